@@ -1,0 +1,58 @@
+"""Decide whether a Klondike deal can be won, show how, give hints and measure win rates.
+
+The names below are the whole public API. Everything in the subpackages may change.
+"""
+
+from klondike_solver.analysis.bench import Timing, bench
+from klondike_solver.analysis.studies.study import win_rates
+from klondike_solver.analysis.studies.tally import Study, WinRate
+from klondike_solver.deals.move_lists import parse_moves
+from klondike_solver.deals.positions import format_position, parse_position, read_position
+from klondike_solver.deals.shuffles import deal
+from klondike_solver.game.cards import Card
+from klondike_solver.game.errors import (
+    KlondikeError,
+    MoveError,
+    PositionError,
+    RulesError,
+    SeedError,
+    UnknownCardsError,
+)
+from klondike_solver.game.moves import Move, MoveKind
+from klondike_solver.game.position import Column, Position
+from klondike_solver.game.rules import Rules, Scoring
+from klondike_solver.search.results import Limit, Limits, Result, Verdict
+from klondike_solver.search.solver import solve
+from klondike_solver.version import __version__
+
+__all__ = [
+    "Card",
+    "Column",
+    "KlondikeError",
+    "Limit",
+    "Limits",
+    "Move",
+    "MoveError",
+    "MoveKind",
+    "Position",
+    "PositionError",
+    "Result",
+    "Rules",
+    "RulesError",
+    "Scoring",
+    "SeedError",
+    "Study",
+    "Timing",
+    "UnknownCardsError",
+    "Verdict",
+    "WinRate",
+    "__version__",
+    "bench",
+    "deal",
+    "format_position",
+    "parse_moves",
+    "parse_position",
+    "read_position",
+    "solve",
+    "win_rates",
+]

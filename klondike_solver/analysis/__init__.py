@@ -1,0 +1,1 @@
+"""What is built on the searches: advice for one game, and studies of many."""

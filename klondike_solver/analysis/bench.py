@@ -1,0 +1,39 @@
+"""Speed on fixed deals."""
+
+import time
+from dataclasses import dataclass
+
+from klondike_solver.deals.seeds import Seeds
+from klondike_solver.deals.shuffles import DEFAULT_SHUFFLE
+from klondike_solver.game.rules import BOTH_DRAWS, Rules
+from klondike_solver.search.results import NO_LIMITS
+
+BENCH_SEEDS = "1..2000"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Timing:
+    """The cost of some deals on one core. `nodes` is the same on every machine."""
+
+    rules: Rules
+    deals: int
+    nodes: int
+    seconds: float
+
+
+def bench(seeds: Seeds = BENCH_SEEDS) -> tuple[Timing, ...]:
+    """Time Draw 1 and Draw 3 on one core: shuffling and deciding, but not compiling."""
+    from klondike_solver.deals.sources import SeededDeals
+
+    source = SeededDeals(seeds, DEFAULT_SHUFFLE)
+    from klondike_solver.search.engine import Engine
+
+    engine = Engine()
+    timings = []
+    for rules in BOTH_DRAWS:
+        start, nodes = time.perf_counter(), 0
+        for block in source.blocks():
+            nodes += sum(each.nodes for each in engine.decide_decks(block.decks, rules, NO_LIMITS))
+        seconds = time.perf_counter() - start
+        timings.append(Timing(rules=rules, deals=source.count, nodes=nodes, seconds=seconds))
+    return tuple(timings)

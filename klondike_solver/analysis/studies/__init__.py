@@ -1,0 +1,1 @@
+"""Studies: many deals, under several rule sets, on several workers."""

@@ -1,0 +1,67 @@
+"""Moves in a player's words."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from klondike_solver.game.moves import Move, MoveKind
+from klondike_solver.game.position import Position
+
+
+class Instruction(NamedTuple):
+    """One card's move, or a whole run of draws and redeals, and the position after it."""
+
+    moves: tuple[Move, ...]
+    words: str
+    after: Position
+
+
+def instructions(position: Position, moves: Sequence[Move]) -> Iterator[Instruction]:
+    """The moves as steps for a person with real cards."""
+    for moves_a_card, group in groupby(moves, lambda move: move.moves_a_card):
+        for step in [(move,) for move in group] if moves_a_card else [tuple(group)]:
+            words = in_words(position, step)
+            position = position.play(*step)
+            yield Instruction(step, words, position)
+
+
+def in_words(position: Position, moves: Sequence[Move]) -> str:
+    """As in "Draw twice, then put the 7♥ on the 8♠ in column 4"."""
+    phrases = []
+    for move, repeats in groupby(moves):
+        count = len(list(repeats))
+        phrases.append(_phrase(position, move, count))
+        position = position.play(*[move] * count)
+    if len(phrases) > 1:
+        phrases[-1] = f"then {phrases[-1]}"
+    sentence = ", ".join(phrases)
+    return sentence[:1].upper() + sentence[1:]
+
+
+def _phrase(position: Position, move: Move, count: int) -> str:
+    if move.kind is MoveKind.DRAW:
+        return "draw " + {1: "once", 2: "twice"}.get(count, f"{count} times")
+    if move.kind is MoveKind.REDEAL:
+        return "turn the waste over"
+
+    card, source = move.card, position.column_of(move.card)
+    if move.kind is MoveKind.TO_FOUNDATION:
+        origin = f"column {source}" if source else "the waste"
+        return f"move the {card.symbol} from {origin} to its foundation"
+
+    target = position.columns[move.column - 1].face_up
+    where = f"the {target[-1].symbol} in column" if target else "empty column"
+    where += f" {move.column}"
+    if source:
+        run = position.columns[source - 1].face_up
+        riders = len(run) - 1 - run.index(card)
+        extra = {0: "", 1: " and the card on it"}.get(riders, f" and the {riders} cards on it")
+        return f"move the {card.symbol}{extra} from column {source} to {where}"
+    if position.is_home(card):
+        return f"bring the {card.symbol} back from its foundation to {where}"
+    return f"put the {card.symbol} {'on' if target else 'in'} {where}"
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 move" and "1,200 moves"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

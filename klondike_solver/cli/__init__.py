@@ -1,0 +1,1 @@
+"""The ``klondike`` command: the only code that prints."""

@@ -1,0 +1,65 @@
+"""The command group, and how every run starts and ends."""
+
+import contextlib
+import gc
+import logging
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from klondike_solver.cli import bench, output, solve, stats
+from klondike_solver.game.errors import KlondikeError
+from klondike_solver.version import __version__
+
+
+@click.group(
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    commands=[solve.solve, stats.stats, bench.bench],
+)
+@click.version_option(__version__, prog_name="klondike")
+def klondike() -> None:
+    """Decide whether a Klondike deal can be won, show how, give hints and measure win rates.
+
+    \b
+    Examples:
+      klondike solve --seed 2
+      klondike stats --seeds 1..10000
+
+    Exit status: 0 answered, 2 bad input, 3 a limit left something unknown, 130 interrupted.
+    """
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Run a command and return its exit status. Bad input gets one line, and no traceback."""
+    try:
+        status: int | None = klondike.main(arguments, "klondike", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        output.say(error.format_message())
+        return 0
+    except (click.ClickException, KlondikeError) as error:
+        cause = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        output.note(f"{click.style('error:', fg='red', bold=True)} {output.harmless(cause)}")
+        return output.BAD_INPUT
+    except (click.Abort, KeyboardInterrupt):
+        output.note("Interrupted.")
+        return output.INTERRUPTED
+    return status or 0
+
+
+def main() -> NoReturn:
+    """Run as a process, which lets it take liberties that the library may not."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses its idle threads
+    gc.set_threshold(200_000, 20, 20)  # importing Numba makes many objects and little garbage
+    logger = logging.getLogger("klondike_solver")
+    logger.addHandler(output.NoteHandler())
+    logger.setLevel(logging.INFO)
+    status = run()
+    for stream in sys.stdout, sys.stderr:
+        with contextlib.suppress(OSError):
+            stream.flush()
+    if status == output.INTERRUPTED:
+        os._exit(status)  # a normal exit would wait for a thread that is still compiling
+    gc.freeze()  # spares the interpreter a last collection
+    sys.exit(status)

@@ -1,0 +1,205 @@
+"""Options that several commands share. Each decorator turns its options into one argument."""
+
+import functools
+import re
+import sys
+from collections.abc import Callable
+from typing import Any, cast
+
+import click
+from click.core import ParameterSource
+
+from klondike_solver.deals.decoding import read_small_file
+from klondike_solver.deals.move_lists import parse_moves
+from klondike_solver.deals.positions import naming_file, parse_position, read_position
+from klondike_solver.deals.shuffles import DEFAULT_SHUFFLE, SHUFFLES, deal
+from klondike_solver.game.errors import MoveError, quoted
+from klondike_solver.game.moves import Move
+from klondike_solver.game.position import Position
+from klondike_solver.game.rules import STOCK_SIZE, RuleOptions, Rules, Scoring
+from klondike_solver.search.results import DEFAULT_MEMORY, Limits
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+
+class WholeNumber(click.ParamType[Any]):
+    """A whole number within bounds, with a plain error."""
+
+    name = "N"
+
+    def __init__(self, lowest: int | None = 1, highest: int | None = None, word: str = "") -> None:
+        self._lowest, self._highest, self._word = lowest, highest, word
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """The number, or the word if that was given."""
+        text = str(value).strip().lower()
+        if self._word and text == self._word:
+            return text
+        if re.fullmatch(r"[+-]?[0-9](_?[0-9]){0,99}", text):
+            number = int(text)
+            if self._lowest is None or self._lowest <= number <= (self._highest or number):
+                return number
+        wanted = "a whole number"
+        if self._lowest is not None:
+            wanted += f" from {self._lowest} {f'to {self._highest}' if self._highest else 'up'}"
+        wanted += f", or {self._word}" if self._word else ""
+        return self.fail(f"{quoted(text)} is not {wanted}", param, ctx)
+
+
+DRAW = WholeNumber(1, STOCK_SIZE)
+PASSES = WholeNumber(1, word="unlimited")
+
+
+def was_given(name: str) -> bool:
+    """Whether the user typed this option."""
+    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
+
+
+def stacked(*decorators: Decorator) -> Decorator:
+    """Several decorators as one, in the order in which help lists them."""
+    return lambda command: functools.reduce(
+        lambda done, next_: next_(done), decorators[::-1], command
+    )
+
+
+def gathered(name: str, build: Callable[..., Any], names: tuple[str, ...]) -> Decorator:
+    """Pass ``build(**options)`` as `name`, in place of the options called `names`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def wrapper(**options: Any) -> Any:
+            value = build(**{each: options.pop(each) for each in names})
+            return command(**options, **{name: value})
+
+        return wrapper
+
+    return decorate
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Write the result as JSON.")
+shuffle_option = click.option(
+    "--shuffle",
+    type=click.Choice(list(SHUFFLES), case_sensitive=False),
+    default=DEFAULT_SHUFFLE,
+    show_default=True,
+    help="Whose numbering the seeds follow.",
+)
+jobs_option = click.option(
+    "--jobs", type=WholeNumber(1, 1024), help="Deals to work on at once.  [default: every core]"
+)
+house_rule_options = stacked(
+    click.option(
+        "--worry-back/--no-worry-back",
+        default=None,
+        help="Whether a card may return from a foundation.  [default: it may]",
+    ),
+    click.option(
+        "--scoring",
+        type=click.Choice([str(each) for each in Scoring], case_sensitive=False),
+        help="Vegas also makes the default 1 pass at Draw 1, else 3.  [default: standard]",
+    ),
+)
+
+
+def given_rules(**options: Any) -> RuleOptions:
+    """The rules that were given on the command line."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if given.get("passes") == "unlimited":
+        given["passes"] = None
+    return cast(RuleOptions, given)
+
+
+rule_options = stacked(
+    click.option("--draw", type=DRAW, help="Cards turned per draw, 1-24.  [default: 3]"),
+    click.option(
+        "--passes",
+        type=PASSES,
+        metavar="N|unlimited",
+        help="Passes through the stock.  [default: unlimited]",
+    ),
+    house_rule_options,
+    gathered("rules", given_rules, ("draw", "passes", "worry_back", "scoring")),
+)
+
+limit_options = stacked(
+    click.option("--max-nodes", type=WholeNumber(), help="Give up on a deal after N nodes."),
+    click.option(
+        "--time-limit",
+        type=click.FloatRange(0, min_open=True),
+        metavar="SECONDS",
+        help="Give up on a deal after this long.",
+    ),
+    click.option(
+        "--memory",
+        type=WholeNumber(1, 1 << 20),
+        metavar="MIB",
+        help=f"Memory for one deal's search.  [default: {DEFAULT_MEMORY}]",
+    ),
+    gathered("limits", Limits, ("max_nodes", "time_limit", "memory")),
+)
+
+
+class Given:
+    """The position and the moves on a command line."""
+
+    def __init__(
+        self,
+        file: str | None,
+        seed: int | None,
+        shuffle: str,
+        moves: str | None,
+        moves_file: str | None,
+        rules: RuleOptions,
+    ) -> None:
+        if file is not None and seed is not None:
+            raise click.UsageError("give a file or --seed, not both")
+        if seed is None and was_given("shuffle"):
+            raise click.UsageError("--shuffle goes with --seed")
+        if moves is not None and moves_file is not None:
+            raise click.UsageError("give --moves or --moves-file, not both")
+        if file == moves_file == "-":
+            raise click.UsageError("standard input can give the position or the moves, not both")
+        if seed is not None:
+            self.start = deal(seed, Rules(**rules), shuffle=shuffle)
+        elif file is not None:
+            self.start = _read_position(file, rules)
+        else:
+            raise click.UsageError("give a position: --seed N, a file, or - for standard input")
+        self.moves = _read_moves(moves, moves_file, self.start)
+
+    @property
+    def position(self) -> Position:
+        """The position after the moves."""
+        return self.start.play(*self.moves)
+
+
+def _read_position(file: str, rules: RuleOptions) -> Position:
+    if file != "-":
+        return read_position(file, **rules)
+    with naming_file("standard input"):
+        return parse_position(read_small_file(sys.stdin.buffer), **rules)
+
+
+def _read_moves(text: str | None, file: str | None, start: Position) -> list[Move]:
+    if file is None:
+        return parse_moves(text or "", start)
+    name = "standard input" if file == "-" else file
+    with naming_file(name, MoveError), click.open_file(file, "rb") as stream:
+        return parse_moves(read_small_file(stream, MoveError), start)
+
+
+position_options = stacked(
+    click.argument("file", required=False, type=click.Path(allow_dash=True, readable=False)),
+    click.option("--seed", type=WholeNumber(None), help="Use deal number N, and not a FILE."),
+    shuffle_option,
+    click.option("--moves", metavar="TEXT", help='Moves to play first, like "draw 5H:3 AS:F".'),
+    click.option(
+        "--moves-file",
+        type=click.Path(allow_dash=True, readable=False),
+        metavar="FILE",
+        help="A file of moves to play first.",
+    ),
+    rule_options,
+    gathered("given", Given, ("file", "seed", "shuffle", "moves", "moves_file", "rules")),
+)

@@ -1,0 +1,1 @@
+"""Where positions come from: shuffles and files."""

@@ -1,0 +1,58 @@
+"""Ranges of seeds, which may be far too long to list."""
+
+import re
+from collections.abc import Iterable
+
+from klondike_solver.deals.shuffles import shuffle_named
+from klondike_solver.game.errors import SeedError, quoted
+
+Seeds = str | Iterable[int]
+
+_NUMBER = r"-?[0-9]{1,80}"
+_PART = re.compile(rf"({_NUMBER})(?:\s*\.\.\s*({_NUMBER}))?")
+
+
+def seed_ranges(seeds: Seeds, shuffle: str) -> list[range]:
+    """Seeds, or text like ``1..1000,2500``, as checked ranges. A repeated seed counts once."""
+    check = shuffle_named(shuffle).check
+    if isinstance(seeds, str):
+        ranges = _without_repeats(_range_in(part.strip()) for part in seeds.split(","))
+    elif isinstance(seeds, range) and seeds.step == 1:
+        ranges = [seeds] if seeds else []
+    else:
+        ranges = [range(seed, seed + 1) for seed in dict.fromkeys(map(check, seeds))]
+    if not ranges:
+        raise SeedError("there are no seeds")
+    for part in ranges:
+        check(part[0])
+        check(part[-1])
+    return ranges
+
+
+def _range_in(text: str) -> range:
+    if re.fullmatch(r"0[0-9]{2}(\.\..*)?", text):
+        raise SeedError(f"{quoted(text)} looks like part of a number; write 1000, not 1,000")
+    match = _PART.fullmatch(text)
+    if not match:
+        raise SeedError(f"{quoted(text)} is not a seed or a range; write 7, 1..1000 or 1..10,25")
+    first, last = int(match[1]), int(match[2] or match[1])
+    if first > last:
+        raise SeedError(f"the range {first}..{last} runs backwards; write {last}..{first}")
+    return range(first, last + 1)
+
+
+def _without_repeats(ranges: Iterable[range]) -> list[range]:
+    kept: list[range] = []
+    highest = None
+    for new in ranges:
+        pieces = [new]
+        for old in kept if highest is not None and new.start < highest else []:
+            pieces = [piece for whole in pieces for piece in _outside(whole, old) if piece]
+        kept += pieces
+        highest = new.stop if highest is None else max(highest, new.stop)
+    return kept
+
+
+def _outside(whole: range, hole: range) -> tuple[range, range]:
+    before = range(whole.start, min(whole.stop, hole.start))
+    return before, range(max(whole.start, hole.stop), whole.stop)

@@ -1,0 +1,102 @@
+"""The deals of a study, from seeds or from a file, a block at a time."""
+
+import hashlib
+import itertools
+import tempfile
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from klondike_solver.deals.bulk import Decks, as_array, shuffled_decks
+from klondike_solver.deals.decoding import SourceLine, source_line, text_stream
+from klondike_solver.deals.formats import digits, keyed
+from klondike_solver.deals.positions import StrPath, naming_file
+from klondike_solver.deals.seeds import Seeds, seed_ranges
+from klondike_solver.game.cards import DECK
+from klondike_solver.game.errors import PositionError
+
+_BLOCK = 2048
+_LONGEST_LINE = 4096
+
+
+class Block(NamedTuple):
+    """Deals with their numbers: seeds, or lines of a file."""
+
+    numbers: Sequence[int]
+    decks: Decks
+
+
+class DealSource(Protocol):
+    """Deals that have been checked, and can be gone through in constant memory."""
+
+    name: str  # says which deal each number stands for
+    count: int
+
+    def blocks(self) -> Iterator[Block]:
+        """Every deal, in order."""
+
+
+class SeededDeals:
+    """Seeds of a shuffle."""
+
+    def __init__(self, seeds: Seeds, shuffle: str) -> None:
+        self._ranges = seed_ranges(seeds, shuffle)
+        self.name = shuffle
+        self.count = sum(part.stop - part.start for part in self._ranges)
+
+    def blocks(self) -> Iterator[Block]:
+        """Every deal, in order."""
+        seeds = itertools.chain.from_iterable(self._ranges)
+        while numbers := list(itertools.islice(seeds, _BLOCK)):
+            yield Block(numbers, shuffled_decks(numbers, self.name))
+
+
+class FiledDeals:
+    """A file with one 156-digit deal a line.
+
+    It is read once, into a temporary file. So a bad line is found before any work starts, a pipe
+    will do, and it does not matter if the file changes during the run.
+    """
+
+    _ROW = np.dtype([("line", np.int64), ("deck", np.int8, len(DECK))])
+
+    def __init__(self, path: StrPath) -> None:
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as this object
+        self.count = 0
+        digest = hashlib.sha256()
+        with naming_file(path):
+            for line in _deal_lines(path):
+                deck = as_array([digits.deck_in([line])])[0]
+                row = np.array((line.number, deck), self._ROW).tobytes()
+                digest.update(row)
+                self._spool.write(row)
+                self.count += 1
+            if not self.count:
+                raise PositionError("there are no deals; write one 156-digit deal a line")
+        self.name = f"file-{digest.hexdigest()[:12]}"
+
+    def __del__(self) -> None:
+        self._spool.close()
+
+    def blocks(self) -> Iterator[Block]:
+        """Every deal, in order."""
+        self._spool.seek(0)
+        while data := self._spool.read(_BLOCK * self._ROW.itemsize):
+            rows = np.frombuffer(data, self._ROW)
+            yield Block(rows["line"].tolist(), rows["deck"].copy())
+
+
+def _deal_lines(path: StrPath) -> Iterator[SourceLine]:
+    with open(path, "rb") as file, text_stream(file) as stream:
+        has_begun = False
+        for number, raw in enumerate(iter(lambda: stream.readline(_LONGEST_LINE), ""), 1):
+            line = source_line(number, raw)
+            if "\0" in raw:
+                raise PositionError("this is a binary file, not text; save it as UTF-8 text")
+            if len(raw) == _LONGEST_LINE:
+                raise line.error("the line is too long; write one 156-digit deal a line")
+            if line.text:
+                has_begun = has_begun or sum(map(str.isdigit, line.text)) > 20
+                if has_begun or "E+" in line.text or not keyed.is_title(line, ["draw"]):
+                    yield line

@@ -1,0 +1,67 @@
+"""The 52 cards, and how they are spelled."""
+
+import re
+from typing import NamedTuple
+
+from klondike_solver.game.errors import PositionError, quoted
+
+RANKS = "A23456789TJQK"
+SUITS = "CDHS"
+SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+ACE, KING = 1, 13
+
+_SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", "\ufe0e\ufe0f")
+_RANK = r"(?:10|[2-9ATJQKatjqk])"
+_SUIT = r"(?:[CDHScdhs♣♦♥♠♧♢♡♤❤][\ufe0e\ufe0f]?)"
+CARD_PATTERN = re.compile(rf"{_RANK}{_SUIT}|{_SUIT}{_RANK}|\?\?")
+
+
+class Card(NamedTuple):
+    """A rank from 1 (ace) to 13 (king), and a suit: ``"C"``, ``"D"``, ``"H"`` or ``"S"``."""
+
+    rank: int
+    suit: str
+
+    @classmethod
+    def from_text(cls, text: str) -> "Card":
+        """Read ``TH``, ``10h``, ``10♥`` or ``h10``; ``??`` is an unknown card."""
+        if not CARD_PATTERN.fullmatch(text):
+            raise PositionError(f"{quoted(text)} is not a card; write one like 7H, TS or AD")
+        if text == "??":
+            return UNKNOWN
+        letters = text.translate(_SUIT_LETTERS).upper().replace("10", "T")
+        rank, suit = sorted(letters, key=SUITS.__contains__)
+        return cls(RANKS.index(rank) + 1, suit)
+
+    @property
+    def is_known(self) -> bool:
+        """False for ``??``."""
+        return self.rank != 0
+
+    @property
+    def is_red(self) -> bool:
+        """True for diamonds and hearts."""
+        return self.suit in "DH"
+
+    @property
+    def symbol(self) -> str:
+        """The card as a player reads it: ``7♥``, ``10♠``."""
+        if not self.is_known:
+            return "??"
+        return RANKS[self.rank - 1].replace("T", "10") + SUIT_SYMBOLS[self.suit]
+
+    def fits_on(self, parent: "Card") -> bool:
+        """Whether this card may lie on `parent` in a column."""
+        return self.is_known and self.rank + 1 == parent.rank and self.is_red != parent.is_red
+
+    def __str__(self) -> str:
+        return RANKS[self.rank - 1] + self.suit if self.is_known else "??"
+
+    def __repr__(self) -> str:
+        return f"<Card {self}>"
+
+
+UNKNOWN = Card(0, "?")
+
+# A card's place in this tuple is its number in arrays of whole decks.
+DECK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in SUITS)

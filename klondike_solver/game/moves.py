@@ -1,0 +1,76 @@
+"""Moves, and how they are spelled."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from klondike_solver.game.cards import CARD_PATTERN, UNKNOWN, Card
+from klondike_solver.game.errors import MoveError, quoted
+from klondike_solver.game.rules import COLUMNS
+
+MOVE_PATTERN = re.compile(rf"({CARD_PATTERN.pattern}):([1-{COLUMNS}Ff])")
+
+
+class MoveKind(StrEnum):
+    """The four things that a player can do."""
+
+    DRAW = "draw"
+    REDEAL = "redeal"
+    TO_COLUMN = "to column"
+    TO_FOUNDATION = "to foundation"
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Move:
+    """A draw, a redeal, or `card` with all that lies on it to `column` (1-7) or its foundation.
+
+    Where a move has no card or no column, they are ``??`` and 0.
+    """
+
+    kind: MoveKind
+    card: Card = UNKNOWN
+    column: int = 0
+
+    @classmethod
+    def from_text(cls, text: str) -> "Move":
+        """Read ``draw``, ``redeal``, ``5H:3`` or ``5H:F``."""
+        if text.lower() in (MoveKind.DRAW, MoveKind.REDEAL):
+            return cls(MoveKind(text.lower()))
+        match = MOVE_PATTERN.fullmatch(text)
+        if not match or match[1] == "??":
+            raise MoveError(
+                f"{quoted(text)} is not a move; write draw, redeal, 5H:3 (columns 1-7) or 5H:F"
+            )
+        card = Card.from_text(match[1])
+        return to_foundation(card) if match[2] in "Ff" else to_column(card, int(match[2]))
+
+    @property
+    def moves_a_card(self) -> bool:
+        """False for a draw or a redeal."""
+        return self.card.is_known
+
+    def __str__(self) -> str:
+        return f"{self.card}:{self.column or 'F'}" if self.moves_a_card else str(self.kind)
+
+    def __repr__(self) -> str:
+        return f"<Move {self}>"
+
+
+DRAW = Move(MoveKind.DRAW)
+REDEAL = Move(MoveKind.REDEAL)
+
+
+def to_column(card: Card, column: int) -> Move:
+    """The move of `card`, and all on it, to a column from 1 to 7."""
+    return Move(MoveKind.TO_COLUMN, card, column)
+
+
+def to_foundation(card: Card) -> Move:
+    """The move of `card` to its foundation."""
+    return Move(MoveKind.TO_FOUNDATION, card)
+
+
+def length_of(moves: Iterable[Move]) -> int:
+    """The length of a solution, which counts every move but a redeal."""
+    return sum(move.kind is not MoveKind.REDEAL for move in moves)

@@ -1,0 +1,243 @@
+"""A position, its legal moves, and what each one does."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from klondike_solver.game import validation
+from klondike_solver.game.cards import ACE, DECK, KING, SUITS, Card
+from klondike_solver.game.errors import MoveError, PositionError
+from klondike_solver.game.moves import DRAW, REDEAL, Move, MoveKind, to_column, to_foundation
+from klondike_solver.game.rules import COLUMNS, DEFAULT_RULES, STOCK_SIZE, Rules
+from klondike_solver.game.scoring import Event, score_after, score_after_redeal, starting_score
+
+# Where each column's cards lie in a deck that is dealt by rows, from the bottom of the column up.
+DEALT_BY_ROWS = tuple(
+    tuple(sum(range(COLUMNS - row + 1, COLUMNS + 1)) + column - row for row in range(column + 1))
+    for column in range(COLUMNS)
+)
+
+
+class Column(NamedTuple):
+    """A column's face-down cards and the run on them, each from the bottom up."""
+
+    face_down: tuple[Card, ...] = ()
+    face_up: tuple[Card, ...] = ()
+
+    def accepts(self, card: Card) -> bool:
+        """Whether `card` may be put here."""
+        return card.fits_on(self.face_up[-1]) if self.face_up else card.rank == KING
+
+
+@dataclass(frozen=True)
+class Position:
+    """A moment in a game. It never changes: `play` returns a new one.
+
+    `stock` lists the next card first, and `waste` ends with the playable card. `foundations`
+    holds the heights of clubs, diamonds, hearts and spades. A position that breaks the rules
+    raises `PositionError` when it is made.
+    """
+
+    columns: tuple[Column, ...]
+    stock: tuple[Card, ...] = ()
+    waste: tuple[Card, ...] = ()
+    foundations: tuple[int, ...] = (0, 0, 0, 0)
+    rules: Rules = DEFAULT_RULES
+    pass_number: int = 1
+    score: int = 0
+
+    def __post_init__(self) -> None:
+        vars(self).update(
+            columns=tuple(Column(tuple(down), tuple(up)) for down, up in self.columns),
+            stock=tuple(self.stock),
+            waste=tuple(self.waste),
+            foundations=tuple(self.foundations),
+        )
+        validation.check_piles(self.columns, self.stock, self.waste, self.foundations)
+        validation.check_progress(self.rules, self.pass_number, self.score)
+
+    @classmethod
+    def from_deck(cls, deck: Sequence[Card], rules: Rules = DEFAULT_RULES) -> "Position":
+        """Deal 28 cards by rows; the other 24 are the stock, in drawing order."""
+        if len(deck) != len(DECK):
+            raise PositionError(f"a deck has {len(DECK)} cards, not {len(deck)}")
+        piles = [tuple(deck[place] for place in places) for places in DEALT_BY_ROWS]
+        columns = tuple(Column(pile[:-1], pile[-1:]) for pile in piles)
+        return cls(columns, tuple(deck[-STOCK_SIZE:]), rules=rules, score=starting_score(rules))
+
+    @property
+    def is_won(self) -> bool:
+        """Whether every card is on its foundation."""
+        return sum(self.foundations) == len(DECK)
+
+    @property
+    def redeals_left(self) -> int | None:
+        """How many more times the waste may be turned over; None for no limit."""
+        return None if self.rules.passes is None else self.rules.passes - self.pass_number
+
+    @property
+    def arrangement(self) -> Hashable:
+        """How the cards lie: equal for positions that differ only in score, pass or rules."""
+        return self.columns, self.stock, self.waste
+
+    @property
+    def unknown_cards(self) -> tuple[Card, ...]:
+        """The cards that the ``??`` stand for, in no meaningful order."""
+        known = set(self.stock + self.waste).union(*(down + up for down, up in self.columns))
+        return tuple(card for card in DECK if card not in known and not self.is_home(card))
+
+    def is_home(self, card: Card) -> bool:
+        """Whether `card` is on its foundation."""
+        return card.is_known and card.rank <= self._height(card)
+
+    def column_of(self, card: Card) -> int | None:
+        """The column, from 1 to 7, in which `card` lies face up."""
+        for number, column in enumerate(self.columns, 1):
+            if card in column.face_up:
+                return number
+        return None
+
+    def legal_moves(self) -> list[Move]:
+        """Every move that the rules allow, useful or not."""
+        return [move for move in self._likely_moves() if self.why_illegal(move) is None]
+
+    def why_illegal(self, move: Move) -> str | None:
+        """The rule that `move` breaks, in a player's words, or None if it is legal."""
+        if move.kind is MoveKind.DRAW:
+            return None if self.stock else "the stock is empty"
+        if move.kind is MoveKind.REDEAL:
+            return self._why_no_redeal()
+        if move.kind is MoveKind.TO_FOUNDATION:
+            return self._why_not_home(move.card)
+        return self._why_not_free(move.card) or self._why_no_fit(move.card, move.column)
+
+    def play(self, *moves: Move | str) -> "Position":
+        """The position after `moves`. An illegal one raises `MoveError`."""
+        position = self
+        for number, given in enumerate(moves, 1):
+            try:
+                move = Move.from_text(given) if isinstance(given, str) else given
+            except MoveError as error:
+                raise MoveError(f"move {number}: {error}") from None
+            if reason := position.why_illegal(move):
+                raise MoveError(f"move {number} ({move}) is illegal: {reason}")
+            position = position._after(move)
+        return position
+
+    def _height(self, card: Card) -> int:
+        return self.foundations[SUITS.index(card.suit)]
+
+    def _likely_moves(self) -> Iterator[Move]:
+        cards = [card for column in self.columns for card in column.face_up]
+        cards += self.waste[-1:]
+        cards += [Card(*top) for top in zip(self.foundations, SUITS, strict=True)]
+        for card in cards:
+            if card.is_known:
+                if card.rank == self._height(card) + 1:
+                    yield to_foundation(card)
+                for number, column in enumerate(self.columns, 1):
+                    if column.accepts(card):
+                        yield to_column(card, number)
+        yield DRAW
+        yield REDEAL
+
+    def _why_no_redeal(self) -> str | None:
+        if self.stock:
+            return "the waste is turned over only when the stock is empty"
+        if not self.waste:
+            return "the waste is empty"
+        if self.redeals_left == 0:
+            return "no pass through the stock is left"
+        return None
+
+    def _why_not_free(self, card: Card) -> str | None:
+        if not card.is_known:
+            return "an unknown card cannot be moved"
+        if self.column_of(card) or self.waste[-1:] == (card,):
+            return None
+        if card in self.waste:
+            return f"{card.symbol} is covered, and only the waste's top card plays"
+        if not self.is_home(card):
+            return f"{card.symbol} is not face up"
+        if not self.rules.worry_back:
+            return "these rules let no card come back from a foundation"
+        if card.rank < self._height(card):
+            return f"{card.symbol} is not the top card of its foundation"
+        return None
+
+    def _why_not_home(self, card: Card) -> str | None:
+        if self.is_home(card):
+            return f"{card.symbol} is already on its foundation"
+        if reason := self._why_not_free(card):
+            return reason
+        source = self.column_of(card)
+        if source and self.columns[source - 1].face_up[-1] != card:
+            return f"{card.symbol} is covered, and cards go to a foundation one at a time"
+        wanted = Card(self._height(card) + ACE, card.suit)
+        if card != wanted:
+            return f"the foundation needs {wanted.symbol} before {card.symbol}"
+        return None
+
+    def _why_no_fit(self, card: Card, number: int) -> str | None:
+        if not 1 <= number <= COLUMNS:
+            return f"there is no column {number}"
+        column = self.columns[number - 1]
+        if column.accepts(card):
+            return None
+        if card in column.face_up:
+            return f"{card.symbol} is already in column {number}"
+        if not column.face_up:
+            return f"only a king fills an empty column, not {card.symbol}"
+        return (
+            f"{card.symbol} does not go on {column.face_up[-1].symbol}: "
+            "columns build down in alternating colours"
+        )
+
+    def _after(self, move: Move) -> "Position":
+        if move.kind is MoveKind.DRAW:
+            count = self.rules.draw
+            return self._with(stock=self.stock[count:], waste=self.waste + self.stock[:count])
+        if move.kind is MoveKind.REDEAL:
+            new_pass = self.pass_number + 1
+            score = score_after_redeal(self.score, new_pass, self.rules)
+            return self._with(stock=self.waste, waste=(), pass_number=new_pass, score=score)
+        return self._after_moving_card(move)
+
+    def _after_moving_card(self, move: Move) -> "Position":
+        card, columns, waste = move.card, list(self.columns), self.waste
+        foundations = list(self.foundations)
+        run: tuple[Card, ...] = (card,)
+        events = [Event.TO_FOUNDATION] if move.kind is MoveKind.TO_FOUNDATION else []
+
+        if source := self.column_of(card):
+            down, up = columns[source - 1]
+            up, run = up[: up.index(card)], up[up.index(card) :]
+            if down and not up:
+                down, up = down[:-1], down[-1:]
+                events.append(Event.TURNED_OVER)
+            columns[source - 1] = Column(down, up)
+        elif card in waste:
+            waste = waste[:-1]
+            events = events or [Event.WASTE_TO_COLUMN]
+        else:
+            foundations[SUITS.index(card.suit)] -= 1
+            events.append(Event.FOUNDATION_TO_COLUMN)
+
+        if move.kind is MoveKind.TO_FOUNDATION:
+            foundations[SUITS.index(card.suit)] += 1
+        else:
+            down, up = columns[move.column - 1]
+            columns[move.column - 1] = Column(down, up + run)
+
+        score = self.score
+        for event in events:
+            score = score_after(score, event, self.rules)
+        return self._with(
+            columns=tuple(columns), waste=waste, foundations=tuple(foundations), score=score
+        )
+
+    def _with(self, **changes: Any) -> "Position":
+        """A changed copy, not checked again: a legal move keeps a position legal."""
+        position = object.__new__(Position)
+        vars(position).update(vars(self), **changes)
+        return position

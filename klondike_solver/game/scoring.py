@@ -1,0 +1,43 @@
+"""Standard and Vegas scoring."""
+
+from enum import Enum
+
+from klondike_solver.game.rules import Rules, Scoring
+
+_VEGAS_STAKE = 52
+_FREE_PASSES = 3
+
+
+class Event(Enum):
+    """Something that scores, with its value in standard points and in Vegas dollars."""
+
+    WASTE_TO_COLUMN = (5, 0, "waste to column")
+    TO_FOUNDATION = (10, 5, "to a foundation")
+    TURNED_OVER = (5, 0, "turned over")
+    FOUNDATION_TO_COLUMN = (-15, -5, "foundation to column")
+
+    def __init__(self, points: int, dollars: int, _name: str) -> None:
+        self.points = points
+        self.dollars = dollars
+
+
+def starting_score(rules: Rules, cards_on_foundations: int = 0) -> int:
+    """The score of a position whose history is not known."""
+    if rules.scoring is Scoring.VEGAS:
+        return cards_on_foundations * Event.TO_FOUNDATION.dollars - _VEGAS_STAKE
+    return 0
+
+
+def score_after(score: int, event: Event, rules: Rules) -> int:
+    """The score once `event` has happened."""
+    if rules.scoring is Scoring.VEGAS:
+        return score + event.dollars
+    return max(0, score + event.points)
+
+
+def score_after_redeal(score: int, new_pass: int, rules: Rules) -> int:
+    """The score once the waste has been turned over to begin pass number `new_pass`."""
+    if rules.scoring is Scoring.VEGAS:
+        return score
+    cost = 100 if rules.draw == 1 else 20 if new_pass > _FREE_PASSES else 0
+    return max(0, score - cost)

@@ -1,0 +1,124 @@
+"""What makes a position legal, and how to say what is wrong with one that is not."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from klondike_solver.game.cards import DECK, KING, SUITS, UNKNOWN, Card
+from klondike_solver.game.errors import PositionError
+from klondike_solver.game.rules import (
+    COLUMNS,
+    MOST_FACE_DOWN,
+    MOST_FACE_DOWN_IN_COLUMN,
+    STOCK_SIZE,
+    Rules,
+    Scoring,
+)
+
+Pile = Sequence[Card]
+
+_CARDS = frozenset((*DECK, UNKNOWN))
+_MOST_CARDS_NAMED = 6
+
+
+def check_piles(
+    columns: Sequence[tuple[Pile, Pile]],
+    stock: Pile,
+    waste: Pile,
+    foundations: Sequence[int],
+    places: Mapping[str, str] | None = None,
+) -> None:
+    """Raise `PositionError` unless the piles make a legal position.
+
+    `places` says where piles stand in a file, as in ``{"column 3": "line 5"}``. Columns may
+    come in any order, so the limits on face-down cards do not depend on a column's number.
+    """
+
+    def place(pile: str) -> str:
+        return (places or {}).get(pile, pile)
+
+    if len(columns) != COLUMNS:
+        raise PositionError(f"a position has {COLUMNS} columns, not {len(columns)}")
+    if len(foundations) != len(SUITS) or not all(0 <= height <= KING for height in foundations):
+        raise PositionError(f"foundations: four heights from 0 to {KING} are needed")
+
+    named = {f"column {number}": column for number, column in enumerate(columns, 1)}
+    piles: dict[str, Pile] = {"stock": stock, "waste": waste}
+    piles |= {name: (*down, *up) for name, (down, up) in named.items()}
+    home = {card for card in DECK if card.rank <= foundations[SUITS.index(card.suit)]}
+    _check_each_card_once([(place(name), pile) for name, pile in piles.items()], home)
+
+    face_down = 0
+    for name, (down, up) in named.items():
+        face_down += len(down)
+        if fault := _fault_in_column(down, up):
+            raise PositionError(f"{place(name)}: {fault}")
+        if face_down > MOST_FACE_DOWN:
+            raise PositionError(
+                f"{place(name)}: too many face-down cards; a deal has {MOST_FACE_DOWN} in all"
+            )
+    if len(stock) + len(waste) > STOCK_SIZE:
+        raise PositionError(
+            f"{place('stock' if stock else 'waste')}: the stock and waste hold "
+            f"{len(stock) + len(waste)} cards, and a deal gives them only {STOCK_SIZE}"
+        )
+
+
+def check_progress(rules: Rules, pass_number: int, score: int) -> None:
+    """Raise `PositionError` unless the rules allow this pass and this score."""
+    if pass_number < 1:
+        raise PositionError(f"passes are counted from 1, not from {pass_number}")
+    if rules.passes is not None and pass_number > rules.passes:
+        raise PositionError(f"this is pass {pass_number}, but the rules allow only {rules.passes}")
+    if score < 0 and rules.scoring is Scoring.STANDARD:
+        raise PositionError(f"the score is {score}, but a standard score is never below 0")
+
+
+def _check_each_card_once(piles: Sequence[tuple[str, Pile]], home: set[Card]) -> None:
+    cards = [card for _, pile in piles for card in pile]
+    present = home.union(cards)
+    if not present <= _CARDS:
+        raise PositionError("a pile holds something that is not a card")
+    absent = [card for card in DECK if card not in present]
+    unknown = cards.count(UNKNOWN)
+
+    seen: dict[Card, str] = {}
+    for place, pile in piles:
+        for card in pile:
+            if card in home or card in seen:
+                also = f", and {_missing(absent)}" if absent and not unknown else ""
+                raise PositionError(f"{place}: {card.symbol} {_again(place, seen.get(card))}{also}")
+            if card.is_known:
+                seen[card] = place
+
+    if len(absent) != unknown:
+        cause = "check the number of ??" if unknown else _missing(absent)
+        raise PositionError(f"there are {len(cards) + len(home)} cards, not {len(DECK)}: {cause}")
+
+
+def _again(place: str, first_place: str | None) -> str:
+    if first_place is None:
+        return "is also on its foundation"
+    if first_place == place:
+        return "is there twice"
+    return f"is also {'on' if first_place.startswith('line') else 'in'} {first_place}"
+
+
+def _missing(cards: Sequence[Card]) -> str:
+    names = " ".join(card.symbol for card in cards[:_MOST_CARDS_NAMED])
+    if len(cards) > _MOST_CARDS_NAMED:
+        names += f" and {len(cards) - _MOST_CARDS_NAMED} more"
+    return f"{names} {'is' if len(cards) == 1 else 'are'} missing"
+
+
+def _fault_in_column(down: Pile, up: Pile) -> str | None:
+    if down and not up:
+        return "the last card of a column is always face up"
+    if len(down) > MOST_FACE_DOWN_IN_COLUMN:
+        return f"{len(down)} face-down cards; a column has at most {MOST_FACE_DOWN_IN_COLUMN}"
+    for parent, child in pairwise(up):
+        if not child.fits_on(parent):
+            return (
+                f"{child.symbol} cannot lie face up on {parent.symbol}: "
+                "face-up cards build down in alternating colours"
+            )
+    return None

@@ -1,0 +1,1 @@
+"""A position goes in; a verdict and ordinary moves come out."""

@@ -1,0 +1,126 @@
+"""How kernel code is written: one decorator, records with named fields, and a few instructions.
+
+Every number in the kernel is an int64. Each instruction has a plain Python twin, so the kernel
+also runs under ``NUMBA_DISABLE_JIT=1``.
+"""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
+
+from klondike_solver.game.errors import RulesError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Item = TypeVar("Item")
+
+IS_COMPILED = not numba.config.DISABLE_JIT
+
+# Without its runtime Numba counts no references to arrays, which would cost more than the search
+# does. So the kernel allocates nothing: Python hands it every array. The option is private,
+# which is why pyproject.toml bounds Numba's version.
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+class Array(Protocol[Item]):
+    """What the kernel asks of a NumPy array."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> Item: ...
+    def __setitem__(self, index: int, item: Item, /) -> None: ...
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that only other kernel code calls."""
+    return cast(
+        Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)(function)
+    )
+
+
+def dtype_of(record: type) -> np.dtype[Any]:
+    """The NumPy type of a class of int fields; ``Annotated[Array[int], n]`` is n of them."""
+    return np.dtype(
+        [
+            (name, np.int64, get_args(hint)[1:] if get_origin(hint) is Annotated else ())
+            for name, hint in get_type_hints(record, include_extras=True).items()
+        ]
+    )
+
+
+def records(record: type[Item], count: int) -> Array[Item]:
+    """An array of zeroed records, whose fields are attributes whether compiled or not."""
+    return cast(Array[Item], np.zeros(count, dtype_of(record)).view(np.recarray))
+
+
+def integers(count: int) -> Array[int]:
+    """An array of zeros. The system supplies its memory only as it is touched."""
+    return cast(Array[int], np.zeros(count, np.int64))
+
+
+@contextlib.contextmanager
+def allocating(mebibytes: int) -> Iterator[None]:
+    """Turn the system's refusal of a user's memory setting into a clear error."""
+    try:
+        yield
+    except MemoryError:
+        raise RulesError(f"this machine cannot provide {mebibytes} MiB of memory") from None
+
+
+def _instruction(emit: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Replace a function of one int with the LLVM code that `emit` builds."""
+
+    def define(_context: Any, _value: Any) -> Any:
+        return numba.int64(numba.int64), lambda _c, builder, _s, values: emit(builder, *values)
+
+    def replace(plain: Function) -> Function:
+        return cast(Function, intrinsic(define)) if IS_COMPILED else plain
+
+    return replace
+
+
+@_instruction(lambda builder, bits: builder.ctpop(bits))
+def count(bits: int) -> int:
+    """How many bits are set."""
+    return int(bits).bit_count()
+
+
+@_instruction(lambda builder, bits: builder.cttz(bits, ir.IntType(1)(0)))
+def lowest(bits: int) -> int:
+    """The index of the lowest set bit."""
+    return int(bits & -bits).bit_length() - 1
+
+
+@_instruction(
+    lambda builder, bits: builder.sub(bits.type(63), builder.ctlz(bits, ir.IntType(1)(0)))
+)
+def highest(bits: int) -> int:
+    """The index of the highest set bit, or -1 if there is none."""
+    return int(bits).bit_length() - 1
+
+
+_GOLDEN_RATIO = 0x9E3779B97F4A7C15
+HASH_BITS = 31
+
+
+def _emit_hash(builder: Any, value: Any) -> Any:
+    word = value.type
+    mixed = builder.mul(value, word(_GOLDEN_RATIO))
+    mixed = builder.mul(builder.xor(mixed, builder.lshr(mixed, word(32))), word(_GOLDEN_RATIO))
+    return builder.lshr(mixed, word(64 - HASH_BITS))
+
+
+@_instruction(_emit_hash)
+def hashed(value: int) -> int:
+    """A well-mixed number below ``2**HASH_BITS``."""
+    mixed = int(value) * _GOLDEN_RATIO % 2**64
+    return (mixed ^ mixed >> 32) * _GOLDEN_RATIO % 2**64 >> (64 - HASH_BITS)
+
+
+@kernel
+def random_below(limit: int, seed: int) -> int:
+    """A number from 0 to ``limit - 1`` that depends only on `seed`."""
+    return hashed(seed) * limit >> HASH_BITS

@@ -1,0 +1,98 @@
+"""Seeded positions for the tests."""
+
+import dataclasses
+import random
+
+import klondike_solver as ks
+from klondike_solver.game.cards import DECK, SUITS
+
+
+def any_rules(rng):
+    return ks.Rules(
+        draw=rng.choice([1, 1, 2, 3, 3, 4]),
+        passes=rng.choice([None, None, 1, 2, 3]),
+        worry_back=rng.random() < 0.6,
+    )
+
+
+def small_position(seed, fewest_cards=9, most_cards=15):
+    """An endgame under any rules, with its low cards buried."""
+    rng = random.Random(seed)
+    heights = [13] * 4
+    weights = [rng.random() + 0.15 for _ in SUITS]
+    for suit in rng.choices(range(4), weights, k=rng.randint(fewest_cards, most_cards)):
+        heights[suit] = max(0, heights[suit] - 1)
+    cards = [card for card in DECK if card.rank > heights[SUITS.index(card.suit)]]
+    rng.shuffle(cards)
+
+    stock_size = rng.randint(0, min(8, len(cards) - 3))
+    stock, table = cards[:stock_size], cards[stock_size:]
+    table.sort(key=lambda card: card.rank + rng.gauss(0, 2))
+    piles = [[] for _ in range(max(rng.choice([1, 2, 2, 3, 3, 4, 7, 7]), -(-len(table) // 7)))]
+    for index, card in enumerate(table):
+        is_filling = len(piles) == 7 and len(table) - index <= sum(not pile for pile in piles)
+        rng.choice([p for p in piles if (not p if is_filling else len(p) < 7)]).append(card)
+    columns = [ks.Column(pile[:-1], pile[-1:]) for pile in piles]
+    columns += [ks.Column()] * (7 - len(columns))
+
+    waste_size = rng.randint(0, stock_size)
+    position = ks.Position(columns, stock[waste_size:], stock[:waste_size], heights, any_rules(rng))
+    return position.play(*random_moves(position, rng, rng.choice([0, 0, 1, 3])))
+
+
+def tight_pair(seed, is_winnable, fewest_cards=9, most_cards=15):
+    """Two small positions, one swap of cards apart, which `is_winnable` tells apart."""
+    rng = random.Random(seed)
+    while True:
+        position = small_position(rng.getrandbits(48), fewest_cards, most_cards)
+        verdict = is_winnable(position)
+        for _ in range(8):
+            other = _with_two_cards_swapped(position, rng)
+            if is_winnable(other) != verdict:
+                return position, other
+            position = other
+
+
+def _with_two_cards_swapped(position, rng):
+    cards = [*position.stock, *position.waste]
+    cards += [card for down, up in position.columns for card in down + up * (len(up) == 1)]
+    pair = rng.sample(cards, min(2, len(cards)))
+    swap = dict(zip(pair, reversed(pair), strict=True))
+    return with_cards_mapped(position, lambda card: swap.get(card, card))
+
+
+def with_cards_mapped(position, change, **other_changes):
+    """The position with each card off the foundations replaced by ``change(card)``."""
+    return dataclasses.replace(
+        position,
+        columns=[ks.Column(map(change, down), map(change, up)) for down, up in position.columns],
+        stock=map(change, position.stock),
+        waste=map(change, position.waste),
+        **other_changes,
+    )
+
+
+def random_moves(position, rng, count):
+    """Up to `count` legal moves in a row."""
+    moves = []
+    while len(moves) < count and not position.is_won and (legal := position.legal_moves()):
+        moves.append(rng.choice(legal))
+        position = position.play(moves[-1])
+    return moves
+
+
+def midgame(seed, rules=None):
+    """A full deal after some random play."""
+    rng = random.Random(seed)
+    position = ks.deal(seed, rules or any_rules(rng))
+    return position.play(*random_moves(position, rng, rng.randint(0, 60)))
+
+
+def under(position, **changes):
+    """The same cards under changed rules."""
+    return dataclasses.replace(position, rules=dataclasses.replace(position.rules, **changes))
+
+
+def typed(text):
+    """A position in the text format, with slashes for line breaks."""
+    return ks.parse_position(text.replace("/", "\n"))
