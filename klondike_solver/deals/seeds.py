@@ -43,13 +43,11 @@ def _range_in(text: str) -> range:
 
 def _without_repeats(ranges: Iterable[range]) -> list[range]:
     kept: list[range] = []
-    highest = None
     for new in ranges:
         pieces = [new]
-        for old in kept if highest is not None and new.start < highest else []:
+        for old in [old for old in kept if old.start < new.stop and new.start < old.stop]:
             pieces = [piece for whole in pieces for piece in _outside(whole, old) if piece]
         kept += pieces
-        highest = new.stop if highest is None else max(highest, new.stop)
     return kept
 
 

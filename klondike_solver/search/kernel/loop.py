@@ -46,7 +46,7 @@ def _restart(work: Workspace, layout: Layout) -> Node:
     search.restarts += 1
     search.restart_at = search.nodes + _FIRST_RUN + search.nodes // _RUN_GROWTH
     search.depth, search.rung, search.member_count = -1, 0, 0
-    real.base = real.unchecked = 0
+    real.root_depth = real.unchecked = 0
     state = read_layout(layout, work.deal[0])
     size = count(state.stock & ~real.reserve)
     reach = reach_from(min(layout.waste_size, size), size, search.stride, real.redeals)
@@ -58,7 +58,7 @@ def _backtrack(work: Workspace) -> int:
     """Pop frames until one has a step left to try, and return the search's status."""
     search = work.search[0]
     while True:
-        if search.depth < work.rungs[search.rung].base:
+        if search.depth < work.rungs[search.rung].root_depth:
             if search.rung == 0:
                 return UNWINNABLE
             questions.answer_lost(work)

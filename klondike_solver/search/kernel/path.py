@@ -62,7 +62,7 @@ def enter(work: Workspace, node: Node) -> bool:
         return True
 
     parent = work.frames[max(search.depth, 0)]
-    is_in_circle = worry_back and search.depth >= rung.base and parent.layer == state.layer
+    is_in_circle = worry_back and search.depth >= rung.root_depth and parent.layer == state.layer
     if is_in_circle:
         for member in range(parent.first_member, search.member_count):
             if work.members[member] == key:

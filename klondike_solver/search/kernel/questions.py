@@ -31,7 +31,7 @@ def ask(work: Workspace) -> Node:
     frame = work.frames[work.rungs[search.rung].unchecked]
     search.rung += 1
     easier = work.rungs[search.rung]
-    easier.base = easier.unchecked = search.depth + 1
+    easier.root_depth = easier.unchecked = search.depth + 1
     redeals = UNLIMITED if easier.redeals == UNLIMITED else frame.redeals
     reach = eased(frame.reach, count(frame.stock & ~easier.reserve), search.stride, redeals)
     return Node(state_in(frame), reach, redeals)
@@ -42,7 +42,7 @@ def answer_won(work: Workspace) -> None:
     """An easier win proves nothing. Remember its path, so that later questions end sooner."""
     search = work.search[0]
     easier = work.rungs[search.rung]
-    while search.depth >= easier.base:
+    while search.depth >= easier.root_depth:
         frame = work.frames[search.depth]
         key = key_on(search.rung, state_in(frame))
         table.record(work.table[0], work.arena, key, table.won_fact(easier.nodes - frame.born))

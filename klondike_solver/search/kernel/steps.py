@@ -137,6 +137,21 @@ def _add_supported(
 
 
 @kernel
+def _can_wait(bottoms: Cards, state: State, supply: Cards) -> Cards:
+    """The columns' last cards that need not move aside until some step wants a column.
+
+    Moving aside gains only an empty column, so it can follow any step that does without one.
+    That fails for a card whose support might include a king: it needs a column for a moment,
+    and the step may have taken the last one.
+    """
+    chain = latest = KINGS & supply
+    while latest:
+        latest = children_of(latest) & supply
+        chain |= latest
+    return NO_CARDS if chain & state.home else bottoms & ~children_of(chain)
+
+
+@kernel
 def add_steps(
     state: State,
     deal: Deal,
@@ -161,10 +176,9 @@ def add_steps(
         # A card that can go straight home reaches the tableau by way of its foundation.
         to_tableau &= ~(next_home(state.home) & uncovered)
 
-    # A column's last card gains nothing by moving aside until a king needs the column, and its
-    # slot will still be free then. So these cards wait until some step has wanted a column.
-    aside = to_tableau & deal.bottoms & ~KINGS
-    to_tableau &= ~deal.bottoms
+    to_tableau &= ~(deal.bottoms & KINGS)
+    aside = to_tableau & _can_wait(deal.bottoms, state, supply)
+    to_tableau &= ~aside
     while homeward | to_tableau:
         if homeward:
             card = lowest(homeward)

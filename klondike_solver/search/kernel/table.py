@@ -43,7 +43,7 @@ class Table:
     """The part of the arena that is in use."""
 
     start: int
-    size: int
+    capacity: int
     room: int  # how many more entries it takes
     thinnings: int
 
@@ -58,7 +58,7 @@ def _open_space(table: Table, arena: Array[Entry], start: int, above: int) -> No
     size = _largest_size(arena)
     while size // _GROWTH > above:
         size //= _GROWTH
-    table.start, table.size = start, size
+    table.start, table.capacity = start, size
     table.room = size * _FULLEST_PERCENT // 100 if size == _largest_size(arena) else size // 2
     for index in range(start, start + size):
         arena[index].key = _EMPTY
@@ -74,12 +74,12 @@ def clear(table: Table, arena: Array[Entry]) -> None:
 @kernel
 def _find(table: Table, arena: Array[Entry], key: int) -> Entry:
     """The entry that holds `key`, or the empty one where it belongs."""
-    index = hashed(key) * table.size >> HASH_BITS
+    index = hashed(key) * table.capacity >> HASH_BITS
     while True:
         entry = arena[table.start + index]
         if entry.key == key or entry.key == _EMPTY:
             return entry
-        index = index + 1 if index + 1 < table.size else 0
+        index = index + 1 if index + 1 < table.capacity else 0
 
 
 @kernel
@@ -88,7 +88,7 @@ def _median_worth(table: Table, arena: Array[Entry]) -> int:
     worth = 0
     while True:
         balance = 0
-        for index in range(table.start, table.start + min(table.size, _SAMPLE)):
+        for index in range(table.start, table.start + min(table.capacity, _SAMPLE)):
             if arena[index].key != _EMPTY:
                 balance += 1 if arena[index].fact >> _WORTH_SHIFT > worth else -1
         if balance <= 0:
@@ -99,7 +99,7 @@ def _median_worth(table: Table, arena: Array[Entry]) -> int:
 @kernel
 def make_room(table: Table, arena: Array[Entry]) -> bool:
     """Move into the next space, or else thin this one out. False if it is time to give up."""
-    start, size, worthless = table.start, table.size, -1
+    start, size, worthless = table.start, table.capacity, -1
     if size == _largest_size(arena):
         table.thinnings += 1
         worthless = _median_worth(table, arena)

@@ -30,7 +30,7 @@ class Rung:
     patience: int  # nodes under a state before the next rung is asked about it
 
     reserve: Cards  # the other stock cards, which are playable at any time
-    base: int  # the depth of the state that this rung was asked about
+    root_depth: int  # the depth of the state that this rung was asked about
     unchecked: int  # the shallowest depth that the next rung has not yet won from
     nodes: int
 

@@ -1,0 +1,122 @@
+"""Our speed under each rule set, beside lonelybot's and pyksolve's."""
+
+import importlib.util
+import multiprocessing
+import statistics
+import sys
+import time
+from collections.abc import Collection
+from concurrent.futures import ProcessPoolExecutor
+
+import click
+
+import klondike_solver as ks
+from benchmarks import peers
+from benchmarks.peers import Answer, Answers
+from klondike_solver.cli.output import duration
+
+RULE_SETS = (
+    ks.Rules(draw=1),
+    ks.Rules(draw=3),
+    ks.Rules(draw=1, worry_back=False),
+    ks.Rules(draw=3, worry_back=False),
+    ks.Rules(draw=1, passes=1),
+    ks.Rules(draw=3, passes=3),
+)
+
+
+def _peak_memory() -> str:
+    if sys.platform == "win32":
+        return ""
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return f"{peak / (1e6 if sys.platform == 'darwin' else 1e6 / 1024):.0f} MB"
+
+
+def _measure(rules: ks.Rules, seeds: range) -> tuple[Answers, str]:
+    """Time each deal alone, which costs a call from Python that `stats` shares among many."""
+    from klondike_solver.deals.bulk import shuffled_decks
+    from klondike_solver.search.engine import Engine
+
+    engine, answers = Engine(), {}
+    for seed, deck in zip(seeds, shuffled_decks(seeds, "solvitaire"), strict=True):
+        start = time.perf_counter()
+        (decision,) = engine.decide_decks(deck[None], rules, ks.Limits())
+        answers[seed] = Answer(decision.verdict, time.perf_counter() - start, decision.nodes)
+    return answers, _peak_memory()
+
+
+def _mean_in_stats(rules: ks.Rules, seeds: Collection[int]) -> float:
+    """The time a deal in one-core `stats`, with its shuffle and its bookkeeping."""
+    start = time.perf_counter()
+    ks.win_rates(rules, seeds, jobs=1)
+    return (time.perf_counter() - start) / len(seeds)
+
+
+def _in_fresh_process(rules: ks.Rules, seeds: range) -> tuple[Answers, str]:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_measure, rules, seeds).result()
+
+
+def _print_row(rules: ks.Rules, solver: str, answers: Answers, mean: float, *rest: str) -> None:
+    times = sorted(answer.seconds for answer in answers.values())
+    spread = mean, statistics.median(times), times[len(times) * 99 // 100]
+    worst = max(answers, key=lambda seed: answers[seed].seconds)
+    nodes = statistics.mean(answer.nodes for answer in answers.values())
+    unknown = sum(answer.verdict is ks.Verdict.UNKNOWN for answer in answers.values())
+    cells = [str(rules), solver, f"{len(times):,}", *map(duration, spread)]
+    cells += [
+        f"{duration(times[-1])} (seed {worst})",
+        f"{nodes:,.0f}" if nodes else "",
+        str(unknown),
+    ]
+    click.echo(f"| {' | '.join([*cells, *rest])} |")
+
+
+def _print_peer(rules: ks.Rules, name: str, theirs: Answers, ours: Answers) -> int:
+    """Print a peer's row, and return how many of its verdicts differ from ours."""
+    differing = sum(
+        answer.verdict not in (ours[seed].verdict, ks.Verdict.UNKNOWN)
+        for seed, answer in theirs.items()
+    )
+    mean = statistics.mean(answer.seconds for answer in theirs.values())
+    ratio = mean / _mean_in_stats(rules, theirs.keys())
+    _print_row(rules, name, theirs, mean, "", f"{ratio:,.0f}×", str(differing))
+    return differing
+
+
+@click.command(help=__doc__)
+@click.option("--first", default=1, show_default=True, help="The first seed.")
+@click.option("--count", default=2000, show_default=True, type=click.IntRange(1))
+@click.option("--lonecli", type=click.Path(exists=True, resolve_path=True), help="Time it live.")
+@click.option("--pyksolve-count", default=20, show_default=True, help="Deals for pyksolve.")
+def main(first: int, count: int, lonecli: str | None, pyksolve_count: int) -> None:
+    """Print the table, and fail if a verdict differs from lonelybot's."""
+    if pyksolve_count and not importlib.util.find_spec("pyksolve"):
+        raise click.UsageError('run pip install ".[bench]", or give --pyksolve-count 0')
+    seeds, scale, differing = range(first, first + count), peers.slowness(), 0
+    ks.bench([first])  # compiles, so that no measured process has to
+    click.echo(f"This core takes {scale:.2f} times as long as the one lonelybot was recorded on.\n")
+    click.echo(
+        "| Rules | Solver | Deals | Mean | Median | 99th percentile | Worst | Mean nodes "
+        "| Unknown | Peak memory | Time / ours | Differing |\n" + "|---" * 12 + "|"
+    )
+    for rules in RULE_SETS:
+        ours, memory = _in_fresh_process(rules, seeds)
+        _print_row(rules, "**klondike-solver**", ours, _mean_in_stats(rules, seeds), memory, "", "")
+        if rules != ks.Rules(draw=rules.draw):
+            continue
+        if lonecli:
+            live = peers.live_lonelybot(lonecli, rules.draw, seeds)
+            differing += _print_peer(rules, "lonelybot, live", live, ours)
+        elif recorded := peers.recorded_lonelybot(rules.draw, seeds, scale):
+            differing += _print_peer(rules, "lonelybot, recorded", recorded, ours)
+        if few := seeds[:pyksolve_count]:
+            _print_peer(rules, "pyksolve, live", peers.live_pyksolve(rules.draw, few), ours)
+    if differing:
+        raise click.ClickException(f"{differing} verdicts differ from lonelybot's")
+
+
+if __name__ == "__main__":
+    main()

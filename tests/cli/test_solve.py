@@ -1,0 +1,97 @@
+import io
+import signal
+import sys
+import time
+from itertools import pairwise
+
+import pytest
+
+import klondike_solver as ks
+from klondike_solver.cli.main import klondike as group
+from tests.search.test_solve import HARD
+from tests.support import KLONDIKE, output_of, start
+
+TEXT = ks.format_position(ks.deal(2))
+
+
+def test_a_win_is_the_board_the_verdict_and_numbered_moves(klondike):
+    status, out, _ = klondike("solve", "--seed", 2)
+    assert status == 0
+    assert out.index("Foundations") < out.index("Winnable in") < out.index("\n  1. ")
+    assert "\x1b" not in out
+    assert not any(a.count("Draw") and b.count("Draw") for a, b in pairwise(out.splitlines()[1:]))
+
+
+def test_json(klondike):
+    result = klondike("solve", "--seed", 2, "--json").json
+    end = ks.deal(2).play(*result["moves"])
+    assert end.is_won
+    assert result["score"] == end.score
+    assert result["length"] == sum(move != "redeal" for move in result["moves"])
+    assert result.keys() >= {"verdict", "minimal", "nodes", "seconds"}
+
+
+def test_exit_statuses(klondike):
+    lost = klondike("solve", "--seed", 1)
+    assert (lost.status, "Unwinnable" in lost.out) == (0, True)
+    unknown = klondike("solve", "--seed", 2, "--max-nodes", 3)
+    assert (unknown.status, "raise --max-nodes" in unknown.out) == (3, True)
+
+
+def test_standard_input_with_options_that_override_it(klondike, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(TEXT.encode())))
+    result = klondike("solve", "-", "--draw", 1, "--scoring", "vegas", "--moves", "", "--json").json
+    assert (result["draw"], result["passes"], result["scoring"]) == (1, 1, "vegas")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("solve", "give a position"),
+        ("solve --seed -1", "0 to 4294967295"),
+        ("solve --seed two", "'two' is not a whole number"),
+        ("solve --seed 2 --draw 25", "from 1 to 24"),
+        ("solve --seed 2 --passes 0", "or unlimited"),
+        ("solve --seed 2 --time-limit nan", "more than 0"),
+        ("solve --seed 2 --moves draw,5H:F", "move 2 (5H:F) is illegal"),
+        ("solve --seed 2 twice.txt", "not both"),
+        ("solve absent.txt", "absent.txt: No such file"),
+        ("solve twice.txt", "twice.txt: line 5: 8♦ is also on line 2, and 5♥ is missing"),
+        ("solve short.txt", "51 cards, not 52: 5♥ is missing"),
+        ("stats --seeds 9..1", "runs backwards"),
+        ("bench --seeds x", "not a seed"),
+    ],
+)
+def test_bad_input_gets_one_line(klondike, tmp_path, arguments, message):
+    (tmp_path / "twice.txt").write_text(TEXT.replace("5H", "8D"))
+    (tmp_path / "short.txt").write_text(TEXT.replace("5H", ""))
+    assert message in klondike(*arguments.split()).error
+
+
+@pytest.mark.parametrize("name", group.list_commands(None))
+def test_every_help_has_an_example(klondike, name):
+    status, out, _ = klondike(name, "--help")
+    assert status == 0
+    assert f"  klondike {name}" in out.partition("Example")[2]
+
+
+def test_help_and_bad_input_do_not_load_numba():
+    runs = ["--help", "--version", "solve --help", "solve --seed -1", "stats --seeds x"]
+    program = f"""
+import sys
+from klondike_solver.cli.main import run
+statuses = [run(arguments.split()) for arguments in {runs}]
+print(statuses, "numba" in sys.modules)
+"""
+    assert output_of([sys.executable, "-c", program])[0].endswith("[0, 0, 0, 2, 2] False\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c(tmp_path):
+    (tmp_path / "hard.txt").write_text(ks.format_position(HARD))
+    process = start([*KLONDIKE, "solve", tmp_path / "hard.txt"])
+    time.sleep(2)
+    process.send_signal(signal.SIGINT)
+    _, err = process.communicate(timeout=30)
+    assert process.returncode == 130
+    assert "Traceback" not in err

@@ -1,0 +1,63 @@
+"""The compile cache, in real processes, on an entry point small enough to compile at once."""
+
+import sys
+
+import pytest
+
+from tests.support import KLONDIKE, output_of, start
+
+PROGRAM = """
+import logging
+from klondike_solver.search.kernel.cache import compiled
+from klondike_solver.search.kernel.jit import count
+
+def bits_in(number):
+    return count(number)
+
+logging.basicConfig(level=logging.INFO)
+print(compiled(bits_in, 0)(255))
+"""
+
+
+@pytest.fixture
+def program(tmp_path):
+    (tmp_path / "program.py").write_text(PROGRAM)
+    return [sys.executable, tmp_path / "program.py"]
+
+
+def compiles(program, cache, **changes):
+    out, err = output_of(program, KLONDIKE_CACHE_DIR=str(cache), **changes)
+    assert out == "8\n"
+    return "Compiling" in err
+
+
+def test_only_the_first_run_compiles_until_a_setting_changes(program, tmp_path):
+    assert compiles(program, tmp_path, NUMBA_BOUNDSCHECK="0")
+    assert not compiles(program, tmp_path, NUMBA_BOUNDSCHECK="0")
+    assert compiles(program, tmp_path, NUMBA_BOUNDSCHECK="1")
+
+
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+def test_a_truncated_cache_is_replaced(program, tmp_path, pattern):
+    compiles(program, tmp_path)
+    (file,) = tmp_path.rglob(pattern)
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+    assert compiles(program, tmp_path)
+    assert not compiles(program, tmp_path)
+
+
+def test_an_unwritable_cache_is_done_without(program, tmp_path):
+    assert compiles(program, tmp_path / "program.py" / "inside-a-file")
+    assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_two_first_runs_at_once(program, tmp_path):
+    processes = [start(program, KLONDIKE_CACHE_DIR=str(tmp_path)) for _ in range(2)]
+    assert [process.communicate()[0] for process in processes] == ["8\n"] * 2
+    assert not compiles(program, tmp_path)
+
+
+def test_the_kernel_gives_the_same_search_in_plain_python():
+    command = [*KLONDIKE, "bench", "--seeds", "2..4", "--json"]
+    plain, compiled = (output_of(command, NUMBA_DISABLE_JIT=flag)[0] for flag in "10")
+    assert plain.split('"signature":')[1].split(",")[0] in compiled

@@ -1,0 +1,49 @@
+"""Our verdicts against other solvers'. Every win is replayed."""
+
+import csv
+from collections import Counter
+
+import pytest
+
+import klondike_solver as ks
+from tests.judging import kernel_wins
+from tests.support import reference
+
+
+def position_in(row, **rules):
+    rules["draw"] = int(row["draw"])
+    if "passes" in row:
+        rules["passes"] = int(row["passes"])
+    if "deal" in row:
+        return ks.parse_position(row["deal"], **rules)
+    return ks.deal(int(row["seed"]), ks.Rules(**rules)).play(*row.get("moves_played", "").split())
+
+
+@pytest.mark.parametrize(
+    ("name", "every", "rules"),
+    [
+        ("lonelybot.csv", 16, {}),
+        ("no-worry-back.csv", 1, {"worry_back": False}),
+        ("midgame.csv", 1, {}),
+        ("pass-limits.csv", 1, {}),
+        ("reported-deals.csv", 1, {}),
+    ],
+)
+def test_positions(name, every, rules):
+    for row in reference(name)[::every]:
+        assert kernel_wins(position_in(row, **rules)) == (row["verdict"] == "winnable"), row
+
+
+def test_a_study_gives_lonelybots_verdict_on_every_deal(tmp_path):
+    ks.win_rates(seeds="1..2000", out=tmp_path / "out.csv")
+    with open(tmp_path / "out.csv", newline="") as file:
+        ours = {(row["deal"], row["draw"]): row["verdict"] for row in csv.DictReader(file)}
+    theirs = [row for row in reference("lonelybot.csv") if row["draw"] in "13"]
+    assert Counter(ours[r["seed"], r["draw"]] == r["verdict"] for r in theirs) == {
+        True: len(theirs)
+    }
+
+
+def test_the_node_count_signature():
+    """A refactoring leaves this alone. A change to the search updates it, and the benchmarks."""
+    assert sum(timing.nodes for timing in ks.bench()) == 5606503

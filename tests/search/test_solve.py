@@ -1,0 +1,61 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import klondike_solver as ks
+from tests.positions import midgame, typed
+
+HARD = ks.deal(219, ks.Rules(draw=1, passes=3))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_win_replays_and_never_returns_to_a_position(seed):
+    position = midgame(seed)
+    result = ks.solve(position)
+    seen = [position.arrangement]
+    for move in result.moves:
+        position = position.play(move)
+        seen.append(position.arrangement)
+    assert len(set(seen)) == len(seen)
+    assert position.is_won == (result.verdict is ks.Verdict.WINNABLE)
+    assert result.score == position.score
+
+
+def test_a_won_game_needs_no_moves():
+    result = ks.solve(typed("foundations: KC KD KH KS"))
+    assert (result.verdict, result.moves, result.length) == (ks.Verdict.WINNABLE, (), 0)
+
+
+@pytest.mark.parametrize(
+    ("limits", "limit"),
+    [
+        (ks.Limits(max_nodes=1000), ks.Limit.NODES),
+        (ks.Limits(time_limit=0.01), ks.Limit.TIME),
+        (ks.Limits(memory=1), ks.Limit.MEMORY),
+    ],
+)
+def test_a_limit_gives_unknown(limits, limit):
+    result = ks.solve(HARD, limits=limits)
+    assert (result.verdict, result.limit, result.moves) == (ks.Verdict.UNKNOWN, limit, ())
+    assert result.nodes == (limits.max_nodes or result.nodes)
+
+
+def test_another_thread_can_cancel():
+    cancel = threading.Event()
+    cancel.set()
+    assert ks.solve(HARD, limits=ks.Limits(cancel=cancel)).limit is ks.Limit.CANCELLED
+
+
+def test_threads_get_the_same_answers_and_nothing_is_printed(capfd):
+    def moves(seed):
+        return ks.solve(ks.deal(seed)).moves
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(moves, range(12))) == list(map(moves, range(12)))
+    assert capfd.readouterr() == ("", "")
+
+
+def test_unknown_cards_are_refused():
+    with pytest.raises(ks.UnknownCardsError):
+        ks.solve(typed("foundations: KC KD KH TS / 1: ?? ?? | KS"))
