@@ -4,6 +4,9 @@ The names below are the whole public API. Everything in the subpackages may chan
 """
 
 from klondike_solver.analysis.bench import Timing, bench
+from klondike_solver.analysis.hints.advice import Alternative, Hint
+from klondike_solver.analysis.hints.hint import hint
+from klondike_solver.analysis.review import Review, ReviewOutcome, review
 from klondike_solver.analysis.studies.study import win_rates
 from klondike_solver.analysis.studies.tally import Study, WinRate
 from klondike_solver.deals.move_lists import parse_moves
@@ -22,12 +25,15 @@ from klondike_solver.game.moves import Move, MoveKind
 from klondike_solver.game.position import Column, Position
 from klondike_solver.game.rules import Rules, Scoring
 from klondike_solver.search.results import Limit, Limits, Result, Verdict
-from klondike_solver.search.solver import solve
+from klondike_solver.search.solver import Effort, solve
 from klondike_solver.version import __version__
 
 __all__ = [
+    "Alternative",
     "Card",
     "Column",
+    "Effort",
+    "Hint",
     "KlondikeError",
     "Limit",
     "Limits",
@@ -37,6 +43,8 @@ __all__ = [
     "Position",
     "PositionError",
     "Result",
+    "Review",
+    "ReviewOutcome",
     "Rules",
     "RulesError",
     "Scoring",
@@ -50,9 +58,11 @@ __all__ = [
     "bench",
     "deal",
     "format_position",
+    "hint",
     "parse_moves",
     "parse_position",
     "read_position",
+    "review",
     "solve",
     "win_rates",
 ]

@@ -1,4 +1,7 @@
-"""The brute-force comparisons at full length: ``python -m tests.long_run verdicts 100000``."""
+"""The brute-force comparisons at full length: ``python -m tests.long_run verdicts 100000``.
+
+``lengths 2000`` checks shortest solutions instead.
+"""
 
 import collections
 import itertools
@@ -10,6 +13,7 @@ from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins
 from tests.positions import tight_pair
 
 MOST_STATES = 250
+MOST_STATES_BREADTH_FIRST = 1000
 
 
 def check_verdict(position):
@@ -24,8 +28,21 @@ def check_verdict(position):
     return "won" if expected else "lost"
 
 
+def check_length(position):
+    """Compare a length that is called minimal with breadth-first search."""
+    result = ks.solve(position, effort="shortest", limits=ks.Limits(memory=16))
+    if not result.moves:
+        return "no win"
+    try:
+        expected = brute_force.shortest_length(position, MOST_STATES_BREADTH_FIRST)
+    except brute_force.TooLargeError:
+        return "too large"
+    assert (result.length, result.minimal) == (expected, True), ks.format_position(position)
+    return "won"
+
+
 def main(name, count):
-    check = {"verdicts": check_verdict}[name]
+    check = {"verdicts": check_verdict, "lengths": check_length}[name]
     outcomes = collections.Counter()
     for seed in itertools.count():
         outcomes.update(map(check, tight_pair(seed, kernel_says_winnable, 7, 12)))

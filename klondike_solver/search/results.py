@@ -2,7 +2,7 @@
 
 import threading
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from klondike_solver.game.errors import RulesError
@@ -57,14 +57,20 @@ NO_LIMITS = Limits()
 class Clock:
     """Counts a time limit down from the moment that it is made."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, seconds_so_far: float = 0.0) -> None:
         self.limits = limits
-        self._start = time.perf_counter()
+        self._start = time.perf_counter() - seconds_so_far
 
     @property
     def seconds(self) -> float:
         """The time so far."""
         return time.perf_counter() - self._start
+
+    def limits_left(self) -> Limits:
+        """The limits for a search that starts now, and shares this clock's time."""
+        if self.limits.time_limit is None:
+            return self.limits
+        return replace(self.limits, time_limit=max(self.limits.time_limit - self.seconds, 1e-9))
 
     def limit_reached(self) -> Limit | None:
         """Why the work must stop now, if it must."""

@@ -1,9 +1,29 @@
 """Decide one position, and show how to win it."""
 
-from klondike_solver.game.errors import UnknownCardsError
+import dataclasses
+from collections.abc import Iterator
+from enum import StrEnum
+
+from klondike_solver.game.errors import RulesError, UnknownCardsError
 from klondike_solver.game.position import Position
 from klondike_solver.search.results import NO_LIMITS, Clock, Limits, Result, Verdict
 from klondike_solver.search.unpacking import tidy_winning_moves
+
+SHORTEST_TIME_LIMIT = 60.0
+SHORTEST_MEMORY = 700
+SHORT_MEMORY = 16
+
+
+class Effort(StrEnum):
+    """How hard to try for a short win.
+
+    `QUICK` keeps the first one found. `SHORT` spends a small, fixed amount of work on it.
+    `SHORTEST` looks for the minimum until a limit is reached.
+    """
+
+    QUICK = "quick"
+    SHORT = "short"
+    SHORTEST = "shortest"
 
 
 def with_every_card(position: Position) -> Position:
@@ -13,9 +33,51 @@ def with_every_card(position: Position) -> Position:
     return position
 
 
-def solve(position: Position, *, limits: Limits = NO_LIMITS) -> Result:
-    """Decide whether `position` can be won. A win has been replayed on the plain rules."""
+def solve(
+    position: Position, *, effort: Effort | str = Effort.SHORT, limits: Limits = NO_LIMITS
+) -> Result:
+    """Decide whether `position` can be won. A win has been replayed on the plain rules.
+
+    A limit that is reached once there is a win only ends its shortening. For `Effort.SHORTEST`
+    the time limit is 60 seconds unless one is given.
+    """
+    if effort not in list(Effort):
+        raise RulesError(f"effort must be quick, short or shortest, not {effort!r}")
+    *_, best = ever_better_results(position, Effort(effort), limits)
+    return best
+
+
+def ever_better_results(position: Position, effort: Effort, limits: Limits) -> Iterator[Result]:
+    """The first result, and then each improvement on it."""
     position = with_every_card(position)
+    if effort is Effort.SHORTEST and limits.time_limit is None:
+        limits = dataclasses.replace(limits, time_limit=SHORTEST_TIME_LIMIT)
+    first = _first_win(position, limits)
+    yield first
+    if not first.moves or effort is Effort.QUICK:
+        return
+    from klondike_solver.search import shortening
+    from klondike_solver.search.shortener import Shortener
+
+    memory = limits.memory or SHORTEST_MEMORY
+    shortener = Shortener(min(memory, SHORT_MEMORY) if effort is Effort.SHORT else memory)
+    shortener.nodes = first.nodes
+    clock = Clock(limits, first.seconds)
+    for best in shortening.ever_shorter(shortener, position, first.moves, clock):
+        yield Result(
+            verdict=first.verdict,
+            moves=tuple(best.moves),
+            minimal=best.minimal,
+            score=position.play(*best.moves).score,
+            nodes=shortener.nodes,
+            seconds=clock.seconds,
+            limit=best.limit,
+        )
+        if effort is Effort.SHORT:
+            return
+
+
+def _first_win(position: Position, limits: Limits) -> Result:
     from klondike_solver.search.engine import Engine  # loads Numba
 
     engine = Engine(limits.memory)
@@ -26,6 +88,7 @@ def solve(position: Position, *, limits: Limits = NO_LIMITS) -> Result:
     return Result(
         verdict=verdict,
         moves=tuple(moves),
+        minimal=position.is_won,
         score=position.play(*moves).score,
         nodes=nodes,
         seconds=clock.seconds,

@@ -51,7 +51,7 @@ def test_an_easier_rule_never_loses_a_win(position):
 @settings(max_examples=12)
 @given(positions)
 def test_every_position_along_a_solution_is_winnable(position):
-    result = ks.solve(position)
+    result = ks.solve(position, effort="quick")
     assume(result.moves)
     for move in result.moves:
         position = position.play(move)

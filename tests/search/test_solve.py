@@ -2,9 +2,13 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 import klondike_solver as ks
-from tests.positions import midgame, typed
+from tests.judging import kernel_says_winnable
+from tests.long_run import check_length
+from tests.positions import midgame, tight_pair, typed
 
 HARD = ks.deal(219, ks.Rules(draw=1, passes=3))
 
@@ -12,7 +16,7 @@ HARD = ks.deal(219, ks.Rules(draw=1, passes=3))
 @pytest.mark.parametrize("seed", range(20))
 def test_a_win_replays_and_never_returns_to_a_position(seed):
     position = midgame(seed)
-    result = ks.solve(position)
+    result = ks.solve(position, effort="short" if seed % 4 == 0 else "quick")
     seen = [position.arrangement]
     for move in result.moves:
         position = position.play(move)
@@ -49,11 +53,38 @@ def test_another_thread_can_cancel():
 
 def test_threads_get_the_same_answers_and_nothing_is_printed(capfd):
     def moves(seed):
-        return ks.solve(ks.deal(seed)).moves
+        return ks.solve(ks.deal(seed), limits=ks.Limits(max_nodes=100_000)).moves
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(moves, range(12))) == list(map(moves, range(12)))
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("draw", [1, 3])
+def test_more_effort_gives_a_shorter_win_and_the_same_one_each_time(draw):
+    position = ks.deal(2, ks.Rules(draw))
+    short = ks.solve(position)
+    assert short.length < ks.solve(position, effort="quick").length
+    assert short.moves == ks.solve(position).moves
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 2**32))
+def test_a_minimal_length_agrees_with_breadth_first_search(seed):
+    outcomes = set(map(check_length, tight_pair(seed, kernel_says_winnable, 7, 12)))
+    assume("too large" not in outcomes)
+    assert "won" in outcomes
+
+
+@pytest.mark.parametrize(
+    ("limits", "limit"),
+    [(ks.Limits(max_nodes=50_000), ks.Limit.NODES), (ks.Limits(memory=1), ks.Limit.MEMORY)],
+)
+def test_a_limit_on_the_shortest_win_keeps_the_best_so_far(limits, limit):
+    position = ks.deal(2, ks.Rules(draw=1))
+    result = ks.solve(position, effort="shortest", limits=limits)
+    assert (result.verdict, result.minimal, result.limit) == (ks.Verdict.WINNABLE, False, limit)
+    assert position.play(*result.moves).is_won
 
 
 def test_unknown_cards_are_refused():

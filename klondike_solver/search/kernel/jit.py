@@ -6,7 +6,7 @@ also runs under ``NUMBA_DISABLE_JIT=1``.
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_hints
 
 import numba
 import numpy as np
@@ -17,6 +17,8 @@ from klondike_solver.game.errors import RulesError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
+
+Small = Annotated[int, np.int32]  # for records that are kept by the million
 
 IS_COMPILED = not numba.config.DISABLE_JIT
 
@@ -42,13 +44,14 @@ def kernel(function: Function) -> Function:
 
 
 def dtype_of(record: type) -> np.dtype[Any]:
-    """The NumPy type of a class of int fields; ``Annotated[Array[int], n]`` is n of them."""
-    return np.dtype(
-        [
-            (name, np.int64, get_args(hint)[1:] if get_origin(hint) is Annotated else ())
-            for name, hint in get_type_hints(record, include_extras=True).items()
-        ]
-    )
+    """The NumPy type of a class of int fields. ``Annotated[..., dtype]`` gives a field another."""
+    hints = get_type_hints(record, include_extras=True)
+    return np.dtype([(name, (get_args(hint) or [np.int64])[-1]) for name, hint in hints.items()])
+
+
+def row_of(count: int) -> np.dtype[Any]:
+    """The type of a field that holds `count` numbers."""
+    return np.dtype((np.int64, (count,)))
 
 
 def records(record: type[Item], count: int) -> Array[Item]:
@@ -56,9 +59,9 @@ def records(record: type[Item], count: int) -> Array[Item]:
     return cast(Array[Item], np.zeros(count, dtype_of(record)).view(np.recarray))
 
 
-def integers(count: int) -> Array[int]:
+def integers(count: int, dtype: type[np.signedinteger[Any]] = np.int64) -> Array[int]:
     """An array of zeros. The system supplies its memory only as it is touched."""
-    return cast(Array[int], np.zeros(count, np.int64))
+    return cast(Array[int], np.zeros(count, dtype))
 
 
 @contextlib.contextmanager

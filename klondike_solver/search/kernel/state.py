@@ -16,7 +16,7 @@ No move can ever return to an earlier layer.
 
 from typing import Annotated, NamedTuple
 
-from klondike_solver.game.rules import COLUMNS, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE
+from klondike_solver.game.rules import COLUMNS, MOST_FACE_DOWN, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE
 from klondike_solver.search.kernel.cardsets import (
     ALL_CARDS,
     CARD_COUNT,
@@ -31,19 +31,22 @@ from klondike_solver.search.kernel.cardsets import (
     has,
     open_kinds,
 )
-from klondike_solver.search.kernel.jit import Array, count, kernel, lowest
+from klondike_solver.search.kernel.jit import Array, count, kernel, lowest, row_of
 
 NO_CARD = -1
 LOCKED_PER_COLUMN = MOST_FACE_DOWN_IN_COLUMN + 1
-LAYER_BITS = STOCK_SIZE + 17
+MOST_LOCKED_COUNTS: int = (MOST_FACE_DOWN // COLUMNS + 2) ** COLUMNS
+LAYER_BITS = STOCK_SIZE + MOST_LOCKED_COUNTS.bit_length()
 KEY_BITS = LAYER_BITS + 16
 
 
 class Layout:
     """A position as the kernel receives it. Unused places hold `NO_CARD`."""
 
-    locked: Annotated[Array[int], COLUMNS * LOCKED_PER_COLUMN]  # by column, from the bottom up
-    stock: Annotated[Array[int], STOCK_SIZE]  # the waste from the bottom up, then the stock
+    locked: Annotated[
+        Array[int], row_of(COLUMNS * LOCKED_PER_COLUMN)
+    ]  # by column, from the bottom up
+    stock: Annotated[Array[int], row_of(STOCK_SIZE)]  # the waste from the bottom up, then the stock
     waste_size: int
     home: Cards
 
@@ -51,10 +54,12 @@ class Layout:
 class Deal:
     """What stays fixed while one layout is searched."""
 
-    beneath: Annotated[Array[Cards], CARD_COUNT]  # the card under a locked card, as a set
-    buried: Annotated[Array[Cards], CARD_COUNT]  # all the cards under a locked card
-    earlier: Annotated[Array[Cards], CARD_COUNT]  # the stock cards ahead of a stock card
-    weight: Annotated[Array[int], CARD_COUNT]  # what a locked or stock card adds to the layer
+    beneath: Annotated[Array[Cards], row_of(CARD_COUNT)]  # the card under a locked card, as a set
+    buried: Annotated[Array[Cards], row_of(CARD_COUNT)]  # all the cards under a locked card
+    earlier: Annotated[Array[Cards], row_of(CARD_COUNT)]  # the stock cards ahead of a stock card
+    weight: Annotated[
+        Array[int], row_of(CARD_COUNT)
+    ]  # what a locked or stock card adds to the layer
     bottoms: Cards  # the lowest locked card of each column
 
 

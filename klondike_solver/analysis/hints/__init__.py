@@ -1,0 +1,1 @@
+"""What to play now: with every card known, or with only those that a player can see."""

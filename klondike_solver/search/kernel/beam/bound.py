@@ -1,0 +1,72 @@
+"""A number of moves that every win needs. It never overstates, so pruning by it is exact."""
+
+from klondike_solver.game.rules import COLUMNS, STOCK_SIZE
+from klondike_solver.search.kernel.beam.workspace import BeamWorkspace
+from klondike_solver.search.kernel.cardsets import CARD_COUNT, NO_CARDS, below, has, suit_of
+from klondike_solver.search.kernel.jit import count, kernel, lowest
+from klondike_solver.search.kernel.state import LOCKED_PER_COLUMN, NO_CARD, Layout, State
+
+
+@kernel
+def draws_for(cards: int, draw: int) -> int:
+    """The draws that it takes to turn this many cards."""
+    return (cards + draw - 1) // draw
+
+
+@kernel
+def prepare_bound(work: BeamWorkspace, layout: Layout, root: State) -> None:
+    """Fill in the tables that `moves_needed` reads.
+
+    A locked card makes a *detour* when it moves to the tableau before it goes home, as it must
+    if it leaves while a lower card of its suit is still locked. The fewest detours are worked
+    out for every count of locked cards, as if there were always somewhere to put a card.
+    """
+    deal = work.deal[0]
+    work.detours[0] = 0
+    locked = tops = NO_CARDS
+    for counts in range(1, (root.layer >> STOCK_SIZE) + 1):
+        for column in range(COLUMNS):  # add one to the mixed-radix number
+            pile = NO_CARDS
+            for depth in range(LOCKED_PER_COLUMN):
+                card = layout.locked[column * LOCKED_PER_COLUMN + depth]
+                if card == NO_CARD or not has(locked, card):
+                    break
+                pile |= 1 << card
+            tops &= ~pile
+            if card != NO_CARD and not has(locked, card):
+                locked |= 1 << card
+                tops |= 1 << card
+                break
+            locked &= ~pile
+
+        fewest, choices = CARD_COUNT, tops
+        while choices:
+            card = lowest(choices)
+            choices &= choices - 1
+            is_blocked = locked & suit_of(card) & below(card) != 0
+            rest = work.detours[counts - (deal.weight[card] >> STOCK_SIZE)]
+            fewest = min(fewest, rest + is_blocked)
+        work.detours[counts] = fewest
+
+    for slot in range(count(root.stock)):
+        card = layout.stock[slot]
+        work.lower_slots[slot] = 0
+        for earlier in range(slot):
+            if has(suit_of(card) & below(card), layout.stock[earlier]):
+                work.lower_slots[slot] |= 1 << earlier
+
+
+@kernel
+def moves_needed(work: BeamWorkspace, state: State, waste_size: int) -> int:
+    """A move home for each card, the detours, and a draw for the rest of the stock.
+
+    A waste card that covers a lower one of its suit must also make a detour or be drawn again.
+    """
+    slots = remaining = state.layer & below(STOCK_SIZE)
+    covering = 0
+    for _ in range(waste_size):
+        covering += work.lower_slots[lowest(remaining)] & slots != 0
+        remaining &= remaining - 1
+    draw = work.beam[0].draw
+    draws = draws_for(count(remaining), draw) + draws_for(covering, draw)
+    return CARD_COUNT - count(state.home) + work.detours[state.layer >> STOCK_SIZE] + draws

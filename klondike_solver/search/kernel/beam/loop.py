@@ -1,0 +1,90 @@
+"""The beam search. If it never has to drop a node, it has proved that no win is shorter."""
+
+from klondike_solver.search.kernel.beam.bound import prepare_bound
+from klondike_solver.search.kernel.beam.moves import expand
+from klondike_solver.search.kernel.beam.waves import (
+    NO_PARENT,
+    Arrival,
+    add_node,
+    clear_wave,
+    rank_wave,
+    state_in,
+)
+from klondike_solver.search.kernel.beam.workspace import OPEN_WAVES, BeamWorkspace, Node
+from klondike_solver.search.kernel.cardsets import ALL_CARDS, NO_CARDS, Kinds
+from klondike_solver.search.kernel.deadlock import is_deadlocked
+from klondike_solver.search.kernel.jit import Array, count, kernel
+from klondike_solver.search.kernel.state import Layout, read_layout
+from klondike_solver.search.kernel.stock import UNLIMITED, reach_from
+
+
+@kernel
+def _start(work: BeamWorkspace, layout: Layout, crossed: Kinds) -> None:
+    beam = work.beam[0]
+    beam.is_started = beam.is_exhaustive = True
+    beam.wave = beam.cursor = beam.expanded = beam.trail_length = beam.line_length = 0
+    root = read_layout(layout, work.deal[0])
+    prepare_bound(work, layout, root)
+    for wave in range(OPEN_WAVES):
+        clear_wave(work, wave)
+    arrival = Arrival(root, crossed, layout.waste_size, beam.redeals, 0)
+    add_node(work, beam.wave, arrival, NO_PARENT, 0)
+    rank_wave(work, beam.wave)
+
+
+@kernel
+def _is_hopeless(work: BeamWorkspace, node: Node) -> bool:
+    beam, redeals = work.beam[0], node.redeals
+    reserve = node.stock if beam.draw == 1 and redeals == UNLIMITED else NO_CARDS
+    reach = reach_from(node.waste_size, count(node.stock), beam.stride, redeals)
+    return is_deadlocked(
+        state_in(node), work.deal[0], reserve, beam.worry_back != 0, reach, beam.stride, redeals
+    )
+
+
+@kernel
+def _keep_win(work: BeamWorkspace, node: Node) -> None:
+    beam = work.beam[0]
+    beam.best_length, beam.line_length = node.length, 0
+    parent, move = node.parent, node.move
+    while parent != NO_PARENT:
+        work.line[beam.line_length] = move
+        beam.line_length += 1
+        parent, move = work.trail[parent].parent, work.trail[parent].move
+
+
+@kernel
+def _visit(work: BeamWorkspace, node: Node) -> None:
+    beam = work.beam[0]
+    if node.home == ALL_CARDS:
+        if node.length < beam.best_length:
+            _keep_win(work, node)
+    elif not _is_hopeless(work, node):
+        footprint = work.trail[beam.trail_length]
+        footprint.parent, footprint.move = node.parent, node.move
+        expand(work, node, beam.trail_length)
+        beam.trail_length += 1
+        beam.expanded += 1
+
+
+def sweep(work: BeamWorkspace, layouts: Array[Layout], crossed: Kinds, pause_at: int) -> bool:
+    """Search the one layout until the node count reaches `pause_at`. Say whether it is done."""
+    beam = work.beam[0]
+    if not beam.is_started:
+        _start(work, layouts[0], crossed)
+    while beam.nodes < pause_at:
+        size = work.wave_sizes[beam.wave % OPEN_WAVES]
+        has_room = beam.expanded < beam.width and beam.trail_length < len(work.trail)
+        if beam.cursor < size and has_room:
+            _visit(work, work.nodes[work.ranking[beam.cursor]])
+            beam.cursor += 1
+            continue
+        if beam.cursor < size:
+            beam.is_exhaustive = False
+        clear_wave(work, beam.wave)
+        if not work.wave_sizes[0] | work.wave_sizes[1] | work.wave_sizes[2]:
+            return True
+        beam.wave += 1
+        beam.cursor = beam.expanded = 0
+        rank_wave(work, beam.wave)
+    return False

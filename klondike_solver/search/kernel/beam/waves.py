@@ -1,0 +1,123 @@
+"""Waves: nodes that have made the same progress, without duplicates, best first.
+
+A card earns one point of progress for leaving the stock or its locked place, and one for going
+home. So all the lines to a state, however long, meet in one wave, where only the shortest is
+kept. Worrying a card back also counts as a point, so that every move leads to a later wave.
+"""
+
+from typing import NamedTuple
+
+from klondike_solver.search.kernel.beam.bound import moves_needed
+from klondike_solver.search.kernel.beam.workspace import (
+    OPEN_WAVES,
+    SCORE_PER_MOVE,
+    SLOTS_PER_NODE,
+    BeamWorkspace,
+    Node,
+)
+from klondike_solver.search.kernel.cardsets import ALL_CARDS, Kinds
+from klondike_solver.search.kernel.jit import count, hashed, kernel, random_below
+from klondike_solver.search.kernel.state import State
+
+NO_PARENT = -1
+_VACANT = -1
+
+
+class Arrival(NamedTuple):
+    """What a move leads to."""
+
+    state: State
+    crossed: Kinds
+    waste_size: int
+    redeals: int
+    length: int
+
+
+@kernel
+def state_in(node: Node) -> State:
+    """A node's state."""
+    loose = ALL_CARDS & ~(node.locked | node.home | node.stock)
+    return State(node.locked, node.tops, loose, node.home, node.stock, node.layer)
+
+
+@kernel
+def clear_wave(work: BeamWorkspace, wave: int) -> None:
+    """Empty a wave, so that a later one can use its space."""
+    slot_count = SLOTS_PER_NODE * work.beam[0].wave_capacity
+    start = wave % OPEN_WAVES * slot_count
+    for slot in range(start, start + slot_count):
+        work.slots[slot] = _VACANT
+    work.wave_sizes[wave % OPEN_WAVES] = 0
+
+
+@kernel
+def _hidden_cost(state: State, waste_size: int) -> int:
+    """A guess at the moves that the bound misses, in units of score. It only ranks nodes."""
+    return 12 * count(state.locked & ~state.tops) + 10 * count(state.stock) + 2 * waste_size
+
+
+@kernel
+def add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, move: int) -> None:
+    """Put an arrival into a wave, unless it cannot beat the best win or a line already there."""
+    beam, state = work.beam[0], new.state
+    beam.nodes += 1
+    least_length = new.length + moves_needed(work, state, new.waste_size)
+    if least_length >= beam.best_length:
+        return
+
+    ring, slot_count = wave % OPEN_WAVES, SLOTS_PER_NODE * beam.wave_capacity
+    mixed = hashed(state.home ^ new.waste_size << 52) << 30 ^ hashed(new.crossed) << 20
+    slot = random_below(slot_count, state.layer ^ mixed ^ new.redeals << 57)
+    while True:
+        index = work.slots[ring * slot_count + slot]
+        if index == _VACANT:
+            if work.wave_sizes[ring] == beam.wave_capacity:
+                beam.is_exhaustive = False
+                return
+            index = ring * beam.wave_capacity + work.wave_sizes[ring]
+            work.slots[ring * slot_count + slot] = index
+            work.wave_sizes[ring] += 1
+            break
+        if _is_same(work.nodes[index], new):
+            if work.nodes[index].length <= new.length:
+                return
+            break
+        slot = slot + 1 if slot + 1 < slot_count else 0
+
+    node = work.nodes[index]
+    node.locked, node.tops, _, node.home, node.stock, node.layer = state
+    node.crossed, node.waste_size, node.redeals = new.crossed, new.waste_size, new.redeals
+    node.length, node.parent, node.move = new.length, parent, move
+    node.score = SCORE_PER_MOVE * least_length + _hidden_cost(state, new.waste_size)
+
+
+@kernel
+def _is_same(node: Node, new: Arrival) -> bool:
+    return (
+        node.layer == new.state.layer
+        and node.home == new.state.home
+        and node.crossed == new.crossed
+        and node.waste_size == new.waste_size
+        and node.redeals == new.redeals
+    )
+
+
+@kernel
+def rank_wave(work: BeamWorkspace, wave: int) -> None:
+    """List a wave's nodes by score, with a counting sort."""
+    start = wave % OPEN_WAVES * work.beam[0].wave_capacity
+    end = start + work.wave_sizes[wave % OPEN_WAVES]
+    low, high = len(work.score_counts), 0
+    for index in range(start, end):
+        score = work.nodes[index].score
+        work.score_counts[score] += 1
+        low, high = min(low, score), max(high, score)
+    place = 0
+    for score in range(low, high + 1):
+        place, work.score_counts[score] = place + work.score_counts[score], place
+    for index in range(start, end):
+        score = work.nodes[index].score
+        work.ranking[work.score_counts[score]] = index
+        work.score_counts[score] += 1
+    for score in range(low, high + 1):
+        work.score_counts[score] = 0

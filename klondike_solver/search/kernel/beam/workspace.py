@@ -1,0 +1,99 @@
+"""Everything that a beam search keeps between one slice of work and the next."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from klondike_solver.game.rules import STOCK_SIZE
+from klondike_solver.search.kernel.cardsets import Cards, Kinds
+from klondike_solver.search.kernel.jit import Array, Small, dtype_of, integers, records
+from klondike_solver.search.kernel.state import MOST_LOCKED_COUNTS, Deal
+
+OPEN_WAVES = 3  # the one being expanded, and the two that a move can lead to
+MOST_LENGTH = 1 << 10  # no win is looked for that is longer than this
+SCORE_PER_MOVE = 8
+MOST_SCORE = 2 * SCORE_PER_MOVE * MOST_LENGTH
+
+SLOTS_PER_NODE = 2
+_TRAIL_PER_NODE = 10
+
+
+class Node:
+    """A state that knows which twin each loose card lies on, and how it was reached."""
+
+    locked: Cards
+    tops: Cards
+    home: Cards
+    stock: Cards
+    layer: int
+    crossed: Kinds  # loose kinds that lie on the parent in the other lane
+    waste_size: Small
+    redeals: Small
+    length: Small
+    score: Small
+    parent: Small  # its place in the trail
+    move: Small
+
+
+class Footprint:
+    """An expanded node, cut down to what is needed to spell out a win."""
+
+    parent: Small
+    move: Small
+
+
+class Beam:
+    """The settings of a search, and how far it has got."""
+
+    draw: int
+    stride: int
+    redeals: int
+    worry_back: int
+    width: int  # the most nodes expanded in one wave
+    wave_capacity: int
+    best_length: int  # only shorter wins are wanted
+
+    is_started: int
+    is_exhaustive: int  # no node that might beat `best_length` has been dropped
+    nodes: int
+    wave: int
+    cursor: int
+    expanded: int
+    trail_length: int
+    line_length: int
+
+
+class BeamWorkspace(NamedTuple):
+    """One worker's arrays. Those named in the singular have one element."""
+
+    beam: Array[Beam]
+    deal: Array[Deal]
+    detours: Array[int]  # for each count of locked cards: see bound.py
+    lower_slots: Array[int]  # for each stock slot, the earlier ones with a lower card of its suit
+    nodes: Array[Node]  # the open waves, one after another
+    wave_sizes: Array[int]
+    slots: Array[int]  # a hash table for each open wave
+    ranking: Array[int]
+    score_counts: Array[int]
+    trail: Array[Footprint]
+    line: Array[int]  # the best win's moves, last first
+
+
+def new_workspace(size_in_bytes: int) -> BeamWorkspace:
+    """A workspace with waves as large as this much memory allows."""
+    per_wave = dtype_of(Node).itemsize + 4 * SLOTS_PER_NODE
+    per_node = OPEN_WAVES * per_wave + 4 + _TRAIL_PER_NODE * dtype_of(Footprint).itemsize
+    capacity = min(size_in_bytes // per_node, 2**31 // _TRAIL_PER_NODE)
+    return BeamWorkspace(
+        beam=records(Beam, 1),
+        deal=records(Deal, 1),
+        detours=integers(MOST_LOCKED_COUNTS, np.int8),
+        lower_slots=integers(STOCK_SIZE),
+        nodes=records(Node, OPEN_WAVES * capacity),
+        wave_sizes=integers(OPEN_WAVES),
+        slots=integers(OPEN_WAVES * capacity * SLOTS_PER_NODE, np.int32),
+        ranking=integers(capacity, np.int32),
+        score_counts=integers(MOST_SCORE),
+        trail=records(Footprint, capacity * _TRAIL_PER_NODE),
+        line=integers(MOST_LENGTH),
+    )

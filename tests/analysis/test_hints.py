@@ -1,0 +1,79 @@
+import pytest
+
+import klondike_solver as ks
+from klondike_solver.analysis.hints import plays
+from klondike_solver.analysis.hints.reasons import reason_for
+from klondike_solver.analysis.hints.steady import steady_line
+from klondike_solver.analysis.wording import in_words
+from tests.judging import kernel_says_winnable, kernel_wins
+from tests.positions import midgame, tight_pair, typed
+
+
+def followed(position, moves_at_a_time, **options):
+    """Where the hints lead. They must never come back to a position."""
+    seen = set()
+    while moves := ks.hint(position, **options).moves:
+        assert plays.identity(position) not in seen
+        seen.add(plays.identity(position))
+        position = position.play(*moves[:moves_at_a_time])
+    return position
+
+
+@pytest.mark.parametrize("moves_at_a_time", [1, None])
+@pytest.mark.parametrize("seed", range(6))
+def test_hints_win_what_can_be_won_and_otherwise_run_out(seed, moves_at_a_time):
+    for position in tight_pair(seed, kernel_says_winnable, 16, 24):
+        assert followed(position, moves_at_a_time).is_won == kernel_wins(position)
+
+
+def test_a_planner_that_goes_round_is_overruled():
+    def always_draws(position):
+        return [plays.turn_of_stock(position)]
+
+    position = ks.deal(2)
+    for _ in range(12):
+        line = steady_line(position, always_draws, kernel_says_winnable)
+        assert plays.is_progress(position.play(*line[:-1]), line[-1])
+        assert (
+            len(line) == 1
+            or steady_line(position.play(line[0]), always_draws, kernel_says_winnable) == line[1:]
+        )
+        position = position.play(line[0])
+    assert kernel_wins(position)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_other_legal_move_is_listed_with_its_verdict(seed):
+    position = midgame(seed)
+    advice = ks.hint(position)
+    listed = {advice.moves} | {each.moves for each in advice.alternatives}
+    assert listed >= {(move,) for move in position.legal_moves()}
+    for each in advice, *advice.alternatives:
+        assert kernel_wins(position.play(*each.moves)) == (each.verdict is ks.Verdict.WINNABLE)
+
+
+def test_a_lost_position_still_gets_a_useful_move():
+    advice = ks.hint(ks.deal(1))
+    assert (advice.verdict, advice.reason) == ("unwinnable", "turns over a card in column 2")
+
+
+def test_a_players_words():
+    moves = ks.parse_moves("draw 7H:2", ks.deal(2))
+    assert in_words(ks.deal(2), moves) == "Draw once, then put the 7♥ on the 8♠ in column 2"
+
+
+@pytest.mark.parametrize(
+    ("moves", "reason"),
+    [
+        ("KH:5", "turns over a card in the column with the most face-down cards"),
+        ("QH:2", "empties column 1"),
+        ("QD:2 JS:2", "makes a place for the J♠"),
+        ("TH:F JH:F", "lets the J♥ go to its foundation"),
+        ("TH:F", "builds up a foundation"),
+    ],
+)
+def test_reasons(moves, reason):
+    position = typed(
+        "waste: KC QD / foundations: QC JD 9H TS / 1: QH / 2: KS / 3: KD QS | KH / 4: JS TH / 6: JH"
+    )
+    assert reason_for(position, ks.parse_moves(moves, position)) == reason
