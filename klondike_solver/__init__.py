@@ -4,19 +4,25 @@ The names below are the whole public API. Everything in the subpackages may chan
 """
 
 from klondike_solver.analysis.bench import Timing, bench
+from klondike_solver.analysis.generate import Difficulty, WinnableDeal, generate
 from klondike_solver.analysis.hints.advice import Alternative, Hint
 from klondike_solver.analysis.hints.hint import hint
 from klondike_solver.analysis.review import Review, ReviewOutcome, review
+from klondike_solver.analysis.studies.plot import plot
+from klondike_solver.analysis.studies.rows import Player
 from klondike_solver.analysis.studies.study import win_rates
-from klondike_solver.analysis.studies.tally import Study, WinRate
+from klondike_solver.analysis.studies.tally import Comparison, Study, WinRate
 from klondike_solver.deals.move_lists import parse_moves
 from klondike_solver.deals.positions import format_position, parse_position, read_position
 from klondike_solver.deals.shuffles import deal
 from klondike_solver.game.cards import Card
 from klondike_solver.game.errors import (
+    ClusterError,
     KlondikeError,
+    MissingExtraError,
     MoveError,
     PositionError,
+    ResultsFileError,
     RulesError,
     SeedError,
     UnknownCardsError,
@@ -31,18 +37,24 @@ from klondike_solver.version import __version__
 __all__ = [
     "Alternative",
     "Card",
+    "ClusterError",
     "Column",
+    "Comparison",
+    "Difficulty",
     "Effort",
     "Hint",
     "KlondikeError",
     "Limit",
     "Limits",
+    "MissingExtraError",
     "Move",
     "MoveError",
     "MoveKind",
+    "Player",
     "Position",
     "PositionError",
     "Result",
+    "ResultsFileError",
     "Review",
     "ReviewOutcome",
     "Rules",
@@ -54,13 +66,16 @@ __all__ = [
     "UnknownCardsError",
     "Verdict",
     "WinRate",
+    "WinnableDeal",
     "__version__",
     "bench",
     "deal",
     "format_position",
+    "generate",
     "hint",
     "parse_moves",
     "parse_position",
+    "plot",
     "read_position",
     "review",
     "solve",

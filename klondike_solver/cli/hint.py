@@ -22,26 +22,28 @@ _EFFECTS = {
 
 @click.command(short_help="Say what to play now.")
 @options.position_options
+@click.option("--fair", is_flag=True, help="Use only the cards that a player could have seen.")
 @options.limit_options
 @options.json_option
-def hint(given: options.Given, limits: Limits, as_json: bool) -> int:
+def hint(given: options.Given, fair: bool, limits: Limits, as_json: bool) -> int:
     """Say what to play now, and how each other move would do.
 
-    The position is --seed N, or a FILE (- for standard input).
+    The position is --seed N, or a FILE (- for standard input). If any card is ??, the hint is
+    fair: it is the move most likely to win, and --time-limit buys it more thought.
 
     \b
     Examples:
       klondike hint --seed 2
-      klondike hint --seed 2 --moves "8C:4 draw"
+      klondike hint --seed 2 --moves "8C:4 draw" --fair
     """
     position = given.position
-    advice = analysis.hint(position, limits=limits)
+    advice = analysis.hint(position, fair=fair, limits=limits)
     if as_json:
         alternatives = [_present(each) for each in advice.alternatives]
         fields = _present(advice) | {"alternatives": alternatives}
         output.say_json(fields | output.rules_json(position.rules))
     else:
-        output.say(f"{board.board(position)}\n")
+        output.say(f"{board.board(analysis.view_for_hint(position, fair) or position)}\n")
         _say_hint(position, advice)
     verdicts = [advice.verdict, *(each.verdict for each in advice.alternatives)]
     return output.LEFT_UNKNOWN if Verdict.UNKNOWN in verdicts else 0
@@ -62,6 +64,11 @@ def _say_hint(position: Position, advice: Hint) -> None:
         return
     words = board.coloured(f"{advice.text}. This {advice.reason}.")
     output.say(f"{click.style('Hint:', bold=True)} {words}  {board.in_brackets(advice.moves)}")
+    if advice.winnable_share is not None:
+        output.say(
+            f"After it, {advice.winnable_share:.0%} of the possible layouts stay winnable. That is "
+            "an upper bound on your chance:\nit assumes that you would then know every card."
+        )
     if advice.alternatives and advice.verdict is not Verdict.UNWINNABLE:
         output.say(click.style("\nOther moves", bold=True))
         for each in advice.alternatives:
@@ -70,5 +77,7 @@ def _say_hint(position: Position, advice: Hint) -> None:
 
 
 def _label(alternative: Alternative) -> str:
+    if alternative.winnable_share is not None:
+        return f"{alternative.winnable_share:4.0%} winnable"
     verdict = alternative.verdict or Verdict.UNKNOWN
     return output.verdict_text(verdict, f"{_EFFECTS[verdict]:<13}")

@@ -3,7 +3,7 @@
 import functools
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 import click
@@ -49,6 +49,12 @@ class WholeNumber(click.ParamType[Any]):
 
 DRAW = WholeNumber(1, STOCK_SIZE)
 PASSES = WholeNumber(1, word="unlimited")
+FILE = click.Path(allow_dash=True, readable=False)  # for completion; the readers check it
+
+
+def choice_of(names: Iterable[str]) -> click.Choice[str]:
+    """One of some names, in any letter case."""
+    return click.Choice([str(name) for name in names], case_sensitive=False)
 
 
 def was_given(name: str) -> bool:
@@ -80,13 +86,10 @@ def gathered(name: str, build: Callable[..., Any], names: tuple[str, ...]) -> De
 json_option = click.option("--json", "as_json", is_flag=True, help="Write the result as JSON.")
 shuffle_option = click.option(
     "--shuffle",
-    type=click.Choice(list(SHUFFLES), case_sensitive=False),
+    type=choice_of(SHUFFLES),
     default=DEFAULT_SHUFFLE,
     show_default=True,
     help="Whose numbering the seeds follow.",
-)
-jobs_option = click.option(
-    "--jobs", type=WholeNumber(1, 1024), help="Deals to work on at once.  [default: every core]"
 )
 house_rule_options = stacked(
     click.option(
@@ -96,7 +99,7 @@ house_rule_options = stacked(
     ),
     click.option(
         "--scoring",
-        type=click.Choice([str(each) for each in Scoring], case_sensitive=False),
+        type=choice_of(Scoring),
         help="Vegas also makes the default 1 pass at Draw 1, else 3.  [default: standard]",
     ),
 )
@@ -190,13 +193,13 @@ def _read_moves(text: str | None, file: str | None, start: Position) -> list[Mov
 
 
 position_options = stacked(
-    click.argument("file", required=False, type=click.Path(allow_dash=True, readable=False)),
+    click.argument("file", required=False, type=FILE),
     click.option("--seed", type=WholeNumber(None), help="Use deal number N, and not a FILE."),
     shuffle_option,
     click.option("--moves", metavar="TEXT", help='Moves to play first, like "draw 5H:3 AS:F".'),
     click.option(
         "--moves-file",
-        type=click.Path(allow_dash=True, readable=False),
+        type=FILE,
         metavar="FILE",
         help="A file of moves to play first.",
     ),

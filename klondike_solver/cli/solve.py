@@ -41,7 +41,7 @@ def solve(
         raise click.UsageError("give --quick or --shortest, not both")
     if step and as_json:
         raise click.UsageError("give --step or --json, not both")
-    position = given.position
+    position = solver.with_every_card(given.position)
     effort = Effort.QUICK if quick else Effort.SHORTEST if shortest else Effort.SHORT
     results: list[Result] = []
     try:

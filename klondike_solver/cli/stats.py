@@ -1,14 +1,17 @@
 """``klondike stats``."""
 
+import os
 import time
 from typing import Any
 
 import click
 
+from klondike_solver.analysis.studies import plot
+from klondike_solver.analysis.studies.rows import Player
 from klondike_solver.analysis.studies.study import DEFAULT_SEEDS, win_rates
-from klondike_solver.analysis.studies.tally import Study, WinRate
 from klondike_solver.cli import options, output
 from klondike_solver.cli.progress import StudyProgress
+from klondike_solver.cli.study_report import study_json, study_text
 from klondike_solver.game.rules import Rules
 
 
@@ -28,10 +31,36 @@ from klondike_solver.game.rules import Rules
     "--seeds", metavar="RANGE", help=f"Like 1..500,900 (inclusive).  [default: {DEFAULT_SEEDS}]"
 )
 @options.shuffle_option
-@click.option("--deals", metavar="FILE", help="Use this file's deals, 156 digits a line.")
-@options.jobs_option
+@click.option(
+    "--deals", type=options.FILE, metavar="FILE", help="Use this file's deals, 156 digits a line."
+)
+@click.option(
+    "--precision",
+    type=float,
+    metavar="POINTS",
+    help="Take enough seeds for intervals of plus or minus this many percentage points.",
+)
+@click.option(
+    "--player",
+    type=options.choice_of(Player),
+    default=str(Player.PERFECT),
+    show_default=True,
+    help="Know every card, or play by fair hints.",
+)
+@click.option(
+    "--jobs", type=options.WholeNumber(1, 1024), help="Deals at a time.  [default: every core]"
+)
+@click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 @click.option("--verify", is_flag=True, help="Replay every win on the plain rules.")
-@click.option("--out", metavar="FILE.csv", help="Write a row for each deal and rule set.")
+@click.option(
+    "--out",
+    type=options.FILE,
+    metavar="FILE.csv",
+    help="Write a row for each deal and rule set, or carry on from the rows there.",
+)
+@click.option(
+    "--plot", "plot_file", type=options.FILE, metavar="FILE", help="Draw a PNG, SVG or PDF."
+)
 @options.limit_options
 @options.json_option
 def stats(
@@ -39,6 +68,7 @@ def stats(
     passes: tuple[int | str, ...],
     worry_back: bool | None,
     scoring: str | None,
+    plot_file: str | None,
     as_json: bool,
     **settings: Any,
 ) -> int:
@@ -48,6 +78,7 @@ def stats(
     Examples:
       klondike stats
       klondike stats --draw 3 --seeds 1..100000 --out draw3.csv
+      klondike stats --player fair --scoring vegas --seeds 1..200
     """
     rule_sets = [
         Rules(
@@ -56,32 +87,31 @@ def stats(
         for each in draw or (1, 3)
         for limit in passes or (None,)
     ]
+    if plot_file is not None:
+        plot.check_plot_file(plot_file)
+        if os.path.realpath(plot_file) == os.path.realpath(settings["out"] or ""):
+            raise click.UsageError("give --out and --plot different files")
     start = time.perf_counter()
-    with StudyProgress() as progress:
-        study = win_rates(rule_sets, progress=progress, **settings)
-    _report(study, time.perf_counter() - start, as_json)
-    return output.LEFT_UNKNOWN if any(result.unknown for result in study.results) else 0
+    progress = StudyProgress()
+    try:
+        with progress:
+            study = win_rates(rule_sets, progress=progress, **settings)
+    except KeyboardInterrupt:
+        if progress.latest is None:
+            raise
+        study = progress.latest
 
-
-def _report(study: Study, seconds: float, as_json: bool) -> None:
     if as_json:
-        output.say_json(
-            {"results": [_json(r) for r in study.results], "comparisons": [], "seconds": seconds}
-        )
-        return
-    rows = [["Rules", "Deals", "Won", "Lost", "Unknown", "Rate", "95% interval"]]
-    for r in study.results:
-        counts = [f"{count:,}" for count in (r.deals, r.won, r.lost, r.unknown)]
-        rows.append(
-            [str(r.rules), *counts, f"{r.rate:.2%}", f"{r.interval[0]:.2%} to {r.interval[1]:.2%}"]
-        )
-    output.say(output.table(rows))
-
-
-def _json(result: WinRate) -> dict[str, Any]:
-    names = "deals", "won", "lost", "unknown", "rate", "interval", "nodes"
-    return (
-        output.rules_json(result.rules)
-        | {"player": "perfect"}
-        | {n: getattr(result, n) for n in names}
-    )
+        output.say_json(study_json(study) | {"seconds": time.perf_counter() - start})
+    elif study.done:
+        output.say(study_text(study))
+    if study.done < study.total:
+        resume = " The same command carries on." if settings["out"] else ""
+        output.note(f"Interrupted after {study.done:,} of {study.total:,} deals.{resume}")
+        return output.INTERRUPTED
+    if plot_file is not None:
+        plot.plot(study, plot_file)
+    if any(result.unknown for result in study.results):
+        output.note("A limit left some deals unknown; raise --max-nodes, --time-limit or --memory.")
+        return output.LEFT_UNKNOWN
+    return 0

@@ -29,6 +29,17 @@ def seed_ranges(seeds: Seeds, shuffle: str) -> list[range]:
     return ranges
 
 
+def first_seeds(ranges: list[range], count: int) -> list[range]:
+    """The ranges, cut short after `count` seeds."""
+    kept, wanted = [], count
+    for part in ranges:
+        kept.append(part[:wanted])
+        wanted -= kept[-1].stop - part.start
+        if not wanted:
+            return kept
+    raise SeedError(f"{count:,} deals are needed, and there are only {count - wanted:,} seeds")
+
+
 def _range_in(text: str) -> range:
     if re.fullmatch(r"0[0-9]{2}(\.\..*)?", text):
         raise SeedError(f"{quoted(text)} looks like part of a number; write 1000, not 1,000")

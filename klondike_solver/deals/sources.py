@@ -1,5 +1,6 @@
 """The deals of a study, from seeds or from a file, a block at a time."""
 
+import bisect
 import hashlib
 import itertools
 import tempfile
@@ -12,7 +13,8 @@ from klondike_solver.deals.bulk import Decks, as_array, shuffled_decks
 from klondike_solver.deals.decoding import SourceLine, source_line, text_stream
 from klondike_solver.deals.formats import digits, keyed
 from klondike_solver.deals.positions import StrPath, naming_file
-from klondike_solver.deals.seeds import Seeds, seed_ranges
+from klondike_solver.deals.seeds import Seeds, first_seeds, seed_ranges
+from klondike_solver.deals.shuffles import shuffle_named
 from klondike_solver.game.cards import DECK
 from klondike_solver.game.errors import PositionError
 
@@ -33,17 +35,30 @@ class DealSource(Protocol):
     name: str  # says which deal each number stands for
     count: int
 
+    def has(self, number: int) -> bool:
+        """Whether a number that goes with this source's name is one of its deals."""
+
     def blocks(self) -> Iterator[Block]:
         """Every deal, in order."""
 
 
 class SeededDeals:
-    """Seeds of a shuffle."""
+    """Seeds of a shuffle, by default from 1 up. `count` takes just the first so many."""
 
-    def __init__(self, seeds: Seeds, shuffle: str) -> None:
+    def __init__(self, seeds: Seeds | None, shuffle: str, count: int | None = None) -> None:
+        if seeds is None:
+            seeds = range(1, shuffle_named(shuffle).highest + 1)
         self._ranges = seed_ranges(seeds, shuffle)
+        if count is not None:
+            self._ranges = first_seeds(self._ranges, count)
+        self._sorted = sorted(self._ranges, key=lambda part: part.start)
         self.name = shuffle
         self.count = sum(part.stop - part.start for part in self._ranges)
+
+    def has(self, number: int) -> bool:
+        """Whether a seed is one of these."""
+        index = bisect.bisect(self._sorted, number, key=lambda part: part.start)
+        return number in self._sorted[index - 1]
 
     def blocks(self) -> Iterator[Block]:
         """Every deal, in order."""
@@ -75,6 +90,10 @@ class FiledDeals:
             if not self.count:
                 raise PositionError("there are no deals; write one 156-digit deal a line")
         self.name = f"file-{digest.hexdigest()[:12]}"
+
+    def has(self, number: int) -> bool:
+        """Always, since the name stands for the whole file."""
+        return True
 
     def __del__(self) -> None:
         self._spool.close()

@@ -25,6 +25,18 @@ class MoveError(KlondikeError):
     """A move cannot be read, or breaks a rule."""
 
 
+class ResultsFileError(KlondikeError):
+    """A study's results or plot cannot be written, or a results file cannot be carried on."""
+
+
+class ClusterError(KlondikeError):
+    """A Dask cluster cannot be reached, or cannot do the work."""
+
+
+class MissingExtraError(KlondikeError):
+    """An optional part of the package is not installed."""
+
+
 def quoted(text: str, limit: int = 30) -> str:
     """A user's text, cut short and with control codes escaped, for a message."""
     return repr(text if len(text) <= limit else text[:limit] + "...")

@@ -13,6 +13,7 @@ from klondike_solver.search.kernel.cache import compiled
 from klondike_solver.search.kernel.cardsets import CARD_AT, CARD_COUNT
 from klondike_solver.search.kernel.jit import Array, allocating, records
 from klondike_solver.search.kernel.loop import search_layouts
+from klondike_solver.search.kernel.ordinary import count_wins
 from klondike_solver.search.kernel.state import Layout
 from klondike_solver.search.kernel.steps import HOMEWARD, Step
 from klondike_solver.search.kernel.stock import UNLIMITED, stride_of
@@ -70,6 +71,13 @@ class Engine:
     def winning_transfers(self) -> list[Transfer]:
         """The win that `decide` has just found, up to where the cards only have to go home."""
         return transfers_of(np.asarray(self._work.line)[: self._search.line_length].tolist())
+
+    def ordinary_wins(self, position: Position, games: int) -> int:
+        """How many of `games` games an ordinary player wins. The count is always the same."""
+        layouts, redeals = pack_positions([position]), redeals_of(position)
+        self._search.stride = stride_of(position.rules.draw)
+        play = compiled(count_wins, self._work, layouts, 0, 0)
+        return play(self._work, layouts, UNLIMITED if redeals is None else redeals, games)
 
     def decide_decks(self, decks: NDArray[np.int8], rules: Rules, limits: Limits) -> list[Decision]:
         """Search fresh deals, given as rows of places in `DECK`."""

@@ -1,10 +1,12 @@
 """Runs the beam kernel in slices, and turns what it finds into ordinary moves."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from klondike_solver.game.cards import Card
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
 from klondike_solver.search.engine import NO_NODE_LIMIT, SLICE
@@ -16,7 +18,7 @@ from klondike_solver.search.kernel.cardsets import CARD_AT, CARD_COUNT, LANES, K
 from klondike_solver.search.kernel.jit import allocating, records
 from klondike_solver.search.kernel.state import Layout
 from klondike_solver.search.kernel.stock import UNLIMITED, stride_of
-from klondike_solver.search.packing import pack_positions, redeals_of
+from klondike_solver.search.packing import pack_positions, redeals_of, set_of
 from klondike_solver.search.results import MEBIBYTE, Clock, Limit
 from klondike_solver.search.unpacking import Transfer, winning_moves
 
@@ -42,8 +44,18 @@ class Shortener:
         self.widest = len(self._work.ranking)
         self.nodes = 0
 
-    def sweep(self, position: Position, shorter_than: int, width: int, clock: Clock) -> Sweep:
-        """Look for a shorter win, keeping `width` nodes at a time."""
+    def sweep(
+        self,
+        position: Position,
+        shorter_than: int,
+        width: int,
+        clock: Clock,
+        barred: Iterable[Card] = (),
+    ) -> Sweep:
+        """Look for a shorter win, keeping `width` nodes at a time.
+
+        The `barred` cards are kept from moving to the tableau.
+        """
         beam, rules, redeals = self._beam, position.rules, redeals_of(position)
         beam.draw, beam.stride, beam.worry_back = (
             rules.draw,
@@ -52,6 +64,7 @@ class Shortener:
         )
         beam.redeals = UNLIMITED if redeals is None else redeals
         beam.width, beam.wave_capacity = width, min(self.widest, _CANDIDATES_PER_PLACE * width)
+        beam.barred = set_of(barred)
         beam.best_length = min(shorter_than, MOST_LENGTH)
         beam.nodes, beam.is_started = self.nodes, False
 

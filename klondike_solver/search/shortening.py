@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from klondike_solver.game.cards import DECK
 from klondike_solver.game.moves import Move, length_of
 from klondike_solver.game.position import Position
 from klondike_solver.search.results import Clock, Limit
@@ -24,14 +25,20 @@ class Shortened(NamedTuple):
 def shortened(
     shortener: Shortener, position: Position, moves: Sequence[Move], width: int, clock: Clock
 ) -> Shortened:
-    """One sweep of this width.
+    """One sweep of this width, as a rule.
 
-    In a tight deal every line in the beam may die. The known win is then followed for more and
-    more moves, until the beam can finish from there.
+    In a tight deal every line in the beam may die. The next sweep then puts on the tableau only
+    the cards that the known win does, which keeps it near that win. The best line so far is then
+    followed for more and more moves, until a free sweep can finish from there.
     """
     found, is_exhaustive, limit = shortener.sweep(position, length_of(moves), width, clock)
     if found or is_exhaustive or limit:
         return Shortened(found or moves, is_exhaustive, limit)
+    barred = set(DECK) - {move.card for move in moves if move.column}
+    found, _, limit = shortener.sweep(position, length_of(moves), width, clock, barred)
+    moves = found or moves
+    if limit:
+        return Shortened(moves, limit=limit)
     ends = [index + 1 for index, move in enumerate(moves) if move.moves_a_card]
     for end in (ends[count - 1] for count in _HEAD_STARTS if count < len(ends)):
         head, tail = moves[:end], moves[end:]

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from klondike_solver.game.errors import RulesError, UnknownCardsError
 from klondike_solver.game.position import Position
+from klondike_solver.game.view import filled_in
 from klondike_solver.search.results import NO_LIMITS, Clock, Limits, Result, Verdict
 from klondike_solver.search.unpacking import tidy_winning_moves
 
@@ -27,10 +28,12 @@ class Effort(StrEnum):
 
 
 def with_every_card(position: Position) -> Position:
-    """The position, if it has no unknown card."""
-    if count := len(position.unknown_cards):
-        raise UnknownCardsError(f"{count} cards are unknown (??), and solving needs every card")
-    return position
+    """The position, with a lone unknown card deduced. More than one is an error."""
+    if (count := len(position.unknown_cards)) > 1:
+        raise UnknownCardsError(
+            f"{count} cards are unknown (??), and this needs every card; hint does without them"
+        )
+    return filled_in(position) if count else position
 
 
 def solve(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from klondike_solver.game.cards import KING, SUITS, Card
+from klondike_solver.game.cards import KING, SUITS, UNKNOWN, Card
 from klondike_solver.game.errors import MoveError
 from klondike_solver.game.moves import DRAW, REDEAL, Move, to_column, to_foundation
 from klondike_solver.game.position import Position
@@ -40,6 +40,16 @@ class Line:
             if run[-1] != card:
                 self._place(run[run.index(card) + 1])
         self.play(to_foundation(card))
+
+    def draw_to_unknown_card(self) -> None:
+        """Draw, and redeal if need be, until a ``??`` has been turned."""
+        if all(card.is_known for card in self.position.stock):
+            while self.position.stock:
+                self.play(DRAW)
+            self.play(REDEAL)
+        unturned = self.position.stock.count(UNKNOWN)
+        while self.position.stock.count(UNKNOWN) == unturned:
+            self.play(DRAW)
 
     def finish(self) -> None:
         """Send every card home, once none is face down and the whole stock can be reached."""

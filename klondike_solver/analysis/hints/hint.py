@@ -1,14 +1,34 @@
 """Give a hint."""
 
 from klondike_solver.analysis.hints.advice import Hint
+from klondike_solver.game.cards import UNKNOWN
+from klondike_solver.game.errors import UnknownCardsError
 from klondike_solver.game.position import Position
+from klondike_solver.game.view import players_view, with_face_down_cards_hidden
 from klondike_solver.search.results import NO_LIMITS, Limits
-from klondike_solver.search.solver import with_every_card
 
 
-def hint(position: Position, *, limits: Limits = NO_LIMITS) -> Hint:
-    """What to play now. The time limit is for the whole hint."""
-    position = with_every_card(position)
-    from klondike_solver.analysis.hints.exact import exact_hint  # loads Numba
+def hint(position: Position, *, fair: bool = False, limits: Limits = NO_LIMITS) -> Hint:
+    """What to play now. The time limit is for the whole hint, and buys a fair one more thought.
 
-    return exact_hint(position, limits)
+    The hint is fair, and looks at no face-down card, if `fair` is set or any card is ``??``.
+    """
+    view = view_for_hint(position, fair)
+    if view is None:
+        from klondike_solver.analysis.hints.exact import exact_hint  # loads Numba
+
+        return exact_hint(position, limits)
+    from klondike_solver.analysis.hints.fair import fair_hint
+
+    return fair_hint(view, limits)
+
+
+def view_for_hint(position: Position, fair: bool) -> Position | None:
+    """All that a fair hint may know, or None if the hint is to be exact."""
+    if not position.unknown_cards:
+        return players_view(position) if fair else None
+    on_show = {f"column {n}": column.face_up for n, column in enumerate(position.columns, 1)}
+    for place, cards in (on_show | {"the waste": position.waste[-1:]}).items():
+        if UNKNOWN in cards:
+            raise UnknownCardsError(f"the face-up card of {place} is ??; type in the card you see")
+    return players_view(position) if fair else with_face_down_cards_hidden(position)

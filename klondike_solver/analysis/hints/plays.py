@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
-from klondike_solver.game.cards import KING, SUITS
+from klondike_solver.game.cards import KING, SUITS, UNKNOWN, Card
 from klondike_solver.game.moves import DRAW, REDEAL, Move, MoveKind
 from klondike_solver.game.position import Position
 
@@ -30,12 +30,14 @@ def turn_of_stock(position: Position) -> Move | None:
 
 
 def stock_plays(position: Position) -> Iterator[Play]:
-    """Each move of a card that drawing would turn up, by the fewest draws."""
+    """Each move of a card that drawing would turn up, by the fewest draws, short of any ``??``."""
     seen, turns = set(position.waste[-1:]), list[Move]()
     while (turn := turn_of_stock(position)) and not (turn is REDEAL and REDEAL in turns):
+        if turn is DRAW and UNKNOWN in position.stock[: position.rules.draw]:
+            return
         position = position.play(turn)
         turns.append(turn)
-        if position.waste and (top := position.waste[-1]) not in seen and top.is_known:
+        if position.waste and (top := position.waste[-1]) not in seen:
             seen.add(top)
             yield from ((*turns, move) for move in position.legal_moves() if move.card == top)
 
@@ -60,18 +62,18 @@ def is_progress(position: Position, move: Move) -> bool:
     if card == up[0] and (down or card.rank != KING):
         return True
     return move.kind is MoveKind.TO_FOUNDATION and (
-        not position.rules.worry_back or _is_safe(position, move)
+        not position.rules.worry_back or is_safe(position, move.card)
     )
 
 
 def undoes_progress(position: Position, move: Move) -> bool:
     """Whether a move worries back a card that was home for good."""
-    return position.is_home(move.card) and _is_safe(position, move)
+    return position.is_home(move.card) and is_safe(position, move.card)
 
 
-def _is_safe(position: Position, move: Move) -> bool:
+def is_safe(position: Position, card: Card) -> bool:
     """Whether nothing need ever lie on the card. Only such a card's return could change that."""
-    rank, colour = move.card.rank, move.card.is_red
+    rank, colour = card.rank, card.is_red
     heights = zip(SUITS, position.foundations, strict=True)
     return all(rank <= height + 2 + ((suit in "DH") == colour) for suit, height in heights)
 

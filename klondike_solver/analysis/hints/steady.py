@@ -11,6 +11,7 @@ comes, and a game has only so much of it.
 from collections.abc import Callable, Sequence
 
 from klondike_solver.analysis.hints.plays import (
+    first_play,
     identity,
     is_progress,
     nearest_progress,
@@ -23,14 +24,23 @@ Planner = Callable[[Position], Sequence[Move]]
 
 
 def steady_line(
-    position: Position, plan: Planner, is_acceptable: Callable[[Position], bool]
+    position: Position,
+    plan: Planner,
+    is_acceptable: Callable[[Position], bool],
+    trusts_draws: bool = False,
 ) -> list[Move]:
-    """Moves that end in progress, or end where the planner has nothing more to say."""
+    """Moves that end in progress, or end where the planner has nothing more to say.
+
+    `trusts_draws` lets a draw or a redeal pass as progress, for a planner that cannot go round the
+    stock for ever.
+    """
     line: list[Move] = []
     seen, current = set(), position
     while identity(current) not in seen:
         seen.add(identity(current))
         moves = plan(current)
+        if trusts_draws and moves and not moves[0].moves_a_card:
+            return [*line, *first_play(moves)]
         line += moves[:1]
         if not moves or is_progress(current, moves[0]):
             return line

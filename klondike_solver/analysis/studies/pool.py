@@ -1,16 +1,25 @@
-"""Share chunks among threads. The kernel runs without the GIL, so they use every core."""
+"""Keep workers busy with chunks, and gather their rows."""
 
+import contextlib
 import dataclasses
 import os
 import threading
-from collections import deque
-from collections.abc import Generator, Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import NamedTuple
 
 from klondike_solver.analysis.studies.rows import Chunk, Job, Row
-from klondike_solver.analysis.studies.worker import run_chunk
 
 _HEARTBEAT = 0.1  # seconds; on Windows a wait without a timeout cannot be interrupted
+_PATIENCE = 3.0  # seconds that finished chunks wait for an earlier one, so as to keep their order
+
+
+class Workers(NamedTuple):
+    """Somewhere to run chunks. `count_now` raises an error if the work cannot go on."""
+
+    submit: Callable[[Chunk], Future[list[Row]]]
+    count_now: Callable[[], int]
 
 
 def core_count() -> int:
@@ -20,27 +29,40 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-def rows_from_threads(
-    job: Job, chunks: Iterable[Chunk], jobs: int
-) -> Generator[list[Row], None, None]:
-    """Each chunk's rows, in the order of the chunks. Later chunks run while a slow one does."""
+@contextlib.contextmanager
+def threads(job: Job, count: int) -> Iterator[Workers]:
+    """Threads of this process. The kernel runs without the GIL, so they use every core."""
+    from klondike_solver.analysis.studies.worker import run_chunk  # loads Numba
+
     cancel = threading.Event()
-    is_cancelled = (job.limits.cancel or cancel).is_set
     job = dataclasses.replace(job, limits=dataclasses.replace(job.limits, cancel=cancel))
-    pool = ThreadPoolExecutor(jobs)
-    queue: deque[Future[list[Row]]] = deque()
-    running: set[Future[list[Row]]] = set()
-    chunks = iter(chunks)
+    pool = ThreadPoolExecutor(count)
     try:
-        while not is_cancelled():
-            while len(running) < 2 * jobs and (chunk := next(chunks, None)):
-                queue.append(pool.submit(run_chunk, job, chunk))
-                running.add(queue[-1])
-            if not queue:
-                return
-            running = wait(running, _HEARTBEAT, FIRST_COMPLETED).not_done
-            while queue and queue[0].done():
-                yield queue.popleft().result()
+        yield Workers(lambda chunk: pool.submit(run_chunk, job, chunk), lambda: count)
     finally:
         cancel.set()
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def gathered_rows(
+    workers: Workers, chunks: Iterable[Chunk], cancel: threading.Event | None
+) -> Iterator[list[Row]]:
+    """Each chunk's rows. They come in order, except that a slow chunk is overtaken."""
+    queue: list[Future[list[Row]]] = []
+    running: set[Future[list[Row]]] = set()
+    chunks, last_rows = iter(chunks), time.monotonic()
+    while not (cancel and cancel.is_set()):
+        while len(running) < 2 * workers.count_now() and (chunk := next(chunks, None)):
+            queue.append(workers.submit(chunk))
+            running.add(queue[-1])
+        if not queue:
+            return
+        running = wait(running, _HEARTBEAT, FIRST_COMPLETED).not_done
+        is_overdue = time.monotonic() - last_rows > _PATIENCE
+        for future in list(queue):
+            if future not in running:
+                queue.remove(future)
+                yield future.result()
+                last_rows = time.monotonic()
+            elif not is_overdue:
+                break

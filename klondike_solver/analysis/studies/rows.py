@@ -2,13 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from klondike_solver.game.rules import Rules
-from klondike_solver.search.results import Limit, Limits
+from klondike_solver.search.results import Limit, Limits, Verdict
 
 if TYPE_CHECKING:
     from klondike_solver.deals.bulk import Decks
+
+
+class Player(StrEnum):
+    """Who plays a study's deals: one who knows every card, or one who sees only what is on show."""
+
+    PERFECT = "perfect"
+    FAIR = "fair"
+
+
+# Each player's words for a deal that was won, lost, or left unknown.
+OUTCOMES: dict[Player, tuple[str, ...]] = {
+    Player.PERFECT: (Verdict.WINNABLE, Verdict.UNWINNABLE, Verdict.UNKNOWN),
+    Player.FAIR: ("won", "lost"),
+}
+WON, LOST, UNKNOWN = range(3)
 
 
 @dataclass(frozen=True)
@@ -17,14 +33,16 @@ class Job:
 
     rule_sets: tuple[Rules, ...]
     limits: Limits
+    player: Player = Player.PERFECT
     verify: bool = False
 
 
 class Chunk(NamedTuple):
-    """Some deals for one worker."""
+    """Some deals for one worker, and which of the job's rule sets they still need."""
 
     numbers: Sequence[int]
     decks: "Decks"
+    rule_sets: tuple[int, ...]
 
 
 class Row(NamedTuple):
@@ -32,6 +50,7 @@ class Row(NamedTuple):
 
     deal: int
     rule_set: int
-    verdict: str
+    outcome: int
     nodes: int
     limit: Limit | None = None
+    score: int | None = None

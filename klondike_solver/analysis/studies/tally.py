@@ -1,24 +1,34 @@
-"""Counting rows into win rates."""
+"""Counting rows into win rates and comparisons."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import combinations
 
-from klondike_solver.analysis.statistics import Interval, win_rate_interval
-from klondike_solver.analysis.studies.rows import Job, Row
+from klondike_solver.analysis.statistics import Interval, paired_interval, win_rate_interval
+from klondike_solver.analysis.studies.published import published_rate
+from klondike_solver.analysis.studies.rows import LOST, UNKNOWN, WON, Job, Player, Row
 from klondike_solver.game.rules import Rules
-from klondike_solver.search.results import Verdict
+
+_NODE_BITS = 64
 
 
 @dataclass(frozen=True, kw_only=True)
 class WinRate:
-    """How one rule set did."""
+    """How one rule set did.
+
+    `mean_score` is the fair player's, and None for the perfect one. Item k of `node_histogram`
+    counts the deals that took at least ``2**(k - 1)`` nodes and fewer than ``2**k``.
+    """
 
     rules: Rules
+    player: Player
     won: int
     lost: int
     unknown: int
+    mean_score: float | None
     nodes: int
+    node_histogram: tuple[int, ...]
 
     @property
     def deals(self) -> int:
@@ -35,40 +45,110 @@ class WinRate:
         """The 95% Wilson interval, widened to count the unknown deals both ways."""
         return win_rate_interval(self.won, self.unknown, self.deals)
 
+    @property
+    def published(self) -> float | None:
+        """Blake and Gent's rate for these rules and this player, if they give one."""
+        return published_rate(self.rules) if self.player is Player.PERFECT else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """Two rule sets on the same deals.
+
+    `difference` is the first's rate less the second's. `interval` is its paired 95% interval,
+    widened to count the unknown deals both ways. `only_first` counts the deals that the first wins
+    and the second loses.
+    """
+
+    first: Rules
+    second: Rules
+    difference: float
+    interval: Interval
+    only_first: int
+    only_second: int
+
 
 @dataclass(frozen=True, kw_only=True)
 class Study:
-    """The results so far, one for each rule set. It is finished once `done` equals `total`."""
+    """A result for each rule set, and a comparison for each pair, on `done` of `total` deals."""
 
     results: tuple[WinRate, ...]
+    comparisons: tuple[Comparison, ...]
     done: int
     total: int
 
 
 class Tally:
-    """Running counts, in constant memory."""
+    """Running counts. A deal counts once it has a row for every rule set."""
 
     def __init__(self, job: Job, total: int) -> None:
         self._job, self._total = job, total
-        self._verdicts: Counter[tuple[int, str]] = Counter()
+        self._waiting: dict[int, list[Row]] = {}
+        self._patterns: Counter[tuple[int, ...]] = Counter()  # a deal's outcomes, in order
         self._nodes = [0] * len(job.rule_sets)
+        self._scores = [0] * len(job.rule_sets)
+        self._histograms = [[0] * _NODE_BITS for _ in job.rule_sets]
 
     def add(self, rows: Iterable[Row]) -> None:
         """Count some more rows."""
-        for row in rows:
-            self._verdicts[row.rule_set, row.verdict] += 1
-            self._nodes[row.rule_set] += row.nodes
+        for new in rows:
+            deal = self._waiting.setdefault(new.deal, [])
+            deal.append(new)
+            if len(deal) == len(self._nodes):
+                deal = sorted(self._waiting.pop(new.deal))
+                self._patterns[tuple([row.outcome for row in deal])] += 1
+                for _, index, _, nodes, _, score in deal:
+                    self._nodes[index] += nodes
+                    self._scores[index] += score or 0
+                    self._histograms[index][nodes.bit_length()] += 1
 
     def study(self) -> Study:
         """The results so far."""
-        results = tuple(
-            WinRate(
-                rules=rules,
-                won=self._verdicts[index, Verdict.WINNABLE],
-                lost=self._verdicts[index, Verdict.UNWINNABLE],
-                unknown=self._verdicts[index, Verdict.UNKNOWN],
-                nodes=self._nodes[index],
-            )
-            for index, rules in enumerate(self._job.rule_sets)
+        indices = range(len(self._job.rule_sets))
+        return Study(
+            results=tuple(map(self._win_rate, indices)),
+            comparisons=tuple(self._comparison(*pair) for pair in combinations(indices, 2)),
+            done=self._patterns.total(),
+            total=self._total,
         )
-        return Study(results=results, done=results[0].deals, total=self._total)
+
+    def _count(self, wanted: dict[int, tuple[int, ...]]) -> int:
+        """The deals whose outcome, under each of these rule sets, is one of those given."""
+        return sum(
+            count
+            for outcomes, count in self._patterns.items()
+            if all(outcomes[index] in allowed for index, allowed in wanted.items())
+        )
+
+    def _win_rate(self, index: int) -> WinRate:
+        has_scores = self._job.player is Player.FAIR and self._patterns
+        return WinRate(
+            rules=self._job.rule_sets[index],
+            player=self._job.player,
+            won=self._count({index: (WON,)}),
+            lost=self._count({index: (LOST,)}),
+            unknown=self._count({index: (UNKNOWN,)}),
+            mean_score=self._scores[index] / self._patterns.total() if has_scores else None,
+            nodes=self._nodes[index],
+            node_histogram=tuple(self._histograms[index]),
+        )
+
+    def _comparison(self, first: int, second: int) -> Comparison:
+        def surely(winner: int, loser: int) -> int:
+            return self._count({winner: (WON,), loser: (LOST,)})
+
+        def maybe(winner: int, loser: int) -> int:
+            return self._count({winner: (WON, UNKNOWN), loser: (LOST, UNKNOWN)})
+
+        deals = self._patterns.total()
+        low, _ = paired_interval(surely(first, second), maybe(second, first), deals)
+        _, high = paired_interval(maybe(first, second), surely(second, first), deals)
+        lead = self._count({first: (WON,)}) - self._count({second: (WON,)})
+        return Comparison(
+            first=self._job.rule_sets[first],
+            second=self._job.rule_sets[second],
+            difference=lead / deals if deals else 0.0,
+            interval=(low, high),
+            only_first=surely(first, second),
+            only_second=surely(second, first),
+        )

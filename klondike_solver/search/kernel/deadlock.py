@@ -17,7 +17,7 @@ from klondike_solver.search.kernel.stock import Reach, place_of, places_in, reac
 
 
 @kernel
-def _places_shifted_into_reach(played: int, stride: int) -> int:
+def places_shifted_into_reach(played: int, stride: int) -> int:
     """Places that a later pass could turn up, were some of the `played` ones gone by then."""
     places = 0
     for gone in range(1, lowest(stride) + 1):
@@ -73,7 +73,7 @@ def is_deadlocked(
                 first &= first - 1
             places |= played >> 1
             if redeals:
-                places |= _places_shifted_into_reach(played, stride)
+                places |= places_shifted_into_reach(played, stride)
 
         free_to_return = returning & ~predecessors(returning & ~face_up)
         placed = fitting & (playable | free_to_return) & ~face_up

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_h
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from klondike_solver.game.errors import RulesError
@@ -18,6 +19,7 @@ from klondike_solver.game.errors import RulesError
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
 
+Real = Annotated[float, np.float64]
 Small = Annotated[int, np.int32]  # for records that are kept by the million
 
 IS_COMPILED = not numba.config.DISABLE_JIT
@@ -121,6 +123,44 @@ def hashed(value: int) -> int:
     """A well-mixed number below ``2**HASH_BITS``."""
     mixed = int(value) * _GOLDEN_RATIO % 2**64
     return (mixed ^ mixed >> 32) * _GOLDEN_RATIO % 2**64 >> (64 - HASH_BITS)
+
+
+ROW_WIDTH = 16
+
+
+def add_row(target: Any, target_row: int, source: Any, source_row: int, factor: float) -> None:
+    """Add a multiple of one row to another, in arrays of float32 that are `ROW_WIDTH` wide."""
+    target[target_row] += np.float32(factor) * source[source_row]
+
+
+def _define_add_row(
+    _context: Any, target: Any, _target_row: Any, source: Any, _source_row: Any, _factor: Any
+) -> Any:
+    """As one vector operation, which LLVM will not risk unless told: the rows might overlap."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        vector = ir.VectorType(ir.FloatType(), ROW_WIDTH)
+        pointers = []
+        for at in 0, 2:
+            array = context.make_array(signature.args[at])(context, builder, values[at])
+            if context.enable_boundscheck:
+                rows = builder.extract_value(array.shape, 0)
+                cgutils.do_boundscheck(context, builder, values[at + 1], rows)
+            start = builder.gep(
+                array.data, [builder.mul(values[at + 1], ir.IntType(64)(ROW_WIDTH))]
+            )
+            pointers.append(builder.bitcast(start, vector.as_pointer()))
+        factors = vector(ir.Undefined)
+        for lane in range(ROW_WIDTH):
+            factors = builder.insert_element(factors, values[4], ir.IntType(32)(lane))
+        old, added = (builder.load(pointer, align=4) for pointer in pointers)
+        builder.store(builder.fadd(old, builder.fmul(factors, added)), pointers[0], align=4)
+
+    return numba.void(target, numba.int64, source, numba.int64, numba.float32), emit
+
+
+if IS_COMPILED:
+    add_row = intrinsic(_define_add_row)
 
 
 @kernel

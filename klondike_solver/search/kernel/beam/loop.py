@@ -21,7 +21,7 @@ from klondike_solver.search.kernel.stock import UNLIMITED, reach_from
 @kernel
 def _start(work: BeamWorkspace, layout: Layout, crossed: Kinds) -> None:
     beam = work.beam[0]
-    beam.is_started = beam.is_exhaustive = True
+    beam.is_started, beam.is_exhaustive = True, not beam.barred
     beam.wave = beam.cursor = beam.expanded = beam.trail_length = beam.line_length = 0
     root = read_layout(layout, work.deal[0])
     prepare_bound(work, layout, root)

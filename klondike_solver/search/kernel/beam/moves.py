@@ -74,6 +74,7 @@ def _choices(work: BeamWorkspace, node: Node, uncovered: Cards) -> tuple[Cards, 
     movable = state.stock | state.tops & ~staying
     if beam.worry_back:
         movable |= state.home & ~predecessors(state.home) & ~safe
+    movable &= ~beam.barred
     return homeward, movable & (children_of(uncovered) | (KINGS if empty else NO_CARDS))
 
 

@@ -51,6 +51,7 @@ class Beam:
     worry_back: int
     width: int  # the most nodes expanded in one wave
     wave_capacity: int
+    barred: Cards  # cards that may not go to the tableau
     best_length: int  # only shorter wins are wanted
 
     is_started: int

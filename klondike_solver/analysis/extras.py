@@ -1,0 +1,16 @@
+"""The optional parts of the package."""
+
+import importlib.util
+
+from klondike_solver.game.errors import MissingExtraError
+
+_MODULES = {"plot": "matplotlib", "cluster": "distributed", "play": "textual"}
+
+
+def require(extra: str) -> None:
+    """Raise `MissingExtraError` unless an extra is installed."""
+    if importlib.util.find_spec(_MODULES[extra]) is None:
+        raise MissingExtraError(
+            f'this needs the {extra} extra; install it with: pip install ".[{extra}]" in a clone, '
+            f'or pip install "klondike-solver[{extra}]" where it is already installed'
+        )

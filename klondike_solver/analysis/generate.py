@@ -1,0 +1,90 @@
+"""Winnable deals on demand, graded by how hard they feel."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from klondike_solver.deals.seeds import Seeds
+from klondike_solver.deals.shuffles import DEFAULT_SHUFFLE
+from klondike_solver.game.errors import RulesError
+from klondike_solver.game.moves import Move
+from klondike_solver.game.position import Position
+from klondike_solver.game.rules import DEFAULT_RULES, Rules
+from klondike_solver.search.results import NO_LIMITS, Clock, Limit, Limits, Verdict
+
+if TYPE_CHECKING:
+    from klondike_solver.deals.sources import SeededDeals
+
+_GAMES = 200
+_WIDTH = 100
+
+
+class Difficulty(StrEnum):
+    """How often an ordinary player wins a winnable deal: half the time, a tenth, ever, or never."""
+
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+    EXPERT = "expert"
+
+
+_FEWEST_WINS = dict(zip(Difficulty, (_GAMES // 2, _GAMES // 10, 1, 0), strict=True))
+
+
+@dataclass(frozen=True, kw_only=True)
+class WinnableDeal:
+    """A deal, its grade, and a win that has been replayed on the plain rules."""
+
+    seed: int
+    position: Position
+    difficulty: Difficulty
+    moves: tuple[Move, ...]
+
+
+def generate(
+    rules: Rules = DEFAULT_RULES,
+    seeds: Seeds | None = None,
+    *,
+    shuffle: str = DEFAULT_SHUFFLE,
+    difficulty: Difficulty | str | None = None,
+    limits: Limits = NO_LIMITS,
+) -> Iterator[WinnableDeal]:
+    """The winnable deals among `seeds` (by default, from 1 up), in order, as they are found.
+
+    A deal that a limit leaves unknown is passed over.
+    """
+    if difficulty is not None and difficulty not in list(Difficulty):
+        raise RulesError(f"difficulty must be one of {', '.join(Difficulty)}, not {difficulty!r}")
+    from klondike_solver.deals.sources import SeededDeals  # loads NumPy
+
+    return _winnable_deals(SeededDeals(seeds, shuffle), rules, difficulty, limits)
+
+
+def _winnable_deals(
+    source: "SeededDeals", rules: Rules, wanted: str | None, limits: Limits
+) -> Iterator[WinnableDeal]:
+    from klondike_solver.deals.bulk import as_cards
+    from klondike_solver.search.engine import Engine  # loads Numba
+    from klondike_solver.search.shortener import Shortener
+    from klondike_solver.search.shortening import shortened
+    from klondike_solver.search.unpacking import winning_moves, without_loops
+
+    engine, shortener = Engine(limits.memory), Shortener(memory=1)
+    for block in source.blocks():
+        for seed, deck in zip(*block, strict=True):
+            clock = Clock(limits)
+            if clock.limit_reached() is Limit.CANCELLED:
+                return
+            position = Position.from_deck(as_cards(deck), rules)
+            wins = engine.ordinary_wins(position, _GAMES)
+            grade = next(grade for grade, fewest in _FEWEST_WINS.items() if wins >= fewest)
+            if wanted not in (None, grade):
+                continue
+            if engine.decide(position, limits).verdict is Verdict.WINNABLE:
+                moves = without_loops(position, winning_moves(position, engine.winning_transfers()))
+                shortener.nodes = 0
+                best = shortened(shortener, position, moves, _WIDTH, clock).moves
+                yield WinnableDeal(
+                    seed=seed, position=position, difficulty=grade, moves=tuple(best)
+                )

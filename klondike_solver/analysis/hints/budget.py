@@ -1,0 +1,26 @@
+"""How much a fair player may think. Time is turned into nodes, so that answers repeat exactly."""
+
+from klondike_solver.search.results import Limits
+
+_NODES_PER_SECOND = 2_000_000  # a pace that most machines keep, so that the clock rarely decides
+_MOST_SECONDS = 1e6
+_USUAL_DECISION = 60_000
+_USUAL_SAMPLING = 1_000_000
+_DECISIONS_IN_A_GAME = 20
+
+
+def _share(limits: Limits, parts: int, usual: int) -> int:
+    given = [] if limits.max_nodes is None else [limits.max_nodes]
+    if limits.time_limit is not None:
+        given.append(int(min(limits.time_limit, _MOST_SECONDS) * _NODES_PER_SECOND))
+    return min(given) // parts if given else usual
+
+
+def hint_budgets(limits: Limits) -> tuple[int, int]:
+    """The nodes for choosing one hint, and for sampling its layouts."""
+    return _share(limits, 2, _USUAL_DECISION), _share(limits, 2, _USUAL_SAMPLING)
+
+
+def game_budget(limits: Limits) -> int:
+    """The nodes for each decision, if the limits are for a whole game."""
+    return _share(limits, _DECISIONS_IN_A_GAME, _USUAL_DECISION)

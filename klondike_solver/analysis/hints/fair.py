@@ -1,0 +1,49 @@
+"""Hints, and whole games, that never look at a hidden card."""
+
+from klondike_solver.analysis.hints.advice import Alternative, Hint
+from klondike_solver.analysis.hints.budget import game_budget, hint_budgets
+from klondike_solver.analysis.hints.fair_player import FairPlayer
+from klondike_solver.analysis.hints.plays import all_plays, first_play
+from klondike_solver.analysis.hints.reasons import reason_for
+from klondike_solver.analysis.wording import in_words
+from klondike_solver.game.position import Position
+from klondike_solver.game.view import players_view
+from klondike_solver.search.engine import Engine
+from klondike_solver.search.results import Clock, Limits
+from klondike_solver.search.sampling import winnable_shares
+from klondike_solver.search.thinker import Thinker
+
+
+def fair_hint(view: Position, limits: Limits) -> Hint:
+    """The fair player's next play, and the share of layouts that each play keeps winnable."""
+    engine, thinker = Engine(limits.memory), Thinker()
+    clock = Clock(limits)
+    for_choosing, for_sampling = hint_budgets(limits)
+    line = FairPlayer(engine, thinker, for_choosing, clock).line(view)
+    moves = first_play(line)
+    others = [play for play in all_plays(view) if play != moves] if moves else []
+    share, *shares = winnable_shares(engine, view, [moves, *others], for_sampling, clock)
+    ranked = sorted(zip(others, shares, strict=True), key=lambda pair: -pair[1])
+    return Hint(
+        mode="fair",
+        moves=moves,
+        text=in_words(view, moves),
+        reason=reason_for(view, line) if line else "",
+        winnable_share=share,
+        alternatives=tuple(
+            Alternative(moves=play, text=in_words(view, play), winnable_share=share)
+            for play, share in ranked
+        ),
+    )
+
+
+def play_fairly(position: Position, engine: Engine, thinker: Thinker, limits: Limits) -> Position:
+    """Make the moves of each fair hint until there are none, and return where that ends.
+
+    The limits are turned into a node budget, so the game does not depend on the machine.
+    """
+    clock = Clock(Limits(cancel=limits.cancel))
+    player = FairPlayer(engine, thinker, game_budget(limits), clock)
+    while not clock.limit_reached() and (line := player.line(players_view(position))):
+        position = position.play(*first_play(line))
+    return position

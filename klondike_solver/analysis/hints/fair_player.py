@@ -1,0 +1,107 @@
+"""The fair player. It is handed a view, which does not contain the hidden cards."""
+
+import contextlib
+import dataclasses
+from collections.abc import Hashable, Sequence
+
+from klondike_solver.analysis.hints.plays import identity, is_safe
+from klondike_solver.analysis.hints.steady import steady_line
+from klondike_solver.game.errors import MoveError
+from klondike_solver.game.moves import Move, to_foundation
+from klondike_solver.game.position import Position
+from klondike_solver.game.view import filled_in
+from klondike_solver.search.engine import Engine
+from klondike_solver.search.results import Clock, Limits, Verdict
+from klondike_solver.search.thinker import Thinker
+from klondike_solver.search.unpacking import Line, Transfer, follow, tidy_winning_moves
+
+_ENDGAME_LIMITS = Limits(max_nodes=1_000_000)
+
+
+class FairPlayer:
+    """Chooses moves from what can be seen. It remembers nothing that could change a choice."""
+
+    def __init__(self, engine: Engine, thinker: Thinker, budget: int, clock: Clock) -> None:
+        self._engine, self._thinker, self._budget, self._clock = engine, thinker, budget, clock
+        self._plans: dict[Hashable, list[Move]] = {}
+
+    def line(self, view: Position) -> Sequence[Move]:
+        """What to play now, and what is meant to follow. Empty if nothing useful is left.
+
+        Draws cannot go round in circles. After a redeal they change nothing about what can be
+        reached, so they change no choice; before it they run out, as limited passes do.
+        """
+        line = steady_line(view, self._plan, lambda _: True, trusts_draws=True)
+        plan = self._plan(view)
+        return plan if line and plan[: len(line)] == line else line
+
+    def _plan(self, view: Position) -> list[Move]:
+        if (key := identity(view)) not in self._plans:
+            self._plans[key] = _safe_move(view) or self._known_win(view) or self._best_guess(view)
+        return self._plans[key]
+
+    def _known_win(self, view: Position) -> list[Move]:
+        """With at most one card unseen, all is known and the exact search can take over."""
+        if len(view.unknown_cards) > 1:
+            return []
+        position = filled_in(view)
+        if self._engine.decide(_rewound(position), _ENDGAME_LIMITS).verdict is not Verdict.WINNABLE:
+            return []
+        moves = tidy_winning_moves(position, self._engine.winning_transfers())
+        return _up_to_unknown_card(view, moves)
+
+    def _best_guess(self, view: Position) -> list[Move]:
+        transfers, then_draws = self._thinker.best_option(_rewound(view), self._budget, self._clock)
+        line = follow(view, transfers)
+        if then_draws:
+            line.draw_to_unknown_card()
+        elif _turns_a_card(view, line.position):
+            line = _without_chores(view, transfers, line)
+        return line.moves
+
+
+def _safe_move(view: Position) -> list[Move]:
+    """A card on show that can go home at no cost, which takes no thought."""
+    cards = [up[-1] for _, up in view.columns if up]
+    cards += view.waste[-1:] if view.rules.draw == 1 else ()
+    moves = (to_foundation(card) for card in sorted(cards) if card.is_known)
+    return [move for move in moves if is_safe(view, move.card) and not view.why_illegal(move)][:1]
+
+
+def _rewound(view: Position) -> Position:
+    """The view with its waste back in the stock, if just the same cards can be reached then."""
+    cards = view.waste + view.stock
+    is_in_step = not view.stock or len(view.waste) % view.rules.draw == 0
+    if view.rules.passes is None and is_in_step and all(card.is_known for card in cards):
+        return dataclasses.replace(view, stock=cards, waste=())
+    return view
+
+
+def _up_to_unknown_card(view: Position, moves: list[Move]) -> list[Move]:
+    """The moves that can be made before a deduced card must be shown."""
+    for index, move in enumerate(moves):
+        if view.why_illegal(move):
+            return moves[:index]
+        view = view.play(move)
+    return moves
+
+
+def _turns_a_card(before: Position, after: Position) -> bool:
+    pairs = zip(before.columns, after.columns, strict=True)
+    return any(len(new.face_down) < len(old.face_down) for old, new in pairs)
+
+
+def _without_chores(view: Position, transfers: list[Transfer], line: Line) -> Line:
+    """The line, less the moves home that the search forces but that can just as well wait.
+
+    Those are a loose card's, which could be undone, and any from an open stock at Draw 1.
+    """
+    can_wait = {card for _, up in view.columns for card in up[1:] if view.rules.worry_back}
+    if view.rules.draw == 1 and view.rules.passes is None:
+        can_wait.update(view.stock + view.waste)
+    for card, is_homeward, _ in transfers[::-1]:
+        if is_homeward and card in can_wait:
+            trial = [each for each in transfers if each.card != card]
+            with contextlib.suppress(MoveError):
+                line, transfers = follow(view, trial), trial
+    return line

@@ -1,0 +1,82 @@
+"""Draw a study."""
+
+import os
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from klondike_solver.analysis import extras
+from klondike_solver.analysis.studies.published import SOURCE
+from klondike_solver.analysis.studies.rows import Player
+from klondike_solver.analysis.studies.tally import Study
+from klondike_solver.analysis.wording import counted
+from klondike_solver.deals.positions import StrPath, naming_file
+from klondike_solver.game.errors import ResultsFileError
+
+_SUFFIXES = (".png", ".svg", ".pdf")
+_LINE_STYLES = ("-", "--", ":")
+_COLOURS = 10
+
+
+def check_plot_file(path: StrPath) -> None:
+    """Raise an error now, and not after hours of work, if a plot could not be written there."""
+    extras.require("plot")
+    file = Path(path)
+    with naming_file(path, ResultsFileError):
+        if file.suffix.lower() not in _SUFFIXES:
+            raise ResultsFileError("a plot's name must end in .png, .svg or .pdf")
+        if file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK):
+            raise ResultsFileError("a file cannot be written there")
+
+
+def plot(study: Study, path: StrPath) -> None:
+    """Write the win rates, with their intervals, and the spread of search effort.
+
+    The file's name chooses PNG, SVG or PDF. This needs the ``plot`` extra.
+    """
+    check_plot_file(path)
+    from matplotlib.figure import Figure
+
+    figure = Figure((11, max(3.8, 1.4 + 0.42 * len(study.results))), layout="constrained")
+    rates, effort = figure.subplots(1, 2)
+    _draw_rates(rates, study)
+    _draw_effort(effort, study)
+    for axes in rates, effort:
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(alpha=0.25)
+    is_fair = study.results[0].player is Player.FAIR
+    player = "played without seeing face-down cards" if is_fair else "with every card known"
+    figure.suptitle(f"{counted(study.done, 'deal')} of Klondike, {player}")
+    with naming_file(path, ResultsFileError):
+        figure.savefig(path, dpi=110)
+
+
+def _draw_rates(axes: Any, study: Study) -> None:
+    for row, result in enumerate(study.results):
+        rate, (low, high) = 100 * result.rate, (100 * end for end in result.interval)
+        error = [[rate - low], [high - rate]]
+        axes.errorbar(rate, row, xerr=error, fmt="o", markersize=5, capsize=4, color=f"C{row}")
+        axes.annotate(f"{rate:.2f}%", (rate, row), (0, 7), textcoords="offset points", ha="center")
+    published = [
+        (100 * r.published, row + 0.2) for row, r in enumerate(study.results) if r.published
+    ]
+    if published:
+        axes.scatter(*zip(*published, strict=True), 22, "dimgrey", marker="^", label=SOURCE)
+        axes.legend(frameon=False)
+    axes.set_yticks(range(len(study.results)), [str(result.rules) for result in study.results])
+    axes.set(title="Win rate, with its 95% interval", xlabel="Deals won (%)")
+    axes.set_ylim(len(study.results) - 0.4, -0.7)
+    axes.margins(x=0.12)
+
+
+def _draw_effort(axes: Any, study: Study) -> None:
+    for row, result in enumerate(study.results):
+        left = (result.deals - done for done in accumulate(result.node_histogram))
+        shares = [100 * count / result.deals for count in left if count]
+        style = _LINE_STYLES[row // _COLOURS % len(_LINE_STYLES)]
+        nodes = [2**bits for bits in range(len(shares))]
+        axes.plot(nodes, shares, style, color=f"C{row}", label=str(result.rules))
+    axes.set(title="Search effort", xlabel="Nodes", xscale="log", yscale="log")
+    axes.set_ylabel("Deals that need at least that many")
+    axes.yaxis.set_major_formatter("{x:g}%")
+    axes.legend(frameon=False, fontsize="small")

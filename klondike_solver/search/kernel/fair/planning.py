@@ -1,0 +1,208 @@
+"""Find a view's *options*: the ways to play on until an unseen card turns over.
+
+Up to that moment nothing is left to chance, so this is an ordinary search, with the exact
+search's steps. It is breadth first, and keeps the options of highest fitted value.
+"""
+
+from klondike_solver.game.rules import COLUMNS, STOCK_SIZE
+from klondike_solver.search.kernel.cardsets import CARD_COUNT, NO_CARDS, Cards, below, has
+from klondike_solver.search.kernel.fair.value import list_patterns, value_of_patterns
+from klondike_solver.search.kernel.fair.view import View, read_view, write_view
+from klondike_solver.search.kernel.fair.workspace import FairWorkspace, PlanNode
+from klondike_solver.search.kernel.forced import forced_card
+from klondike_solver.search.kernel.jit import count, kernel, lowest, random_below
+from klondike_solver.search.kernel.state import State, key_of, moved
+from klondike_solver.search.kernel.steps import HOMEWARD, Step, add_steps, after_step, card_of
+from klondike_solver.search.kernel.stock import (
+    UNLIMITED,
+    place_of,
+    places_in,
+    reach_from,
+    this_pass,
+)
+
+NO_NODE = -1
+DRAW_UNSEEN = -1  # in place of a step: draw until an unseen card turns
+STOP = -2  # in place of a step: there is nothing more to play
+
+
+@kernel
+def state_in(node: PlanNode) -> State:
+    """A node's state."""
+    return State(node.tops, node.tops, node.loose, node.home, node.stock, node.layer)
+
+
+@kernel
+def forced_in(work: FairWorkspace, state: State) -> Cards:
+    """The card that goes home without branching, if any."""
+    mind = work.mind[0]
+    return forced_card(state, state.stock if mind.has_reserve else NO_CARDS, mind.worry_back != 0)
+
+
+@kernel
+def covering_tops(work: FairWorkspace, state: State) -> Cards:
+    """Tops with a face-down card under them."""
+    return state.tops & ~work.deal[0].bottoms
+
+
+@kernel
+def _is_new(work: FairWorkspace, key: int) -> bool:
+    slot = random_below(len(work.keys), key)
+    while work.stamps[slot] == work.mind[0].stamp:
+        if work.keys[slot] == key:
+            return False
+        slot = (slot + 1) % len(work.keys)
+    work.keys[slot], work.stamps[slot] = key, work.mind[0].stamp
+    return True
+
+
+@kernel
+def _add_node(
+    work: FairWorkspace, state: State, waste_size: int, redeals: int, parent: int, step: Step
+) -> None:
+    mind = work.mind[0]
+    while True:
+        card = forced_in(work, state)
+        if not card & ~covering_tops(work, state):
+            break
+        state = moved(state, work.deal[0], NO_CARDS, card)
+    key = key_of(state) | (waste_size << 5 | redeals) << STOCK_SIZE + COLUMNS
+    if mind.node_count < len(work.plan_nodes) and _is_new(work, key):
+        node = work.plan_nodes[mind.node_count]
+        _, node.tops, node.loose, node.home, node.stock, node.layer = state
+        node.waste_size, node.redeals, node.parent, node.step = waste_size, redeals, parent, step
+        mind.node_count += 1
+
+
+@kernel
+def _keep_option(work: FairWorkspace, first: int, most: int) -> None:
+    """Value the workspace's last view, and sort it in among the options that start at `first`."""
+    mind, spare = work.mind[0], len(work.views) - 1
+    value = value_of_patterns(work, list_patterns(work, work.views[spare]))
+    work.views[spare].value = value
+    mind.nodes += 4  # what valuing costs
+    index = first + mind.option_count
+    mind.option_count = min(mind.option_count + 1, most)
+    while index > first and work.views[index - 1].value < value:
+        if index < first + most:
+            work.views[index] = work.views[index - 1]
+        index -= 1
+    if index < first + most:
+        work.views[index] = work.views[spare]
+
+
+@kernel
+def _unseen_places(work: FairWorkspace, view: View, stock: Cards) -> int:
+    places, cards = 0, stock & view.unseen
+    while cards:
+        places |= 1 << place_of(lowest(cards), work.deal[0], stock)
+        cards &= cards - 1
+    return places
+
+
+@kernel
+def _first_unseen_draw(node: PlanNode, unseen: int, draw: int) -> int:
+    """The place at which the first draw to turn an unseen card starts, or -1."""
+    if unseen >> node.waste_size:
+        return node.waste_size + lowest(unseen >> node.waste_size) // draw * draw
+    return lowest(unseen) // draw * draw if unseen and node.redeals else -1
+
+
+@kernel
+def _list_steps(work: FairWorkspace, node: PlanNode, unseen: int) -> int:
+    """Write a node's steps, and return how many there are."""
+    mind, state = work.mind[0], state_in(node)
+    card = forced_in(work, state)
+    if card:
+        work.steps[0] = HOMEWARD | lowest(card) << CARD_COUNT
+        return 1
+    reach = reach_from(node.waste_size, count(node.stock), mind.stride, min(node.redeals, 1))
+    places, horizon = places_in(reach), _first_unseen_draw(node, unseen, mind.draw)
+    if unseen >> node.waste_size:
+        places = this_pass(reach) & below(horizon)
+    elif horizon >= 0:
+        places = this_pass(reach) | places & below(horizon)
+    reserve, worry_back = node.stock if mind.has_reserve else NO_CARDS, mind.worry_back != 0
+    end = add_steps(state, work.deal[0], reserve, worry_back, places, work.steps, 0, work.waiting)
+    if horizon >= 0 and end < len(work.steps):
+        work.steps[end] = DRAW_UNSEEN
+        end += 1
+    return end
+
+
+@kernel
+def _expand(work: FairWorkspace, view: View, index: int, first: int, most: int) -> None:
+    mind, deal, node = work.mind[0], work.deal[0], work.plan_nodes[index]
+    state, size = state_in(node), count(node.stock)
+    unseen = _unseen_places(work, view, node.stock)
+    ahead = this_pass(reach_from(node.waste_size, size, mind.stride, 0))
+
+    # A top that could have moved earlier is not tried again: it is better to see its card first.
+    parent = work.plan_nodes[max(node.parent, 0)]
+    turned_home = node.turned_home = parent.turned_home if index else NO_CARDS
+    turned_away = node.turned_away = parent.turned_away if index else NO_CARDS
+
+    for at in range(_list_steps(work, node, unseen)):
+        step, child = work.steps[at], state
+        waste_size, needs_redeal, turning, is_option = node.waste_size, False, 0, True
+        if step == DRAW_UNSEEN:
+            start = _first_unseen_draw(node, unseen, mind.draw)
+            waste_size, needs_redeal = min(start + mind.draw, size), not unseen >> waste_size
+            turning = unseen & below(waste_size) & ~below(start)
+        else:
+            card, child = card_of(step), after_step(state, deal, step)
+            if has(covering_tops(work, state), card):
+                if has(turned_home if step & HOMEWARD else turned_away, card):
+                    continue
+                node.turned_home |= 1 << card if step & HOMEWARD else NO_CARDS
+                node.turned_away |= NO_CARDS if step & HOMEWARD else 1 << card
+            else:
+                if has(node.stock, card) and not mind.has_reserve:
+                    waste_size = place_of(card, deal, node.stock)
+                    needs_redeal = not has(ahead, waste_size)
+                    turning = unseen & (1 << waste_size) >> 1
+                is_option = turning != 0
+
+        redeals = node.redeals - (needs_redeal and node.redeals != UNLIMITED)
+        if is_option:
+            option = work.views[len(work.views) - 1]
+            write_view(option, view, child)
+            option.waste_size, option.redeals, option.turning_places = waste_size, redeals, turning
+            option.node, option.step = index, step
+            _keep_option(work, first, most)
+        else:
+            _add_node(work, child, waste_size, redeals, index, step)
+
+
+@kernel
+def plan(work: FairWorkspace, view: View, first: int, most: int, breadth: int) -> None:
+    """Write the best `most` options into the views from `first` on, and note where to stop.
+
+    It expands `breadth` nodes, or up to ten times as many while it has found no option. With
+    nothing left unseen it goes depth first instead, for a win.
+    """
+    mind = work.mind[0]
+    mind.stamp += 1
+    mind.node_count = mind.option_count = mind.stop_node = 0
+    _add_node(work, read_view(view, work.deal[0]), view.waste_size, view.redeals, NO_NODE, STOP)
+    work.agenda[0] = start = 0
+    end = 1
+    for expanded in range(10 * breadth):
+        if start == end or (expanded >= breadth and mind.option_count):
+            break
+        index = work.agenda[start if view.unseen else end - 1]
+        start, end = (start + 1, end) if view.unseen else (start, end - 1)
+        node = work.plan_nodes[index]
+        if not view.unseen and not covering_tops(work, state_in(node)) and not node.stock:
+            mind.stop_node, mind.stop_value = index, 1.0
+            return
+        if count(node.home) > count(work.plan_nodes[mind.stop_node].home):
+            mind.stop_node = index
+        known = mind.node_count
+        mind.nodes += 1
+        _expand(work, view, index, first, most)
+        for new in range(known, mind.node_count):  # moves home are listed first, and go first
+            work.agenda[end] = new if view.unseen else known + mind.node_count - 1 - new
+            end += 1
+    cards_home = count(work.plan_nodes[mind.stop_node].home)
+    mind.stop_value = cards_home / CARD_COUNT if mind.counts_cards else 0.0

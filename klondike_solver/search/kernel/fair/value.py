@@ -1,0 +1,190 @@
+"""The fitted value of a view: how this player goes on to do from there.
+
+It is a network with one hidden layer. Its inputs are small patterns, such as where a kind's two
+cards and their two parents are. Patterns name no suit, so all the symmetries are built in. Each
+pattern that is present adds its row of weights to the hidden layer. ``benchmarks/fit_values.py``
+fits the weights, and must be run again after any change here.
+"""
+
+import itertools
+import math
+
+import numpy as np
+
+from klondike_solver.game.rules import COLUMNS
+from klondike_solver.search.kernel.cardsets import (
+    ALL_CARDS,
+    CARD_COUNT,
+    KINGS,
+    LANES,
+    NO_CARDS,
+    Cards,
+    below,
+    has,
+    next_home,
+    open_kinds,
+    placeable,
+    suit_of,
+)
+from klondike_solver.search.kernel.deadlock import places_shifted_into_reach
+from klondike_solver.search.kernel.fair.view import UNSEEN, View
+from klondike_solver.search.kernel.fair.workspace import FairWorkspace
+from klondike_solver.search.kernel.jit import ROW_WIDTH, add_row, count, kernel, lowest
+from klondike_solver.search.kernel.state import NO_CARD
+from klondike_solver.search.kernel.stock import places_in, reach_from, this_pass
+
+HOME, LOOSE, TOP, BOTTOM, HIDDEN, IN_REACH, NEARLY_IN_REACH, OUT_OF_REACH = range(8)
+_PAIRS = 36  # of statuses, in either order
+_BANDS = np.array([0, 0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4])  # of ranks
+
+_SHAPES = (
+    (1,),  # the output layer, which is no pattern
+    (13, _PAIRS),  # a kind's rank and statuses
+    (5, _PAIRS, _PAIRS),  # a kind's band and statuses, and its parents'
+    (13, 8, 5, 4),  # a card's rank and status, and the lower cards of its suit unseen and in stock
+    (7, 14, _PAIRS),  # a column's depth, its top's rank, and that card's parents
+    (7, 8, 5, 2),  # a column's depth, its top's twin, lower cards unseen, and whether it can move
+    (24, 13, 3),  # a stock card's place, rank and status
+    (2, 20, 5, 2),  # the draw, a stock card's depth in the waste, lower cards unseen, if it fits
+    (22, 8, 5),  # face-down cards, empty columns, and kings in the stock
+    (22, 25),  # face-down cards and stock cards
+    (2, 4, 25, 9),  # the draw, redeals, cards yet to draw, and cards in the waste
+)
+(
+    OUTPUT_ROW,
+    _KIND,
+    _FAMILY,
+    _SUIT,
+    _COLUMN,
+    _TOP,
+    _PLACE,
+    _WASTE,
+    _SPACE,
+    _STAGE,
+    _PASS,
+    ROW_COUNT,
+) = itertools.accumulate(map(math.prod, _SHAPES), initial=0)
+
+
+@kernel
+def _mark(work: FairWorkspace, cards: Cards, status: int) -> None:
+    while cards:
+        work.statuses[lowest(cards)] = status
+        cards &= cards - 1
+
+
+@kernel
+def _pair(work: FairWorkspace, card: int) -> int:
+    """The statuses of a card and its twin, as one number."""
+    one, other = work.statuses[card], work.statuses[card ^ 1]
+    high = max(one, other)
+    return high * (high + 1) // 2 + min(one, other)
+
+
+@kernel
+def _lower(cards: Cards, card: int, most: int) -> int:
+    return min(count(cards & suit_of(card) & below(card)), most)
+
+
+@kernel
+def _stock_patterns(work: FairWorkspace, view: View, playable: Cards, end: int) -> int:
+    mind, size = work.mind[0], view.stock_size
+    reach = reach_from(view.waste_size, size, mind.stride, view.redeals)
+    now = below(size) if mind.has_reserve else this_pass(reach)
+    played = 0
+    for place in range(size):
+        if view.stock[place] != UNSEEN:
+            played |= (playable >> view.stock[place] & now >> place & 1) << place
+    soon = places_in(reach) | played >> 1
+    soon |= places_shifted_into_reach(played, mind.stride) if view.redeals else 0
+
+    for place in range(size):
+        card = view.stock[place]
+        if card == UNSEEN:
+            continue
+        nearness = 0 if has(now, place) else 1 if has(soon, place) else 2
+        work.statuses[card] = IN_REACH + nearness
+        if not mind.has_reserve:
+            work.features[end] = _PLACE + (place * 13 + card // LANES) * 3 + nearness
+            depth = min(max(view.waste_size - place + 7, 0), 19) + 20 * (mind.draw == 1)
+            pattern = (depth * 5 + _lower(view.unseen, card, 4)) * 2 + has(playable, card)
+            work.features[end + 1] = _WASTE + pattern
+            end += 2
+    return end
+
+
+@kernel
+def _column_patterns(work: FairWorkspace, view: View, playable: Cards, end: int) -> int:
+    for column in range(COLUMNS):
+        card, depth = view.tops[column], view.depths[column]
+        if card == UNSEEN:
+            work.features[end] = _COLUMN + (depth * 14 + 13) * _PAIRS
+            end += 1
+        elif card != NO_CARD:
+            rank, parents = card // LANES, _pair(work, card + LANES)
+            work.features[end] = _COLUMN + (depth * 14 + rank) * _PAIRS + parents
+            pattern = (depth * 8 + work.statuses[card ^ 1]) * 5 + _lower(view.unseen, card, 4)
+            work.features[end + 1] = _TOP + pattern * 2 + has(playable, card)
+            end += 2
+    return end
+
+
+@kernel
+def _card_patterns(work: FairWorkspace, view: View, stock: Cards, end: int) -> int:
+    for card in range(lowest(~view.home) & ~3, CARD_COUNT, 2):
+        rank, pair = card // LANES, _pair(work, card)
+        work.features[end] = _KIND + rank * _PAIRS + pair
+        family = (_BANDS[rank] * _PAIRS + pair) * _PAIRS + _pair(work, card + LANES)
+        work.features[end + 1] = _FAMILY + family
+        end += 2
+    cards = ALL_CARDS & ~view.home
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        pattern = (card // LANES * 8 + work.statuses[card]) * 5 + _lower(view.unseen, card, 4)
+        work.features[end] = _SUIT + pattern * 4 + _lower(stock, card, 3)
+        end += 1
+    return end
+
+
+@kernel
+def list_patterns(work: FairWorkspace, view: View) -> int:
+    """Write the rows of a view's patterns into the workspace, and return how many there are."""
+    _mark(work, view.home, HOME)
+    _mark(work, view.loose, LOOSE)
+    _mark(work, view.unseen, HIDDEN)
+    tops, face_down, empty = NO_CARDS, 0, COLUMNS - count(view.loose & KINGS)
+    for column in range(COLUMNS):
+        card = view.tops[column]
+        face_down += view.depths[column]
+        empty -= card != NO_CARD
+        if card >= 0:
+            tops |= 1 << card
+            work.statuses[card] = TOP if view.depths[column] else BOTTOM
+    stock = ALL_CARDS & ~(view.home | view.loose | view.unseen | tops)
+    playable = placeable(open_kinds(tops | view.loose, view.loose), empty > 0) | next_home(
+        view.home
+    )
+
+    mind, size = work.mind[0], view.stock_size
+    waste = 0 if mind.has_reserve else view.waste_size
+    rules = 4 * (mind.draw == 1) + min(view.redeals, 3)
+    work.features[0] = _SPACE + (face_down * 8 + empty) * 5 + count(stock & KINGS)
+    work.features[1] = _STAGE + face_down * 25 + size
+    work.features[2] = _PASS + (rules * 25 + size - waste) * 9 + (waste + 2) // 3
+    end = _stock_patterns(work, view, playable, 3)
+    end = _column_patterns(work, view, playable, end)
+    return _card_patterns(work, view, stock, end)
+
+
+@kernel
+def value_of_patterns(work: FairWorkspace, pattern_count: int) -> float:
+    """A number from 0 to 1. It leaves the hidden layer's inputs in ``work.sums``."""
+    for unit in range(ROW_WIDTH):
+        work.sums[0, unit] = 0.0
+    for index in range(pattern_count):
+        add_row(work.sums, 0, work.weights, work.features[index], 1.0)
+    log_odds = 0.0
+    for unit in range(ROW_WIDTH):
+        log_odds += max(work.sums[0, unit], 0.0) * work.weights[OUTPUT_ROW, unit]
+    return 1.0 / (1.0 + math.exp(-log_odds))

@@ -1,0 +1,64 @@
+"""How many of the layouts that fit a view could be won with every card known."""
+
+import itertools
+import math
+import random
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from klondike_solver.game.moves import Move
+from klondike_solver.game.position import Position
+from klondike_solver.game.view import filled_in
+from klondike_solver.search.engine import Engine
+from klondike_solver.search.kernel.cardsets import CARD_COUNT, bit_of
+from klondike_solver.search.kernel.jit import records
+from klondike_solver.search.kernel.state import NO_CARD, Layout
+from klondike_solver.search.packing import pack_positions, redeals_of
+from klondike_solver.search.results import Clock, Limits, Verdict
+
+_ROUND = 16
+_MOST_LAYOUTS = 20_000
+_MOST_LISTED = 120  # with no more layouts than this, every one is tried
+_LAYOUT_LIMITS = Limits(max_nodes=10_000)
+_NODES_OF_OVERHEAD = 50
+
+
+def winnable_shares(
+    engine: Engine, view: Position, plays: Sequence[Sequence[Move]], budget: int, clock: Clock
+) -> list[float]:
+    """For each play, the share of the same layouts that stay winnable after it.
+
+    A layout that is not decided quickly counts as winnable, so the share errs upwards.
+    """
+    unseen = [bit_of(card) for card in view.unknown_cards]
+    positions = [filled_in(view).play(*play) for play in plays]
+    templates = np.asarray(pack_positions(positions))
+    wins, tried, nodes = [0] * len(plays), 0, 0
+    for orders in _rounds(unseen):
+        renaming = np.tile([*range(CARD_COUNT), NO_CARD], (len(orders), 1))
+        renaming[:, unseen] = orders
+        layouts = records(Layout, len(orders))
+        fields = np.asarray(layouts)
+        for index, (position, template) in enumerate(zip(positions, templates, strict=True)):
+            fields[:] = template
+            fields["locked"] = renaming[:, template["locked"]]
+            fields["stock"] = renaming[:, template["stock"]]
+            for each in engine.decide_all(
+                layouts, view.rules, redeals_of(position), _LAYOUT_LIMITS
+            ):
+                wins[index] += each.verdict is not Verdict.UNWINNABLE
+                nodes += each.nodes + _NODES_OF_OVERHEAD
+        tried += len(orders)
+        if nodes >= budget or clock.limit_reached():
+            break
+    return [count / tried for count in wins]
+
+
+def _rounds(cards: list[int]) -> Iterator[list[Sequence[int]]]:
+    if math.factorial(len(cards)) <= _MOST_LISTED:
+        yield list(itertools.permutations(cards))
+        return
+    generator = random.Random(0)  # the same view gets the same layouts, whatever deal it is from
+    for _ in range(_MOST_LAYOUTS // _ROUND):
+        yield [sorted(cards, key=lambda _: generator.random()) for _ in range(_ROUND)]

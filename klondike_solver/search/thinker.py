@@ -1,0 +1,103 @@
+"""Runs the fair kernel in slices: from a view to the line that looks best."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from klondike_solver.game.cards import DECK, Card
+from klondike_solver.game.position import Position
+from klondike_solver.game.rules import STOCK_SIZE
+from klondike_solver.search.engine import SLICE, transfers_of
+from klondike_solver.search.kernel.cache import compiled
+from klondike_solver.search.kernel.cardsets import bit_of
+from klondike_solver.search.kernel.fair.lookahead import NOT_STARTED, ROOT, think
+from klondike_solver.search.kernel.fair.planning import DRAW_UNSEEN
+from klondike_solver.search.kernel.fair.view import UNSEEN
+from klondike_solver.search.kernel.fair.workspace import LINE_SIZE, MOST_DEPTH, new_workspace
+from klondike_solver.search.kernel.state import NO_CARD
+from klondike_solver.search.kernel.stock import UNLIMITED
+from klondike_solver.search.networks import load_network, network_for, set_rules
+from klondike_solver.search.packing import redeals_of, set_of
+from klondike_solver.search.results import Clock
+from klondike_solver.search.unpacking import Transfer
+
+# After looking this many cards ahead, options further than this behind the best are dropped.
+_MARGINS = (0.08, 0.04, 0.02, 0.01)
+
+
+class Option(NamedTuple):
+    """A way to play until an unseen card turns over. It may end by drawing to one."""
+
+    transfers: list[Transfer]
+    then_draws: bool = False
+
+
+class Thinker:
+    """One thread's fair searcher. The same view and budget give the same answer."""
+
+    def __init__(self) -> None:
+        self._work = new_workspace(load_network("draw-3"))
+        self._mind = self._work.mind[0]
+        self._run = compiled(think, self._work, 0, 0)
+        self.nodes = 0
+
+    def best_option(self, view: Position, budget: int, clock: Clock) -> Option:
+        """Look ever further ahead, for about `budget` nodes. Face-down cards are never read."""
+        self._set_up(view)
+        self._finish(0, 0, clock)
+        found = np.asarray(self._work.views)[: self._mind.option_count]
+        if not len(found):
+            return self._option(0, then_draws=False)
+        options = [self._option(at, step == DRAW_UNSEEN) for at, step in enumerate(found["step"])]
+        values = dict(enumerate(found["value"].tolist()))
+
+        unseen, cost_of_each = len(view.unknown_cards), int(self._mind.nodes)
+        for depth in range(1, min(unseen, MOST_DEPTH) + 1):
+            floor = max(values.values()) - _MARGINS[min(depth, len(_MARGINS)) - 1]
+            rivals = [at for at in values if values[at] >= floor]
+            before = int(self._mind.nodes)
+            expected = len(rivals) * cost_of_each * (unseen - depth + 1)
+            if len(rivals) == 1 or before + expected > budget:
+                break
+            deeper = {}
+            for at in rivals:
+                if self._finish(depth, at, clock):
+                    deeper[at] = float(self._mind.answer)
+            if len(deeper) < len(rivals):
+                break
+            values, cost_of_each = deeper, (int(self._mind.nodes) - before) // len(rivals)
+        self.nodes += int(self._mind.nodes)
+        return options[max(values, key=values.__getitem__)]
+
+    def _finish(self, depth: int, option: int, clock: Clock) -> bool:
+        self._mind.depth, self._mind.level = depth, NOT_STARTED
+        while not self._run(self._work, option, self._mind.nodes + SLICE):
+            if clock.limit_reached():
+                return False
+        return True
+
+    def _option(self, index: int, then_draws: bool) -> Option:
+        length, *steps = np.asarray(self._work.lines)[index * LINE_SIZE :][:LINE_SIZE].tolist()
+        return Option(transfers_of(steps[:length]), then_draws)
+
+    def _set_up(self, view: Position) -> None:
+        stock, redeals = view.waste + view.stock, redeals_of(view)
+        is_open = view.rules.passes is None and all(card.is_known for card in stock)
+        network = network_for(view.rules.draw, is_open)
+        self._work = self._work._replace(weights=load_network(network))
+        set_rules(self._mind, view.rules, network)
+        self._mind.nodes = 0
+
+        root: Any = self._work.views[ROOT]
+        root.tops = [_bit(up[0]) if up else NO_CARD for _, up in view.columns]
+        root.depths = [len(down) for down, _ in view.columns]
+        root.stock = [*map(_bit, stock), *[NO_CARD] * (STOCK_SIZE - len(stock))]
+        root.stock_size, root.waste_size = len(stock), len(view.waste)
+        root.redeals = UNLIMITED if redeals is None else redeals
+        root.home = set_of(filter(view.is_home, DECK))
+        root.loose = set_of(card for _, up in view.columns for card in up[1:])
+        root.unseen = set_of(view.unknown_cards)
+
+
+def _bit(card: Card) -> int:
+    return bit_of(card) if card.is_known else UNSEEN
