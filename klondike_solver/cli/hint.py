@@ -5,6 +5,7 @@ import click
 from klondike_solver.analysis.hints import hint as analysis
 from klondike_solver.analysis.hints.advice import Alternative, Hint
 from klondike_solver.cli import board, options, output
+from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.position import Position
 from klondike_solver.search.results import Limits, Verdict
 
@@ -25,7 +26,7 @@ _EFFECTS = {
 @click.option("--fair", is_flag=True, help="Use only the cards that a player could have seen.")
 @options.limit_options
 @options.json_option
-def hint(given: options.Given, fair: bool, limits: Limits, as_json: bool) -> int:
+def hint(game: SavedGame, fair: bool, limits: Limits, as_json: bool) -> int:
     """Say what to play now, and how each other move would do.
 
     The position is --seed N, or a FILE (- for standard input). If any card is ??, the hint is
@@ -36,7 +37,7 @@ def hint(given: options.Given, fair: bool, limits: Limits, as_json: bool) -> int
       klondike hint --seed 2
       klondike hint --seed 2 --moves "8C:4 draw" --fair
     """
-    position = given.position
+    position = game.position
     advice = analysis.hint(position, fair=fair, limits=limits)
     if as_json:
         alternatives = [_present(each) for each in advice.alternatives]

@@ -9,14 +9,23 @@ from typing import NoReturn
 
 import click
 
-from klondike_solver.cli import bench, generate, hint, output, review, solve, stats
+from klondike_solver.cli import bench, generate, hint, output, replay, review, show, solve, stats
 from klondike_solver.game.errors import KlondikeError
 from klondike_solver.version import __version__
 
 
 @click.group(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    commands=[solve.solve, hint.hint, review.review, stats.stats, generate.generate, bench.bench],
+    commands=[
+        solve.solve,
+        hint.hint,
+        review.review,
+        show.show,
+        replay.replay,
+        stats.stats,
+        generate.generate,
+        bench.bench,
+    ],
 )
 @click.version_option(__version__, prog_name="klondike")
 def klondike() -> None:

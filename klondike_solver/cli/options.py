@@ -2,21 +2,15 @@
 
 import functools
 import re
-import sys
 from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 import click
-from click.core import ParameterSource
 
-from klondike_solver.deals.decoding import read_small_file
-from klondike_solver.deals.move_lists import parse_moves
-from klondike_solver.deals.positions import naming_file, parse_position, read_position
-from klondike_solver.deals.shuffles import DEFAULT_SHUFFLE, SHUFFLES, deal
-from klondike_solver.game.errors import MoveError, quoted
-from klondike_solver.game.moves import Move
-from klondike_solver.game.position import Position
-from klondike_solver.game.rules import STOCK_SIZE, RuleOptions, Rules, Scoring
+from klondike_solver.cli.given import read_game
+from klondike_solver.deals.shuffles import DEFAULT_SHUFFLE, SHUFFLES
+from klondike_solver.game.errors import quoted
+from klondike_solver.game.rules import STOCK_SIZE, RuleOptions, Scoring
 from klondike_solver.search.results import DEFAULT_MEMORY, Limits
 
 Command = Callable[..., Any]
@@ -55,11 +49,6 @@ FILE = click.Path(allow_dash=True, readable=False)  # for completion; the reader
 def choice_of(names: Iterable[str]) -> click.Choice[str]:
     """One of some names, in any letter case."""
     return click.Choice([str(name) for name in names], case_sensitive=False)
-
-
-def was_given(name: str) -> bool:
-    """Whether the user typed this option."""
-    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
 
 
 def stacked(*decorators: Decorator) -> Decorator:
@@ -143,56 +132,7 @@ limit_options = stacked(
 )
 
 
-class Given:
-    """The position and the moves on a command line."""
-
-    def __init__(
-        self,
-        file: str | None,
-        seed: int | None,
-        shuffle: str,
-        moves: str | None,
-        moves_file: str | None,
-        rules: RuleOptions,
-    ) -> None:
-        if file is not None and seed is not None:
-            raise click.UsageError("give a file or --seed, not both")
-        if seed is None and was_given("shuffle"):
-            raise click.UsageError("--shuffle goes with --seed")
-        if moves is not None and moves_file is not None:
-            raise click.UsageError("give --moves or --moves-file, not both")
-        if file == moves_file == "-":
-            raise click.UsageError("standard input can give the position or the moves, not both")
-        if seed is not None:
-            self.start = deal(seed, Rules(**rules), shuffle=shuffle)
-        elif file is not None:
-            self.start = _read_position(file, rules)
-        else:
-            raise click.UsageError("give a position: --seed N, a file, or - for standard input")
-        self.moves = _read_moves(moves, moves_file, self.start)
-
-    @property
-    def position(self) -> Position:
-        """The position after the moves."""
-        return self.start.play(*self.moves)
-
-
-def _read_position(file: str, rules: RuleOptions) -> Position:
-    if file != "-":
-        return read_position(file, **rules)
-    with naming_file("standard input"):
-        return parse_position(read_small_file(sys.stdin.buffer), **rules)
-
-
-def _read_moves(text: str | None, file: str | None, start: Position) -> list[Move]:
-    if file is None:
-        return parse_moves(text or "", start)
-    name = "standard input" if file == "-" else file
-    with naming_file(name, MoveError), click.open_file(file, "rb") as stream:
-        return parse_moves(read_small_file(stream, MoveError), start)
-
-
-position_options = stacked(
+position_arguments = stacked(
     click.argument("file", required=False, type=FILE),
     click.option("--seed", type=WholeNumber(None), help="Use deal number N, and not a FILE."),
     shuffle_option,
@@ -204,5 +144,8 @@ position_options = stacked(
         help="A file of moves to play first.",
     ),
     rule_options,
-    gathered("given", Given, ("file", "seed", "shuffle", "moves", "moves_file", "rules")),
+)
+position_options = stacked(
+    position_arguments,
+    gathered("game", read_game, ("file", "seed", "shuffle", "moves", "moves_file", "rules")),
 )

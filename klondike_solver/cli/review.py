@@ -6,6 +6,7 @@ from klondike_solver.analysis import review as analysis
 from klondike_solver.analysis.review import Review, ReviewOutcome
 from klondike_solver.analysis.wording import counted, in_words
 from klondike_solver.cli import board, options, output
+from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.search.results import Limits, Verdict
 
 _MEANINGS = {
@@ -20,7 +21,7 @@ _MEANINGS = {
 @options.position_options
 @options.limit_options
 @options.json_option
-def review(given: options.Given, limits: Limits, as_json: bool) -> int:
+def review(game: SavedGame, limits: Limits, as_json: bool) -> int:
     """Find the first move that turned a winnable position into a lost one.
 
     The game starts from --seed N, or a FILE (- for standard input). Moves are counted from 1,
@@ -30,11 +31,11 @@ def review(given: options.Given, limits: Limits, as_json: bool) -> int:
     Example:
       klondike review --seed 2 --moves "8C:4 9C:5 draw 7H:2"
     """
-    result = analysis.review(given.start, given.moves, limits=limits)
+    result = analysis.review(game.start, game.moves, limits=limits)
     if as_json:
-        output.say_json(vars(result) | output.rules_json(given.start.rules))
+        output.say_json(vars(result) | output.rules_json(game.start.rules))
     elif result.losing_move:
-        _say_mistake(given, result, result.losing_move)
+        _say_mistake(game, result, result.losing_move)
     else:
         is_unknown = result.outcome is ReviewOutcome.UNKNOWN
         name = str(result.outcome).capitalize()
@@ -45,12 +46,12 @@ def review(given: options.Given, limits: Limits, as_json: bool) -> int:
     return output.LEFT_UNKNOWN if result.outcome is ReviewOutcome.UNKNOWN else 0
 
 
-def _say_mistake(given: options.Given, result: Review, number: int) -> None:
-    before = given.start.play(*given.moves[: number - 1])
-    headline = f"Move {number} of {len(given.moves)} lost the game."
+def _say_mistake(game: SavedGame, result: Review, number: int) -> None:
+    before = game.start.play(*game.moves[: number - 1])
+    headline = f"Move {number} of {len(game.moves)} lost the game."
     output.say(f"{output.verdict_text(Verdict.UNWINNABLE, headline)} Just before it:\n")
     output.say(f"{board.board(before)}\n")
-    for label, moves in ("Played:", given.moves[number - 1 : number]), ("Better:", result.better):
+    for label, moves in ("Played:", game.moves[number - 1 : number]), ("Better:", result.better):
         if moves:
             words = board.coloured(in_words(before, moves))
             output.say(f"{click.style(label, bold=True)} {words}  {board.in_brackets(moves)}")

@@ -7,6 +7,7 @@ import click
 
 from klondike_solver.analysis.wording import counted, instructions
 from klondike_solver.cli import board, options, output
+from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.position import Position
 from klondike_solver.search import solver
 from klondike_solver.search.results import Limit, Limits, Result, Verdict
@@ -26,7 +27,7 @@ from klondike_solver.search.solver import Effort
 @options.limit_options
 @options.json_option
 def solve(
-    given: options.Given, quick: bool, shortest: bool, step: bool, limits: Limits, as_json: bool
+    game: SavedGame, quick: bool, shortest: bool, step: bool, limits: Limits, as_json: bool
 ) -> int:
     """Decide whether a position can be won, and show a short way to win it.
 
@@ -41,7 +42,7 @@ def solve(
         raise click.UsageError("give --quick or --shortest, not both")
     if step and as_json:
         raise click.UsageError("give --step or --json, not both")
-    position = solver.with_every_card(given.position)
+    position = solver.with_every_card(game.position)
     effort = Effort.QUICK if quick else Effort.SHORTEST if shortest else Effort.SHORT
     results: list[Result] = []
     try:

@@ -1,6 +1,7 @@
 """From a file as someone saved it to clean, numbered lines."""
 
 import codecs
+import contextlib
 import io
 import re
 import unicodedata
@@ -34,6 +35,14 @@ class SourceLine(NamedTuple):
         """The line's name in a message."""
         return f"line {self.number}"
 
+    @contextlib.contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        """Put this line's name in front of any error in reading it."""
+        try:
+            yield
+        except KlondikeError as cause:
+            raise self.error(cause) from None
+
     def error(self, cause: object) -> PositionError:
         """An error that names this line."""
         return PositionError(f"{self.place}: {cause}")
@@ -47,14 +56,14 @@ def text_stream(file: io.BufferedReader) -> io.TextIOWrapper:
     return io.TextIOWrapper(file, encoding, "surrogateescape" if "8" in encoding else "replace")
 
 
-def read_small_file(file: IO[bytes], error: type[KlondikeError] = PositionError) -> str:
+def read_small_file(file: IO[bytes]) -> str:
     """All of a position or a list of moves. A large or binary file is refused at once."""
     data = file.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
-        raise error("the file is over 1 MB, which is far too large")
+        raise PositionError("the file is over 1 MB, which is far too large")
     text = text_stream(io.BufferedReader(io.BytesIO(data))).read()
     if "\0" in text:
-        raise error("this is a binary file, not text; save it as UTF-8 text")
+        raise PositionError("this is a binary file, not text; save it as UTF-8 text")
     return text
 
 

@@ -1,11 +1,12 @@
 """Numbered deals. A seed of a shuffle always gives the same deal."""
 
+import math
 import operator
 from collections.abc import Callable
 from typing import NamedTuple
 
-from klondike_solver.deals import solvitaire_shuffle
-from klondike_solver.game.cards import Card
+from klondike_solver.deals import other_shuffles, solvitaire_shuffle
+from klondike_solver.game.cards import DECK, Card
 from klondike_solver.game.errors import SeedError, quoted
 from klondike_solver.game.position import Position
 from klondike_solver.game.rules import DEFAULT_RULES, Rules
@@ -38,6 +39,10 @@ SHUFFLES = {
     shuffle.name: shuffle
     for shuffle in [
         Shuffle(DEFAULT_SHUFFLE, 0, 2**32 - 1, solvitaire_shuffle.deck_of),
+        Shuffle("greenfelt", 1, 2**31 - 2, other_shuffles.greenfelt),
+        Shuffle("microsoft", 0, math.factorial(len(DECK)) - 1, other_shuffles.microsoft),
+        Shuffle("windows-xp", 0, 2**15 - 1, other_shuffles.windows_xp),
+        Shuffle("pysol", 1, 10**20 - 1, other_shuffles.pysol),
     ]
 }
 

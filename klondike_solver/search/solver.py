@@ -31,7 +31,7 @@ def with_every_card(position: Position) -> Position:
     """The position, with a lone unknown card deduced. More than one is an error."""
     if (count := len(position.unknown_cards)) > 1:
         raise UnknownCardsError(
-            f"{count} cards are unknown (??), and this needs every card; hint does without them"
+            f"{count} cards are unknown (??), and solving needs every card; use hint instead"
         )
     return filled_in(position) if count else position
 

@@ -16,6 +16,7 @@ DIGITS = 3 * len(DECK)
 
 _CODES = {card: f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK}
 _CARDS = {code: card for card, code in _CODES.items()}
+_ROUNDED = re.compile(r"[0-9]\.?[0-9]*[eE]\+[0-9]+")
 _PUNCTUATION = re.compile(r"""[\s,;"']|^=""")
 
 
@@ -27,14 +28,14 @@ def bare(text: str) -> str:
 def is_mostly_digits(line: SourceLine) -> bool:
     """Whether a line is meant as digits, even if it has a slip in it."""
     text = bare(line.text)
-    return 10 * sum(map(str.isdigit, text)) > 9 * len(text) and ":" not in text
+    return 5 * sum(map(str.isdigit, text)) > 4 * len(text) and ":" not in text
 
 
-def fits(lines: Sequence[SourceLine]) -> bool:
-    """Whether the lines are digits, perhaps under a title."""
-    return any(is_mostly_digits(line) and len(bare(line.text)) > 12 for line in lines) or all(
-        is_mostly_digits(line) for line in lines[len(lines) > 1 :]
-    )
+def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
+    """The last line, if that is digits. A title may be a number, but it comes first."""
+    last = next((line for line in reversed(lines) if bare(line.text)), lines[-1])
+    is_rounded = _ROUNDED.fullmatch(bare(last.text))
+    return last if is_rounded or is_mostly_digits(last) else None
 
 
 def deck_in(lines: Sequence[SourceLine]) -> list[Card]:
@@ -42,7 +43,7 @@ def deck_in(lines: Sequence[SourceLine]) -> list[Card]:
     digits, sources = "", []
     for line in lines:
         text = bare(line.text)
-        if re.fullmatch(r"[0-9]\.?[0-9]*[eE]\+[0-9]+", text):
+        if _ROUNDED.fullmatch(text):
             raise line.error("a spreadsheet has rounded this deal; keep the digits as text")
         if stray := re.search("[^0-9]", text):
             raise line.error(f"{quoted(stray[0])} is not a digit")

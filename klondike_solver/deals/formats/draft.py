@@ -36,6 +36,12 @@ def spelled(cards: tuple[Card, ...]) -> str:
     return " ".join(map(str, cards))
 
 
+def check_first_pass(position: Position, format: str) -> None:
+    """Refuse to write a position whose future depends on a pass that the format cannot record."""
+    if position.rules.passes is not None and position.pass_number > 1:
+        raise PositionError(f"the {format} format cannot hold the passes used; use text")
+
+
 @dataclass
 class Draft:
     """Piles in the order that `Position` keeps them, not yet checked."""

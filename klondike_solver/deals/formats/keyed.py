@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from klondike_solver.deals.decoding import SourceLine
 from klondike_solver.deals.formats.draft import Draft, cards_in, has_cards
 from klondike_solver.game.cards import UNKNOWN
-from klondike_solver.game.errors import KlondikeError, PositionError, quoted
+from klondike_solver.game.errors import PositionError, quoted
 from klondike_solver.game.position import Column
 
 _SETTING = re.compile(r"-?[0-9]+|yes|no|true|false|unlimited|vegas|standard", re.IGNORECASE)
@@ -19,9 +19,10 @@ def key_and_value(line: SourceLine) -> tuple[str, str]:
     return re.sub(r"[ _-]", "", key).lower(), value.strip(",; ")
 
 
-def keys_in(lines: Sequence[SourceLine]) -> set[str]:
-    """The keys of the lines that have one."""
-    return {key_and_value(line)[0] for line in lines if ":" in line.text}
+def line_with_key(lines: Sequence[SourceLine], keys: Collection[str]) -> SourceLine | None:
+    """The first line that has one of these keys."""
+    found = (line for line in lines if ":" in line.text and key_and_value(line)[0] in keys)
+    return next(found, None)
 
 
 def read_keyed(
@@ -33,14 +34,12 @@ def read_keyed(
     draft = Draft()
     for line in lines:
         key, value = key_and_value(line)
-        try:
+        with line.named_in_errors():
             if key in parts and ":" in line.text:
                 draft.claim(parts[key], line)
                 read_value(draft, parts[key], value)
             elif draft.places or not is_title(line, parts):
-                raise PositionError(_why_not_understood(line, parts))
-        except KlondikeError as error:
-            raise line.error(error) from None
+                raise PositionError(why_not_understood(line, parts))
     return draft
 
 
@@ -61,14 +60,19 @@ def _nearest(key: str, keys: Collection[str]) -> list[str]:
     return difflib.get_close_matches(key[:30], keys, n=1, cutoff=0.7)
 
 
-def _why_not_understood(line: SourceLine, keys: Collection[str]) -> str:
+def suggestion(key: str, keys: Collection[str]) -> str:
+    """The end of a message about a misspelt key."""
+    return "".join(f"; did you mean {guess!r}?" for guess in _nearest(key, keys))
+
+
+def why_not_understood(line: SourceLine, keys: Collection[str]) -> str:
+    """What is wrong with a line that has none of these keys."""
     if ":" not in line.text:
         return f"{quoted(line.text)} has no colon; write a pile's name, a colon, then its cards"
     key = key_and_value(line)[0]
     if key.isdigit():
         return f"there is no pile {quoted(key)}"
-    guesses = "".join(f"; did you mean {guess!r}?" for guess in _nearest(key, keys))
-    return f"unknown key {quoted(line.text.partition(':')[0].strip())}{guesses}"
+    return f"unknown key {quoted(line.text.partition(':')[0].strip())}{suggestion(key, keys)}"
 
 
 def barred_column(value: str) -> Column:

@@ -12,16 +12,24 @@ from klondike_solver.game.rules import COLUMNS, Rules, Scoring
 from klondike_solver.game.scoring import starting_score
 
 _SETTINGS = ("draw", "passes", "pass", "worry-back", "scoring", "score")
+_COLUMN_KEYS = [str(number) for number in range(1, COLUMNS + 1)]
 _PARTS = {
     **{name.replace("-", ""): name for name in (*_SETTINGS, "stock", "waste", "foundations")},
-    **{str(number): f"column {number}" for number in range(1, COLUMNS + 1)},
+    **{key: f"column {key}" for key in _COLUMN_KEYS},
 }
 _ANSWERS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
 
-def fits(lines: Sequence[SourceLine]) -> bool:
-    """Whether the lines have a key that belongs to this format."""
-    return bool(keyed.keys_in(lines) & _PARTS.keys())
+def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
+    """A line that only this format has: a setting, or a numbered column with a bar.
+
+    Failing those, a numbered column beside a named pile.
+    """
+    columns = [line for line in lines if keyed.line_with_key([line], _COLUMN_KEYS)]
+    barred = next((line for line in columns if "|" in line.text or "??" in line.text), None)
+    named = keyed.line_with_key(lines, ["stock", "waste", "foundations"])
+    settings = keyed.line_with_key(lines, [name.replace("-", "") for name in _SETTINGS])
+    return settings or barred or (named if columns else None)
 
 
 def read(lines: Sequence[SourceLine]) -> Draft:

@@ -1,0 +1,88 @@
+"""PySol's boards, and the mid-game form that Freecell Solver and Klondike-Solver use."""
+
+import re
+from collections.abc import Sequence
+
+from klondike_solver.deals.decoding import SourceLine
+from klondike_solver.deals.formats import keyed
+from klondike_solver.deals.formats.draft import (
+    Draft,
+    cards_in,
+    check_first_pass,
+    spelled,
+    words_in,
+)
+from klondike_solver.game.cards import RANKS, SUITS, Card
+from klondike_solver.game.errors import PositionError, quoted
+from klondike_solver.game.position import Column, Position
+from klondike_solver.game.rules import COLUMNS
+
+_KEYS = ("talon", "foundations")
+
+
+def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
+    """A line that only this format has."""
+    return keyed.line_with_key(lines, ["talon"]) or next(
+        (line for line in lines if re.match(r":? ?< ?(\S{2,4}) ?>", line.text)), None
+    )
+
+
+def read(lines: Sequence[SourceLine]) -> Draft:
+    """Read the talon, the foundations, and a line for each column in order."""
+    draft, columns = Draft(), 0
+    for line in lines:
+        key, value = keyed.key_and_value(line) if ":" in line.text else ("", line.text)
+        with line.named_in_errors():
+            if key == "talon":
+                draft.claim("talon", line)
+                draft.places |= dict.fromkeys(("stock", "waste"), line.place)
+                draft.waste, draft.stock = _talon(value)
+            elif key == "foundations":
+                draft.claim(key, line)
+                draft.add_foundations(_foundations(value))
+            elif not draft.places and line.text != ":" and keyed.is_title(line, _KEYS):
+                continue
+            elif key:
+                raise PositionError(keyed.why_not_understood(line, _KEYS))
+            elif columns == COLUMNS:
+                raise PositionError(f"there are more than {COLUMNS} columns")
+            else:
+                draft.claim(f"column {columns + 1}", line)
+                draft.columns[columns] = _column(value)
+                columns += 1
+    if columns < COLUMNS:
+        raise lines[-1].error(f"{columns} columns where {COLUMNS} are needed; an empty one is ':'")
+    return draft
+
+
+def _talon(value: str) -> tuple[list[Card], list[Card]]:
+    waste, _, stock = value.removesuffix("<==").rpartition("==>")
+    return cards_in(waste)[::-1], cards_in(stock)
+
+
+def _foundations(value: str) -> list[Card]:
+    words = [word.replace("-", "") for word in words_in(re.sub(r" ?- ?", "-", value))]
+    return [Card.from_text(word) for word in words if not re.fullmatch(r"\D+0", word)]
+
+
+def _column(value: str) -> Column:
+    face_down, _, face_up = value.rpartition(">")
+    if face_down and not re.fullmatch(r"(?:[ ,;]*<[^<>]+>)+", face_down + ">"):
+        raise PositionError(f"in {quoted(value)}, the face-down cards, like <7H>, must come first")
+    return Column(tuple(cards_in(re.sub("[<>]", " ", face_down))), tuple(cards_in(face_up)))
+
+
+def write(position: Position) -> str:
+    """Write the short form if it will do, and the mid-game form if not."""
+    check_first_pass(position, "pysol")
+    columns = [
+        " ".join([*(f"<{card}>" for card in down), *map(str, up)]) for down, up in position.columns
+    ]
+    if not position.waste and not any(position.foundations) and all(columns):
+        lines = [f"Talon: {spelled(position.stock)}", *columns]
+    else:
+        heights = dict(zip(SUITS, position.foundations, strict=True))
+        tops = " ".join(f"{suit}-{('0' + RANKS)[heights[suit]]}" for suit in "HCDS")
+        talon = f"Talon: {spelled(position.waste[::-1])} ==> {spelled(position.stock)} <=="
+        lines = [f"Foundations: {tops}", " ".join(talon.split()), *(f": {c}" for c in columns)]
+    return "".join(line.rstrip() + "\n" for line in lines)

@@ -1,0 +1,38 @@
+"""The boards of sigoden's Klondike. Its stock lists the next card last."""
+
+from collections.abc import Sequence
+
+from klondike_solver.deals.decoding import SourceLine
+from klondike_solver.deals.formats import keyed
+from klondike_solver.deals.formats.draft import Draft, cards_in
+from klondike_solver.game.rules import COLUMNS, Rules
+
+_OWN_PARTS = {
+    "drawcount": "draw",
+    **{f"tableau{number}": f"column {number}" for number in range(1, COLUMNS + 1)},
+    **{f"foundation{number}": f"foundation {number}" for number in range(1, 5)},
+}
+_PARTS = {"stock": "stock", "waste": "waste", **_OWN_PARTS}
+
+
+def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
+    """A line that only this format has."""
+    return keyed.line_with_key(lines, _OWN_PARTS)
+
+
+def read(lines: Sequence[SourceLine]) -> Draft:
+    """Read the lines. Empty piles may be left out."""
+    return keyed.read_keyed(lines, _PARTS, _read_value)
+
+
+def _read_value(draft: Draft, part: str, value: str) -> None:
+    if part == "draw":
+        draft.options["draw"] = Rules(keyed.whole_number("DrawCount", value)).draw
+    elif part == "stock":
+        draft.stock = cards_in(value)[::-1]
+    elif part == "waste":
+        draft.waste = cards_in(value.replace("|", " "))
+    elif part.startswith("foundation"):
+        draft.add_foundations(cards_in(value))
+    else:
+        draft.columns[int(part[-1]) - 1] = keyed.barred_column(value)

@@ -1,0 +1,106 @@
+"""Solvitaire's JSON. Its stock lists the next card last, and a lower-case suit is face down."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from klondike_solver.deals.decoding import SourceLine
+from klondike_solver.deals.formats import keyed
+from klondike_solver.deals.formats.draft import Draft, check_first_pass
+from klondike_solver.deals.json_text import json_value
+from klondike_solver.game.cards import DECK, SUITS, Card
+from klondike_solver.game.errors import PositionError, quoted
+from klondike_solver.game.position import Column, Position
+from klondike_solver.game.rules import COLUMNS, STOCK_SIZE
+
+_KEYS = ("tableau piles", "stock", "waste", "foundations", "foundation")
+_OPENING_SIZES = list(range(1, COLUMNS + 1))
+
+
+def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
+    """A line that only this format has."""
+    return next((line for line in lines if re.match(r'\{|\[ ?([\["{]|$)', line.text)), None)
+
+
+def read(lines: Sequence[SourceLine]) -> Draft:
+    """Read one JSON object."""
+    while not lines[0].text.startswith(("{", "[")) and keyed.is_title(lines[0], _KEYS):
+        lines = lines[1:]
+    fields = json_value(lines)
+    if not isinstance(fields, dict):
+        raise lines[0].error('the JSON must be an object, with "tableau piles" and "stock"')
+    draft = Draft()
+    for key, value in fields.items():
+        line = next((line for line in lines if json.dumps(key) in line.text), lines[0])
+        with line.named_in_errors():
+            _read_field(draft, re.sub("[_-]", " ", key.lower()), value, line)
+    if "tableau piles" not in draft.places:
+        raise lines[0].error('"tableau piles" is missing')
+
+    is_opening = [len(down + up) for down, up in draft.columns] == _OPENING_SIZES
+    if is_opening and len(draft.stock) == STOCK_SIZE and not any(down for down, _ in draft.columns):
+        draft.columns = [Column(up[:-1], up[-1:]) for _, up in draft.columns]
+    return draft
+
+
+def _read_field(draft: Draft, key: str, value: Any, line: SourceLine) -> None:
+    if key not in _KEYS:
+        raise PositionError(f"unknown key {quoted(key)}{keyed.suggestion(key, _KEYS)}")
+    draft.claim("foundations" if key == "foundation" else key, line)
+    if key == "stock":
+        draft.stock = [*map(Card.from_text, reversed(_names(value, key)))]
+    elif key == "waste":
+        draft.waste = [*map(Card.from_text, _names(value, key))]
+    elif key == "tableau piles":
+        if not isinstance(value, list) or len(value) != COLUMNS:
+            raise PositionError(f'"tableau piles" must be a list of {COLUMNS} lists of cards')
+        piles = [_names(pile, "each tableau pile") for pile in value]
+        is_longest_first = [*map(len, piles)] == _OPENING_SIZES[::-1]
+        draft.columns = [*map(_column, piles[::-1] if is_longest_first else piles)]
+        draft.places |= {f"column {n}": f"{line.place}, column {n}" for n in _OPENING_SIZES}
+    else:
+        piles = value if isinstance(value, list) else [value]
+        names = [_names([p] if p and isinstance(p, str) else p, "each foundation") for p in piles]
+        cards = sorted(Card.from_text(name) for pile in names for name in pile)
+        draft.add_foundations([*{card.suit: card for card in cards}.values()])
+
+
+def _names(value: Any, what: str) -> list[str]:
+    if value in ("", None):
+        return []
+    if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
+        raise PositionError(f'{what} must be a list of cards, like ["7H", "10S"]')
+    return [name.strip() for name in value]
+
+
+def _column(names: list[str]) -> Column:
+    cards = [*map(Card.from_text, names)]
+    is_down = [name == "??" or bool(re.search("[cdhs]", name)) for name in names]
+    depth = is_down.count(True) - (names[-1:] == ["??"])
+    if not all(is_down[:depth]):
+        name = next(name for name, down in zip(names[depth:], is_down[depth:], strict=True) if down)
+        raise PositionError(f"{quoted(name)} is face down (lower case), but lies on a face-up card")
+    return Column(tuple(cards[:depth]), tuple(cards[depth:]))
+
+
+def write(position: Position) -> str:
+    """Write the position, with every card of each foundation."""
+    check_first_pass(position, "solvitaire")
+    if position.unknown_cards:
+        raise PositionError("the solvitaire format cannot hold unknown cards; use text")
+    if [len(down + up) for down, up in position.columns] == _OPENING_SIZES[::-1]:
+        raise PositionError("the solvitaire format would reverse columns of these sizes; use text")
+
+    def names(cards: Sequence[Card]) -> list[str]:
+        return [str(card).replace("T", "10") for card in cards]
+
+    piles = [
+        [name[:-1] + name[-1].lower() for name in names(down)] + names(up)
+        for down, up in position.columns
+    ]
+    home = [card for suit in SUITS for card in DECK if card.suit == suit and position.is_home(card)]
+    fields = {"stock": position.stock[::-1], "waste": position.waste, "foundations": home}
+    rows = ",\n".join(f"    {json.dumps(pile)}" for pile in piles)
+    rest = ",\n".join(f'  "{key}": {json.dumps(names(cards))}' for key, cards in fields.items())
+    return f'{{\n  "tableau piles": [\n{rows}\n  ],\n{rest}\n}}\n'
