@@ -7,6 +7,7 @@ from itertools import groupby, zip_longest
 import click
 
 from klondike_solver.analysis.wording import Instruction
+from klondike_solver.cli.output import score_text
 from klondike_solver.game.cards import SUIT_SYMBOLS, SUITS, Card
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
@@ -38,7 +39,8 @@ def _pile(name: str, cards: Sequence[Card], remark: str) -> list[str]:
 
 def board(position: Position) -> str:
     """The rules, the piles and the columns. Face-down cards are in brackets."""
-    heading = f"{position.rules}, pass {position.pass_number}, score {position.score}"
+    score = score_text(position.score, position.rules)
+    heading = f"{position.rules}; pass {position.pass_number}; score {score}"
     tops = [
         Card(height, suit).symbol if height else f"-{SUIT_SYMBOLS[suit]}"
         for height, suit in zip(position.foundations, SUITS, strict=True)

@@ -5,11 +5,23 @@ import gc
 import logging
 import os
 import sys
+import threading
 from typing import NoReturn
 
 import click
 
-from klondike_solver.cli import bench, generate, hint, output, replay, review, show, solve, stats
+from klondike_solver.cli import (
+    bench,
+    generate,
+    hint,
+    output,
+    play,
+    replay,
+    review,
+    show,
+    solve,
+    stats,
+)
 from klondike_solver.game.errors import KlondikeError
 from klondike_solver.version import __version__
 
@@ -24,6 +36,7 @@ from klondike_solver.version import __version__
         replay.replay,
         stats.stats,
         generate.generate,
+        play.play,
         bench.bench,
     ],
 )
@@ -68,7 +81,7 @@ def main() -> NoReturn:
     for stream in sys.stdout, sys.stderr:
         with contextlib.suppress(OSError):
             stream.flush()
-    if status == output.INTERRUPTED:
+    if threading.active_count() > 1:
         os._exit(status)  # a normal exit would wait for a thread that is still compiling
     gc.freeze()  # spares the interpreter a last collection
     sys.exit(status)

@@ -9,8 +9,11 @@ from typing import Any, TextIO
 
 import click
 
+from klondike_solver.deals.positions import format_position
+from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.cards import SUIT_SYMBOLS
-from klondike_solver.game.rules import Rules
+from klondike_solver.game.moves import length_of
+from klondike_solver.game.rules import Rules, Scoring
 from klondike_solver.search.results import Limit, Verdict
 
 BAD_INPUT = 2
@@ -18,7 +21,7 @@ LEFT_UNKNOWN = 3
 INTERRUPTED = 130
 
 _ASCII = str.maketrans(
-    {symbol: suit for suit, symbol in SUIT_SYMBOLS.items()} | {"±": "+/-", "░": "#", "·": "."}
+    {symbol: suit for suit, symbol in SUIT_SYMBOLS.items()} | {"░": "#", "·": "."}
 )
 _VERDICT_COLOURS = {Verdict.WINNABLE: "green", Verdict.UNWINNABLE: "red", Verdict.UNKNOWN: "yellow"}
 _LIMIT_OPTIONS = {Limit.NODES: "--max-nodes", Limit.TIME: "--time-limit", Limit.MEMORY: "--memory"}
@@ -31,9 +34,9 @@ def has_unicode(stream: TextIO) -> bool:
     return (stream.encoding or "").lower().startswith("utf") and not is_plain_locale
 
 
-def as_ascii(text: str) -> str:
+def as_ascii(text: str, errors: str = "backslashreplace") -> str:
     """The text with letters for suits."""
-    return text.translate(_ASCII).encode("ascii", "backslashreplace").decode()
+    return text.translate(_ASCII).encode("ascii", errors).decode()
 
 
 def _write(text: str, stream: TextIO) -> None:
@@ -79,6 +82,19 @@ class NoteHandler(logging.Handler):
 def rules_json(rules: Rules) -> dict[str, Any]:
     """A rule set under the keys that every command uses."""
     return dict(vars(rules))
+
+
+def game_json(game: SavedGame) -> dict[str, Any]:
+    """A game's moves, and where they lead."""
+    end = game.position
+    fields = {"won": end.is_won, "score": end.score, "position": format_position(end)}
+    return fields | {"moves": game.moves, "length": length_of(game.moves)} | rules_json(end.rules)
+
+
+def score_text(score: float, rules: Rules, decimals: int = 0) -> str:
+    """A score in points, or in dollars."""
+    unit = "$" if rules.scoring is Scoring.VEGAS else ""
+    return f"{'-' if score < 0 else ''}{unit}{abs(score):.{decimals}f}"
 
 
 def verdict_text(verdict: Verdict, text: str) -> str:

@@ -4,7 +4,6 @@ import click
 
 from klondike_solver.analysis.wording import counted
 from klondike_solver.cli import board, options, output
-from klondike_solver.deals.positions import format_position
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.moves import length_of
 
@@ -23,12 +22,10 @@ def replay(game: SavedGame, as_json: bool) -> None:
       klondike replay --seed 2 --moves "8C:4 draw 7H:2"
       klondike solve --seed 2 | klondike replay --seed 2 --moves-file -
     """
-    end, length = game.position, length_of(game.moves)
     if as_json:
-        fields = {"won": end.is_won, "score": end.score, "position": format_position(end)}
-        played = {"moves": game.moves, "length": length}
-        output.say_json(fields | played | output.rules_json(end.rules))
+        output.say_json(output.game_json(game))
         return
+    end, moves = game.position, counted(length_of(game.moves), "move")
     verdict = click.style("The game is won" if end.is_won else "Every move is legal", bold=True)
-    summary = f"{verdict}: {counted(length, 'move')}, for a score of {end.score}."
+    summary = f"{verdict}: {moves}, for a score of {output.score_text(end.score, end.rules)}."
     output.say(summary if end.is_won else f"{board.board(end)}\n\n{summary}")

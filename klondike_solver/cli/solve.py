@@ -9,6 +9,7 @@ from klondike_solver.analysis.wording import counted, instructions
 from klondike_solver.cli import board, options, output
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.position import Position
+from klondike_solver.game.rules import Rules
 from klondike_solver.search import solver
 from klondike_solver.search.results import Limit, Limits, Result, Verdict
 from klondike_solver.search.solver import Effort
@@ -57,18 +58,19 @@ def solve(
         fields = {"verdict": result.verdict, "moves": result.moves, "length": result.length}
         output.say_json(fields | vars(result) | output.rules_json(position.rules))
     else:
-        output.say(f"{board.board(position)}\n\n{_headline(result, shortest)}")
+        output.say(f"{board.board(position)}\n\n{_headline(result, position.rules, shortest)}")
         _say_moves(position, result, step)
     if result.limit is Limit.CANCELLED:
         return output.INTERRUPTED
     return output.LEFT_UNKNOWN if result.verdict is Verdict.UNKNOWN else 0
 
 
-def _headline(result: Result, wants_shortest: bool) -> str:
+def _headline(result: Result, rules: Rules, wants_shortest: bool) -> str:
     verdict = output.verdict_text(result.verdict, result.verdict.capitalize())
     cost = f"({counted(result.nodes, 'node')}, {output.duration(result.seconds)})"
     if result.verdict is Verdict.WINNABLE:
-        meaning = f" in {counted(result.length, 'move')}, for a score of {result.score}."
+        score = output.score_text(result.score, rules)
+        meaning = f" in {counted(result.length, 'move')}, for a score of {score}."
         if result.minimal:
             meaning += " No win is shorter."
         elif wants_shortest:

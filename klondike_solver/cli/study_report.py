@@ -5,7 +5,6 @@ from typing import Any
 from klondike_solver.analysis.studies.published import SOURCE
 from klondike_solver.analysis.studies.tally import Comparison, Study, WinRate
 from klondike_solver.cli import output
-from klondike_solver.game.rules import Scoring
 
 _RESULT_KEYS = "player deals won lost unknown rate interval published mean_score nodes"
 
@@ -43,10 +42,6 @@ def study_text(study: Study) -> str:
 def _result_cells(result: WinRate) -> dict[str, str]:
     low, high = result.interval
     score = result.mean_score
-    if score is None or result.rules.scoring is Scoring.STANDARD:
-        mean_score = "" if score is None else f"{score:.1f}"
-    else:
-        mean_score = f"{'-' if score < 0 else '+'}${abs(score):.2f}"
     return {
         "Rules": str(result.rules),
         "Deals": f"{result.deals:,}",
@@ -56,7 +51,7 @@ def _result_cells(result: WinRate) -> dict[str, str]:
         "Rate": f"{result.rate:.2%}",
         "95% interval": f"{low:.2%} to {high:.2%}",
         "Published": "" if result.published is None else f"{result.published:.2%}",
-        "Mean score": mean_score,
+        "Mean score": "" if score is None else output.score_text(score, result.rules, 2),
     }
 
 

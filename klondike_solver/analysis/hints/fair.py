@@ -37,6 +37,12 @@ def fair_hint(view: Position, limits: Limits) -> Hint:
     )
 
 
+def has_useful_move(position: Position, limits: Limits) -> bool:
+    """Whether a fair hint would have anything to offer. This takes no lookahead."""
+    player = FairPlayer(Engine(limits.memory), Thinker(), 0, Clock(limits))
+    return bool(player.line(players_view(position)))
+
+
 def play_fairly(position: Position, engine: Engine, thinker: Thinker, limits: Limits) -> Position:
     """Make the moves of each fair hint until there are none, and return where that ends.
 

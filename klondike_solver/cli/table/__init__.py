@@ -1,0 +1,1 @@
+"""The full-screen game of ``klondike play``: the only code that knows Textual."""
