@@ -1,5 +1,6 @@
 """Read a list of moves, in our notation or another solver's, or as ``solve`` printed it."""
 
+import difflib
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -98,6 +99,9 @@ def _is_title(line: SourceLine) -> bool:
         re.search(r"\S:\S|@", word) or (_fits(word, each) and not word.isdigit())
         for word in words
         for each in _NOTATIONS
+    )
+    has_move |= all(
+        difflib.get_close_matches(word.lower()[:20], ["draw", "redeal"]) for word in words
     )
     return not has_move and sum(word[0].isalpha() for word in words) > (line.text[-1] != ":")
 

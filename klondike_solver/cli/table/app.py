@@ -1,6 +1,5 @@
 """The game at the table: keys and clicks in, the board and one line of talk out."""
 
-import contextlib
 import functools
 import threading
 from collections.abc import Callable, Collection, Sequence
@@ -17,7 +16,7 @@ from klondike_solver.analysis.wording import counted
 from klondike_solver.cli.output import score_text
 from klondike_solver.cli.table import gestures, thoughts
 from klondike_solver.cli.table.board import AsciiOnly, Board
-from klondike_solver.cli.table.dialogs import Help, Menu
+from klondike_solver.cli.table.dialogs import DIALOG_CSS, Help, Menu
 from klondike_solver.cli.table.gestures import Holding
 from klondike_solver.cli.table.layout import STOCK, WASTE, Pile
 from klondike_solver.cli.table.saves import Mode, Opening, Saves, random_game
@@ -48,10 +47,13 @@ class TableApp(App[None]):
     """One game at a time, saved after every change."""
 
     ENABLE_COMMAND_PALETTE = False
-    CSS = """
+    CSS = (
+        DIALOG_CSS
+        + """
     #status, #commands { height: 1; padding: 0 1; background: $panel; link-style: none; }
     #message { height: auto; min-height: 1; max-height: 3; padding: 0 1; text-style: bold; }
     """
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(f"{key},{key.upper()}", action) for key, action, _ in _COMMANDS),
         *(Binding(str(number), f"point({number})") for number in range(1, COLUMNS + 1)),
@@ -201,8 +203,8 @@ class TableApp(App[None]):
 
         def work() -> None:
             answer = thought(Limits(cancel=cancel))
-            with contextlib.suppress(RuntimeError):  # the player has quit
-                self.call_from_thread(self._answered, answer, cancel)
+            if not cancel.is_set():
+                self.call_later(self._answered, answer, cancel)  # safe from any thread
 
         threading.Thread(target=work, daemon=True).start()
 

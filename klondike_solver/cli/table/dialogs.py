@@ -32,9 +32,9 @@ s          Watch the solver finish
 n          New game, and the choice of rules
 q          Save and quit"""
 
-_CSS = """
-ModalScreen { align: center middle; }
-ModalScreen > * { width: auto; height: auto; padding: 1 2; background: $surface; }
+DIALOG_CSS = """
+Help, Menu { align: center middle; }
+Help > Static, Menu > Vertical { width: auto; height: auto; padding: 1 2; background: $surface; }
 Horizontal { width: auto; height: 2; }
 Horizontal Label { width: 12; }
 Button { margin-right: 1; min-width: 7; padding: 0 1; }
@@ -43,8 +43,6 @@ Button { margin-right: 1; min-width: 7; padding: 0 1; }
 
 class Help(ModalScreen[None]):
     """The keys. Any key or click closes it."""
-
-    CSS = _CSS
 
     def compose(self) -> ComposeResult:
         """The text."""
@@ -63,7 +61,6 @@ class Help(ModalScreen[None]):
 class Menu(ModalScreen[Mode | None]):
     """Choose a mode and deal, or cancel."""
 
-    CSS = _CSS
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss"),

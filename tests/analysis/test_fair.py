@@ -1,0 +1,93 @@
+import dataclasses
+import random
+
+import pytest
+
+import klondike_solver as ks
+from klondike_solver.game.cards import UNKNOWN
+from klondike_solver.game.view import players_view
+from tests.analysis.test_hints import followed
+from tests.positions import midgame, typed, with_cards_mapped
+
+BRIEF = ks.Limits(max_nodes=4000)
+RULE_SETS = [
+    ks.Rules(1),
+    ks.Rules(3),
+    ks.Rules(2, worry_back=False),
+    ks.Rules(1, scoring="vegas"),
+    ks.Rules(3, passes=3),
+]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_rearranging_the_hidden_cards_never_changes_a_fair_hint(seed):
+    position = midgame(seed)
+    hidden = players_view(position).unknown_cards
+    swap = dict(zip(hidden, random.Random(seed).sample(hidden, len(hidden)), strict=True))
+    rearranged = with_cards_mapped(position, lambda card: swap.get(card, card))
+    assert rearranged != position
+    limits = ks.Limits(max_nodes=60_000)
+    expected = ks.hint(players_view(position), limits=limits)
+    assert ks.hint(position, fair=True, limits=limits) == expected
+    assert ks.hint(rearranged, fair=True, limits=limits) == expected
+
+
+def test_a_view_hides_the_stock_only_in_the_first_of_limited_passes():
+    assert players_view(ks.deal(1)).stock == ks.deal(1).stock
+    limited = ks.deal(1, ks.Rules(passes=2)).play("draw")
+    assert set(players_view(limited).stock) == {UNKNOWN}
+    assert players_view(limited).waste == limited.waste
+    assert UNKNOWN not in players_view(limited.play(*["draw"] * 7, "redeal")).stock
+
+
+@pytest.mark.parametrize("rules", RULE_SETS, ids=str)
+def test_asking_after_each_single_move_ends_the_game(rules):
+    end = followed(ks.deal(5, rules), 1, fair=True, limits=ks.Limits(max_nodes=2))
+    assert sum(end.foundations) > 0
+    assert not any(move.kind is ks.MoveKind.TO_FOUNDATION for move in end.legal_moves())
+
+
+def test_a_study_plays_by_the_hints():
+    rules = ks.Rules(scoring="vegas")
+    ends = [followed(ks.deal(seed, rules), None, fair=True, limits=BRIEF) for seed in (2, 3)]
+    same_thought = ks.Limits(max_nodes=BRIEF.max_nodes * 10)
+    (result,) = ks.win_rates(rules, [2, 3], player="fair", limits=same_thought).results
+    assert result.won == sum(end.is_won for end in ends)
+    assert result.mean_score == sum(end.score for end in ends) / 2
+
+
+def test_the_networks_fit_the_code_that_reads_them():
+    """With stale or damaged weights the player wins far less than this."""
+    study = ks.win_rates(seeds="1..30", player="fair", limits=ks.Limits(max_nodes=1))
+    assert study.results[0].won >= 18
+    assert study.results[1].won >= 10
+
+
+def test_with_few_unknown_cards_the_share_is_exact():
+    position = typed("draw: 3 / foundations: KC KD 9H KS / 1: ?? ?? | KH / 2: QH")
+    advice = ks.hint(position)
+    assert (advice.mode, advice.verdict, advice.winnable_share) == ("fair", None, 1.0)
+    blocked = typed("worry-back: no / foundations: KC KD TH KS / 1: ?? ?? | QH")
+    assert (ks.hint(blocked).moves, ks.hint(blocked).winnable_share) == ((), 0.0)
+
+
+@pytest.mark.parametrize("draw", [1, 3])
+def test_unknown_cards_in_the_stock_and_under_the_waste(draw):
+    position = ks.deal(2, ks.Rules(draw)).play("draw", "draw")
+    covered = (UNKNOWN,) * (len(position.waste) - 1)
+    view = dataclasses.replace(
+        position, waste=(*covered, position.waste[-1]), stock=(UNKNOWN,) * len(position.stock)
+    )
+    advice = ks.hint(view, limits=BRIEF)
+    shares = [each.winnable_share for each in advice.alternatives]
+    assert shares == sorted(shares, reverse=True)
+    assert position.play(*advice.moves) != position
+
+
+def test_a_card_on_show_must_be_typed():
+    with pytest.raises(ks.UnknownCardsError, match="column 1"):
+        ks.hint(typed("foundations: KC KD JH KS / 1: ?? | ??"))
+
+
+def test_solve_deduces_one_unknown_card():
+    assert ks.solve(typed("foundations: KC KD JH KS / 1: ?? | KH")).length == 3

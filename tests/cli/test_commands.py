@@ -1,0 +1,138 @@
+import importlib.util
+import json
+import subprocess
+import sys
+
+import pytest
+
+import klondike_solver as ks
+from tests.support import KLONDIKE, environment, output_of, start
+
+
+@pytest.mark.parametrize("options", [[], ["--json"], ["--step"]], ids=str)
+def test_replay_takes_back_what_solve_printed(klondike, tmp_path, options):
+    printed = klondike("solve", "--seed", 2, "--quick", *options).out
+    (tmp_path / "moves").write_text(printed, "utf-8")
+    assert klondike("replay", "--seed", 2, "--moves-file", "moves", "--json").json["won"]
+
+
+def test_show_converts(klondike, tmp_path):
+    (tmp_path / "game").write_text(klondike("show", "--seed", 2, "--format", "pysol").out)
+    assert klondike("show", "game", "--json").json["position"] == ks.format_position(ks.deal(2))
+    assert (
+        "only a fresh deal"
+        in klondike("show", "game", "--moves", "draw", "--format", "digits").error
+    )
+
+
+def test_show_and_replay_load_neither_numba_nor_numpy():
+    program = """
+import sys
+from klondike_solver.cli.main import run
+statuses = [run([name, "--seed", "2", "--moves", "draw"]) for name in ("show", "replay")]
+print(statuses, sys.modules.keys() & {"numba", "numpy"})
+"""
+    assert output_of([sys.executable, "-c", program])[0].endswith("[0, 0] set()\n")
+
+
+def test_hint(klondike):
+    exact = klondike("hint", "--seed", 2, "--json").json
+    assert (exact["mode"], exact["verdict"]) == ("exact", "winnable")
+    assert exact["alternatives"][0].keys() >= {"moves", "verdict"}
+    assert "keeps the win" in klondike("hint", "--seed", 2).out
+    assert "is lost" in klondike("hint", "--seed", 1).out
+
+
+def test_a_fair_hint_shows_no_hidden_card(klondike):
+    arguments = "hint", "--seed", 2, "--fair", "--max-nodes", 5000
+    out = klondike(*arguments).out
+    assert ("(??)" in out, "9♠" in out, "upper bound" in out) == (True, False, True)
+    fair = klondike(*arguments, "--json").json
+    assert (fair["mode"], "verdict" in fair) == ("fair", False)
+    assert 0 < fair["winnable_share"] <= 1
+
+
+def test_solve_points_to_hint(klondike, tmp_path):
+    (tmp_path / "game").write_text("foundations: KC KD KH TS\n1: ?? ?? | KS")
+    assert "use hint" in klondike("solve", "game").error
+
+
+def test_review(klondike):
+    arguments = (
+        "review",
+        "--seed",
+        2,
+        "--draw",
+        1,
+        "--passes",
+        2,
+        "--moves",
+        "draw*24 redeal draw*24",
+    )
+    result = klondike(*arguments, "--json").json
+    assert result["losing_move"] + result["undos"] == 50
+    assert f"Move {result['losing_move']} of 49 lost the game" in klondike(*arguments).out
+
+
+def test_stats(klondike):
+    arguments = "stats", "--seeds", "1..20", "--draw", 3, "--passes", 1, "--passes", "unlimited"
+    report = klondike(*arguments, "--json").json
+    assert [(each["passes"], each["deals"]) for each in report["results"]] == [(1, 20), (None, 20)]
+    assert report["comparisons"][0]["only_second"] > 0
+    assert "81.95%" in klondike(*arguments).out
+    assert klondike(*arguments, "--max-nodes", 2).status == 3
+
+
+def test_generate(klondike):
+    lines = klondike("generate", "--count", 2, "--json").out.splitlines()
+    deals = [json.loads(line) for line in lines]
+    assert [each["seed"] for each in deals] == [2, 3]
+    assert all(ks.parse_position(each["deal"]).play(*each["moves"]).is_won for each in deals)
+    assert "ran out after 1 deal of 10" in klondike("generate", "--seeds", "1..2").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "extra"),
+    [
+        ("stats --plot a.png --out a.csv", "plot"),
+        ("stats --cluster x --out a.csv", "cluster"),
+        ("play", "play"),
+    ],
+)
+def test_a_missing_extra_stops_the_work_before_it_starts(
+    klondike, monkeypatch, tmp_path, arguments, extra
+):
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
+    assert f'pip install ".[{extra}]"' in klondike(*arguments.split()).error
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("changes", [{"PYTHONIOENCODING": "cp1252"}, {"LC_ALL": "C"}], ids=str)
+def test_a_terminal_without_utf8_gets_ascii(changes):
+    out, _ = output_of([*KLONDIKE, "show", "--seed", 2], **changes)
+    assert out.isascii()
+    assert "10H" in out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_a_terminal_gets_colour_unless_told_not_to(no_color):
+    import os
+
+    screen, terminal = os.openpty()
+    changes = environment(NO_COLOR=no_color, TERM="xterm")
+    subprocess.run([*KLONDIKE, "show", "--seed", "2"], stdout=terminal, env=changes, check=True)
+    assert (b"\x1b[" in os.read(screen, 4096)) == (not no_color)
+    os.close(screen)
+    os.close(terminal)
+
+
+def test_a_closed_pipe_is_quiet():
+    with start([*KLONDIKE, "show", "--seed", 2]) as process:
+        process.stdout.close()
+        assert process.stderr.read() == ""
+
+
+def test_shell_completion():
+    words = {"_KLONDIKE_COMPLETE": "bash_complete", "COMP_WORDS": "klondike so", "COMP_CWORD": "1"}
+    assert output_of(KLONDIKE, **words)[0] == "plain,solve\n"
