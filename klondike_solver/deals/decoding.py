@@ -21,6 +21,7 @@ _BYTE_ORDER_MARKS = {
 _LOOK_ALIKES = str.maketrans(
     "“”„‘’–−", '"""\'\'--', "\ufeff\u200b\u200c\u200d\u2060\u200e\u200f\x1a"
 )
+_DECORATION = re.compile(r"\x1b\[[0-9;]*m|^```[a-z]*")  # a terminal's colours, Markdown's fences
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -78,7 +79,7 @@ def normalized(text: str) -> str:
 
 def source_line(number: int, raw: str) -> SourceLine:
     """One cleaned line, whose text is empty if it says nothing."""
-    text = " ".join(normalized(raw).partition("#")[0].split())
+    text = " ".join(_DECORATION.sub("", normalized(raw)).partition("#")[0].split())
     return SourceLine(number, text if text.strip(",; ") else "")
 
 

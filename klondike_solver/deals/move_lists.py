@@ -15,7 +15,6 @@ from klondike_solver.game.position import Position
 
 _PRINTED_MOVE = re.compile(r"(?:[0-9]+\.|Hint:) .*\[([^\[\]]*)\]")
 _PRINTED_VERDICT = re.compile(r"Winnable in |Unwinnable: |Unknown: ")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def _ours(word: str, _position: Position) -> list[Move]:
@@ -37,7 +36,7 @@ def parse_moves(source: str, position: Position) -> list[Move]:
 
     The notation is detected. Moves are numbered from 1, counting every draw and redeal.
     """
-    words = _words(list(source_lines(_COLOUR.sub("", source))))
+    words = _words(list(source_lines(source)))
     counts = [sum(_fits(word.text, each) for word in words) for each in _NOTATIONS]
     notation, moves = _NOTATIONS[counts.index(max(counts))], list[Move]()
     for text, place in words:

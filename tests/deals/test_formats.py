@@ -90,6 +90,7 @@ FORMS = {
     "blank lines": (FORMATS, lambda text: "\n" + text.replace("\n", "\n \n")),
     "a title": (FORMATS, lambda text: f"Stuck on Tuesday\n{text}"),
     "a numbered title": (FORMATS, lambda text: f"Game: 2\n{text}"),
+    "pasted from a chat": (FORMATS, lambda text: f"```text\n\x1b[31m{text}\x1b[0m```"),
     "commas": (TYPED, cards_changed(lambda rank, suit: f"{rank}{suit},")),
     "semicolons": (TYPED, cards_changed(lambda rank, suit: f"{rank}{suit};")),
     "lower case": (TYPED, str.lower),

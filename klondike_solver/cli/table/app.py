@@ -117,9 +117,10 @@ class TableApp(App[None]):
         """Stop any thinking."""
         self._cancel.set()
 
-    def on_key(self, _event: events.Key) -> None:
-        """Any key stops the solver's play."""
-        if self._playback:
+    def on_key(self, event: events.Key) -> None:
+        """Any key stops the solver's play, and does nothing else unless it quits."""
+        if self._playback and event.key not in ("q", "Q"):
+            event.prevent_default()
             self._changed(_STOPPED)
 
     # Moving cards

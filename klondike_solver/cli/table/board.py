@@ -72,8 +72,8 @@ class Board(Widget):
             for x, y, label in layout.labels:
                 paint(x, y, label, _FELT)
             for index, spot in enumerate(layout.spots):
-                is_front = all(later.pile != spot.pile for later in layout.spots[index + 1 :])
-                rows, style = self._face(spot, 0 if is_front else (index + 1) % 2)
+                in_front = sum(later.pile == spot.pile for later in layout.spots[index + 1 :])
+                rows, style = self._face(spot, in_front % 2)
                 for y, row in enumerate(rows, spot.region.y):
                     paint(spot.region.x, y, row, style)
         lines = (Text.assemble(*row) for row in cells)

@@ -5,6 +5,7 @@ also runs under ``NUMBA_DISABLE_JIT=1``.
 """
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_hints
 
@@ -45,6 +46,7 @@ def kernel(function: Function) -> Function:
     )
 
 
+@functools.cache
 def dtype_of(record: type) -> np.dtype[Any]:
     """The NumPy type of a class of int fields. ``Annotated[..., dtype]`` gives a field another."""
     hints = get_type_hints(record, include_extras=True)

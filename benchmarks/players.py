@@ -1,0 +1,84 @@
+"""Compare ways of playing without seeing face-down cards, and check the grades of deals."""
+
+import itertools
+from collections.abc import Callable
+
+import click
+
+import klondike_solver as ks
+from klondike_solver.analysis.hints.plays import all_plays, is_progress
+from klondike_solver.analysis.statistics import wilson
+from klondike_solver.game.view import players_view
+from klondike_solver.search.engine import Engine
+from klondike_solver.search.results import Clock
+from klondike_solver.search.sampling import winnable_shares
+
+_SAMPLING_NODES = 60_000
+_NO_LOOKAHEAD = ks.Limits(max_nodes=1)
+
+
+def _rate(won: int, games: int) -> str:
+    low, high = wilson(won, games)
+    return f"{won / games:.1%} ({low:.1%} to {high:.1%})"
+
+
+def _wins_by_sampling(engine: Engine, position: ks.Position) -> bool:
+    """Always make the progress that keeps the most sampled layouts winnable."""
+    while not position.is_won:
+        view = players_view(position)
+        plays = [play for play in all_plays(view) if _is_forward(view, play)]
+        if not plays:
+            return False
+        shares = winnable_shares(engine, view, plays, _SAMPLING_NODES, Clock(ks.Limits()))
+        position = position.play(*plays[shares.index(max(shares))])
+    return True
+
+
+def _is_forward(view: ks.Position, play: tuple[ks.Move, ...]) -> bool:
+    is_homeward = play[-1].kind is ks.MoveKind.TO_FOUNDATION
+    return is_homeward or is_progress(view.play(*play[:-1]), play[-1])
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    """Run one of the comparisons."""
+
+
+@main.command()
+@click.option("--draw", default=3, show_default=True)
+@click.option("--count", default=300, show_default=True, help="Seeds, from 1.")
+def compare(draw: int, count: int) -> None:
+    """Let each player play the same deals."""
+    rules, seeds, engine = ks.Rules(draw), range(1, count + 1), Engine()
+    deals = [ks.deal(seed, rules) for seed in seeds]
+
+    def fair(limits: ks.Limits) -> int:
+        return ks.win_rates(rules, seeds, player="fair", limits=limits).results[0].won
+
+    players: dict[str, Callable[[], int]] = {
+        "Ordinary": lambda: sum(engine.ordinary_wins(deal, 1) for deal in deals),
+        "Sampled layouts": lambda: sum(_wins_by_sampling(engine, deal) for deal in deals),
+        "Fitted value": lambda: fair(_NO_LOOKAHEAD),
+        "Fitted value with lookahead": lambda: fair(ks.Limits()),
+    }
+    click.echo("| Player | Won |\n|---|---|")
+    for name, wins in players.items():
+        click.echo(f"| {name} | {_rate(wins(), count)} |")
+
+
+@main.command()
+@click.option("--count", default=200, show_default=True, help="Deals of each grade.")
+def grades(count: int) -> None:
+    """Let a second player, who had no part in the grading, play deals of each grade."""
+    click.echo("| Draw | Grade | Share of all deals | Second player won |\n|---|---|---|---|")
+    for draw, grade in itertools.product((1, 3), ks.Difficulty):
+        rules = ks.Rules(draw)
+        seeds = [
+            each.seed for each in itertools.islice(ks.generate(rules, difficulty=grade), count)
+        ]
+        won = ks.win_rates(rules, seeds, player="fair", limits=_NO_LOOKAHEAD).results[0].won
+        click.echo(f"| {draw} | {grade} | {count / seeds[-1]:.0%} | {_rate(won, count)} |")
+
+
+if __name__ == "__main__":
+    main()
