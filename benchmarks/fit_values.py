@@ -113,7 +113,7 @@ def _train(
 
 @click.command(help=__doc__)
 @click.argument("name", type=click.Choice(list(LESSONS)))
-@click.option("--games", default=3_000_000, show_default=True)
+@click.option("--games", default=700_000, show_default=True)
 @click.option("--out", type=click.Path(path_type=Path), help="Write it here instead.")
 def main(name: str, games: int, out: Path | None) -> None:
     """Fit and save a network."""

@@ -1,6 +1,7 @@
 """``klondike generate``."""
 
 import itertools
+import sys
 
 import click
 
@@ -15,7 +16,7 @@ from klondike_solver.search.results import Limits
 
 @click.command(short_help="Supply winnable deals, graded by difficulty.")
 @click.option(
-    "--count", type=options.WholeNumber(1, 10**12), default=10, show_default=True, help="How many."
+    "--count", type=options.WholeNumber(), default=10, show_default=True, help="How many."
 )
 @click.option(
     "--difficulty",
@@ -47,7 +48,7 @@ def generate(
         Rules(**rules), seeds, shuffle=shuffle, difficulty=difficulty, limits=limits
     )
     found = 0
-    for found, each in enumerate(itertools.islice(deals, count), 1):
+    for found, each in enumerate(itertools.islice(deals, min(count, sys.maxsize)), 1):
         digits, length = format_position(each.position, "digits").strip(), length_of(each.moves)
         if as_json:
             fields = {"seed": each.seed, "deal": digits, "difficulty": each.difficulty}

@@ -60,7 +60,7 @@ def run(arguments: list[str] | None = None) -> int:
     except click.exceptions.NoArgsIsHelpError as error:
         output.say(error.format_message())
         return 0
-    except (click.ClickException, KlondikeError) as error:
+    except (click.ClickException, KlondikeError, OSError) as error:
         cause = error.format_message() if isinstance(error, click.ClickException) else str(error)
         output.note(f"{click.style('error:', fg='red', bold=True)} {output.harmless(cause)}")
         return output.BAD_INPUT

@@ -37,7 +37,9 @@ def play(rules: RuleOptions, as_json: bool, **given: Any) -> int:
         game = game._replace(start=with_every_card(game.start))
     extras.require("play")
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
-        raise click.UsageError("play needs a terminal, so its position cannot come from a pipe")
+        raise click.UsageError(
+            "play needs a terminal for its input and output, not a pipe or a file"
+        )
 
     from klondike_solver.cli.table.app import TableApp
     from klondike_solver.cli.table.saves import Saves

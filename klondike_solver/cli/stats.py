@@ -87,6 +87,8 @@ def stats(
         for each in draw or (1, 3)
         for limit in passes or (None,)
     ]
+    if settings["out"] == "-":
+        raise click.UsageError("--out needs a file, which it reads back to carry on")
     if plot_file is not None:
         plot.check_plot_file(plot_file)
         if os.path.realpath(plot_file) == os.path.realpath(settings["out"] or ""):

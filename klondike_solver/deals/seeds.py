@@ -1,5 +1,6 @@
 """Ranges of seeds, which may be far too long to list."""
 
+import bisect
 import re
 from collections.abc import Iterable
 
@@ -54,14 +55,13 @@ def _range_in(text: str) -> range:
 
 def _without_repeats(ranges: Iterable[range]) -> list[range]:
     kept: list[range] = []
+    ordered: list[range] = []
     for new in ranges:
-        pieces = [new]
-        for old in [old for old in kept if old.start < new.stop and new.start < old.stop]:
-            pieces = [piece for whole in pieces for piece in _outside(whole, old) if piece]
-        kept += pieces
+        first = bisect.bisect(ordered, new.start, key=lambda old: old.stop)
+        last = bisect.bisect_left(ordered, new.stop, key=lambda old: old.start)
+        starts = [new.start, *(old.stop for old in ordered[first:last])]
+        stops = [*(old.start for old in ordered[first:last]), new.stop]
+        gaps = [gap for gap in map(range, starts, stops) if gap]
+        ordered[first:last] = sorted(ordered[first:last] + gaps, key=lambda part: part.start)
+        kept += gaps
     return kept
-
-
-def _outside(whole: range, hole: range) -> tuple[range, range]:
-    before = range(whole.start, min(whole.stop, hole.start))
-    return before, range(max(whole.start, hole.stop), whole.stop)

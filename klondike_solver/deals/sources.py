@@ -68,7 +68,7 @@ class SeededDeals:
 
 
 class FiledDeals:
-    """A file with one 156-digit deal a line.
+    """A file with one 156-digit deal a line, or ``-`` for standard input.
 
     It is read once, into a temporary file. So a bad line is found before any work starts, a pipe
     will do, and it does not matter if the file changes during the run.
@@ -107,7 +107,10 @@ class FiledDeals:
 
 
 def _deal_lines(path: StrPath) -> Iterator[SourceLine]:
-    with open(path, "rb") as file, text_stream(file) as stream:
+    with (
+        open(0 if path == "-" else path, "rb", closefd=path != "-") as file,
+        text_stream(file) as stream,
+    ):
         has_begun = False
         for number, raw in enumerate(iter(lambda: stream.readline(_LONGEST_LINE), ""), 1):
             line = source_line(number, raw)

@@ -8,7 +8,7 @@ from enum import StrEnum
 from klondike_solver.game.errors import RulesError
 from klondike_solver.game.moves import Move, length_of
 
-DEFAULT_MEMORY = 128
+DEFAULT_MEMORY = 64
 MEBIBYTE = 1 << 20
 
 

@@ -100,18 +100,19 @@ class TableApp(App[None]):
         return [*super().get_line_filters(), *([] if self._has_unicode else [AsciiOnly()])]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Keep the table's keys from working behind a dialog."""
-        return len(self.screen_stack) <= 1 or (
-            action == "quit" and not isinstance(self.screen, Help)
-        )
+        """Keep the table's keys from working behind a dialog, or before the cards are dealt."""
+        if action == "quit":
+            return not isinstance(self.screen, Help)
+        return len(self.screen_stack) <= 1 and not self._is_dealing
 
     def on_mount(self) -> None:
         """Show the opening game."""
+        if self._opening.game is None and self._mode.winnable_only:
+            self._deal_winnable(self._opening.message)
+            return
         self._changed(
             self._opening.message or "Click a card, then its target. Press ? for the keys."
         )
-        if self._opening.game is None and self._mode.winnable_only:
-            self._deal_winnable(self._opening.message)
 
     def on_unmount(self) -> None:
         """Stop any thinking."""
@@ -128,6 +129,8 @@ class TableApp(App[None]):
     def on_board_clicked(self, event: Board.Clicked) -> None:
         """Point at a spot, or send a double-clicked card home."""
         spot, holding = event.spot, self._holding
+        if self._is_dealing:
+            return
         if self._playback:
             self._changed(_STOPPED)
         elif spot is None:
@@ -193,14 +196,13 @@ class TableApp(App[None]):
 
     def action_ask(self, question: str) -> None:
         """Put one of the questions in `thoughts`."""
-        self._think(functools.partial(getattr(thoughts, question), self.game), "Thinking...")
+        self._show("Thinking...")
+        self._think(functools.partial(getattr(thoughts, question), self.game))
 
-    def _think(self, thought: Callable[[Limits], Answer], meanwhile: str | None = None) -> None:
+    def _think(self, thought: Callable[[Limits], Answer]) -> None:
         """Work in a thread. Whatever the player does next makes its answer stale."""
         self._interrupt()
         cancel = self._cancel
-        if meanwhile:
-            self._show(meanwhile)
 
         def work() -> None:
             answer = thought(Limits(cancel=cancel))
@@ -251,7 +253,8 @@ class TableApp(App[None]):
     async def action_quit(self) -> None:
         """Save and leave."""
         self._interrupt()
-        self._save(self._saves.save, self.game)
+        if not self._is_dealing:
+            self._save(self._saves.save, self.game)
         self.exit()
 
     def _new_game(self, mode: Mode | None) -> None:
@@ -270,10 +273,13 @@ class TableApp(App[None]):
             answer = thoughts.winnable_game(self._mode, self._opening.shuffle, limits)
             return answer._replace(message=news or answer.message)
 
-        self._think(thought, "Finding a winnable deal...")
+        self._is_dealing = True
+        self._message.update("Finding a winnable deal...")
+        self._think(thought)
 
     def _begin(self, game: SavedGame) -> None:
         self._deal, self._history = game, History(game.start, game.moves, game.undone)
+        self._is_dealing = False
 
     def _changed(self, message: str) -> None:
         """Save, redraw, and look for the end of the game."""

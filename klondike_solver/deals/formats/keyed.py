@@ -10,6 +10,7 @@ from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.errors import PositionError, quoted
 from klondike_solver.game.position import Column
 
+_LABEL = re.compile(r"\b(game|deal|seed|title|date|klondike|solitaire)\b", re.IGNORECASE)
 _SETTING = re.compile(r"-?[0-9]+|yes|no|true|false|unlimited|vegas|standard", re.IGNORECASE)
 
 
@@ -51,7 +52,7 @@ def is_title(line: SourceLine, keys: Collection[str]) -> bool:
         return False
     if ":" in line.text:
         key, value = key_and_value(line)
-        is_labelled = key in ("game", "deal", "seed", "title", "date")
+        is_labelled = _LABEL.search(line.text.partition(":")[0]) is not None
         return is_labelled or not (_SETTING.fullmatch(value) or _nearest(key, keys))
     return not (_SETTING.fullmatch(value) and _nearest(key, keys))
 

@@ -6,7 +6,7 @@ also runs under ``NUMBA_DISABLE_JIT=1``.
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_hints
 
 import numba
@@ -47,7 +47,7 @@ def kernel(function: Function) -> Function:
 
 
 @functools.cache
-def dtype_of(record: type) -> np.dtype[Any]:
+def dtype_of(record: Any) -> np.dtype[Any]:
     """The NumPy type of a class of int fields. ``Annotated[..., dtype]`` gives a field another."""
     hints = get_type_hints(record, include_extras=True)
     return np.dtype([(name, (get_args(hint) or [np.int64])[-1]) for name, hint in hints.items()])
@@ -60,7 +60,7 @@ def row_of(count: int) -> np.dtype[Any]:
 
 def records(record: type[Item], count: int) -> Array[Item]:
     """An array of zeroed records, whose fields are attributes whether compiled or not."""
-    return cast(Array[Item], np.zeros(count, dtype_of(record)).view(np.recarray))
+    return cast(Array[Item], np.zeros(count, dtype_of(cast(Hashable, record))).view(np.recarray))
 
 
 def integers(count: int, dtype: type[np.signedinteger[Any]] = np.int64) -> Array[int]:

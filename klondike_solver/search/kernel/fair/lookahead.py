@@ -21,7 +21,7 @@ from klondike_solver.search.kernel.steps import HOMEWARD, after_step
 ROOT = MOST_OPTIONS  # the index of the view that is being thought about
 NOT_STARTED = -1
 
-BREADTH = 24
+BREADTH = 80
 _ROOT_BREADTH = 400
 _OPTIONS_FOLLOWED = 3
 _MARGIN = 0.04  # options that are further than this behind the best are not followed

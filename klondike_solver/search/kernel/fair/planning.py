@@ -21,6 +21,8 @@ from klondike_solver.search.kernel.stock import (
     this_pass,
 )
 
+_PERSISTENCE = 25  # times the breadth, before a view with no option is given up
+
 NO_NODE = -1
 DRAW_UNSEEN = -1  # in place of a step: draw until an unseen card turns
 STOP = -2  # in place of a step: there is nothing more to play
@@ -178,7 +180,7 @@ def _expand(work: FairWorkspace, view: View, index: int, first: int, most: int) 
 def plan(work: FairWorkspace, view: View, first: int, most: int, breadth: int) -> None:
     """Write the best `most` options into the views from `first` on, and note where to stop.
 
-    It expands `breadth` nodes, or up to ten times as many while it has found no option. With
+    It expands `breadth` nodes, or far more while it has found no option. With
     nothing left unseen it goes depth first instead, for a win.
     """
     mind = work.mind[0]
@@ -187,7 +189,7 @@ def plan(work: FairWorkspace, view: View, first: int, most: int, breadth: int) -
     _add_node(work, read_view(view, work.deal[0]), view.waste_size, view.redeals, NO_NODE, STOP)
     work.agenda[0] = start = 0
     end = 1
-    for expanded in range(10 * breadth):
+    for expanded in range(_PERSISTENCE * breadth):
         if start == end or (expanded >= breadth and mind.option_count):
             break
         index = work.agenda[start if view.unseen else end - 1]
