@@ -1,6 +1,7 @@
 """From the kernel's line to ordinary moves, by playing it on the plain game."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from klondike_solver.game.cards import KING, SUITS, UNKNOWN, Card
@@ -104,19 +105,23 @@ def winning_moves(position: Position, transfers: Iterable[Transfer]) -> list[Mov
 
 def tidy_winning_moves(position: Position, transfers: Sequence[Transfer]) -> list[Move]:
     """The same, less each needless trip home and back, and each return to an earlier position."""
-    kept = list(transfers)
-    moves = winning_moves(position, kept)
-    index = 0
+    kept = without_round_trips(transfers, lambda trial: bool(winning_moves(position, trial)))
+    return without_loops(position, winning_moves(position, kept))
+
+
+def without_round_trips(
+    transfers: Sequence[Transfer], still_works: Callable[[list[Transfer]], bool]
+) -> list[Transfer]:
+    """The transfers, less each trip home and back that the line can do without."""
+    kept, index = list(transfers), 0
     while index < len(kept):
         for trial in _without_round_trip(kept, index):
-            try:
-                moves, kept = winning_moves(position, trial), trial
-            except MoveError:
-                continue
-            index = -1
-            break
+            with contextlib.suppress(MoveError):
+                if still_works(trial):
+                    kept, index = trial, -1
+                    break
         index += 1
-    return without_loops(position, moves)
+    return kept
 
 
 def _without_round_trip(transfers: list[Transfer], index: int) -> Iterator[list[Transfer]]:

@@ -13,7 +13,12 @@ from klondike_solver.game.view import filled_in
 from klondike_solver.search.engine import Engine
 from klondike_solver.search.results import Clock, Limits, Verdict
 from klondike_solver.search.thinker import Thinker
-from klondike_solver.search.unpacking import Line, Transfer, follow, tidy_winning_moves
+from klondike_solver.search.unpacking import (
+    Transfer,
+    follow,
+    tidy_winning_moves,
+    without_round_trips,
+)
 
 _ENDGAME_LIMITS = Limits(max_nodes=1_000_000)
 
@@ -52,11 +57,13 @@ class FairPlayer:
 
     def _best_guess(self, view: Position) -> list[Move]:
         transfers, then_draws = self._thinker.best_option(_rewound(view), self._budget, self._clock)
+        outcome = _outcome(view, transfers)
+        transfers = without_round_trips(transfers, lambda trial: _outcome(view, trial) == outcome)
+        if _turns_a_card(view, follow(view, transfers).position):
+            transfers = _without_chores(view, transfers)
         line = follow(view, transfers)
         if then_draws:
             line.draw_to_unknown_card()
-        elif _turns_a_card(view, line.position):
-            line = _without_chores(view, transfers, line)
         return line.moves
 
 
@@ -91,17 +98,25 @@ def _turns_a_card(before: Position, after: Position) -> bool:
     return any(len(new.face_down) < len(old.face_down) for old, new in pairs)
 
 
-def _without_chores(view: Position, transfers: list[Transfer], line: Line) -> Line:
-    """The line, less the moves home that the search forces but that can just as well wait.
+def _outcome(view: Position, transfers: list[Transfer]) -> Hashable:
+    """Where transfers lead, whichever twin each card lies on."""
+    end = follow(view, transfers).position
+    columns = sorted(len(down) + bool(up) for down, up in end.columns)
+    return end.foundations, end.stock, end.waste, end.redeals_left, tuple(columns)
+
+
+def _without_chores(view: Position, transfers: list[Transfer]) -> list[Transfer]:
+    """The transfers, less the moves home that the search forces but that can just as well wait.
 
     Those are a loose card's, which could be undone, and any from an open stock at Draw 1.
     """
     can_wait = {card for _, up in view.columns for card in up[1:] if view.rules.worry_back}
     if view.rules.draw == 1 and view.rules.passes is None:
         can_wait.update(view.stock + view.waste)
-    for card, is_homeward, _ in transfers[::-1]:
-        if is_homeward and card in can_wait:
-            trial = [each for each in transfers if each.card != card]
+    for index in reversed(range(len(transfers))):
+        if transfers[index].is_homeward and transfers[index].card in can_wait:
+            trial = transfers[:index] + transfers[index + 1 :]
             with contextlib.suppress(MoveError):
-                line, transfers = follow(view, trial), trial
-    return line
+                follow(view, trial)
+                transfers = trial
+    return transfers
