@@ -67,8 +67,8 @@ def _winnable_deals(
     from klondike_solver.deals.bulk import as_cards
     from klondike_solver.search.engine import Engine  # loads Numba
     from klondike_solver.search.shortener import Shortener
-    from klondike_solver.search.shortening import shortened
-    from klondike_solver.search.unpacking import winning_moves, without_loops
+    from klondike_solver.search.shortening import briefly_shortened
+    from klondike_solver.search.unpacking import winning_moves
 
     engine, shortener = Engine(limits.memory), Shortener(memory=1)
     for block in source.blocks():
@@ -82,9 +82,8 @@ def _winnable_deals(
             if wanted not in (None, grade):
                 continue
             if engine.decide(position, limits).verdict is Verdict.WINNABLE:
-                moves = without_loops(position, winning_moves(position, engine.winning_transfers()))
-                shortener.nodes = 0
-                best = shortened(shortener, position, moves, _WIDTH, clock).moves
+                moves = winning_moves(position, engine.winning_transfers())
+                best = briefly_shortened(shortener, position, moves, _WIDTH, clock)
                 yield WinnableDeal(
                     seed=seed, position=position, difficulty=grade, moves=tuple(best)
                 )

@@ -8,6 +8,7 @@ from klondike_solver.game.moves import Move, length_of
 from klondike_solver.game.position import Position
 from klondike_solver.search.results import Clock, Limit
 from klondike_solver.search.shortener import Shortener
+from klondike_solver.search.unpacking import without_loops
 
 _FIRST_WIDTH = 2500
 _WIDENING = 6
@@ -46,6 +47,14 @@ def shortened(
         if found or limit:
             return Shortened([*head, *(found or tail)], limit=limit)
     return Shortened(moves)
+
+
+def briefly_shortened(
+    shortener: Shortener, position: Position, moves: Sequence[Move], width: int, clock: Clock
+) -> Sequence[Move]:
+    """An untidied win made short, by a shortener that serves many positions in turn."""
+    shortener.nodes = 0
+    return shortened(shortener, position, without_loops(position, moves), width, clock).moves
 
 
 def ever_shorter(

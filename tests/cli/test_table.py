@@ -107,6 +107,17 @@ def test_undo_and_redo_restore_the_score_and_an_illegal_move_says_why():
     assert at_the_table(script, SEED_2).position == SEED_2.start.play("8C:4")
 
 
+def test_a_double_click_sends_a_card_home_unless_its_first_click_made_a_move():
+    async def script(table):
+        await table.click(2)
+        await table.click(1, times=2)
+        await table.says("needs J♥ before Q♥")
+        await table.click(ks.Card(13, "S"))
+        await table.click(3, times=2)
+
+    assert at_the_table(script, ENDGAME).moves == (ks.Move.from_text("KS:3"),)
+
+
 def test_a_card_comes_back_from_a_foundation_by_keys():
     async def script(table):
         await table.press("f", "f", "3")

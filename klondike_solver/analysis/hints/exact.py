@@ -18,9 +18,9 @@ from klondike_solver.game.position import Position
 from klondike_solver.search.engine import Engine
 from klondike_solver.search.results import Clock, Limits, Verdict
 from klondike_solver.search.shortener import Shortener
-from klondike_solver.search.shortening import shortened
+from klondike_solver.search.shortening import briefly_shortened
 from klondike_solver.search.solver import SHORT_MEMORY
-from klondike_solver.search.unpacking import winning_moves, without_loops
+from klondike_solver.search.unpacking import winning_moves
 
 _WIDTH = 300
 _NODES_FOR_ALTERNATIVE = 2_000_000
@@ -38,13 +38,16 @@ class Adviser:
 
     def verdict(self, position: Position, usual_nodes: int | None = None) -> Verdict:
         """A position's verdict. `usual_nodes` limits the search unless the user has set a limit."""
+        return self._search(position, usual_nodes)[0]
+
+    def _search(self, position: Position, usual_nodes: int | None) -> tuple[Verdict, list[Move]]:
         limits = self._clock.limits_left()
         if limits.max_nodes is None and limits.time_limit is None:
             limits = dataclasses.replace(limits, max_nodes=usual_nodes)
         verdict = self._engine.decide(position, limits).verdict
-        if verdict is Verdict.WINNABLE:
-            self._win = winning_moves(position, self._engine.winning_transfers())
-        return verdict
+        if verdict is not Verdict.WINNABLE:
+            return verdict, []
+        return verdict, winning_moves(position, self._engine.winning_transfers())
 
     def winning_line(self, position: Position) -> Sequence[Move]:
         """The start of a short win from a winnable position: at least its first play."""
@@ -56,12 +59,10 @@ class Adviser:
 
     def _plan(self, position: Position) -> Sequence[Move]:
         if (key := identity(position)) not in self._plans:
-            moves: Sequence[Move] = []
-            if self.verdict(position) is Verdict.WINNABLE:
-                moves = without_loops(position, self._win)
-                self._shortener.nodes = 0
-                moves = shortened(self._shortener, position, moves, _WIDTH, self._clock).moves
-            self._plans[key] = moves
+            _, moves = self._search(position, None)
+            self._plans[key] = moves and briefly_shortened(
+                self._shortener, position, moves, _WIDTH, self._clock
+            )
         return self._plans[key]
 
 

@@ -62,7 +62,7 @@ def _draw_rates(axes: Any, study: Study) -> None:
     ]
     if published:
         axes.scatter(*zip(*published, strict=True), 22, "dimgrey", marker="^", label=SOURCE)
-        axes.legend(frameon=False)
+        axes.legend(title="Published", fontsize="small")
     axes.set_yticks(range(len(study.results)), [str(result.rules) for result in study.results])
     axes.set(title="Win rate, with its 95% interval", xlabel="Deals won (%)")
     axes.set_ylim(len(study.results) - 0.4, -0.7)

@@ -69,14 +69,13 @@ class TableApp(App[None]):
         super().__init__()
         self._opening, self._saves, self._has_unicode = opening, saves, has_unicode
         self._mode, self._board = opening.mode, Board()
-        self._status, self._message = (
-            Static(id="status", markup=False),
-            Static(id="message", markup=False),
-        )
+        self._status = Static(id="status", markup=False)
+        self._message = Static(id="message", markup=False)
         self._holding: Holding | None = None
         self._cancel = threading.Event()
         self._playback: Timer | None = None
         self._begin(opening.game or random_game(opening.mode.rules, opening.shuffle))
+        self._clicked_on = self._history.position
         self.save_error = ""
 
     @property
@@ -128,17 +127,17 @@ class TableApp(App[None]):
 
     def on_board_clicked(self, event: Board.Clicked) -> None:
         """Point at a spot, or send a double-clicked card home."""
-        spot, holding = event.spot, self._holding
         if self._is_dealing:
             return
+        spot, position = event.spot, self._history.position
+        is_double = event.is_double and position is self._clicked_on  # the first made no move
+        self._clicked_on = position
         if self._playback:
             self._changed(_STOPPED)
         elif spot is None:
             self.action_let_go()
-        elif (
-            event.is_double and holding and spot.pile == holding.pile and spot.pile not in [*SUITS]
-        ):
-            self._try(to_foundation(holding.card))
+        elif is_double and spot.card and spot.card.is_known:
+            self._try(to_foundation(spot.card))
         else:
             self._point(spot.pile, spot.card, by_key=False)
 
