@@ -21,7 +21,7 @@ _BYTE_ORDER_MARKS = {
 _LOOK_ALIKES = str.maketrans(
     "“”„‘’–−", '"""\'\'--', "\ufeff\u200b\u200c\u200d\u2060\u200e\u200f\x1a"
 )
-_DECORATION = re.compile(r"\x1b\[[0-9;]*m|^```[a-z]*")  # a terminal's colours, Markdown's fences
+_DECORATION = re.compile(r"\x1b\[[0-9;]*m|```[a-z]*\s*$")  # a terminal's colours, Markdown's fences
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 

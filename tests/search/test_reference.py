@@ -46,4 +46,4 @@ def test_a_study_gives_lonelybots_verdict_on_every_deal(tmp_path):
 
 def test_the_node_count_signature():
     """A refactoring leaves this alone. A change to the search updates it, and the benchmarks."""
-    assert sum(timing.nodes for timing in ks.bench()) == 5606503
+    assert sum(timing.nodes for timing in ks.bench()) == 5636610
