@@ -2,11 +2,12 @@
 
 import importlib.util
 import multiprocessing
+import re
 import statistics
-import sys
 import time
 from collections.abc import Collection
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import click
 
@@ -26,12 +27,10 @@ RULE_SETS = (
 
 
 def _peak_memory() -> str:
-    if sys.platform == "win32":
-        return ""
-    import resource
-
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return f"{peak / (1e6 if sys.platform == 'darwin' else 1e6 / 1024):.0f} MB"
+    """This process's own peak, where the system gives it. ``getrusage`` may give the parent's."""
+    status = Path("/proc/self/status")
+    peak = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
+    return f"{int(peak[1]) * 1024 / 1e6:.0f} MB" if peak else ""
 
 
 def _measure(rules: ks.Rules, seeds: range) -> tuple[Answers, str]:
@@ -90,7 +89,7 @@ def _print_peer(rules: ks.Rules, name: str, theirs: Answers, ours: Answers) -> i
 @click.option("--first", default=1, show_default=True, help="The first seed.")
 @click.option("--count", default=2000, show_default=True, type=click.IntRange(1))
 @click.option("--lonecli", type=click.Path(exists=True, resolve_path=True), help="Time it live.")
-@click.option("--pyksolve-count", default=20, show_default=True, help="Deals for pyksolve.")
+@click.option("--pyksolve-count", default=10, show_default=True, help="Deals for pyksolve.")
 def main(first: int, count: int, lonecli: str | None, pyksolve_count: int) -> None:
     """Print the table, and fail if a verdict differs from lonelybot's."""
     if pyksolve_count and not importlib.util.find_spec("pyksolve"):
