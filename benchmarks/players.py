@@ -46,7 +46,7 @@ def main() -> None:
 
 @main.command()
 @click.option("--draw", default=3, show_default=True)
-@click.option("--count", default=300, show_default=True, help="Seeds, from 1.")
+@click.option("--count", default=150, show_default=True, help="Seeds, from 1.")
 def compare(draw: int, count: int) -> None:
     """Let each player play the same deals."""
     rules, seeds, engine = ks.Rules(draw), range(1, count + 1), Engine()
@@ -67,7 +67,7 @@ def compare(draw: int, count: int) -> None:
 
 
 @main.command()
-@click.option("--count", default=200, show_default=True, help="Deals of each grade.")
+@click.option("--count", default=100, show_default=True, help="Deals of each grade.")
 def grades(count: int) -> None:
     """Let a second player, who had no part in the grading, play deals of each grade."""
     click.echo("| Draw | Grade | Share of all deals | Second player won |\n|---|---|---|---|")
