@@ -1,14 +1,12 @@
 import io
 import signal
 import sys
-import time
 from itertools import pairwise
 
 import pytest
 
 import klondike_solver as ks
 from klondike_solver.cli.main import klondike as group
-from tests.search.test_solve import HARD
 from tests.support import KLONDIKE, output_of, start
 
 TEXT = ks.format_position(ks.deal(2))
@@ -87,10 +85,9 @@ print(statuses, "numba" in sys.modules)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_ctrl_c(tmp_path):
-    (tmp_path / "hard.txt").write_text(ks.format_position(HARD))
-    process = start([*KLONDIKE, "solve", tmp_path / "hard.txt"])
-    time.sleep(2)
+def test_ctrl_c():
+    process = start([*KLONDIKE, "generate", "--count", 10**9])  # far too long to finish first
+    assert process.stdout.readline()
     process.send_signal(signal.SIGINT)
     _, err = process.communicate(timeout=30)
     assert process.returncode == 130
