@@ -44,7 +44,7 @@ LESSONS = {
 }
 _BATCH = 100
 _LAMBDA = 0.5
-_FIRST_RATE, _LAST_RATE = 0.006, 0.0002
+_FIRST_RATE, _LAST_RATE = 0.003, 0.00003
 _OUTPUT_RATE = 0.02  # as a share of the rate, since every view trains the output layer
 _EXPLORE_ONE_IN = 25
 
@@ -119,6 +119,7 @@ def main(name: str, games: int, out: Path | None) -> None:
     """Fit and save a network."""
     weights: Any = np.random.default_rng(0).normal(0, 0.01, (ROW_COUNT, ROW_WIDTH)).astype("f4")
     weights[OUTPUT_ROW] = [0.5, -0.5] * (ROW_WIDTH // 2)
+    untrained = weights.copy()
     work, played = new_workspace(weights), records(View, CARD_COUNT)
     train = compiled(_train, work, played, 0, 0, 0.0)
     batches, results = games // _BATCH, []
@@ -131,6 +132,7 @@ def main(name: str, games: int, out: Path | None) -> None:
         if len(results) == max(batches // 20, 1):
             click.echo(f"{(batch + 1) * _BATCH:>10,} games: {np.mean(results):.4f}")
             results.clear()
+    weights[(weights == untrained).all(axis=1)] = 0  # patterns that never came up
     save_network(name, weights, out)
 
 

@@ -1,5 +1,6 @@
 """Runs the fair kernel in slices: from a view to the line that looks best."""
 
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,17 +13,24 @@ from klondike_solver.search.kernel.cache import compiled
 from klondike_solver.search.kernel.cardsets import bit_of
 from klondike_solver.search.kernel.fair.lookahead import NOT_STARTED, ROOT, think
 from klondike_solver.search.kernel.fair.planning import DRAW_UNSEEN
+from klondike_solver.search.kernel.fair.playout import play_round
 from klondike_solver.search.kernel.fair.view import UNSEEN
 from klondike_solver.search.kernel.fair.workspace import LINE_SIZE, MOST_DEPTH, new_workspace
 from klondike_solver.search.kernel.state import NO_CARD
 from klondike_solver.search.kernel.stock import UNLIMITED
 from klondike_solver.search.networks import load_network, network_for, set_rules
 from klondike_solver.search.packing import redeals_of, set_of
+from klondike_solver.search.race import race
 from klondike_solver.search.results import Clock
 from klondike_solver.search.unpacking import Transfer
 
 # After looking this many cards ahead, options further than this behind the best are dropped.
 _MARGINS = (0.08, 0.04, 0.02, 0.01)
+
+_PLAYOUT_MARGIN = 0.15
+_FEWEST_UNSEEN_FOR_PLAYOUTS = 5  # with fewer, lookahead reaches the end of the game
+_LEAST_BUDGET_FOR_PLAYOUTS = 50_000  # with less, their luck would decide
+_WHAT_A_VIEW_SHOWS = ("tops", "depths", "home", "loose")  # the stock has the rest, in any order
 
 
 class Option(NamedTuple):
@@ -39,10 +47,12 @@ class Thinker:
         self._work = new_workspace(load_network("draw-3"))
         self._mind = self._work.mind[0]
         self._run = compiled(think, self._work, 0, 0)
+        self._rounds: dict[Hashable, dict[int, tuple[float, int]]] = {}
+        self._rounds_are_for: Hashable = None
         self.nodes = 0
 
     def best_option(self, view: Position, budget: int, clock: Clock) -> Option:
-        """Look ever further ahead, for about `budget` nodes. Face-down cards are never read."""
+        """Think for about `budget` nodes. Face-down cards are never read."""
         self._set_up(view)
         self._finish(0, 0, clock)
         found = np.asarray(self._work.views)[: self._mind.option_count]
@@ -50,8 +60,47 @@ class Thinker:
             return self._option(0, then_draws=False)
         options = [self._option(at, step == DRAW_UNSEEN) for at, step in enumerate(found["step"])]
         values = dict(enumerate(found["value"].tolist()))
+        unseen = len(view.unknown_cards)
 
-        unseen, cost_of_each = len(view.unknown_cards), int(self._mind.nodes)
+        # Only with the whole stock in reach is a playout cheap enough to run hundreds.
+        can_play_out = self._mind.has_reserve and budget >= _LEAST_BUDGET_FOR_PLAYOUTS
+        choose = (
+            self._by_playouts
+            if can_play_out and unseen >= _FEWEST_UNSEEN_FOR_PLAYOUTS
+            else self._by_lookahead
+        )
+        best = choose(values, unseen, budget, clock)
+        self.nodes += int(self._mind.nodes)
+        return options[best]
+
+    def _by_playouts(self, values: dict[int, float], unseen: int, budget: int, clock: Clock) -> int:
+        run = compiled(play_round, self._work, 0, 0)
+        views = np.asarray(self._work.views)
+        rounds_of = {}
+        for at in values:
+            key = b"".join(views[at][field].tobytes() for field in _WHAT_A_VIEW_SHOWS)
+            rounds_of[at] = self._rounds.setdefault(key, {})
+
+        def result_of(at: int, number: int) -> float:
+            """The same option comes up after each of its moves. Its rounds are run only once, but
+            are paid for each time, so that what was asked before changes no answer."""
+            before = int(self._mind.nodes)
+            if number not in rounds_of[at]:
+                rounds_of[at][number] = run(self._work, at, number), int(self._mind.nodes) - before
+            result, cost = rounds_of[at][number]
+            self._mind.nodes = before + cost
+            return result
+
+        def must_stop() -> bool:
+            return self._mind.nodes >= budget or bool(clock.limit_reached())
+
+        rivals = [at for at in values if values[at] >= values[0] - _PLAYOUT_MARGIN]
+        return race(rivals, unseen, result_of, must_stop)
+
+    def _by_lookahead(
+        self, values: dict[int, float], unseen: int, budget: int, clock: Clock
+    ) -> int:
+        cost_of_each = int(self._mind.nodes)
         for depth in range(1, min(unseen, MOST_DEPTH) + 1):
             floor = max(values.values()) - _MARGINS[min(depth, len(_MARGINS)) - 1]
             rivals = [at for at in values if values[at] >= floor]
@@ -66,8 +115,7 @@ class Thinker:
             if len(deeper) < len(rivals):
                 break
             values, cost_of_each = deeper, (int(self._mind.nodes) - before) // len(rivals)
-        self.nodes += int(self._mind.nodes)
-        return options[max(values, key=values.__getitem__)]
+        return max(values, key=values.__getitem__)
 
     def _finish(self, depth: int, option: int, clock: Clock) -> bool:
         self._mind.depth, self._mind.level = depth, NOT_STARTED
@@ -87,6 +135,8 @@ class Thinker:
         self._work = self._work._replace(weights=load_network(network))
         set_rules(self._mind, view.rules, network)
         self._mind.nodes = 0
+        if self._rounds_are_for != (view.rules, view.unknown_cards):
+            self._rounds, self._rounds_are_for = {}, (view.rules, view.unknown_cards)
 
         root: Any = self._work.views[ROOT]
         root.tops = [_bit(up[0]) if up else NO_CARD for _, up in view.columns]

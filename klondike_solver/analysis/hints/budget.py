@@ -1,10 +1,12 @@
 """How much a fair player may think. Time is turned into nodes, so that answers repeat exactly."""
 
+from klondike_solver.game.rules import Rules
 from klondike_solver.search.results import Limits
 
 _NODES_PER_SECOND = 2_000_000  # a pace that most machines keep, so that the clock rarely decides
 _MOST_SECONDS = 1e6
-_USUAL_DECISION = 60_000
+_USUAL_LOOKAHEAD = 60_000
+_USUAL_PLAYOUTS = 400_000
 _USUAL_SAMPLING = 1_000_000
 _DECISIONS_IN_A_GAME = 20
 
@@ -16,11 +18,15 @@ def _share(limits: Limits, parts: int, usual: int) -> int:
     return min(given) // parts if given else usual
 
 
-def hint_budgets(limits: Limits) -> tuple[int, int]:
+def _usual_decision(rules: Rules) -> int:
+    return _USUAL_PLAYOUTS if rules.draw == 1 and rules.passes is None else _USUAL_LOOKAHEAD
+
+
+def hint_budgets(limits: Limits, rules: Rules) -> tuple[int, int]:
     """The nodes for choosing one hint, and for sampling its layouts."""
-    return _share(limits, 2, _USUAL_DECISION), _share(limits, 2, _USUAL_SAMPLING)
+    return _share(limits, 2, _usual_decision(rules)), _share(limits, 2, _USUAL_SAMPLING)
 
 
-def game_budget(limits: Limits) -> int:
+def game_budget(limits: Limits, rules: Rules) -> int:
     """The nodes for each decision, if the limits are for a whole game."""
-    return _share(limits, _DECISIONS_IN_A_GAME, _USUAL_DECISION)
+    return _share(limits, _DECISIONS_IN_A_GAME, _usual_decision(rules))

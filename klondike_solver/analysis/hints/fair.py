@@ -18,7 +18,7 @@ def fair_hint(view: Position, limits: Limits) -> Hint:
     """The fair player's next play, and the share of layouts that each play keeps winnable."""
     engine, thinker = Engine(limits.memory), Thinker()
     clock = Clock(limits)
-    for_choosing, for_sampling = hint_budgets(limits)
+    for_choosing, for_sampling = hint_budgets(limits, view.rules)
     line = FairPlayer(engine, thinker, for_choosing, clock).line(view)
     moves = first_play(line)
     others = [play for play in all_plays(view) if play != moves] if moves else []
@@ -49,7 +49,7 @@ def play_fairly(position: Position, engine: Engine, thinker: Thinker, limits: Li
     The limits are turned into a node budget, so the game does not depend on the machine.
     """
     clock = Clock(Limits(cancel=limits.cancel))
-    player = FairPlayer(engine, thinker, game_budget(limits), clock)
+    player = FairPlayer(engine, thinker, game_budget(limits, position.rules), clock)
     while not clock.limit_reached() and (line := player.line(players_view(position))):
         position = position.play(*first_play(line))
     return position

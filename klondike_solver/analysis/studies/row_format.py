@@ -30,12 +30,15 @@ class RowFormat:
             Limit.TIME: job.limits.time_limit or math.inf,
             Limit.MEMORY: job.limits.memory or DEFAULT_MEMORY,
         }
-        is_fair = job.player is Player.FAIR
-        self._usual_limit = f"{Limit.NODES} {game_budget(job.limits)}" if is_fair else ""
+        self._usual_limits = [
+            f"{Limit.NODES} {game_budget(job.limits, rules)}" if job.player is Player.FAIR else ""
+            for rules in job.rule_sets
+        ]
 
     def line(self, row: Row) -> str:
         """A row as a line."""
-        limit = f"{row.limit} {self._sizes[row.limit]}" if row.limit else self._usual_limit
+        usual_limit = self._usual_limits[row.rule_set]
+        limit = f"{row.limit} {self._sizes[row.limit]}" if row.limit else usual_limit
         score = "" if row.score is None else row.score
         verdict = self._outcomes[row.outcome]
         return f"{row.deal},{self._settings[row.rule_set]}{verdict},{row.nodes},{score},{limit}\n"
@@ -50,11 +53,11 @@ class RowFormat:
         if not match or match["verdict"] not in self._outcomes:
             raise ResultsFileError("the row is not as klondike wrote it")
         outcome = self._outcomes.index(match["verdict"])
-        if (match["limit"] or "") != self._usual_limit and outcome != UNKNOWN:
+        index = self._settings.index(match["settings"])
+        if (match["limit"] or "") != self._usual_limits[index] and outcome != UNKNOWN:
             raise ResultsFileError("it was played under other limits; give another file name")
         kind = Limit(match["kind"]) if outcome == UNKNOWN and match["kind"] else None
         score = None if match["score"] is None else int(match["score"])
-        index = self._settings.index(match["settings"])
         row = Row(int(match["deal"]), index, outcome, int(match["nodes"]), kind, score)
         return row, kind is not None and self._sizes[kind] > float(match["size"])
 

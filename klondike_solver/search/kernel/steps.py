@@ -76,7 +76,7 @@ def _reachable(cards: Cards, deal: Deal, exact: Cards, reach: Reach) -> Cards:
 
 
 @kernel
-def _homeward_cards(home: Cards, reserve: Cards) -> Cards:
+def homeward_cards(home: Cards, reserve: Cards) -> Cards:
     """Cards that are next in their suit, or would be once reserve cards had gone home."""
     cards = latest = next_home(home)
     while latest:
@@ -86,12 +86,11 @@ def _homeward_cards(home: Cards, reserve: Cards) -> Cards:
 
 
 @kernel
-def _maybe_placeable(state: State, supply: Cards) -> Cards:
-    """Cards that might find a slot with support. It hopes for the best, to filter cheaply."""
-    cards = placeable(free_slots(state), True)
+def maybe_placeable(cards: Cards, home: Cards, supply: Cards) -> Cards:
+    """Cards that have a slot, and those that might find one with support. It hopes for the best."""
     brought = NO_CARDS
     while True:
-        more = cards & supply & ~brought & ~predecessors(state.home & ~brought)
+        more = cards & supply & ~brought & ~predecessors(home & ~brought)
         if not more:
             return cards
         brought |= more
@@ -165,8 +164,8 @@ def add_steps(
     """Write the state's steps from `end` on, and return the new end."""
     exact, reserve = state.stock & ~reserve, state.stock & reserve
     supply = reserve | (state.home if worry_back else NO_CARDS)
-    hopeful = _maybe_placeable(state, supply)
-    homeward = _homeward_cards(state.home, reserve)
+    hopeful = maybe_placeable(placeable(free_slots(state), True), state.home, supply)
+    homeward = homeward_cards(state.home, reserve)
     drawn = _reachable((hopeful | homeward) & exact, deal, exact, reach)
     uncovered = drawn | (state.tops | state.loose) & cards_of(free_slots(state))
 

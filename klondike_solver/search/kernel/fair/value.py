@@ -23,6 +23,7 @@ from klondike_solver.search.kernel.cardsets import (
     has,
     next_home,
     open_kinds,
+    parents_of,
     placeable,
     suit_of,
 )
@@ -31,6 +32,7 @@ from klondike_solver.search.kernel.fair.view import UNSEEN, View
 from klondike_solver.search.kernel.fair.workspace import FairWorkspace
 from klondike_solver.search.kernel.jit import ROW_WIDTH, add_row, count, kernel, lowest
 from klondike_solver.search.kernel.state import NO_CARD
+from klondike_solver.search.kernel.steps import homeward_cards, maybe_placeable
 from klondike_solver.search.kernel.stock import places_in, reach_from, this_pass
 
 HOME, LOOSE, TOP, BOTTOM, HIDDEN, IN_REACH, NEARLY_IN_REACH, OUT_OF_REACH = range(8)
@@ -49,6 +51,22 @@ _SHAPES = (
     (22, 8, 5),  # face-down cards, empty columns, and kings in the stock
     (22, 25),  # face-down cards and stock cards
     (2, 4, 25, 9),  # the draw, redeals, cards yet to draw, and cards in the waste
+    # The rest are for a stock that is all in reach, which makes it quick to say what can move.
+    (
+        13,
+        8,
+        8,
+        4,
+        5,
+    ),  # a locked card's rank and status, its twin's, its ways out, lower ones locked
+    (
+        7,
+        13,
+        2,
+        6,
+        3,
+    ),  # a column's depth; its top's rank, way out, lower ones locked, parents unseen
+    (22, 7, 8),  # face-down cards, columns that can turn one, and the share of them with a way out
 )
 (
     OUTPUT_ROW,
@@ -62,6 +80,9 @@ _SHAPES = (
     _SPACE,
     _STAGE,
     _PASS,
+    _LOCKED,
+    _EXIT,
+    _FREEDOM,
     ROW_COUNT,
 ) = itertools.accumulate(map(math.prod, _SHAPES), initial=0)
 
@@ -148,6 +169,37 @@ def _card_patterns(work: FairWorkspace, view: View, stock: Cards, end: int) -> i
 
 
 @kernel
+def _freedom_patterns(
+    work: FairWorkspace, view: View, tops: Cards, stock: Cards, slotted: Cards, end: int
+) -> int:
+    supply = stock | (view.home if work.mind[0].worry_back else NO_CARDS)
+    to_tableau = maybe_placeable(slotted, view.home, supply)
+    to_home = homeward_cards(view.home, stock | view.loose)
+    cards = locked = view.unseen | tops
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        pattern = (card // LANES * 8 + work.statuses[card]) * 8 + work.statuses[card ^ 1]
+        pattern = pattern * 4 + 2 * has(to_tableau, card) + has(to_home, card)
+        work.features[end] = _LOCKED + pattern * 5 + _lower(locked, card, 4)
+        end += 1
+
+    free, turnable, face_down = to_tableau | to_home, 0, 0
+    for column in range(COLUMNS):
+        card, depth = view.tops[column], view.depths[column]
+        face_down += depth
+        if card >= 0:
+            turnable += has(free, card) and depth > 0
+            pattern = ((depth * 13 + card // LANES) * 2 + has(free, card)) * 6
+            pattern += _lower(locked, card, 5)
+            work.features[end] = _EXIT + pattern * 3 + count(view.unseen & parents_of(1 << card))
+            end += 1
+    share = count(free & view.unseen) * 7 // max(count(view.unseen), 1)
+    work.features[end] = _FREEDOM + (face_down * 7 + turnable) * 8 + share
+    return end + 1
+
+
+@kernel
 def list_patterns(work: FairWorkspace, view: View) -> int:
     """Write the rows of a view's patterns into the workspace, and return how many there are."""
     _mark(work, view.home, HOME)
@@ -162,9 +214,8 @@ def list_patterns(work: FairWorkspace, view: View) -> int:
             tops |= 1 << card
             work.statuses[card] = TOP if view.depths[column] else BOTTOM
     stock = ALL_CARDS & ~(view.home | view.loose | view.unseen | tops)
-    playable = placeable(open_kinds(tops | view.loose, view.loose), empty > 0) | next_home(
-        view.home
-    )
+    slotted = placeable(open_kinds(tops | view.loose, view.loose), empty > 0)
+    playable = slotted | next_home(view.home)
 
     mind, size = work.mind[0], view.stock_size
     waste = 0 if mind.has_reserve else view.waste_size
@@ -174,6 +225,8 @@ def list_patterns(work: FairWorkspace, view: View) -> int:
     work.features[2] = _PASS + (rules * 25 + size - waste) * 9 + (waste + 2) // 3
     end = _stock_patterns(work, view, playable, 3)
     end = _column_patterns(work, view, playable, end)
+    if mind.has_reserve:
+        end = _freedom_patterns(work, view, tops, stock, slotted, end)
     return _card_patterns(work, view, stock, end)
 
 

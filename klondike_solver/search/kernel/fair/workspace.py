@@ -83,6 +83,7 @@ class FairWorkspace(NamedTuple):
     steps: Array[Step]
     waiting: Array[Cards]
     lines: Array[Step]  # for each option: its length, then its steps
+    order: Array[int]  # the unseen cards, shuffled for playouts
     statuses: Array[int]
     features: Array[int]
     sums: Any
@@ -103,6 +104,7 @@ def new_workspace(weights: Any) -> FairWorkspace:
         steps=integers(MOST_STEPS),
         waiting=integers(MOST_WAITING_SUPPORTS),
         lines=integers(MOST_OPTIONS * LINE_SIZE),
+        order=integers(CARD_COUNT),
         statuses=integers(CARD_COUNT + 8),
         features=integers(MOST_FEATURES),
         sums=np.zeros((1, ROW_WIDTH), np.float32),

@@ -1,0 +1,46 @@
+"""Choose among options by playouts, dropping each as soon as it is unlikely to be the best."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+_FIRST_ROUNDS = 4
+_FIRST_PLAYOUTS = 64
+_STANDARD_ERRORS = 2.5
+_NEGLIGIBLE = 0.001  # a gain in the chance of winning
+
+
+def race(
+    rivals: Sequence[int],
+    round_size: int,
+    result_of: Callable[[int, int], float],
+    must_stop: Callable[[], bool],
+) -> int:
+    """The rival with the best mean of ``result_of(rival, round)``, or the first if none is run.
+
+    A rival is dropped once it is unlikely to beat the leader by more than a negligible amount.
+    So options that come to the same thing are settled as quickly as bad ones.
+    """
+    results: dict[int, list[float]] = {rival: [] for rival in rivals}
+    leader, rounds = rivals[0], 0
+    check_at = max(_FIRST_ROUNDS, math.ceil(_FIRST_PLAYOUTS / round_size))
+    while len(results) > 1 and not must_stop():
+        for rival, so_far in results.items():
+            so_far.append(result_of(rival, rounds))
+        rounds += 1
+        leader = max(results, key=lambda rival: sum(results[rival]))
+        if rounds == check_at:
+            results = {
+                rival: so_far
+                for rival, so_far in results.items()
+                if rival == leader or _might_beat(so_far, results[leader])
+            }
+            check_at += check_at // 2
+    return leader
+
+
+def _might_beat(these: list[float], those: list[float]) -> bool:
+    gains = np.subtract(these, those)
+    standard_error = gains.std(ddof=1) / math.sqrt(len(gains))
+    return bool(gains.mean() + _STANDARD_ERRORS * standard_error > _NEGLIGIBLE)
