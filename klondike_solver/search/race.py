@@ -7,7 +7,7 @@ import numpy as np
 
 _FIRST_ROUNDS = 4
 _FIRST_PLAYOUTS = 64
-_STANDARD_ERRORS = 2.5
+_STANDARD_ERRORS = 2.0
 _NEGLIGIBLE = 0.001  # a gain in the chance of winning
 
 

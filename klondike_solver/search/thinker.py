@@ -1,6 +1,5 @@
 """Runs the fair kernel in slices: from a view to the line that looks best."""
 
-from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,24 +12,22 @@ from klondike_solver.search.kernel.cache import compiled
 from klondike_solver.search.kernel.cardsets import bit_of
 from klondike_solver.search.kernel.fair.lookahead import NOT_STARTED, ROOT, think
 from klondike_solver.search.kernel.fair.planning import DRAW_UNSEEN
-from klondike_solver.search.kernel.fair.playout import play_round
 from klondike_solver.search.kernel.fair.view import UNSEEN
 from klondike_solver.search.kernel.fair.workspace import LINE_SIZE, MOST_DEPTH, new_workspace
 from klondike_solver.search.kernel.state import NO_CARD
 from klondike_solver.search.kernel.stock import UNLIMITED
 from klondike_solver.search.networks import load_network, network_for, set_rules
 from klondike_solver.search.packing import redeals_of, set_of
-from klondike_solver.search.race import race
+from klondike_solver.search.playouts import Playouts
 from klondike_solver.search.results import Clock
 from klondike_solver.search.unpacking import Transfer
 
 # After looking this many cards ahead, options further than this behind the best are dropped.
 _MARGINS = (0.08, 0.04, 0.02, 0.01)
+_MOST_LOOKED_PAST = 8
 
-_PLAYOUT_MARGIN = 0.15
 _FEWEST_UNSEEN_FOR_PLAYOUTS = 5  # with fewer, lookahead reaches the end of the game
 _LEAST_BUDGET_FOR_PLAYOUTS = 50_000  # with less, their luck would decide
-_WHAT_A_VIEW_SHOWS = ("tops", "depths", "home", "loose")  # the stock has the rest, in any order
 
 
 class Option(NamedTuple):
@@ -47,55 +44,34 @@ class Thinker:
         self._work = new_workspace(load_network("draw-3"))
         self._mind = self._work.mind[0]
         self._run = compiled(think, self._work, 0, 0)
-        self._rounds: dict[Hashable, dict[int, tuple[float, int]]] = {}
-        self._rounds_are_for: Hashable = None
+        self._playouts = Playouts()
         self.nodes = 0
 
     def best_option(self, view: Position, budget: int, clock: Clock) -> Option:
         """Think for about `budget` nodes. Face-down cards are never read."""
         self._set_up(view)
+        unseen = len(view.unknown_cards)
+        # Only with the whole stock in reach is a playout cheap enough to run hundreds.
+        plays_out = (
+            bool(self._mind.has_reserve)
+            and unseen >= _FEWEST_UNSEEN_FOR_PLAYOUTS
+            and budget >= _LEAST_BUDGET_FOR_PLAYOUTS
+        )
+        self._mind.is_thorough = plays_out
         self._finish(0, 0, clock)
+        self._mind.is_thorough = False
         found = np.asarray(self._work.views)[: self._mind.option_count]
         if not len(found):
             return self._option(0, then_draws=False)
         options = [self._option(at, step == DRAW_UNSEEN) for at, step in enumerate(found["step"])]
-        values = dict(enumerate(found["value"].tolist()))
-        unseen = len(view.unknown_cards)
-
-        # Only with the whole stock in reach is a playout cheap enough to run hundreds.
-        can_play_out = self._mind.has_reserve and budget >= _LEAST_BUDGET_FOR_PLAYOUTS
-        choose = (
-            self._by_playouts
-            if can_play_out and unseen >= _FEWEST_UNSEEN_FOR_PLAYOUTS
-            else self._by_lookahead
-        )
-        best = choose(values, unseen, budget, clock)
+        if plays_out:
+            lengths = [len(option.transfers) for option in options]
+            best = self._playouts.best(self._work, view.rules, lengths, budget, clock)
+        else:
+            values = dict(enumerate(found["value"][:_MOST_LOOKED_PAST].tolist()))
+            best = self._by_lookahead(values, unseen, budget, clock)
         self.nodes += int(self._mind.nodes)
         return options[best]
-
-    def _by_playouts(self, values: dict[int, float], unseen: int, budget: int, clock: Clock) -> int:
-        run = compiled(play_round, self._work, 0, 0)
-        views = np.asarray(self._work.views)
-        rounds_of = {}
-        for at in values:
-            key = b"".join(views[at][field].tobytes() for field in _WHAT_A_VIEW_SHOWS)
-            rounds_of[at] = self._rounds.setdefault(key, {})
-
-        def result_of(at: int, number: int) -> float:
-            """The same option comes up after each of its moves. Its rounds are run only once, but
-            are paid for each time, so that what was asked before changes no answer."""
-            before = int(self._mind.nodes)
-            if number not in rounds_of[at]:
-                rounds_of[at][number] = run(self._work, at, number), int(self._mind.nodes) - before
-            result, cost = rounds_of[at][number]
-            self._mind.nodes = before + cost
-            return result
-
-        def must_stop() -> bool:
-            return self._mind.nodes >= budget or bool(clock.limit_reached())
-
-        rivals = [at for at in values if values[at] >= values[0] - _PLAYOUT_MARGIN]
-        return race(rivals, unseen, result_of, must_stop)
 
     def _by_lookahead(
         self, values: dict[int, float], unseen: int, budget: int, clock: Clock
@@ -135,8 +111,6 @@ class Thinker:
         self._work = self._work._replace(weights=load_network(network))
         set_rules(self._mind, view.rules, network)
         self._mind.nodes = 0
-        if self._rounds_are_for != (view.rules, view.unknown_cards):
-            self._rounds, self._rounds_are_for = {}, (view.rules, view.unknown_cards)
 
         root: Any = self._work.views[ROOT]
         root.tops = [_bit(up[0]) if up else NO_CARD for _, up in view.columns]

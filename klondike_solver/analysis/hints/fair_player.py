@@ -17,6 +17,7 @@ from klondike_solver.search.unpacking import (
     Transfer,
     follow,
     tidy_winning_moves,
+    without_loops,
     without_round_trips,
 )
 
@@ -36,7 +37,11 @@ class FairPlayer:
         Draws cannot go round in circles. After a redeal they change nothing about what can be
         reached, so they change no choice; before it they run out, as limited passes do.
         """
-        line = steady_line(view, self._plan, lambda _: True, trusts_draws=True)
+
+        def keeps_a_known_win(after: Position) -> bool:
+            return self._is_known_win(after) or not self._is_known_win(view)
+
+        line = steady_line(view, self._plan, keeps_a_known_win, trusts_draws=True)
         plan = self._plan(view)
         return plan if line and plan[: len(line)] == line else line
 
@@ -45,14 +50,17 @@ class FairPlayer:
             self._plans[key] = _safe_move(view) or self._known_win(view) or self._best_guess(view)
         return self._plans[key]
 
-    def _known_win(self, view: Position) -> list[Move]:
+    def _is_known_win(self, view: Position) -> bool:
         """With at most one card unseen, all is known and the exact search can take over."""
         if len(view.unknown_cards) > 1:
+            return False
+        decision = self._engine.decide(_rewound(filled_in(view)), _ENDGAME_LIMITS)
+        return decision.verdict is Verdict.WINNABLE
+
+    def _known_win(self, view: Position) -> list[Move]:
+        if not self._is_known_win(view):
             return []
-        position = filled_in(view)
-        if self._engine.decide(_rewound(position), _ENDGAME_LIMITS).verdict is not Verdict.WINNABLE:
-            return []
-        moves = tidy_winning_moves(position, self._engine.winning_transfers())
+        moves = tidy_winning_moves(filled_in(view), self._engine.winning_transfers())
         return _up_to_unknown_card(view, moves)
 
     def _best_guess(self, view: Position) -> list[Move]:
@@ -64,7 +72,7 @@ class FairPlayer:
         line = follow(view, transfers)
         if then_draws:
             line.draw_to_unknown_card()
-        return line.moves
+        return without_loops(view, line.moves)
 
 
 def _safe_move(view: Position) -> list[Move]:

@@ -139,10 +139,11 @@ def _expand(work: FairWorkspace, view: View, index: int, first: int, most: int) 
     unseen = _unseen_places(work, view, node.stock)
     ahead = this_pass(reach_from(node.waste_size, size, mind.stride, 0))
 
-    # A top that could have moved earlier is not tried again: it is better to see its card first.
-    parent = work.plan_nodes[max(node.parent, 0)]
-    turned_home = node.turned_home = parent.turned_home if index else NO_CARDS
-    turned_away = node.turned_away = parent.turned_away if index else NO_CARDS
+    # A top that could have moved earlier is not tried again: it is better to see its card first,
+    # unless waiting gives it a cheaper place to go. The network cannot tell when; playouts can.
+    parent, inherits = work.plan_nodes[max(node.parent, 0)], index > 0 and not mind.is_thorough
+    turned_home = node.turned_home = parent.turned_home if inherits else NO_CARDS
+    turned_away = node.turned_away = parent.turned_away if inherits else NO_CARDS
 
     for at in range(_list_steps(work, node, unseen)):
         step, child = work.steps[at], state

@@ -13,7 +13,7 @@ from klondike_solver.search.kernel.workspace import MOST_STEPS
 
 MOST_PLAN_NODES = 1 << 13
 MOST_DEPTH = 12
-MOST_OPTIONS = 8
+MOST_OPTIONS = 12
 MOST_FEATURES = 4 * CARD_COUNT
 LINE_SIZE = 8 * CARD_COUNT  # longer lines are cut short: only their start is ever played
 
@@ -64,6 +64,7 @@ class Mind:
     stop_node: int  # where to stop if there is no option: a win, or the most cards home
     stop_value: Real
 
+    is_thorough: int  # a top that could have moved earlier is tried again
     depth: int
     level: int
     answer: Real

@@ -1,0 +1,59 @@
+"""Runs the kernel's playouts for the options of a view whose whole stock is in reach."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from klondike_solver.game.rules import Rules
+from klondike_solver.search.kernel.cache import compiled
+from klondike_solver.search.kernel.fair.playout import play_round
+from klondike_solver.search.kernel.fair.workspace import FairWorkspace
+from klondike_solver.search.race import race
+from klondike_solver.search.results import Clock
+
+_MARGIN = 0.15  # options that the network puts further than this behind the best are not played
+_COST_OF_A_MOVE = 0.0002  # so that of two options that come to the same, the shorter is chosen
+_WHAT_A_VIEW_SHOWS = ("tops", "depths", "home", "loose")  # the stock has the rest, in any order
+
+
+class _Round(NamedTuple):
+    result: float
+    nodes: int
+
+
+class Playouts:
+    """An option comes up again after each of its moves, so its rounds are kept until a card turns.
+
+    A kept round is charged to the budget as if it were run, so it never changes an answer.
+    """
+
+    def __init__(self) -> None:
+        self._kept: defaultdict[bytes, dict[int, _Round]] = defaultdict(dict)
+        self._kept_for: Hashable = None
+
+    def best(
+        self, work: FairWorkspace, rules: Rules, lengths: Sequence[int], budget: int, clock: Clock
+    ) -> int:
+        """The index of the best of the workspace's options, which have lines of these lengths."""
+        run, mind = compiled(play_round, work, 0, 0), work.mind[0]
+        options = np.asarray(work.views)[: len(lengths)]
+        unseen, values = int(options["unseen"][0]), options["value"].tolist()
+        if self._kept_for != (rules, unseen):
+            self._kept_for = rules, unseen
+            self._kept.clear()
+        keys = [b"".join(each[name].tobytes() for name in _WHAT_A_VIEW_SHOWS) for each in options]
+
+        def result_of(option: int, number: int) -> float:
+            rounds, before = self._kept[keys[option]], int(mind.nodes)
+            if number not in rounds:
+                rounds[number] = _Round(run(work, option, number), int(mind.nodes) - before)
+            mind.nodes = before + rounds[number].nodes
+            return rounds[number].result - _COST_OF_A_MOVE * lengths[option]
+
+        def must_stop() -> bool:
+            return mind.nodes >= budget or bool(clock.limit_reached())
+
+        rivals = [option for option, value in enumerate(values) if value >= values[0] - _MARGIN]
+        return race(rivals, unseen.bit_count(), result_of, must_stop)
