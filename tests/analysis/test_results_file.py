@@ -1,6 +1,7 @@
 import csv
 import signal
 import sys
+import threading
 import time
 
 import filelock
@@ -72,6 +73,18 @@ def test_only_higher_limits_retry_and_only_the_unknown_deals(out, tmp_path, work
     ks.win_rates(seeds="1..40", out=out)
     assert len(work_done) == sum(result.unknown for result in first.results) > 0
     assert rows_in(out) == clean_rows(tmp_path, "1..40")
+
+
+def test_a_retry_that_is_stopped_at_once_leaves_the_file_as_it_was(out, tmp_path):
+    """Here every row of one rule set is to be retried, and no row of the other."""
+    rule_sets, seeds = [ks.Rules(1), ks.Rules(1, passes=1)], [2, 3]
+    first = ks.win_rates(rule_sets, seeds, out=out, limits=ks.Limits(max_nodes=200))
+    assert [result.unknown for result in first.results] == [0, 2]
+    before, cancel = out.read_bytes(), threading.Event()
+    cancel.set()
+    ks.win_rates(rule_sets, seeds, out=out, limits=ks.Limits(cancel=cancel))
+    assert out.read_bytes() == before
+    assert ks.win_rates(rule_sets, seeds, out=out) == ks.win_rates(rule_sets, seeds)
 
 
 def test_a_fair_study_resumes_only_with_the_same_thought(out):

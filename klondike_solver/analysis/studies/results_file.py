@@ -39,14 +39,12 @@ class ResultsFile:
         with contextlib.ExitStack() as stack:
             with naming_file(self._name, ResultsFileError):
                 stack.enter_context(self._locked())
-                whole_bytes, retries = self._read(count) if self._path.exists() else (0, set())
-                if retries:
-                    whole_bytes = self._drop_lines(retries)
-                self._file = stack.enter_context(open(self._path, "ab", buffering=0))
-                if self._file.tell() != whole_bytes:
-                    self._file.truncate(whole_bytes)
-                self._size = whole_bytes
-            if not whole_bytes:
+                self._size, self._retries = self._read(count) if self._path.exists() else (0, set())
+                self._file = self._path.open("ab", buffering=0)
+                stack.callback(lambda: self._file.close())
+                if self._file.tell() != self._size:
+                    self._file.truncate(self._size)
+            if not self._size:
                 self._append(HEADER)
             yield
 
@@ -58,17 +56,47 @@ class ResultsFile:
         return tuple(index for index in self._all if not page[index * _PAGE + deal % _PAGE])
 
     def write(self, rows: Sequence[Row]) -> None:
-        """Append rows: all of them, or none."""
-        self._append("".join(map(self._format.line, rows)))
+        """Add rows: all of them, or none."""
+        add = self._replace_retries if self._retries else self._append
+        add("".join(map(self._format.line, rows)))
 
     def _append(self, text: str) -> None:
         data = memoryview(text.encode())
-        try:
+        with self._writing():
             while data:
                 data = data[self._file.write(data) :]
             self._size += len(text)
+
+    def _replace_retries(self, text: str) -> None:
+        """Replace the file, all at once, by a copy with `text` and without the lines to retry.
+
+        Were those dropped before there was a row to add, a stopped run could leave a rule set with
+        none, and the file would look as if it came from other settings.
+        """
+        copy = Path(f"{self._path}.rewriting")
+        with self._writing():
+            try:
+                with open(self._path, "rb") as old, open(copy, "wb") as new:
+                    new.writelines(
+                        line for at, line in enumerate(old, 1) if at not in self._retries
+                    )
+                    new.write(text.encode())
+                    new.flush()
+                    os.fsync(new.fileno())
+                shutil.copymode(self._path, copy)
+                self._file.close()  # Windows cannot replace an open file
+                copy.replace(self._path)
+            finally:
+                copy.unlink(missing_ok=True)
+            self._file = self._path.open("ab", buffering=0)
+            self._size, self._retries = self._file.tell(), set()
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
-            with contextlib.suppress(OSError):
+            with contextlib.suppress(OSError, ValueError):
                 self._file.truncate(self._size)
             with naming_file(self._name):
                 raise ResultsFileError(
@@ -117,21 +145,6 @@ class ResultsFile:
         if is_done and page[index]:
             raise ResultsFileError(f"deal {row.deal} is there twice")
         page[index] = is_done
-
-    def _drop_lines(self, numbers: set[int]) -> int:
-        """Replace the file, all at once, by a copy without these lines. Return its size."""
-        copy = Path(f"{self._path}.rewriting")
-        try:
-            with open(self._path, "rb") as old, open(copy, "wb") as new:
-                for number, line in enumerate(old, 1):
-                    if number not in numbers and line.endswith(b"\n"):
-                        new.write(line)
-                new.flush()
-                os.fsync(new.fileno())
-            shutil.copymode(self._path, copy)
-            return copy.replace(self._path).stat().st_size
-        finally:
-            copy.unlink(missing_ok=True)
 
 
 def _lines(file: BinaryIO) -> Iterator[str]:
