@@ -11,7 +11,9 @@ from klondike_solver.deals.move_lists import parse_moves
 from klondike_solver.deals.positions import naming_file, parse_game
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.deals.shuffles import deal
+from klondike_solver.game.errors import MoveError
 from klondike_solver.game.rules import RuleOptions, Rules
+from klondike_solver.game.view import filled_in
 
 Parsed = TypeVar("Parsed")
 
@@ -43,9 +45,18 @@ def read_game(
         raise click.UsageError("give a position: --seed N, a file, or - for standard input")
 
     if moves_file is None:
-        more = parse_moves(moves or "", game.position)
-    else:
-        more = _parsed(moves_file, lambda text: parse_moves(text, game.position))
+        return _with_moves(game, moves or "")
+    return _parsed(moves_file, lambda text: _with_moves(game, text))
+
+
+def _with_moves(game: SavedGame, text: str) -> SavedGame:
+    """The game, played on. If the moves need a lone unknown card, it is deduced, as by solve."""
+    try:
+        more = parse_moves(text, game.position)
+    except MoveError:
+        if len(game.start.unknown_cards) != 1:
+            raise
+        return _with_moves(game._replace(start=filled_in(game.start)), text)
     return game._replace(moves=(*game.moves, *more), undone=()) if more else game
 
 

@@ -80,7 +80,7 @@ class FiledDeals:
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as this object
         self.count = 0
         digest = hashlib.sha256()
-        with naming_file(path):
+        with naming_file("standard input" if path == "-" else path):
             for line in _deal_lines(path):
                 deck = as_array([digits.deck_in([line])])[0]
                 row = np.array((line.number, deck), self._ROW).tobytes()

@@ -16,6 +16,13 @@ def test_replay_takes_back_what_solve_printed(klondike, tmp_path, options):
     assert klondike("replay", "--seed", 2, "--moves-file", "moves", "--json").json["won"]
 
 
+def test_replay_deduces_a_lone_unknown_card_only_if_the_moves_need_it(klondike, tmp_path):
+    (tmp_path / "game").write_text("foundations: KC KD JH KS\n1: ?? | KH")
+    assert "??" in klondike("replay", "game", "--moves", "KH:2", "--json").json["position"]
+    assert klondike("replay", "game", "--moves", "KH:2 QH:F KH:F", "--json").json["won"]
+    assert "move 2" in klondike("replay", "game", "--moves", "KH:2 KH:F").error
+
+
 def test_show_converts(klondike, tmp_path):
     (tmp_path / "game").write_text(klondike("show", "--seed", 2, "--format", "pysol").out)
     assert klondike("show", "game", "--json").json["position"] == ks.format_position(ks.deal(2))

@@ -160,6 +160,7 @@ def test_solvitaires_foundations(home):
             "5♥ (053) is both card 1 and card 2, and 9♠ (094) is missing",
         ),
         ("digits", "053094", "O53094", "'O' is not a digit"),
+        ("digits", "053094", "Draw 1\n053094", "line 1: digits carry no rules"),
         ("digits", "053094", "143094", "card 1 is 143"),
         ("pysol", "5H\n", "", "6 columns where 7 are needed"),
         ("pysol", "<9S> 8S", "8S <9S>", "line 3: in '8S <9S>', the face-down cards"),

@@ -17,6 +17,7 @@ DIGITS = 3 * len(DECK)
 _CODES = {card: f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK}
 _CARDS = {code: card for card, code in _CODES.items()}
 _ROUNDED = re.compile(r"[0-9]\.?[0-9]*[eE]\+[0-9]+")
+_RULE = re.compile(r"draw|passes|worry|scoring", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"""[\s,;"']|^=""")
 
 
@@ -45,6 +46,8 @@ def deck_in(lines: Sequence[SourceLine]) -> list[Card]:
         text = bare(line.text)
         if _ROUNDED.fullmatch(text):
             raise line.error("a spreadsheet has rounded this deal; keep the digits as text")
+        if _RULE.match(line.text):
+            raise line.error("digits carry no rules; remove this line, and give it as an option")
         if stray := re.search("[^0-9]", text):
             raise line.error(f"{quoted(stray[0])} is not a digit")
         digits += text
