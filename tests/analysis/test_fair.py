@@ -32,6 +32,18 @@ def test_rearranging_the_hidden_cards_never_changes_a_fair_hint(seed):
     assert ks.hint(rearranged, fair=True, limits=limits) == expected
 
 
+@pytest.mark.parametrize("seed", [2, 3, 4])
+def test_nor_does_it_change_a_hint_that_is_chosen_by_playouts(seed):
+    position = ks.deal(seed, ks.Rules(1))
+    hidden = players_view(position).unknown_cards
+    swap = dict(zip(hidden, reversed(hidden), strict=True))
+    rearranged = with_cards_mapped(position, lambda card: swap.get(card, card))
+    limits = ks.Limits(max_nodes=200_000)
+    assert ks.hint(rearranged, fair=True, limits=limits) == ks.hint(
+        position, fair=True, limits=limits
+    )
+
+
 def test_a_view_hides_the_stock_only_in_the_first_of_limited_passes():
     assert players_view(ks.deal(1)).stock == ks.deal(1).stock
     limited = ks.deal(1, ks.Rules(passes=2)).play("draw")
@@ -45,6 +57,11 @@ def test_asking_after_each_single_move_ends_the_game(rules):
     end = followed(ks.deal(5, rules), 1, fair=True, limits=ks.Limits(max_nodes=2))
     assert sum(end.foundations) > 0
     assert not any(move.kind is ks.MoveKind.TO_FOUNDATION for move in end.legal_moves())
+
+
+def test_asking_after_each_single_move_wins_an_easy_game_by_playouts():
+    limits = ks.Limits(max_nodes=110_000)
+    assert followed(ks.deal(4, ks.Rules(1)), 1, fair=True, limits=limits).is_won
 
 
 def test_a_study_plays_by_the_hints():

@@ -4,7 +4,6 @@ Each choice in a playout is the option of highest fitted value. A layout is read
 card that turns over, so a move that needs a lucky guess later is not overrated.
 """
 
-from klondike_solver.game.rules import COLUMNS
 from klondike_solver.search.kernel.cardsets import CARD_COUNT, Cards
 from klondike_solver.search.kernel.fair.planning import plan
 from klondike_solver.search.kernel.fair.view import View, turn_over
@@ -35,9 +34,8 @@ def _shuffle(work: FairWorkspace, cards: Cards, seed: int) -> None:
 def _place_turning(start: View, view: View) -> int:
     """Which of the face-down places is turning over. Rival options number them alike."""
     place = view.depths[view.turning_column]
-    for column in range(COLUMNS):
-        if column < view.turning_column:
-            place += start.depths[column] + (column == start.turning_column)
+    for column in range(view.turning_column):
+        place += start.depths[column] + (column == start.turning_column)
     return place
 
 
