@@ -4,6 +4,7 @@ import random
 import pytest
 
 import klondike_solver as ks
+from klondike_solver.analysis.hints.plays import all_plays
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.view import players_view
 from tests.analysis.test_hints import followed
@@ -56,7 +57,13 @@ def test_a_view_hides_the_stock_only_in_the_first_of_limited_passes():
 def test_asking_after_each_single_move_ends_the_game(rules):
     end = followed(ks.deal(5, rules), 1, fair=True, limits=ks.Limits(max_nodes=2))
     assert sum(end.foundations) > 0
-    assert not any(move.kind is ks.MoveKind.TO_FOUNDATION for move in end.legal_moves())
+    assert not any(play[-1].kind is ks.MoveKind.TO_FOUNDATION for play in all_plays(end))
+
+
+def test_a_lost_game_is_not_over_while_a_stock_card_can_go_home():
+    end = followed(ks.deal(1, ks.Rules(1)), 1, fair=True, limits=ks.Limits(max_nodes=2))
+    assert not end.is_won
+    assert not any(play[-1].kind is ks.MoveKind.TO_FOUNDATION for play in all_plays(end))
 
 
 def test_asking_after_each_single_move_wins_an_easy_game_by_playouts():

@@ -4,10 +4,10 @@ import contextlib
 import dataclasses
 from collections.abc import Hashable, Sequence
 
-from klondike_solver.analysis.hints.plays import identity, is_safe
+from klondike_solver.analysis.hints.plays import all_plays, identity, is_safe
 from klondike_solver.analysis.hints.steady import steady_line
 from klondike_solver.game.errors import MoveError
-from klondike_solver.game.moves import Move, to_foundation
+from klondike_solver.game.moves import Move, MoveKind, to_foundation
 from klondike_solver.game.position import Position
 from klondike_solver.game.view import filled_in
 from klondike_solver.search.engine import Engine
@@ -47,7 +47,8 @@ class FairPlayer:
 
     def _plan(self, view: Position) -> list[Move]:
         if (key := identity(view)) not in self._plans:
-            self._plans[key] = _safe_move(view) or self._known_win(view) or self._best_guess(view)
+            plan = _safe_move(view) or self._known_win(view) or self._best_guess(view)
+            self._plans[key] = plan or _any_move_home(view)
         return self._plans[key]
 
     def _is_known_win(self, view: Position) -> bool:
@@ -81,6 +82,12 @@ def _safe_move(view: Position) -> list[Move]:
     cards += view.waste[-1:] if view.rules.draw == 1 else ()
     moves = (to_foundation(card) for card in sorted(cards) if card.is_known)
     return [move for move in moves if is_safe(view, move.card) and not view.why_illegal(move)][:1]
+
+
+def _any_move_home(view: Position) -> list[Move]:
+    """The search leaves an open stock's cards until they are needed, which in a loss is never."""
+    plays = (play for play in all_plays(view) if play[-1].kind is MoveKind.TO_FOUNDATION)
+    return list(next(plays, ()))
 
 
 def _rewound(view: Position) -> Position:
