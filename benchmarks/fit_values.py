@@ -42,6 +42,7 @@ LESSONS = {
     "limited": [Rules(1, 1), Rules(3, 3)] * 4
     + [Rules(1, 2), Rules(1, 3), Rules(3, 1), Rules(3, 2)],
 }
+_GAMES = {"draw-1": 2_000_000, "draw-3": 700_000, "limited": 600_000}
 _BATCH = 100
 _LAMBDA = 0.5
 _FIRST_RATE, _LAST_RATE = 0.003, 0.00003
@@ -113,16 +114,16 @@ def _train(
 
 @click.command(help=__doc__)
 @click.argument("name", type=click.Choice(list(LESSONS)))
-@click.option("--games", default=700_000, show_default=True)
+@click.option("--games", type=int, help="By default, as many as for the network that is shipped.")
 @click.option("--out", type=click.Path(path_type=Path), help="Write it here instead.")
-def main(name: str, games: int, out: Path | None) -> None:
+def main(name: str, games: int | None, out: Path | None) -> None:
     """Fit and save a network."""
     weights: Any = np.random.default_rng(0).normal(0, 0.01, (ROW_COUNT, ROW_WIDTH)).astype("f4")
     weights[OUTPUT_ROW] = [0.5, -0.5] * (ROW_WIDTH // 2)
     untrained = weights.copy()
     work, played = new_workspace(weights), records(View, CARD_COUNT)
     train = compiled(_train, work, played, 0, 0, 0.0)
-    batches, results = games // _BATCH, []
+    batches, results = (games or _GAMES[name]) // _BATCH, []
     for batch in range(batches):
         rules = LESSONS[name][batch % len(LESSONS[name])]
         redeals = UNLIMITED if rules.passes is None else rules.passes - 1

@@ -6,15 +6,17 @@ from collections.abc import Callable
 import click
 
 import klondike_solver as ks
-from klondike_solver.analysis.hints.plays import all_plays, is_progress
 from klondike_solver.analysis.statistics import wilson
 from klondike_solver.game.view import players_view
 from klondike_solver.search.engine import Engine
 from klondike_solver.search.results import Clock
 from klondike_solver.search.sampling import winnable_shares
+from klondike_solver.search.thinker import Thinker
+from klondike_solver.search.unpacking import follow
 
-_SAMPLING_NODES = 60_000
+_SAMPLING_NODES = 100_000
 _NO_LOOKAHEAD = ks.Limits(max_nodes=1)
+_NO_PLAYOUTS = ks.Limits(max_nodes=999_999)  # for a game: just too few
 
 
 def _rate(won: int, games: int) -> str:
@@ -23,20 +25,17 @@ def _rate(won: int, games: int) -> str:
 
 
 def _wins_by_sampling(engine: Engine, position: ks.Position) -> bool:
-    """Always make the progress that keeps the most sampled layouts winnable."""
-    while not position.is_won:
-        view = players_view(position)
-        plays = [play for play in all_plays(view) if _is_forward(view, play)]
-        if not plays:
+    """Of the options that the fair player has, play the one that keeps most layouts winnable."""
+    thinker, clock = Thinker(), Clock(ks.Limits())
+    while len((view := players_view(position)).unknown_cards) > 1:
+        lines = [follow(view, each.transfers).moves for each in thinker.options(view, clock)]
+        if not lines:
             return False
-        shares = winnable_shares(engine, view, plays, _SAMPLING_NODES, Clock(ks.Limits()))
-        position = position.play(*plays[shares.index(max(shares))])
-    return True
-
-
-def _is_forward(view: ks.Position, play: tuple[ks.Move, ...]) -> bool:
-    is_homeward = play[-1].kind is ks.MoveKind.TO_FOUNDATION
-    return is_homeward or is_progress(view.play(*play[:-1]), play[-1])
+        shares = (
+            winnable_shares(engine, view, lines, _SAMPLING_NODES, clock) if lines[1:] else [1.0]
+        )
+        position = position.play(*lines[shares.index(max(shares))])
+    return engine.decide(position, ks.Limits()).verdict is ks.Verdict.WINNABLE
 
 
 @click.group(help=__doc__)
@@ -46,7 +45,7 @@ def main() -> None:
 
 @main.command()
 @click.option("--draw", default=3, show_default=True)
-@click.option("--count", default=150, show_default=True, help="Seeds, from 1.")
+@click.option("--count", default=400, show_default=True, help="Seeds, from 1.")
 def compare(draw: int, count: int) -> None:
     """Let each player play the same deals."""
     rules, seeds, engine = ks.Rules(draw), range(1, count + 1), Engine()
@@ -59,15 +58,17 @@ def compare(draw: int, count: int) -> None:
         "Ordinary": lambda: sum(engine.ordinary_wins(deal, 1) for deal in deals),
         "Sampled layouts": lambda: sum(_wins_by_sampling(engine, deal) for deal in deals),
         "Fitted value": lambda: fair(_NO_LOOKAHEAD),
-        "Fitted value with lookahead": lambda: fair(ks.Limits()),
+        "Fitted value with lookahead": lambda: fair(_NO_PLAYOUTS if draw == 1 else ks.Limits()),
     }
+    if draw == 1:
+        players["Fitted value with playouts"] = lambda: fair(ks.Limits())
     click.echo("| Player | Won |\n|---|---|")
     for name, wins in players.items():
         click.echo(f"| {name} | {_rate(wins(), count)} |")
 
 
 @main.command()
-@click.option("--count", default=100, show_default=True, help="Deals of each grade.")
+@click.option("--count", default=200, show_default=True, help="Deals of each grade.")
 def grades(count: int) -> None:
     """Let a second player, who had no part in the grading, play deals of each grade."""
     click.echo("| Draw | Grade | Share of all deals | Second player won |\n|---|---|---|---|")

@@ -57,21 +57,31 @@ class Thinker:
             and unseen >= _FEWEST_UNSEEN_FOR_PLAYOUTS
             and budget >= _LEAST_BUDGET_FOR_PLAYOUTS
         )
-        self._mind.is_thorough = plays_out
-        self._finish(0, 0, clock)
-        self._mind.is_thorough = False
-        found = np.asarray(self._work.views)[: self._mind.option_count]
-        if not len(found):
+        options = self._list_options(plays_out, clock)
+        if not options:
             return self._option(0, then_draws=False)
-        options = [self._option(at, step == DRAW_UNSEEN) for at, step in enumerate(found["step"])]
         if plays_out:
             lengths = [len(option.transfers) for option in options]
             best = self._playouts.best(self._work, view.rules, lengths, budget, clock)
         else:
-            values = dict(enumerate(found["value"][:_MOST_LOOKED_PAST].tolist()))
+            values = {
+                at: self._work.views[at].value for at in range(len(options[:_MOST_LOOKED_PAST]))
+            }
             best = self._by_lookahead(values, unseen, budget, clock)
         self.nodes += int(self._mind.nodes)
         return options[best]
+
+    def options(self, view: Position, clock: Clock) -> list[Option]:
+        """A view's options, from the highest fitted value down."""
+        self._set_up(view)
+        return self._list_options(False, clock)
+
+    def _list_options(self, is_thorough: bool, clock: Clock) -> list[Option]:
+        self._mind.is_thorough = is_thorough
+        self._finish(0, 0, clock)
+        self._mind.is_thorough = False
+        steps = np.asarray(self._work.views)["step"][: self._mind.option_count]
+        return [self._option(at, step == DRAW_UNSEEN) for at, step in enumerate(steps)]
 
     def _by_lookahead(
         self, values: dict[int, float], unseen: int, budget: int, clock: Clock
