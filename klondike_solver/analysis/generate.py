@@ -54,6 +54,13 @@ def generate(
 
     A deal that a limit leaves unknown is passed over.
     """
+    return filter(None, each_seed_tried(rules, seeds, shuffle, difficulty, limits))
+
+
+def each_seed_tried(
+    rules: Rules, seeds: Seeds | None, shuffle: str, difficulty: str | None, limits: Limits
+) -> Iterator[WinnableDeal | None]:
+    """The same, with None for each seed that is passed over."""
     if difficulty is not None and difficulty not in list(Difficulty):
         raise RulesError(f"difficulty must be one of {', '.join(Difficulty)}, not {difficulty!r}")
     from klondike_solver.deals.sources import SeededDeals  # loads NumPy
@@ -63,7 +70,7 @@ def generate(
 
 def _winnable_deals(
     source: "SeededDeals", rules: Rules, wanted: str | None, limits: Limits
-) -> Iterator[WinnableDeal]:
+) -> Iterator[WinnableDeal | None]:
     from klondike_solver.deals.bulk import as_cards
     from klondike_solver.search.engine import Engine  # loads Numba
     from klondike_solver.search.shortener import Shortener
@@ -79,11 +86,14 @@ def _winnable_deals(
             position = Position.from_deck(as_cards(deck), rules)
             wins = engine.ordinary_wins(position, _GAMES)
             grade = next(grade for grade, fewest in _FEWEST_WINS.items() if wins >= fewest)
-            if wanted not in (None, grade):
-                continue
-            if engine.decide(position, limits).verdict is Verdict.WINNABLE:
+            if (
+                wanted in (None, grade)
+                and engine.decide(position, limits).verdict is Verdict.WINNABLE
+            ):
                 moves = winning_moves(position, engine.winning_transfers())
                 best = briefly_shortened(shortener, position, moves, _WIDTH, clock)
                 yield WinnableDeal(
                     seed=seed, position=position, difficulty=grade, moves=tuple(best)
                 )
+            else:
+                yield None

@@ -2,6 +2,7 @@
 
 import itertools
 import sys
+from collections.abc import Iterable, Iterator
 
 import click
 
@@ -13,6 +14,8 @@ from klondike_solver.game.moves import length_of
 from klondike_solver.game.rules import RuleOptions, Rules
 from klondike_solver.search.results import Limits
 
+_FIRST_DROUGHT = 1000
+
 
 @click.command(short_help="Supply winnable deals, graded by difficulty.")
 @click.option(
@@ -23,7 +26,7 @@ from klondike_solver.search.results import Limits
     type=options.choice_of(analysis.Difficulty),
     help="By how often an ordinary player wins.  [default: any]",
 )
-@click.option("--seeds", metavar="RANGE", help="Where to look, in order.  [default: from 1 up]")
+@options.seeds_option("Where to look, in order.  [default: from 1 up]")
 @options.shuffle_option
 @options.rule_options
 @options.limit_options
@@ -44,8 +47,8 @@ def generate(
       klondike generate --count 5 --difficulty easy
       klondike generate --count 1000 --draw 1 --json > deals.jsonl
     """
-    deals = analysis.generate(
-        Rules(**rules), seeds, shuffle=shuffle, difficulty=difficulty, limits=limits
+    deals = _noting_droughts(
+        analysis.each_seed_tried(Rules(**rules), seeds, shuffle, difficulty, limits)
     )
     found = 0
     for found, each in enumerate(itertools.islice(deals, min(count, sys.maxsize)), 1):
@@ -59,5 +62,20 @@ def generate(
             output.say(click.style(f"{'Seed':>10}  Difficulty  Moves  Deal", bold=True))
         output.say(f"{each.seed:>10}  {each.difficulty:<10}  {length:>5}  {digits}")
     if found < count:
-        output.note(f"The seeds ran out after {counted(found, 'deal')} of {count:,}.")
+        advice = " Deals that a limit left unknown were passed over." if limits != Limits() else ""
+        output.note(f"The seeds ran out after {counted(found, 'deal')} of {count:,}.{advice}")
     return output.LEFT_UNKNOWN if found < count else 0
+
+
+def _noting_droughts(
+    tried: Iterable[analysis.WinnableDeal | None],
+) -> Iterator[analysis.WinnableDeal]:
+    """The deals. Some grades hardly occur under some rules, which must not look like a hang."""
+    misses, note_at = 0, _FIRST_DROUGHT
+    for each in tried:
+        misses = 0 if each else misses + 1
+        if each:
+            yield each
+        elif misses == note_at:
+            output.note(f"None in {misses:,} seeds: such deals are rare. Ctrl-C stops the search.")
+            note_at *= 10

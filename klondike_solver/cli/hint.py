@@ -75,6 +75,10 @@ def _say_hint(position: Position, advice: Hint) -> None:
         for each in advice.alternatives:
             words = f"{board.coloured(each.text)}  {board.in_brackets(each.moves)}"
             output.say(f"  {_label(each)}  {words}")
+        if (advice.alternatives[0].winnable_share or 0) > (advice.winnable_share or 0):
+            output.say(
+                "\nA higher share can come from putting a choice off, or need a lucky guess later."
+            )
 
 
 def _label(alternative: Alternative) -> str:

@@ -94,6 +94,17 @@ house_rule_options = stacked(
 )
 
 
+def seeds_option(help_text: str) -> Decorator:
+    """Ranges of seeds. Given more than once, they add up."""
+    return click.option(
+        "--seeds",
+        metavar="RANGE",
+        multiple=True,
+        callback=lambda _context, _option, ranges: ",".join(ranges) if ranges else None,
+        help=help_text,
+    )
+
+
 def given_rules(**options: Any) -> RuleOptions:
     """The rules that were given on the command line."""
     given = {name: value for name, value in options.items() if value is not None}

@@ -27,9 +27,7 @@ from klondike_solver.game.rules import Rules
     help="Passes through the stock; repeatable.  [default: unlimited]",
 )
 @options.house_rule_options
-@click.option(
-    "--seeds", metavar="RANGE", help=f"Like 1..500,900 (inclusive).  [default: {DEFAULT_SEEDS}]"
-)
+@options.seeds_option(f"Like 1..500,900 (inclusive).  [default: {DEFAULT_SEEDS}]")
 @options.shuffle_option
 @click.option(
     "--deals", type=options.FILE, metavar="FILE", help="Use this file's deals, 156 digits a line."
@@ -109,7 +107,10 @@ def stats(
         output.say(study_text(study))
     if study.done < study.total:
         resume = " The same command carries on." if settings["out"] else ""
-        output.note(f"Interrupted after {study.done:,} of {study.total:,} deals.{resume}")
+        unplotted = ", with no plot drawn" if plot_file else ""
+        output.note(
+            f"Interrupted after {study.done:,} of {study.total:,} deals{unplotted}.{resume}"
+        )
         return output.INTERRUPTED
     if plot_file is not None:
         plot.plot(study, plot_file)

@@ -20,6 +20,8 @@ def seed_ranges(seeds: Seeds, shuffle: str) -> list[range]:
         ranges = _without_repeats(_range_in(part.strip()) for part in seeds.split(","))
     elif isinstance(seeds, range) and seeds.step == 1:
         ranges = [seeds] if seeds else []
+    elif not isinstance(seeds, Iterable):
+        raise SeedError(f"seeds must be a range, a list or text like '1..1000', not {seeds!r}")
     else:
         ranges = [range(seed, seed + 1) for seed in dict.fromkeys(map(check, seeds))]
     if not ranges:

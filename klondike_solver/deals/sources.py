@@ -82,6 +82,8 @@ class FiledDeals:
         digest = hashlib.sha256()
         with naming_file("standard input" if path == "-" else path):
             for line in _deal_lines(path):
+                if len(digits.bare(line.text)) > digits.DIGITS + 2:
+                    raise line.error("write one 156-digit deal a line, and nothing else")
                 deck = as_array([digits.deck_in([line])])[0]
                 row = np.array((line.number, deck), self._ROW).tobytes()
                 digest.update(row)

@@ -45,7 +45,8 @@ def check_piles(
     piles: dict[str, Pile] = {"stock": stock, "waste": waste}
     piles |= {name: (*down, *up) for name, (down, up) in named.items()}
     home = {card for card in DECK if card.rank <= foundations[SUITS.index(card.suit)]}
-    _check_each_card_once([(place(name), pile) for name, pile in piles.items()], home)
+    placed = [(place(name), pile) for name, pile in piles.items()]
+    _check_each_card_once(placed, home, has_stock=bool(stock or waste))
 
     face_down = 0
     for name, (down, up) in named.items():
@@ -73,7 +74,9 @@ def check_progress(rules: Rules, pass_number: int, score: int) -> None:
         raise PositionError(f"the score is {score}, but a standard score is never below 0")
 
 
-def _check_each_card_once(piles: Sequence[tuple[str, Pile]], home: set[Card]) -> None:
+def _check_each_card_once(
+    piles: Sequence[tuple[str, Pile]], home: set[Card], has_stock: bool
+) -> None:
     cards = [card for _, pile in piles for card in pile]
     present = home.union(cards)
     if not present <= _CARDS:
@@ -92,6 +95,8 @@ def _check_each_card_once(piles: Sequence[tuple[str, Pile]], home: set[Card]) ->
 
     if len(absent) != unknown:
         cause = "check the number of ??" if unknown else _missing(absent)
+        if unknown and not has_stock and len(absent) > unknown:
+            cause += ", and that the stock is there (as ?? for each card not yet seen)"
         raise PositionError(f"there are {len(cards) + len(home)} cards, not {len(DECK)}: {cause}")
 
 

@@ -91,16 +91,16 @@ def test_a_fair_study_resumes_only_with_the_same_thought(out):
     settings = {"seeds": "1..2", "player": "fair", "out": out}
     first = ks.win_rates(limits=ks.Limits(max_nodes=20), **settings)
     assert ks.win_rates(limits=ks.Limits(max_nodes=20), **settings) == first
-    with pytest.raises(ks.ResultsFileError, match="other limits"):
+    with pytest.raises(ks.ResultsFileError, match=r"other limits \(nodes 1 where"):
         ks.win_rates(**settings)
 
 
 @pytest.mark.parametrize(
     ("change", "settings", "message"),
     [
-        (lambda data: data, {"rules": ks.Rules(3)}, "other settings"),
+        (lambda data: data, {"rules": ks.Rules(3)}, "draw 1 where this run has 3"),
         (lambda data: data, {"rules": map(ks.Rules, (1, 2, 3))}, "fewer rule sets"),
-        (lambda data: data, {"shuffle": "pysol"}, "other settings"),
+        (lambda data: data, {"shuffle": "pysol"}, "shuffle solvitaire where this run has pysol"),
         (lambda data: data, {"player": "fair"}, "other settings"),
         (lambda data: b"name,age\n", {}, "not a klondike results file"),
         (lambda data: b"\xef\xbb\xbf" + data, {}, "another program"),

@@ -76,6 +76,17 @@ def test_plots(tmp_path, name, start):
     assert (tmp_path / name).read_bytes().startswith(start)
 
 
+def test_mistaken_arguments_are_named(tmp_path):
+    with pytest.raises(ks.SeedError, match="not 10"):
+        ks.win_rates(seeds=10)
+    with pytest.raises(ks.RulesError, match="like Rules"):
+        ks.win_rates([1, 3])
+    cancel = threading.Event()
+    cancel.set()
+    with pytest.raises(ks.ResultsFileError, match="nothing to plot"):
+        ks.plot(ks.win_rates(limits=ks.Limits(cancel=cancel)), tmp_path / "a.png")
+
+
 def test_generated_deals_are_the_winnable_seeds_in_order():
     deals = list(ks.generate(seeds="1..12"))
     winnable = [s for s in range(1, 13) if ks.solve(ks.deal(s), effort="quick").moves]

@@ -88,6 +88,7 @@ def test_stats(klondike):
     assert report["comparisons"][0]["only_second"] > 0
     assert "81.95%" in klondike(*arguments).out
     assert klondike(*arguments, "--max-nodes", 2).status == 3
+    assert klondike(*arguments, "--seeds", "19..22", "--json").json["results"][0]["deals"] == 22
 
 
 def test_generate(klondike):
@@ -96,6 +97,17 @@ def test_generate(klondike):
     assert [each["seed"] for each in deals] == [2, 3]
     assert all(ks.parse_position(each["deal"]).play(*each["moves"]).is_won for each in deals)
     assert "ran out after 1 deal of 10" in klondike("generate", "--seeds", "1..2").err
+
+
+def test_generate_says_when_a_grade_is_rare(klondike):
+    result = klondike("generate", "--passes", 1, "--difficulty", "easy", "--seeds", "1..1000")
+    assert (result.status, result.out) == (3, "")
+    assert "None in 1,000 seeds" in result.err
+
+
+def test_a_file_of_deals_holds_nothing_else(klondike, tmp_path):
+    (tmp_path / "deals").write_text(klondike("generate", "--count", 1).out)
+    assert "line 2: write one 156-digit deal a line" in klondike("stats", "--deals", "deals").error
 
 
 @pytest.mark.parametrize(

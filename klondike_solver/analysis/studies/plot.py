@@ -35,6 +35,8 @@ def plot(study: Study, path: StrPath) -> None:
     The file's name chooses PNG, SVG or PDF. This needs the ``plot`` extra.
     """
     check_plot_file(path)
+    if not study.done:
+        raise ResultsFileError("there is nothing to plot: the study finished no deal")
     from matplotlib.figure import Figure
 
     figure = Figure((11, max(3.8, 1.4 + 0.42 * len(study.results))), layout="constrained")
@@ -78,5 +80,7 @@ def _draw_effort(axes: Any, study: Study) -> None:
         axes.plot(nodes, shares, style, color=f"C{row}", label=str(result.rules))
     axes.set(title="Search effort", xlabel="Nodes", xscale="log", yscale="log")
     axes.set_ylabel("Deals that need at least that many")
+    axes.set_ylim(min(axes.get_ylim()[0], 9), 130)  # a whole decade, or the ticks are not round
     axes.yaxis.set_major_formatter("{x:g}%")
+    axes.tick_params(which="minor", labelleft=False)
     axes.legend(frameon=False, fontsize="small")

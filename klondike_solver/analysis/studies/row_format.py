@@ -10,6 +10,8 @@ from klondike_solver.game.rules import Rules
 from klondike_solver.search.results import DEFAULT_MEMORY, Limit
 
 HEADER = "deal,draw,passes,worry_back,scoring,shuffle,player,verdict,nodes,score,limit\n"
+_SETTING_NAMES = HEADER.split(",")[1:7]
+_ADVICE = "give the same options to carry on, or another file name"
 
 # No field ever needs quotes, and none holds a user's text.
 _LINE = re.compile(
@@ -47,19 +49,34 @@ class RowFormat:
         """A line's row, and whether it was left unknown by a limit that has now been raised."""
         match = _LINE.fullmatch(line)
         if match and match["settings"] not in self._settings:
-            raise ResultsFileError(
-                f"it is from other settings ({match['settings'][:-1]}); give another file name"
+            fewest = min(
+                (_differences(match["settings"], ours) for ours in self._settings), key=len
             )
+            raise ResultsFileError(f"it is from other settings ({', '.join(fewest)}); {_ADVICE}")
         if not match or match["verdict"] not in self._outcomes:
             raise ResultsFileError("the row is not as klondike wrote it")
         outcome = self._outcomes.index(match["verdict"])
         index = self._settings.index(match["settings"])
         if (match["limit"] or "") != self._usual_limits[index] and outcome != UNKNOWN:
-            raise ResultsFileError("it was played under other limits; give another file name")
+            raise ResultsFileError(
+                f"it was played under other limits ({match['limit'] or 'none'} where this run has "
+                f"{self._usual_limits[index] or 'none'}); {_ADVICE}"
+            )
         kind = Limit(match["kind"]) if outcome == UNKNOWN and match["kind"] else None
         score = None if match["score"] is None else int(match["score"])
         row = Row(int(match["deal"]), index, outcome, int(match["nodes"]), kind, score)
         return row, kind is not None and self._sizes[kind] > float(match["size"])
+
+
+def _differences(theirs: str, ours: str) -> list[str]:
+    fields = zip(_SETTING_NAMES, theirs.split(","), ours.split(","), strict=False)
+    return [
+        "other deals"
+        if their.startswith("file-") and our.startswith("file-")
+        else f"{name} {their} where this run has {our}"
+        for name, their, our in fields
+        if their != our
+    ]
 
 
 def _settings(rules: Rules, shuffle: str, player: Player) -> str:

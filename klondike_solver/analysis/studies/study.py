@@ -47,8 +47,8 @@ def win_rates(
     file to write, or to carry on from. `progress` is called with the results so far.
     """
     rule_sets = (rules,) if isinstance(rules, Rules) else tuple(dict.fromkeys(rules))
-    if not rule_sets:
-        raise RulesError("give at least one rule set")
+    if not rule_sets or not all(isinstance(each, Rules) for each in rule_sets):
+        raise RulesError("give at least one rule set, like Rules(draw=1)")
     if player not in list(Player):
         raise RulesError(f"player must be perfect or fair, not {player!r}")
     if jobs is not None and (jobs < 1 or cluster is not None):
