@@ -29,7 +29,8 @@ class Playouts:
     A kept round is charged to the budget as if it were run, so it never changes an answer.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, work: FairWorkspace) -> None:
+        self._run = compiled(play_round, work, 0, 0)  # now, so that no time limit pays for it
         self._kept: defaultdict[bytes, dict[int, _Round]] = defaultdict(dict)
         self._kept_for: Hashable = None
 
@@ -37,7 +38,7 @@ class Playouts:
         self, work: FairWorkspace, rules: Rules, lengths: Sequence[int], budget: int, clock: Clock
     ) -> int:
         """The index of the best of the workspace's options, which have lines of these lengths."""
-        run, mind = compiled(play_round, work, 0, 0), work.mind[0]
+        mind = work.mind[0]
         options = np.asarray(work.views)[: len(lengths)]
         unseen, values = int(options["unseen"][0]), options["value"].tolist()
         if self._kept_for != (rules, unseen):
@@ -48,7 +49,8 @@ class Playouts:
         def result_of(option: int, number: int) -> float:
             rounds, before = self._kept[keys[option]], int(mind.nodes)
             if number not in rounds:
-                rounds[number] = _Round(run(work, option, number), int(mind.nodes) - before)
+                result = self._run(work, option, number)
+                rounds[number] = _Round(result, int(mind.nodes) - before)
             mind.nodes = before + rounds[number].nodes
             return rounds[number].result - _COST_OF_A_MOVE * lengths[option]
 

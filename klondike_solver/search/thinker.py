@@ -44,7 +44,7 @@ class Thinker:
         self._work = new_workspace(load_network("draw-3"))
         self._mind = self._work.mind[0]
         self._run = compiled(think, self._work, 0, 0)
-        self._playouts = Playouts()
+        self._playouts = Playouts(self._work)
         self.nodes = 0
 
     def best_option(self, view: Position, budget: int, clock: Clock) -> Option:
@@ -64,10 +64,7 @@ class Thinker:
             lengths = [len(option.transfers) for option in options]
             best = self._playouts.best(self._work, view.rules, lengths, budget, clock)
         else:
-            values = {
-                at: self._work.views[at].value for at in range(len(options[:_MOST_LOOKED_PAST]))
-            }
-            best = self._by_lookahead(values, unseen, budget, clock)
+            best = self._by_lookahead(min(len(options), _MOST_LOOKED_PAST), unseen, budget, clock)
         self.nodes += int(self._mind.nodes)
         return options[best]
 
@@ -83,9 +80,8 @@ class Thinker:
         steps = np.asarray(self._work.views)["step"][: self._mind.option_count]
         return [self._option(at, step == DRAW_UNSEEN) for at, step in enumerate(steps)]
 
-    def _by_lookahead(
-        self, values: dict[int, float], unseen: int, budget: int, clock: Clock
-    ) -> int:
+    def _by_lookahead(self, option_count: int, unseen: int, budget: int, clock: Clock) -> int:
+        values = dict(enumerate(np.asarray(self._work.views)["value"][:option_count].tolist()))
         cost_of_each = int(self._mind.nodes)
         for depth in range(1, min(unseen, MOST_DEPTH) + 1):
             floor = max(values.values()) - _MARGINS[min(depth, len(_MARGINS)) - 1]
