@@ -16,7 +16,7 @@ from klondike_solver.search.unpacking import follow
 
 _SAMPLING_NODES = 100_000
 _NO_LOOKAHEAD = ks.Limits(max_nodes=1)
-_NO_PLAYOUTS = ks.Limits(max_nodes=999_999)  # for a game: just too few
+_LOOKAHEAD_ONLY = ks.Limits(max_nodes=999_999)  # for a game: just too few for playouts or trials
 
 
 def _rate(won: int, games: int) -> str:
@@ -58,10 +58,9 @@ def compare(draw: int, count: int) -> None:
         "Ordinary": lambda: sum(engine.ordinary_wins(deal, 1) for deal in deals),
         "Sampled layouts": lambda: sum(_wins_by_sampling(engine, deal) for deal in deals),
         "Fitted value": lambda: fair(_NO_LOOKAHEAD),
-        "Fitted value with lookahead": lambda: fair(_NO_PLAYOUTS if draw == 1 else ks.Limits()),
+        "Fitted value with lookahead": lambda: fair(_LOOKAHEAD_ONLY),
+        "The fair player": lambda: fair(ks.Limits()),
     }
-    if draw == 1:
-        players["Fitted value with playouts"] = lambda: fair(ks.Limits())
     click.echo("| Player | Won |\n|---|---|")
     for name, wins in players.items():
         click.echo(f"| {name} | {_rate(wins(), count)} |")

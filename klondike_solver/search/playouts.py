@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,17 +9,12 @@ from klondike_solver.game.rules import Rules
 from klondike_solver.search.kernel.cache import compiled
 from klondike_solver.search.kernel.fair.playout import play_round
 from klondike_solver.search.kernel.fair.workspace import FairWorkspace
-from klondike_solver.search.race import race
+from klondike_solver.search.race import Round, race
 from klondike_solver.search.results import Clock
 
 _MARGIN = 0.15  # options that the network puts further than this behind the best are not played
 _COST_OF_A_MOVE = 0.0002  # so that of two options that come to the same, the shorter is chosen
 _WHAT_A_VIEW_SHOWS = ("tops", "depths", "home", "loose")  # the stock has the rest, in any order
-
-
-class _Round(NamedTuple):
-    result: float
-    nodes: int
 
 
 class Playouts:
@@ -31,7 +25,7 @@ class Playouts:
 
     def __init__(self, work: FairWorkspace) -> None:
         self._run = compiled(play_round, work, 0, 0)  # now, so that no time limit pays for it
-        self._kept: defaultdict[bytes, dict[int, _Round]] = defaultdict(dict)
+        self._kept: defaultdict[bytes, dict[int, Round]] = defaultdict(dict)
         self._kept_for: Hashable = None
 
     def best(
@@ -50,7 +44,7 @@ class Playouts:
             rounds, before = self._kept[keys[option]], int(mind.nodes)
             if number not in rounds:
                 result = self._run(work, option, number)
-                rounds[number] = _Round(result, int(mind.nodes) - before)
+                rounds[number] = Round(result, int(mind.nodes) - before)
             mind.nodes = before + rounds[number].nodes
             return rounds[number].result - _COST_OF_A_MOVE * lengths[option]
 

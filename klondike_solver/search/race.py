@@ -1,14 +1,22 @@
-"""Choose among options by playouts, dropping each as soon as it is unlikely to be the best."""
+"""Try options on the same layouts, dropping each as soon as it is unlikely to be the best."""
 
 import math
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 _FIRST_ROUNDS = 4
-_FIRST_PLAYOUTS = 64
+_FIRST_LAYOUTS = 64
 _STANDARD_ERRORS = 2.0
 _NEGLIGIBLE = 0.001  # a gain in the chance of winning
+
+
+class Round(NamedTuple):
+    """An option's mean result over a few layouts, and what that cost."""
+
+    result: float
+    nodes: int
 
 
 def race(
@@ -24,7 +32,7 @@ def race(
     """
     results: dict[int, list[float]] = {rival: [] for rival in rivals}
     leader, rounds = rivals[0], 0
-    check_at = max(_FIRST_ROUNDS, math.ceil(_FIRST_PLAYOUTS / round_size))
+    check_at = max(_FIRST_ROUNDS, math.ceil(_FIRST_LAYOUTS / round_size))
     while len(results) > 1 and not must_stop():
         for rival, so_far in results.items():
             so_far.append(result_of(rival, rounds))

@@ -12,7 +12,7 @@ from klondike_solver.game.position import Position
 from klondike_solver.game.view import filled_in
 from klondike_solver.search.engine import Engine
 from klondike_solver.search.kernel.cardsets import CARD_COUNT, bit_of
-from klondike_solver.search.kernel.jit import records
+from klondike_solver.search.kernel.jit import Array, records
 from klondike_solver.search.kernel.state import NO_CARD, Layout
 from klondike_solver.search.packing import pack_positions, redeals_of
 from klondike_solver.search.results import Clock, Limits, Verdict
@@ -21,7 +21,7 @@ _ROUND = 16
 _MOST_LAYOUTS = 20_000
 _MOST_LISTED = 120  # with no more layouts than this, every one is tried
 _LAYOUT_LIMITS = Limits(max_nodes=10_000)
-_NODES_OF_OVERHEAD = 50
+NODES_OF_OVERHEAD = 50
 
 
 def winnable_shares(
@@ -36,23 +36,31 @@ def winnable_shares(
     templates = np.asarray(pack_positions(positions))
     wins, tried, nodes = [0] * len(plays), 0, 0
     for orders in _rounds(unseen):
-        renaming = np.tile([*range(CARD_COUNT), NO_CARD], (len(orders), 1))
-        renaming[:, unseen] = orders
-        layouts = records(Layout, len(orders))
-        fields = np.asarray(layouts)
         for index, (position, template) in enumerate(zip(positions, templates, strict=True)):
-            fields[:] = template
-            fields["locked"] = renaming[:, template["locked"]]
-            fields["stock"] = renaming[:, template["stock"]]
+            layouts = dealt_in_orders(template, unseen, orders)
             for each in engine.decide_all(
                 layouts, view.rules, redeals_of(position), _LAYOUT_LIMITS
             ):
                 wins[index] += each.verdict is not Verdict.UNWINNABLE
-                nodes += each.nodes + _NODES_OF_OVERHEAD
+                nodes += each.nodes + NODES_OF_OVERHEAD
         tried += len(orders)
         if nodes >= budget or clock.limit_reached():
             break
     return [count / tried for count in wins]
+
+
+def dealt_in_orders(
+    template: np.void, unseen: Sequence[int], orders: Sequence[Sequence[int]]
+) -> Array[Layout]:
+    """Copies of a packed layout, in which the `unseen` cards give way to those of each order."""
+    renaming = np.tile([*range(CARD_COUNT), NO_CARD], (len(orders), 1))
+    renaming[:, unseen] = orders
+    layouts = records(Layout, len(orders))
+    fields = np.asarray(layouts)
+    fields[:] = template
+    fields["locked"] = renaming[:, template["locked"]]
+    fields["stock"] = renaming[:, template["stock"]]
+    return layouts
 
 
 def _rounds(cards: list[int]) -> Iterator[list[Sequence[int]]]:

@@ -20,14 +20,15 @@ from klondike_solver.search.networks import load_network, network_for, set_rules
 from klondike_solver.search.packing import redeals_of, set_of
 from klondike_solver.search.playouts import Playouts
 from klondike_solver.search.results import Clock
+from klondike_solver.search.trials import Trials
 from klondike_solver.search.unpacking import Transfer
 
 # After looking this many cards ahead, options further than this behind the best are dropped.
 _MARGINS = (0.08, 0.04, 0.02, 0.01)
 _MOST_LOOKED_PAST = 8
 
-_FEWEST_UNSEEN_FOR_PLAYOUTS = 5  # with fewer, lookahead reaches the end of the game
-_LEAST_BUDGET_FOR_PLAYOUTS = 50_000  # with less, their luck would decide
+_FEWEST_UNSEEN_FOR_A_RACE = 5  # with fewer, lookahead reaches the end of the game
+_LEAST_BUDGET_FOR_A_RACE = 50_000  # with less, luck would decide
 
 
 class Option(NamedTuple):
@@ -45,24 +46,30 @@ class Thinker:
         self._mind = self._work.mind[0]
         self._run = compiled(think, self._work, 0, 0)
         self._playouts = Playouts(self._work)
+        self._trials = Trials()
         self.nodes = 0
 
     def best_option(self, view: Position, budget: int, clock: Clock) -> Option:
         """Think for about `budget` nodes. Face-down cards are never read."""
         self._set_up(view)
         unseen = len(view.unknown_cards)
-        # Only with the whole stock in reach is a playout cheap enough to run hundreds.
-        plays_out = (
-            bool(self._mind.has_reserve)
-            and unseen >= _FEWEST_UNSEEN_FOR_PLAYOUTS
-            and budget >= _LEAST_BUDGET_FOR_PLAYOUTS
+        races = (
+            _is_open(view)
+            and unseen >= _FEWEST_UNSEEN_FOR_A_RACE
+            and budget >= _LEAST_BUDGET_FOR_A_RACE
         )
+        # Only with the whole stock in reach is a playout cheap enough to run hundreds.
+        plays_out = races and bool(self._mind.has_reserve)
         options = self._list_options(plays_out, clock)
         if not options:
             return self._option(0, then_draws=False)
         if plays_out:
             lengths = [len(option.transfers) for option in options]
             best = self._playouts.best(self._work, view.rules, lengths, budget, clock)
+        elif races:
+            lines = [option.transfers for option in options]
+            best = self._trials.best(view, lines, self._values(len(options)), budget, clock)
+            self.nodes += self._trials.nodes
         else:
             best = self._by_lookahead(min(len(options), _MOST_LOOKED_PAST), unseen, budget, clock)
         self.nodes += int(self._mind.nodes)
@@ -80,8 +87,11 @@ class Thinker:
         steps = np.asarray(self._work.views)["step"][: self._mind.option_count]
         return [self._option(at, step == DRAW_UNSEEN) for at, step in enumerate(steps)]
 
+    def _values(self, option_count: int) -> list[float]:
+        return [float(value) for value in np.asarray(self._work.views)["value"][:option_count]]
+
     def _by_lookahead(self, option_count: int, unseen: int, budget: int, clock: Clock) -> int:
-        values = dict(enumerate(np.asarray(self._work.views)["value"][:option_count].tolist()))
+        values = dict(enumerate(self._values(option_count)))
         cost_of_each = int(self._mind.nodes)
         for depth in range(1, min(unseen, MOST_DEPTH) + 1):
             floor = max(values.values()) - _MARGINS[min(depth, len(_MARGINS)) - 1]
@@ -112,8 +122,7 @@ class Thinker:
 
     def _set_up(self, view: Position) -> None:
         stock, redeals = view.waste + view.stock, redeals_of(view)
-        is_open = view.rules.passes is None and all(card.is_known for card in stock)
-        network = network_for(view.rules.draw, is_open)
+        network = network_for(view.rules.draw, _is_open(view))
         self._work = self._work._replace(weights=load_network(network))
         set_rules(self._mind, view.rules, network)
         self._mind.nodes = 0
@@ -127,6 +136,11 @@ class Thinker:
         root.home = set_of(filter(view.is_home, DECK))
         root.loose = set_of(card for _, up in view.columns for card in up[1:])
         root.unseen = set_of(view.unknown_cards)
+
+
+def _is_open(view: Position) -> bool:
+    """Whether the stock is known, and can be gone through any number of times."""
+    return view.rules.passes is None and all(card.is_known for card in view.waste + view.stock)
 
 
 def _bit(card: Card) -> int:

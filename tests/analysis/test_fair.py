@@ -33,9 +33,10 @@ def test_rearranging_the_hidden_cards_never_changes_a_fair_hint(seed):
     assert ks.hint(rearranged, fair=True, limits=limits) == expected
 
 
+@pytest.mark.parametrize("draw", [1, 3])
 @pytest.mark.parametrize("seed", [2, 3, 4])
-def test_nor_does_it_change_a_hint_that_is_chosen_by_playouts(seed):
-    position = ks.deal(seed, ks.Rules(1))
+def test_nor_does_it_change_a_hint_that_is_chosen_by_playouts_or_trials(seed, draw):
+    position = ks.deal(seed, ks.Rules(draw))
     hidden = players_view(position).unknown_cards
     swap = dict(zip(hidden, reversed(hidden), strict=True))
     rearranged = with_cards_mapped(position, lambda card: swap.get(card, card))
@@ -66,9 +67,10 @@ def test_a_lost_game_is_not_over_while_a_stock_card_can_go_home():
     assert not any(play[-1].kind is ks.MoveKind.TO_FOUNDATION for play in all_plays(end))
 
 
-def test_asking_after_each_single_move_wins_an_easy_game_by_playouts():
+@pytest.mark.parametrize(("draw", "seed"), [(1, 4), (3, 44)])
+def test_asking_after_each_single_move_wins_an_easy_game_by_playouts_or_trials(draw, seed):
     limits = ks.Limits(max_nodes=110_000)
-    assert followed(ks.deal(4, ks.Rules(1)), 1, fair=True, limits=limits).is_won
+    assert followed(ks.deal(seed, ks.Rules(draw)), 1, fair=True, limits=limits).is_won
 
 
 def test_a_study_plays_by_the_hints():

@@ -56,11 +56,13 @@ def test_a_round_turns_each_card_once_in_each_place():
     assert [run(thinker._work, 0, seed) for seed in range(6)] == [0.5] * 6
 
 
+@pytest.mark.parametrize("draw", [1, 3])
 @pytest.mark.parametrize("seed", [2, 3, 4])
-def test_what_was_asked_before_changes_neither_an_answer_nor_its_cost(seed):
-    view = players_view(ks.deal(seed, ks.Rules(1)))
+def test_what_was_asked_before_changes_neither_an_answer_nor_its_cost(seed, draw):
+    view = players_view(ks.deal(seed, ks.Rules(draw)))
     fresh, used = Thinker(), Thinker()
-    used.best_option(players_view(ks.deal(seed, ks.Rules(1, worry_back=False))), 90_000, NO_CLOCK)
+    other = players_view(ks.deal(seed, ks.Rules(draw, worry_back=False)))
+    used.best_option(other, 90_000, NO_CLOCK)
     used.best_option(view, 60_000, NO_CLOCK)
     used.nodes = 0
     assert used.best_option(view, 200_000, NO_CLOCK) == fresh.best_option(view, 200_000, NO_CLOCK)

@@ -6,6 +6,7 @@ from klondike_solver.search.results import Limits
 _NODES_PER_SECOND = 2_000_000  # a pace that most machines keep, so that the clock rarely decides
 _MOST_SECONDS = 1e6
 _USUAL_LOOKAHEAD = 60_000
+_USUAL_TRIALS = 200_000
 _USUAL_PLAYOUTS = 400_000
 _USUAL_SAMPLING = 1_000_000
 _DECISIONS_IN_A_GAME = 20
@@ -19,7 +20,9 @@ def _share(limits: Limits, parts: int, usual: int) -> int:
 
 
 def _usual_decision(rules: Rules) -> int:
-    return _USUAL_PLAYOUTS if rules.draw == 1 and rules.passes is None else _USUAL_LOOKAHEAD
+    if rules.passes is not None:
+        return _USUAL_LOOKAHEAD
+    return _USUAL_PLAYOUTS if rules.draw == 1 else _USUAL_TRIALS
 
 
 def hint_budgets(limits: Limits, rules: Rules) -> tuple[int, int]:
