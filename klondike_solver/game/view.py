@@ -24,6 +24,11 @@ def with_face_down_cards_hidden(position: Position) -> Position:
     return dataclasses.replace(position, columns=columns)
 
 
+def has_open_stock(view: Position) -> bool:
+    """Whether the stock is known, and can be gone through any number of times."""
+    return view.rules.passes is None and all(card.is_known for card in view.waste + view.stock)
+
+
 def filled_in(position: Position) -> Position:
     """The position with its unknown cards put in the gaps in order. With one, that is deduction."""
     spare = iter(position.unknown_cards)

@@ -1,7 +1,6 @@
 """Runs the kernel's playouts for the options of a view whose whole stock is in reach."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from klondike_solver.game.rules import Rules
 from klondike_solver.search.kernel.cache import compiled
 from klondike_solver.search.kernel.fair.playout import play_round
 from klondike_solver.search.kernel.fair.workspace import FairWorkspace
-from klondike_solver.search.race import Round, race
+from klondike_solver.search.race import KeptRounds, Round, race
 from klondike_solver.search.results import Clock
 
 _MARGIN = 0.15  # options that the network puts further than this behind the best are not played
@@ -18,15 +17,11 @@ _WHAT_A_VIEW_SHOWS = ("tops", "depths", "home", "loose")  # the stock has the re
 
 
 class Playouts:
-    """An option comes up again after each of its moves, so its rounds are kept until a card turns.
-
-    A kept round is charged to the budget as if it were run, so it never changes an answer.
-    """
+    """Games played on by the network, for views at Draw 1 with an open stock."""
 
     def __init__(self, work: FairWorkspace) -> None:
         self._run = compiled(play_round, work, 0, 0)  # now, so that no time limit pays for it
-        self._kept: defaultdict[bytes, dict[int, Round]] = defaultdict(dict)
-        self._kept_for: Hashable = None
+        self._kept = KeptRounds()
 
     def best(
         self, work: FairWorkspace, rules: Rules, lengths: Sequence[int], budget: int, clock: Clock
@@ -35,18 +30,18 @@ class Playouts:
         mind = work.mind[0]
         options = np.asarray(work.views)[: len(lengths)]
         unseen, values = int(options["unseen"][0]), options["value"].tolist()
-        if self._kept_for != (rules, unseen):
-            self._kept_for = rules, unseen
-            self._kept.clear()
+        self._kept.keep_for((rules, unseen))
         keys = [b"".join(each[name].tobytes() for name in _WHAT_A_VIEW_SHOWS) for each in options]
 
         def result_of(option: int, number: int) -> float:
-            rounds, before = self._kept[keys[option]], int(mind.nodes)
-            if number not in rounds:
-                result = self._run(work, option, number)
-                rounds[number] = Round(result, int(mind.nodes) - before)
-            mind.nodes = before + rounds[number].nodes
-            return rounds[number].result - _COST_OF_A_MOVE * lengths[option]
+            before = int(mind.nodes)
+            result, nodes = self._kept.get(
+                keys[option],
+                number,
+                lambda: Round(self._run(work, option, number), int(mind.nodes) - before),
+            )
+            mind.nodes = before + nodes
+            return result - _COST_OF_A_MOVE * lengths[option]
 
         def must_stop() -> bool:
             return mind.nodes >= budget or bool(clock.limit_reached())

@@ -1,7 +1,7 @@
 """Try options on the same layouts, dropping each as soon as it is unlikely to be the best."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,29 @@ class Round(NamedTuple):
 
     result: float
     nodes: int
+
+
+class KeptRounds:
+    """An option comes up again after each of its moves, so its rounds are kept until a card turns.
+
+    Charge a kept round to the budget as if it were run, so that it never changes an answer.
+    """
+
+    def __init__(self) -> None:
+        self._rounds: dict[tuple[bytes, int], Round] = {}
+        self._situation: Hashable = None
+
+    def keep_for(self, situation: Hashable) -> None:
+        """Forget every round, unless the rules and unseen cards are as they were."""
+        if situation != self._situation:
+            self._situation = situation
+            self._rounds.clear()
+
+    def get(self, end: bytes, number: int, run: Callable[[], Round]) -> Round:
+        """That round of the option that leads to `end`, which is run only the first time."""
+        if (end, number) not in self._rounds:
+            self._rounds[end, number] = run()
+        return self._rounds[end, number]
 
 
 def race(

@@ -6,6 +6,7 @@ import random
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
@@ -36,8 +37,9 @@ def winnable_shares(
     templates = np.asarray(pack_positions(positions))
     wins, tried, nodes = [0] * len(plays), 0, 0
     for orders in _rounds(unseen):
+        renaming = renamings(unseen, orders)
         for index, (position, template) in enumerate(zip(positions, templates, strict=True)):
-            layouts = dealt_in_orders(template, unseen, orders)
+            layouts = renamed(template, renaming)
             for each in engine.decide_all(
                 layouts, view.rules, redeals_of(position), _LAYOUT_LIMITS
             ):
@@ -49,13 +51,21 @@ def winnable_shares(
     return [count / tried for count in wins]
 
 
-def dealt_in_orders(
-    template: np.void, unseen: Sequence[int], orders: Sequence[Sequence[int]]
-) -> Array[Layout]:
-    """Copies of a packed layout, in which the `unseen` cards give way to those of each order."""
+def shuffled(cards: Sequence[int], generator: random.Random) -> list[int]:
+    """The cards in a random order that is the same in every version of Python."""
+    return sorted(cards, key=lambda _: generator.random())
+
+
+def renamings(unseen: Sequence[int], orders: Sequence[Sequence[int]]) -> NDArray[np.int64]:
+    """For each order of the unseen cards, a row that gives the card in each card's place."""
     renaming = np.tile([*range(CARD_COUNT), NO_CARD], (len(orders), 1))
     renaming[:, unseen] = orders
-    layouts = records(Layout, len(orders))
+    return renaming
+
+
+def renamed(template: np.void, renaming: NDArray[np.int64]) -> Array[Layout]:
+    """A copy of a packed layout for each row of `renamings`."""
+    layouts = records(Layout, len(renaming))
     fields = np.asarray(layouts)
     fields[:] = template
     fields["locked"] = renaming[:, template["locked"]]
@@ -69,4 +79,4 @@ def _rounds(cards: list[int]) -> Iterator[list[Sequence[int]]]:
         return
     generator = random.Random(0)  # the same view gets the same layouts, whatever deal it is from
     for _ in range(_MOST_LAYOUTS // _ROUND):
-        yield [sorted(cards, key=lambda _: generator.random()) for _ in range(_ROUND)]
+        yield [shuffled(cards, generator) for _ in range(_ROUND)]

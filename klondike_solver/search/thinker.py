@@ -7,6 +7,7 @@ import numpy as np
 from klondike_solver.game.cards import DECK, Card
 from klondike_solver.game.position import Position
 from klondike_solver.game.rules import STOCK_SIZE
+from klondike_solver.game.view import has_open_stock
 from klondike_solver.search.engine import SLICE, transfers_of
 from klondike_solver.search.kernel.cache import compiled
 from klondike_solver.search.kernel.cardsets import bit_of
@@ -54,7 +55,7 @@ class Thinker:
         self._set_up(view)
         unseen = len(view.unknown_cards)
         races = (
-            _is_open(view)
+            has_open_stock(view)
             and unseen >= _FEWEST_UNSEEN_FOR_A_RACE
             and budget >= _LEAST_BUDGET_FOR_A_RACE
         )
@@ -122,7 +123,7 @@ class Thinker:
 
     def _set_up(self, view: Position) -> None:
         stock, redeals = view.waste + view.stock, redeals_of(view)
-        network = network_for(view.rules.draw, _is_open(view))
+        network = network_for(view.rules.draw, has_open_stock(view))
         self._work = self._work._replace(weights=load_network(network))
         set_rules(self._mind, view.rules, network)
         self._mind.nodes = 0
@@ -136,11 +137,6 @@ class Thinker:
         root.home = set_of(filter(view.is_home, DECK))
         root.loose = set_of(card for _, up in view.columns for card in up[1:])
         root.unseen = set_of(view.unknown_cards)
-
-
-def _is_open(view: Position) -> bool:
-    """Whether the stock is known, and can be gone through any number of times."""
-    return view.rules.passes is None and all(card.is_known for card in view.waste + view.stock)
 
 
 def _bit(card: Card) -> int:

@@ -5,38 +5,34 @@ overrates a move that needs a lucky guess later, and the network does not. So bo
 """
 
 import random
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from klondike_solver.game.position import Position
+from klondike_solver.game.rules import Rules
 from klondike_solver.game.view import filled_in
 from klondike_solver.search.engine import Engine
 from klondike_solver.search.kernel.cardsets import bit_of
 from klondike_solver.search.packing import pack_positions
-from klondike_solver.search.race import Round, race
+from klondike_solver.search.race import KeptRounds, Round, race
 from klondike_solver.search.results import Clock, Limits, Verdict
-from klondike_solver.search.sampling import NODES_OF_OVERHEAD, dealt_in_orders
+from klondike_solver.search.sampling import NODES_OF_OVERHEAD, renamed, renamings, shuffled
 from klondike_solver.search.unpacking import Transfer, follow
 
 _MARGIN = 0.4  # options that the network puts further than this behind the best are not tried
 _WEIGHT_OF_VALUE = 0.2  # against 1 for the share of layouts won
-_LAYOUT_LIMITS = Limits(max_nodes=500)  # more layouts help more than a longer search of each
+_LAYOUT_LIMITS = Limits(max_nodes=500)  # anything from 200 to 1,000 plays about as well
 _WORTH = {Verdict.WINNABLE: 1.0, Verdict.UNKNOWN: 0.4, Verdict.UNWINNABLE: 0.0}
 _MEMORY = 4  # MiB: far more than a layout's nodes can fill
 
 
 class Trials:
-    """Solved layouts, for views with unlimited passes through a known stock.
-
-    As with playouts, rounds are kept until a card turns, and charged each time that they are used.
-    """
+    """Solved layouts, for views with an open stock."""
 
     def __init__(self) -> None:
         self._engine = Engine(_MEMORY)
-        self._kept: defaultdict[bytes, dict[int, Round]] = defaultdict(dict)
-        self._kept_for: Hashable = None
+        self._kept = KeptRounds()
         self.nodes = 0
 
     def best(
@@ -53,32 +49,30 @@ class Trials:
         if len(rivals) == 1:
             return 0
         unseen = tuple(map(bit_of, view.unknown_cards))
-        if self._kept_for != (view.rules, unseen):
-            self._kept_for = view.rules, unseen
-            self._kept.clear()
+        self._kept.keep_for((view.rules, unseen))
         positions = [filled_in(follow(view, lines[option]).position) for option in rivals]
         ends = np.asarray(pack_positions(positions))
 
         def result_of(option: int, number: int) -> float:
-            rounds = self._kept[ends[option].tobytes()]
-            if number not in rounds:
-                layouts = dealt_in_orders(ends[option], unseen, _orders(unseen, number))
-                found = self._engine.decide_all(layouts, view.rules, None, _LAYOUT_LIMITS)
-                rounds[number] = Round(
-                    sum(_WORTH[each.verdict] for each in found) / len(found),
-                    sum(each.nodes + NODES_OF_OVERHEAD for each in found),
-                )
-            self.nodes += rounds[number].nodes
-            return rounds[number].result + _WEIGHT_OF_VALUE * values[option]
+            end = ends[option]
+            result, nodes = self._kept.get(
+                end.tobytes(), number, lambda: self._round(end, view.rules, unseen, number)
+            )
+            self.nodes += nodes
+            return result + _WEIGHT_OF_VALUE * values[option]
 
         def must_stop() -> bool:
             return self.nodes >= budget or bool(clock.limit_reached())
 
         return race(rivals, len(unseen), result_of, must_stop)
 
-
-def _orders(cards: Sequence[int], number: int) -> list[list[int]]:
-    """A round's layouts, which put each card once in each place."""
-    generator = random.Random(number)
-    order = sorted(cards, key=lambda _: generator.random())
-    return [order[turn:] + order[:turn] for turn in range(len(order))]
+    def _round(self, end: np.void, rules: Rules, unseen: Sequence[int], number: int) -> Round:
+        """Solve layouts that put each unseen card once in each place."""
+        order = shuffled(unseen, random.Random(number))
+        orders = [order[turn:] + order[:turn] for turn in range(len(order))]
+        layouts = renamed(end, renamings(unseen, orders))
+        found = self._engine.decide_all(layouts, rules, None, _LAYOUT_LIMITS)
+        return Round(
+            sum(_WORTH[each.verdict] for each in found) / len(found),
+            sum(each.nodes + NODES_OF_OVERHEAD for each in found),
+        )

@@ -9,7 +9,7 @@ from klondike_solver.analysis.hints.steady import steady_line
 from klondike_solver.game.errors import MoveError
 from klondike_solver.game.moves import Move, MoveKind, to_foundation
 from klondike_solver.game.position import Position
-from klondike_solver.game.view import filled_in
+from klondike_solver.game.view import filled_in, has_open_stock
 from klondike_solver.search.engine import Engine
 from klondike_solver.search.results import Clock, Limits, Verdict
 from klondike_solver.search.thinker import Thinker
@@ -92,10 +92,9 @@ def _any_move_home(view: Position) -> list[Move]:
 
 def _rewound(view: Position) -> Position:
     """The view with its waste back in the stock, if just the same cards can be reached then."""
-    cards = view.waste + view.stock
     is_in_step = not view.stock or len(view.waste) % view.rules.draw == 0
-    if view.rules.passes is None and is_in_step and all(card.is_known for card in cards):
-        return dataclasses.replace(view, stock=cards, waste=())
+    if is_in_step and has_open_stock(view):
+        return dataclasses.replace(view, stock=view.waste + view.stock, waste=())
     return view
 
 
