@@ -1,0 +1,104 @@
+"""What users' programs can depend on, as a list of facts.
+
+``interface.txt`` holds the facts that have been released. At a release, add the new ones with
+``python -m tests.release.interface >> tests/release/interface.txt``, and never remove one.
+"""
+
+import contextlib
+import dataclasses
+import enum
+import inspect
+import io
+import json
+from pathlib import Path
+
+import klondike_solver as ks
+from klondike_solver.cli.main import klondike, run
+
+RELEASED = Path(__file__).with_name("interface.txt")
+
+JSON_COMMANDS = [
+    "solve --seed 2 --quick",
+    "hint --seed 2",
+    "hint --seed 2 --fair --max-nodes 1000",
+    "review --seed 2 --moves draw",
+    "show --seed 2 --format pysol",
+    "replay --seed 2 --moves draw",
+    "stats --seeds 1..5",
+    "generate --count 1",
+    "bench --seeds 1..5",
+]
+
+
+def parameter_facts(name, function):
+    for place, each in enumerate(inspect.signature(function).parameters.values()):
+        if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD):
+            label = "" if each.kind is each.POSITIONAL_ONLY else f" as {each.name}"
+            yield f"{name} takes argument {place}{label}"
+        elif each.kind is each.KEYWORD_ONLY:
+            yield f"{name} takes {each.name}"
+        else:
+            yield f"{name} takes any {each.kind.description} arguments"
+        if each.default is not each.empty:
+            yield f"{name} has default {each.name}={each.default!r}"
+
+
+def class_facts(name, cls):
+    yield from (f"{name} is a {base.__name__}" for base in cls.__mro__[1:-1])
+    if issubclass(cls, enum.Enum):
+        yield from (f"{name}.{member.name} is {member.value!r}" for member in cls)
+    elif not issubclass(cls, Exception):
+        yield from parameter_facts(name, cls)
+        fields = (
+            [each.name for each in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
+        )
+        for member in dict.fromkeys([*fields, *vars(cls)]):
+            if not member.startswith("_"):
+                yield f"{name} has {member}"
+                if inspect.isroutine(method := getattr(cls, member, None)):
+                    yield from parameter_facts(f"{name}.{member}", method)
+
+
+def library_facts():
+    for name in ks.__all__:
+        yield f"ks has {name}"
+        if inspect.isclass(value := getattr(ks, name)):
+            yield from class_facts(f"ks.{name}", value)
+        elif callable(value):
+            yield from parameter_facts(f"ks.{name}", value)
+
+
+def flag_facts():
+    for name, command in klondike.commands.items():
+        for option in command.params:
+            kind = "flag" if getattr(option, "is_flag", False) else "value"
+            for flag in option.opts + option.secondary_opts:
+                yield f"klondike {name} takes {kind} {flag}"
+                for choice in getattr(option.type, "choices", ()):
+                    yield f"klondike {name} takes {flag} {choice}"
+
+
+def key_paths(value, path=""):
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from key_paths(inner, f"{path}.{key}")
+    elif isinstance(value, list) and value:
+        yield from key_paths(value[0], f"{path}[]")
+    else:
+        yield f"{path} as {type(value).__name__}"
+
+
+def json_facts():
+    for command in JSON_COMMANDS:
+        with contextlib.redirect_stdout(io.StringIO()) as out:
+            run([*command.split(), "--json"])
+        yield from (f"{command} writes {path}" for path in key_paths(json.loads(out.getvalue())))
+
+
+def facts():
+    return [*library_facts(), *flag_facts(), *json_facts()]
+
+
+if __name__ == "__main__":
+    known = set(RELEASED.read_text().splitlines())
+    print(*(fact for fact in facts() if fact not in known), sep="\n")

@@ -1,0 +1,55 @@
+"""Node counts and grades, which are the same on every machine.
+
+A refactoring leaves them alone. A change to a search updates its signature, and the benchmarks.
+"""
+
+import pytest
+
+import klondike_solver as ks
+
+
+def test_the_exact_search():
+    assert sum(timing.nodes for timing in ks.bench()) == 5636610
+
+
+@pytest.mark.parametrize(
+    ("rules", "nodes", "lengths"),
+    [
+        (ks.Rules(1), 4401250, [0, 110, 112, 114, 117, 106]),
+        (ks.Rules(3), 3319839, [0, 111, 109, 119, 106, 96]),
+        (ks.Rules(3, passes=3, worry_back=False), 701537, [0, 108, 0, 0, 107, 96]),
+    ],
+    ids=str,
+)
+def test_the_beam_search(rules, nodes, lengths):
+    results = [ks.solve(ks.deal(seed, rules)) for seed in range(1, 7)]
+    assert [each.length for each in results] == lengths
+    assert sum(each.nodes for each in results) == nodes
+
+
+@pytest.mark.parametrize(
+    ("rules", "nodes", "mean_score"),
+    [
+        (ks.Rules(1), 13283394, 137.5),
+        (ks.Rules(3), 12717628, 172.5),
+        (ks.Rules(1, scoring="vegas"), 2776774, -27.0),
+        (ks.Rules(3, scoring="vegas"), 2471299, -23.25),
+    ],
+    ids=str,
+)
+def test_the_fair_player(rules, nodes, mean_score):
+    (result,) = ks.win_rates(rules, "1..4", player="fair").results
+    assert (result.nodes, result.mean_score) == (nodes, mean_score)
+
+
+@pytest.mark.parametrize(
+    ("rules", "grades"),
+    [
+        (ks.Rules(1), {2: "medium", 3: "medium", 4: "easy", 5: "easy", 6: "hard", 8: "easy"}),
+        (ks.Rules(3), {2: "hard", 3: "hard", 4: "expert", 5: "medium", 9: "medium", 11: "expert"}),
+        (ks.Rules(3, passes=3), {2: "expert", 5: "expert", 12: "hard", 14: "hard"}),
+    ],
+    ids=str,
+)
+def test_grades(rules, grades):
+    assert {each.seed: each.difficulty for each in ks.generate(rules, list(grades))} == grades
