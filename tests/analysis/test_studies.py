@@ -14,6 +14,13 @@ def test_wilson_intervals():
     assert statistics.wilson(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
 
 
+def test_paired_intervals():
+    """Bonett and Price's formula gives -6/23 ± 1.96 × √((10/23 - 36/529) / 23) here."""
+    assert statistics.paired_interval(1, 7, 21) == pytest.approx((-0.508, -0.013), abs=5e-4)
+    assert statistics.paired_interval(7, 1, 21) == pytest.approx((0.013, 0.508), abs=5e-4)
+    assert statistics.paired_interval(5, 0, 5)[1] == 1
+
+
 def test_unknown_deals_count_both_ways():
     exact = ks.win_rates(seeds="1..100")
     vague = ks.win_rates(seeds="1..100", limits=ks.Limits(max_nodes=100))

@@ -1,5 +1,6 @@
 """The compile cache, in real processes, on an entry point small enough to compile at once."""
 
+import json
 import sys
 
 import pytest
@@ -59,5 +60,5 @@ def test_two_first_runs_at_once(program, tmp_path):
 
 def test_the_kernel_gives_the_same_search_in_plain_python():
     command = [*KLONDIKE, "bench", "--seeds", "2..4", "--json"]
-    plain, compiled = (output_of(command, NUMBA_DISABLE_JIT=flag)[0] for flag in "10")
-    assert plain.split('"signature":')[1].split(",")[0] in compiled
+    plain, compiled = (json.loads(output_of(command, NUMBA_DISABLE_JIT=flag)[0]) for flag in "10")
+    assert plain["signature"] == compiled["signature"] > 0

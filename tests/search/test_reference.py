@@ -1,13 +1,14 @@
 """Our verdicts against other solvers'. Every win is replayed."""
 
 import csv
+import json
 from collections import Counter
 
 import pytest
 
 import klondike_solver as ks
-from tests.judging import kernel_wins
-from tests.support import reference
+from tests.judging import eager_ladder, kernel_wins
+from tests.support import ROOT, reference
 
 
 def position_in(row, **rules):
@@ -44,6 +45,12 @@ def test_a_study_gives_lonelybots_verdict_on_every_deal(tmp_path):
     }
 
 
-def test_the_node_count_signature():
-    """A refactoring leaves this alone. A change to the search updates it, and the benchmarks."""
-    assert sum(timing.nodes for timing in ks.bench()) == 5636610
+def test_tight_positions_under_mixed_rules():
+    """These have many more cards in play than our own brute force can finish."""
+    rows = [*map(json.loads, (ROOT / "data" / "positions.jsonl").read_text().splitlines())]
+    assert {row["verdict"] for row in rows} == {"winnable", "unwinnable"}
+    for row in rows:
+        position, is_winnable = ks.parse_position(row["position"]), row["verdict"] == "winnable"
+        assert kernel_wins(position) == is_winnable, row
+        with eager_ladder():
+            assert kernel_wins(position) == is_winnable, row

@@ -6,6 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import klondike_solver as ks
+from klondike_solver.search.engine import SLICE
 from tests.judging import kernel_says_winnable
 from tests.long_run import check_length
 from tests.positions import midgame, tight_pair, typed
@@ -32,23 +33,37 @@ def test_a_won_game_needs_no_moves():
 
 
 @pytest.mark.parametrize(
-    ("limits", "limit"),
+    ("limits", "limit", "nodes"),
     [
-        (ks.Limits(max_nodes=1000), ks.Limit.NODES),
-        (ks.Limits(time_limit=0.01), ks.Limit.TIME),
-        (ks.Limits(memory=1), ks.Limit.MEMORY),
+        (ks.Limits(max_nodes=1000), ks.Limit.NODES, range(1000, 1001)),
+        (ks.Limits(time_limit=1e-9), ks.Limit.TIME, range(1, SLICE + 1)),
+        (ks.Limits(memory=1), ks.Limit.MEMORY, range(1 << 16, 1 << 24)),  # it fills many times
     ],
 )
-def test_a_limit_gives_unknown(limits, limit):
+def test_a_limit_gives_unknown(limits, limit, nodes):
     result = ks.solve(HARD, limits=limits)
     assert (result.verdict, result.limit, result.moves) == (ks.Verdict.UNKNOWN, limit, ())
-    assert result.nodes == (limits.max_nodes or result.nodes)
+    assert result.nodes in nodes
 
 
 def test_another_thread_can_cancel():
-    cancel = threading.Event()
-    cancel.set()
-    assert ks.solve(HARD, limits=ks.Limits(cancel=cancel)).limit is ks.Limit.CANCELLED
+    class Watched(threading.Event):
+        """Holds the search at its first look at the event, until the other thread has set it."""
+
+        def is_set(self):
+            was_set = super().is_set()
+            is_searching.set()
+            assert self.wait(60)
+            return was_set
+
+    is_searching, cancel = threading.Event(), Watched()
+    with ThreadPoolExecutor(1) as pool:
+        search = pool.submit(ks.solve, HARD, limits=ks.Limits(cancel=cancel))
+        assert is_searching.wait(300)
+        assert not search.done()
+        cancel.set()
+        result = search.result()
+    assert (result.verdict, result.limit) == (ks.Verdict.UNKNOWN, ks.Limit.CANCELLED)
 
 
 def test_threads_get_the_same_answers_and_nothing_is_printed(capfd):
