@@ -6,13 +6,13 @@ from collections.abc import Callable
 import click
 
 import klondike_solver as ks
-from klondike_solver.analysis.statistics import wilson
+from klondike_solver.analysis.studies.statistics import wilson
 from klondike_solver.game.view import players_view
-from klondike_solver.search.engine import Engine
+from klondike_solver.search.exact.driver import Engine
+from klondike_solver.search.fair.driver import Thinker
+from klondike_solver.search.fair.sampling import winnable_shares
+from klondike_solver.search.lines.unpacking import follow
 from klondike_solver.search.results import Clock
-from klondike_solver.search.sampling import winnable_shares
-from klondike_solver.search.thinker import Thinker
-from klondike_solver.search.unpacking import follow
 
 _SAMPLING_NODES = 100_000
 _NO_LOOKAHEAD = ks.Limits(max_nodes=1)

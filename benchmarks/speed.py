@@ -14,7 +14,7 @@ import click
 import klondike_solver as ks
 from benchmarks import peers
 from benchmarks.peers import Answer, Answers
-from klondike_solver.cli.output import duration
+from klondike_solver.cli.printing.output import duration
 
 RULE_SETS = (
     ks.Rules(draw=1),
@@ -35,8 +35,8 @@ def _peak_memory() -> str:
 
 def _measure(rules: ks.Rules, seeds: range) -> tuple[Answers, str]:
     """Time each deal alone, which costs a call from Python that `stats` shares among many."""
-    from klondike_solver.deals.bulk import shuffled_decks
-    from klondike_solver.search.engine import Engine
+    from klondike_solver.deals.shuffles.bulk import shuffled_decks
+    from klondike_solver.search.exact.driver import Engine
 
     engine, answers = Engine(), {}
     for seed, deck in zip(seeds, shuffled_decks(seeds, "solvitaire"), strict=True):

@@ -12,9 +12,9 @@ from klondike_solver.analysis.studies.plot import plot
 from klondike_solver.analysis.studies.rows import Player
 from klondike_solver.analysis.studies.study import win_rates
 from klondike_solver.analysis.studies.tally import Comparison, Study, WinRate
-from klondike_solver.deals.move_lists import parse_moves
+from klondike_solver.deals.moves.lists import parse_moves
 from klondike_solver.deals.positions import format_position, parse_position, read_position
-from klondike_solver.deals.shuffles import deal
+from klondike_solver.deals.shuffles.catalogue import deal
 from klondike_solver.game.cards import Card
 from klondike_solver.game.errors import (
     ClusterError,

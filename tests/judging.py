@@ -5,8 +5,9 @@ import functools
 from unittest import mock
 
 import klondike_solver as ks
-from klondike_solver.search import engine, ladder
-from klondike_solver.search.unpacking import winning_moves
+from klondike_solver.search.exact import driver as engine
+from klondike_solver.search.exact import ladder
+from klondike_solver.search.lines.unpacking import winning_moves
 
 
 @functools.cache

@@ -3,8 +3,8 @@
 import time
 from dataclasses import dataclass
 
-from klondike_solver.deals.seeds import Seeds
-from klondike_solver.deals.shuffles import DEFAULT_SHUFFLE
+from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE
+from klondike_solver.deals.shuffles.seeds import Seeds
 from klondike_solver.game.rules import BOTH_DRAWS, Rules
 from klondike_solver.search.results import NO_LIMITS
 
@@ -26,7 +26,7 @@ def bench(seeds: Seeds = BENCH_SEEDS) -> tuple[Timing, ...]:
     from klondike_solver.deals.sources import SeededDeals
 
     source = SeededDeals(seeds, DEFAULT_SHUFFLE)
-    from klondike_solver.search.engine import Engine
+    from klondike_solver.search.exact.driver import Engine
 
     engine = Engine()
     timings = []

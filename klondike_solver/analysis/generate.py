@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from klondike_solver.deals.seeds import Seeds
-from klondike_solver.deals.shuffles import DEFAULT_SHUFFLE
+from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE
+from klondike_solver.deals.shuffles.seeds import Seeds
 from klondike_solver.game.errors import RulesError
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
@@ -71,11 +71,11 @@ def each_seed_tried(
 def _winnable_deals(
     source: "SeededDeals", rules: Rules, wanted: str | None, limits: Limits
 ) -> Iterator[WinnableDeal | None]:
-    from klondike_solver.deals.bulk import as_cards
-    from klondike_solver.search.engine import Engine  # loads Numba
-    from klondike_solver.search.shortener import Shortener
-    from klondike_solver.search.shortening import briefly_shortened
-    from klondike_solver.search.unpacking import winning_moves
+    from klondike_solver.deals.shuffles.bulk import as_cards
+    from klondike_solver.search.beam.driver import Shortener
+    from klondike_solver.search.beam.shortening import briefly_shortened
+    from klondike_solver.search.exact.driver import Engine  # loads Numba
+    from klondike_solver.search.lines.unpacking import winning_moves
 
     engine, shortener = Engine(limits.memory), Shortener(memory=1)
     for block in source.blocks():

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import accumulate
 
-from klondike_solver.analysis.hints.plays import first_play
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
+from klondike_solver.search.lines.plays import first_play
 from klondike_solver.search.results import NO_LIMITS, Limits, Verdict
 from klondike_solver.search.solver import with_every_card
 

@@ -10,11 +10,10 @@ from typing import NoReturn
 
 import click
 
-from klondike_solver.cli import (
+from klondike_solver.cli.commands import (
     bench,
     generate,
     hint,
-    output,
     play,
     replay,
     review,
@@ -22,6 +21,7 @@ from klondike_solver.cli import (
     solve,
     stats,
 )
+from klondike_solver.cli.printing import output
 from klondike_solver.game.errors import KlondikeError
 from klondike_solver.version import __version__
 

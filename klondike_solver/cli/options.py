@@ -7,8 +7,8 @@ from typing import Any, cast
 
 import click
 
-from klondike_solver.cli.given import read_game
-from klondike_solver.deals.shuffles import DEFAULT_SHUFFLE, SHUFFLES
+from klondike_solver.cli.game_input import read_game
+from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE, SHUFFLES
 from klondike_solver.game.errors import quoted
 from klondike_solver.game.rules import STOCK_SIZE, RuleOptions, Scoring
 from klondike_solver.search.results import DEFAULT_MEMORY, Limits

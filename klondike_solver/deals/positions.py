@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Unpack
 
 from klondike_solver.deals import saved_game
-from klondike_solver.deals.decoding import MOST_BYTES, SourceLine, read_small_file, source_lines
+from klondike_solver.deals.files.lines import MOST_BYTES, SourceLine, read_small_file, source_lines
 from klondike_solver.deals.formats import diagram, digits, keyed, pysol, sigoden, solvitaire, text
 from klondike_solver.deals.formats.draft import Draft
 from klondike_solver.deals.saved_game import SavedGame

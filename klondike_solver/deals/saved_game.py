@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from klondike_solver.deals.decoding import SourceLine, source_lines
+from klondike_solver.deals.files.json_text import json_value
+from klondike_solver.deals.files.lines import SourceLine, source_lines
 from klondike_solver.deals.formats import text
-from klondike_solver.deals.json_text import json_value
 from klondike_solver.game.errors import KlondikeError, PositionError
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position

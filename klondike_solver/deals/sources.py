@@ -9,12 +9,12 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from klondike_solver.deals.bulk import Decks, as_array, shuffled_decks
-from klondike_solver.deals.decoding import SourceLine, source_line, text_stream
+from klondike_solver.deals.files.lines import SourceLine, source_line, text_stream
 from klondike_solver.deals.formats import digits, keyed
 from klondike_solver.deals.positions import StrPath, naming_file
-from klondike_solver.deals.seeds import Seeds, first_seeds, seed_ranges
-from klondike_solver.deals.shuffles import shuffle_named
+from klondike_solver.deals.shuffles.bulk import Decks, as_array, shuffled_decks
+from klondike_solver.deals.shuffles.catalogue import shuffle_named
+from klondike_solver.deals.shuffles.seeds import Seeds, first_seeds, seed_ranges
 from klondike_solver.game.cards import DECK
 from klondike_solver.game.errors import PositionError
 

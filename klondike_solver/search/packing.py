@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from klondike_solver.game.cards import DECK, Card
 from klondike_solver.game.position import DEALT_BY_ROWS, Position
 from klondike_solver.game.rules import STOCK_SIZE
-from klondike_solver.search.kernel.cardsets import Cards, bit_of
-from klondike_solver.search.kernel.jit import Array, records
-from klondike_solver.search.kernel.state import LOCKED_PER_COLUMN, NO_CARD, Layout
+from klondike_solver.search.kernel.board.cardsets import Cards, bit_of
+from klondike_solver.search.kernel.board.state import LOCKED_PER_COLUMN, NO_CARD, Layout
+from klondike_solver.search.kernel.runtime.jit import Array, records
 
 _BITS = {card: bit_of(card) for card in DECK}
 _BITS_IN_DECK_ORDER = np.array(list(_BITS.values()))

@@ -7,8 +7,8 @@ from enum import StrEnum
 from klondike_solver.game.errors import RulesError, UnknownCardsError
 from klondike_solver.game.position import Position
 from klondike_solver.game.view import filled_in
+from klondike_solver.search.lines.unpacking import tidy_winning_moves
 from klondike_solver.search.results import NO_LIMITS, Clock, Limits, Result, Verdict
-from klondike_solver.search.unpacking import tidy_winning_moves
 
 SHORTEST_TIME_LIMIT = 60.0
 SHORTEST_MEMORY = 700
@@ -59,8 +59,8 @@ def ever_better_results(position: Position, effort: Effort, limits: Limits) -> I
     yield first
     if not first.moves or effort is Effort.QUICK:
         return
-    from klondike_solver.search import shortening
-    from klondike_solver.search.shortener import Shortener
+    from klondike_solver.search.beam import shortening
+    from klondike_solver.search.beam.driver import Shortener
 
     memory = limits.memory or SHORTEST_MEMORY
     shortener = Shortener(min(memory, SHORT_MEMORY) if effort is Effort.SHORT else memory)
@@ -81,7 +81,7 @@ def ever_better_results(position: Position, effort: Effort, limits: Limits) -> I
 
 
 def _first_win(position: Position, limits: Limits) -> Result:
-    from klondike_solver.search.engine import Engine  # loads Numba
+    from klondike_solver.search.exact.driver import Engine  # loads Numba
 
     engine = Engine(limits.memory)
     clock = Clock(limits)

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis.studies import cluster
+from klondike_solver.analysis.studies.workers import cluster
 from tests.support import ROOT, environment
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]

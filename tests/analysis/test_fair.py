@@ -4,9 +4,9 @@ import random
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis.hints.plays import all_plays
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.view import players_view
+from klondike_solver.search.lines.plays import all_plays
 from tests.analysis.test_hints import followed
 from tests.positions import midgame, typed, with_cards_mapped
 

@@ -1,10 +1,10 @@
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis.hints import plays
 from klondike_solver.analysis.hints.reasons import reason_for
-from klondike_solver.analysis.hints.steady import steady_line
 from klondike_solver.analysis.wording import in_words
+from klondike_solver.search.lines import plays
+from klondike_solver.search.lines.progress import steady_line
 from tests.judging import kernel_says_winnable, kernel_wins
 from tests.positions import midgame, tight_pair, typed
 

@@ -8,7 +8,7 @@ import filelock
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis.studies import worker
+from klondike_solver.analysis.studies.workers import chunks as worker
 from tests.support import KLONDIKE, output_of, start
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")

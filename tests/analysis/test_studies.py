@@ -5,8 +5,8 @@ from concurrent.futures import Future
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis import statistics
-from klondike_solver.analysis.studies import pool
+from klondike_solver.analysis.studies import statistics
+from klondike_solver.analysis.studies.workers import pool
 
 
 def test_wilson_intervals():

@@ -1,9 +1,10 @@
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.deals import bulk, solvitaire_shuffle
-from klondike_solver.deals.seeds import seed_ranges
-from klondike_solver.deals.shuffles import SHUFFLES
+from klondike_solver.deals.shuffles import bulk
+from klondike_solver.deals.shuffles import solvitaire as solvitaire_shuffle
+from klondike_solver.deals.shuffles.catalogue import SHUFFLES
+from klondike_solver.deals.shuffles.seeds import seed_ranges
 from tests.support import reference
 
 VECTORS = [row for row in reference("shuffles.csv") if row["shuffle"] in SHUFFLES]

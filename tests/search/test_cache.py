@@ -9,8 +9,8 @@ from tests.support import KLONDIKE, output_of, start
 
 PROGRAM = """
 import logging
-from klondike_solver.search.kernel.cache import compiled
-from klondike_solver.search.kernel.jit import count
+from klondike_solver.search.kernel.runtime.cache import compiled
+from klondike_solver.search.kernel.runtime.jit import count
 
 def bits_in(number):
     return count(number)

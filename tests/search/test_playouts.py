@@ -5,11 +5,11 @@ import pytest
 
 import klondike_solver as ks
 from klondike_solver.game.view import players_view
-from klondike_solver.search.kernel.cache import compiled
+from klondike_solver.search.fair.driver import Thinker
+from klondike_solver.search.fair.elimination import race
 from klondike_solver.search.kernel.fair.playout import play_round
-from klondike_solver.search.race import race
+from klondike_solver.search.kernel.runtime.cache import compiled
 from klondike_solver.search.results import Clock
-from klondike_solver.search.thinker import Thinker
 from tests.positions import typed
 
 NO_CLOCK = Clock(ks.Limits())

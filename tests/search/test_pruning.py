@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.search.kernel.table import LOST
+from klondike_solver.search.kernel.exact.table import LOST
 from tests import brute_force
 from tests.judging import eager_ladder, kernel_wins, shared_engine
 from tests.positions import typed

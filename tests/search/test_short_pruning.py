@@ -7,8 +7,8 @@ import pytest
 
 import klondike_solver as ks
 from klondike_solver.game.moves import length_of
+from klondike_solver.search.beam.driver import Shortener
 from klondike_solver.search.results import Clock
-from klondike_solver.search.shortener import Shortener
 from tests.positions import typed
 
 THIS_SHORT_ONLY_BECAUSE = {

@@ -4,23 +4,18 @@ import dataclasses
 from collections.abc import Hashable, Sequence
 
 from klondike_solver.analysis.hints.advice import Alternative, Hint
-from klondike_solver.analysis.hints.plays import (
-    all_plays,
-    first_play,
-    identity,
-    nearest_progress,
-)
 from klondike_solver.analysis.hints.reasons import reason_for
-from klondike_solver.analysis.hints.steady import steady_line
 from klondike_solver.analysis.wording import in_words
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
-from klondike_solver.search.engine import Engine
+from klondike_solver.search.beam.driver import Shortener
+from klondike_solver.search.beam.shortening import briefly_shortened
+from klondike_solver.search.exact.driver import Engine
+from klondike_solver.search.lines.plays import all_plays, first_play, identity, nearest_progress
+from klondike_solver.search.lines.progress import steady_line
+from klondike_solver.search.lines.unpacking import winning_moves
 from klondike_solver.search.results import Clock, Limits, Verdict
-from klondike_solver.search.shortener import Shortener
-from klondike_solver.search.shortening import briefly_shortened
 from klondike_solver.search.solver import SHORT_MEMORY
-from klondike_solver.search.unpacking import winning_moves
 
 _WIDTH = 300
 _NODES_FOR_ALTERNATIVE = 2_000_000

@@ -1,17 +1,17 @@
 """Hints, and whole games, that never look at a hidden card."""
 
 from klondike_solver.analysis.hints.advice import Alternative, Hint
-from klondike_solver.analysis.hints.budget import game_budget, hint_budgets
-from klondike_solver.analysis.hints.fair_player import FairPlayer
-from klondike_solver.analysis.hints.plays import all_plays, first_play
 from klondike_solver.analysis.hints.reasons import reason_for
 from klondike_solver.analysis.wording import in_words
 from klondike_solver.game.position import Position
 from klondike_solver.game.view import players_view
-from klondike_solver.search.engine import Engine
+from klondike_solver.search.exact.driver import Engine
+from klondike_solver.search.fair.budget import game_budget, hint_budgets
+from klondike_solver.search.fair.driver import Thinker
+from klondike_solver.search.fair.player import FairPlayer
+from klondike_solver.search.fair.sampling import winnable_shares
+from klondike_solver.search.lines.plays import all_plays, first_play
 from klondike_solver.search.results import Clock, Limits
-from klondike_solver.search.sampling import winnable_shares
-from klondike_solver.search.thinker import Thinker
 
 
 def fair_hint(view: Position, limits: Limits) -> Hint:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from klondike_solver.analysis.hints.plays import first_play
 from klondike_solver.game.moves import Move, MoveKind
 from klondike_solver.game.position import Position
+from klondike_solver.search.lines.plays import first_play
 
 
 def reason_for(position: Position, line: Sequence[Move]) -> str:

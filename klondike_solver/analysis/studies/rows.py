@@ -9,7 +9,7 @@ from klondike_solver.game.rules import Rules
 from klondike_solver.search.results import Limit, Limits, Verdict
 
 if TYPE_CHECKING:
-    from klondike_solver.deals.bulk import Decks
+    from klondike_solver.deals.shuffles.bulk import Decks
 
 
 class Player(StrEnum):

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from klondike_solver.analysis import extras
-from klondike_solver.analysis.statistics import deals_for_precision
-from klondike_solver.analysis.studies import pool
 from klondike_solver.analysis.studies.published import published_rate
 from klondike_solver.analysis.studies.rows import Chunk, Job, Player
+from klondike_solver.analysis.studies.statistics import deals_for_precision
 from klondike_solver.analysis.studies.tally import Study, Tally
+from klondike_solver.analysis.studies.workers import pool
 from klondike_solver.deals.positions import StrPath
-from klondike_solver.deals.seeds import Seeds
-from klondike_solver.deals.shuffles import DEFAULT_SHUFFLE
+from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE
+from klondike_solver.deals.shuffles.seeds import Seeds
 from klondike_solver.game.errors import RulesError
 from klondike_solver.game.rules import BOTH_DRAWS, Rules
 from klondike_solver.search.results import NO_LIMITS, Limits
@@ -62,7 +62,7 @@ def win_rates(
     with contextlib.ExitStack() as stack:
         file = None
         if out is not None:
-            from klondike_solver.analysis.studies.results_file import ResultsFile
+            from klondike_solver.analysis.studies.results.file import ResultsFile
 
             file = ResultsFile(out, job, source)
             stack.enter_context(file.opened(tally.add))
@@ -106,7 +106,7 @@ def _workers(
 ) -> contextlib.AbstractContextManager[pool.Workers]:
     if address is None:
         return pool.threads(job, jobs or pool.core_count())
-    from klondike_solver.analysis.studies.cluster import cluster
+    from klondike_solver.analysis.studies.workers.cluster import cluster
 
     return cluster(job, address)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
-from klondike_solver.analysis.statistics import Interval, paired_interval, win_rate_interval
 from klondike_solver.analysis.studies.published import published_rate
 from klondike_solver.analysis.studies.rows import LOST, UNKNOWN, WON, Job, Player, Row
+from klondike_solver.analysis.studies.statistics import Interval, paired_interval, win_rate_interval
 from klondike_solver.game.rules import Rules
 
 _NODE_BITS = 64

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from klondike_solver.deals.decoding import SourceLine
+from klondike_solver.deals.files.lines import SourceLine
 from klondike_solver.deals.formats import keyed
 from klondike_solver.deals.formats.draft import Draft, cards_in
 from klondike_solver.game.errors import PositionError

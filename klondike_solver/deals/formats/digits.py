@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from klondike_solver.deals.decoding import SourceLine
+from klondike_solver.deals.files.lines import SourceLine
 from klondike_solver.deals.formats import keyed
 from klondike_solver.deals.formats.draft import Draft
 from klondike_solver.game.cards import DECK, SUITS, Card

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from klondike_solver.deals.decoding import SourceLine
+from klondike_solver.deals.files.lines import SourceLine
 from klondike_solver.game import validation
 from klondike_solver.game.cards import CARD_PATTERN, SUITS, Card
 from klondike_solver.game.errors import PositionError

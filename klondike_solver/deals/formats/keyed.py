@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Callable, Collection, Sequence
 
-from klondike_solver.deals.decoding import SourceLine
+from klondike_solver.deals.files.lines import SourceLine
 from klondike_solver.deals.formats.draft import Draft, cards_in, has_cards
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.errors import PositionError, quoted

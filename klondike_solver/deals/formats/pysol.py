@@ -3,15 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from klondike_solver.deals.decoding import SourceLine
+from klondike_solver.deals.files.lines import SourceLine
 from klondike_solver.deals.formats import keyed
-from klondike_solver.deals.formats.draft import (
-    Draft,
-    cards_in,
-    check_first_pass,
-    spelled,
-    words_in,
-)
+from klondike_solver.deals.formats.draft import Draft, cards_in, check_first_pass, spelled, words_in
 from klondike_solver.game.cards import RANKS, SUITS, Card
 from klondike_solver.game.errors import PositionError, quoted
 from klondike_solver.game.position import Column, Position

@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from klondike_solver.deals.decoding import SourceLine
+from klondike_solver.deals.files.json_text import json_value
+from klondike_solver.deals.files.lines import SourceLine
 from klondike_solver.deals.formats import keyed
 from klondike_solver.deals.formats.draft import Draft, check_first_pass
-from klondike_solver.deals.json_text import json_value
 from klondike_solver.game.cards import DECK, SUITS, Card
 from klondike_solver.game.errors import PositionError, quoted
 from klondike_solver.game.position import Column, Position

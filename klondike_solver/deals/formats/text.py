@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from klondike_solver.deals.decoding import SourceLine
+from klondike_solver.deals.files.lines import SourceLine
 from klondike_solver.deals.formats import keyed
 from klondike_solver.deals.formats.draft import Draft, cards_in, spelled
 from klondike_solver.game.cards import SUITS, Card

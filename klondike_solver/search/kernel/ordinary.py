@@ -6,18 +6,18 @@ choose by nothing but the cards on show and the throw of a die.
 """
 
 from klondike_solver.game.rules import STOCK_SIZE
-from klondike_solver.search.kernel.cardsets import NO_CARDS, has
-from klondike_solver.search.kernel.jit import Array, count, kernel, random_below
-from klondike_solver.search.kernel.state import Layout, State, read_layout
-from klondike_solver.search.kernel.steps import HOMEWARD, Step, add_steps, after_step, card_of
-from klondike_solver.search.kernel.stock import (
+from klondike_solver.search.kernel.board.cardsets import NO_CARDS, has
+from klondike_solver.search.kernel.board.state import Layout, State, read_layout
+from klondike_solver.search.kernel.board.steps import HOMEWARD, Step, add_steps, after_step, card_of
+from klondike_solver.search.kernel.board.stock import (
     UNLIMITED,
     Reach,
     place_of,
     reach_from,
     this_pass,
 )
-from klondike_solver.search.kernel.workspace import Workspace
+from klondike_solver.search.kernel.exact.workspace import Workspace
+from klondike_solver.search.kernel.runtime.jit import Array, count, kernel, random_below
 
 _PASSES_UP_ONE_IN = 4
 _TURNING, _ON_SHOW, _DRAWN, _PASSED_UP = 4000, 3000, 2000, 1000  # the appeal of a step

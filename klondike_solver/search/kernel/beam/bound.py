@@ -2,9 +2,9 @@
 
 from klondike_solver.game.rules import COLUMNS, STOCK_SIZE
 from klondike_solver.search.kernel.beam.workspace import BeamWorkspace
-from klondike_solver.search.kernel.cardsets import CARD_COUNT, NO_CARDS, below, has, suit_of
-from klondike_solver.search.kernel.jit import count, kernel, lowest
-from klondike_solver.search.kernel.state import LOCKED_PER_COLUMN, NO_CARD, Layout, State
+from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, NO_CARDS, below, has, suit_of
+from klondike_solver.search.kernel.board.state import LOCKED_PER_COLUMN, NO_CARD, Layout, State
+from klondike_solver.search.kernel.runtime.jit import count, kernel, lowest
 
 
 @kernel

@@ -1,7 +1,7 @@
 """The beam search. If it never has to drop a node, it has proved that no win is shorter."""
 
 from klondike_solver.search.kernel.beam.bound import prepare_bound
-from klondike_solver.search.kernel.beam.moves import expand
+from klondike_solver.search.kernel.beam.steps import expand
 from klondike_solver.search.kernel.beam.waves import (
     NO_PARENT,
     Arrival,
@@ -11,11 +11,11 @@ from klondike_solver.search.kernel.beam.waves import (
     state_in,
 )
 from klondike_solver.search.kernel.beam.workspace import OPEN_WAVES, BeamWorkspace, Node
-from klondike_solver.search.kernel.cardsets import ALL_CARDS, NO_CARDS, Kinds
-from klondike_solver.search.kernel.deadlock import is_deadlocked
-from klondike_solver.search.kernel.jit import Array, count, kernel
-from klondike_solver.search.kernel.state import Layout, read_layout
-from klondike_solver.search.kernel.stock import UNLIMITED, reach_from
+from klondike_solver.search.kernel.board.cardsets import ALL_CARDS, NO_CARDS, Kinds
+from klondike_solver.search.kernel.board.deadlock import is_deadlocked
+from klondike_solver.search.kernel.board.state import Layout, read_layout
+from klondike_solver.search.kernel.board.stock import UNLIMITED, reach_from
+from klondike_solver.search.kernel.runtime.jit import Array, count, kernel
 
 
 @kernel

@@ -15,9 +15,9 @@ from klondike_solver.search.kernel.beam.workspace import (
     BeamWorkspace,
     Node,
 )
-from klondike_solver.search.kernel.cardsets import ALL_CARDS, Kinds
-from klondike_solver.search.kernel.jit import count, hashed, kernel, random_below
-from klondike_solver.search.kernel.state import State
+from klondike_solver.search.kernel.board.cardsets import ALL_CARDS, Kinds
+from klondike_solver.search.kernel.board.state import State
+from klondike_solver.search.kernel.runtime.jit import count, hashed, kernel, random_below
 
 NO_PARENT = -1
 _VACANT = -1

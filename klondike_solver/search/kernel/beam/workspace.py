@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from klondike_solver.game.rules import STOCK_SIZE
-from klondike_solver.search.kernel.cardsets import Cards, Kinds
-from klondike_solver.search.kernel.jit import Array, Small, dtype_of, integers, records
-from klondike_solver.search.kernel.state import MOST_LOCKED_COUNTS, Deal
+from klondike_solver.search.kernel.board.cardsets import Cards, Kinds
+from klondike_solver.search.kernel.board.state import MOST_LOCKED_COUNTS, Deal
+from klondike_solver.search.kernel.runtime.jit import Array, Small, dtype_of, integers, records
 
 OPEN_WAVES = 3  # the one being expanded, and the two that a move can lead to
 MOST_LENGTH = 1 << 10  # no win is looked for that is longer than this

@@ -4,7 +4,10 @@ An option's value is the average, over each card that may turn over, of the best
 follows. With enough depth for all the unseen cards, the fitted value only picks what to examine.
 """
 
-from klondike_solver.search.kernel.cardsets import CARD_COUNT, NO_CARDS
+from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, NO_CARDS
+from klondike_solver.search.kernel.board.spelling import spell_step
+from klondike_solver.search.kernel.board.state import moved
+from klondike_solver.search.kernel.board.steps import HOMEWARD, after_step
 from klondike_solver.search.kernel.fair.planning import NO_NODE, STOP, forced_in, plan
 from klondike_solver.search.kernel.fair.view import read_view, turn_over
 from klondike_solver.search.kernel.fair.workspace import (
@@ -13,10 +16,7 @@ from klondike_solver.search.kernel.fair.workspace import (
     VIEWS_PER_LEVEL,
     FairWorkspace,
 )
-from klondike_solver.search.kernel.jit import count, kernel, lowest
-from klondike_solver.search.kernel.line import spell_step
-from klondike_solver.search.kernel.state import moved
-from klondike_solver.search.kernel.steps import HOMEWARD, after_step
+from klondike_solver.search.kernel.runtime.jit import count, kernel, lowest
 
 ROOT = MOST_OPTIONS  # the index of the view that is being thought about
 NOT_STARTED = -1

@@ -5,21 +5,21 @@ search's steps. It is breadth first, and keeps the options of highest fitted val
 """
 
 from klondike_solver.game.rules import COLUMNS, STOCK_SIZE
-from klondike_solver.search.kernel.cardsets import CARD_COUNT, NO_CARDS, Cards, below, has
-from klondike_solver.search.kernel.fair.value import list_patterns, value_of_patterns
-from klondike_solver.search.kernel.fair.view import View, read_view, write_view
-from klondike_solver.search.kernel.fair.workspace import FairWorkspace, PlanNode
-from klondike_solver.search.kernel.forced import forced_card
-from klondike_solver.search.kernel.jit import count, kernel, lowest, random_below
-from klondike_solver.search.kernel.state import State, key_of, moved
-from klondike_solver.search.kernel.steps import HOMEWARD, Step, add_steps, after_step, card_of
-from klondike_solver.search.kernel.stock import (
+from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, NO_CARDS, Cards, below, has
+from klondike_solver.search.kernel.board.forced import forced_card
+from klondike_solver.search.kernel.board.state import State, key_of, moved
+from klondike_solver.search.kernel.board.steps import HOMEWARD, Step, add_steps, after_step, card_of
+from klondike_solver.search.kernel.board.stock import (
     UNLIMITED,
     place_of,
     places_in,
     reach_from,
     this_pass,
 )
+from klondike_solver.search.kernel.fair.value import list_patterns, value_of_patterns
+from klondike_solver.search.kernel.fair.view import View, read_view, write_view
+from klondike_solver.search.kernel.fair.workspace import FairWorkspace, PlanNode
+from klondike_solver.search.kernel.runtime.jit import count, kernel, lowest, random_below
 
 _PERSISTENCE = 25  # times the breadth, before a view with no option is given up
 

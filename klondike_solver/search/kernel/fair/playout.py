@@ -4,7 +4,7 @@ Each choice in a playout is the option of highest fitted value. A layout is read
 card that turns over, so a move that needs a lucky guess later is not overrated.
 """
 
-from klondike_solver.search.kernel.cardsets import CARD_COUNT, Cards
+from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, Cards
 from klondike_solver.search.kernel.fair.planning import plan
 from klondike_solver.search.kernel.fair.view import View, turn_over
 from klondike_solver.search.kernel.fair.workspace import (
@@ -12,7 +12,7 @@ from klondike_solver.search.kernel.fair.workspace import (
     VIEWS_PER_LEVEL,
     FairWorkspace,
 )
-from klondike_solver.search.kernel.jit import count, kernel, lowest, random_below
+from klondike_solver.search.kernel.runtime.jit import count, kernel, lowest, random_below
 
 _BREADTH = 16
 

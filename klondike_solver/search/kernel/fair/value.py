@@ -2,7 +2,7 @@
 
 It is a network with one hidden layer. Its inputs are small patterns, such as where a kind's two
 cards and their two parents are. Patterns name no suit, so all the symmetries are built in. Each
-pattern that is present adds its row of weights to the hidden layer. ``benchmarks/fit_values.py``
+pattern that is present adds its row of weights to the hidden layer. ``tools/fit_networks.py``
 fits the weights, and must be run again after any change here.
 """
 
@@ -12,7 +12,7 @@ import math
 import numpy as np
 
 from klondike_solver.game.rules import COLUMNS
-from klondike_solver.search.kernel.cardsets import (
+from klondike_solver.search.kernel.board.cardsets import (
     ALL_CARDS,
     CARD_COUNT,
     KINGS,
@@ -27,13 +27,13 @@ from klondike_solver.search.kernel.cardsets import (
     placeable,
     suit_of,
 )
-from klondike_solver.search.kernel.deadlock import places_shifted_into_reach
+from klondike_solver.search.kernel.board.deadlock import places_shifted_into_reach
+from klondike_solver.search.kernel.board.state import NO_CARD
+from klondike_solver.search.kernel.board.steps import homeward_cards, maybe_placeable
+from klondike_solver.search.kernel.board.stock import places_in, reach_from, this_pass
 from klondike_solver.search.kernel.fair.view import UNSEEN, View
 from klondike_solver.search.kernel.fair.workspace import FairWorkspace
-from klondike_solver.search.kernel.jit import ROW_WIDTH, add_row, count, kernel, lowest
-from klondike_solver.search.kernel.state import NO_CARD
-from klondike_solver.search.kernel.steps import homeward_cards, maybe_placeable
-from klondike_solver.search.kernel.stock import places_in, reach_from, this_pass
+from klondike_solver.search.kernel.runtime.jit import ROW_WIDTH, add_row, count, kernel, lowest
 
 HOME, LOOSE, TOP, BOTTOM, HIDDEN, IN_REACH, NEARLY_IN_REACH, OUT_OF_REACH = range(8)
 _PAIRS = 36  # of statuses, in either order

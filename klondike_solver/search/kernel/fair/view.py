@@ -3,8 +3,9 @@
 from typing import Annotated
 
 from klondike_solver.game.rules import COLUMNS, STOCK_SIZE
-from klondike_solver.search.kernel.cardsets import NO_CARDS, Cards, has
-from klondike_solver.search.kernel.jit import (
+from klondike_solver.search.kernel.board.cardsets import NO_CARDS, Cards, has
+from klondike_solver.search.kernel.board.state import NO_CARD, Deal, State
+from klondike_solver.search.kernel.runtime.jit import (
     Array,
     Real,
     count,
@@ -13,7 +14,6 @@ from klondike_solver.search.kernel.jit import (
     random_below,
     row_of,
 )
-from klondike_solver.search.kernel.state import NO_CARD, Deal, State
 
 UNSEEN = -2
 NO_COLUMN = -1

@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from klondike_solver.search.kernel.cardsets import CARD_COUNT, Cards
+from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, Cards
+from klondike_solver.search.kernel.board.state import Deal
+from klondike_solver.search.kernel.board.steps import MOST_WAITING_SUPPORTS, Step
+from klondike_solver.search.kernel.exact.workspace import MOST_STEPS
 from klondike_solver.search.kernel.fair.view import View
-from klondike_solver.search.kernel.jit import ROW_WIDTH, Array, Real, integers, records
-from klondike_solver.search.kernel.state import Deal
-from klondike_solver.search.kernel.steps import MOST_WAITING_SUPPORTS, Step
-from klondike_solver.search.kernel.workspace import MOST_STEPS
+from klondike_solver.search.kernel.runtime.jit import ROW_WIDTH, Array, Real, integers, records
 
 MOST_PLAN_NODES = 1 << 13
 MOST_DEPTH = 12

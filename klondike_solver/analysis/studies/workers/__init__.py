@@ -1,0 +1,1 @@
+"""Who runs a study's deals: this machine's threads, or a cluster."""

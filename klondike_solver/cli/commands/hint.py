@@ -1,0 +1,89 @@
+"""``klondike hint``."""
+
+import click
+
+from klondike_solver.analysis.hints import hint as analysis
+from klondike_solver.analysis.hints.advice import Alternative, Hint
+from klondike_solver.cli import options
+from klondike_solver.cli.printing import board, output
+from klondike_solver.deals.saved_game import SavedGame
+from klondike_solver.game.position import Position
+from klondike_solver.search.results import Limits, Verdict
+
+_STANDINGS = {
+    Verdict.WINNABLE: "This position can be won.",
+    Verdict.UNWINNABLE: "This position is lost: no line of play wins.",
+    Verdict.UNKNOWN: "Whether this position can be won is unknown: a limit was reached.",
+}
+_EFFECTS = {
+    Verdict.WINNABLE: "keeps the win",
+    Verdict.UNWINNABLE: "loses",
+    Verdict.UNKNOWN: "unknown",
+}
+
+
+@click.command(short_help="Say what to play now.")
+@options.position_options
+@click.option("--fair", is_flag=True, help="Use only the cards that a player could have seen.")
+@options.limit_options
+@options.json_option
+def hint(game: SavedGame, fair: bool, limits: Limits, as_json: bool) -> int:
+    """Say what to play now, and how each other move would do.
+
+    The position is --seed N, or a FILE (- for standard input). If any card is ??, the hint is
+    fair: it is the move most likely to win, and --time-limit buys it more thought.
+
+    \b
+    Examples:
+      klondike hint --seed 2
+      klondike hint --seed 2 --moves "8C:4 draw" --fair
+    """
+    position = game.position
+    advice = analysis.hint(position, fair=fair, limits=limits)
+    if as_json:
+        alternatives = [_present(each) for each in advice.alternatives]
+        fields = _present(advice) | {"alternatives": alternatives}
+        output.say_json(fields | output.rules_json(position.rules))
+    else:
+        output.say(f"{board.board(analysis.view_for_hint(position, fair) or position)}\n")
+        _say_hint(position, advice)
+    verdicts = [advice.verdict, *(each.verdict for each in advice.alternatives)]
+    return output.LEFT_UNKNOWN if Verdict.UNKNOWN in verdicts else 0
+
+
+def _present(advice: Hint | Alternative) -> dict[str, object]:
+    return {name: value for name, value in vars(advice).items() if value is not None}
+
+
+def _say_hint(position: Position, advice: Hint) -> None:
+    if position.is_won:
+        output.say(output.verdict_text(Verdict.WINNABLE, "The game is won."))
+        return
+    if advice.verdict:
+        output.say(output.verdict_text(advice.verdict, _STANDINGS[advice.verdict]))
+    if not advice.moves:
+        output.say("No useful move is left: the game is over.")
+        return
+    words = board.coloured(f"{advice.text}. This {advice.reason}.")
+    output.say(f"{click.style('Hint:', bold=True)} {words}  {board.in_brackets(advice.moves)}")
+    if advice.winnable_share is not None:
+        output.say(
+            f"After it, {advice.winnable_share:.0%} of the possible layouts stay winnable. That is "
+            "an upper bound on your chance:\nit assumes that you would then know every card."
+        )
+    if advice.alternatives and advice.verdict is not Verdict.UNWINNABLE:
+        output.say(click.style("\nOther moves", bold=True))
+        for each in advice.alternatives:
+            words = f"{board.coloured(each.text)}  {board.in_brackets(each.moves)}"
+            output.say(f"  {_label(each)}  {words}")
+        if (advice.alternatives[0].winnable_share or 0) > (advice.winnable_share or 0):
+            output.say(
+                "\nA higher share can come from putting a choice off, or need a lucky guess later."
+            )
+
+
+def _label(alternative: Alternative) -> str:
+    if alternative.winnable_share is not None:
+        return f"{alternative.winnable_share:4.0%} winnable"
+    verdict = alternative.verdict or Verdict.UNKNOWN
+    return output.verdict_text(verdict, f"{_EFFECTS[verdict]:<13}")

@@ -1,0 +1,32 @@
+"""``klondike replay``."""
+
+import click
+
+from klondike_solver.analysis.wording import counted
+from klondike_solver.cli import options
+from klondike_solver.cli.printing import board, output
+from klondike_solver.deals.saved_game import SavedGame
+from klondike_solver.game.moves import length_of
+
+
+@click.command(short_help="Check moves, and give the score and the position reached.")
+@options.position_options
+@options.json_option
+def replay(game: SavedGame, as_json: bool) -> None:
+    """Check that moves are legal, and give the score and the position that they reach.
+
+    The game starts from --seed N, or a FILE (- for standard input), which may be a saved game.
+    The moves may be ours, Klondike-Solver's, MinimalKlondike's, or what solve printed.
+
+    \b
+    Examples:
+      klondike replay --seed 2 --moves "8C:4 draw 7H:2"
+      klondike solve --seed 2 | klondike replay --seed 2 --moves-file -
+    """
+    if as_json:
+        output.say_json(output.game_json(game))
+        return
+    end, moves = game.position, counted(length_of(game.moves), "move")
+    verdict = click.style("The game is won" if end.is_won else "Every move is legal", bold=True)
+    summary = f"{verdict}: {moves}, for a score of {output.score_text(end.score, end.rules)}."
+    output.say(summary if end.is_won else f"{board.board(end)}\n\n{summary}")

@@ -1,0 +1,59 @@
+"""``klondike review``."""
+
+import click
+
+from klondike_solver.analysis import review as analysis
+from klondike_solver.analysis.review import Review, ReviewOutcome
+from klondike_solver.analysis.wording import counted, in_words
+from klondike_solver.cli import options
+from klondike_solver.cli.printing import board, output
+from klondike_solver.deals.saved_game import SavedGame
+from klondike_solver.search.results import Limits, Verdict
+
+_MEANINGS = {
+    ReviewOutcome.WON: "every card is on its foundation.",
+    ReviewOutcome.STILL_WINNABLE: "no move so far has lost the game.",
+    ReviewOutcome.LOST_FROM_THE_DEAL: "there was no way to win, so no move is to blame.",
+    ReviewOutcome.UNKNOWN: "a limit was reached; raise --max-nodes, --time-limit or --memory.",
+}
+
+
+@click.command(short_help="Find the move that lost a game.")
+@options.position_options
+@options.limit_options
+@options.json_option
+def review(game: SavedGame, limits: Limits, as_json: bool) -> int:
+    """Find the first move that turned a winnable position into a lost one.
+
+    The game starts from --seed N, or a FILE (- for standard input). Moves are counted from 1,
+    with every draw and redeal.
+
+    \b
+    Example:
+      klondike review --seed 2 --moves "8C:4 9C:5 draw 7H:2"
+    """
+    result = analysis.review(game.start, game.moves, limits=limits)
+    if as_json:
+        output.say_json(vars(result) | output.rules_json(game.start.rules))
+    elif result.losing_move:
+        _say_mistake(game, result, result.losing_move)
+    else:
+        is_unknown = result.outcome is ReviewOutcome.UNKNOWN
+        name = str(result.outcome).capitalize()
+        name = output.verdict_text(Verdict.UNKNOWN if is_unknown else result.verdict, name)
+        output.say(f"{name}: {_MEANINGS[result.outcome]}")
+        if is_unknown and result.verdict is Verdict.UNWINNABLE:
+            output.say("The game is lost now, but it is not known since when.")
+    return output.LEFT_UNKNOWN if result.outcome is ReviewOutcome.UNKNOWN else 0
+
+
+def _say_mistake(game: SavedGame, result: Review, number: int) -> None:
+    before = game.start.play(*game.moves[: number - 1])
+    headline = f"Move {number} of {len(game.moves)} lost the game."
+    output.say(f"{output.verdict_text(Verdict.UNWINNABLE, headline)} Just before it:\n")
+    output.say(f"{board.board(before)}\n")
+    for label, moves in ("Played:", game.moves[number - 1 : number]), ("Better:", result.better):
+        if moves:
+            words = board.coloured(in_words(before, moves))
+            output.say(f"{click.style(label, bold=True)} {words}  {board.in_brackets(moves)}")
+    output.say(f"Undo {counted(result.undos, 'move')} to get back there.")

@@ -1,0 +1,34 @@
+"""``klondike show``."""
+
+import click
+
+from klondike_solver.cli import options
+from klondike_solver.cli.printing import board, output
+from klondike_solver.deals.positions import WRITERS, format_position
+from klondike_solver.deals.saved_game import SavedGame
+from klondike_solver.game.rules import DEFAULT_RULES
+
+
+@click.command(short_help="Draw a position, or convert it to another format.")
+@options.position_options
+@click.option("--format", "name", type=options.choice_of(WRITERS), help="Write it in this format.")
+@options.json_option
+def show(game: SavedGame, name: str | None, as_json: bool) -> None:
+    """Draw a position, or write it in a format. The format of a FILE is detected.
+
+    The position is --seed N, or a FILE (- for standard input).
+
+    \b
+    Examples:
+      klondike show --seed 24 --shuffle pysol
+      klondike show --seed 2 --format text > game.txt
+    """
+    position = game.position
+    converted = format_position(position, name) if name else None
+    if as_json:
+        fields = {"position": format_position(position)} | output.rules_json(position.rules)
+        output.say_json(fields | ({"format": name, "converted": converted} if name else {}))
+    else:
+        output.say(converted.rstrip("\n") if converted else board.board(position))
+    if name not in (None, "text") and position.rules != DEFAULT_RULES:
+        output.note(f"The {name} format does not record the rules ({position.rules}).")

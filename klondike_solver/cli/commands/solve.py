@@ -1,0 +1,95 @@
+"""``klondike solve``."""
+
+import dataclasses
+import sys
+
+import click
+
+from klondike_solver.analysis.wording import counted, instructions
+from klondike_solver.cli import options
+from klondike_solver.cli.printing import board, output
+from klondike_solver.deals.saved_game import SavedGame
+from klondike_solver.game.position import Position
+from klondike_solver.game.rules import Rules
+from klondike_solver.search import solver
+from klondike_solver.search.results import Limit, Limits, Result, Verdict
+from klondike_solver.search.solver import Effort
+
+
+@click.command(short_help="Decide whether a deal can be won, and show how.")
+@options.position_options
+@click.option("--quick", is_flag=True, help="Give the first win found, however long.")
+@click.option(
+    "--shortest",
+    is_flag=True,
+    help=f"Look for the shortest win, by default for {solver.SHORTEST_TIME_LIMIT:.0f} s in "
+    f"{solver.SHORTEST_MEMORY} MiB. Ctrl-C gives the best so far.",
+)
+@click.option("--step", is_flag=True, help="Show the board after each move.")
+@options.limit_options
+@options.json_option
+def solve(
+    game: SavedGame, quick: bool, shortest: bool, step: bool, limits: Limits, as_json: bool
+) -> int:
+    """Decide whether a position can be won, and show a short way to win it.
+
+    The position is --seed N, or a FILE (- for standard input).
+
+    \b
+    Examples:
+      klondike solve --seed 2
+      klondike solve game.txt --draw 1 --shortest --time-limit 10
+    """
+    if quick and shortest:
+        raise click.UsageError("give --quick or --shortest, not both")
+    if step and as_json:
+        raise click.UsageError("give --step or --json, not both")
+    position = solver.with_every_card(game.position)
+    effort = Effort.QUICK if quick else Effort.SHORTEST if shortest else Effort.SHORT
+    results: list[Result] = []
+    try:
+        results.extend(solver.ever_better_results(position, effort, limits))
+    except KeyboardInterrupt:
+        if not (shortest and results):
+            raise
+        results.append(dataclasses.replace(results[-1], limit=Limit.CANCELLED))
+    result = results[-1]
+
+    if as_json:
+        fields = {"verdict": result.verdict, "moves": result.moves, "length": result.length}
+        output.say_json(fields | vars(result) | output.rules_json(position.rules))
+    else:
+        output.say(f"{board.board(position)}\n\n{_headline(result, position.rules, shortest)}")
+        _say_moves(position, result, step)
+    if result.limit is Limit.CANCELLED:
+        return output.INTERRUPTED
+    return output.LEFT_UNKNOWN if result.verdict is Verdict.UNKNOWN else 0
+
+
+def _headline(result: Result, rules: Rules, wants_shortest: bool) -> str:
+    verdict = output.verdict_text(result.verdict, result.verdict.capitalize())
+    cost = f"({counted(result.nodes, 'node')}, {output.duration(result.seconds)})"
+    if result.verdict is Verdict.WINNABLE:
+        score = output.score_text(result.score, rules)
+        meaning = f" in {counted(result.length, 'move')}, for a score of {score}."
+        if result.minimal:
+            meaning += " No win is shorter."
+        elif wants_shortest:
+            meaning += f" Not proved the shortest: {output.limit_advice(result.limit)}."
+    elif result.verdict is Verdict.UNWINNABLE:
+        meaning = ": no line of play wins, even with every card known."
+    else:
+        meaning = f": {output.limit_advice(result.limit)}."
+    return f"{verdict}{meaning} {click.style(cost, dim=True)}"
+
+
+def _say_moves(position: Position, result: Result, step: bool) -> None:
+    is_watched = step and sys.stdin.isatty() and sys.stdout.isatty()
+    for number, instruction in enumerate(instructions(position, result.moves), 1):
+        if is_watched:
+            output.note(click.style("\nPress a key for the next move, or q to stop.", dim=True))
+            if click.getchar().lower() == "q":
+                return
+        output.say(("\n" if step or number == 1 else "") + board.numbered(number, instruction))
+        if step:
+            output.say(f"\n{board.board(instruction.after)}")

@@ -1,0 +1,121 @@
+"""``klondike stats``."""
+
+import os
+import time
+from typing import Any
+
+import click
+
+from klondike_solver.analysis.studies import plot
+from klondike_solver.analysis.studies.rows import Player
+from klondike_solver.analysis.studies.study import DEFAULT_SEEDS, win_rates
+from klondike_solver.cli import options
+from klondike_solver.cli.printing import output
+from klondike_solver.cli.printing.progress import StudyProgress
+from klondike_solver.cli.printing.study_report import study_json, study_text
+from klondike_solver.game.rules import Rules
+
+
+@click.command(short_help="Measure win rates.")
+@click.option(
+    "--draw", type=options.DRAW, multiple=True, help="Cards per draw; repeatable.  [default: 1, 3]"
+)
+@click.option(
+    "--passes",
+    type=options.PASSES,
+    multiple=True,
+    metavar="N|unlimited",
+    help="Passes through the stock; repeatable.  [default: unlimited]",
+)
+@options.house_rule_options
+@options.seeds_option(f"Like 1..500,900 (inclusive).  [default: {DEFAULT_SEEDS}]")
+@options.shuffle_option
+@click.option(
+    "--deals", type=options.FILE, metavar="FILE", help="Use this file's deals, 156 digits a line."
+)
+@click.option(
+    "--precision",
+    type=float,
+    metavar="POINTS",
+    help="Take enough seeds for intervals of plus or minus this many percentage points.",
+)
+@click.option(
+    "--player",
+    type=options.choice_of(Player),
+    default=str(Player.PERFECT),
+    show_default=True,
+    help="Know every card, or play by fair hints.",
+)
+@click.option(
+    "--jobs", type=options.WholeNumber(1, 1024), help="Deals at a time.  [default: every core]"
+)
+@click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+@click.option("--verify", is_flag=True, help="Replay every win on the plain rules.")
+@click.option(
+    "--out",
+    type=options.FILE,
+    metavar="FILE.csv",
+    help="Write a row for each deal and rule set, or carry on from the rows there.",
+)
+@click.option(
+    "--plot", "plot_file", type=options.FILE, metavar="FILE", help="Draw a PNG, SVG or PDF."
+)
+@options.limit_options
+@options.json_option
+def stats(
+    draw: tuple[int, ...],
+    passes: tuple[int | str, ...],
+    worry_back: bool | None,
+    scoring: str | None,
+    plot_file: str | None,
+    as_json: bool,
+    **settings: Any,
+) -> int:
+    """Measure how often deals can be won, under each rule set, on the same deals.
+
+    \b
+    Examples:
+      klondike stats
+      klondike stats --draw 3 --seeds 1..100000 --out draw3.csv
+      klondike stats --player fair --scoring vegas --seeds 1..200
+    """
+    rule_sets = [
+        Rules(
+            **options.given_rules(draw=each, passes=limit, worry_back=worry_back, scoring=scoring)
+        )
+        for each in draw or (1, 3)
+        for limit in passes or (None,)
+    ]
+    if settings["out"] == "-":
+        raise click.UsageError("--out needs a file, which it reads back to carry on")
+    if plot_file is not None:
+        plot.check_plot_file(plot_file)
+        if os.path.realpath(plot_file) == os.path.realpath(settings["out"] or ""):
+            raise click.UsageError("give --out and --plot different files")
+    start = time.perf_counter()
+    progress = StudyProgress()
+    try:
+        with progress:
+            study = win_rates(rule_sets, progress=progress, **settings)
+    except KeyboardInterrupt:
+        if progress.latest is None:
+            raise
+        study = progress.latest
+
+    if as_json:
+        output.say_json(study_json(study) | {"seconds": time.perf_counter() - start})
+    elif study.done:
+        output.say(study_text(study))
+    if study.done < study.total:
+        resume = " The same command carries on." if settings["out"] else ""
+        unplotted = ", with no plot drawn" if plot_file else ""
+        output.note(
+            f"Interrupted after {study.done:,} of {study.total:,} deals{unplotted}.{resume}"
+        )
+        return output.INTERRUPTED
+    if plot_file is not None:
+        plot.plot(study, plot_file)
+    if any(result.unknown for result in study.results):
+        output.note("A limit left some deals unknown; raise --max-nodes, --time-limit or --memory.")
+        return output.LEFT_UNKNOWN
+    return 0

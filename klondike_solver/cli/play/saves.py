@@ -1,0 +1,127 @@
+"""The saved game and the chosen mode, in the user's data directory. Nothing unfinished is lost."""
+
+import contextlib
+import itertools
+import json
+import os
+import random
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import filelock
+import platformdirs
+
+from klondike_solver.deals import saved_game
+from klondike_solver.deals.files.lines import source_lines
+from klondike_solver.deals.positions import naming_file
+from klondike_solver.deals.saved_game import SavedGame
+from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE, deal, shuffle_named
+from klondike_solver.game.errors import KlondikeError
+from klondike_solver.game.rules import DEFAULT_RULES, RuleOptions, Rules
+
+_MOST_SEED = 999_999  # short enough to read off the screen and type
+
+
+class Mode(NamedTuple):
+    """The choices of the new-game menu."""
+
+    rules: Rules = DEFAULT_RULES
+    winnable_only: bool = False
+
+
+class Opening(NamedTuple):
+    """What the table starts with. With no game, it deals one."""
+
+    game: SavedGame | None
+    mode: Mode
+    shuffle: str
+    message: str
+
+
+def random_game(rules: Rules, shuffle: str) -> SavedGame:
+    """A deal with a random seed."""
+    seed = random.randint(1, min(shuffle_named(shuffle).highest, _MOST_SEED))
+    return SavedGame(deal(seed, rules, shuffle=shuffle), seed=seed, shuffle=shuffle)
+
+
+class Saves:
+    """One user's files."""
+
+    def __init__(self) -> None:
+        folder = os.environ.get("KLONDIKE_DATA_DIR") or platformdirs.user_data_dir(
+            "klondike-solver"
+        )
+        self.path = Path(folder) / "game.json"
+        self._mode_path = Path(folder) / "mode.json"
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep a second game from saving over this one."""
+        with naming_file(self.path.parent):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                lock = filelock.FileLock(self.path.with_suffix(".lock")).acquire(timeout=0)
+            except filelock.Timeout:
+                raise KlondikeError("another klondike play is running; quit it first") from None
+        with lock:
+            yield
+
+    def opening(
+        self, given: SavedGame | None, rules: RuleOptions, shuffle: str = DEFAULT_SHUFFLE
+    ) -> Opening:
+        """Resume the saved game, unless a position or other rules are given."""
+        mode = self._mode()
+        with naming_file(self.path):
+            saved, message = self._saved_game()
+            if given is None and rules:
+                mode = mode._replace(rules=Rules(**rules))
+            if saved and not saved.position.is_won and given != saved:
+                if given is None and (not rules or saved.start.rules == mode.rules):
+                    return Opening(saved, mode, shuffle, "Welcome back.")
+                message = f"Your unfinished game is kept in {self._set_aside('unfinished')}"
+        return Opening(given, mode, shuffle, message)
+
+    def save(self, game: SavedGame) -> None:
+        """Write the game."""
+        _write_atomically(self.path, saved_game.write(game))
+
+    def save_mode(self, mode: Mode) -> None:
+        """Remember the menu's choices."""
+        fields = {"version": 1, "rules": vars(mode.rules), "winnable_only": mode.winnable_only}
+        _write_atomically(self._mode_path, json.dumps(fields) + "\n")
+
+    def _mode(self) -> Mode:
+        try:
+            fields = json.loads(self._mode_path.read_bytes())
+            return Mode(Rules(**fields["rules"]), fields["winnable_only"] is True)
+        except (OSError, ValueError, LookupError, TypeError):
+            return Mode()
+
+    def _saved_game(self) -> tuple[SavedGame | None, str]:
+        if not self.path.exists():
+            return None, ""
+        try:
+            lines = list(source_lines(self.path.read_text("utf-8-sig")))
+            if lines and saved_game.is_saved_game(lines):
+                game = saved_game.read(lines, {})
+                if not game.start.unknown_cards:
+                    return game, ""
+        except (KlondikeError, UnicodeError):
+            pass
+        return None, f"The saved game could not be read. It is kept in {self._set_aside('damaged')}"
+
+    def _set_aside(self, why: str) -> Path:
+        stem = f"{why}-{time.strftime('%Y%m%d-%H%M%S')}"
+        paths = (self.path.with_name(f"{stem}-{n}.json") for n in itertools.count(1))
+        return self.path.rename(next(path for path in paths if not path.exists()))
+
+
+def _write_atomically(path: Path, text: str) -> None:
+    draft = path.with_suffix(".writing")
+    with open(draft, "w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

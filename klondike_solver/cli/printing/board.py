@@ -1,0 +1,78 @@
+"""Drawing positions and lists of moves."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby, zip_longest
+
+import click
+
+from klondike_solver.analysis.wording import Instruction
+from klondike_solver.cli.printing.output import score_text
+from klondike_solver.game.cards import SUIT_SYMBOLS, SUITS, Card
+from klondike_solver.game.moves import Move
+from klondike_solver.game.position import Position
+
+_CELL = 6
+_CARDS_PER_LINE = 12
+
+
+def coloured(text: str) -> str:
+    """Text with its red cards in red."""
+    return re.sub(r"(?:10|[2-9AJQK])[♦♥]", lambda card: click.style(card[0], fg="red"), text)
+
+
+def _cell(card: Card, is_face_down: bool = False) -> str:
+    if not is_face_down:
+        return coloured(f"{card.symbol} ".rjust(_CELL))
+    text = f"({card.symbol})".rjust(_CELL)
+    return click.style(text, fg="red" if card.is_known and card.is_red else None, dim=True)
+
+
+def _pile(name: str, cards: Sequence[Card], remark: str) -> list[str]:
+    if not cards:
+        return [f"{name:<12} empty"]
+    starts = range(0, len(cards), _CARDS_PER_LINE)
+    rows = [" ".join(f"{c.symbol:>3}" for c in cards[at : at + _CARDS_PER_LINE]) for at in starts]
+    rows[0] += click.style(f"  ({remark})", dim=True) if cards[1:] else ""
+    return [f"{'' if index else name:<12}{coloured(row)}" for index, row in enumerate(rows)]
+
+
+def board(position: Position) -> str:
+    """The rules, the piles and the columns. Face-down cards are in brackets."""
+    score = score_text(position.score, position.rules)
+    heading = f"{position.rules}; pass {position.pass_number}; score {score}"
+    tops = [
+        Card(height, suit).symbol if height else f"-{SUIT_SYMBOLS[suit]}"
+        for height, suit in zip(position.foundations, SUITS, strict=True)
+    ]
+    lines = [click.style(heading, bold=True), ""]
+    lines += _pile("Stock", position.stock, "next card first")
+    lines += _pile("Waste", position.waste, "top card last")
+    lines += ["Foundations " + coloured(" ".join(f"{top:>3}" for top in tops)), ""]
+
+    columns = [
+        [*(_cell(card, True) for card in down), *map(_cell, up)] for down, up in position.columns
+    ]
+    numbers = "".join(f"{number} ".rjust(_CELL) for number in range(1, len(columns) + 1))
+    lines.append(click.style(numbers.rstrip(), bold=True))
+    lines += ["".join(row).rstrip() for row in zip_longest(*columns, fillvalue=" " * _CELL)]
+    return "\n".join(lines)
+
+
+def notation(moves: Sequence[Move]) -> str:
+    """Moves as they are typed, with a run of draws as ``draw*3``."""
+    runs = ((move, len(list(repeats))) for move, repeats in groupby(moves))
+    return " ".join(f"{move}*{count}" if count > 1 else str(move) for move, count in runs)
+
+
+def in_brackets(moves: Sequence[Move]) -> str:
+    """The notation that follows a move's words."""
+    return click.style(f"[{notation(moves)}]", dim=True)
+
+
+def numbered(number: int, instruction: Instruction) -> str:
+    """One line of a solution."""
+    words = instruction.words
+    if not instruction.moves[-1].moves_a_card and instruction.after.waste:
+        words += f": the {instruction.after.waste[-1].symbol} shows"
+    return f"{number:3}. {coloured(words)}  {in_brackets(instruction.moves)}"

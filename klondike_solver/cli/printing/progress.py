@@ -1,0 +1,40 @@
+"""The progress bar."""
+
+import sys
+from types import TracebackType
+from typing import Any, Self
+
+from klondike_solver.analysis.studies.tally import Study
+from klondike_solver.cli.printing import output
+
+
+class StudyProgress:
+    """Follows a study on a terminal, and remembers how far it has got."""
+
+    def __init__(self) -> None:
+        self.latest: Study | None = None
+        self._bar: Any = None
+
+    def __call__(self, study: Study) -> None:
+        """Show the study's state."""
+        self.latest = study
+        if self._bar is None:
+            from tqdm import tqdm
+
+            self._bar = tqdm(
+                total=study.total,
+                initial=study.done,
+                unit=" deals",
+                leave=False,
+                disable=None,
+                dynamic_ncols=True,
+                ascii=not output.has_unicode(sys.stderr),
+            )
+        self._bar.update(study.done - self._bar.n)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+        if self._bar is not None:
+            self._bar.close()

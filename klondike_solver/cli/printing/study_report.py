@@ -1,0 +1,67 @@
+"""A study as tables, or as JSON."""
+
+from typing import Any
+
+from klondike_solver.analysis.studies.published import SOURCE
+from klondike_solver.analysis.studies.tally import Comparison, Study, WinRate
+from klondike_solver.cli.printing import output
+
+_RESULT_KEYS = "player deals won lost unknown rate interval published mean_score nodes"
+
+
+def study_json(study: Study) -> dict[str, Any]:
+    """The study under the keys that scripts rely on."""
+    return {
+        "results": [
+            output.rules_json(each.rules)
+            | {key: getattr(each, key) for key in _RESULT_KEYS.split()}
+            for each in study.results
+        ],
+        "comparisons": [
+            vars(each)
+            | {"first": output.rules_json(each.first), "second": output.rules_json(each.second)}
+            for each in study.comparisons
+        ],
+        "complete": study.done == study.total,
+    }
+
+
+def study_text(study: Study) -> str:
+    """A table of the win rates, and one of the comparisons."""
+    rows = [_result_cells(each) for each in study.results]
+    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    parts = [output.table([headings, *([row[each] for each in headings] for row in rows)])]
+    if "Published" in headings:
+        parts[0] += f"\nPublished: {SOURCE}, a million deals."
+    if study.comparisons:
+        headings = ["First", "Second", "Points ahead", "95% interval", "Only first", "Only second"]
+        parts.append(output.table([headings, *map(_comparison_cells, study.comparisons)], left=2))
+    return "\n\n".join(parts)
+
+
+def _result_cells(result: WinRate) -> dict[str, str]:
+    low, high = result.interval
+    score = result.mean_score
+    return {
+        "Rules": str(result.rules),
+        "Deals": f"{result.deals:,}",
+        "Won": f"{result.won:,}",
+        "Lost": f"{result.lost:,}",
+        "Unknown": f"{result.unknown:,}" if score is None else "",
+        "Rate": f"{result.rate:.2%}",
+        "95% interval": f"{low:.2%} to {high:.2%}",
+        "Published": "" if result.published is None else f"{result.published:.2%}",
+        "Mean score": "" if score is None else output.score_text(score, result.rules, 2),
+    }
+
+
+def _comparison_cells(comparison: Comparison) -> list[str]:
+    low, high = comparison.interval
+    return [
+        str(comparison.first),
+        str(comparison.second),
+        f"{100 * comparison.difference:+.2f}",
+        f"{100 * low:+.2f} to {100 * high:+.2f}",
+        f"{comparison.only_first:,}",
+        f"{comparison.only_second:,}",
+    ]

@@ -1,0 +1,1 @@
+"""Users' files, whatever they hold: bytes to lines, JSON, and safe replacement."""

@@ -1,0 +1,1 @@
+"""Lists of moves, in each notation that is read."""

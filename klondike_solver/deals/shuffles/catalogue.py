@@ -1,0 +1,61 @@
+"""Numbered deals. A seed of a shuffle always gives the same deal."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import NamedTuple
+
+from klondike_solver.deals.shuffles import others as other_shuffles
+from klondike_solver.deals.shuffles import solvitaire as solvitaire_shuffle
+from klondike_solver.game.cards import DECK, Card
+from klondike_solver.game.errors import SeedError, quoted
+from klondike_solver.game.position import Position
+from klondike_solver.game.rules import DEFAULT_RULES, Rules
+
+
+class Shuffle(NamedTuple):
+    """A way to turn a seed from `lowest` to `highest` into a deck."""
+
+    name: str
+    lowest: int
+    highest: int
+    deck_of: Callable[[int], list[Card]]
+
+    def check(self, seed: int) -> int:
+        """The seed as an int, or `SeedError` if this shuffle has no such deal."""
+        try:
+            number = operator.index(seed)
+        except TypeError:
+            raise SeedError(f"a seed is a whole number, not {quoted(str(seed))}") from None
+        if not self.lowest <= number <= self.highest:
+            raise SeedError(
+                f"seed {number} is out of range: the {self.name} shuffle "
+                f"has seeds {self.lowest} to {self.highest}"
+            )
+        return number
+
+
+DEFAULT_SHUFFLE = "solvitaire"
+SHUFFLES = {
+    shuffle.name: shuffle
+    for shuffle in [
+        Shuffle(DEFAULT_SHUFFLE, 0, 2**32 - 1, solvitaire_shuffle.deck_of),
+        Shuffle("greenfelt", 1, 2**31 - 2, other_shuffles.greenfelt),
+        Shuffle("microsoft", 0, math.factorial(len(DECK)) - 1, other_shuffles.microsoft),
+        Shuffle("windows-xp", 0, 2**15 - 1, other_shuffles.windows_xp),
+        Shuffle("pysol", 1, 10**20 - 1, other_shuffles.pysol),
+    ]
+}
+
+
+def shuffle_named(name: str) -> Shuffle:
+    """The shuffle with this name, or `SeedError`."""
+    if name not in SHUFFLES:
+        raise SeedError(f"there is no shuffle {quoted(name)}; choose from {', '.join(SHUFFLES)}")
+    return SHUFFLES[name]
+
+
+def deal(seed: int, rules: Rules = DEFAULT_RULES, *, shuffle: str = DEFAULT_SHUFFLE) -> Position:
+    """The opening position of deal number `seed`."""
+    chosen = shuffle_named(shuffle)
+    return Position.from_deck(chosen.deck_of(chosen.check(seed)), rules)

@@ -1,0 +1,1 @@
+"""The beam search, which makes a win short."""

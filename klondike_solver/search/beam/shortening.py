@@ -1,0 +1,73 @@
+"""Make a win shorter: with a fixed amount of work, or until it is proved the shortest."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from klondike_solver.game.cards import DECK
+from klondike_solver.game.moves import Move, length_of
+from klondike_solver.game.position import Position
+from klondike_solver.search.beam.driver import Shortener
+from klondike_solver.search.lines.unpacking import without_loops
+from klondike_solver.search.results import Clock, Limit
+
+_FIRST_WIDTH = 2500
+_WIDENING = 6
+_HEAD_STARTS = (4, 8, 14, 22, 32, 48)  # card moves
+
+
+class Shortened(NamedTuple):
+    """The best win so far, whether it is proved the shortest, and any limit that was met."""
+
+    moves: Sequence[Move]
+    minimal: bool = False
+    limit: Limit | None = None
+
+
+def shortened(
+    shortener: Shortener, position: Position, moves: Sequence[Move], width: int, clock: Clock
+) -> Shortened:
+    """One sweep of this width, as a rule.
+
+    In a tight deal every line in the beam may die. The next sweep then puts on the tableau only
+    the cards that the known win does, which keeps it near that win. The best line so far is then
+    followed for more and more moves, until a free sweep can finish from there.
+    """
+    found, is_exhaustive, limit = shortener.sweep(position, length_of(moves), width, clock)
+    if found or is_exhaustive or limit:
+        return Shortened(found or moves, is_exhaustive, limit)
+    barred = set(DECK) - {move.card for move in moves if move.column}
+    found, _, limit = shortener.sweep(position, length_of(moves), width, clock, barred)
+    moves = found or moves
+    if limit:
+        return Shortened(moves, limit=limit)
+    ends = [index + 1 for index, move in enumerate(moves) if move.moves_a_card]
+    for end in (ends[count - 1] for count in _HEAD_STARTS if count < len(ends)):
+        head, tail = moves[:end], moves[end:]
+        found, _, limit = shortener.sweep(position.play(*head), length_of(tail), width, clock)
+        if found or limit:
+            return Shortened([*head, *(found or tail)], limit=limit)
+    return Shortened(moves)
+
+
+def briefly_shortened(
+    shortener: Shortener, position: Position, moves: Sequence[Move], width: int, clock: Clock
+) -> Sequence[Move]:
+    """An untidied win made short, by a shortener that serves many positions in turn."""
+    shortener.nodes = 0
+    return shortened(shortener, position, without_loops(position, moves), width, clock).moves
+
+
+def ever_shorter(
+    shortener: Shortener, position: Position, moves: Sequence[Move], clock: Clock
+) -> Iterator[Shortened]:
+    """The best win after each of ever wider sweeps, until one drops no node or a limit is met."""
+    width = _FIRST_WIDTH
+    best = shortened(shortener, position, moves, width, clock)
+    yield best
+    while not best.minimal and not best.limit:
+        width = min(_WIDENING * width, shortener.widest)
+        found, is_exhaustive, limit = shortener.sweep(position, length_of(best.moves), width, clock)
+        if width == shortener.widest and not (found or is_exhaustive):
+            limit = limit or Limit.MEMORY
+        best = Shortened(found or best.moves, is_exhaustive, limit)
+        yield best

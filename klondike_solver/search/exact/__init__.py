@@ -1,0 +1,1 @@
+"""The exact search: whether a position can be won, with every card known."""

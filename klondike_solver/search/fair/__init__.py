@@ -1,0 +1,1 @@
+"""The fair player, who sees no hidden card. Start at player.py."""

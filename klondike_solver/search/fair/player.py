@@ -1,0 +1,136 @@
+"""The fair player. It is handed a view, which does not contain the hidden cards."""
+
+import contextlib
+import dataclasses
+from collections.abc import Hashable, Sequence
+
+from klondike_solver.game.errors import MoveError
+from klondike_solver.game.moves import Move, MoveKind, to_foundation
+from klondike_solver.game.position import Position
+from klondike_solver.game.view import filled_in, has_open_stock
+from klondike_solver.search.exact.driver import Engine
+from klondike_solver.search.fair.driver import Thinker
+from klondike_solver.search.lines.plays import all_plays, identity, is_safe
+from klondike_solver.search.lines.progress import steady_line
+from klondike_solver.search.lines.unpacking import (
+    Transfer,
+    follow,
+    tidy_winning_moves,
+    without_loops,
+    without_round_trips,
+)
+from klondike_solver.search.results import Clock, Limits, Verdict
+
+_ENDGAME_LIMITS = Limits(max_nodes=1_000_000)
+
+
+class FairPlayer:
+    """Chooses moves from what can be seen. It remembers nothing that could change a choice."""
+
+    def __init__(self, engine: Engine, thinker: Thinker, budget: int, clock: Clock) -> None:
+        self._engine, self._thinker, self._budget, self._clock = engine, thinker, budget, clock
+        self._plans: dict[Hashable, list[Move]] = {}
+
+    def line(self, view: Position) -> Sequence[Move]:
+        """What to play now, and what is meant to follow. Empty if nothing useful is left.
+
+        Draws cannot go round in circles. After a redeal they change nothing about what can be
+        reached, so they change no choice; before it they run out, as limited passes do.
+        """
+
+        def keeps_a_known_win(after: Position) -> bool:
+            return self._is_known_win(after) or not self._is_known_win(view)
+
+        line = steady_line(view, self._plan, keeps_a_known_win, trusts_draws=True)
+        plan = self._plan(view)
+        return plan if line and plan[: len(line)] == line else line
+
+    def _plan(self, view: Position) -> list[Move]:
+        if (key := identity(view)) not in self._plans:
+            plan = _safe_move(view) or self._known_win(view) or self._best_guess(view)
+            self._plans[key] = plan or _any_move_home(view)
+        return self._plans[key]
+
+    def _is_known_win(self, view: Position) -> bool:
+        """With at most one card unseen, all is known and the exact search can take over."""
+        if len(view.unknown_cards) > 1:
+            return False
+        decision = self._engine.decide(_rewound(filled_in(view)), _ENDGAME_LIMITS)
+        return decision.verdict is Verdict.WINNABLE
+
+    def _known_win(self, view: Position) -> list[Move]:
+        if not self._is_known_win(view):
+            return []
+        moves = tidy_winning_moves(filled_in(view), self._engine.winning_transfers())
+        return _up_to_unknown_card(view, moves)
+
+    def _best_guess(self, view: Position) -> list[Move]:
+        transfers, then_draws = self._thinker.best_option(_rewound(view), self._budget, self._clock)
+        outcome = _outcome(view, transfers)
+        transfers = without_round_trips(transfers, lambda trial: _outcome(view, trial) == outcome)
+        if _turns_a_card(view, follow(view, transfers).position):
+            transfers = _without_chores(view, transfers)
+        line = follow(view, transfers)
+        if then_draws:
+            line.draw_to_unknown_card()
+        return without_loops(view, line.moves)
+
+
+def _safe_move(view: Position) -> list[Move]:
+    """A card on show that can go home at no cost, which takes no thought."""
+    cards = [up[-1] for _, up in view.columns if up]
+    cards += view.waste[-1:] if view.rules.draw == 1 else ()
+    moves = (to_foundation(card) for card in sorted(cards) if card.is_known)
+    return [move for move in moves if is_safe(view, move.card) and not view.why_illegal(move)][:1]
+
+
+def _any_move_home(view: Position) -> list[Move]:
+    """The search leaves an open stock's cards until they are needed, which in a loss is never."""
+    plays = (play for play in all_plays(view) if play[-1].kind is MoveKind.TO_FOUNDATION)
+    return list(next(plays, ()))
+
+
+def _rewound(view: Position) -> Position:
+    """The view with its waste back in the stock, if just the same cards can be reached then."""
+    is_in_step = not view.stock or len(view.waste) % view.rules.draw == 0
+    if is_in_step and has_open_stock(view):
+        return dataclasses.replace(view, stock=view.waste + view.stock, waste=())
+    return view
+
+
+def _up_to_unknown_card(view: Position, moves: list[Move]) -> list[Move]:
+    """The moves that can be made before a deduced card must be shown."""
+    for index, move in enumerate(moves):
+        if view.why_illegal(move):
+            return moves[:index]
+        view = view.play(move)
+    return moves
+
+
+def _turns_a_card(before: Position, after: Position) -> bool:
+    pairs = zip(before.columns, after.columns, strict=True)
+    return any(len(new.face_down) < len(old.face_down) for old, new in pairs)
+
+
+def _outcome(view: Position, transfers: list[Transfer]) -> Hashable:
+    """Where transfers lead, whichever twin each card lies on."""
+    end = follow(view, transfers).position
+    columns = sorted(len(down) + bool(up) for down, up in end.columns)
+    return end.foundations, end.stock, end.waste, end.redeals_left, tuple(columns)
+
+
+def _without_chores(view: Position, transfers: list[Transfer]) -> list[Transfer]:
+    """The transfers, less the moves home that the search forces but that can just as well wait.
+
+    Those are a loose card's, which could be undone, and any from an open stock at Draw 1.
+    """
+    can_wait = {card for _, up in view.columns for card in up[1:] if view.rules.worry_back}
+    if view.rules.draw == 1 and view.rules.passes is None:
+        can_wait.update(view.stock + view.waste)
+    for index in reversed(range(len(transfers))):
+        if transfers[index].is_homeward and transfers[index].card in can_wait:
+            trial = transfers[:index] + transfers[index + 1 :]
+            with contextlib.suppress(MoveError):
+                follow(view, trial)
+                transfers = trial
+    return transfers

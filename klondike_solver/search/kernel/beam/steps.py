@@ -1,0 +1,124 @@
+"""The moves that a shortest win may need.
+
+Pruning that keeps a deal winnable need not keep its shortest line, so each rule is argued
+again here. A move is one number: its card, whether it goes home, and which twin it goes on.
+"""
+
+from klondike_solver.search.kernel.beam.bound import draws_for
+from klondike_solver.search.kernel.beam.waves import Arrival, add_node, state_in
+from klondike_solver.search.kernel.beam.workspace import BeamWorkspace, Node
+from klondike_solver.search.kernel.board.cardsets import (
+    CARD_COUNT,
+    KINGS,
+    LANES,
+    NO_CARDS,
+    Cards,
+    Kinds,
+    cards_of,
+    children_of,
+    has,
+    kinds_with_one,
+    next_home,
+    predecessors,
+    twins_of,
+)
+from klondike_solver.search.kernel.board.forced import safe_cards
+from klondike_solver.search.kernel.board.state import State, empty_columns, moved
+from klondike_solver.search.kernel.board.stock import (
+    UNLIMITED,
+    place_of,
+    places_in,
+    reach_from,
+    this_pass,
+)
+from klondike_solver.search.kernel.runtime.jit import count, kernel, lowest
+
+GOES_HOME = 1 << CARD_COUNT.bit_length()
+CROSSES = GOES_HOME << 1  # onto the parent in the other lane
+
+
+@kernel
+def _uncovered(state: State, crossed: Kinds) -> Cards:
+    across = state.loose & cards_of(crossed)
+    covered = (state.loose & ~across | twins_of(across)) << LANES
+    return (state.tops | state.loose) & ~covered
+
+
+@kernel
+def _choices(work: BeamWorkspace, node: Node, uncovered: Cards) -> tuple[Cards, Cards]:
+    """The cards that may go home, and those that may go to the tableau, if they can be reached."""
+    beam, deal, state = work.beam[0], work.deal[0], state_in(node)
+    awaited, safe = next_home(state.home), safe_cards(state.home, beam.worry_back != 0)
+
+    # A safe card must go home some time, and so must each card that a line would put on it. To
+    # send those straight home adds no move. At Draw 1 that holds for the waste's top too, as
+    # taking it shifts no later draw.
+    forced = awaited & safe & uncovered
+    drawn = awaited & safe & state.stock if beam.draw == 1 else NO_CARDS
+    while drawn and not forced:
+        if place_of(lowest(drawn), deal, state.stock) == node.waste_size - 1:
+            forced = drawn & -drawn
+        drawn &= drawn - 1
+    if forced:
+        return forced & -forced, NO_CARDS
+
+    # A run moves between twins only to let the card under it go home. Any other such move can
+    # be put off until then, as both twins take the same cards.
+    face_up = state.tops | state.loose
+    homeward = awaited & (state.stock | uncovered | face_up & twins_of(uncovered))
+
+    # A column's last card moves aside only when a king has nowhere to go. It costs the same then.
+    empty = empty_columns(state.tops, state.loose)
+    has_homeless_king = KINGS & ~(state.loose | state.tops & deal.bottoms) != 0
+    staying = deal.bottoms & KINGS if has_homeless_king and not empty else deal.bottoms
+    movable = state.stock | state.tops & ~staying
+    if beam.worry_back:
+        movable |= state.home & ~predecessors(state.home) & ~safe
+    movable &= ~beam.barred
+    return homeward, movable & (children_of(uncovered) | (KINGS if empty else NO_CARDS))
+
+
+@kernel
+def expand(work: BeamWorkspace, node: Node, parent: int) -> None:
+    """Add what each of a node's moves leads to. Draws come just before the card that they turn."""
+    beam, deal, state = work.beam[0], work.deal[0], state_in(node)
+    uncovered = _uncovered(state, node.crossed)
+    homeward, to_tableau = _choices(work, node, uncovered)
+    size = count(state.stock)
+    reach = reach_from(node.waste_size, size, beam.stride, min(node.redeals, 1))
+
+    # Each card for the tableau is tried on both of its parents, where both are uncovered.
+    straight = to_tableau & (uncovered >> LANES | KINGS)
+    across = to_tableau & twins_of(uncovered) >> LANES
+    while homeward | straight | across:
+        if homeward:
+            move, homeward = lowest(homeward) | GOES_HOME, homeward & homeward - 1
+        elif straight:
+            move, straight = lowest(straight), straight & straight - 1
+        else:
+            move, across = lowest(across) | CROSSES, across & across - 1
+        card = move & GOES_HOME - 1
+        crossed, waste_size, redeals = node.crossed, node.waste_size, node.redeals
+        length, progress = node.length + 1, 1
+
+        if has(state.stock, card):
+            place = place_of(card, deal, state.stock)
+            if not has(places_in(reach), place):
+                continue
+            if not has(this_pass(reach), place):
+                length += draws_for(size - waste_size, beam.draw)
+                waste_size, redeals = 0, redeals - (redeals != UNLIMITED)
+            length += draws_for(place + 1 - waste_size, beam.draw)
+            waste_size = place
+
+        if move & GOES_HOME:
+            progress += not has(state.loose, card)
+            if not has(uncovered | state.stock, card):
+                crossed ^= kinds_with_one(children_of(1 << card))
+                length += 1
+            child = moved(state, deal, NO_CARDS, 1 << card)
+        else:
+            crossed |= kinds_with_one(1 << card) if move & CROSSES else 0
+            child = moved(state, deal, 1 << card, NO_CARDS)
+        arrival = Arrival(child, crossed & kinds_with_one(child.loose), waste_size, redeals, length)
+        add_node(work, beam.wave + progress, arrival, parent, move)

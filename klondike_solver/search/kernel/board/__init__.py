@@ -1,0 +1,1 @@
+"""The game as every search sees it: sets of cards, the stock, steps and forced moves."""

@@ -1,0 +1,150 @@
+"""The search's view of a position: a few sets of cards, and an exact key.
+
+A run may move from one twin to the other, so it never matters which twin a card lies on, only
+how many of each kind are face up. The state therefore does not say where loose cards lie.
+
+The key, from its lowest bit:
+
+    24 bits   which stock slots still hold their card
+    17 bits   how many cards of each column are still locked, in mixed radix. A column with d
+              face-down cards has d + 2 counts, and the d sum to at most 21, so 5**7 is the most.
+    16 bits   the four foundation heights
+
+Every other card is loose, so the key is the whole state. Its first two fields are the *layer*.
+No move can ever return to an earlier layer.
+"""
+
+from typing import Annotated, NamedTuple
+
+from klondike_solver.game.rules import COLUMNS, MOST_FACE_DOWN, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE
+from klondike_solver.search.kernel.board.cardsets import (
+    ALL_CARDS,
+    CARD_COUNT,
+    CLUBS,
+    DIAMONDS,
+    HEARTS,
+    KINGS,
+    NO_CARDS,
+    SPADES,
+    Cards,
+    Kinds,
+    has,
+    open_kinds,
+)
+from klondike_solver.search.kernel.runtime.jit import Array, count, kernel, lowest, row_of
+
+NO_CARD = -1
+LOCKED_PER_COLUMN = MOST_FACE_DOWN_IN_COLUMN + 1
+MOST_LOCKED_COUNTS: int = (MOST_FACE_DOWN // COLUMNS + 2) ** COLUMNS
+LAYER_BITS = STOCK_SIZE + MOST_LOCKED_COUNTS.bit_length()
+KEY_BITS = LAYER_BITS + 16
+
+
+class Layout:
+    """A position as the kernel receives it. Unused places hold `NO_CARD`."""
+
+    locked: Annotated[
+        Array[int], row_of(COLUMNS * LOCKED_PER_COLUMN)
+    ]  # by column, from the bottom up
+    stock: Annotated[Array[int], row_of(STOCK_SIZE)]  # the waste from the bottom up, then the stock
+    waste_size: int
+    home: Cards
+
+
+class Deal:
+    """What stays fixed while one layout is searched."""
+
+    beneath: Annotated[Array[Cards], row_of(CARD_COUNT)]  # the card under a locked card, as a set
+    buried: Annotated[Array[Cards], row_of(CARD_COUNT)]  # all the cards under a locked card
+    earlier: Annotated[Array[Cards], row_of(CARD_COUNT)]  # the stock cards ahead of a stock card
+    weight: Annotated[
+        Array[int], row_of(CARD_COUNT)
+    ]  # what a locked or stock card adds to the layer
+    bottoms: Cards  # the lowest locked card of each column
+
+
+class State(NamedTuple):
+    """Where every card is, but for the place reached in the stock."""
+
+    locked: Cards  # tableau cards where the search found them: face down, or heading a run
+    tops: Cards  # the face-up locked card of each column
+    loose: Cards  # the other face-up tableau cards
+    home: Cards  # the foundations
+    stock: Cards  # the stock and the waste together
+    layer: int
+
+
+@kernel
+def read_layout(layout: Layout, deal: Deal) -> State:
+    """Fill in `deal` and return its first state."""
+    stock = locked = tops = deal.bottoms = NO_CARDS
+    layer = 0
+    for slot in range(STOCK_SIZE):
+        card = layout.stock[slot]
+        if card != NO_CARD:
+            deal.earlier[card] = stock
+            deal.weight[card] = 1 << slot
+            stock |= 1 << card
+            layer += 1 << slot
+
+    weight = 1 << STOCK_SIZE
+    for column in range(COLUMNS):
+        top = pile = NO_CARDS
+        for depth in range(LOCKED_PER_COLUMN):
+            card = layout.locked[column * LOCKED_PER_COLUMN + depth]
+            if card != NO_CARD:
+                deal.beneath[card] = top
+                deal.buried[card] = pile
+                deal.weight[card] = weight
+                top = 1 << card
+                deal.bottoms |= NO_CARDS if pile else top
+                pile |= top
+                layer += weight
+        locked |= pile
+        tops |= top
+        weight *= count(pile) + 1
+    loose = ALL_CARDS & ~(locked | stock | layout.home)
+    return State(locked, tops, loose, layout.home, stock, layer)
+
+
+@kernel
+def key_of(state: State) -> int:
+    """The exact key, as drawn above."""
+    home = state.home
+    black = count(home & CLUBS) | count(home & SPADES) << 4
+    red = count(home & DIAMONDS) | count(home & HEARTS) << 4
+    return state.layer | (black | red << 8) << LAYER_BITS
+
+
+@kernel
+def free_slots(state: State) -> Kinds:
+    """Kinds with an uncovered card on the tableau."""
+    return open_kinds(state.tops | state.loose, state.loose)
+
+
+@kernel
+def empty_columns(tops: Cards, loose: Cards) -> int:
+    """Every column in use has a top or starts with a loose king."""
+    return COLUMNS - count(tops) - count(loose & KINGS)
+
+
+@kernel
+def moved(state: State, deal: Deal, to_tableau: Cards, to_home: Cards) -> State:
+    """The state once these cards, from wherever they are, have gone to these places."""
+    cards = to_tableau | to_home
+    tops, layer = state.tops & ~cards, state.layer
+    first_moves = cards & (state.locked | state.stock)
+    while first_moves:
+        card = lowest(first_moves)
+        first_moves &= first_moves - 1
+        layer -= deal.weight[card]
+        if has(state.locked, card):
+            tops |= deal.beneath[card]
+    return State(
+        state.locked & ~cards,
+        tops,
+        state.loose & ~to_home | to_tableau,
+        state.home & ~to_tableau | to_home,
+        state.stock & ~cards,
+        layer,
+    )

@@ -1,0 +1,198 @@
+"""The steps that the search branches on, each with the support that it needs.
+
+A step moves a top or a reachable stock card to the tableau, or sends any card home. Three
+other moves are never steps, because each can be put off until the step that needs it, and is
+still possible then:
+
+- a reserve card comes to the tableau, or a card is worried back, only to give a slot: these
+  cards are the step's *support*;
+- a reserve card goes home only just before a higher card of its suit does.
+
+A step is one number: its support, then its card, then whether the card goes home.
+"""
+
+from klondike_solver.search.kernel.board.cardsets import (
+    CARD_COUNT,
+    KINGS,
+    NO_CARDS,
+    Cards,
+    below,
+    cards_of,
+    children_of,
+    has,
+    next_home,
+    placeable,
+    predecessors,
+    short_kinds,
+    successors,
+    suit_of,
+)
+from klondike_solver.search.kernel.board.state import Deal, State, empty_columns, free_slots, moved
+from klondike_solver.search.kernel.board.stock import Reach, place_of, places_in
+from klondike_solver.search.kernel.runtime.jit import Array, kernel, lowest
+
+Step = int
+
+HOMEWARD = 1 << (CARD_COUNT + CARD_COUNT.bit_length())
+
+# Each kind is short at most twice, and each time leaves one other choice waiting.
+MOST_WAITING_SUPPORTS = CARD_COUNT + 1
+
+
+@kernel
+def card_of(step: Step) -> int:
+    """The card that a step moves."""
+    return (step & ~HOMEWARD) >> CARD_COUNT
+
+
+@kernel
+def support_of(step: Step) -> Cards:
+    """The cards that come to the tableau first."""
+    return step & below(CARD_COUNT)
+
+
+@kernel
+def sent_home(state: State, step: Step) -> Cards:
+    """The step's card, if it goes home, with the reserve cards that go ahead of it."""
+    card = card_of(step)
+    return suit_of(card) & below(card + 1) & ~state.home if step & HOMEWARD else NO_CARDS
+
+
+@kernel
+def after_step(state: State, deal: Deal, step: Step) -> State:
+    """The state after a step, before any forced move."""
+    placed = NO_CARDS if step & HOMEWARD else 1 << card_of(step)
+    return moved(state, deal, support_of(step) | placed, sent_home(state, step))
+
+
+@kernel
+def _reachable(cards: Cards, deal: Deal, exact: Cards, reach: Reach) -> Cards:
+    found = NO_CARDS
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        found |= (places_in(reach) >> place_of(card, deal, exact) & 1) << card
+    return found
+
+
+@kernel
+def homeward_cards(home: Cards, reserve: Cards) -> Cards:
+    """Cards that are next in their suit, or would be once reserve cards had gone home."""
+    cards = latest = next_home(home)
+    while latest:
+        latest = successors(latest & reserve)
+        cards |= latest
+    return cards & ~reserve
+
+
+@kernel
+def maybe_placeable(cards: Cards, home: Cards, supply: Cards) -> Cards:
+    """Cards that have a slot, and those that might find one with support. It hopes for the best."""
+    brought = NO_CARDS
+    while True:
+        more = cards & supply & ~brought & ~predecessors(home & ~brought)
+        if not more:
+            return cards
+        brought |= more
+        cards |= children_of(more)
+
+
+@kernel
+def _fetched(card: int, home: Cards) -> Cards:
+    """A card, with any that lie on it in its foundation."""
+    return 1 << card | home & suit_of(card) & ~below(card)
+
+
+@kernel
+def _add_supported(
+    step: Step, state: State, supply: Cards, steps: Array[Step], end: int, waiting: Array[Cards]
+) -> tuple[int, bool]:
+    """Add `step` once for each least support. Also say if one failed for want of a column.
+
+    Support comes down before the card moves. So a card that is going home still holds its
+    slot or its column meanwhile, and the card under a top is still face down.
+    """
+    placed = NO_CARDS if step & HOMEWARD else 1 << card_of(step)
+    wants_column = False
+    waiting[0] = support_of(step)
+    waiting_count = 1
+    while waiting_count and end < len(steps):
+        waiting_count -= 1
+        support = waiting[waiting_count]
+        loose = state.loose | support | placed
+        short = short_kinds(state.tops | loose, loose)
+        if short:
+            choices = cards_of(short & -short) & supply & ~support
+            while choices:
+                waiting[waiting_count] = support | _fetched(lowest(choices), state.home)
+                waiting_count += 1
+                choices &= choices - 1
+        elif empty_columns(state.tops, loose) < 0:
+            wants_column = True
+        else:
+            steps[end] = step | support
+            end += 1
+    return end, wants_column
+
+
+@kernel
+def _can_wait(bottoms: Cards, state: State, supply: Cards) -> Cards:
+    """The columns' last cards that need not move aside until some step wants a column.
+
+    Moving aside gains only an empty column, so it can follow any step that does without one.
+    That fails for a card whose support might include a king: it needs a column for a moment,
+    and the step may have taken the last one.
+    """
+    chain = latest = KINGS & supply
+    while latest:
+        latest = children_of(latest) & supply
+        chain |= latest
+    return NO_CARDS if chain & state.home else bottoms & ~children_of(chain)
+
+
+@kernel
+def add_steps(
+    state: State,
+    deal: Deal,
+    reserve: Cards,
+    worry_back: bool,
+    reach: Reach,
+    steps: Array[Step],
+    end: int,
+    waiting: Array[Cards],
+) -> int:
+    """Write the state's steps from `end` on, and return the new end."""
+    exact, reserve = state.stock & ~reserve, state.stock & reserve
+    supply = reserve | (state.home if worry_back else NO_CARDS)
+    hopeful = maybe_placeable(placeable(free_slots(state), True), state.home, supply)
+    homeward = homeward_cards(state.home, reserve)
+    drawn = _reachable((hopeful | homeward) & exact, deal, exact, reach)
+    uncovered = drawn | (state.tops | state.loose) & cards_of(free_slots(state))
+
+    homeward &= drawn | state.tops | state.loose
+    to_tableau = hopeful & (drawn | state.tops)
+    if worry_back:
+        # A card that can go straight home reaches the tableau by way of its foundation.
+        to_tableau &= ~(next_home(state.home) & uncovered)
+
+    to_tableau &= ~(deal.bottoms & KINGS)
+    aside = to_tableau & _can_wait(deal.bottoms, state, supply)
+    to_tableau &= ~aside
+    while homeward | to_tableau:
+        if homeward:
+            card = lowest(homeward)
+            homeward &= homeward - 1
+            step = HOMEWARD | card << CARD_COUNT
+            if not has(uncovered, card):
+                # The run on the card moves to its twin, which must come down to take it.
+                if not has(supply & hopeful, card ^ 1):
+                    continue
+                step |= _fetched(card ^ 1, state.home)
+        else:
+            step = lowest(to_tableau) << CARD_COUNT
+            to_tableau &= to_tableau - 1
+        end, wants_column = _add_supported(step, state, supply, steps, end, waiting)
+        if wants_column:
+            to_tableau |= aside
+            aside = NO_CARDS
+    return end

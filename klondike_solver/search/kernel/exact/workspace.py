@@ -1,0 +1,113 @@
+"""Everything that a search keeps between one slice of work and the next."""
+
+from typing import NamedTuple
+
+from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, Cards
+from klondike_solver.search.kernel.board.state import Deal
+from klondike_solver.search.kernel.board.steps import MOST_WAITING_SUPPORTS, Step
+from klondike_solver.search.kernel.board.stock import Reach
+from klondike_solver.search.kernel.exact.table import MOST_ENTRIES, Entry, Table
+from klondike_solver.search.kernel.runtime.jit import Array, dtype_of, integers, records
+
+SEARCHING, WINNABLE, UNWINNABLE, OUT_OF_NODES, OUT_OF_MEMORY, OUT_OF_TIME = range(6)
+
+MOST_RUNGS = 4
+
+# Real searches stay far below these two. One that reached them would end as out of memory.
+MOST_FRAMES = 1 << 11
+MOST_STEPS = 1 << 15
+
+# Around one step, a card comes to the tableau at most once and goes home at most once.
+MOST_LINE = (MOST_FRAMES + 1) * 2 * CARD_COUNT
+
+
+class Rung:
+    """One game of the ladder. Rung 0 is the real game, and each one after it is easier."""
+
+    exact_slots: int  # the first this many stock slots obey the draw rule
+    redeals: int  # at the start of the search
+    worry_back: int
+    patience: int  # nodes under a state before the next rung is asked about it
+
+    reserve: Cards  # the other stock cards, which are playable at any time
+    root_depth: int  # the depth of the state that this rung was asked about
+    unchecked: int  # the shallowest depth that the next rung has not yet won from
+    nodes: int
+
+
+class Frame:
+    """A state on the path, and what is left to try from it."""
+
+    locked: Cards
+    tops: Cards
+    loose: Cards
+    home: Cards
+    stock: Cards
+    layer: int
+    reach: Reach
+    redeals: int
+    first_step: int
+    end_step: int
+    step: Step  # the one being tried
+    born: int  # its rung's node count when it was entered
+    first_member: int  # where its circle starts among the members
+    starts_circle: int
+
+
+class Search:
+    """The settings of a search, and how far it has got."""
+
+    stride: int
+    rung_count: int
+    max_nodes: int
+    seed: int
+
+    layout: int  # the index of the layout being searched
+    is_started: int
+    nodes: int
+    depth: int
+    rung: int
+    member_count: int
+    restarts: int
+    restart_at: int
+    line_length: int
+
+
+class Outcome:
+    """How the search of one layout ended."""
+
+    status: int
+    nodes: int
+
+
+class Workspace(NamedTuple):
+    """One worker's arrays. Those named in the singular have one element."""
+
+    search: Array[Search]
+    deal: Array[Deal]
+    table: Array[Table]
+    arena: Array[Entry]
+    rungs: Array[Rung]
+    frames: Array[Frame]
+    steps: Array[Step]
+    promises: Array[int]  # one for each step
+    members: Array[int]  # the keys met in each circle on the path
+    waiting: Array[Cards]
+    line: Array[Step]
+
+
+def new_workspace(table_bytes: int) -> Workspace:
+    """A workspace whose table takes at most this much memory."""
+    return Workspace(
+        search=records(Search, 1),
+        deal=records(Deal, 1),
+        table=records(Table, 1),
+        arena=records(Entry, min(table_bytes // dtype_of(Entry).itemsize, MOST_ENTRIES)),
+        rungs=records(Rung, MOST_RUNGS),
+        frames=records(Frame, MOST_FRAMES),
+        steps=integers(MOST_STEPS),
+        promises=integers(MOST_STEPS),
+        members=integers(MOST_STEPS),
+        waiting=integers(MOST_WAITING_SUPPORTS),
+        line=integers(MOST_LINE),
+    )

@@ -1,0 +1,1 @@
+"""What compiled code needs, whatever it computes: decorators, arrays and the cache."""
