@@ -14,7 +14,7 @@ import klondike_solver as ks
 _RECORDS = Path(__file__).parents[1] / "data" / "lonelybot.csv"
 _RECORDED_YARDSTICK = 0.56  # seconds, on the core that lonelybot was recorded on
 
-_RATE_LINE = re.compile(r"Run \w-(\d+) (\w+): \(.*\) (\d+) \d+ \d+ in ([0-9.]+) ms")
+_RATE_LINE = re.compile(r"Run \w-(\d+) (\w+): \(.*\) \d+ (\d+) \d+ in ([0-9.]+) ms")
 _LONELYBOT = {"Solved": ks.Verdict.WINNABLE, "Unsolvable": ks.Verdict.UNWINNABLE}
 _PYKSOLVE = {"Impossible": ks.Verdict.UNWINNABLE, "CouldNotComplete": ks.Verdict.UNKNOWN}
 

@@ -8,15 +8,17 @@ import click
 import klondike_solver as ks
 from klondike_solver.analysis.studies.statistics import wilson
 from klondike_solver.game.view import players_view
-from klondike_solver.search.exact.driver import Engine
-from klondike_solver.search.fair.driver import Thinker
+from klondike_solver.search.exact.driver import ExactSearch
+from klondike_solver.search.fair.driver import FairSearch
 from klondike_solver.search.fair.sampling import winnable_shares
+from klondike_solver.search.limits import Clock
 from klondike_solver.search.lines.unpacking import follow
-from klondike_solver.search.results import Clock
 
 _SAMPLING_NODES = 100_000
 _NO_LOOKAHEAD = ks.Limits(max_nodes=1)
-_LOOKAHEAD_ONLY = ks.Limits(max_nodes=999_999)  # for a game: just too few for playouts or trials
+_LOOKAHEAD_ONLY = ks.Limits(
+    max_nodes=999_999
+)  # for a game: just too few for playouts or solved layouts
 
 
 def _rate(won: int, games: int) -> str:
@@ -24,18 +26,16 @@ def _rate(won: int, games: int) -> str:
     return f"{won / games:.1%} ({low:.1%} to {high:.1%})"
 
 
-def _wins_by_sampling(engine: Engine, position: ks.Position) -> bool:
+def _wins_by_sampling(exact: ExactSearch, position: ks.Position) -> bool:
     """Of the options that the fair player has, play the one that keeps most layouts winnable."""
-    thinker, clock = Thinker(), Clock(ks.Limits())
+    fair, clock = FairSearch(), Clock(ks.Limits())
     while len((view := players_view(position)).unknown_cards) > 1:
-        lines = [follow(view, each.transfers).moves for each in thinker.options(view, clock)]
+        lines = [follow(view, each.steps).moves for each in fair.options(view, clock)]
         if not lines:
             return False
-        shares = (
-            winnable_shares(engine, view, lines, _SAMPLING_NODES, clock) if lines[1:] else [1.0]
-        )
+        shares = winnable_shares(exact, view, lines, _SAMPLING_NODES, clock) if lines[1:] else [1.0]
         position = position.play(*lines[shares.index(max(shares))])
-    return engine.decide(position, ks.Limits()).verdict is ks.Verdict.WINNABLE
+    return exact.decide(position, ks.Limits()).verdict is ks.Verdict.WINNABLE
 
 
 @click.group(help=__doc__)
@@ -48,15 +48,15 @@ def main() -> None:
 @click.option("--count", default=400, show_default=True, help="Seeds, from 1.")
 def compare(draw: int, count: int) -> None:
     """Let each player play the same deals."""
-    rules, seeds, engine = ks.Rules(draw), range(1, count + 1), Engine()
+    rules, seeds, exact = ks.Rules(draw), range(1, count + 1), ExactSearch()
     deals = [ks.deal(seed, rules) for seed in seeds]
 
     def fair(limits: ks.Limits) -> int:
         return ks.win_rates(rules, seeds, player="fair", limits=limits).results[0].won
 
     players: dict[str, Callable[[], int]] = {
-        "Ordinary": lambda: sum(engine.ordinary_wins(deal, 1) for deal in deals),
-        "Sampled layouts": lambda: sum(_wins_by_sampling(engine, deal) for deal in deals),
+        "Ordinary": lambda: sum(exact.ordinary_wins(deal, 1) for deal in deals),
+        "Sampled layouts": lambda: sum(_wins_by_sampling(exact, deal) for deal in deals),
         "Fitted value": lambda: fair(_NO_LOOKAHEAD),
         "Fitted value with lookahead": lambda: fair(_LOOKAHEAD_ONLY),
         "The fair player": lambda: fair(ks.Limits()),

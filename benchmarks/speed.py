@@ -36,12 +36,12 @@ def _peak_memory() -> str:
 def _measure(rules: ks.Rules, seeds: range) -> tuple[Answers, str]:
     """Time each deal alone, which costs a call from Python that `stats` shares among many."""
     from klondike_solver.deals.shuffles.bulk import shuffled_decks
-    from klondike_solver.search.exact.driver import Engine
+    from klondike_solver.search.exact.driver import ExactSearch
 
-    engine, answers = Engine(), {}
+    exact, answers = ExactSearch(), {}
     for seed, deck in zip(seeds, shuffled_decks(seeds, "solvitaire"), strict=True):
         start = time.perf_counter()
-        (decision,) = engine.decide_decks(deck[None], rules, ks.Limits())
+        (decision,) = exact.decide_decks(deck[None], rules, ks.Limits())
         answers[seed] = Answer(decision.verdict, time.perf_counter() - start, decision.nodes)
     return answers, _peak_memory()
 

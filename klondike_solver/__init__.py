@@ -30,7 +30,8 @@ from klondike_solver.game.errors import (
 from klondike_solver.game.moves import Move, MoveKind
 from klondike_solver.game.position import Column, Position
 from klondike_solver.game.rules import Rules, Scoring
-from klondike_solver.search.results import Limit, Limits, Result, Verdict
+from klondike_solver.search.limits import Limit, Limits
+from klondike_solver.search.results import Result, Verdict
 from klondike_solver.search.solver import Effort, solve
 from klondike_solver.version import __version__
 

@@ -26,11 +26,11 @@ def small_position(seed, fewest_cards=9, most_cards=15):
     rng.shuffle(cards)
 
     stock_size = rng.randint(0, min(8, len(cards) - 3))
-    stock, table = cards[:stock_size], cards[stock_size:]
-    table.sort(key=lambda card: card.rank + rng.gauss(0, 2))
-    piles = [[] for _ in range(max(rng.choice([1, 2, 2, 3, 3, 4, 7, 7]), -(-len(table) // 7)))]
-    for index, card in enumerate(table):
-        is_filling = len(piles) == 7 and len(table) - index <= sum(not pile for pile in piles)
+    stock, tableau = cards[:stock_size], cards[stock_size:]
+    tableau.sort(key=lambda card: card.rank + rng.gauss(0, 2))
+    piles = [[] for _ in range(max(rng.choice([1, 2, 2, 3, 3, 4, 7, 7]), -(-len(tableau) // 7)))]
+    for index, card in enumerate(tableau):
+        is_filling = len(piles) == 7 and len(tableau) - index <= sum(not pile for pile in piles)
         rng.choice([p for p in piles if (not p if is_filling else len(p) < 7)]).append(card)
     columns = [ks.Column(pile[:-1], pile[-1:]) for pile in piles]
     columns += [ks.Column()] * (7 - len(columns))

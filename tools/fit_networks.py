@@ -86,23 +86,23 @@ def _train(
     work: FairWorkspace, played: Array[View], redeals: int, first: int, rate: float
 ) -> float:
     """Play a batch of games and learn from each. Return the sum of their results."""
-    mind, total = work.mind[0], 0.0
+    search, total = work.search[0], 0.0
     for game in range(first, first + _BATCH):
         seed, length = game << 10, 0
         _deal(work.views[ROOT], redeals, seed)
         while True:
             plan(work, work.views[ROOT], 0, 3, BREADTH)
-            if not mind.option_count:
+            if not search.option_count:
                 break
             seed += CARD_COUNT // 4
             explores = random_below(_EXPLORE_ONE_IN, seed + 1 << 12) == 0
-            choice = random_below(mind.option_count, seed + 2 << 12) if explores else 0
+            choice = random_below(search.option_count, seed + 2 << 12) if explores else 0
             played[length] = work.views[ROOT] = work.views[choice]
             played[length].step, played[length].value = choice, work.views[0].value
             turn_over(work.views[ROOT], _random_unseen(played[length], seed + 3 << 12), seed)
             length += 1
 
-        target = mind.stop_value
+        target = search.stop_value
         total += target
         for index in range(length - 1, -1, -1):
             view = played[index]
@@ -127,7 +127,7 @@ def main(name: str, games: int | None, out: Path | None) -> None:
     for batch in range(batches):
         rules = LESSONS[name][batch % len(LESSONS[name])]
         redeals = UNLIMITED if rules.passes is None else rules.passes - 1
-        set_rules(work.mind[0], rules, name)
+        set_rules(work.search[0], rules, name)
         rate = _FIRST_RATE * (_LAST_RATE / _FIRST_RATE) ** (batch / batches)
         results.append(train(work, played, redeals, batch * _BATCH, rate) / _BATCH)
         if len(results) == max(batches // 20, 1):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE
 from klondike_solver.deals.shuffles.seeds import Seeds
 from klondike_solver.game.rules import BOTH_DRAWS, Rules
-from klondike_solver.search.results import NO_LIMITS
+from klondike_solver.search.limits import NO_LIMITS
 
 BENCH_SEEDS = "1..2000"
 
@@ -26,14 +26,14 @@ def bench(seeds: Seeds = BENCH_SEEDS) -> tuple[Timing, ...]:
     from klondike_solver.deals.sources import SeededDeals
 
     source = SeededDeals(seeds, DEFAULT_SHUFFLE)
-    from klondike_solver.search.exact.driver import Engine
+    from klondike_solver.search.exact.driver import ExactSearch
 
-    engine = Engine()
+    exact = ExactSearch()
     timings = []
     for rules in BOTH_DRAWS:
         start, nodes = time.perf_counter(), 0
         for block in source.blocks():
-            nodes += sum(each.nodes for each in engine.decide_decks(block.decks, rules, NO_LIMITS))
+            nodes += sum(each.nodes for each in exact.decide_decks(block.decks, rules, NO_LIMITS))
         seconds = time.perf_counter() - start
         timings.append(Timing(rules=rules, deals=source.count, nodes=nodes, seconds=seconds))
     return tuple(timings)

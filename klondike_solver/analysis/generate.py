@@ -11,7 +11,8 @@ from klondike_solver.game.errors import RulesError
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
 from klondike_solver.game.rules import DEFAULT_RULES, Rules
-from klondike_solver.search.results import NO_LIMITS, Clock, Limit, Limits, Verdict
+from klondike_solver.search.limits import NO_LIMITS, Clock, Limit, Limits
+from klondike_solver.search.results import Verdict
 
 if TYPE_CHECKING:
     from klondike_solver.deals.sources import SeededDeals
@@ -72,26 +73,26 @@ def _winnable_deals(
     source: "SeededDeals", rules: Rules, wanted: str | None, limits: Limits
 ) -> Iterator[WinnableDeal | None]:
     from klondike_solver.deals.shuffles.bulk import as_cards
-    from klondike_solver.search.beam.driver import Shortener
+    from klondike_solver.search.beam.driver import BeamSearch
     from klondike_solver.search.beam.shortening import briefly_shortened
-    from klondike_solver.search.exact.driver import Engine  # loads Numba
+    from klondike_solver.search.exact.driver import ExactSearch  # loads Numba
     from klondike_solver.search.lines.unpacking import winning_moves
 
-    engine, shortener = Engine(limits.memory), Shortener(memory=1)
+    exact, beam = ExactSearch(limits.memory), BeamSearch(memory=1)
     for block in source.blocks():
         for seed, deck in zip(*block, strict=True):
             clock = Clock(limits)
             if clock.limit_reached() is Limit.CANCELLED:
                 return
             position = Position.from_deck(as_cards(deck), rules)
-            wins = engine.ordinary_wins(position, _GAMES)
+            wins = exact.ordinary_wins(position, _GAMES)
             grade = next(grade for grade, fewest in _FEWEST_WINS.items() if wins >= fewest)
             if (
                 wanted in (None, grade)
-                and engine.decide(position, limits).verdict is Verdict.WINNABLE
+                and exact.decide(position, limits).verdict is Verdict.WINNABLE
             ):
-                moves = winning_moves(position, engine.winning_transfers())
-                best = briefly_shortened(shortener, position, moves, _WIDTH, clock)
+                moves = winning_moves(position, exact.winning_steps())
+                best = briefly_shortened(beam, position, moves, _WIDTH, clock)
                 yield WinnableDeal(
                     seed=seed, position=position, difficulty=grade, moves=tuple(best)
                 )

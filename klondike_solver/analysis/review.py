@@ -7,8 +7,9 @@ from itertools import accumulate
 
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
+from klondike_solver.search.limits import NO_LIMITS, Limits
 from klondike_solver.search.lines.plays import first_play
-from klondike_solver.search.results import NO_LIMITS, Limits, Verdict
+from klondike_solver.search.results import Verdict
 from klondike_solver.search.solver import with_every_card
 
 
@@ -44,9 +45,9 @@ def review(
     position, moves = with_every_card(position), list(moves)
     if position.play(*moves).is_won:
         return Review(outcome=ReviewOutcome.WON, verdict=Verdict.WINNABLE)
-    from klondike_solver.analysis.hints.exact import Adviser  # loads Numba
+    from klondike_solver.analysis.hints.exact import PerfectPlayer  # loads Numba
 
-    adviser = Adviser(limits)
+    player = PerfectPlayer(limits)
     positions = list(accumulate(moves, Position.play, initial=position))
 
     # A lost game stays lost, so bisection works. Positions that a limit hides are passed over.
@@ -54,7 +55,7 @@ def review(
     undecided, index = list(range(len(positions))), len(moves)
     hidden: set[int] = set()
     while undecided:
-        verdict = adviser.verdict(positions[index])
+        verdict = player.verdict(positions[index])
         if verdict is Verdict.WINNABLE:
             last_winnable = index
         elif verdict is Verdict.UNWINNABLE:
@@ -75,6 +76,6 @@ def review(
         outcome=ReviewOutcome.THROWN_AWAY,
         verdict=verdict,
         losing_move=first_lost,
-        better=first_play(adviser.winning_line(positions[last_winnable])),
+        better=first_play(player.winning_line(positions[last_winnable])),
         undos=len(moves) - last_winnable,
     )

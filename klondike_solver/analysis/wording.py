@@ -1,28 +1,10 @@
 """Moves in a player's words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from klondike_solver.game.moves import Move, MoveKind
 from klondike_solver.game.position import Position
-
-
-class Instruction(NamedTuple):
-    """One card's move, or a whole run of draws and redeals, and the position after it."""
-
-    moves: tuple[Move, ...]
-    words: str
-    after: Position
-
-
-def instructions(position: Position, moves: Sequence[Move]) -> Iterator[Instruction]:
-    """The moves as steps for a person with real cards."""
-    for moves_a_card, group in groupby(moves, lambda move: move.moves_a_card):
-        for step in [(move,) for move in group] if moves_a_card else [tuple(group)]:
-            words = in_words(position, step)
-            position = position.play(*step)
-            yield Instruction(step, words, position)
 
 
 def in_words(position: Position, moves: Sequence[Move]) -> str:

@@ -6,9 +6,10 @@ from typing import TypeVar
 import click
 from click.core import ParameterSource
 
-from klondike_solver.deals.files.lines import read_small_file
+from klondike_solver.deals.files.decoding import read_small_file
+from klondike_solver.deals.files.paths import naming_file
 from klondike_solver.deals.moves.lists import parse_moves
-from klondike_solver.deals.positions import naming_file, parse_game
+from klondike_solver.deals.positions import parse_game
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.deals.shuffles.catalogue import deal
 from klondike_solver.game.errors import MoveError

@@ -1,7 +1,6 @@
 """Options that several commands share. Each decorator turns its options into one argument."""
 
 import functools
-import re
 from collections.abc import Callable, Iterable
 from typing import Any, cast
 
@@ -11,38 +10,27 @@ from klondike_solver.cli.game_input import read_game
 from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE, SHUFFLES
 from klondike_solver.game.errors import quoted
 from klondike_solver.game.rules import STOCK_SIZE, RuleOptions, Scoring
-from klondike_solver.search.results import DEFAULT_MEMORY, Limits
+from klondike_solver.search.limits import DEFAULT_MEMORY, Limits
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 
-class WholeNumber(click.ParamType[Any]):
-    """A whole number within bounds, with a plain error."""
-
-    name = "N"
-
-    def __init__(self, lowest: int | None = 1, highest: int | None = None, word: str = "") -> None:
-        self._lowest, self._highest, self._word = lowest, highest, word
+class _Passes(click.IntRange):
+    """A number of passes, or the word for no limit."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        """The number, or the word if that was given."""
-        text = str(value).strip().lower()
-        if self._word and text == self._word:
-            return text
-        if re.fullmatch(r"[+-]?[0-9](_?[0-9]){0,99}", text):
-            number = int(text)
-            if self._lowest is None or self._lowest <= number <= (self._highest or number):
-                return number
-        wanted = "a whole number"
-        if self._lowest is not None:
-            wanted += f" from {self._lowest} {f'to {self._highest}' if self._highest else 'up'}"
-        wanted += f", or {self._word}" if self._word else ""
-        return self.fail(f"{quoted(text)} is not {wanted}", param, ctx)
+        """The number, or "unlimited"."""
+        if str(value).strip().lower() == "unlimited":
+            return "unlimited"
+        try:
+            return super().convert(value, param, ctx)
+        except click.BadParameter:
+            self.fail(f"{quoted(str(value))} is not a number from 1 up, or unlimited", param, ctx)
 
 
-DRAW = WholeNumber(1, STOCK_SIZE)
-PASSES = WholeNumber(1, word="unlimited")
+DRAW = click.IntRange(1, STOCK_SIZE)
+PASSES = _Passes(1)
 FILE = click.Path(allow_dash=True, readable=False)  # for completion; the readers check it
 
 
@@ -105,16 +93,16 @@ def seeds_option(help_text: str) -> Decorator:
     )
 
 
-def given_rules(**options: Any) -> RuleOptions:
+def rules_from(**options: Any) -> RuleOptions:
     """The rules that were given on the command line."""
-    given = {name: value for name, value in options.items() if value is not None}
-    if given.get("passes") == "unlimited":
-        given["passes"] = None
-    return cast(RuleOptions, given)
+    rules = {name: value for name, value in options.items() if value is not None}
+    if rules.get("passes") == "unlimited":
+        rules["passes"] = None
+    return cast(RuleOptions, rules)
 
 
 rule_options = stacked(
-    click.option("--draw", type=DRAW, help="Cards turned per draw, 1-24.  [default: 3]"),
+    click.option("--draw", type=DRAW, metavar="N", help="Cards turned per draw.  [default: 3]"),
     click.option(
         "--passes",
         type=PASSES,
@@ -122,11 +110,13 @@ rule_options = stacked(
         help="Passes through the stock.  [default: unlimited]",
     ),
     house_rule_options,
-    gathered("rules", given_rules, ("draw", "passes", "worry_back", "scoring")),
+    gathered("rules", rules_from, ("draw", "passes", "worry_back", "scoring")),
 )
 
 limit_options = stacked(
-    click.option("--max-nodes", type=WholeNumber(), help="Give up on a deal after N nodes."),
+    click.option(
+        "--max-nodes", type=click.IntRange(1), metavar="N", help="Give up on a deal after N nodes."
+    ),
     click.option(
         "--time-limit",
         type=click.FloatRange(0, min_open=True),
@@ -135,7 +125,7 @@ limit_options = stacked(
     ),
     click.option(
         "--memory",
-        type=WholeNumber(1, 1 << 20),
+        type=click.IntRange(1, 1 << 20),
         metavar="MIB",
         help=f"Memory for one deal's search.  [default: {DEFAULT_MEMORY}]",
     ),
@@ -145,7 +135,7 @@ limit_options = stacked(
 
 position_arguments = stacked(
     click.argument("file", required=False, type=FILE),
-    click.option("--seed", type=WholeNumber(None), help="Use deal number N, and not a FILE."),
+    click.option("--seed", type=int, metavar="N", help="Use deal number N, and not a FILE."),
     shuffle_option,
     click.option("--moves", metavar="TEXT", help='Moves to play first, like "draw 5H:3 AS:F".'),
     click.option(

@@ -1,20 +1,18 @@
 """Read a position in whichever format it comes, and write it in a chosen one."""
 
-import contextlib
-import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Unpack
 
 from klondike_solver.deals import saved_game
-from klondike_solver.deals.files.lines import MOST_BYTES, SourceLine, read_small_file, source_lines
+from klondike_solver.deals.files.decoding import MOST_BYTES, read_small_file
+from klondike_solver.deals.files.lines import SourceLine, source_lines
+from klondike_solver.deals.files.paths import StrPath, naming_file
 from klondike_solver.deals.formats import diagram, digits, keyed, pysol, sigoden, solvitaire, text
 from klondike_solver.deals.formats.draft import Draft
 from klondike_solver.deals.saved_game import SavedGame
-from klondike_solver.game.errors import KlondikeError, PositionError, quoted
+from klondike_solver.game.errors import PositionError, quoted
 from klondike_solver.game.position import Position
 from klondike_solver.game.rules import RuleOptions
-
-StrPath = str | os.PathLike[str]
 
 
 class Format(NamedTuple):
@@ -90,16 +88,3 @@ def _format_of(lines: Sequence[SourceLine]) -> Format:
     if keyed.line_with_key(lines, [*"1234567"]):
         raise PositionError("this fits two formats, text and diagram; add a line like 'draw: 3'")
     raise lines[0].error(f"{quoted(lines[0].text)} starts no known format ({', '.join(FORMATS)})")
-
-
-@contextlib.contextmanager
-def naming_file(path: StrPath, error: type[KlondikeError] = PositionError) -> Iterator[None]:
-    """Put a file's name in front of any error in using it."""
-    name = os.fspath(path)
-    name = name if name.isprintable() else repr(name)
-    try:
-        yield
-    except KlondikeError as cause:
-        raise type(cause)(f"{name}: {cause}") from None
-    except OSError as cause:
-        raise error(f"{name}: {cause.strerror or cause}") from None

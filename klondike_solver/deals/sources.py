@@ -5,13 +5,14 @@ import hashlib
 import itertools
 import tempfile
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
-from klondike_solver.deals.files.lines import SourceLine, source_line, text_stream
+from klondike_solver.deals.files.decoding import NOT_TEXT, text_stream
+from klondike_solver.deals.files.lines import SourceLine, source_line
+from klondike_solver.deals.files.paths import StrPath, naming_file
 from klondike_solver.deals.formats import digits, keyed
-from klondike_solver.deals.positions import StrPath, naming_file
 from klondike_solver.deals.shuffles.bulk import Decks, as_array, shuffled_decks
 from klondike_solver.deals.shuffles.catalogue import shuffle_named
 from klondike_solver.deals.shuffles.seeds import Seeds, first_seeds, seed_ranges
@@ -27,19 +28,6 @@ class Block(NamedTuple):
 
     numbers: Sequence[int]
     decks: Decks
-
-
-class DealSource(Protocol):
-    """Deals that have been checked, and can be gone through in constant memory."""
-
-    name: str  # says which deal each number stands for
-    count: int
-
-    def has(self, number: int) -> bool:
-        """Whether a number that goes with this source's name is one of its deals."""
-
-    def blocks(self) -> Iterator[Block]:
-        """Every deal, in order."""
 
 
 class SeededDeals:
@@ -108,6 +96,11 @@ class FiledDeals:
             yield Block(rows["line"].tolist(), rows["deck"].copy())
 
 
+# Deals that have been checked, and can be gone through in constant memory. A source's `name` says
+# which deal each number stands for.
+DealSource = SeededDeals | FiledDeals
+
+
 def _deal_lines(path: StrPath) -> Iterator[SourceLine]:
     with (
         open(0 if path == "-" else path, "rb", closefd=path != "-") as file,
@@ -117,7 +110,7 @@ def _deal_lines(path: StrPath) -> Iterator[SourceLine]:
         for number, raw in enumerate(iter(lambda: stream.readline(_LONGEST_LINE), ""), 1):
             line = source_line(number, raw)
             if "\0" in raw:
-                raise PositionError("this is a binary file, not text; save it as UTF-8 text")
+                raise PositionError(NOT_TEXT)
             if len(raw) == _LONGEST_LINE:
                 raise line.error("the line is too long; write one 156-digit deal a line")
             if line.text:

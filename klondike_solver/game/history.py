@@ -20,11 +20,6 @@ class History:
         self.undone = list(undone)
 
     @property
-    def start(self) -> Position:
-        """The position before the first move."""
-        return self._positions[0]
-
-    @property
     def position(self) -> Position:
         """The position now."""
         return self._positions[-1]

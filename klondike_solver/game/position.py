@@ -114,9 +114,9 @@ class Position:
     def play(self, *moves: Move | str) -> "Position":
         """The position after `moves`. An illegal one raises `MoveError`."""
         position = self
-        for number, given in enumerate(moves, 1):
+        for number, each in enumerate(moves, 1):
             try:
-                move = Move.from_text(given) if isinstance(given, str) else given
+                move = Move.from_text(each) if isinstance(each, str) else each
             except MoveError as error:
                 raise MoveError(f"move {number}: {error}") from None
             if reason := position.why_illegal(move):

@@ -1,4 +1,4 @@
-"""What a player at the table may know."""
+"""What a player may know."""
 
 import dataclasses
 

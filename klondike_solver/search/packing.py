@@ -11,6 +11,7 @@ from klondike_solver.game.position import DEALT_BY_ROWS, Position
 from klondike_solver.game.rules import STOCK_SIZE
 from klondike_solver.search.kernel.board.cardsets import Cards, bit_of
 from klondike_solver.search.kernel.board.state import LOCKED_PER_COLUMN, NO_CARD, Layout
+from klondike_solver.search.kernel.board.stock import UNLIMITED
 from klondike_solver.search.kernel.runtime.jit import Array, records
 
 _BITS = {card: bit_of(card) for card in DECK}
@@ -22,10 +23,10 @@ def set_of(cards: Iterable[Card]) -> Cards:
     return sum(1 << _BITS[card] for card in cards if card.is_known)
 
 
-def redeals_of(position: Position) -> int | None:
-    """The redeals left, or None if they cannot run out: each stock card needs at most one."""
-    left = position.redeals_left
-    return None if left is None or left >= len(position.stock) + len(position.waste) else left
+def redeals_of(position: Position) -> int:
+    """The redeals left, or `UNLIMITED` if they cannot run out: a stock card needs at most one."""
+    left, stock_size = position.redeals_left, len(position.stock) + len(position.waste)
+    return UNLIMITED if left is None or left >= stock_size else left
 
 
 def _padded(cards: Sequence[Card], size: int) -> list[int]:

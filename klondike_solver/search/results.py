@@ -1,15 +1,10 @@
-"""What a search is allowed, and what it answers."""
+"""What a search answers."""
 
-import threading
-import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
-from klondike_solver.game.errors import RulesError
 from klondike_solver.game.moves import Move, length_of
-
-DEFAULT_MEMORY = 64
-MEBIBYTE = 1 << 20
+from klondike_solver.search.limits import Limit
 
 
 class Verdict(StrEnum):
@@ -18,67 +13,6 @@ class Verdict(StrEnum):
     WINNABLE = "winnable"
     UNWINNABLE = "unwinnable"
     UNKNOWN = "unknown"
-
-
-class Limit(StrEnum):
-    """What stopped a search early."""
-
-    NODES = "nodes"
-    TIME = "time"
-    MEMORY = "memory"
-    CANCELLED = "cancelled"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Limits:
-    """What one deal may cost.
-
-    `time_limit` is in seconds and leaves out compiling. `memory` is the size of the search's
-    tables in MiB; None lets each job choose. Setting `cancel` from another thread stops the
-    search as a limit does.
-    """
-
-    max_nodes: int | None = None
-    time_limit: float | None = None
-    memory: int | None = None
-    cancel: threading.Event | None = field(default=None, compare=False)
-
-    def __post_init__(self) -> None:
-        for name, value in ("max_nodes", self.max_nodes), ("memory", self.memory):
-            if value is not None and (type(value) is not int or value < 1):
-                raise RulesError(f"{name} must be a whole number of at least 1, not {value!r}")
-        if self.time_limit is not None and not self.time_limit > 0:
-            raise RulesError(f"time_limit must be more than 0 seconds, not {self.time_limit!r}")
-
-
-NO_LIMITS = Limits()
-
-
-class Clock:
-    """Counts a time limit down from the moment that it is made."""
-
-    def __init__(self, limits: Limits, seconds_so_far: float = 0.0) -> None:
-        self.limits = limits
-        self._start = time.perf_counter() - seconds_so_far
-
-    @property
-    def seconds(self) -> float:
-        """The time so far."""
-        return time.perf_counter() - self._start
-
-    def limits_left(self) -> Limits:
-        """The limits for a search that starts now, and shares this clock's time."""
-        if self.limits.time_limit is None:
-            return self.limits
-        return replace(self.limits, time_limit=max(self.limits.time_limit - self.seconds, 1e-9))
-
-    def limit_reached(self) -> Limit | None:
-        """Why the work must stop now, if it must."""
-        if self.limits.cancel is not None and self.limits.cancel.is_set():
-            return Limit.CANCELLED
-        if self.limits.time_limit is not None and self.seconds >= self.limits.time_limit:
-            return Limit.TIME
-        return None
 
 
 @dataclass(frozen=True, kw_only=True)

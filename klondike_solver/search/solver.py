@@ -7,8 +7,8 @@ from enum import StrEnum
 from klondike_solver.game.errors import RulesError, UnknownCardsError
 from klondike_solver.game.position import Position
 from klondike_solver.game.view import filled_in
-from klondike_solver.search.lines.unpacking import tidy_winning_moves
-from klondike_solver.search.results import NO_LIMITS, Clock, Limits, Result, Verdict
+from klondike_solver.search.limits import NO_LIMITS, Clock, Limits
+from klondike_solver.search.results import Result, Verdict
 
 SHORTEST_TIME_LIMIT = 60.0
 SHORTEST_MEMORY = 700
@@ -60,19 +60,19 @@ def ever_better_results(position: Position, effort: Effort, limits: Limits) -> I
     if not first.moves or effort is Effort.QUICK:
         return
     from klondike_solver.search.beam import shortening
-    from klondike_solver.search.beam.driver import Shortener
+    from klondike_solver.search.beam.driver import BeamSearch
 
     memory = limits.memory or SHORTEST_MEMORY
-    shortener = Shortener(min(memory, SHORT_MEMORY) if effort is Effort.SHORT else memory)
-    shortener.nodes = first.nodes
+    beam = BeamSearch(min(memory, SHORT_MEMORY) if effort is Effort.SHORT else memory)
+    beam.nodes = first.nodes
     clock = Clock(limits, first.seconds)
-    for best in shortening.ever_shorter(shortener, position, first.moves, clock):
+    for best in shortening.ever_shorter(beam, position, first.moves, clock):
         yield Result(
             verdict=first.verdict,
             moves=tuple(best.moves),
             minimal=best.minimal,
             score=position.play(*best.moves).score,
-            nodes=shortener.nodes,
+            nodes=beam.nodes,
             seconds=clock.seconds,
             limit=best.limit,
         )
@@ -81,13 +81,14 @@ def ever_better_results(position: Position, effort: Effort, limits: Limits) -> I
 
 
 def _first_win(position: Position, limits: Limits) -> Result:
-    from klondike_solver.search.exact.driver import Engine  # loads Numba
+    from klondike_solver.search.exact.driver import ExactSearch  # loads Numba
+    from klondike_solver.search.lines.tidying import tidy_winning_moves
 
-    engine = Engine(limits.memory)
+    exact = ExactSearch(limits.memory)
     clock = Clock(limits)
-    verdict, limit, nodes = engine.decide(position, limits)
+    verdict, limit, nodes = exact.decide(position, limits)
     is_won = verdict is Verdict.WINNABLE
-    moves = tidy_winning_moves(position, engine.winning_transfers()) if is_won else []
+    moves = tidy_winning_moves(position, exact.winning_steps()) if is_won else []
     return Result(
         verdict=verdict,
         moves=tuple(moves),

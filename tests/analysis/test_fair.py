@@ -35,7 +35,7 @@ def test_rearranging_the_hidden_cards_never_changes_a_fair_hint(seed):
 
 @pytest.mark.parametrize("draw", [1, 3])
 @pytest.mark.parametrize("seed", [2, 3, 4])
-def test_nor_does_it_change_a_hint_that_is_chosen_by_playouts_or_trials(seed, draw):
+def test_nor_does_it_change_a_hint_that_is_chosen_by_playouts_or_solved_layouts(seed, draw):
     position = ks.deal(seed, ks.Rules(draw))
     hidden = players_view(position).unknown_cards
     swap = dict(zip(hidden, reversed(hidden), strict=True))
@@ -68,7 +68,7 @@ def test_a_lost_game_is_not_over_while_a_stock_card_can_go_home():
 
 
 @pytest.mark.parametrize(("draw", "seed"), [(1, 4), (3, 44)])
-def test_asking_after_each_single_move_wins_an_easy_game_by_playouts_or_trials(draw, seed):
+def test_asking_after_each_single_move_wins_an_easy_game_by_playouts_or_solved_layouts(draw, seed):
     limits = ks.Limits(max_nodes=110_000)
     assert followed(ks.deal(seed, ks.Rules(draw)), 1, fair=True, limits=limits).is_won
 
@@ -76,8 +76,8 @@ def test_asking_after_each_single_move_wins_an_easy_game_by_playouts_or_trials(d
 def test_a_study_plays_by_the_hints():
     rules = ks.Rules(scoring="vegas")
     ends = [followed(ks.deal(seed, rules), None, fair=True, limits=BRIEF) for seed in (2, 3)]
-    same_thought = ks.Limits(max_nodes=BRIEF.max_nodes * 10)
-    (result,) = ks.win_rates(rules, [2, 3], player="fair", limits=same_thought).results
+    same_budget = ks.Limits(max_nodes=BRIEF.max_nodes * 10)
+    (result,) = ks.win_rates(rules, [2, 3], player="fair", limits=same_budget).results
     assert result.won == sum(end.is_won for end in ends)
     assert result.mean_score == sum(end.score for end in ends) / 2
 

@@ -4,7 +4,7 @@ import klondike_solver as ks
 from klondike_solver.analysis.hints.reasons import reason_for
 from klondike_solver.analysis.wording import in_words
 from klondike_solver.search.lines import plays
-from klondike_solver.search.lines.progress import steady_line
+from klondike_solver.search.lines.progress import line_to_progress
 from tests.judging import kernel_says_winnable, kernel_wins
 from tests.positions import midgame, tight_pair, typed
 
@@ -32,11 +32,12 @@ def test_a_planner_that_goes_round_is_overruled():
 
     position = ks.deal(2)
     for _ in range(12):
-        line = steady_line(position, always_draws, kernel_says_winnable)
+        line = line_to_progress(position, always_draws, kernel_says_winnable)
         assert plays.is_progress(position.play(*line[:-1]), line[-1])
         assert (
             len(line) == 1
-            or steady_line(position.play(line[0]), always_draws, kernel_says_winnable) == line[1:]
+            or line_to_progress(position.play(line[0]), always_draws, kernel_says_winnable)
+            == line[1:]
         )
         position = position.play(line[0])
     assert kernel_wins(position)

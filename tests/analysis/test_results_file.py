@@ -8,7 +8,7 @@ import filelock
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis.studies.workers import chunks as worker
+from klondike_solver.analysis.studies.workers import chunks
 from tests.support import KLONDIKE, output_of, start
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
@@ -22,13 +22,13 @@ def out(tmp_path):
 @pytest.fixture
 def work_done(monkeypatch):
     """The deals and rule sets that workers are given."""
-    done, run_chunk = [], worker.run_chunk
+    done, run_chunk = [], chunks.run_chunk
 
     def spy(job, chunk):
         done.extend((deal, index) for deal in chunk.numbers for index in chunk.rule_sets)
         return run_chunk(job, chunk)
 
-    monkeypatch.setattr(worker, "run_chunk", spy)
+    monkeypatch.setattr(chunks, "run_chunk", spy)
     return done
 
 
@@ -87,7 +87,7 @@ def test_a_retry_that_is_stopped_at_once_leaves_the_file_as_it_was(out, tmp_path
     assert ks.win_rates(rule_sets, seeds, out=out) == ks.win_rates(rule_sets, seeds)
 
 
-def test_a_fair_study_resumes_only_with_the_same_thought(out):
+def test_a_fair_study_resumes_only_with_the_same_budget(out):
     settings = {"seeds": "1..2", "player": "fair", "out": out}
     first = ks.win_rates(limits=ks.Limits(max_nodes=20), **settings)
     assert ks.win_rates(limits=ks.Limits(max_nodes=20), **settings) == first

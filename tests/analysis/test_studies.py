@@ -67,7 +67,7 @@ def test_every_seed_at_once_starts_and_can_be_cancelled():
 
 
 def test_a_slow_chunk_is_overtaken(monkeypatch):
-    monkeypatch.setattr(pool, "_PATIENCE", 0)
+    monkeypatch.setattr(pool, "_OVERTAKE_AFTER", 0)
     futures = [Future() for _ in range(6)]
     for number, future in enumerate(futures[1:], 1):
         future.set_result([number])

@@ -8,9 +8,9 @@ import pytest
 from textual.geometry import Size
 
 import klondike_solver as ks
-from klondike_solver.cli.play.app import TableApp
+from klondike_solver.cli.play.app import PlayApp
 from klondike_solver.cli.play.board import Board
-from klondike_solver.cli.play.placement import STOCK, Layout
+from klondike_solver.cli.play.placement import STOCK, Placement
 from klondike_solver.cli.play.saves import Saves
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.cards import DECK
@@ -28,34 +28,34 @@ def saves(tmp_path, monkeypatch):
     return Saves()
 
 
-def at_the_table(script, game=None):
-    """Start the app as the command does, run ``script(table)``, and return the game as it ends."""
+def on_screen(script, game=None):
+    """Start the app as the command does, run ``script(screen)``, and return the game as it ends."""
     saves = Saves()
-    app = TableApp(saves.opening(game, {}), saves)
+    app = PlayApp(saves.opening(game, {}), saves)
     app.SECONDS_PER_MOVE = 0.01
 
     async def run():
         async with app.run_test(size=(80, 24)) as pilot:
-            await script(Table(app, pilot))
+            await script(Screen(app, pilot))
 
     asyncio.run(run())
     return app.game
 
 
-class Table:
+class Screen:
     def __init__(self, app, pilot):
         self.app, self.pilot, self.press = app, pilot, pilot.press
 
     @property
-    def screen(self):
+    def text(self):
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
     async def says(self, words):
         for _ in range(3000):  # long enough to compile a kernel
-            if words in " ".join(self.screen.split()):
+            if words in " ".join(self.text.split()):
                 return
             await self.pilot.pause(0.05)
-        pytest.fail(self.screen)
+        pytest.fail(self.text)
 
     async def click(self, card_or_pile, times=1):
         spots = self.app.query_one(Board).spots().spots
@@ -83,102 +83,102 @@ def solution():
     return ks.solve(SEED_2.start).moves
 
 
-@pytest.mark.parametrize("play", [Table.by_mouse, Table.by_keys])
+@pytest.mark.parametrize("play", [Screen.by_mouse, Screen.by_keys])
 def test_a_whole_game(play):
-    async def script(table):
+    async def script(screen):
         for move in solution():
-            await play(table, move)
-        await table.says("You won")
+            await play(screen, move)
+        await screen.says("You won")
 
-    assert at_the_table(script, SEED_2).moves == solution()
+    assert on_screen(script, SEED_2).moves == solution()
 
 
 def test_undo_and_redo_restore_the_score_and_an_illegal_move_says_why():
-    async def script(table):
-        await table.press("6", "4")
-        await table.says("Score 5 Pass 1 Draw 3 Seed 2")
-        await table.press("u")
-        await table.says("Score 0")
-        await table.press("1", "2")
-        await table.says("5♥ does not go on 8♠")
-        await table.pilot.click("#commands", (18, 0))
-        await table.says("Score 5")
+    async def script(screen):
+        await screen.press("6", "4")
+        await screen.says("Score 5 Pass 1 Draw 3 Seed 2")
+        await screen.press("u")
+        await screen.says("Score 0")
+        await screen.press("1", "2")
+        await screen.says("5♥ does not go on 8♠")
+        await screen.pilot.click("#commands", (18, 0))
+        await screen.says("Score 5")
 
-    assert at_the_table(script, SEED_2).position == SEED_2.start.play("8C:4")
+    assert on_screen(script, SEED_2).position == SEED_2.start.play("8C:4")
 
 
 def test_a_double_click_sends_a_card_home_unless_its_first_click_made_a_move():
-    async def script(table):
-        await table.click(2)
-        await table.click(1, times=2)
-        await table.says("needs J♥ before Q♥")
-        await table.click(ks.Card(13, "S"))
-        await table.click(3, times=2)
+    async def script(screen):
+        await screen.click(2)
+        await screen.click(1, times=2)
+        await screen.says("needs J♥ before Q♥")
+        await screen.click(ks.Card(13, "S"))
+        await screen.click(3, times=2)
 
-    assert at_the_table(script, ENDGAME).moves == (ks.Move.from_text("KS:3"),)
+    assert on_screen(script, ENDGAME).moves == (ks.Move.from_text("KS:3"),)
 
 
 def test_a_card_comes_back_from_a_foundation_by_keys():
-    async def script(table):
-        await table.press("f", "f", "3")
+    async def script(screen):
+        await screen.press("f", "f", "3")
 
-    assert at_the_table(script, ENDGAME).moves == (ks.Move.from_text("KD:3"),)
+    assert on_screen(script, ENDGAME).moves == (ks.Move.from_text("KD:3"),)
 
 
 @pytest.mark.parametrize("key", "hH")
 def test_a_hint_is_fair_and_marks_its_cards(key):
     advice = ks.hint(SEED_2.start, fair=True)
 
-    async def script(table):
-        await table.press(key)
-        await table.says(advice.text)
-        assert f"{advice.moves[-1].card.symbol:<5}*" in table.screen
+    async def script(screen):
+        await screen.press(key)
+        await screen.says(advice.text)
+        assert f"{advice.moves[-1].card.symbol:<5}*" in screen.text
 
-    at_the_table(script, SEED_2)
+    on_screen(script, SEED_2)
 
 
 def test_going_back_from_a_lost_game_and_watching_the_solver():
-    async def script(table):
-        await table.press("space", "space")
-        await table.says("No useful move is left")
-        await table.press("c")
-        await table.says("can no longer be won")
-        await table.press("b")
-        await table.says("Went back 1 move")
-        await table.press("s")
-        await table.says("You won")
+    async def script(screen):
+        await screen.press("space", "space")
+        await screen.says("No useful move is left")
+        await screen.press("c")
+        await screen.says("can no longer be won")
+        await screen.press("b")
+        await screen.says("Went back 1 move")
+        await screen.press("s")
+        await screen.says("You won")
 
     start = typed(
         "draw: 1 / passes: 1 / worry-back: no / foundations: KC KD TH KS / stock: JH QH / 1: KH"
     )
-    assert at_the_table(script, SavedGame(start)).position.is_won
+    assert on_screen(script, SavedGame(start)).position.is_won
 
 
 def test_a_change_of_mode_deals_again_and_is_remembered(saves):
-    async def script(table):
-        await table.says("Draw 3")
-        await table.press("space", "n", "s", "w")
-        await table.pilot.pause()
-        await table.pilot.click("#draw-0")
-        await table.press("enter")
-        await table.says("which can be won")
+    async def script(screen):
+        await screen.says("Draw 3")
+        await screen.press("space", "n", "s", "w")
+        await screen.pilot.pause()
+        await screen.pilot.click("#draw-0")
+        await screen.press("enter")
+        await screen.says("which can be won")
 
-    game = at_the_table(script)
+    game = on_screen(script)
     assert (game.start.rules, game.moves) == (ks.Rules(1, scoring="vegas"), ())
     assert ks.solve(game.start, effort="quick").moves
     assert saves.opening(None, {}).mode == (game.start.rules, True)
 
 
 def test_quitting_saves_a_game_that_resumes_and_that_other_commands_read(saves, klondike):
-    async def first(table):
-        await table.press("6", "4", "space", "u", "q")
+    async def first(screen):
+        await screen.press("6", "4", "space", "u", "q")
 
-    async def second(table):
-        await table.says("Welcome back")
-        await table.press("r", "q")
+    async def second(screen):
+        await screen.says("Welcome back")
+        await screen.press("r", "q")
 
-    at_the_table(first, SEED_2)
-    assert at_the_table(second).position == SEED_2.start.play("8C:4", "draw")
+    on_screen(first, SEED_2)
+    assert on_screen(second).position == SEED_2.start.play("8C:4", "draw")
     assert klondike("replay", saves.path, "--json").json["moves"] == ["8C:4", "draw"]
     assert "Still winnable" in klondike("review", saves.path).out
 
@@ -198,13 +198,13 @@ def test_version_1_of_the_saved_game_stays_readable():
 def test_a_damaged_save_is_set_aside(saves, tmp_path, damage):
     saves.save(SEED_2._replace(moves=(ks.Move.from_text("8C:4"),)))
     saves.path.write_text(damaged := damage(saves.path.read_text()))
-    at_the_table(lambda table: table.says("could not be read"))
+    on_screen(lambda screen: screen.says("could not be read"))
     assert [path.read_text() for path in tmp_path.glob("damaged-*")] == [damaged]
 
 
 def test_an_unfinished_game_is_set_aside_for_another_position(saves, tmp_path):
     saves.save(SEED_2)
-    at_the_table(lambda table: table.says("unfinished game is kept"), ENDGAME)
+    on_screen(lambda screen: screen.says("unfinished game is kept"), ENDGAME)
     assert [ks.read_position(path) for path in tmp_path.glob("unfinished-*")] == [SEED_2.start]
 
 
@@ -219,10 +219,10 @@ def test_the_longest_column_is_playable_at_80_by_24():
     columns = [ks.Column()] * 6 + [ks.Column(rest[:6], run)]
     position = ks.Position(columns, rest[6:], foundations=(13, 13, 0, 0))
 
-    async def script(table):
-        await table.press("1")
-        assert all(card.symbol in table.screen for card in run)
-        await table.click(run[-1], times=2)
+    async def script(screen):
+        await screen.press("1")
+        assert all(card.symbol in screen.text for card in run)
+        await screen.click(run[-1], times=2)
 
-    assert at_the_table(script, SavedGame(position)).position.foundations[3] == 1
-    assert all(spot.region.right <= 80 for spot in Layout(position, Size(80, 20)).spots)
+    assert on_screen(script, SavedGame(position)).position.foundations[3] == 1
+    assert all(spot.region.right <= 80 for spot in Placement(position, Size(80, 20)).spots)

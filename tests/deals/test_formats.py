@@ -83,6 +83,11 @@ FORMS = {
     "utf-8 with a BOM": (FORMATS, lambda text: text.encode("utf-8-sig")),
     "utf-16": (FORMATS, lambda text: text.encode("utf-16")),
     "utf-16 big-endian": (FORMATS, lambda text: ("\ufeff" + text).encode("utf-16-be")),
+    "utf-32": (FORMATS, lambda text: text.encode("utf-32")),
+    "a DOS title": (FORMATS, lambda text: f"Spiel für Rita\n{text}".encode("cp850")),
+    "Windows spaces": (FORMATS, lambda text: (text.replace(" ", "\xa0") + "\xa0").encode("cp1252")),
+    "single quotes": (["solvitaire"], lambda text: text.replace('"', "'")),
+    "trailing commas": (["solvitaire"], lambda text: text.replace('"]', '",]')),
     "a Windows title": (FORMATS, lambda text: f"René’s game\n{text}".encode("cp1252")),
     "crlf": (FORMATS, lambda text: text.replace("\n", "\r\n")),
     "tabs": (FORMATS, lambda text: "\t" + text.replace(" ", "\t")),
@@ -184,7 +189,9 @@ def test_refusals_name_the_line_and_the_cause(name, old, new, message):
         (b"", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0", "binary"),
         (b"#" * 1_000_001, "over 1 MB"),
-        (b"[" * 500_000, "nested"),
+        (b"[" * 5000, "nested"),
+        (b"[" * 500_000, "far too long"),
+        (b'{"stock": [], "stock": []}', "Duplicate key"),
         (b"stock: AS\nwaste: 2S", "fits two formats"),
         (b"Dear diary", "no known format"),
     ],
@@ -204,3 +211,10 @@ def test_a_file_of_deals_is_checked_before_any_is_run(tmp_path):
     with pytest.raises(ks.PositionError, match="line 5: 153 digits"):
         ks.win_rates(deals=tmp_path / "deals", out=tmp_path / "out.csv")
     assert not (tmp_path / "out.csv").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_a_file_of_deals_in_each_encoding(tmp_path, encoding):
+    text = f"René’s deals\r\n“{ks.format_position(FRESH, 'digits').strip()}”\xa0\r\n"
+    (tmp_path / "deals").write_bytes(text.encode(encoding))
+    assert ks.win_rates(deals=tmp_path / "deals") == ks.win_rates(seeds=[2])

@@ -1,8 +1,7 @@
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.deals.shuffles import bulk
-from klondike_solver.deals.shuffles import solvitaire as solvitaire_shuffle
+from klondike_solver.deals.shuffles import bulk, solvitaire
 from klondike_solver.deals.shuffles.catalogue import SHUFFLES
 from klondike_solver.deals.shuffles.seeds import seed_ranges
 from tests.support import reference
@@ -20,7 +19,7 @@ def test_the_bulk_shuffle_is_the_plain_one():
     needs_an_extra_word = 5257882
     seeds = [*range(300), needs_an_extra_word, 2**31, 2**32 - 1]
     decks = bulk.shuffled_decks(seeds, "solvitaire")
-    assert list(map(bulk.as_cards, decks)) == list(map(solvitaire_shuffle.deck_of, seeds))
+    assert list(map(bulk.as_cards, decks)) == list(map(solvitaire.deck_of, seeds))
 
 
 @pytest.mark.parametrize("shuffle", SHUFFLES.values(), ids=list(SHUFFLES))

@@ -5,7 +5,6 @@
 """
 
 import contextlib
-import dataclasses
 import enum
 import inspect
 import io
@@ -49,9 +48,7 @@ def class_facts(name, cls):
         yield from (f"{name}.{member.name} is {member.value!r}" for member in cls)
     elif not issubclass(cls, Exception):
         yield from parameter_facts(name, cls)
-        fields = (
-            [each.name for each in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
-        )
+        fields = getattr(cls, "__dataclass_fields__", ())
         for member in dict.fromkeys([*fields, *vars(cls)]):
             if not member.startswith("_"):
                 yield f"{name} has {member}"

@@ -6,7 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import klondike_solver as ks
-from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins, shared_engine
+from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins, shared_search
 from tests.long_run import check_verdict
 from tests.positions import midgame, tight_pair, under, with_cards_mapped
 
@@ -68,7 +68,7 @@ def test_no_move_from_a_lost_position_leads_to_a_win(position):
 @given(positions, st.integers(1, 3))
 def test_the_restart_seed_and_the_ladder_never_change_a_verdict(position, seed):
     expected = kernel_wins(position)
-    assert kernel_wins(position, shared_engine(seed=seed)) == expected
+    assert kernel_wins(position, shared_search(seed=seed)) == expected
     with eager_ladder((18, 9)):
         assert kernel_wins(position) == expected
 
@@ -77,8 +77,8 @@ def test_a_table_so_small_that_it_forgets_never_changes_a_verdict():
     forgot = 0
     for seed in range(1, 41):
         position = ks.deal(seed, ks.Rules(draw=1, passes=1))
-        roomy = shared_engine().decide(position, ks.Limits())
-        cramped = shared_engine(memory=1).decide(position, ks.Limits())
+        roomy = shared_search().decide(position, ks.Limits())
+        cramped = shared_search(memory=1).decide(position, ks.Limits())
         assert cramped.verdict in (roomy.verdict, ks.Verdict.UNKNOWN)
         forgot += cramped.verdict is roomy.verdict and cramped.nodes != roomy.nodes
     assert forgot

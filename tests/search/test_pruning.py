@@ -9,7 +9,7 @@ import pytest
 import klondike_solver as ks
 from klondike_solver.search.kernel.exact.table import LOST
 from tests import brute_force
-from tests.judging import eager_ladder, kernel_wins, shared_engine
+from tests.judging import eager_ladder, kernel_wins, shared_search
 from tests.positions import typed
 
 WON_ONLY_BECAUSE = {
@@ -142,10 +142,10 @@ def test_a_card_going_home_holds_its_slot_while_its_support_comes_down():
 
 
 def test_no_member_of_an_open_circle_is_in_the_table():
-    engine, waiting = shared_engine(), 0
+    exact, waiting = shared_search(), 0
     for nodes in range(100, 201):
-        engine.decide(ks.deal(719, ks.Rules(draw=1)), ks.Limits(max_nodes=nodes))
-        work = engine._work
+        exact.decide(ks.deal(719, ks.Rules(draw=1)), ks.Limits(max_nodes=nodes))
+        work = exact._work
         search, table = work.search[0], work.table[0]
         entries = np.asarray(work.arena)[table.start : table.start + table.capacity]
         lost = set(entries["key"][entries["fact"] & LOST != 0])

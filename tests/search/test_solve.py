@@ -6,7 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import klondike_solver as ks
-from klondike_solver.search.exact.driver import SLICE
+from klondike_solver.search.limits import SLICE
 from tests.judging import kernel_says_winnable
 from tests.long_run import check_length
 from tests.positions import midgame, tight_pair, typed

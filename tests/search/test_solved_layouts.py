@@ -1,7 +1,8 @@
 import klondike_solver as ks
-from klondike_solver.search.fair.solved_layouts import Trials
-from klondike_solver.search.lines.unpacking import Transfer
-from klondike_solver.search.results import Clock
+from klondike_solver.search.fair.solved_layouts import SolvedLayouts
+from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, bit_of
+from klondike_solver.search.kernel.board.steps import HOMEWARD
+from klondike_solver.search.limits import Clock
 from tests.positions import typed
 
 # Without worrying back, the 9♥ can leave only by the 10♠, and the 8♥ may lie under it.
@@ -9,12 +10,12 @@ VIEW = typed(
     "draw: 3 / worry-back: no / foundations: KC KD 7H 9S"
     " / 1: ?? ?? | 9H / 2: TS / 3: KH QS JH / 4: KS QH JS"
 )
-GOOD = [Transfer(VIEW.columns[0].face_up[0], is_homeward=False)]
-FATAL = [Transfer(VIEW.columns[1].face_up[0], is_homeward=True)]
+GOOD = [bit_of(ks.Card(9, "H")) << CARD_COUNT]
+FATAL = [HOMEWARD | bit_of(ks.Card(10, "S")) << CARD_COUNT]
 
 
 def best(lines, values, budget=100_000):
-    return Trials().best(VIEW, lines, values, budget, Clock(ks.Limits()))
+    return SolvedLayouts().best(VIEW, lines, values, budget, Clock(ks.Limits()))
 
 
 def test_solved_layouts_overrule_the_network():

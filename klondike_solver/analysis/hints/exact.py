@@ -8,13 +8,14 @@ from klondike_solver.analysis.hints.reasons import reason_for
 from klondike_solver.analysis.wording import in_words
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
-from klondike_solver.search.beam.driver import Shortener
+from klondike_solver.search.beam.driver import BeamSearch
 from klondike_solver.search.beam.shortening import briefly_shortened
-from klondike_solver.search.exact.driver import Engine
+from klondike_solver.search.exact.driver import ExactSearch
+from klondike_solver.search.limits import Clock, Limits
 from klondike_solver.search.lines.plays import all_plays, first_play, identity, nearest_progress
-from klondike_solver.search.lines.progress import steady_line
+from klondike_solver.search.lines.progress import line_to_progress
 from klondike_solver.search.lines.unpacking import winning_moves
-from klondike_solver.search.results import Clock, Limits, Verdict
+from klondike_solver.search.results import Verdict
 from klondike_solver.search.solver import SHORT_MEMORY
 
 _WIDTH = 300
@@ -22,12 +23,12 @@ _NODES_FOR_ALTERNATIVE = 2_000_000
 _BEST_FIRST = [Verdict.WINNABLE, Verdict.UNKNOWN, Verdict.UNWINNABLE]
 
 
-class Adviser:
+class PerfectPlayer:
     """Answers questions about the positions of one game. One time limit covers them all."""
 
     def __init__(self, limits: Limits) -> None:
-        self._engine = Engine(limits.memory)
-        self._shortener = Shortener(min(limits.memory or SHORT_MEMORY, SHORT_MEMORY))
+        self._exact = ExactSearch(limits.memory)
+        self._beam = BeamSearch(min(limits.memory or SHORT_MEMORY, SHORT_MEMORY))
         self._clock = Clock(limits)
         self._plans: dict[Hashable, Sequence[Move]] = {}
 
@@ -39,14 +40,16 @@ class Adviser:
         limits = self._clock.limits_left()
         if limits.max_nodes is None and limits.time_limit is None:
             limits = dataclasses.replace(limits, max_nodes=usual_nodes)
-        verdict = self._engine.decide(position, limits).verdict
+        verdict = self._exact.decide(position, limits).verdict
         if verdict is not Verdict.WINNABLE:
             return verdict, []
-        return verdict, winning_moves(position, self._engine.winning_transfers())
+        return verdict, winning_moves(position, self._exact.winning_steps())
 
     def winning_line(self, position: Position) -> Sequence[Move]:
         """The start of a short win from a winnable position: at least its first play."""
-        line = steady_line(position, self._plan, lambda at: self.verdict(at) is Verdict.WINNABLE)
+        line = line_to_progress(
+            position, self._plan, lambda at: self.verdict(at) is Verdict.WINNABLE
+        )
         if not any(move.moves_a_card for move in line):  # a limit was reached on the way
             return self._plan(position)
         plan = self._plan(position)
@@ -56,7 +59,7 @@ class Adviser:
         if (key := identity(position)) not in self._plans:
             _, moves = self._search(position, None)
             self._plans[key] = moves and briefly_shortened(
-                self._shortener, position, moves, _WIDTH, self._clock
+                self._beam, position, moves, _WIDTH, self._clock
             )
         return self._plans[key]
 
@@ -65,9 +68,9 @@ def exact_hint(position: Position, limits: Limits) -> Hint:
     """The start of a short win, or else the most useful move, and how each other move does."""
     if position.is_won:
         return Hint(mode="exact", moves=(), text="", reason="", verdict=Verdict.WINNABLE)
-    adviser = Adviser(limits)
-    line = adviser.winning_line(position)
-    verdict = Verdict.WINNABLE if line else adviser.verdict(position)
+    player = PerfectPlayer(limits)
+    line = player.winning_line(position)
+    verdict = Verdict.WINNABLE if line else player.verdict(position)
     line = line or useful_line(position)
     moves = first_play(line)
 
@@ -77,7 +80,7 @@ def exact_hint(position: Position, limits: Limits) -> Hint:
             text=in_words(position, play),
             verdict=verdict
             if verdict is Verdict.UNWINNABLE
-            else adviser.verdict(position.play(*play), _NODES_FOR_ALTERNATIVE),
+            else player.verdict(position.play(*play), _NODES_FOR_ALTERNATIVE),
         )
         for play in all_plays(position)
         if play != moves

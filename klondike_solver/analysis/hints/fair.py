@@ -5,24 +5,24 @@ from klondike_solver.analysis.hints.reasons import reason_for
 from klondike_solver.analysis.wording import in_words
 from klondike_solver.game.position import Position
 from klondike_solver.game.view import players_view
-from klondike_solver.search.exact.driver import Engine
+from klondike_solver.search.exact.driver import ExactSearch
 from klondike_solver.search.fair.budget import game_budget, hint_budgets
-from klondike_solver.search.fair.driver import Thinker
+from klondike_solver.search.fair.driver import FairSearch
 from klondike_solver.search.fair.player import FairPlayer
 from klondike_solver.search.fair.sampling import winnable_shares
+from klondike_solver.search.limits import Clock, Limits
 from klondike_solver.search.lines.plays import all_plays, first_play
-from klondike_solver.search.results import Clock, Limits
 
 
 def fair_hint(view: Position, limits: Limits) -> Hint:
     """The fair player's next play, and the share of layouts that each play keeps winnable."""
-    engine, thinker = Engine(limits.memory), Thinker()
+    exact, fair = ExactSearch(limits.memory), FairSearch()
     clock = Clock(limits)
     for_choosing, for_sampling = hint_budgets(limits, view.rules)
-    line = FairPlayer(engine, thinker, for_choosing, clock).line(view)
+    line = FairPlayer(exact, fair, for_choosing, clock).line(view)
     moves = first_play(line)
     others = [play for play in all_plays(view) if play != moves] if moves else []
-    share, *shares = winnable_shares(engine, view, [moves, *others], for_sampling, clock)
+    share, *shares = winnable_shares(exact, view, [moves, *others], for_sampling, clock)
     ranked = sorted(zip(others, shares, strict=True), key=lambda pair: -pair[1])
     return Hint(
         mode="fair",
@@ -39,17 +39,19 @@ def fair_hint(view: Position, limits: Limits) -> Hint:
 
 def has_useful_move(position: Position, limits: Limits) -> bool:
     """Whether a fair hint would have anything to offer. This takes no lookahead."""
-    player = FairPlayer(Engine(limits.memory), Thinker(), 0, Clock(limits))
+    player = FairPlayer(ExactSearch(limits.memory), FairSearch(), 0, Clock(limits))
     return bool(player.line(players_view(position)))
 
 
-def play_fairly(position: Position, engine: Engine, thinker: Thinker, limits: Limits) -> Position:
+def play_fairly(
+    position: Position, exact: ExactSearch, fair: FairSearch, limits: Limits
+) -> Position:
     """Make the moves of each fair hint until there are none, and return where that ends.
 
     The limits are turned into a node budget, so the game does not depend on the machine.
     """
     clock = Clock(Limits(cancel=limits.cancel))
-    player = FairPlayer(engine, thinker, game_budget(limits, position.rules), clock)
+    player = FairPlayer(exact, fair, game_budget(limits, position.rules), clock)
     while not clock.limit_reached() and (line := player.line(players_view(position))):
         position = position.play(*first_play(line))
     return position

@@ -5,11 +5,11 @@ from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.errors import UnknownCardsError
 from klondike_solver.game.position import Position
 from klondike_solver.game.view import players_view, with_face_down_cards_hidden
-from klondike_solver.search.results import NO_LIMITS, Limits
+from klondike_solver.search.limits import NO_LIMITS, Limits
 
 
 def hint(position: Position, *, fair: bool = False, limits: Limits = NO_LIMITS) -> Hint:
-    """What to play now. The time limit is for the whole hint, and buys a fair one more thought.
+    """What to play now. The time limit is for the whole hint, and lengthens a fair one's search.
 
     The hint is fair, and looks at no face-down card, if `fair` is set or any card is ``??``.
     """

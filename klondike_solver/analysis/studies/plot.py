@@ -10,7 +10,7 @@ from klondike_solver.analysis.studies.published import SOURCE
 from klondike_solver.analysis.studies.rows import Player
 from klondike_solver.analysis.studies.tally import Study
 from klondike_solver.analysis.wording import counted
-from klondike_solver.deals.positions import StrPath, naming_file
+from klondike_solver.deals.files.paths import StrPath, naming_file
 from klondike_solver.game.errors import ResultsFileError
 
 _SUFFIXES = (".png", ".svg", ".pdf")

@@ -6,7 +6,8 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from klondike_solver.game.rules import Rules
-from klondike_solver.search.results import Limit, Limits, Verdict
+from klondike_solver.search.limits import Limit, Limits
+from klondike_solver.search.results import Verdict
 
 if TYPE_CHECKING:
     from klondike_solver.deals.shuffles.bulk import Decks

@@ -7,14 +7,14 @@ Z = 1.959963984540054  # the normal distribution's 97.5th percentile
 Interval = tuple[float, float]
 
 
-def wilson(successes: int, trials: int) -> Interval:
+def wilson(successes: int, total: int) -> Interval:
     """Wilson's score interval for a proportion."""
-    if not trials:
+    if not total:
         return 0.0, 1.0
     centre = successes + Z * Z / 2
-    spread = Z * math.sqrt(successes * (trials - successes) / trials + Z * Z / 4)
-    low, high = (centre - spread) / (trials + Z * Z), (centre + spread) / (trials + Z * Z)
-    return (low if successes else 0.0), (high if successes < trials else 1.0)
+    spread = Z * math.sqrt(successes * (total - successes) / total + Z * Z / 4)
+    low, high = (centre - spread) / (total + Z * Z), (centre + spread) / (total + Z * Z)
+    return (low if successes else 0.0), (high if successes < total else 1.0)
 
 
 def win_rate_interval(won: int, unknown: int, deals: int) -> Interval:
@@ -23,7 +23,7 @@ def win_rate_interval(won: int, unknown: int, deals: int) -> Interval:
 
 
 def paired_interval(only_first: int, only_second: int, pairs: int) -> Interval:
-    """Bonett and Price's interval for the difference of two proportions on the same trials."""
+    """Bonett and Price's interval for the difference of two proportions on the same deals."""
     first, second = (only_first + 1) / (pairs + 2), (only_second + 1) / (pairs + 2)
     spread = Z * math.sqrt((first + second - (first - second) ** 2) / (pairs + 2))
     return max(first - second - spread, -1.0), min(first - second + spread, 1.0)

@@ -11,12 +11,12 @@ from klondike_solver.analysis.studies.rows import Chunk, Job, Player
 from klondike_solver.analysis.studies.statistics import deals_for_precision
 from klondike_solver.analysis.studies.tally import Study, Tally
 from klondike_solver.analysis.studies.workers import pool
-from klondike_solver.deals.positions import StrPath
+from klondike_solver.deals.files.paths import StrPath
 from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE
 from klondike_solver.deals.shuffles.seeds import Seeds
 from klondike_solver.game.errors import RulesError
 from klondike_solver.game.rules import BOTH_DRAWS, Rules
-from klondike_solver.search.results import NO_LIMITS, Limits
+from klondike_solver.search.limits import NO_LIMITS, Limits
 
 if TYPE_CHECKING:
     from klondike_solver.deals.sources import DealSource

@@ -44,7 +44,7 @@ def bench(seeds: str, as_json: bool) -> None:
         ]
         for each in timings
     ]
-    output.say(f"{output.table(rows)}\n\nSignature: {signature}")
+    output.say(f"{output.aligned(rows)}\n\nSignature: {signature}")
 
 
 def _speed(deals: int, nodes: int, seconds: float) -> dict[str, object]:

@@ -13,14 +13,14 @@ from klondike_solver.cli.printing import output
 from klondike_solver.deals.positions import format_position
 from klondike_solver.game.moves import length_of
 from klondike_solver.game.rules import RuleOptions, Rules
-from klondike_solver.search.results import Limits
+from klondike_solver.search.limits import Limits
 
-_FIRST_DROUGHT = 1000
+_FIRST_LONG_WAIT = 1000
 
 
 @click.command(short_help="Supply winnable deals, graded by difficulty.")
 @click.option(
-    "--count", type=options.WholeNumber(), default=10, show_default=True, help="How many."
+    "--count", type=click.IntRange(1), metavar="N", default=10, show_default=True, help="How many."
 )
 @click.option(
     "--difficulty",
@@ -48,7 +48,7 @@ def generate(
       klondike generate --count 5 --difficulty easy
       klondike generate --count 1000 --draw 1 --json > deals.jsonl
     """
-    deals = _noting_droughts(
+    deals = _noting_long_waits(
         analysis.each_seed_tried(Rules(**rules), seeds, shuffle, difficulty, limits)
     )
     found = 0
@@ -68,11 +68,11 @@ def generate(
     return output.LEFT_UNKNOWN if found < count else 0
 
 
-def _noting_droughts(
+def _noting_long_waits(
     tried: Iterable[analysis.WinnableDeal | None],
 ) -> Iterator[analysis.WinnableDeal]:
     """The deals. Some grades hardly occur under some rules, which must not look like a hang."""
-    misses, note_at = 0, _FIRST_DROUGHT
+    misses, note_at = 0, _FIRST_LONG_WAIT
     for each in tried:
         misses = 0 if each else misses + 1
         if each:

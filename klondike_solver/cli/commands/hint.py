@@ -8,7 +8,8 @@ from klondike_solver.cli import options
 from klondike_solver.cli.printing import board, output
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.position import Position
-from klondike_solver.search.results import Limits, Verdict
+from klondike_solver.search.limits import Limits
+from klondike_solver.search.results import Verdict
 
 _STANDINGS = {
     Verdict.WINNABLE: "This position can be won.",
@@ -31,7 +32,7 @@ def hint(game: SavedGame, fair: bool, limits: Limits, as_json: bool) -> int:
     """Say what to play now, and how each other move would do.
 
     The position is --seed N, or a FILE (- for standard input). If any card is ??, the hint is
-    fair: it is the move most likely to win, and --time-limit buys it more thought.
+    fair: it is the move most likely to win, and --time-limit buys it a longer search.
 
     \b
     Examples:

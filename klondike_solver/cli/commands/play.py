@@ -20,7 +20,7 @@ from klondike_solver.search.solver import with_every_card
 @click.option(
     "--json", "as_json", is_flag=True, help="On quitting, write the game's state as JSON."
 )
-def play(rules: RuleOptions, as_json: bool, **given: Any) -> int:
+def play(rules: RuleOptions, as_json: bool, **position: Any) -> int:
     """Play full screen, with the mouse or the keyboard. Press ? for the keys.
 
     With no position, the last game carries on. With other rules, a new one starts.
@@ -31,8 +31,8 @@ def play(rules: RuleOptions, as_json: bool, **given: Any) -> int:
       klondike play --seed 2 --draw 1
     """
     game = None
-    if any(given[name] is not None for name in ("file", "seed", "moves", "moves_file")):
-        game = read_game(rules=rules, **given)
+    if any(position[name] is not None for name in ("file", "seed", "moves", "moves_file")):
+        game = read_game(rules=rules, **position)
         if len(game.start.unknown_cards) > 1:
             raise UnknownCardsError("some cards are unknown (??), and play needs every card")
         game = game._replace(start=with_every_card(game.start))
@@ -42,13 +42,13 @@ def play(rules: RuleOptions, as_json: bool, **given: Any) -> int:
             "play needs a terminal for its input and output, not a pipe or a file"
         )
 
-    from klondike_solver.cli.play.app import TableApp
+    from klondike_solver.cli.play.app import PlayApp
     from klondike_solver.cli.play.saves import Saves
 
     saves = Saves()
     with saves.locked():
-        opening = saves.opening(game, rules, given["shuffle"])
-        app = TableApp(opening, saves, output.has_unicode(sys.stderr))
+        opening = saves.opening(game, rules, position["shuffle"])
+        app = PlayApp(opening, saves, output.has_unicode(sys.stderr))
         logging.disable(logging.INFO)  # a note about compiling would spoil the screen
         app.run()
 

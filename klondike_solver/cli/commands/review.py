@@ -8,7 +8,8 @@ from klondike_solver.analysis.wording import counted, in_words
 from klondike_solver.cli import options
 from klondike_solver.cli.printing import board, output
 from klondike_solver.deals.saved_game import SavedGame
-from klondike_solver.search.results import Limits, Verdict
+from klondike_solver.search.limits import Limits
+from klondike_solver.search.results import Verdict
 
 _MEANINGS = {
     ReviewOutcome.WON: "every card is on its foundation.",

@@ -5,14 +5,15 @@ import sys
 
 import click
 
-from klondike_solver.analysis.wording import counted, instructions
+from klondike_solver.analysis.wording import counted
 from klondike_solver.cli import options
 from klondike_solver.cli.printing import board, output
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.position import Position
 from klondike_solver.game.rules import Rules
 from klondike_solver.search import solver
-from klondike_solver.search.results import Limit, Limits, Result, Verdict
+from klondike_solver.search.limits import Limit, Limits
+from klondike_solver.search.results import Result, Verdict
 from klondike_solver.search.solver import Effort
 
 
@@ -85,11 +86,11 @@ def _headline(result: Result, rules: Rules, wants_shortest: bool) -> str:
 
 def _say_moves(position: Position, result: Result, step: bool) -> None:
     is_watched = step and sys.stdin.isatty() and sys.stdout.isatty()
-    for number, instruction in enumerate(instructions(position, result.moves), 1):
+    for number, (line, after) in enumerate(board.solution_lines(position, result.moves), 1):
         if is_watched:
             output.note(click.style("\nPress a key for the next move, or q to stop.", dim=True))
             if click.getchar().lower() == "q":
                 return
-        output.say(("\n" if step or number == 1 else "") + board.numbered(number, instruction))
+        output.say(("\n" if step or number == 1 else "") + f"{number:3}. {line}")
         if step:
-            output.say(f"\n{board.board(instruction.after)}")
+            output.say(f"\n{board.board(after)}")

@@ -1,5 +1,6 @@
 """``klondike stats``."""
 
+import contextlib
 import os
 import time
 from typing import Any
@@ -18,7 +19,11 @@ from klondike_solver.game.rules import Rules
 
 @click.command(short_help="Measure win rates.")
 @click.option(
-    "--draw", type=options.DRAW, multiple=True, help="Cards per draw; repeatable.  [default: 1, 3]"
+    "--draw",
+    type=options.DRAW,
+    metavar="N",
+    multiple=True,
+    help="Cards per draw; repeatable.  [default: 1, 3]",
 )
 @click.option(
     "--passes",
@@ -47,7 +52,10 @@ from klondike_solver.game.rules import Rules
     help="Know every card, or play by fair hints.",
 )
 @click.option(
-    "--jobs", type=options.WholeNumber(1, 1024), help="Deals at a time.  [default: every core]"
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="Deals at a time.  [default: every core]",
 )
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 @click.option("--verify", is_flag=True, help="Replay every win on the plain rules.")
@@ -80,9 +88,7 @@ def stats(
       klondike stats --player fair --scoring vegas --seeds 1..200
     """
     rule_sets = [
-        Rules(
-            **options.given_rules(draw=each, passes=limit, worry_back=worry_back, scoring=scoring)
-        )
+        Rules(**options.rules_from(draw=each, passes=limit, worry_back=worry_back, scoring=scoring))
         for each in draw or (1, 3)
         for limit in passes or (None,)
     ]
@@ -95,7 +101,7 @@ def stats(
     start = time.perf_counter()
     progress = StudyProgress()
     try:
-        with progress:
+        with contextlib.closing(progress):
             study = win_rates(rule_sets, progress=progress, **settings)
     except KeyboardInterrupt:
         if progress.latest is None:

@@ -1,4 +1,4 @@
-"""The game at the table: keys and clicks in, the board and one line of talk out."""
+"""The game on the screen: keys and clicks in, the board and a one-line message out."""
 
 import functools
 import threading
@@ -13,8 +13,7 @@ from textual.timer import Timer
 from textual.widgets import Static
 
 from klondike_solver.analysis.wording import counted
-from klondike_solver.cli.play import gestures
-from klondike_solver.cli.play import questions as thoughts
+from klondike_solver.cli.play import gestures, questions
 from klondike_solver.cli.play.board import AsciiOnly, Board
 from klondike_solver.cli.play.dialogs import DIALOG_CSS, Help, Menu
 from klondike_solver.cli.play.gestures import Holding
@@ -28,7 +27,7 @@ from klondike_solver.game.cards import SUITS, Card
 from klondike_solver.game.history import History
 from klondike_solver.game.moves import Move, length_of, to_foundation
 from klondike_solver.game.rules import COLUMNS
-from klondike_solver.search.results import Limits
+from klondike_solver.search.limits import Limits
 
 _STOPPED = "Stopped. The game is yours again."
 _COMMANDS = (
@@ -44,7 +43,7 @@ _COMMANDS = (
 )
 
 
-class TableApp(App[None]):
+class PlayApp(App[None]):
     """One game at a time, saved after every change."""
 
     ENABLE_COMMAND_PALETTE = False
@@ -100,7 +99,7 @@ class TableApp(App[None]):
         return [*super().get_line_filters(), *([] if self._has_unicode else [AsciiOnly()])]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Keep the table's keys from working behind a dialog, or before the cards are dealt."""
+        """Keep the game's keys from working behind a dialog, or before the cards are dealt."""
         if action == "quit":
             return not isinstance(self.screen, Help)
         return len(self.screen_stack) <= 1 and not self._is_dealing
@@ -115,7 +114,7 @@ class TableApp(App[None]):
         )
 
     def on_unmount(self) -> None:
-        """Stop any thinking."""
+        """Stop any search."""
         self._cancel.set()
 
     def on_key(self, event: events.Key) -> None:
@@ -195,17 +194,17 @@ class TableApp(App[None]):
     # Asking the solver
 
     def action_ask(self, question: str) -> None:
-        """Put one of the questions in `thoughts`."""
+        """Put one of the questions in `questions`."""
         self._show("Thinking...")
-        self._think(functools.partial(getattr(thoughts, question), self.game))
+        self._in_background(functools.partial(getattr(questions, question), self.game))
 
-    def _think(self, thought: Callable[[Limits], Answer]) -> None:
+    def _in_background(self, task: Callable[[Limits], Answer]) -> None:
         """Work in a thread. Whatever the player does next makes its answer stale."""
         self._interrupt()
         cancel = self._cancel
 
         def work() -> None:
-            answer = thought(Limits(cancel=cancel))
+            answer = task(Limits(cancel=cancel))
             if not cancel.is_set():
                 self.call_later(self._answered, answer, cancel)  # safe from any thread
 
@@ -269,13 +268,13 @@ class TableApp(App[None]):
             self._changed("A new deal.")
 
     def _deal_winnable(self, news: str) -> None:
-        def thought(limits: Limits) -> Answer:
-            answer = thoughts.winnable_game(self._mode, self._opening.shuffle, limits)
+        def task(limits: Limits) -> Answer:
+            answer = questions.winnable_game(self._mode, self._opening.shuffle, limits)
             return answer._replace(message=news or answer.message)
 
         self._is_dealing = True
         self._message.update("Finding a winnable deal...")
-        self._think(thought)
+        self._in_background(task)
 
     def _begin(self, game: SavedGame) -> None:
         self._deal, self._history = game, History(game.start, game.moves, game.undone)
@@ -292,7 +291,7 @@ class TableApp(App[None]):
             score = score_text(position.score, position.rules)
             message = f"You won, in {moves}, with a score of {score}! Press n for a new game."
         else:
-            self._think(functools.partial(thoughts.dead_end, self.game))
+            self._in_background(functools.partial(questions.dead_end, self.game))
         self._show(self.save_error or message)
 
     def _save(self, write: Callable[[Any], None], value: object) -> None:

@@ -11,7 +11,7 @@ from textual.filter import LineFilter
 from textual.message import Message
 from textual.widget import Widget
 
-from klondike_solver.cli.play.placement import STOCK, Layout, Pile, Spot
+from klondike_solver.cli.play.placement import STOCK, Pile, Placement, Spot
 from klondike_solver.cli.printing.output import as_ascii
 from klondike_solver.game.cards import SUIT_SYMBOLS, Card
 from klondike_solver.game.moves import REDEAL
@@ -25,7 +25,7 @@ _SELECTED, _HINTED = "#ffe066", "#8ce3f0"
 
 
 class Board(Widget):
-    """The table. Selected and hinted cards are marked by a sign as well as by colour."""
+    """The board. Selected and hinted cards are marked by a sign as well as by colour."""
 
     class Clicked(Message):
         """A spot, or bare felt, was clicked once or twice."""
@@ -50,14 +50,14 @@ class Board(Widget):
         self._position, self._selected, self.hinted = position, selected, hinted
         self.refresh()
 
-    def spots(self) -> Layout | None:
+    def spots(self) -> Placement | None:
         """Where everything is now."""
-        return Layout(self._position, self.size) if self._position else None
+        return Placement(self._position, self.size) if self._position else None
 
     def on_click(self, event: events.Click) -> None:
         """Report what was clicked."""
-        if layout := self.spots():
-            self.post_message(self.Clicked(layout.spot_at(event.x, event.y), event.chain > 1))
+        if placement := self.spots():
+            self.post_message(self.Clicked(placement.spot_at(event.x, event.y), event.chain > 1))
 
     def render(self) -> Text:
         """Paint the spots from the back to the front."""
@@ -68,11 +68,11 @@ class Board(Widget):
             if y < height and x < width:
                 cells[y][x : x + len(text)] = [(each, style) for each in text[: width - x]]
 
-        if layout := self.spots():
-            for x, y, label in layout.labels:
+        if placement := self.spots():
+            for x, y, label in placement.labels:
                 paint(x, y, label, _FELT)
-            for index, spot in enumerate(layout.spots):
-                in_front = sum(later.pile == spot.pile for later in layout.spots[index + 1 :])
+            for index, spot in enumerate(placement.spots):
+                in_front = sum(later.pile == spot.pile for later in placement.spots[index + 1 :])
                 rows, style = self._face(spot, in_front % 2)
                 for y, row in enumerate(rows, spot.region.y):
                     paint(spot.region.x, y, row, style)

@@ -18,7 +18,7 @@ STOCK, WASTE = "stock", "waste"
 Pile = str | int
 
 _FANNED = 3
-_SLOTS_ACROSS = COLUMNS + 3
+_PILES_ACROSS = COLUMNS + 3
 
 
 class Spot(NamedTuple):
@@ -29,14 +29,14 @@ class Spot(NamedTuple):
     region: Region
 
 
-class Layout:
-    """The spots of a position, from the back to the front, on a table of a given size."""
+class Placement:
+    """The spots of a position, from the back to the front, on a board of a given size."""
 
     def __init__(self, position: Position, size: Size) -> None:
-        self._pitch = max(6, min(12, size.width // _SLOTS_ACROSS))
+        self._pitch = max(6, min(12, size.width // _PILES_ACROSS))
         self._width = self._pitch - (1 if self._pitch < 8 else 2)
         self._height = 3 if size.height < 30 or self._pitch < 10 else 5
-        self._left = max(0, (size.width - self._pitch * _SLOTS_ACROSS) // 2) + 1
+        self._left = max(0, (size.width - self._pitch * _PILES_ACROSS) // 2) + 1
         self._rows = size.height
         self.spots: list[Spot] = []
         self.labels: list[tuple[int, int, str]] = []

@@ -9,7 +9,8 @@ from klondike_solver.analysis.wording import counted
 from klondike_solver.cli.play.saves import Mode, random_game
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.moves import Move
-from klondike_solver.search.results import Limits, Verdict
+from klondike_solver.search.limits import Limits
+from klondike_solver.search.results import Verdict
 from klondike_solver.search.solver import Effort, solve
 
 _GAME_OVER = "No useful move is left. Undo, go back to a winnable position, or start a new game."
@@ -27,7 +28,7 @@ _OUTCOMES = {
 
 
 class Answer(NamedTuple):
-    """What to tell the player, and what to do at the table."""
+    """What to tell the player, and what to do on the screen."""
 
     message: str
     hinted: tuple[Move, ...] = ()

@@ -15,7 +15,7 @@ import platformdirs
 
 from klondike_solver.deals import saved_game
 from klondike_solver.deals.files.lines import source_lines
-from klondike_solver.deals.positions import naming_file
+from klondike_solver.deals.files.paths import naming_file, replacing
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE, deal, shuffle_named
 from klondike_solver.game.errors import KlondikeError
@@ -32,7 +32,7 @@ class Mode(NamedTuple):
 
 
 class Opening(NamedTuple):
-    """What the table starts with. With no game, it deals one."""
+    """What the screen starts with. With no game, it deals one."""
 
     game: SavedGame | None
     mode: Mode
@@ -69,28 +69,30 @@ class Saves:
             yield
 
     def opening(
-        self, given: SavedGame | None, rules: RuleOptions, shuffle: str = DEFAULT_SHUFFLE
+        self, named: SavedGame | None, rules: RuleOptions, shuffle: str = DEFAULT_SHUFFLE
     ) -> Opening:
         """Resume the saved game, unless a position or other rules are given."""
         mode = self._mode()
         with naming_file(self.path):
             saved, message = self._saved_game()
-            if given is None and rules:
+            if named is None and rules:
                 mode = mode._replace(rules=Rules(**rules))
-            if saved and not saved.position.is_won and given != saved:
-                if given is None and (not rules or saved.start.rules == mode.rules):
+            if saved and not saved.position.is_won and named != saved:
+                if named is None and (not rules or saved.start.rules == mode.rules):
                     return Opening(saved, mode, shuffle, "Welcome back.")
                 message = f"Your unfinished game is kept in {self._set_aside('unfinished')}"
-        return Opening(given, mode, shuffle, message)
+        return Opening(named, mode, shuffle, message)
 
     def save(self, game: SavedGame) -> None:
         """Write the game."""
-        _write_atomically(self.path, saved_game.write(game))
+        with replacing(self.path) as file:
+            file.write(saved_game.write(game).encode())
 
     def save_mode(self, mode: Mode) -> None:
         """Remember the menu's choices."""
         fields = {"version": 1, "rules": vars(mode.rules), "winnable_only": mode.winnable_only}
-        _write_atomically(self._mode_path, json.dumps(fields) + "\n")
+        with replacing(self._mode_path) as file:
+            file.write(f"{json.dumps(fields)}\n".encode())
 
     def _mode(self) -> Mode:
         try:
@@ -116,12 +118,3 @@ class Saves:
         stem = f"{why}-{time.strftime('%Y%m%d-%H%M%S')}"
         paths = (self.path.with_name(f"{stem}-{n}.json") for n in itertools.count(1))
         return self.path.rename(next(path for path in paths if not path.exists()))
-
-
-def _write_atomically(path: Path, text: str) -> None:
-    draft = path.with_suffix(".writing")
-    with open(draft, "w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

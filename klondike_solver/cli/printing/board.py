@@ -1,12 +1,12 @@
 """Drawing positions and lists of moves."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
 import click
 
-from klondike_solver.analysis.wording import Instruction
+from klondike_solver.analysis.wording import in_words
 from klondike_solver.cli.printing.output import score_text
 from klondike_solver.game.cards import SUIT_SYMBOLS, SUITS, Card
 from klondike_solver.game.moves import Move
@@ -70,9 +70,11 @@ def in_brackets(moves: Sequence[Move]) -> str:
     return click.style(f"[{notation(moves)}]", dim=True)
 
 
-def numbered(number: int, instruction: Instruction) -> str:
-    """One line of a solution."""
-    words = instruction.words
-    if not instruction.moves[-1].moves_a_card and instruction.after.waste:
-        words += f": the {instruction.after.waste[-1].symbol} shows"
-    return f"{number:3}. {coloured(words)}  {in_brackets(instruction.moves)}"
+def solution_lines(position: Position, moves: Sequence[Move]) -> Iterator[tuple[str, Position]]:
+    """A line for each card's move or run of draws, with the position after it."""
+    for moves_a_card, group in groupby(moves, lambda move: move.moves_a_card):
+        for run in [(move,) for move in group] if moves_a_card else [tuple(group)]:
+            words, position = in_words(position, run), position.play(*run)
+            if not moves_a_card and position.waste:
+                words += f": the {position.waste[-1].symbol} shows"
+            yield f"{coloured(words)}  {in_brackets(run)}", position

@@ -14,7 +14,8 @@ from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.cards import SUIT_SYMBOLS
 from klondike_solver.game.moves import length_of
 from klondike_solver.game.rules import Rules, Scoring
-from klondike_solver.search.results import Limit, Verdict
+from klondike_solver.search.limits import Limit
+from klondike_solver.search.results import Verdict
 
 BAD_INPUT = 2
 LEFT_UNKNOWN = 3
@@ -114,7 +115,7 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:,.1f} s"
 
 
-def table(rows: Sequence[Sequence[str]], left: int = 1) -> str:
+def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> str:
     """Rows under a heading row. The first `left` columns are text, and the rest are figures."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [

@@ -1,8 +1,7 @@
 """The progress bar."""
 
 import sys
-from types import TracebackType
-from typing import Any, Self
+from typing import Any
 
 from klondike_solver.analysis.studies.tally import Study
 from klondike_solver.cli.printing import output
@@ -32,9 +31,7 @@ class StudyProgress:
             )
         self._bar.update(study.done - self._bar.n)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+    def close(self) -> None:
+        """Take the bar off the screen."""
         if self._bar is not None:
             self._bar.close()

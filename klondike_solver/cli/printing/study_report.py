@@ -1,4 +1,4 @@
-"""A study as tables, or as JSON."""
+"""A study as text, or as JSON."""
 
 from typing import Any
 
@@ -27,15 +27,15 @@ def study_json(study: Study) -> dict[str, Any]:
 
 
 def study_text(study: Study) -> str:
-    """A table of the win rates, and one of the comparisons."""
+    """The win rates, and then the comparisons."""
     rows = [_result_cells(each) for each in study.results]
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
-    parts = [output.table([headings, *([row[each] for each in headings] for row in rows)])]
+    parts = [output.aligned([headings, *([row[each] for each in headings] for row in rows)])]
     if "Published" in headings:
         parts[0] += f"\nPublished: {SOURCE}, a million deals."
     if study.comparisons:
         headings = ["First", "Second", "Points ahead", "95% interval", "Only first", "Only second"]
-        parts.append(output.table([headings, *map(_comparison_cells, study.comparisons)], left=2))
+        parts.append(output.aligned([headings, *map(_comparison_cells, study.comparisons)], left=2))
     return "\n\n".join(parts)
 
 

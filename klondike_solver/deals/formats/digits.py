@@ -101,9 +101,9 @@ def write(position: Position) -> str:
         raise PositionError("the digits format holds only a fresh deal; use text")
     if position.unknown_cards:
         raise PositionError("the digits format cannot hold unknown cards; use text")
-    table = sorted(
+    tableau = sorted(
         pair
         for places, (down, up) in zip(DEALT_BY_ROWS, position.columns, strict=True)
         for pair in zip(places, down + up, strict=True)
     )
-    return spell_deck([*(card for _, card in table), *position.stock]) + "\n"
+    return spell_deck([*(card for _, card in tableau), *position.stock]) + "\n"

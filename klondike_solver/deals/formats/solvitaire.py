@@ -15,6 +15,7 @@ from klondike_solver.game.position import Column, Position
 from klondike_solver.game.rules import COLUMNS, STOCK_SIZE
 
 _KEYS = ("tableau piles", "stock", "waste", "foundations", "foundation")
+_MOST_CHARACTERS = 50_000  # so that a wrong file is refused quickly
 _OPENING_SIZES = list(range(1, COLUMNS + 1))
 
 
@@ -27,6 +28,8 @@ def read(lines: Sequence[SourceLine]) -> Draft:
     """Read one JSON object."""
     while not lines[0].text.startswith(("{", "[")) and keyed.is_title(lines[0], _KEYS):
         lines = lines[1:]
+    if sum(len(line.text) for line in lines) > _MOST_CHARACTERS:
+        raise lines[0].error("this JSON is far too long for a position")
     fields = json_value(lines)
     if not isinstance(fields, dict):
         raise lines[0].error('the JSON must be an object, with "tableau piles" and "stock"')

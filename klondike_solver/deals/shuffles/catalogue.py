@@ -5,8 +5,7 @@ import operator
 from collections.abc import Callable
 from typing import NamedTuple
 
-from klondike_solver.deals.shuffles import others as other_shuffles
-from klondike_solver.deals.shuffles import solvitaire as solvitaire_shuffle
+from klondike_solver.deals.shuffles import others, solvitaire
 from klondike_solver.game.cards import DECK, Card
 from klondike_solver.game.errors import SeedError, quoted
 from klondike_solver.game.position import Position
@@ -39,11 +38,11 @@ DEFAULT_SHUFFLE = "solvitaire"
 SHUFFLES = {
     shuffle.name: shuffle
     for shuffle in [
-        Shuffle(DEFAULT_SHUFFLE, 0, 2**32 - 1, solvitaire_shuffle.deck_of),
-        Shuffle("greenfelt", 1, 2**31 - 2, other_shuffles.greenfelt),
-        Shuffle("microsoft", 0, math.factorial(len(DECK)) - 1, other_shuffles.microsoft),
-        Shuffle("windows-xp", 0, 2**15 - 1, other_shuffles.windows_xp),
-        Shuffle("pysol", 1, 10**20 - 1, other_shuffles.pysol),
+        Shuffle(DEFAULT_SHUFFLE, 0, 2**32 - 1, solvitaire.deck_of),
+        Shuffle("greenfelt", 1, 2**31 - 2, others.greenfelt),
+        Shuffle("microsoft", 0, math.factorial(len(DECK)) - 1, others.microsoft),
+        Shuffle("windows-xp", 0, 2**15 - 1, others.windows_xp),
+        Shuffle("pysol", 1, 10**20 - 1, others.pysol),
     ]
 }
 

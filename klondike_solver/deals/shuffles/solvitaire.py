@@ -9,16 +9,16 @@ SEEDING_MULTIPLIER = 1812433253
 STARTING_DECK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in "CHSD")
 
 _STATE_WORDS = 624
-_ON_TABLE = 28
+_ON_TABLEAU = 28
 
 
 def _dealing_order() -> tuple[int, ...]:
     """Cards 28 down to 1 go in rows, each row from column 7 leftwards; the rest are the stock."""
     order: list[int] = []
     for width in range(COLUMNS, 0, -1):
-        left = _ON_TABLE - len(order)
+        left = _ON_TABLEAU - len(order)
         order += range(left - width, left)
-    return (*order, *range(_ON_TABLE, len(STARTING_DECK)))
+    return (*order, *range(_ON_TABLEAU, len(STARTING_DECK)))
 
 
 DEALING_ORDER = _dealing_order()

@@ -9,18 +9,16 @@ import numpy as np
 from klondike_solver.game.cards import Card
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
-from klondike_solver.search.exact.driver import NO_NODE_LIMIT, SLICE
 from klondike_solver.search.kernel.beam.loop import sweep
-from klondike_solver.search.kernel.beam.steps import CROSSES, GOES_HOME
 from klondike_solver.search.kernel.beam.workspace import MOST_LENGTH, new_workspace
-from klondike_solver.search.kernel.board.cardsets import CARD_AT, CARD_COUNT, LANES, Kinds, bit_of
+from klondike_solver.search.kernel.board.cardsets import LANES, Kinds, bit_of
 from klondike_solver.search.kernel.board.state import Layout
-from klondike_solver.search.kernel.board.stock import UNLIMITED, stride_of
+from klondike_solver.search.kernel.board.stock import stride_of
 from klondike_solver.search.kernel.runtime.cache import compiled
 from klondike_solver.search.kernel.runtime.jit import allocating, records
-from klondike_solver.search.lines.unpacking import Transfer, winning_moves
+from klondike_solver.search.limits import MEBIBYTE, SLICE, Clock, Limit, node_limit
+from klondike_solver.search.lines.unpacking import winning_moves
 from klondike_solver.search.packing import pack_positions, redeals_of, set_of
-from klondike_solver.search.results import MEBIBYTE, Clock, Limit
 
 _CANDIDATES_PER_PLACE = 8
 
@@ -33,7 +31,7 @@ class Sweep(NamedTuple):
     limit: Limit | None
 
 
-class Shortener:
+class BeamSearch:
     """One thread's beam searcher. `nodes` counts on from sweep to sweep."""
 
     def __init__(self, memory: int) -> None:
@@ -56,27 +54,23 @@ class Shortener:
 
         The `barred` cards are kept from moving to the tableau.
         """
-        beam, rules, redeals = self._beam, position.rules, redeals_of(position)
-        beam.draw, beam.stride, beam.worry_back = (
-            rules.draw,
-            stride_of(rules.draw),
-            rules.worry_back,
-        )
-        beam.redeals = UNLIMITED if redeals is None else redeals
+        beam, rules = self._beam, position.rules
+        beam.draw, beam.stride = rules.draw, stride_of(rules.draw)
+        beam.redeals, beam.worry_back = redeals_of(position), rules.worry_back
         beam.width, beam.wave_capacity = width, min(self.widest, _CANDIDATES_PER_PLACE * width)
         beam.barred = set_of(barred)
         beam.best_length = min(shorter_than, MOST_LENGTH)
         beam.nodes, beam.is_started = self.nodes, False
 
         layouts, crossed = pack_positions([position]), _crossed_kinds(position)
-        max_nodes, limit = min(clock.limits.max_nodes or NO_NODE_LIMIT, NO_NODE_LIMIT), None
+        max_nodes, limit = node_limit(clock.limits), None
         while not self._run(self._work, layouts, crossed, min(beam.nodes + SLICE, max_nodes)):
             if limit := Limit.NODES if beam.nodes >= max_nodes else clock.limit_reached():
                 break
         self.nodes = int(beam.nodes)
 
         line = np.asarray(self._work.line)[: beam.line_length].tolist()
-        moves = winning_moves(position, map(_transfer, reversed(line))) if line else None
+        moves = winning_moves(position, reversed(line)) if line else None
         is_whole = not limit and (moves is not None or shorter_than <= MOST_LENGTH)
         return Sweep(moves, bool(beam.is_exhaustive) and is_whole, limit)
 
@@ -84,10 +78,3 @@ class Shortener:
 def _crossed_kinds(position: Position) -> Kinds:
     pairs = [pair for _, run in position.columns for pair in pairwise(map(bit_of, run))]
     return sum({1 << (child & ~1) for parent, child in pairs if parent != child + LANES})
-
-
-def _transfer(move: int) -> Transfer:
-    card = move % GOES_HOME
-    parent = (card + LANES) ^ bool(move & CROSSES)
-    has_parent = parent < CARD_COUNT and not move & GOES_HOME
-    return Transfer(CARD_AT[card], bool(move & GOES_HOME), CARD_AT[parent] if has_parent else None)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from klondike_solver.game.cards import DECK
 from klondike_solver.game.moves import Move, length_of
 from klondike_solver.game.position import Position
-from klondike_solver.search.beam.driver import Shortener
-from klondike_solver.search.lines.unpacking import without_loops
-from klondike_solver.search.results import Clock, Limit
+from klondike_solver.search.beam.driver import BeamSearch
+from klondike_solver.search.limits import Clock, Limit
+from klondike_solver.search.lines.tidying import without_loops
 
 _FIRST_WIDTH = 2500
 _WIDENING = 6
@@ -24,7 +24,7 @@ class Shortened(NamedTuple):
 
 
 def shortened(
-    shortener: Shortener, position: Position, moves: Sequence[Move], width: int, clock: Clock
+    beam: BeamSearch, position: Position, moves: Sequence[Move], width: int, clock: Clock
 ) -> Shortened:
     """One sweep of this width, as a rule.
 
@@ -32,42 +32,42 @@ def shortened(
     the cards that the known win does, which keeps it near that win. The best line so far is then
     followed for more and more moves, until a free sweep can finish from there.
     """
-    found, is_exhaustive, limit = shortener.sweep(position, length_of(moves), width, clock)
+    found, is_exhaustive, limit = beam.sweep(position, length_of(moves), width, clock)
     if found or is_exhaustive or limit:
         return Shortened(found or moves, is_exhaustive, limit)
     barred = set(DECK) - {move.card for move in moves if move.column}
-    found, _, limit = shortener.sweep(position, length_of(moves), width, clock, barred)
+    found, _, limit = beam.sweep(position, length_of(moves), width, clock, barred)
     moves = found or moves
     if limit:
         return Shortened(moves, limit=limit)
     ends = [index + 1 for index, move in enumerate(moves) if move.moves_a_card]
     for end in (ends[count - 1] for count in _HEAD_STARTS if count < len(ends)):
         head, tail = moves[:end], moves[end:]
-        found, _, limit = shortener.sweep(position.play(*head), length_of(tail), width, clock)
+        found, _, limit = beam.sweep(position.play(*head), length_of(tail), width, clock)
         if found or limit:
             return Shortened([*head, *(found or tail)], limit=limit)
     return Shortened(moves)
 
 
 def briefly_shortened(
-    shortener: Shortener, position: Position, moves: Sequence[Move], width: int, clock: Clock
+    beam: BeamSearch, position: Position, moves: Sequence[Move], width: int, clock: Clock
 ) -> Sequence[Move]:
-    """An untidied win made short, by a shortener that serves many positions in turn."""
-    shortener.nodes = 0
-    return shortened(shortener, position, without_loops(position, moves), width, clock).moves
+    """An untidied win made short, by a beam that serves many positions in turn."""
+    beam.nodes = 0
+    return shortened(beam, position, without_loops(position, moves), width, clock).moves
 
 
 def ever_shorter(
-    shortener: Shortener, position: Position, moves: Sequence[Move], clock: Clock
+    beam: BeamSearch, position: Position, moves: Sequence[Move], clock: Clock
 ) -> Iterator[Shortened]:
     """The best win after each of ever wider sweeps, until one drops no node or a limit is met."""
     width = _FIRST_WIDTH
-    best = shortened(shortener, position, moves, width, clock)
+    best = shortened(beam, position, moves, width, clock)
     yield best
     while not best.minimal and not best.limit:
-        width = min(_WIDENING * width, shortener.widest)
-        found, is_exhaustive, limit = shortener.sweep(position, length_of(best.moves), width, clock)
-        if width == shortener.widest and not (found or is_exhaustive):
+        width = min(_WIDENING * width, beam.widest)
+        found, is_exhaustive, limit = beam.sweep(position, length_of(best.moves), width, clock)
+        if width == beam.widest and not (found or is_exhaustive):
             limit = limit or Limit.MEMORY
         best = Shortened(found or best.moves, is_exhaustive, limit)
         yield best

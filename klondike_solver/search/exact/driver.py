@@ -1,6 +1,5 @@
 """Runs the depth-first kernel in slices, and keeps the clock that it cannot see."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,21 +8,25 @@ from numpy.typing import NDArray
 from klondike_solver.game.position import Position
 from klondike_solver.game.rules import Rules
 from klondike_solver.search.exact.ladder import ladder_for
-from klondike_solver.search.kernel.board.cardsets import CARD_AT, CARD_COUNT
 from klondike_solver.search.kernel.board.state import Layout
-from klondike_solver.search.kernel.board.steps import HOMEWARD, Step
+from klondike_solver.search.kernel.board.steps import Step
 from klondike_solver.search.kernel.board.stock import UNLIMITED, stride_of
 from klondike_solver.search.kernel.exact import workspace
 from klondike_solver.search.kernel.exact.loop import search_layouts
 from klondike_solver.search.kernel.ordinary import count_wins
 from klondike_solver.search.kernel.runtime.cache import compiled
 from klondike_solver.search.kernel.runtime.jit import Array, allocating, records
-from klondike_solver.search.lines.unpacking import Transfer
+from klondike_solver.search.limits import (
+    DEFAULT_MEMORY,
+    MEBIBYTE,
+    SLICE,
+    Clock,
+    Limit,
+    Limits,
+    node_limit,
+)
 from klondike_solver.search.packing import pack_decks, pack_positions, redeals_of
-from klondike_solver.search.results import DEFAULT_MEMORY, MEBIBYTE, Clock, Limit, Limits, Verdict
-
-SLICE = 20_000  # nodes: a few milliseconds
-NO_NODE_LIMIT = 1 << 50
+from klondike_solver.search.results import Verdict
 
 _CANCELLED = workspace.OUT_OF_TIME + 1
 _MEANINGS = {
@@ -44,14 +47,7 @@ class Decision(NamedTuple):
     nodes: int
 
 
-def transfers_of(steps: Iterable[Step]) -> list[Transfer]:
-    """Kernel steps that need no support, in the plain game's terms."""
-    return [
-        Transfer(CARD_AT[(step & ~HOMEWARD) >> CARD_COUNT], bool(step & HOMEWARD)) for step in steps
-    ]
-
-
-class Engine:
+class ExactSearch:
     """One thread's searcher. Its arrays are made once and serve every deal."""
 
     def __init__(self, memory: int | None = None, seed: int = 0) -> None:
@@ -68,24 +64,24 @@ class Engine:
         layouts = pack_positions([position])
         return self.decide_all(layouts, position.rules, redeals_of(position), limits)[0]
 
-    def winning_transfers(self) -> list[Transfer]:
+    def winning_steps(self) -> list[Step]:
         """The win that `decide` has just found, up to where the cards only have to go home."""
-        return transfers_of(np.asarray(self._work.line)[: self._search.line_length].tolist())
+        return list(np.asarray(self._work.line)[: self._search.line_length].tolist())
 
     def ordinary_wins(self, position: Position, games: int) -> int:
         """How many of `games` games an ordinary player wins. The count is always the same."""
         layouts, redeals = pack_positions([position]), redeals_of(position)
         self._search.stride = stride_of(position.rules.draw)
         play = compiled(count_wins, self._work, layouts, 0, 0)
-        return play(self._work, layouts, UNLIMITED if redeals is None else redeals, games)
+        return play(self._work, layouts, redeals, games)
 
     def decide_decks(self, decks: NDArray[np.int8], rules: Rules, limits: Limits) -> list[Decision]:
         """Search fresh deals, given as rows of places in `DECK`."""
-        redeals = None if rules.passes is None or rules.passes > UNLIMITED else rules.passes - 1
+        redeals = UNLIMITED if rules.passes is None else min(rules.passes - 1, UNLIMITED)
         return self.decide_all(pack_decks(decks), rules, redeals, limits)
 
     def decide_all(
-        self, layouts: Array[Layout], rules: Rules, redeals: int | None, limits: Limits
+        self, layouts: Array[Layout], rules: Rules, redeals: int, limits: Limits
     ) -> list[Decision]:
         """Search each layout in turn. The limits apply to each one afresh."""
         self._set_up(rules, redeals, limits)
@@ -106,13 +102,12 @@ class Engine:
         rows = np.asarray(outcomes).tolist()
         return [Decision(*_MEANINGS[status], nodes) for status, nodes in rows]
 
-    def _set_up(self, rules: Rules, redeals: int | None, limits: Limits) -> None:
-        plans = ladder_for(rules, redeals)
-        for index, plan in enumerate(plans):
-            left = UNLIMITED if plan.redeals is None else plan.redeals
-            row: Any = (plan.exact_slots, left, plan.worry_back, plan.patience, 0, 0, 0, 0)
+    def _set_up(self, rules: Rules, redeals: int, limits: Limits) -> None:
+        ladder = ladder_for(rules, redeals)
+        for index, rung in enumerate(ladder):
+            row: Any = (*rung, 0, 0, 0, 0)
             self._work.rungs[index] = row
         search = self._search
-        search.stride, search.rung_count = stride_of(rules.draw), len(plans)
-        search.max_nodes = min(limits.max_nodes or NO_NODE_LIMIT, NO_NODE_LIMIT)
+        search.stride, search.rung_count = stride_of(rules.draw), len(ladder)
+        search.max_nodes = node_limit(limits)
         search.layout, search.is_started = 0, False

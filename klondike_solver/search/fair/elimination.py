@@ -1,4 +1,4 @@
-"""Try options on the same layouts, dropping each as soon as it is unlikely to be the best."""
+"""Successive elimination: try options on the same layouts, and drop those that fall behind."""
 
 import math
 from collections.abc import Callable, Hashable, Sequence
@@ -42,7 +42,7 @@ class KeptRounds:
         return self._rounds[end, number]
 
 
-def race(
+def best_by_elimination(
     rivals: Sequence[int],
     round_size: int,
     result_of: Callable[[int, int], float],

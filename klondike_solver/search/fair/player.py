@@ -8,18 +8,19 @@ from klondike_solver.game.errors import MoveError
 from klondike_solver.game.moves import Move, MoveKind, to_foundation
 from klondike_solver.game.position import Position
 from klondike_solver.game.view import filled_in, has_open_stock
-from klondike_solver.search.exact.driver import Engine
-from klondike_solver.search.fair.driver import Thinker
+from klondike_solver.search.exact.driver import ExactSearch
+from klondike_solver.search.fair.driver import FairSearch
+from klondike_solver.search.kernel.board.steps import HOMEWARD, Step
+from klondike_solver.search.limits import Clock, Limits
 from klondike_solver.search.lines.plays import all_plays, identity, is_safe
-from klondike_solver.search.lines.progress import steady_line
-from klondike_solver.search.lines.unpacking import (
-    Transfer,
-    follow,
+from klondike_solver.search.lines.progress import line_to_progress
+from klondike_solver.search.lines.tidying import (
     tidy_winning_moves,
     without_loops,
     without_round_trips,
 )
-from klondike_solver.search.results import Clock, Limits, Verdict
+from klondike_solver.search.lines.unpacking import card_moved_by, follow
+from klondike_solver.search.results import Verdict
 
 _ENDGAME_LIMITS = Limits(max_nodes=1_000_000)
 
@@ -27,8 +28,13 @@ _ENDGAME_LIMITS = Limits(max_nodes=1_000_000)
 class FairPlayer:
     """Chooses moves from what can be seen. It remembers nothing that could change a choice."""
 
-    def __init__(self, engine: Engine, thinker: Thinker, budget: int, clock: Clock) -> None:
-        self._engine, self._thinker, self._budget, self._clock = engine, thinker, budget, clock
+    def __init__(self, exact: ExactSearch, fair: FairSearch, budget: int, clock: Clock) -> None:
+        self._exact, self._fair, self._budget, self._clock = (
+            exact,
+            fair,
+            budget,
+            clock,
+        )
         self._plans: dict[Hashable, list[Move]] = {}
 
     def line(self, view: Position) -> Sequence[Move]:
@@ -41,7 +47,7 @@ class FairPlayer:
         def keeps_a_known_win(after: Position) -> bool:
             return self._is_known_win(after) or not self._is_known_win(view)
 
-        line = steady_line(view, self._plan, keeps_a_known_win, trusts_draws=True)
+        line = line_to_progress(view, self._plan, keeps_a_known_win, trusts_draws=True)
         plan = self._plan(view)
         return plan if line and plan[: len(line)] == line else line
 
@@ -55,29 +61,29 @@ class FairPlayer:
         """With at most one card unseen, all is known and the exact search can take over."""
         if len(view.unknown_cards) > 1:
             return False
-        decision = self._engine.decide(_rewound(filled_in(view)), _ENDGAME_LIMITS)
+        decision = self._exact.decide(_rewound(filled_in(view)), _ENDGAME_LIMITS)
         return decision.verdict is Verdict.WINNABLE
 
     def _known_win(self, view: Position) -> list[Move]:
         if not self._is_known_win(view):
             return []
-        moves = tidy_winning_moves(filled_in(view), self._engine.winning_transfers())
+        moves = tidy_winning_moves(filled_in(view), self._exact.winning_steps())
         return _up_to_unknown_card(view, moves)
 
     def _best_guess(self, view: Position) -> list[Move]:
-        transfers, then_draws = self._thinker.best_option(_rewound(view), self._budget, self._clock)
-        outcome = _outcome(view, transfers)
-        transfers = without_round_trips(transfers, lambda trial: _outcome(view, trial) == outcome)
-        if _turns_a_card(view, follow(view, transfers).position):
-            transfers = _without_chores(view, transfers)
-        line = follow(view, transfers)
+        steps, then_draws = self._fair.best_option(_rewound(view), self._budget, self._clock)
+        outcome = _outcome(view, steps)
+        steps = without_round_trips(steps, lambda shorter: _outcome(view, shorter) == outcome)
+        if _turns_a_card(view, follow(view, steps).position):
+            steps = _without_needless_moves_home(view, steps)
+        line = follow(view, steps)
         if then_draws:
             line.draw_to_unknown_card()
         return without_loops(view, line.moves)
 
 
 def _safe_move(view: Position) -> list[Move]:
-    """A card on show that can go home at no cost, which takes no thought."""
+    """A card on show that can go home at no cost, which takes no search."""
     cards = [up[-1] for _, up in view.columns if up]
     cards += view.waste[-1:] if view.rules.draw == 1 else ()
     moves = (to_foundation(card) for card in sorted(cards) if card.is_known)
@@ -112,25 +118,25 @@ def _turns_a_card(before: Position, after: Position) -> bool:
     return any(len(new.face_down) < len(old.face_down) for old, new in pairs)
 
 
-def _outcome(view: Position, transfers: list[Transfer]) -> Hashable:
-    """Where transfers lead, whichever twin each card lies on."""
-    end = follow(view, transfers).position
+def _outcome(view: Position, steps: list[Step]) -> Hashable:
+    """Where steps lead, whichever twin each card lies on."""
+    end = follow(view, steps).position
     columns = sorted(len(down) + bool(up) for down, up in end.columns)
     return end.foundations, end.stock, end.waste, end.redeals_left, tuple(columns)
 
 
-def _without_chores(view: Position, transfers: list[Transfer]) -> list[Transfer]:
-    """The transfers, less the moves home that the search forces but that can just as well wait.
+def _without_needless_moves_home(view: Position, steps: list[Step]) -> list[Step]:
+    """The steps, less the moves home that the search forces but that can just as well wait.
 
     Those are a loose card's, which could be undone, and any from an open stock at Draw 1.
     """
     can_wait = {card for _, up in view.columns for card in up[1:] if view.rules.worry_back}
     if view.rules.draw == 1 and view.rules.passes is None:
         can_wait.update(view.stock + view.waste)
-    for index in reversed(range(len(transfers))):
-        if transfers[index].is_homeward and transfers[index].card in can_wait:
-            trial = transfers[:index] + transfers[index + 1 :]
+    for index in reversed(range(len(steps))):
+        if steps[index] & HOMEWARD and card_moved_by(steps[index]) in can_wait:
+            shorter = steps[:index] + steps[index + 1 :]
             with contextlib.suppress(MoveError):
-                follow(view, trial)
-                transfers = trial
-    return transfers
+                follow(view, shorter)
+                steps = shorter
+    return steps

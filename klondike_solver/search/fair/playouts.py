@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from klondike_solver.game.rules import Rules
-from klondike_solver.search.fair.elimination import KeptRounds, Round, race
+from klondike_solver.search.fair.elimination import KeptRounds, Round, best_by_elimination
 from klondike_solver.search.kernel.fair.playout import play_round
 from klondike_solver.search.kernel.fair.workspace import FairWorkspace
 from klondike_solver.search.kernel.runtime.cache import compiled
-from klondike_solver.search.results import Clock
+from klondike_solver.search.limits import Clock
 
 _MARGIN = 0.15  # options that the network puts further than this behind the best are not played
 _COST_OF_A_MOVE = 0.0002  # so that of two options that come to the same, the shorter is chosen
@@ -27,24 +27,24 @@ class Playouts:
         self, work: FairWorkspace, rules: Rules, lengths: Sequence[int], budget: int, clock: Clock
     ) -> int:
         """The index of the best of the workspace's options, which have lines of these lengths."""
-        mind = work.mind[0]
+        search = work.search[0]
         options = np.asarray(work.views)[: len(lengths)]
         unseen, values = int(options["unseen"][0]), options["value"].tolist()
         self._kept.keep_for((rules, unseen))
         keys = [b"".join(each[name].tobytes() for name in _WHAT_A_VIEW_SHOWS) for each in options]
 
         def result_of(option: int, number: int) -> float:
-            before = int(mind.nodes)
+            before = int(search.nodes)
             result, nodes = self._kept.get(
                 keys[option],
                 number,
-                lambda: Round(self._run(work, option, number), int(mind.nodes) - before),
+                lambda: Round(self._run(work, option, number), int(search.nodes) - before),
             )
-            mind.nodes = before + nodes
+            search.nodes = before + nodes
             return result - _COST_OF_A_MOVE * lengths[option]
 
         def must_stop() -> bool:
-            return mind.nodes >= budget or bool(clock.limit_reached())
+            return search.nodes >= budget or bool(clock.limit_reached())
 
         rivals = [option for option, value in enumerate(values) if value >= values[0] - _MARGIN]
-        return race(rivals, unseen.bit_count(), result_of, must_stop)
+        return best_by_elimination(rivals, unseen.bit_count(), result_of, must_stop)

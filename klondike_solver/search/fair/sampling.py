@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
 from klondike_solver.game.view import filled_in
-from klondike_solver.search.exact.driver import Engine
+from klondike_solver.search.exact.driver import ExactSearch
 from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, bit_of
 from klondike_solver.search.kernel.board.state import NO_CARD, Layout
 from klondike_solver.search.kernel.runtime.jit import Array, records
+from klondike_solver.search.limits import Clock, Limits
 from klondike_solver.search.packing import pack_positions, redeals_of
-from klondike_solver.search.results import Clock, Limits, Verdict
+from klondike_solver.search.results import Verdict
 
 _ROUND = 16
 _MOST_LAYOUTS = 20_000
@@ -26,7 +27,11 @@ NODES_OF_OVERHEAD = 50
 
 
 def winnable_shares(
-    engine: Engine, view: Position, plays: Sequence[Sequence[Move]], budget: int, clock: Clock
+    exact: ExactSearch,
+    view: Position,
+    plays: Sequence[Sequence[Move]],
+    budget: int,
+    clock: Clock,
 ) -> list[float]:
     """For each play, the share of the same layouts that stay winnable after it.
 
@@ -40,9 +45,7 @@ def winnable_shares(
         renaming = renamings(unseen, orders)
         for index, (position, template) in enumerate(zip(positions, templates, strict=True)):
             layouts = renamed(template, renaming)
-            for each in engine.decide_all(
-                layouts, view.rules, redeals_of(position), _LAYOUT_LIMITS
-            ):
+            for each in exact.decide_all(layouts, view.rules, redeals_of(position), _LAYOUT_LIMITS):
                 wins[index] += each.verdict is not Verdict.UNWINNABLE
                 nodes += each.nodes + NODES_OF_OVERHEAD
         tried += len(orders)

@@ -12,13 +12,16 @@ import numpy as np
 from klondike_solver.game.position import Position
 from klondike_solver.game.rules import Rules
 from klondike_solver.game.view import filled_in
-from klondike_solver.search.exact.driver import Engine
-from klondike_solver.search.fair.elimination import KeptRounds, Round, race
+from klondike_solver.search.exact.driver import ExactSearch
+from klondike_solver.search.fair.elimination import KeptRounds, Round, best_by_elimination
 from klondike_solver.search.fair.sampling import NODES_OF_OVERHEAD, renamed, renamings, shuffled
 from klondike_solver.search.kernel.board.cardsets import bit_of
-from klondike_solver.search.lines.unpacking import Transfer, follow
+from klondike_solver.search.kernel.board.steps import Step
+from klondike_solver.search.kernel.board.stock import UNLIMITED
+from klondike_solver.search.limits import Clock, Limits
+from klondike_solver.search.lines.unpacking import follow
 from klondike_solver.search.packing import pack_positions
-from klondike_solver.search.results import Clock, Limits, Verdict
+from klondike_solver.search.results import Verdict
 
 _MARGIN = 0.4  # options that the network puts further than this behind the best are not tried
 _WEIGHT_OF_VALUE = 0.2  # against 1 for the share of layouts won
@@ -27,18 +30,18 @@ _WORTH = {Verdict.WINNABLE: 1.0, Verdict.UNKNOWN: 0.4, Verdict.UNWINNABLE: 0.0}
 _MEMORY = 4  # MiB: far more than a layout's nodes can fill
 
 
-class Trials:
+class SolvedLayouts:
     """Solved layouts, for views with an open stock."""
 
     def __init__(self) -> None:
-        self._engine = Engine(_MEMORY)
+        self._exact = ExactSearch(_MEMORY)
         self._kept = KeptRounds()
         self.nodes = 0
 
     def best(
         self,
         view: Position,
-        lines: Sequence[Sequence[Transfer]],
+        lines: Sequence[Sequence[Step]],
         values: Sequence[float],
         budget: int,
         clock: Clock,
@@ -64,14 +67,14 @@ class Trials:
         def must_stop() -> bool:
             return self.nodes >= budget or bool(clock.limit_reached())
 
-        return race(rivals, len(unseen), result_of, must_stop)
+        return best_by_elimination(rivals, len(unseen), result_of, must_stop)
 
     def _round(self, end: np.void, rules: Rules, unseen: Sequence[int], number: int) -> Round:
         """Solve layouts that put each unseen card once in each place."""
         order = shuffled(unseen, random.Random(number))
         orders = [order[turn:] + order[:turn] for turn in range(len(order))]
         layouts = renamed(end, renamings(unseen, orders))
-        found = self._engine.decide_all(layouts, rules, None, _LAYOUT_LIMITS)
+        found = self._exact.decide_all(layouts, rules, UNLIMITED, _LAYOUT_LIMITS)
         return Round(
             sum(_WORTH[each.verdict] for each in found) / len(found),
             sum(each.nodes + NODES_OF_OVERHEAD for each in found),

@@ -12,6 +12,7 @@ from klondike_solver.search.kernel.board.steps import HOMEWARD, Step, add_steps,
 from klondike_solver.search.kernel.board.stock import (
     UNLIMITED,
     Reach,
+    after_taking,
     place_of,
     reach_from,
     this_pass,
@@ -25,25 +26,25 @@ _TURNING, _ON_SHOW, _DRAWN, _PASSED_UP = 4000, 3000, 2000, 1000  # the appeal of
 
 @kernel
 def _appeal(work: Workspace, step: Step, state: State, ahead: Reach, seed: int) -> int:
-    deal, card = work.deal[0], card_of(step)
-    if has(state.tops & ~deal.bottoms, card):
-        return _TURNING + count(deal.buried[card]) + random_below(8, seed + 1)
+    stacking, card = work.stacking[0], card_of(step)
+    if has(state.tops & ~stacking.bottoms, card):
+        return _TURNING + count(stacking.buried[card]) + random_below(8, seed + 1)
     is_passed_up = random_below(_PASSES_UP_ONE_IN, seed) == 0
     if not has(state.stock, card):
         return _PASSED_UP + 1 if is_passed_up else _ON_SHOW + random_below(8, seed + 1)
-    place = place_of(card, deal, state.stock)
+    place = place_of(card, stacking, state.stock)
     wait = 2 * (place if has(ahead, place) else place + STOCK_SIZE) + (step & HOMEWARD == 0)
     return (_PASSED_UP if is_passed_up else _DRAWN) - wait
 
 
 @kernel
 def _wins_a_game(work: Workspace, root: State, waste_size: int, redeals: int, seed: int) -> bool:
-    deal, stride, state = work.deal[0], work.search[0].stride, root
+    stacking, stride, state = work.stacking[0], work.search[0].stride, root
     while state.locked != state.tops or state.stock:
         reach = reach_from(waste_size, count(state.stock), stride, min(redeals, 1))
         # A card that was passed up comes round again only if the passes are unlimited.
         best, best_appeal = 0, 0 if redeals == UNLIMITED else _PASSED_UP
-        end = add_steps(state, deal, NO_CARDS, False, reach, work.steps, 0, work.waiting)
+        end = add_steps(state, stacking, NO_CARDS, False, reach, work.steps, 0, work.waiting)
         chosen = False
         for index in range(end):
             step = work.steps[index]
@@ -54,15 +55,14 @@ def _wins_a_game(work: Workspace, root: State, waste_size: int, redeals: int, se
         if not chosen:
             return False
         if has(state.stock, card_of(best)):
-            waste_size = place_of(card_of(best), deal, state.stock)
-            redeals -= redeals != UNLIMITED and not has(this_pass(reach), waste_size)
-        state, seed = after_step(state, deal, best), seed + 1
+            waste_size, redeals = after_taking(card_of(best), stacking, state.stock, reach, redeals)
+        state, seed = after_step(state, stacking, best), seed + 1
     return True
 
 
 def count_wins(work: Workspace, layouts: Array[Layout], redeals: int, games: int) -> int:
     """How many of `games` games the player wins from the one layout."""
-    root, wins = read_layout(layouts[0], work.deal[0]), 0
+    root, wins = read_layout(layouts[0], work.stacking[0]), 0
     for game in range(games):
         wins += _wins_a_game(work, root, layouts[0].waste_size, redeals, game << 8)
     return wins

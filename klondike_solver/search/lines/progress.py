@@ -1,4 +1,4 @@
-"""Hints that never go round in circles, although each is worked out with no memory of the last.
+"""Hints that always make progress, although each is worked out with no memory of the last.
 
 A planner gives a good line from any position, but one move on it may prefer another, and draws
 and worried-back cards can be undone. So before a hint is given, the planner is asked again after
@@ -23,7 +23,7 @@ from klondike_solver.search.lines.plays import (
 Planner = Callable[[Position], Sequence[Move]]
 
 
-def steady_line(
+def line_to_progress(
     position: Position,
     plan: Planner,
     is_acceptable: Callable[[Position], bool],

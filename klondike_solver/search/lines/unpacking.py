@@ -1,21 +1,18 @@
-"""From the kernel's line to ordinary moves, by playing it on the plain game."""
+"""From the kernel's steps to ordinary moves, by playing it on the plain game."""
 
-import contextlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from klondike_solver.game.cards import KING, SUITS, UNKNOWN, Card
 from klondike_solver.game.errors import MoveError
 from klondike_solver.game.moves import DRAW, REDEAL, Move, to_column, to_foundation
 from klondike_solver.game.position import Position
+from klondike_solver.search.kernel.board.cardsets import CARD_AT, CARD_COUNT, LANES, bit_of
+from klondike_solver.search.kernel.board.steps import ACROSS, CARD_FIELD, HOMEWARD, STRAIGHT, Step
 
 
-class Transfer(NamedTuple):
-    """A card that goes home or to the tableau. Draws and the choice of column are left out."""
-
-    card: Card
-    is_homeward: bool
-    onto: Card | None = None  # the parent, where it matters which
+def card_moved_by(step: Step) -> Card:
+    """The card of a step that has no support."""
+    return CARD_AT[step >> CARD_COUNT & CARD_FIELD]
 
 
 class Line:
@@ -30,12 +27,18 @@ class Line:
         self.position = self.position.play(move)
         self.moves.append(move)
 
-    def transfer(self, card: Card, is_homeward: bool, onto: Card | None = None) -> None:
-        """Add the draws that turn `card` up, or the move that uncovers it, and then move it."""
+    def take(self, step: Step) -> None:
+        """Add the draws that turn a step's card up, or the move that uncovers it, and move it."""
+        card = card_moved_by(step)
         self._draw_to(card)
-        if not is_homeward:
-            self._place(card, onto)
-            return
+        if step & HOMEWARD:
+            self._send_home(card)
+        elif step & (STRAIGHT | ACROSS) and card.rank != KING:
+            self._place(card, CARD_AT[bit_of(card) + LANES ^ bool(step & ACROSS)])
+        else:
+            self._place(card)
+
+    def _send_home(self, card: Card) -> None:
         if source := self.position.column_of(card):
             run = self.position.columns[source - 1].face_up
             if run[-1] != card:
@@ -55,7 +58,7 @@ class Line:
     def finish(self) -> None:
         """Send every card home, once none is face down and the whole stock can be reached."""
         while not self.position.is_won:
-            self.transfer(min(self._next_home(), key=self._effort), is_homeward=True)
+            self.take(HOMEWARD | bit_of(min(self._next_home(), key=self._effort)) << CARD_COUNT)
 
     def _next_home(self) -> Iterator[Card]:
         for height, suit in zip(self.position.foundations, SUITS, strict=True):
@@ -88,68 +91,16 @@ class Line:
         raise MoveError(f"{card.symbol} has nowhere to go")
 
 
-def follow(position: Position, transfers: Iterable[Transfer]) -> Line:
-    """Play transfers from a position. One that breaks a rule raises `MoveError`."""
+def follow(position: Position, steps: Iterable[Step]) -> Line:
+    """Play steps from a position. One that breaks a rule raises `MoveError`."""
     line = Line(position)
-    for transfer in transfers:
-        line.transfer(*transfer)
+    for step in steps:
+        line.take(step)
     return line
 
 
-def winning_moves(position: Position, transfers: Iterable[Transfer]) -> list[Move]:
+def winning_moves(position: Position, steps: Iterable[Step]) -> list[Move]:
     """The ordinary moves of a win, each of which has now been played on the plain game."""
-    line = follow(position, transfers)
+    line = follow(position, steps)
     line.finish()
     return line.moves
-
-
-def tidy_winning_moves(position: Position, transfers: Sequence[Transfer]) -> list[Move]:
-    """The same, less each needless trip home and back, and each return to an earlier position."""
-    kept = without_round_trips(transfers, lambda trial: bool(winning_moves(position, trial)))
-    return without_loops(position, winning_moves(position, kept))
-
-
-def without_round_trips(
-    transfers: Sequence[Transfer], still_works: Callable[[list[Transfer]], bool]
-) -> list[Transfer]:
-    """The transfers, less each trip home and back that the line can do without."""
-    kept, index = list(transfers), 0
-    while index < len(kept):
-        for trial in _without_round_trip(kept, index):
-            with contextlib.suppress(MoveError):
-                if still_works(trial):
-                    kept, index = trial, -1
-                    break
-        index += 1
-    return kept
-
-
-def _without_round_trip(transfers: list[Transfer], index: int) -> Iterator[list[Transfer]]:
-    """Shorter lines to try, if the transfer at `index` is undone by its card's next one."""
-    first = transfers[index]
-    for later in range(index + 1, len(transfers)):
-        second = transfers[later]
-        if second.card == first.card:
-            if first.is_homeward:
-                before, between = transfers[:index], transfers[index + 1 : later]
-                after = transfers[later + 1 :]
-                yield [*before, *between, *after]
-                yield [*before, second, *between, *after]
-                yield [*before, *between, second, *after]
-            return
-
-
-def without_loops(position: Position, moves: Iterable[Move]) -> list[Move]:
-    """The moves, less every stretch that ends with the cards lying as they did before it."""
-    kept: list[Move] = []
-    seen = {position.arrangement: None}
-    for move in moves:
-        position = position.play(move)
-        if position.arrangement in seen:
-            while next(reversed(seen)) != position.arrangement:
-                seen.popitem()
-                kept.pop()
-        else:
-            seen[position.arrangement] = None
-            kept.append(move)
-    return kept

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -13,7 +12,7 @@ import filelock
 
 from klondike_solver.analysis.studies.results.row_format import HEADER, RowFormat
 from klondike_solver.analysis.studies.rows import Job, Row
-from klondike_solver.deals.positions import StrPath, naming_file
+from klondike_solver.deals.files.paths import StrPath, naming_file, replacing
 from klondike_solver.deals.sources import DealSource
 from klondike_solver.game.errors import ResultsFileError
 
@@ -58,7 +57,7 @@ class ResultsFile:
     def write(self, rows: Sequence[Row]) -> None:
         """Add rows: all of them, or none."""
         add = self._replace_retries if self._retries else self._append
-        add("".join(map(self._format.line, rows)))
+        add(self._format.lines(rows))
 
     def _append(self, text: str) -> None:
         data = memoryview(text.encode())
@@ -73,21 +72,11 @@ class ResultsFile:
         Were those dropped before there was a row to add, a stopped run could leave a rule set with
         none, and the file would look as if it came from other settings.
         """
-        copy = Path(f"{self._path}.rewriting")
         with self._writing():
-            try:
-                with open(self._path, "rb") as old, open(copy, "wb") as new:
-                    new.writelines(
-                        line for at, line in enumerate(old, 1) if at not in self._retries
-                    )
-                    new.write(text.encode())
-                    new.flush()
-                    os.fsync(new.fileno())
-                shutil.copymode(self._path, copy)
+            with replacing(self._path) as new, open(self._path, "rb") as old:
+                new.writelines(line for at, line in enumerate(old, 1) if at not in self._retries)
+                new.write(text.encode())
                 self._file.close()  # Windows cannot replace an open file
-                copy.replace(self._path)
-            finally:
-                copy.unlink(missing_ok=True)
             self._file = self._path.open("ab", buffering=0)
             self._size, self._retries = self._file.tell(), set()
 

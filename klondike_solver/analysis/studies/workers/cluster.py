@@ -11,7 +11,7 @@ from typing import Any
 from klondike_solver.analysis.studies.rows import Chunk, Job, Row
 from klondike_solver.analysis.studies.workers.pool import Workers
 from klondike_solver.game.errors import ClusterError, quoted
-from klondike_solver.search.results import DEFAULT_MEMORY, MEBIBYTE
+from klondike_solver.search.limits import DEFAULT_MEMORY, MEBIBYTE
 from klondike_solver.version import fingerprint
 
 _CONNECT_SECONDS = 5
@@ -72,13 +72,13 @@ class _Census:
 
     def thread_count(self) -> int:
         """The threads on all the workers. With none, Dask would wait for ever."""
-        patience = _LAST_WORKER_SECONDS if self._checked else _FIRST_WORKER_SECONDS
+        timeout = _LAST_WORKER_SECONDS if self._checked else _FIRST_WORKER_SECONDS
         start = time.monotonic()
         while not self._threads or start - self._counted_at > _CENSUS_SECONDS:
             self._count()
             if self._threads:
                 break
-            if time.monotonic() - start > patience:
+            if time.monotonic() - start > timeout:
                 raise ClusterError("the scheduler has no workers; start some with dask worker")
             time.sleep(0.2)
         return self._threads
@@ -104,8 +104,8 @@ class _Census:
         self._counted_at = time.monotonic()
 
     def _check_memory(self, address: str, worker: dict[str, Any]) -> None:
-        tables = worker["nthreads"] * (self._job.limits.memory or DEFAULT_MEMORY)
-        needed = round((tables + _PROCESS_MEBIBYTES) / _PAUSING_SHARE)
+        searches = worker["nthreads"] * (self._job.limits.memory or DEFAULT_MEMORY)
+        needed = round((searches + _PROCESS_MEBIBYTES) / _PAUSING_SHARE)
         if 0 < (worker["memory_limit"] or 0) < needed * MEBIBYTE:
             raise ClusterError(
                 f"the worker at {address} could pause for good; "

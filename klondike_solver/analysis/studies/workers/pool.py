@@ -12,7 +12,7 @@ from typing import NamedTuple
 from klondike_solver.analysis.studies.rows import Chunk, Job, Row
 
 _HEARTBEAT = 0.1  # seconds; on Windows a wait without a timeout cannot be interrupted
-_PATIENCE = 3.0  # seconds that finished chunks wait for an earlier one, so as to keep their order
+_OVERTAKE_AFTER = 3.0  # seconds that finished chunks wait for an earlier one, to keep their order
 
 
 class Workers(NamedTuple):
@@ -58,7 +58,7 @@ def gathered_rows(
         if not queue:
             return
         running = wait(running, _HEARTBEAT, FIRST_COMPLETED).not_done
-        is_overdue = time.monotonic() - last_rows > _PATIENCE
+        is_overdue = time.monotonic() - last_rows > _OVERTAKE_AFTER
         for future in list(queue):
             if future not in running:
                 queue.remove(future)

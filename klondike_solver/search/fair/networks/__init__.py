@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from klondike_solver.game.rules import Rules
 from klondike_solver.search.kernel.board.stock import stride_of
 from klondike_solver.search.kernel.fair.value import OUTPUT_ROW
-from klondike_solver.search.kernel.fair.workspace import Mind
+from klondike_solver.search.kernel.fair.workspace import Search
 
 Weights = NDArray[np.float32]
 
@@ -22,10 +22,14 @@ def network_for(draw: int, has_open_stock: bool) -> str:
     return "limited" if not has_open_stock else "draw-1" if draw == 1 else "draw-3"
 
 
-def set_rules(mind: Mind, rules: Rules, network: str) -> None:
+def set_rules(search: Search, rules: Rules, network: str) -> None:
     """Tell the kernel the rules, and what the network's values mean."""
-    mind.draw, mind.stride, mind.worry_back = rules.draw, stride_of(rules.draw), rules.worry_back
-    mind.has_reserve, mind.counts_cards = network == "draw-1", network == "limited"
+    search.draw, search.stride, search.worry_back = (
+        rules.draw,
+        stride_of(rules.draw),
+        rules.worry_back,
+    )
+    search.has_reserve, search.counts_cards = network == "draw-1", network == "limited"
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""A number of moves that every win needs. It never overstates, so pruning by it is exact."""
+"""A number of moves that every win needs. It never overstates, so pruning by it is safe."""
 
 from klondike_solver.game.rules import COLUMNS, STOCK_SIZE
 from klondike_solver.search.kernel.beam.workspace import BeamWorkspace
@@ -15,13 +15,13 @@ def draws_for(cards: int, draw: int) -> int:
 
 @kernel
 def prepare_bound(work: BeamWorkspace, layout: Layout, root: State) -> None:
-    """Fill in the tables that `moves_needed` reads.
+    """Fill in the arrays that `moves_needed` reads.
 
     A locked card makes a *detour* when it moves to the tableau before it goes home, as it must
     if it leaves while a lower card of its suit is still locked. The fewest detours are worked
     out for every count of locked cards, as if there were always somewhere to put a card.
     """
-    deal = work.deal[0]
+    stacking = work.stacking[0]
     work.detours[0] = 0
     locked = tops = NO_CARDS
     for counts in range(1, (root.layer >> STOCK_SIZE) + 1):
@@ -44,16 +44,16 @@ def prepare_bound(work: BeamWorkspace, layout: Layout, root: State) -> None:
             card = lowest(choices)
             choices &= choices - 1
             is_blocked = locked & suit_of(card) & below(card) != 0
-            rest = work.detours[counts - (deal.weight[card] >> STOCK_SIZE)]
+            rest = work.detours[counts - (stacking.weight[card] >> STOCK_SIZE)]
             fewest = min(fewest, rest + is_blocked)
         work.detours[counts] = fewest
 
-    for slot in range(count(root.stock)):
-        card = layout.stock[slot]
-        work.lower_slots[slot] = 0
-        for earlier in range(slot):
+    for index in range(count(root.stock)):
+        card = layout.stock[index]
+        work.lower_earlier[index] = 0
+        for earlier in range(index):
             if has(suit_of(card) & below(card), layout.stock[earlier]):
-                work.lower_slots[slot] |= 1 << earlier
+                work.lower_earlier[index] |= 1 << earlier
 
 
 @kernel
@@ -62,10 +62,10 @@ def moves_needed(work: BeamWorkspace, state: State, waste_size: int) -> int:
 
     A waste card that covers a lower one of its suit must also make a detour or be drawn again.
     """
-    slots = remaining = state.layer & below(STOCK_SIZE)
+    in_stock = remaining = state.layer & below(STOCK_SIZE)
     covering = 0
     for _ in range(waste_size):
-        covering += work.lower_slots[lowest(remaining)] & slots != 0
+        covering += work.lower_earlier[lowest(remaining)] & in_stock != 0
         remaining &= remaining - 1
     draw = work.beam[0].draw
     draws = draws_for(count(remaining), draw) + draws_for(covering, draw)

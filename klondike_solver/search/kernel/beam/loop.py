@@ -11,7 +11,7 @@ from klondike_solver.search.kernel.beam.waves import (
     state_in,
 )
 from klondike_solver.search.kernel.beam.workspace import OPEN_WAVES, BeamWorkspace, Node
-from klondike_solver.search.kernel.board.cardsets import ALL_CARDS, NO_CARDS, Kinds
+from klondike_solver.search.kernel.board.cardsets import ALL_CARDS, CARD_COUNT, NO_CARDS, Kinds
 from klondike_solver.search.kernel.board.deadlock import is_deadlocked
 from klondike_solver.search.kernel.board.state import Layout, read_layout
 from klondike_solver.search.kernel.board.stock import UNLIMITED, reach_from
@@ -23,7 +23,7 @@ def _start(work: BeamWorkspace, layout: Layout, crossed: Kinds) -> None:
     beam = work.beam[0]
     beam.is_started, beam.is_exhaustive = True, not beam.barred
     beam.wave = beam.cursor = beam.expanded = beam.trail_length = beam.line_length = 0
-    root = read_layout(layout, work.deal[0])
+    root = read_layout(layout, work.stacking[0])
     prepare_bound(work, layout, root)
     for wave in range(OPEN_WAVES):
         clear_wave(work, wave)
@@ -38,7 +38,7 @@ def _is_hopeless(work: BeamWorkspace, node: Node) -> bool:
     reserve = node.stock if beam.draw == 1 and redeals == UNLIMITED else NO_CARDS
     reach = reach_from(node.waste_size, count(node.stock), beam.stride, redeals)
     return is_deadlocked(
-        state_in(node), work.deal[0], reserve, beam.worry_back != 0, reach, beam.stride, redeals
+        state_in(node), work.stacking[0], reserve, beam.worry_back != 0, reach, beam.stride, redeals
     )
 
 
@@ -46,11 +46,11 @@ def _is_hopeless(work: BeamWorkspace, node: Node) -> bool:
 def _keep_win(work: BeamWorkspace, node: Node) -> None:
     beam = work.beam[0]
     beam.best_length, beam.line_length = node.length, 0
-    parent, move = node.parent, node.move
+    parent, step = node.parent, node.step
     while parent != NO_PARENT:
-        work.line[beam.line_length] = move
+        work.line[beam.line_length] = step << CARD_COUNT
         beam.line_length += 1
-        parent, move = work.trail[parent].parent, work.trail[parent].move
+        parent, step = work.trail[parent].parent, work.trail[parent].step
 
 
 @kernel
@@ -61,7 +61,7 @@ def _visit(work: BeamWorkspace, node: Node) -> None:
             _keep_win(work, node)
     elif not _is_hopeless(work, node):
         footprint = work.trail[beam.trail_length]
-        footprint.parent, footprint.move = node.parent, node.move
+        footprint.parent, footprint.step = node.parent, node.step
         expand(work, node, beam.trail_length)
         beam.trail_length += 1
         beam.expanded += 1

@@ -1,7 +1,7 @@
-"""The moves that a shortest win may need.
+"""The steps that a shortest win may need.
 
 Pruning that keeps a deal winnable need not keep its shortest line, so each rule is argued
-again here. A move is one number: its card, whether it goes home, and which twin it goes on.
+again here. These steps have no support, and name the twin that their card goes on.
 """
 
 from klondike_solver.search.kernel.beam.bound import draws_for
@@ -24,17 +24,15 @@ from klondike_solver.search.kernel.board.cardsets import (
 )
 from klondike_solver.search.kernel.board.forced import safe_cards
 from klondike_solver.search.kernel.board.state import State, empty_columns, moved
+from klondike_solver.search.kernel.board.steps import ACROSS, HOMEWARD, STRAIGHT
 from klondike_solver.search.kernel.board.stock import (
-    UNLIMITED,
+    after_taking,
     place_of,
     places_in,
     reach_from,
     this_pass,
 )
 from klondike_solver.search.kernel.runtime.jit import count, kernel, lowest
-
-GOES_HOME = 1 << CARD_COUNT.bit_length()
-CROSSES = GOES_HOME << 1  # onto the parent in the other lane
 
 
 @kernel
@@ -47,7 +45,7 @@ def _uncovered(state: State, crossed: Kinds) -> Cards:
 @kernel
 def _choices(work: BeamWorkspace, node: Node, uncovered: Cards) -> tuple[Cards, Cards]:
     """The cards that may go home, and those that may go to the tableau, if they can be reached."""
-    beam, deal, state = work.beam[0], work.deal[0], state_in(node)
+    beam, stacking, state = work.beam[0], work.stacking[0], state_in(node)
     awaited, safe = next_home(state.home), safe_cards(state.home, beam.worry_back != 0)
 
     # A safe card must go home some time, and so must each card that a line would put on it. To
@@ -56,7 +54,7 @@ def _choices(work: BeamWorkspace, node: Node, uncovered: Cards) -> tuple[Cards, 
     forced = awaited & safe & uncovered
     drawn = awaited & safe & state.stock if beam.draw == 1 else NO_CARDS
     while drawn and not forced:
-        if place_of(lowest(drawn), deal, state.stock) == node.waste_size - 1:
+        if place_of(lowest(drawn), stacking, state.stock) == node.waste_size - 1:
             forced = drawn & -drawn
         drawn &= drawn - 1
     if forced:
@@ -69,8 +67,8 @@ def _choices(work: BeamWorkspace, node: Node, uncovered: Cards) -> tuple[Cards, 
 
     # A column's last card moves aside only when a king has nowhere to go. It costs the same then.
     empty = empty_columns(state.tops, state.loose)
-    has_homeless_king = KINGS & ~(state.loose | state.tops & deal.bottoms) != 0
-    staying = deal.bottoms & KINGS if has_homeless_king and not empty else deal.bottoms
+    has_homeless_king = KINGS & ~(state.loose | state.tops & stacking.bottoms) != 0
+    staying = stacking.bottoms & KINGS if has_homeless_king and not empty else stacking.bottoms
     movable = state.stock | state.tops & ~staying
     if beam.worry_back:
         movable |= state.home & ~predecessors(state.home) & ~safe
@@ -80,8 +78,8 @@ def _choices(work: BeamWorkspace, node: Node, uncovered: Cards) -> tuple[Cards, 
 
 @kernel
 def expand(work: BeamWorkspace, node: Node, parent: int) -> None:
-    """Add what each of a node's moves leads to. Draws come just before the card that they turn."""
-    beam, deal, state = work.beam[0], work.deal[0], state_in(node)
+    """Add what each of a node's steps leads to. Draws come just before the card that they turn."""
+    beam, stacking, state = work.beam[0], work.stacking[0], state_in(node)
     uncovered = _uncovered(state, node.crossed)
     homeward, to_tableau = _choices(work, node, uncovered)
     size = count(state.stock)
@@ -92,33 +90,31 @@ def expand(work: BeamWorkspace, node: Node, parent: int) -> None:
     across = to_tableau & twins_of(uncovered) >> LANES
     while homeward | straight | across:
         if homeward:
-            move, homeward = lowest(homeward) | GOES_HOME, homeward & homeward - 1
+            card, target, homeward = lowest(homeward), HOMEWARD, homeward & homeward - 1
         elif straight:
-            move, straight = lowest(straight), straight & straight - 1
+            card, target, straight = lowest(straight), STRAIGHT, straight & straight - 1
         else:
-            move, across = lowest(across) | CROSSES, across & across - 1
-        card = move & GOES_HOME - 1
+            card, target, across = lowest(across), ACROSS, across & across - 1
         crossed, waste_size, redeals = node.crossed, node.waste_size, node.redeals
         length, progress = node.length + 1, 1
 
         if has(state.stock, card):
-            place = place_of(card, deal, state.stock)
-            if not has(places_in(reach), place):
+            waste_size, redeals = after_taking(card, stacking, state.stock, reach, redeals)
+            if not has(places_in(reach), waste_size):
                 continue
-            if not has(this_pass(reach), place):
-                length += draws_for(size - waste_size, beam.draw)
-                waste_size, redeals = 0, redeals - (redeals != UNLIMITED)
-            length += draws_for(place + 1 - waste_size, beam.draw)
-            waste_size = place
+            turned = node.waste_size
+            if not has(this_pass(reach), waste_size):  # draw to the end; the redeal is free
+                length, turned = length + draws_for(size - turned, beam.draw), 0
+            length += draws_for(waste_size + 1 - turned, beam.draw)
 
-        if move & GOES_HOME:
+        if target == HOMEWARD:
             progress += not has(state.loose, card)
             if not has(uncovered | state.stock, card):
                 crossed ^= kinds_with_one(children_of(1 << card))
                 length += 1
-            child = moved(state, deal, NO_CARDS, 1 << card)
+            child = moved(state, stacking, NO_CARDS, 1 << card)
         else:
-            crossed |= kinds_with_one(1 << card) if move & CROSSES else 0
-            child = moved(state, deal, 1 << card, NO_CARDS)
+            crossed |= kinds_with_one(1 << card) if target == ACROSS else 0
+            child = moved(state, stacking, 1 << card, NO_CARDS)
         arrival = Arrival(child, crossed & kinds_with_one(child.loose), waste_size, redeals, length)
-        add_node(work, beam.wave + progress, arrival, parent, move)
+        add_node(work, beam.wave + progress, arrival, parent, target | card << CARD_COUNT)

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from klondike_solver.search.kernel.beam.bound import moves_needed
 from klondike_solver.search.kernel.beam.workspace import (
+    BUCKETS_PER_NODE,
+    COST_PER_MOVE,
     OPEN_WAVES,
-    SCORE_PER_MOVE,
-    SLOTS_PER_NODE,
     BeamWorkspace,
     Node,
 )
-from klondike_solver.search.kernel.board.cardsets import ALL_CARDS, Kinds
+from klondike_solver.search.kernel.board.cardsets import ALL_CARDS, CARD_COUNT, Kinds
 from klondike_solver.search.kernel.board.state import State
+from klondike_solver.search.kernel.board.steps import Step
 from klondike_solver.search.kernel.runtime.jit import count, hashed, kernel, random_below
 
 NO_PARENT = -1
@@ -43,21 +44,21 @@ def state_in(node: Node) -> State:
 @kernel
 def clear_wave(work: BeamWorkspace, wave: int) -> None:
     """Empty a wave, so that a later one can use its space."""
-    slot_count = SLOTS_PER_NODE * work.beam[0].wave_capacity
-    start = wave % OPEN_WAVES * slot_count
-    for slot in range(start, start + slot_count):
-        work.slots[slot] = _VACANT
+    bucket_count = BUCKETS_PER_NODE * work.beam[0].wave_capacity
+    start = wave % OPEN_WAVES * bucket_count
+    for bucket in range(start, start + bucket_count):
+        work.buckets[bucket] = _VACANT
     work.wave_sizes[wave % OPEN_WAVES] = 0
 
 
 @kernel
 def _hidden_cost(state: State, waste_size: int) -> int:
-    """A guess at the moves that the bound misses, in units of score. It only ranks nodes."""
+    """A guess at the moves that the bound misses, in units of cost. It only ranks nodes."""
     return 12 * count(state.locked & ~state.tops) + 10 * count(state.stock) + 2 * waste_size
 
 
 @kernel
-def add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, move: int) -> None:
+def add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: Step) -> None:
     """Put an arrival into a wave, unless it cannot beat the best win or a line already there."""
     beam, state = work.beam[0], new.state
     beam.nodes += 1
@@ -65,30 +66,30 @@ def add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, move: in
     if least_length >= beam.best_length:
         return
 
-    ring, slot_count = wave % OPEN_WAVES, SLOTS_PER_NODE * beam.wave_capacity
+    ring, bucket_count = wave % OPEN_WAVES, BUCKETS_PER_NODE * beam.wave_capacity
     mixed = hashed(state.home ^ new.waste_size << 52) << 30 ^ hashed(new.crossed) << 20
-    slot = random_below(slot_count, state.layer ^ mixed ^ new.redeals << 57)
+    bucket = random_below(bucket_count, state.layer ^ mixed ^ new.redeals << 57)
     while True:
-        index = work.slots[ring * slot_count + slot]
+        index = work.buckets[ring * bucket_count + bucket]
         if index == _VACANT:
             if work.wave_sizes[ring] == beam.wave_capacity:
                 beam.is_exhaustive = False
                 return
             index = ring * beam.wave_capacity + work.wave_sizes[ring]
-            work.slots[ring * slot_count + slot] = index
+            work.buckets[ring * bucket_count + bucket] = index
             work.wave_sizes[ring] += 1
             break
         if _is_same(work.nodes[index], new):
             if work.nodes[index].length <= new.length:
                 return
             break
-        slot = slot + 1 if slot + 1 < slot_count else 0
+        bucket = bucket + 1 if bucket + 1 < bucket_count else 0
 
     node = work.nodes[index]
     node.locked, node.tops, _, node.home, node.stock, node.layer = state
     node.crossed, node.waste_size, node.redeals = new.crossed, new.waste_size, new.redeals
-    node.length, node.parent, node.move = new.length, parent, move
-    node.score = SCORE_PER_MOVE * least_length + _hidden_cost(state, new.waste_size)
+    node.length, node.parent, node.step = new.length, parent, step >> CARD_COUNT
+    node.cost = COST_PER_MOVE * least_length + _hidden_cost(state, new.waste_size)
 
 
 @kernel
@@ -104,20 +105,20 @@ def _is_same(node: Node, new: Arrival) -> bool:
 
 @kernel
 def rank_wave(work: BeamWorkspace, wave: int) -> None:
-    """List a wave's nodes by score, with a counting sort."""
+    """List a wave's nodes by cost, with a counting sort."""
     start = wave % OPEN_WAVES * work.beam[0].wave_capacity
     end = start + work.wave_sizes[wave % OPEN_WAVES]
-    low, high = len(work.score_counts), 0
+    low, high = len(work.cost_counts), 0
     for index in range(start, end):
-        score = work.nodes[index].score
-        work.score_counts[score] += 1
-        low, high = min(low, score), max(high, score)
+        cost = work.nodes[index].cost
+        work.cost_counts[cost] += 1
+        low, high = min(low, cost), max(high, cost)
     place = 0
-    for score in range(low, high + 1):
-        place, work.score_counts[score] = place + work.score_counts[score], place
+    for cost in range(low, high + 1):
+        place, work.cost_counts[cost] = place + work.cost_counts[cost], place
     for index in range(start, end):
-        score = work.nodes[index].score
-        work.ranking[work.score_counts[score]] = index
-        work.score_counts[score] += 1
-    for score in range(low, high + 1):
-        work.score_counts[score] = 0
+        cost = work.nodes[index].cost
+        work.ranking[work.cost_counts[cost]] = index
+        work.cost_counts[cost] += 1
+    for cost in range(low, high + 1):
+        work.cost_counts[cost] = 0

@@ -6,15 +6,15 @@ import numpy as np
 
 from klondike_solver.game.rules import STOCK_SIZE
 from klondike_solver.search.kernel.board.cardsets import Cards, Kinds
-from klondike_solver.search.kernel.board.state import MOST_LOCKED_COUNTS, Deal
+from klondike_solver.search.kernel.board.state import MOST_LOCKED_COUNTS, Stacking
 from klondike_solver.search.kernel.runtime.jit import Array, Small, dtype_of, integers, records
 
 OPEN_WAVES = 3  # the one being expanded, and the two that a move can lead to
 MOST_LENGTH = 1 << 10  # no win is looked for that is longer than this
-SCORE_PER_MOVE = 8
-MOST_SCORE = 2 * SCORE_PER_MOVE * MOST_LENGTH
+COST_PER_MOVE = 8
+MOST_COST = 2 * COST_PER_MOVE * MOST_LENGTH
 
-SLOTS_PER_NODE = 2
+BUCKETS_PER_NODE = 2
 _TRAIL_PER_NODE = 10
 
 
@@ -30,16 +30,16 @@ class Node:
     waste_size: Small
     redeals: Small
     length: Small
-    score: Small
+    cost: Small  # a guess at the length of its best win, which ranks it
     parent: Small  # its place in the trail
-    move: Small
+    step: Small  # which has no support, and is kept without those bits
 
 
 class Footprint:
     """An expanded node, cut down to what is needed to spell out a win."""
 
     parent: Small
-    move: Small
+    step: Small
 
 
 class Beam:
@@ -68,33 +68,33 @@ class BeamWorkspace(NamedTuple):
     """One worker's arrays. Those named in the singular have one element."""
 
     beam: Array[Beam]
-    deal: Array[Deal]
+    stacking: Array[Stacking]
     detours: Array[int]  # for each count of locked cards: see bound.py
-    lower_slots: Array[int]  # for each stock slot, the earlier ones with a lower card of its suit
+    lower_earlier: Array[int]  # for each stock card, the earlier ones that are lower in its suit
     nodes: Array[Node]  # the open waves, one after another
     wave_sizes: Array[int]
-    slots: Array[int]  # a hash table for each open wave
+    buckets: Array[int]  # each open wave's nodes, by hash
     ranking: Array[int]
-    score_counts: Array[int]
+    cost_counts: Array[int]
     trail: Array[Footprint]
-    line: Array[int]  # the best win's moves, last first
+    line: Array[int]  # the best win's steps, last first
 
 
 def new_workspace(size_in_bytes: int) -> BeamWorkspace:
     """A workspace with waves as large as this much memory allows."""
-    per_wave = dtype_of(Node).itemsize + 4 * SLOTS_PER_NODE
+    per_wave = dtype_of(Node).itemsize + 4 * BUCKETS_PER_NODE
     per_node = OPEN_WAVES * per_wave + 4 + _TRAIL_PER_NODE * dtype_of(Footprint).itemsize
     capacity = min(size_in_bytes // per_node, 2**31 // _TRAIL_PER_NODE)
     return BeamWorkspace(
         beam=records(Beam, 1),
-        deal=records(Deal, 1),
+        stacking=records(Stacking, 1),
         detours=integers(MOST_LOCKED_COUNTS, np.int8),
-        lower_slots=integers(STOCK_SIZE),
+        lower_earlier=integers(STOCK_SIZE),
         nodes=records(Node, OPEN_WAVES * capacity),
         wave_sizes=integers(OPEN_WAVES),
-        slots=integers(OPEN_WAVES * capacity * SLOTS_PER_NODE, np.int32),
+        buckets=integers(OPEN_WAVES * capacity * BUCKETS_PER_NODE, np.int32),
         ranking=integers(capacity, np.int32),
-        score_counts=integers(MOST_SCORE),
+        cost_counts=integers(MOST_COST),
         trail=records(Footprint, capacity * _TRAIL_PER_NODE),
         line=integers(MOST_LENGTH),
     )

@@ -9,7 +9,7 @@ A card is bit ``4 * rank + lane``, counting ranks from 0. The colours swap lanes
 
 Two cards of one rank and colour are *twins*. They share a pair of lanes, and the pair is a
 *kind*. The kind that can lie on it, its *children*, is the same pair four bits lower. A set of
-kinds uses the lower bit of each pair.
+kinds uses the lower bit of each pair. A *slot* is room for a child on a face-up card.
 """
 
 from klondike_solver.game.cards import DECK, Card

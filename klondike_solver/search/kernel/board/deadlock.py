@@ -11,7 +11,7 @@ from klondike_solver.search.kernel.board.cardsets import (
     predecessors,
     successors,
 )
-from klondike_solver.search.kernel.board.state import Deal, State, empty_columns
+from klondike_solver.search.kernel.board.state import Stacking, State, empty_columns
 from klondike_solver.search.kernel.board.stock import Reach, place_of, places_in, reach_from
 from klondike_solver.search.kernel.runtime.jit import count, kernel, lowest
 
@@ -31,7 +31,7 @@ def places_shifted_into_reach(played: int, stride: int) -> int:
 @kernel
 def is_deadlocked(
     state: State,
-    deal: Deal,
+    stacking: Stacking,
     reserve: Cards,
     worry_back: bool,
     reach: Reach,
@@ -43,7 +43,7 @@ def is_deadlocked(
     The sets below only grow, and each holds at least the cards for which the thing could
     happen in some real line. A loose card that can never go home holds a slot for good.
     """
-    exact = state.stock & ~reserve
+    ordered = state.stock & ~reserve
     locked, tops = state.locked, state.tops  # less every card that could ever move
     face_up = tops | state.loose  # could be face up on the tableau
     home = state.home  # could be home
@@ -51,25 +51,25 @@ def is_deadlocked(
     places = places_in(reach)  # could be on top of the waste
     played = 0  # the places of the playable cards
     returning = state.home if worry_back else NO_CARDS
-    while locked != tops or exact & ~playable:
+    while locked != tops or ordered & ~playable:
         stuck = state.loose & ~home
         slots = open_kinds(face_up, stuck)
         fitting = placeable(slots, empty_columns(tops, stuck) > 0)
         awaited = (successors(home) | ACES) & ~home
 
-        wanted = (fitting | awaited) & exact & ~playable
+        wanted = (fitting | awaited) & ordered & ~playable
         was_played = played
         while wanted:
             card = lowest(wanted)
             wanted &= wanted - 1
-            place = place_of(card, deal, exact)
+            place = place_of(card, stacking, ordered)
             is_reached = places >> place & 1
             playable |= is_reached << card
             played |= is_reached << place
         if played != was_played:
             first = played & ~was_played & places_in(reach)
             while first:
-                places |= reach_from(lowest(first) + 1, count(exact), stride, redeals)
+                places |= reach_from(lowest(first) + 1, count(ordered), stride, redeals)
                 first &= first - 1
             places |= played >> 1
             if redeals:
@@ -85,7 +85,7 @@ def is_deadlocked(
         locked &= ~leaving
         tops &= ~leaving
         while leaving:
-            tops |= deal.beneath[lowest(leaving)]
+            tops |= stacking.beneath[lowest(leaving)]
             leaving &= leaving - 1
         face_up |= placed | tops
     return False

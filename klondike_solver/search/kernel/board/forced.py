@@ -2,6 +2,7 @@
 
 from klondike_solver.search.kernel.board.cardsets import (
     ACES,
+    CARD_COUNT,
     LANES,
     NO_CARDS,
     Cards,
@@ -10,8 +11,9 @@ from klondike_solver.search.kernel.board.cardsets import (
     next_home,
     twins_of,
 )
-from klondike_solver.search.kernel.board.state import Deal, State, free_slots, moved
-from klondike_solver.search.kernel.runtime.jit import kernel
+from klondike_solver.search.kernel.board.state import Stacking, State, free_slots, moved
+from klondike_solver.search.kernel.board.steps import HOMEWARD, Step
+from klondike_solver.search.kernel.runtime.jit import Array, kernel, lowest
 
 
 @kernel
@@ -38,7 +40,7 @@ def safe_cards(home: Cards, worry_back: bool) -> Cards:
 def forced_card(state: State, reserve: Cards, worry_back: bool) -> Cards:
     """One card that goes home without branching, or no card.
 
-    A safe card goes, unless it obeys the draw rule: taking that would shift later draws.
+    A safe card goes, unless it is an ordered stock card: taking that would shift later draws.
 
     With worrying back any loose card goes too. The slot that it leaves stays free, so it can
     come straight back.
@@ -50,10 +52,24 @@ def forced_card(state: State, reserve: Cards, worry_back: bool) -> Cards:
 
 
 @kernel
-def settled(state: State, deal: Deal, reserve: Cards, worry_back: bool) -> State:
-    """The state once no move is forced."""
+def make_forced_moves(
+    state: State,
+    stacking: Stacking,
+    reserve: Cards,
+    worry_back: bool,
+    stop_at: Cards,
+    line: Array[Step] | None,
+    end: int,
+) -> tuple[State, int]:
+    """Send cards home until none is forced, or one of `stop_at` is, and return the state then.
+
+    With a `line`, write their steps into it from `end` on. The new end is returned too.
+    """
     while True:
-        card = forced_card(state, reserve, worry_back)
+        card = forced_card(state, reserve, worry_back) & ~stop_at
         if not card:
-            return state
-        state = moved(state, deal, NO_CARDS, card)
+            return state, end
+        if line is not None:
+            line[end] = HOMEWARD | lowest(card) << CARD_COUNT
+            end += 1
+        state = moved(state, stacking, NO_CARDS, card)

@@ -1,11 +1,11 @@
-"""The search's view of a position: a few sets of cards, and an exact key.
+"""The search's view of a position: a few sets of cards, and a key that no other state has.
 
 A run may move from one twin to the other, so it never matters which twin a card lies on, only
 how many of each kind are face up. The state therefore does not say where loose cards lie.
 
 The key, from its lowest bit:
 
-    24 bits   which stock slots still hold their card
+    24 bits   which of the layout's stock cards are still in the stock
     17 bits   how many cards of each column are still locked, in mixed radix. A column with d
               face-down cards has d + 2 counts, and the d sum to at most 21, so 5**7 is the most.
     16 bits   the four foundation heights
@@ -41,25 +41,21 @@ KEY_BITS = LAYER_BITS + 16
 
 
 class Layout:
-    """A position as the kernel receives it. Unused places hold `NO_CARD`."""
+    """A position as the kernel receives it. Its piles are padded with `NO_CARD`."""
 
-    locked: Annotated[
-        Array[int], row_of(COLUMNS * LOCKED_PER_COLUMN)
-    ]  # by column, from the bottom up
+    locked: Annotated[Array[int], row_of(COLUMNS * LOCKED_PER_COLUMN)]  # by column, bottom first
     stock: Annotated[Array[int], row_of(STOCK_SIZE)]  # the waste from the bottom up, then the stock
     waste_size: int
     home: Cards
 
 
-class Deal:
-    """What stays fixed while one layout is searched."""
+class Stacking:
+    """Which locked and stock cards lie under which. It stays fixed while a layout is searched."""
 
     beneath: Annotated[Array[Cards], row_of(CARD_COUNT)]  # the card under a locked card, as a set
     buried: Annotated[Array[Cards], row_of(CARD_COUNT)]  # all the cards under a locked card
     earlier: Annotated[Array[Cards], row_of(CARD_COUNT)]  # the stock cards ahead of a stock card
-    weight: Annotated[
-        Array[int], row_of(CARD_COUNT)
-    ]  # what a locked or stock card adds to the layer
+    weight: Annotated[Array[int], row_of(CARD_COUNT)]  # what a card adds to the layer
     bottoms: Cards  # the lowest locked card of each column
 
 
@@ -75,17 +71,17 @@ class State(NamedTuple):
 
 
 @kernel
-def read_layout(layout: Layout, deal: Deal) -> State:
-    """Fill in `deal` and return its first state."""
-    stock = locked = tops = deal.bottoms = NO_CARDS
+def read_layout(layout: Layout, stacking: Stacking) -> State:
+    """Fill in `stacking` and return the layout's state."""
+    stock = locked = tops = stacking.bottoms = NO_CARDS
     layer = 0
-    for slot in range(STOCK_SIZE):
-        card = layout.stock[slot]
+    for index in range(STOCK_SIZE):
+        card = layout.stock[index]
         if card != NO_CARD:
-            deal.earlier[card] = stock
-            deal.weight[card] = 1 << slot
+            stacking.earlier[card] = stock
+            stacking.weight[card] = 1 << index
             stock |= 1 << card
-            layer += 1 << slot
+            layer += 1 << index
 
     weight = 1 << STOCK_SIZE
     for column in range(COLUMNS):
@@ -93,11 +89,11 @@ def read_layout(layout: Layout, deal: Deal) -> State:
         for depth in range(LOCKED_PER_COLUMN):
             card = layout.locked[column * LOCKED_PER_COLUMN + depth]
             if card != NO_CARD:
-                deal.beneath[card] = top
-                deal.buried[card] = pile
-                deal.weight[card] = weight
+                stacking.beneath[card] = top
+                stacking.buried[card] = pile
+                stacking.weight[card] = weight
                 top = 1 << card
-                deal.bottoms |= NO_CARDS if pile else top
+                stacking.bottoms |= NO_CARDS if pile else top
                 pile |= top
                 layer += weight
         locked |= pile
@@ -109,7 +105,7 @@ def read_layout(layout: Layout, deal: Deal) -> State:
 
 @kernel
 def key_of(state: State) -> int:
-    """The exact key, as drawn above."""
+    """The key, as drawn above."""
     home = state.home
     black = count(home & CLUBS) | count(home & SPADES) << 4
     red = count(home & DIAMONDS) | count(home & HEARTS) << 4
@@ -129,7 +125,7 @@ def empty_columns(tops: Cards, loose: Cards) -> int:
 
 
 @kernel
-def moved(state: State, deal: Deal, to_tableau: Cards, to_home: Cards) -> State:
+def moved(state: State, stacking: Stacking, to_tableau: Cards, to_home: Cards) -> State:
     """The state once these cards, from wherever they are, have gone to these places."""
     cards = to_tableau | to_home
     tops, layer = state.tops & ~cards, state.layer
@@ -137,9 +133,9 @@ def moved(state: State, deal: Deal, to_tableau: Cards, to_home: Cards) -> State:
     while first_moves:
         card = lowest(first_moves)
         first_moves &= first_moves - 1
-        layer -= deal.weight[card]
+        layer -= stacking.weight[card]
         if has(state.locked, card):
-            tops |= deal.beneath[card]
+            tops |= stacking.beneath[card]
     return State(
         state.locked & ~cards,
         tops,

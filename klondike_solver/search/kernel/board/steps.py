@@ -8,7 +8,8 @@ still possible then:
   cards are the step's *support*;
 - a reserve card goes home only just before a higher card of its suit does.
 
-A step is one number: its support, then its card, then whether the card goes home.
+A step is one number: its support, then its card, then flags that say where the card goes. With no
+flag it goes to any column that takes it.
 """
 
 from klondike_solver.search.kernel.board.cardsets import (
@@ -27,13 +28,24 @@ from klondike_solver.search.kernel.board.cardsets import (
     successors,
     suit_of,
 )
-from klondike_solver.search.kernel.board.state import Deal, State, empty_columns, free_slots, moved
+from klondike_solver.search.kernel.board.state import (
+    Stacking,
+    State,
+    empty_columns,
+    free_slots,
+    moved,
+)
 from klondike_solver.search.kernel.board.stock import Reach, place_of, places_in
-from klondike_solver.search.kernel.runtime.jit import Array, kernel, lowest
+from klondike_solver.search.kernel.runtime.jit import Array, highest, kernel, lowest
 
 Step = int
 
-HOMEWARD = 1 << (CARD_COUNT + CARD_COUNT.bit_length())
+CARD_FIELD = (1 << CARD_COUNT.bit_length()) - 1
+HOMEWARD = CARD_FIELD + 1 << CARD_COUNT
+STRAIGHT = HOMEWARD << 1  # onto the parent in the card's own lane
+ACROSS = STRAIGHT << 1  # onto that parent's twin
+
+MOST_STEPS = 1 << 15  # far more than wait to be tried in any real search
 
 # Each kind is short at most twice, and each time leaves one other choice waiting.
 MOST_WAITING_SUPPORTS = CARD_COUNT + 1
@@ -42,7 +54,7 @@ MOST_WAITING_SUPPORTS = CARD_COUNT + 1
 @kernel
 def card_of(step: Step) -> int:
     """The card that a step moves."""
-    return (step & ~HOMEWARD) >> CARD_COUNT
+    return step >> CARD_COUNT & CARD_FIELD
 
 
 @kernel
@@ -59,19 +71,37 @@ def sent_home(state: State, step: Step) -> Cards:
 
 
 @kernel
-def after_step(state: State, deal: Deal, step: Step) -> State:
+def after_step(state: State, stacking: Stacking, step: Step) -> State:
     """The state after a step, before any forced move."""
     placed = NO_CARDS if step & HOMEWARD else 1 << card_of(step)
-    return moved(state, deal, support_of(step) | placed, sent_home(state, step))
+    return moved(state, stacking, support_of(step) | placed, sent_home(state, step))
 
 
 @kernel
-def _reachable(cards: Cards, deal: Deal, exact: Cards, reach: Reach) -> Cards:
+def spell_step(step: Step, state: State, line: Array[Step], end: int) -> int:
+    """Write a step from `end` on as steps of one card each, and return the new end."""
+    support, homeward = support_of(step), sent_home(state, step)
+    while support:  # from the highest down, so that each card's parent is already there
+        line[end] = highest(support) << CARD_COUNT
+        support ^= 1 << highest(support)
+        end += 1
+    if not homeward:
+        line[end] = card_of(step) << CARD_COUNT
+        end += 1
+    while homeward:
+        line[end] = HOMEWARD | lowest(homeward) << CARD_COUNT
+        homeward &= homeward - 1
+        end += 1
+    return end
+
+
+@kernel
+def _reachable(cards: Cards, stacking: Stacking, ordered: Cards, reach: Reach) -> Cards:
     found = NO_CARDS
     while cards:
         card = lowest(cards)
         cards &= cards - 1
-        found |= (places_in(reach) >> place_of(card, deal, exact) & 1) << card
+        found |= (places_in(reach) >> place_of(card, stacking, ordered) & 1) << card
     return found
 
 
@@ -153,7 +183,7 @@ def _can_wait(bottoms: Cards, state: State, supply: Cards) -> Cards:
 @kernel
 def add_steps(
     state: State,
-    deal: Deal,
+    stacking: Stacking,
     reserve: Cards,
     worry_back: bool,
     reach: Reach,
@@ -162,11 +192,11 @@ def add_steps(
     waiting: Array[Cards],
 ) -> int:
     """Write the state's steps from `end` on, and return the new end."""
-    exact, reserve = state.stock & ~reserve, state.stock & reserve
+    ordered, reserve = state.stock & ~reserve, state.stock & reserve
     supply = reserve | (state.home if worry_back else NO_CARDS)
     hopeful = maybe_placeable(placeable(free_slots(state), True), state.home, supply)
     homeward = homeward_cards(state.home, reserve)
-    drawn = _reachable((hopeful | homeward) & exact, deal, exact, reach)
+    drawn = _reachable((hopeful | homeward) & ordered, stacking, ordered, reach)
     uncovered = drawn | (state.tops | state.loose) & cards_of(free_slots(state))
 
     homeward &= drawn | state.tops | state.loose
@@ -175,8 +205,8 @@ def add_steps(
         # A card that can go straight home reaches the tableau by way of its foundation.
         to_tableau &= ~(next_home(state.home) & uncovered)
 
-    to_tableau &= ~(deal.bottoms & KINGS)
-    aside = to_tableau & _can_wait(deal.bottoms, state, supply)
+    to_tableau &= ~(stacking.bottoms & KINGS)
+    aside = to_tableau & _can_wait(stacking.bottoms, state, supply)
     to_tableau &= ~aside
     while homeward | to_tableau:
         if homeward:

@@ -1,6 +1,7 @@
 """Which stock cards can be reached. Draws are implied, and are never moves of their own.
 
-A *place* numbers the remaining cards that obey the draw rule, from 0 at the bottom of the waste.
+Stock cards that obey the draw rule are *ordered*. The others, the *reserve*, can be played at any
+time. A *place* numbers the remaining ordered cards, from 0 at the bottom of the waste.
 A *reach* is two sets of places in one number:
 
     low 24 bits    places that can be reached at all
@@ -10,8 +11,8 @@ With unlimited passes a redeal costs nothing, so the two halves are equal.
 """
 
 from klondike_solver.game.rules import STOCK_SIZE
-from klondike_solver.search.kernel.board.cardsets import Cards, below
-from klondike_solver.search.kernel.board.state import Deal
+from klondike_solver.search.kernel.board.cardsets import Cards, below, has
+from klondike_solver.search.kernel.board.state import Stacking
 from klondike_solver.search.kernel.runtime.jit import count, kernel
 
 Reach = int
@@ -29,9 +30,9 @@ def stride_of(draw: int) -> int:
 
 
 @kernel
-def place_of(card: int, deal: Deal, exact: Cards) -> int:
-    """A card's place among the remaining cards that obey the draw rule."""
-    return count(exact & deal.earlier[card])
+def place_of(card: int, stacking: Stacking, ordered: Cards) -> int:
+    """A card's place among the remaining ordered cards."""
+    return count(ordered & stacking.earlier[card])
 
 
 @kernel
@@ -56,14 +57,23 @@ def places_in(reach: Reach) -> int:
 
 
 @kernel
-def redeals_after(reach: Reach, place: int, redeals: int) -> int:
-    """The redeals left once the card at `place` has been reached."""
-    return redeals - 1 + (this_pass(reach) >> place & 1)
+def after_redeal(redeals: int) -> int:
+    """The redeals left once one more has been made."""
+    return redeals - (redeals != UNLIMITED)
 
 
 @kernel
-def eased(reach: Reach, size: int, stride: int, redeals: int) -> Reach:
-    """A reach on an easier rung, where only the first `size` places obey the draw rule.
+def after_taking(
+    card: int, stacking: Stacking, ordered: Cards, reach: Reach, redeals: int
+) -> tuple[int, int]:
+    """The size of the waste and the redeals left, once `card` has been drawn to and played."""
+    place = place_of(card, stacking, ordered)
+    return place, redeals if has(this_pass(reach), place) else after_redeal(redeals)
+
+
+@kernel
+def relaxed_reach(reach: Reach, size: int, stride: int, redeals: int) -> Reach:
+    """A reach on an easier rung, where only the first `size` places are ordered.
 
     The harder game may next play a card that the easier one has in its reserve. That leaves it
     past the end of these places, so whatever can be reached from there is added.

@@ -1,97 +1,37 @@
-"""The depth-first search. It returns after a slice of nodes, and carries on when called again."""
+"""The exact search, from top to bottom: choose a node, visit it, backtrack, and go round again.
 
-from klondike_solver.game.rules import STOCK_SIZE
-from klondike_solver.search.kernel.board.cardsets import NO_CARDS
-from klondike_solver.search.kernel.board.spelling import spell_path
-from klondike_solver.search.kernel.board.state import NO_CARD, Layout, read_layout
-from klondike_solver.search.kernel.board.stock import reach_from
-from klondike_solver.search.kernel.exact import path, table
-from klondike_solver.search.kernel.exact import relaxation as questions
-from klondike_solver.search.kernel.exact.path import Node
+It is depth first, on an explicit stack of frames. It returns after a slice of nodes, and carries
+on when it is called again.
+
+Twins can swap through a foundation, so some states lead back to each other. Such states share
+a layer, and every move within a layer can be undone, so they are all won or all lost: they form
+a *circle*. A member that fails only because it meets another is not yet lost. So members are
+kept in a list, and go into the table together when the first of them has been searched out.
+"""
+
+from klondike_solver.search.kernel.board.cardsets import NO_CARDS, has
+from klondike_solver.search.kernel.board.deadlock import is_deadlocked
+from klondike_solver.search.kernel.board.forced import make_forced_moves
+from klondike_solver.search.kernel.board.state import Layout, State, read_layout
+from klondike_solver.search.kernel.board.steps import add_steps, after_step, card_of, spell_step
+from klondike_solver.search.kernel.board.stock import after_taking, reach_from
+from klondike_solver.search.kernel.exact import order, relaxation, table
 from klondike_solver.search.kernel.exact.workspace import (
     OUT_OF_MEMORY,
     OUT_OF_NODES,
     SEARCHING,
     UNWINNABLE,
     WINNABLE,
+    Node,
     Outcome,
     Workspace,
+    key_on,
+    state_in,
 )
 from klondike_solver.search.kernel.runtime.jit import Array, count, kernel
 
 _FIRST_RUN = 500  # nodes before the first restart
 _RUN_GROWTH = 10  # each later run also gets the nodes so far, divided by this
-_NOT_BEGUN = -1
-
-
-@kernel
-def _start(work: Workspace, layout: Layout) -> None:
-    search = work.search[0]
-    search.is_started = True
-    search.nodes = search.restart_at = 0
-    search.restarts = _NOT_BEGUN
-    table.clear(work.table[0], work.arena)
-    for index in range(search.rung_count):
-        rung = work.rungs[index]
-        rung.nodes = 0
-        rung.reserve = NO_CARDS
-        for slot in range(rung.exact_slots, STOCK_SIZE):
-            if layout.stock[slot] != NO_CARD:
-                rung.reserve |= 1 << layout.stock[slot]
-
-
-@kernel
-def _restart(work: Workspace, layout: Layout) -> Node:
-    """Drop the path and return the root. The table keeps all that has been proved."""
-    search, real = work.search[0], work.rungs[0]
-    search.restarts += 1
-    search.restart_at = search.nodes + _FIRST_RUN + search.nodes // _RUN_GROWTH
-    search.depth, search.rung, search.member_count = -1, 0, 0
-    real.root_depth = real.unchecked = 0
-    state = read_layout(layout, work.deal[0])
-    size = count(state.stock & ~real.reserve)
-    reach = reach_from(min(layout.waste_size, size), size, search.stride, real.redeals)
-    return Node(state, reach, real.redeals)
-
-
-@kernel
-def _backtrack(work: Workspace) -> int:
-    """Pop frames until one has a step left to try, and return the search's status."""
-    search = work.search[0]
-    while True:
-        if search.depth < work.rungs[search.rung].root_depth:
-            if search.rung == 0:
-                return UNWINNABLE
-            questions.answer_lost(work)
-        elif path.is_out_of_space(work):
-            return OUT_OF_MEMORY
-        elif work.frames[search.depth].end_step == work.frames[search.depth].first_step:
-            path.leave_lost(work)
-        else:
-            return SEARCHING
-
-
-@kernel
-def _advance(work: Workspace, layout: Layout, pause_at: int) -> int:
-    """Search until the layout is decided or the node count reaches `pause_at`."""
-    search = work.search[0]
-    status = SEARCHING
-    while status == SEARCHING and search.nodes < pause_at:
-        if work.table[0].room == 0 and not table.make_room(work.table[0], work.arena):
-            return OUT_OF_MEMORY
-        if search.nodes >= search.restart_at:
-            node = _restart(work, layout)
-        elif questions.has_doubt(work):
-            node = questions.ask(work)
-        else:
-            node = path.next_child(work)
-
-        if path.enter(work, node):
-            if search.rung == 0:
-                return WINNABLE
-            questions.answer_won(work)
-        status = _backtrack(work)
-    return status
 
 
 def search_layouts(
@@ -102,9 +42,11 @@ def search_layouts(
     while search.layout < len(layouts) and budget > 0:
         layout, outcome = layouts[search.layout], outcomes[search.layout]
         if not search.is_started:
-            _start(work, layout)
+            search.is_started, search.nodes, search.restart_at, search.runs = True, 0, 0, 0
+            table.clear(work.table[0], work.arena)
+            relaxation.prepare_rungs(work, layout)
         before = search.nodes
-        status = _advance(work, layout, min(before + budget, search.max_nodes))
+        status = _search(work, layout, min(before + budget, search.max_nodes))
         budget -= search.nodes - before
         if status == SEARCHING and search.nodes == search.max_nodes:
             status = OUT_OF_NODES
@@ -113,4 +55,145 @@ def search_layouts(
             search.is_started = False
             search.layout += 1
         if status == WINNABLE and search.layout == len(layouts):
-            spell_path(work, read_layout(layout, work.deal[0]))
+            _spell_win(work, read_layout(layout, work.stacking[0]))
+
+
+@kernel
+def _search(work: Workspace, layout: Layout, pause_at: int) -> int:
+    """Visit nodes until the layout is decided or their count reaches `pause_at`."""
+    search = work.search[0]
+    status = SEARCHING
+    while status == SEARCHING and search.nodes < pause_at:
+        if work.table[0].room == 0 and not table.make_room(work.table[0], work.arena):
+            return OUT_OF_MEMORY
+        if search.nodes >= search.restart_at:
+            node = _restart(work, layout)
+        elif relaxation.is_due(work):
+            node = relaxation.begin(work)
+        else:
+            node = _next_child(work)
+
+        if _visit(work, node):
+            if search.rung == 0:
+                return WINNABLE
+            relaxation.end_in_win(work)
+        status = _backtrack(work)
+    return status
+
+
+@kernel
+def _restart(work: Workspace, layout: Layout) -> Node:
+    """Drop the path and return the root. The table keeps all that has been proved."""
+    search, real = work.search[0], work.rungs[0]
+    search.runs += 1
+    search.restart_at = search.nodes + _FIRST_RUN + search.nodes // _RUN_GROWTH
+    search.depth, search.rung, search.member_count = -1, 0, 0
+    real.root_depth = real.next_to_relax = 0
+    state = read_layout(layout, work.stacking[0])
+    size = count(state.stock & ~real.reserve)
+    reach = reach_from(min(layout.waste_size, size), size, search.stride, real.redeals)
+    return Node(state, reach, real.redeals)
+
+
+@kernel
+def _next_child(work: Workspace) -> Node:
+    """Where the deepest frame's best remaining step leads."""
+    search, stacking = work.search[0], work.stacking[0]
+    frame = work.frames[search.depth]
+    step, reach, redeals = order.take_best_step(work, frame), frame.reach, frame.redeals
+    ordered = frame.stock & ~work.rungs[search.rung].reserve
+    if has(ordered, card_of(step)):
+        waste_size, redeals = after_taking(card_of(step), stacking, ordered, reach, redeals)
+        reach = reach_from(waste_size, count(ordered) - 1, search.stride, redeals)
+    return Node(after_step(state_in(frame), stacking, step), reach, redeals)
+
+
+@kernel
+def _visit(work: Workspace, node: Node) -> bool:
+    """Say whether a node wins at once. If it needs searching, push a frame for it."""
+    search, stacking = work.search[0], work.stacking[0]
+    rung = work.rungs[search.rung]
+    reserve, worry_back = rung.reserve, rung.worry_back != 0
+    state, reach, redeals = node
+    search.nodes += 1
+    rung.nodes += 1
+
+    state, _ = make_forced_moves(state, stacking, reserve, worry_back, NO_CARDS, None, 0)
+    if state.locked == state.tops and not state.stock & ~reserve:
+        return True  # nothing is face down, so the lowest card left can always go home
+
+    key = key_on(search.rung, state)
+    fact = table.fact_about(work.table[0], work.arena, key)
+    if fact & table.LOST:
+        reach &= ~table.lost_reach(fact, redeals)
+        if not reach:
+            return False
+    if fact & table.WON:
+        return True
+
+    parent = work.frames[max(search.depth, 0)]
+    is_in_circle = worry_back and search.depth >= rung.root_depth and parent.layer == state.layer
+    if is_in_circle:
+        for member in range(parent.first_member, search.member_count):
+            if work.members[member] == key:
+                return False
+    elif is_deadlocked(state, stacking, reserve, worry_back, reach, search.stride, redeals):
+        table.record(work.table[0], work.arena, key, table.lost_fact(reach, redeals, 0))
+        return False
+
+    frame = work.frames[search.depth + 1]
+    frame.locked, frame.tops, frame.loose, frame.home, frame.stock, frame.layer = state
+    frame.reach, frame.redeals, frame.nodes_at_entry = reach, redeals, rung.nodes
+    frame.starts_circle = not is_in_circle
+    frame.first_member = parent.first_member if is_in_circle else search.member_count
+    work.members[search.member_count] = key
+    search.member_count += 1
+    frame.first_step = parent.end_step if search.depth >= 0 else 0
+    frame.end_step = add_steps(
+        state, stacking, reserve, worry_back, reach, work.steps, frame.first_step, work.waiting
+    )
+    order.rate_steps(work, frame, state, reserve)
+    search.depth += 1
+    return False
+
+
+@kernel
+def _backtrack(work: Workspace) -> int:
+    """Pop frames that have no step left to try, as lost. Return the search's status."""
+    search = work.search[0]
+    while True:
+        rung = work.rungs[search.rung]
+        if search.depth < rung.root_depth:
+            if search.rung == 0:
+                return UNWINNABLE
+            relaxation.end_in_loss(work)
+            continue
+        frame = work.frames[search.depth]
+        if (
+            frame.end_step == len(work.steps)  # so the frame may lack some of its steps
+            or search.depth + 1 == len(work.frames)
+            or search.member_count == len(work.members)
+        ):
+            return OUT_OF_MEMORY
+        if frame.end_step > frame.first_step:
+            return SEARCHING
+        if frame.starts_circle:
+            fact = table.lost_fact(frame.reach, frame.redeals, rung.nodes - frame.nodes_at_entry)
+            for member in range(frame.first_member, search.member_count):
+                table.record(work.table[0], work.arena, work.members[member], fact)
+            search.member_count = frame.first_member
+        rung.next_to_relax = min(rung.next_to_relax, search.depth)
+        search.depth -= 1
+
+
+@kernel
+def _spell_win(work: Workspace, state: State) -> None:
+    """Write the path, which starts from `state`, into the workspace's line, card by card."""
+    search, stacking, line, end = work.search[0], work.stacking[0], work.line, 0
+    reserve, worry_back = work.rungs[0].reserve, work.rungs[0].worry_back != 0
+    for depth in range(search.depth + 2):
+        state, end = make_forced_moves(state, stacking, reserve, worry_back, NO_CARDS, line, end)
+        if depth <= search.depth:
+            end = spell_step(work.frames[depth].step, state, line, end)
+            state = after_step(state, stacking, work.frames[depth].step)
+    search.line_length = end

@@ -1,12 +1,12 @@
 """The transposition table: whole keys, so no collision can turn a win into a loss.
 
 It holds only finished facts, never a mark for "being searched", so it stays true across
-restarts and across the questions that rungs ask each other. A fact, from its lowest bit:
+restarts and relaxations. A fact, from its lowest bit:
 
     48 bits   a reach: no line wins whose first stock card is one of these
      5 bits   the redeals left in that reach
      1 bit    LOST: the reach is filled in, and no line wins without a stock card either
-     1 bit    WON: an easier rung has won from here, so asking it again is no use
+     1 bit    WON: an easier rung has won from here, so relaxing to it again is no use
      6 bits   its worth: the bit length of the number of nodes that it took to learn
 
 The table starts small enough for the processor's cache, and moves along its arena into a
@@ -28,7 +28,7 @@ _GROWTH = 4
 _SMALLEST = 128
 _SAMPLE = 4096
 _FULLEST_PERCENT = 80
-_MOST_THINNINGS = 64  # after which the table is plainly too small for the deal
+_MOST_THINNINGS = 64  # after which the table is plainly too small
 MOST_ENTRIES = 1 << HASH_BITS
 
 

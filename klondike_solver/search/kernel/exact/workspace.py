@@ -3,19 +3,17 @@
 from typing import NamedTuple
 
 from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, Cards
-from klondike_solver.search.kernel.board.state import Deal
-from klondike_solver.search.kernel.board.steps import MOST_WAITING_SUPPORTS, Step
+from klondike_solver.search.kernel.board.state import KEY_BITS, Stacking, State, key_of
+from klondike_solver.search.kernel.board.steps import MOST_STEPS, MOST_WAITING_SUPPORTS, Step
 from klondike_solver.search.kernel.board.stock import Reach
 from klondike_solver.search.kernel.exact.table import MOST_ENTRIES, Entry, Table
-from klondike_solver.search.kernel.runtime.jit import Array, dtype_of, integers, records
+from klondike_solver.search.kernel.runtime.jit import Array, dtype_of, integers, kernel, records
 
 SEARCHING, WINNABLE, UNWINNABLE, OUT_OF_NODES, OUT_OF_MEMORY, OUT_OF_TIME = range(6)
 
 MOST_RUNGS = 4
 
-# Real searches stay far below these two. One that reached them would end as out of memory.
-MOST_FRAMES = 1 << 11
-MOST_STEPS = 1 << 15
+MOST_FRAMES = 1 << 11  # real searches stay far below; one that did not would run out of memory
 
 # Around one step, a card comes to the tableau at most once and goes home at most once.
 MOST_LINE = (MOST_FRAMES + 1) * 2 * CARD_COUNT
@@ -24,19 +22,27 @@ MOST_LINE = (MOST_FRAMES + 1) * 2 * CARD_COUNT
 class Rung:
     """One game of the ladder. Rung 0 is the real game, and each one after it is easier."""
 
-    exact_slots: int  # the first this many stock slots obey the draw rule
+    ordered_count: int  # the layout's first this many stock cards obey the draw rule
     redeals: int  # at the start of the search
     worry_back: int
-    patience: int  # nodes under a state before the next rung is asked about it
+    relax_after: int  # the nodes that a state must cost before it is relaxed
 
     reserve: Cards  # the other stock cards, which are playable at any time
-    root_depth: int  # the depth of the state that this rung was asked about
-    unchecked: int  # the shallowest depth that the next rung has not yet won from
+    root_depth: int  # the depth of the state that was relaxed to this rung
+    next_to_relax: int  # the depth of the first state that the next rung has not yet won
     nodes: int
 
 
+class Node(NamedTuple):
+    """A state, with the stock cards that may be played next."""
+
+    state: State
+    reach: Reach
+    redeals: int
+
+
 class Frame:
-    """A state on the path, and what is left to try from it."""
+    """A node on the path, and what is left to try from it."""
 
     locked: Cards
     tops: Cards
@@ -49,7 +55,7 @@ class Frame:
     first_step: int
     end_step: int
     step: Step  # the one being tried
-    born: int  # its rung's node count when it was entered
+    nodes_at_entry: int  # its rung's node count when it was entered
     first_member: int  # where its circle starts among the members
     starts_circle: int
 
@@ -68,7 +74,7 @@ class Search:
     depth: int
     rung: int
     member_count: int
-    restarts: int
+    runs: int  # the first, and one for each restart
     restart_at: int
     line_length: int
 
@@ -84,7 +90,7 @@ class Workspace(NamedTuple):
     """One worker's arrays. Those named in the singular have one element."""
 
     search: Array[Search]
-    deal: Array[Deal]
+    stacking: Array[Stacking]
     table: Array[Table]
     arena: Array[Entry]
     rungs: Array[Rung]
@@ -100,7 +106,7 @@ def new_workspace(table_bytes: int) -> Workspace:
     """A workspace whose table takes at most this much memory."""
     return Workspace(
         search=records(Search, 1),
-        deal=records(Deal, 1),
+        stacking=records(Stacking, 1),
         table=records(Table, 1),
         arena=records(Entry, min(table_bytes // dtype_of(Entry).itemsize, MOST_ENTRIES)),
         rungs=records(Rung, MOST_RUNGS),
@@ -111,3 +117,15 @@ def new_workspace(table_bytes: int) -> Workspace:
         waiting=integers(MOST_WAITING_SUPPORTS),
         line=integers(MOST_LINE),
     )
+
+
+@kernel
+def state_in(frame: Frame) -> State:
+    """A frame's state."""
+    return State(frame.locked, frame.tops, frame.loose, frame.home, frame.stock, frame.layer)
+
+
+@kernel
+def key_on(rung: int, state: State) -> int:
+    """A state's key in the table, which all the rungs share."""
+    return (rung + 1) << KEY_BITS | key_of(state)

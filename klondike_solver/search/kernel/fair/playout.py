@@ -45,7 +45,7 @@ def play_round(work: FairWorkspace, option: int, seed: int) -> float:
     A round shuffles the unseen cards once, and then rotates them through the face-down places, so
     each card lies in each place just once. Rivals with the same `seed` meet the same layouts.
     """
-    mind, start = work.mind[0], work.views[option]
+    search, start = work.search[0], work.views[option]
     best, current = VIEWS_PER_LEVEL, VIEWS_PER_LEVEL + MOST_OPTIONS
     size, total = count(start.unseen), 0.0
     _shuffle(work, start.unseen, seed)
@@ -57,7 +57,7 @@ def play_round(work: FairWorkspace, option: int, seed: int) -> float:
                 view = work.views[current]
                 turn_over(view, work.order[(_place_turning(start, view) + rotation) % size], seed)
                 plan(work, view, best, 1, _BREADTH)
-                is_over = mind.option_count == 0
-                value = mind.stop_value if is_over else work.views[best].value
+                is_over = search.option_count == 0
+                value = search.stop_value if is_over else work.views[best].value
             total += value if turned >= _FIRST_COUNTED else 0.0
     return total / (size * (_LAST_COUNTED - _FIRST_COUNTED + 1))

@@ -6,7 +6,6 @@ pattern that is present adds its row of weights to the hidden layer. ``tools/fit
 fits the weights, and must be run again after any change here.
 """
 
-import itertools
 import math
 
 import numpy as np
@@ -39,52 +38,31 @@ HOME, LOOSE, TOP, BOTTOM, HIDDEN, IN_REACH, NEARLY_IN_REACH, OUT_OF_REACH = rang
 _PAIRS = 36  # of statuses, in either order
 _BANDS = np.array([0, 0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4])  # of ranks
 
-_SHAPES = (
-    (1,),  # the output layer, which is no pattern
-    (13, _PAIRS),  # a kind's rank and statuses
-    (5, _PAIRS, _PAIRS),  # a kind's band and statuses, and its parents'
-    (13, 8, 5, 4),  # a card's rank and status, and the lower cards of its suit unseen and in stock
-    (7, 14, _PAIRS),  # a column's depth, its top's rank, and that card's parents
-    (7, 8, 5, 2),  # a column's depth, its top's twin, lower cards unseen, and whether it can move
-    (24, 13, 3),  # a stock card's place, rank and status
-    (2, 20, 5, 2),  # the draw, a stock card's depth in the waste, lower cards unseen, if it fits
-    (22, 8, 5),  # face-down cards, empty columns, and kings in the stock
-    (22, 25),  # face-down cards and stock cards
-    (2, 4, 25, 9),  # the draw, redeals, cards yet to draw, and cards in the waste
-    # The rest are for a stock that is all in reach, which makes it quick to say what can move.
-    (
-        13,
-        8,
-        8,
-        4,
-        5,
-    ),  # a locked card's rank and status, its twin's, its ways out, lower ones locked
-    (
-        7,
-        13,
-        2,
-        6,
-        3,
-    ),  # a column's depth; its top's rank, way out, lower ones locked, parents unseen
-    (22, 7, 8),  # face-down cards, columns that can turn one, and the share of them with a way out
-)
-(
-    OUTPUT_ROW,
-    _KIND,
-    _FAMILY,
-    _SUIT,
-    _COLUMN,
-    _TOP,
-    _PLACE,
-    _WASTE,
-    _SPACE,
-    _STAGE,
-    _PASS,
-    _LOCKED,
-    _EXIT,
-    _FREEDOM,
-    ROW_COUNT,
-) = itertools.accumulate(map(math.prod, _SHAPES), initial=0)
+_starts = [0]
+
+
+def _rows(*shape: int) -> int:
+    """Set aside a row of weights for each pattern of this shape, and return the first."""
+    _starts.append(_starts[-1] + math.prod(shape))
+    return _starts[-2]
+
+
+OUTPUT_ROW = _rows(1)  # the output layer, which is no pattern
+_KIND = _rows(13, _PAIRS)  # a kind's rank and statuses
+_FAMILY = _rows(5, _PAIRS, _PAIRS)  # a kind's band and statuses, and its parents'
+_SUIT = _rows(13, 8, 5, 4)  # a card's rank, status, and lower cards unseen and in the stock
+_COLUMN = _rows(7, 14, _PAIRS)  # a column's depth, its top's rank, and that card's parents
+_TOP = _rows(7, 8, 5, 2)  # a column's depth, its top's twin, lower cards unseen, if it can move
+_PLACE = _rows(24, 13, 3)  # a stock card's place, rank and status
+_WASTE = _rows(2, 20, 5, 2)  # the draw, a card's depth in the waste, lower cards unseen, if it fits
+_SPACE = _rows(22, 8, 5)  # face-down cards, empty columns, and kings in the stock
+_STAGE = _rows(22, 25)  # face-down cards and stock cards
+_PASS = _rows(2, 4, 25, 9)  # the draw, redeals, cards yet to draw, and cards in the waste
+# The rest are for a stock that is all in reach, which makes it quick to say what can move.
+_LOCKED = _rows(13, 8, 8, 4, 5)  # a locked card's rank, status, twin, ways out, lower ones locked
+_EXIT = _rows(7, 13, 2, 6, 3)  # a top's depth, rank, way out, lower ones locked, parents unseen
+_FREEDOM = _rows(22, 7, 8)  # face-down cards, columns that can turn one, the share with a way out
+ROW_COUNT = _starts[-1]
 
 
 @kernel
@@ -109,15 +87,15 @@ def _lower(cards: Cards, card: int, most: int) -> int:
 
 @kernel
 def _stock_patterns(work: FairWorkspace, view: View, playable: Cards, end: int) -> int:
-    mind, size = work.mind[0], view.stock_size
-    reach = reach_from(view.waste_size, size, mind.stride, view.redeals)
-    now = below(size) if mind.has_reserve else this_pass(reach)
+    search, size = work.search[0], view.stock_size
+    reach = reach_from(view.waste_size, size, search.stride, view.redeals)
+    now = below(size) if search.has_reserve else this_pass(reach)
     played = 0
     for place in range(size):
         if view.stock[place] != UNSEEN:
             played |= (playable >> view.stock[place] & now >> place & 1) << place
     soon = places_in(reach) | played >> 1
-    soon |= places_shifted_into_reach(played, mind.stride) if view.redeals else 0
+    soon |= places_shifted_into_reach(played, search.stride) if view.redeals else 0
 
     for place in range(size):
         card = view.stock[place]
@@ -125,9 +103,9 @@ def _stock_patterns(work: FairWorkspace, view: View, playable: Cards, end: int) 
             continue
         nearness = 0 if has(now, place) else 1 if has(soon, place) else 2
         work.statuses[card] = IN_REACH + nearness
-        if not mind.has_reserve:
+        if not search.has_reserve:
             work.features[end] = _PLACE + (place * 13 + card // LANES) * 3 + nearness
-            depth = min(max(view.waste_size - place + 7, 0), 19) + 20 * (mind.draw == 1)
+            depth = min(max(view.waste_size - place + 7, 0), 19) + 20 * (search.draw == 1)
             pattern = (depth * 5 + _lower(view.unseen, card, 4)) * 2 + has(playable, card)
             work.features[end + 1] = _WASTE + pattern
             end += 2
@@ -172,7 +150,7 @@ def _card_patterns(work: FairWorkspace, view: View, stock: Cards, end: int) -> i
 def _freedom_patterns(
     work: FairWorkspace, view: View, tops: Cards, stock: Cards, slotted: Cards, end: int
 ) -> int:
-    supply = stock | (view.home if work.mind[0].worry_back else NO_CARDS)
+    supply = stock | (view.home if work.search[0].worry_back else NO_CARDS)
     to_tableau = maybe_placeable(slotted, view.home, supply)
     to_home = homeward_cards(view.home, stock | view.loose)
     cards = locked = view.unseen | tops
@@ -217,15 +195,15 @@ def list_patterns(work: FairWorkspace, view: View) -> int:
     slotted = placeable(open_kinds(tops | view.loose, view.loose), empty > 0)
     playable = slotted | next_home(view.home)
 
-    mind, size = work.mind[0], view.stock_size
-    waste = 0 if mind.has_reserve else view.waste_size
-    rules = 4 * (mind.draw == 1) + min(view.redeals, 3)
+    search, size = work.search[0], view.stock_size
+    waste = 0 if search.has_reserve else view.waste_size
+    rules = 4 * (search.draw == 1) + min(view.redeals, 3)
     work.features[0] = _SPACE + (face_down * 8 + empty) * 5 + count(stock & KINGS)
     work.features[1] = _STAGE + face_down * 25 + size
     work.features[2] = _PASS + (rules * 25 + size - waste) * 9 + (waste + 2) // 3
     end = _stock_patterns(work, view, playable, 3)
     end = _column_patterns(work, view, playable, end)
-    if mind.has_reserve:
+    if search.has_reserve:
         end = _freedom_patterns(work, view, tops, stock, slotted, end)
     return _card_patterns(work, view, stock, end)
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from klondike_solver.game.rules import COLUMNS, STOCK_SIZE
 from klondike_solver.search.kernel.board.cardsets import NO_CARDS, Cards, has
-from klondike_solver.search.kernel.board.state import NO_CARD, Deal, State
+from klondike_solver.search.kernel.board.state import NO_CARD, Stacking, State
 from klondike_solver.search.kernel.runtime.jit import (
     Array,
     Real,
@@ -65,25 +65,25 @@ def turn_over(view: View, card: int, seed: int) -> None:
 
 
 @kernel
-def read_view(view: View, deal: Deal) -> State:
+def read_view(view: View, stacking: Stacking) -> State:
     """A state with nothing under its tops, and stand-ins for the stock's unseen cards."""
-    stock = tops = deal.bottoms = NO_CARDS
+    stock = tops = stacking.bottoms = NO_CARDS
     layer, stand_ins = 0, view.unseen
     for place in range(view.stock_size):
         card = view.stock[place]
         if card == UNSEEN:
             card = lowest(stand_ins)
             stand_ins &= stand_ins - 1
-        deal.earlier[card], deal.weight[card] = stock, 1 << place
+        stacking.earlier[card], stacking.weight[card] = stock, 1 << place
         stock |= 1 << card
         layer |= 1 << place
     for column in range(COLUMNS):
         card = view.tops[column]
         if card != NO_CARD:
-            deal.beneath[card], deal.weight[card] = NO_CARDS, 1 << STOCK_SIZE + column
-            deal.bottoms |= NO_CARDS if view.depths[column] else 1 << card
+            stacking.beneath[card], stacking.weight[card] = NO_CARDS, 1 << STOCK_SIZE + column
+            stacking.bottoms |= NO_CARDS if view.depths[column] else 1 << card
             tops |= 1 << card
-            layer |= deal.weight[card]
+            layer |= stacking.weight[card]
     return State(tops, tops, view.loose, view.home, stock, layer)
 
 

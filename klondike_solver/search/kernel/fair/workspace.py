@@ -1,13 +1,12 @@
-"""Everything that the fair player keeps between one slice of thought and the next."""
+"""Everything that the fair player keeps between one slice of work and the next."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, Cards
-from klondike_solver.search.kernel.board.state import Deal
-from klondike_solver.search.kernel.board.steps import MOST_WAITING_SUPPORTS, Step
-from klondike_solver.search.kernel.exact.workspace import MOST_STEPS
+from klondike_solver.search.kernel.board.state import Stacking
+from klondike_solver.search.kernel.board.steps import MOST_STEPS, MOST_WAITING_SUPPORTS, Step
 from klondike_solver.search.kernel.fair.view import View
 from klondike_solver.search.kernel.runtime.jit import ROW_WIDTH, Array, Real, integers, records
 
@@ -15,9 +14,9 @@ MOST_PLAN_NODES = 1 << 13
 MOST_DEPTH = 12
 MOST_OPTIONS = 12
 MOST_FEATURES = 4 * CARD_COUNT
-LINE_SIZE = 8 * CARD_COUNT  # longer lines are cut short: only their start is ever played
+LINE_SIZE = 9 * CARD_COUNT  # longer lines are cut short: only their start is ever played
 
-# Each level of thought has its options, then a view to work on.
+# Each level of lookahead has its options, then a view to work on.
 VIEWS_PER_LEVEL = MOST_OPTIONS + 1
 
 
@@ -48,8 +47,8 @@ class Level:
     best: Real
 
 
-class Mind:
-    """The rules of the game, and how far the thought has got."""
+class Search:
+    """The rules of the game, and how far the search has got."""
 
     draw: int
     stride: int
@@ -73,8 +72,8 @@ class Mind:
 class FairWorkspace(NamedTuple):
     """One player's arrays. Those named in the singular have one element."""
 
-    mind: Array[Mind]
-    deal: Array[Deal]
+    search: Array[Search]
+    stacking: Array[Stacking]
     views: Array[View]
     levels: Array[Level]
     plan_nodes: Array[PlanNode]
@@ -94,8 +93,8 @@ class FairWorkspace(NamedTuple):
 def new_workspace(weights: Any) -> FairWorkspace:
     """A workspace that values views with these weights."""
     return FairWorkspace(
-        mind=records(Mind, 1),
-        deal=records(Deal, 1),
+        search=records(Search, 1),
+        stacking=records(Stacking, 1),
         views=records(View, (MOST_DEPTH + 1) * VIEWS_PER_LEVEL + 1),
         levels=records(Level, MOST_DEPTH + 1),
         plan_nodes=records(PlanNode, MOST_PLAN_NODES),
