@@ -1,4 +1,4 @@
-"""Other solvers' verdicts and times, live or recorded."""
+"""Other solvers' verdicts, and their times on this machine."""
 
 import csv
 import re
@@ -12,7 +12,6 @@ import click
 import klondike_solver as ks
 
 _RECORDS = Path(__file__).parents[1] / "data" / "lonelybot.csv"
-_RECORDED_YARDSTICK = 0.56  # seconds, on the core that lonelybot was recorded on
 
 _RATE_LINE = re.compile(r"Run \w-(\d+) (\w+): \(.*\) \d+ (\d+) \d+ in ([0-9.]+) ms")
 _LONELYBOT = {"Solved": ks.Verdict.WINNABLE, "Unsolvable": ks.Verdict.UNWINNABLE}
@@ -30,23 +29,11 @@ class Answer(NamedTuple):
 Answers = dict[int, Answer]
 
 
-def slowness() -> float:
-    """How many times slower this core is than the one that lonelybot was recorded on."""
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        sum(i * i % 7 for i in range(10_000_000))
-        times.append(time.process_time() - start)
-    return min(times) / _RECORDED_YARDSTICK
-
-
-def recorded_lonelybot(draw: int, seeds: range, scale: float) -> Answers:
-    """The recorded answers among `seeds`, with their times multiplied by `scale`."""
+def recorded_verdicts(draw: int, seeds: range) -> dict[int, ks.Verdict]:
+    """lonelybot's recorded verdicts among `seeds`. Its times there are another machine's."""
     with _RECORDS.open(newline="") as file:
         return {
-            int(row["seed"]): Answer(
-                ks.Verdict(row["verdict"]), float(row["seconds"]) * scale, int(row["nodes"])
-            )
+            int(row["seed"]): ks.Verdict(row["verdict"])
             for row in csv.DictReader(file)
             if int(row["draw"]) == draw and int(row["seed"]) in seeds
         }

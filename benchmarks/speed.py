@@ -26,7 +26,7 @@ RULE_SETS = (
 )
 
 
-def _peak_memory() -> str:
+def peak_memory() -> str:
     """This process's own peak, where the system gives it. ``getrusage`` may give the parent's."""
     status = Path("/proc/self/status")
     peak = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
@@ -43,7 +43,7 @@ def _measure(rules: ks.Rules, seeds: range) -> tuple[Answers, str]:
         start = time.perf_counter()
         (decision,) = exact.decide_decks(deck[None], rules, ks.Limits())
         answers[seed] = Answer(decision.verdict, time.perf_counter() - start, decision.nodes)
-    return answers, _peak_memory()
+    return answers, peak_memory()
 
 
 def _mean_in_stats(rules: ks.Rules, seeds: Collection[int]) -> float:
@@ -88,15 +88,16 @@ def _print_peer(rules: ks.Rules, name: str, theirs: Answers, ours: Answers) -> i
 @click.command(help=__doc__)
 @click.option("--first", default=1, show_default=True, help="The first seed.")
 @click.option("--count", default=2000, show_default=True, type=click.IntRange(1))
-@click.option("--lonecli", type=click.Path(exists=True, resolve_path=True), help="Time it live.")
+@click.option(
+    "--lonecli", type=click.Path(exists=True, resolve_path=True), help="lonelybot's program."
+)
 @click.option("--pyksolve-count", default=10, show_default=True, help="Deals for pyksolve.")
 def main(first: int, count: int, lonecli: str | None, pyksolve_count: int) -> None:
     """Print the table, and fail if a verdict differs from lonelybot's."""
     if pyksolve_count and not importlib.util.find_spec("pyksolve"):
         raise click.UsageError('run pip install ".[bench]", or give --pyksolve-count 0')
-    seeds, scale, differing = range(first, first + count), peers.slowness(), 0
+    seeds, differing = range(first, first + count), 0
     ks.bench([first])  # compiles, so that no measured process has to
-    click.echo(f"This core takes {scale:.2f} times as long as the one lonelybot was recorded on.\n")
     click.echo(
         "| Rules | Solver | Deals | Mean | Median | 99th percentile | Worst | Mean nodes "
         "| Unknown | Peak memory | Time / ours | Differing |\n" + "|---" * 12 + "|"
@@ -108,11 +109,12 @@ def main(first: int, count: int, lonecli: str | None, pyksolve_count: int) -> No
             continue
         if lonecli:
             live = peers.live_lonelybot(lonecli, rules.draw, seeds)
-            differing += _print_peer(rules, "lonelybot, live", live, ours)
-        elif recorded := peers.recorded_lonelybot(rules.draw, seeds, scale):
-            differing += _print_peer(rules, "lonelybot, recorded", recorded, ours)
+            differing += _print_peer(rules, "lonelybot", live, ours)
+        else:
+            recorded = peers.recorded_verdicts(rules.draw, seeds)
+            differing += sum(ours[seed].verdict != verdict for seed, verdict in recorded.items())
         if few := seeds[:pyksolve_count]:
-            _print_peer(rules, "pyksolve, live", peers.live_pyksolve(rules.draw, few), ours)
+            _print_peer(rules, "pyksolve", peers.live_pyksolve(rules.draw, few), ours)
     if differing:
         raise click.ClickException(f"{differing} verdicts differ from lonelybot's")
 

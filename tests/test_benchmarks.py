@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 import klondike_solver as ks
-from benchmarks import peers, speed
+from benchmarks import hard_seeds, peers, short_wins, speed
 
 FAKE_LONECLI = """#!{python}
 import itertools, sys
@@ -16,14 +16,29 @@ for seed in itertools.count(int(sys.argv[3])):
 @pytest.fixture
 def benchmark(monkeypatch):
     monkeypatch.setattr(speed, "RULE_SETS", [ks.Rules()])
-    monkeypatch.setattr(peers, "slowness", lambda: 1.0)
     return lambda *more: CliRunner().invoke(speed.main, ["--count=5", "--pyksolve-count=0", *more])
 
 
-def test_the_table_compares_us_with_the_recorded_baseline(benchmark):
+def test_a_peer_that_was_not_run_gets_no_row_but_its_verdicts_are_checked(benchmark, monkeypatch):
     result = benchmark()
-    assert result.exit_code == 0
-    assert "| Draw 3 | lonelybot, recorded | 5 |" in result.output
+    assert (result.exit_code, "lonelybot" in result.output) == (0, False)
+    assert "| Draw 3 | **klondike-solver** | 5 |" in result.output
+    monkeypatch.setattr(peers, "recorded_verdicts", lambda *_: {1: ks.Verdict.WINNABLE})
+    assert benchmark().exit_code == 1
+
+
+def test_short_wins_are_measured_against_a_file_of_lengths(tmp_path):
+    deal = ks.format_position(ks.deal(2), "digits").strip()
+    length = ks.solve(ks.deal(2)).length
+    (tmp_path / "lengths").write_text(f"deal,draw,length\n{deal},3,{length / 2}\n")
+    result = CliRunner().invoke(short_wins.main, [str(tmp_path / "lengths"), "--shortest=0"])
+    assert "| 3 | 1 | 2.000 | 2.00 |" in result.output
+
+
+def test_hard_seeds_are_checked_against_their_file(tmp_path):
+    (tmp_path / "seeds").write_text("seed,draw,verdict\n1,1,\n2,3,unwinnable\n")
+    result = CliRunner().invoke(hard_seeds.main, [str(tmp_path / "seeds")])
+    assert (result.exit_code, "2 of 2 decided" in result.output) == (1, True)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="runs a script as a program")

@@ -52,3 +52,11 @@ def test_links(page):
 def test_the_library_page_names_the_whole_public_api():
     words = set(re.findall(r"\w+", (ROOT / "docs" / "library.md").read_text("utf-8")))
     assert set(ks.__all__) - words == {"__version__"}
+
+
+def test_the_code_is_where_the_architecture_page_says():
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    places = re.findall(r"`(?:\w+\.)?(\w+)` in `([\w/]+\.py)`", page.partition("## Writing")[0])
+    assert len(places) > 8
+    for name, path in places:
+        assert f"def {name}(" in (ROOT / "klondike_solver" / path).read_text("utf-8")

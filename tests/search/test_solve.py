@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 
 import klondike_solver as ks
 from klondike_solver.search.limits import SLICE
-from tests.judging import kernel_says_winnable
+from klondike_solver.search.lines.unpacking import card_moved_by
+from tests.judging import kernel_says_winnable, shared_search
 from tests.long_run import check_length
 from tests.positions import midgame, tight_pair, typed
+from tests.support import ROOT
 
 HARD = ks.deal(219, ks.Rules(draw=1, passes=3))
 
@@ -105,3 +107,22 @@ def test_a_limit_on_the_shortest_win_keeps_the_best_so_far(limits, limit):
 def test_unknown_cards_are_refused():
     with pytest.raises(ks.UnknownCardsError):
         ks.solve(typed("foundations: KC KD KH TS / 1: ?? ?? | KS"))
+
+
+def test_the_manuals_worked_example():
+    page = (ROOT / "docs" / "search.md").read_text("utf-8")
+    position, search = (
+        ks.parse_position(page.split("```position")[1].split("```")[0]),
+        shared_search(),
+    )
+    assert search.decide(position, ks.Limits()).nodes == 2
+    assert [str(card_moved_by(step)) for step in search.winning_steps()[:4]] == [
+        "QD",
+        "QS",
+        "JH",
+        "JS",
+    ]
+    search.decide(position, ks.Limits(max_nodes=1))
+    steps = search._work.steps[: search._work.frames[0].end_step].tolist()
+    assert {str(card_moved_by(step)) for step in steps} == {"JH", "QH", "KD"}
+    assert len(steps) == 3
