@@ -110,7 +110,7 @@ def _next_child(work: Workspace) -> Node:
 
 @kernel
 def _visit(work: Workspace, node: Node) -> bool:
-    """Say whether a node wins at once. If it needs searching, push a frame for it."""
+    """Say whether a node wins at once. If not, it is dropped as useless or pushed as a frame."""
     search, stacking = work.search[0], work.stacking[0]
     rung = work.rungs[search.rung]
     reserve, worry_back = rung.reserve, rung.worry_back != 0
@@ -124,7 +124,7 @@ def _visit(work: Workspace, node: Node) -> bool:
 
     key = key_on(search.rung, state)
     fact = table.fact_about(work.table[0], work.arena, key)
-    if fact & table.LOST:
+    if fact & table.LOST:  # so only a stock card that was out of reach then can help
         reach &= ~table.lost_reach(fact, redeals)
         if not reach:
             return False
