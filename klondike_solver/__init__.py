@@ -3,6 +3,8 @@
 The names below are the whole public API. Everything in the subpackages may change.
 """
 
+import logging
+
 from klondike_solver.analysis.bench import Timing, bench
 from klondike_solver.analysis.generate import Difficulty, WinnableDeal, generate
 from klondike_solver.analysis.hints.advice import Alternative, Hint
@@ -34,6 +36,8 @@ from klondike_solver.search.limits import Limit, Limits
 from klondike_solver.search.results import Result, Verdict
 from klondike_solver.search.solver import Effort, solve
 from klondike_solver.version import __version__
+
+logging.getLogger(__name__).addHandler(logging.NullHandler())
 
 __all__ = [
     "Alternative",

@@ -7,6 +7,7 @@ from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE
 from klondike_solver.deals.shuffles.seeds import Seeds
 from klondike_solver.game.rules import BOTH_DRAWS, Rules
 from klondike_solver.search.limits import NO_LIMITS
+from klondike_solver.system.loading import importing
 
 BENCH_SEEDS = "1..2000"
 
@@ -23,11 +24,11 @@ class Timing:
 
 def bench(seeds: Seeds = BENCH_SEEDS) -> tuple[Timing, ...]:
     """Time Draw 1 and Draw 3 on one core: shuffling and deciding, but not compiling."""
-    from klondike_solver.deals.sources import SeededDeals
+    with importing():
+        from klondike_solver.deals.sources import SeededDeals
+        from klondike_solver.search.exact.driver import ExactSearch
 
     source = SeededDeals(seeds, DEFAULT_SHUFFLE)
-    from klondike_solver.search.exact.driver import ExactSearch
-
     exact = ExactSearch()
     timings = []
     for rules in BOTH_DRAWS:

@@ -11,6 +11,5 @@ def require(extra: str) -> None:
     """Raise `MissingExtraError` unless an extra is installed."""
     if importlib.util.find_spec(_MODULES[extra]) is None:
         raise MissingExtraError(
-            f'this needs the {extra} extra; install it with: pip install ".[{extra}]" in a clone, '
-            f'or pip install "klondike-solver[{extra}]" where it is already installed'
+            f'this needs the {extra} extra; in a clone, install it with: pip install ".[{extra}]"'
         )

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE
 from klondike_solver.deals.shuffles.seeds import Seeds
-from klondike_solver.game.errors import RulesError
+from klondike_solver.game.errors import RulesError, our_own_moves
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
-from klondike_solver.game.rules import DEFAULT_RULES, Rules
-from klondike_solver.search.limits import NO_LIMITS, Clock, Limit, Limits
+from klondike_solver.game.rules import DEFAULT_RULES, Rules, expect_rules
+from klondike_solver.search.limits import NO_LIMITS, Clock, Limit, Limits, expect_limits
 from klondike_solver.search.results import Verdict
+from klondike_solver.system.loading import importing
 
 if TYPE_CHECKING:
     from klondike_solver.deals.sources import SeededDeals
@@ -55,28 +56,33 @@ def generate(
 
     A deal that a limit leaves unknown is passed over.
     """
-    return filter(None, each_seed_tried(rules, seeds, shuffle, difficulty, limits))
+    tried = each_seed_tried(rules, seeds, shuffle, difficulty, limits)
+    return (each for each in tried if isinstance(each, WinnableDeal))
 
 
 def each_seed_tried(
     rules: Rules, seeds: Seeds | None, shuffle: str, difficulty: str | None, limits: Limits
-) -> Iterator[WinnableDeal | None]:
-    """The same, with None for each seed that is passed over."""
+) -> Iterator[WinnableDeal | Limit | None]:
+    """The same, with the limit that left each other seed unknown, or else None."""
+    expect_rules(rules)
+    expect_limits(limits)
     if difficulty is not None and difficulty not in list(Difficulty):
         raise RulesError(f"difficulty must be one of {', '.join(Difficulty)}, not {difficulty!r}")
-    from klondike_solver.deals.sources import SeededDeals  # loads NumPy
+    with importing():
+        from klondike_solver.deals.sources import SeededDeals
 
     return _winnable_deals(SeededDeals(seeds, shuffle), rules, difficulty, limits)
 
 
 def _winnable_deals(
     source: "SeededDeals", rules: Rules, wanted: str | None, limits: Limits
-) -> Iterator[WinnableDeal | None]:
-    from klondike_solver.deals.shuffles.bulk import as_cards
-    from klondike_solver.search.beam.driver import BeamSearch
-    from klondike_solver.search.beam.shortening import briefly_shortened
-    from klondike_solver.search.exact.driver import ExactSearch  # loads Numba
-    from klondike_solver.search.lines.unpacking import winning_moves
+) -> Iterator[WinnableDeal | Limit | None]:
+    with importing():
+        from klondike_solver.deals.shuffles.bulk import as_cards
+        from klondike_solver.search.beam.driver import BeamSearch
+        from klondike_solver.search.beam.shortening import briefly_shortened
+        from klondike_solver.search.exact.driver import ExactSearch
+        from klondike_solver.search.lines.unpacking import winning_moves
 
     exact, beam = ExactSearch(limits.memory), BeamSearch(memory=1)
     for block in source.blocks():
@@ -87,14 +93,14 @@ def _winnable_deals(
             position = Position.from_deck(as_cards(deck), rules)
             wins = exact.ordinary_wins(position, _GAMES)
             grade = next(grade for grade, fewest in _FEWEST_WINS.items() if wins >= fewest)
-            if (
-                wanted in (None, grade)
-                and exact.decide(position, limits).verdict is Verdict.WINNABLE
-            ):
-                moves = winning_moves(position, exact.winning_steps())
-                best = briefly_shortened(beam, position, moves, _WIDTH, clock)
+            if wanted not in (None, grade):
+                yield None
+            elif (decision := exact.decide(position, limits)).verdict is not Verdict.WINNABLE:
+                yield decision.limit
+            else:
+                with our_own_moves(position):
+                    moves = winning_moves(position, exact.winning_steps())
+                    best = briefly_shortened(beam, position, moves, _WIDTH, clock)
                 yield WinnableDeal(
                     seed=seed, position=position, difficulty=grade, moves=tuple(best)
                 )
-            else:
-                yield None

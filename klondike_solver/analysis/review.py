@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import accumulate
 
+from klondike_solver.game.errors import MoveError, our_own_moves
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
-from klondike_solver.search.limits import NO_LIMITS, Limits
+from klondike_solver.search.limits import NO_LIMITS, Limits, expect_limits
 from klondike_solver.search.lines.plays import first_play
 from klondike_solver.search.results import Verdict
 from klondike_solver.search.solver import with_every_card
+from klondike_solver.system.loading import importing
 
 
 class ReviewOutcome(StrEnum):
@@ -42,10 +44,19 @@ def review(
     position: Position, moves: Iterable[Move | str], *, limits: Limits = NO_LIMITS
 ) -> Review:
     """Review `moves`, played from `position`. The time limit is for the whole review."""
+    expect_limits(limits)
+    if (isinstance(moves, str) and moves) or not isinstance(moves, Iterable):
+        raise MoveError("the moves must be a list; to read one from text, use parse_moves")
     position, moves = with_every_card(position), list(moves)
     if position.play(*moves).is_won:
         return Review(outcome=ReviewOutcome.WON, verdict=Verdict.WINNABLE)
-    from klondike_solver.analysis.hints.exact import PerfectPlayer  # loads Numba
+    with our_own_moves(position):
+        return _unfinished_game(position, moves, limits)
+
+
+def _unfinished_game(position: Position, moves: list[Move | str], limits: Limits) -> Review:
+    with importing():
+        from klondike_solver.analysis.hints.exact import PerfectPlayer
 
     player = PerfectPlayer(limits)
     positions = list(accumulate(moves, Position.play, initial=position))

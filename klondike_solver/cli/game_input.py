@@ -1,69 +1,131 @@
 """The game that a command line gives: a position, and moves to play from it."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import click
 from click.core import ParameterSource
 
 from klondike_solver.deals.files.decoding import read_small_file
-from klondike_solver.deals.files.paths import naming_file
-from klondike_solver.deals.moves.lists import parse_moves
+from klondike_solver.deals.files.lines import SourceLine, source_lines
+from klondike_solver.deals.files.notices import Notices
+from klondike_solver.deals.files.paths import name_of, naming_file
+from klondike_solver.deals.formats.digits import is_mostly_digits
+from klondike_solver.deals.moves import solutions
+from klondike_solver.deals.moves.lists import read_moves
+from klondike_solver.deals.parsing.piles import has_cards
 from klondike_solver.deals.positions import parse_game
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.deals.shuffles.catalogue import deal
-from klondike_solver.game.errors import MoveError
+from klondike_solver.deals.shuffles.seeds import PYSOL_MS, SEED
+from klondike_solver.game.errors import MoveError, quoted
 from klondike_solver.game.rules import RuleOptions, Rules
 from klondike_solver.game.view import filled_in
 
 Parsed = TypeVar("Parsed")
 
+_NO_POSITION = "give a position: --seed N, a file, seven face-up cards, or - for standard input"
+_MOST_DIGITS_IN_SEED = 70
+
 
 def read_game(
-    file: str | None,
-    seed: int | None,
+    file: Sequence[str],
+    seed: str | None,
     shuffle: str,
-    moves: str | None,
+    moves: Sequence[str],
     moves_file: str | None,
     rules: RuleOptions,
+    *,
+    plays_solution: bool = False,
 ) -> SavedGame:
-    """Read and check what the position options name."""
-    shuffle_source = click.get_current_context().get_parameter_source("shuffle")
-    if file is not None and seed is not None:
+    """Read and check what the position options name.
+
+    With `plays_solution`, a solver's output gives its moves as well as its deal, unless others do.
+    """
+    source = click.get_current_context().get_parameter_source("shuffle")
+    has_shuffle = source is ParameterSource.COMMANDLINE
+    if file and seed is not None:
         raise click.UsageError("give a file or --seed, not both")
-    if seed is None and shuffle_source is ParameterSource.COMMANDLINE:
+    if seed is None and has_shuffle:
         raise click.UsageError("--shuffle goes with --seed")
-    if moves is not None and moves_file is not None:
+    if moves and moves_file is not None:
         raise click.UsageError("give --moves or --moves-file, not both")
-    if file == moves_file == "-":
+    if list(file) == [moves_file] == ["-"]:
         raise click.UsageError("standard input can give the position or the moves, not both")
 
+    if list(file) == [moves_file] and _parsed(file[0], _is_solution):
+        file = ()
+
     if seed is not None:
-        game = SavedGame(deal(seed, Rules(**rules), shuffle=shuffle), seed=seed, shuffle=shuffle)
-    elif file is not None:
-        game = _parsed(file, lambda text: parse_game(text, rules))
+        number, shuffle = _seed_and_shuffle(seed, shuffle, has_shuffle)
+        start = deal(number, Rules(**rules), shuffle=shuffle)
+        game = SavedGame(start, seed=number, shuffle=shuffle)
+    elif file:
+        game = _named_game(file, rules, plays_solution and not (moves or moves_file))
+    elif moves_file is not None:
+        return _parsed(moves_file, lambda text: _solution(text, rules, name_of(moves_file)))
     else:
-        raise click.UsageError("give a position: --seed N, a file, or - for standard input")
+        raise click.UsageError(_NO_POSITION)
 
     if moves_file is None:
-        return _with_moves(game, moves or "")
-    return _parsed(moves_file, lambda text: _with_moves(game, text))
+        return _with_moves(game, "\n".join(moves), None)
+    return _parsed(moves_file, lambda text: _with_moves(game, text, name_of(moves_file)))
 
 
-def _with_moves(game: SavedGame, text: str) -> SavedGame:
+def _seed_and_shuffle(text: str, shuffle: str, has_shuffle: bool) -> tuple[int, str]:
+    match = SEED.fullmatch(text.strip().lstrip("+").replace("_", ""))
+    if not match:
+        raise click.UsageError(f"--seed must be a number like 24 or ms24, not {quoted(text)}")
+    if match[1] and has_shuffle and not shuffle.startswith("pysol"):
+        raise click.UsageError(f"{text} is a number of PySolFC's, and not of the {shuffle} shuffle")
+    if "#" in text and not (match[1] or has_shuffle):
+        raise click.UsageError(f"say whose number {text} is, as in --shuffle pysol")
+    return int(match[2]), PYSOL_MS if match[1] else shuffle
+
+
+def _named_game(arguments: Sequence[str], rules: RuleOptions, plays_solution: bool) -> SavedGame:
+    """The game in a file, or in the arguments themselves."""
+    text = " ".join(arguments)
+    if not os.path.lexists(text):
+        is_deal = len(text) > _MOST_DIGITS_IN_SEED and is_mostly_digits(SourceLine(1, text))
+        if is_deal or has_cards(text):
+            return parse_game(text, rules)
+        if text.isdigit():
+            raise click.UsageError(f"there is no file {text}; for a deal's number, use --seed")
+    if arguments[1:]:
+        raise click.UsageError(f"give one file, and not also {quoted(arguments[1])}")
+    return _parsed(
+        text, lambda source: parse_game(source, rules, name_of(text), plays_solution=plays_solution)
+    )
+
+
+def _is_solution(text: str) -> bool:
+    lines = list(source_lines(text))
+    return bool(solutions.another_solvers(lines) or solutions.ours(lines))
+
+
+def _solution(text: str, rules: RuleOptions, file_name: str) -> SavedGame:
+    if not _is_solution(text):
+        raise click.UsageError(_NO_POSITION)
+    return parse_game(text, rules, file_name, plays_solution=True)
+
+
+def _with_moves(game: SavedGame, text: str, file_name: str | None) -> SavedGame:
     """The game, played on. If the moves need a lone unknown card, it is deduced, as by solve."""
+    notices = Notices(file_name or "--moves")
     try:
-        more = parse_moves(text, game.position)
+        more = read_moves(list(source_lines(text)), game.position, notices)
     except MoveError:
         if len(game.start.unknown_cards) != 1:
             raise
-        return _with_moves(game._replace(start=filled_in(game.start)), text)
+        return _with_moves(game._replace(start=filled_in(game.start)), text, file_name)
+    if file_name and not more:
+        notices.add("there are no moves here, so none is played")
+    notices.log(game.start.rules)
     return game._replace(moves=(*game.moves, *more), undone=()) if more else game
 
 
 def _parsed(file: str, parse: Callable[[str], Parsed]) -> Parsed:
-    with (
-        naming_file("standard input" if file == "-" else file),
-        click.open_file(file, "rb") as stream,
-    ):
+    with naming_file(file), click.open_file(file, "rb") as stream:
         return parse(read_small_file(stream))

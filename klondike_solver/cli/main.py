@@ -6,6 +6,7 @@ import logging
 import os
 import sys
 import threading
+from collections import Counter
 from typing import NoReturn
 
 import click
@@ -22,11 +23,32 @@ from klondike_solver.cli.commands import (
     stats,
 )
 from klondike_solver.cli.printing import output
-from klondike_solver.game.errors import KlondikeError
+from klondike_solver.deals.positions import format_position
+from klondike_solver.game.errors import InternalError, KlondikeError
 from klondike_solver.version import __version__
+
+_log = logging.getLogger("klondike_solver")
+
+
+class _Commands(click.Group):
+    """The commands. Where an option is repeated and only the last counts, they say so."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            trial = click.Context(command, ctx, resilient_parsing=True)
+            *_, given = command.make_parser(trial).parse_args(list(rest))
+            for option, count in Counter(given).items():
+                if count > 1 and not option.multiple:
+                    names = "/".join(option.opts + option.secondary_opts)
+                    output.note(f"{names} is given {count} times; only the last counts.")
+        return name, command, rest
 
 
 @click.group(
+    cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
         solve.solve,
@@ -49,12 +71,15 @@ def klondike() -> None:
       klondike solve --seed 2
       klondike stats --seeds 1..10000
 
-    Exit status: 0 answered, 2 bad input, 3 a limit left something unknown, 130 interrupted.
+    Exit status: 0 answered, 2 bad input, 3 a limit left something unknown, 70 our bug,
+    130 interrupted.
     """
 
 
 def run(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status. Bad input gets one line, and no traceback."""
+    handler = output.NoteHandler()
+    _log.addHandler(handler)
     try:
         status: int | None = klondike.main(arguments, "klondike", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -64,9 +89,18 @@ def run(arguments: list[str] | None = None) -> int:
         cause = error.format_message() if isinstance(error, click.ClickException) else str(error)
         output.note(f"{click.style('error:', fg='red', bold=True)} {output.harmless(cause)}")
         return output.BAD_INPUT
+    except MemoryError:
+        output.note("error: out of memory; lower --memory or --jobs, or raise the process's limit")
+        return output.BAD_INPUT
+    except InternalError as error:
+        position = format_position(error.position)
+        output.note(f"error: {error}. Please report it, with this position:\n\n{position}")
+        return output.OUR_BUG
     except (click.Abort, KeyboardInterrupt):
         output.note("Interrupted.")
         return output.INTERRUPTED
+    finally:
+        _log.removeHandler(handler)
     return status or 0
 
 
@@ -74,9 +108,7 @@ def main() -> NoReturn:
     """Run as a process, which lets it take liberties that the library may not."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses its idle threads
     gc.set_threshold(200_000, 20, 20)  # importing Numba makes many objects and little garbage
-    logger = logging.getLogger("klondike_solver")
-    logger.addHandler(output.NoteHandler())
-    logger.setLevel(logging.INFO)
+    _log.setLevel(logging.INFO)
     status = run()
     for stream in sys.stdout, sys.stderr:
         with contextlib.suppress(OSError):

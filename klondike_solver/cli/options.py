@@ -1,15 +1,16 @@
 """Options that several commands share. Each decorator turns its options into one argument."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, cast
 
 import click
 
 from klondike_solver.cli.game_input import read_game
+from klondike_solver.deals.seed_file import read_seeds
 from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE, SHUFFLES
 from klondike_solver.game.errors import quoted
-from klondike_solver.game.rules import STOCK_SIZE, RuleOptions, Scoring
+from klondike_solver.game.rules import STOCK_SIZE, RuleOptions, Rules, Scoring
 from klondike_solver.search.limits import DEFAULT_MEMORY, Limits
 
 Command = Callable[..., Any]
@@ -68,29 +69,49 @@ shuffle_option = click.option(
     show_default=True,
     help="Whose numbering the seeds follow.",
 )
-house_rule_options = stacked(
-    click.option(
-        "--worry-back/--no-worry-back",
-        default=None,
-        help="Whether a card may return from a foundation.  [default: it may]",
-    ),
-    click.option(
-        "--scoring",
-        type=choice_of(Scoring),
-        help="Vegas also makes the default 1 pass at Draw 1, else 3.  [default: standard]",
-    ),
-)
 
 
-def seeds_option(help_text: str) -> Decorator:
-    """Ranges of seeds. Given more than once, they add up."""
-    return click.option(
-        "--seeds",
-        metavar="RANGE",
-        multiple=True,
-        callback=lambda _context, _option, ranges: ",".join(ranges) if ranges else None,
-        help=help_text,
+def house_rule_options(*, is_repeatable: bool = False) -> Decorator:
+    """The rules that have nothing to do with the stock."""
+    again = "; repeatable" if is_repeatable else ""
+    return stacked(
+        click.option(
+            "--worry-back/--no-worry-back",
+            multiple=is_repeatable,
+            default=() if is_repeatable else None,
+            help=f"Whether a card may return from a foundation{again}.  [default: it may]",
+        ),
+        click.option(
+            "--scoring",
+            type=choice_of(Scoring),
+            multiple=is_repeatable,
+            help=f"Vegas also makes the default 1 pass at Draw 1, else 3{again}.  "
+            "[default: standard]",
+        ),
     )
+
+
+def seeds_options(help_text: str) -> Decorator:
+    """Seeds, typed or in files. Given more than once, they add up."""
+    return stacked(
+        click.option("--seeds", metavar="RANGE", multiple=True, help=help_text),
+        click.option(
+            "--seeds-file",
+            type=FILE,
+            metavar="FILE",
+            multiple=True,
+            help="Seeds and ranges, parted by line ends, commas or spaces.",
+        ),
+        shuffle_option,
+    )
+
+
+def seeds_from(
+    ranges: Sequence[str], files: Sequence[str], shuffle: str, rule_sets: Sequence[Rules]
+) -> str | None:
+    """All the seeds that `seeds_options` were given."""
+    parts = [*ranges, *(read_seeds(file, shuffle, rule_sets) for file in files)]
+    return ",".join(parts) if parts else None
 
 
 def rules_from(**options: Any) -> RuleOptions:
@@ -109,7 +130,7 @@ rule_options = stacked(
         metavar="N|unlimited",
         help="Passes through the stock.  [default: unlimited]",
     ),
-    house_rule_options,
+    house_rule_options(),
     gathered("rules", rules_from, ("draw", "passes", "worry_back", "scoring")),
 )
 
@@ -134,10 +155,12 @@ limit_options = stacked(
 
 
 position_arguments = stacked(
-    click.argument("file", required=False, type=FILE),
-    click.option("--seed", type=int, metavar="N", help="Use deal number N, and not a FILE."),
+    click.argument("file", nargs=-1, type=FILE, metavar="[FILE]"),
+    click.option("--seed", metavar="N", help="Use deal number N, and not a FILE."),
     shuffle_option,
-    click.option("--moves", metavar="TEXT", help='Moves to play first, like "draw 5H:3 AS:F".'),
+    click.option(
+        "--moves", metavar="TEXT", multiple=True, help='Moves to play first, like "draw 5H:3 AS:F".'
+    ),
     click.option(
         "--moves-file",
         type=FILE,
@@ -146,7 +169,11 @@ position_arguments = stacked(
     ),
     rule_options,
 )
-position_options = stacked(
+_GAME_PARTS = ("file", "seed", "shuffle", "moves", "moves_file", "rules")
+position_options = stacked(position_arguments, gathered("game", read_game, _GAME_PARTS))
+
+# For commands that are about moves, and so play those of a solution that is given as the position.
+game_options = stacked(
     position_arguments,
-    gathered("game", read_game, ("file", "seed", "shuffle", "moves", "moves_file", "rules")),
+    gathered("game", functools.partial(read_game, plays_solution=True), _GAME_PARTS),
 )

@@ -3,24 +3,32 @@
 import bisect
 import hashlib
 import itertools
+import logging
 import tempfile
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from klondike_solver.deals.files.decoding import NOT_TEXT, text_stream
+from klondike_solver.deals.files.decoding import streamed_lines
 from klondike_solver.deals.files.lines import SourceLine, source_line
-from klondike_solver.deals.files.paths import StrPath, naming_file
-from klondike_solver.deals.formats import digits, keyed
+from klondike_solver.deals.files.notices import Notices
+from klondike_solver.deals.files.paths import StrPath, name_of, naming_file
+from klondike_solver.deals.formats import digits
+from klondike_solver.deals.parsing import rule_lines
+from klondike_solver.deals.parsing.titles import is_title
+from klondike_solver.deals.shuffles import sampling
 from klondike_solver.deals.shuffles.bulk import Decks, as_array, shuffled_decks
 from klondike_solver.deals.shuffles.catalogue import shuffle_named
 from klondike_solver.deals.shuffles.seeds import Seeds, first_seeds, seed_ranges
 from klondike_solver.game.cards import DECK
-from klondike_solver.game.errors import PositionError
+from klondike_solver.game.errors import PositionError, quoted
+from klondike_solver.game.rules import Rules
 
 _BLOCK = 2048
 _LONGEST_LINE = 4096
+
+_log = logging.getLogger(__name__)
 
 
 class Block(NamedTuple):
@@ -31,26 +39,40 @@ class Block(NamedTuple):
 
 
 class SeededDeals:
-    """Seeds of a shuffle, by default from 1 up. `count` takes just the first so many."""
+    """Seeds of a shuffle: a user's, or else our own sample. `count` takes the first so many."""
 
     def __init__(self, seeds: Seeds | None, shuffle: str, count: int | None = None) -> None:
+        self._is_spread = seeds is None and shuffle == sampling.MIXES_BADLY
         if seeds is None:
-            seeds = range(1, shuffle_named(shuffle).highest + 1)
+            highest = sampling.MOST_SPREAD if self._is_spread else shuffle_named(shuffle).highest
+            seeds = range(1, highest + 1)
         self._ranges = seed_ranges(seeds, shuffle)
         if count is not None:
             self._ranges = first_seeds(self._ranges, count)
         self._sorted = sorted(self._ranges, key=lambda part: part.start)
         self.name = shuffle
         self.count = sum(part.stop - part.start for part in self._ranges)
+        self.is_sample = self._is_spread or sampling.is_sample(self._sorted, shuffle)
+        if not self.is_sample:
+            _log.warning(
+                "These seeds are no sample of deals: in the %s shuffle, small seeds are nearly "
+                "sorted decks, and neighbours nearly the same deal. Without seeds of your own or "
+                "an earlier results file, they are drawn from the whole range.",
+                shuffle,
+            )
 
     def has(self, number: int) -> bool:
         """Whether a seed is one of these."""
+        if self._is_spread:
+            number = sampling.spread_index(number) or 0
         index = bisect.bisect(self._sorted, number, key=lambda part: part.start)
         return number in self._sorted[index - 1]
 
     def blocks(self) -> Iterator[Block]:
         """Every deal, in order."""
-        seeds = itertools.chain.from_iterable(self._ranges)
+        seeds: Iterator[int] = itertools.chain.from_iterable(self._ranges)
+        if self._is_spread:
+            seeds = map(sampling.spread_seed, seeds)
         while numbers := list(itertools.islice(seeds, _BLOCK)):
             yield Block(numbers, shuffled_decks(numbers, self.name))
 
@@ -62,14 +84,16 @@ class FiledDeals:
     will do, and it does not matter if the file changes during the run.
     """
 
+    is_sample = True  # as far as we can tell
     _ROW = np.dtype([("line", np.int64), ("deck", np.int8, len(DECK))])
 
-    def __init__(self, path: StrPath) -> None:
+    def __init__(self, path: StrPath, rule_sets: Sequence[Rules]) -> None:
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as this object
         self.count = 0
         digest = hashlib.sha256()
-        with naming_file("standard input" if path == "-" else path):
-            for line in _deal_lines(path):
+        with naming_file(path):
+            notices = Notices(name_of(path))
+            for line in _deal_lines(path, rule_sets, notices):
                 if len(digits.bare(line.text)) > digits.DIGITS + 2:
                     raise line.error("write one 156-digit deal a line, and nothing else")
                 deck = as_array([digits.deck_in([line])])[0]
@@ -80,6 +104,7 @@ class FiledDeals:
             if not self.count:
                 raise PositionError("there are no deals; write one 156-digit deal a line")
         self.name = f"file-{digest.hexdigest()[:12]}"
+        notices.log(*rule_sets)
 
     def has(self, number: int) -> bool:
         """Always, since the name stands for the whole file."""
@@ -101,19 +126,19 @@ class FiledDeals:
 DealSource = SeededDeals | FiledDeals
 
 
-def _deal_lines(path: StrPath) -> Iterator[SourceLine]:
-    with (
-        open(0 if path == "-" else path, "rb", closefd=path != "-") as file,
-        text_stream(file) as stream,
-    ):
-        has_begun = False
-        for number, raw in enumerate(iter(lambda: stream.readline(_LONGEST_LINE), ""), 1):
-            line = source_line(number, raw)
-            if "\0" in raw:
-                raise PositionError(NOT_TEXT)
-            if len(raw) == _LONGEST_LINE:
-                raise line.error("the line is too long; write one 156-digit deal a line")
-            if line.text:
-                has_begun = has_begun or sum(map(str.isdigit, line.text)) > 20
-                if has_begun or "E+" in line.text or not keyed.is_title(line, ["draw"]):
-                    yield line
+def _deal_lines(
+    path: StrPath, rule_sets: Sequence[Rules], notices: Notices
+) -> Iterator[SourceLine]:
+    has_begun = False
+    for line in itertools.starmap(source_line, streamed_lines(path, _LONGEST_LINE)):
+        if not line.text:
+            continue
+        if sum(map(str.isdigit, line.text)) > 20 or "E+" in line.text:
+            has_begun = True
+            yield line
+        elif rule_lines.is_rule_line(line):
+            notices.add(rule_lines.check_agreement(line, rule_sets))
+        elif not has_begun and is_title(line):
+            notices.skip_title(line)
+        else:
+            raise line.error(f"{quoted(line.text)} is no deal; write one 156-digit deal a line")

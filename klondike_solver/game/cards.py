@@ -16,17 +16,30 @@ _SUIT = r"(?:[CDHScdhs♣♦♥♠♧♢♡♤❤][\ufe0e\ufe0f]?)"
 CARD_PATTERN = re.compile(rf"{_RANK}{_SUIT}|{_SUIT}{_RANK}|\?\?")
 
 
-class Card(NamedTuple):
-    """A rank from 1 (ace) to 13 (king), and a suit: ``"C"``, ``"D"``, ``"H"`` or ``"S"``."""
-
+class _Fields(NamedTuple):
     rank: int
     suit: str
+
+
+class Card(_Fields):
+    """A rank from 1 (ace) to 13 (king), and a suit: ``"C"``, ``"D"``, ``"H"`` or ``"S"``."""
+
+    __slots__ = ()
+
+    def __new__(cls, rank: int, suit: str) -> "Card":
+        """Rank 0 is for ``??``, and for the top of an empty foundation."""
+        if rank not in range(KING + 1) or suit not in (*SUITS, "?" if rank == 0 else SUITS[0]):
+            raise PositionError(
+                f"there is no card of rank {rank!r} and suit {suit!r}; "
+                f"ranks run from {ACE} to {KING}, and the suits are 'C', 'D', 'H' and 'S'"
+            )
+        return super().__new__(cls, int(rank), suit)
 
     @classmethod
     def from_text(cls, text: str) -> "Card":
         """Read ``TH``, ``10h``, ``10♥`` or ``h10``; ``??`` is an unknown card."""
-        if not CARD_PATTERN.fullmatch(text):
-            raise PositionError(f"{quoted(text)} is not a card; write one like 7H, TS or AD")
+        if not (isinstance(text, str) and CARD_PATTERN.fullmatch(text)):
+            raise PositionError(f"{quoted(str(text))} is not a card; write one like 7H, TS or AD")
         if text == "??":
             return UNKNOWN
         letters = text.translate(_SUIT_LETTERS).upper().replace("10", "T")

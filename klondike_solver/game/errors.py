@@ -1,4 +1,12 @@
-"""One error class for each kind of bad input."""
+"""One error class for each kind of bad input, and one for a fault of our own."""
+
+import contextlib
+from collections.abc import Iterator
+from types import UnionType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from klondike_solver.game.position import Position
 
 
 class KlondikeError(ValueError):
@@ -35,6 +43,34 @@ class ClusterError(KlondikeError):
 
 class MissingExtraError(KlondikeError):
     """An optional part of the package is not installed."""
+
+
+class InternalError(RuntimeError):
+    """A search has offered a move that the plain rules refuse. That is never the user's fault."""
+
+    def __init__(self, cause: str, position: "Position") -> None:
+        super().__init__(cause, position)
+        self.position = position
+
+    def __str__(self) -> str:
+        return f"this is a bug in klondike-solver: its own moves do not replay ({self.args[0]})"
+
+
+@contextlib.contextmanager
+def our_own_moves(position: "Position") -> Iterator[None]:
+    """Around a search from `position`, in which an illegal move can only be our bug."""
+    try:
+        yield
+    except MoveError as error:
+        raise InternalError(str(error), position) from error
+
+
+def expect(
+    value: object, kind: type | UnionType, rule: str, error: type[KlondikeError] = RulesError
+) -> None:
+    """Refuse an argument of the wrong type, by saying what the `rule` is and what was given."""
+    if not isinstance(value, kind):
+        raise error(f"{rule}; got the {type(value).__name__} {quoted(str(value))}")
 
 
 def quoted(text: str, limit: int = 30) -> str:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from numbers import Integral
 
 from klondike_solver.game.cards import CARD_PATTERN, UNKNOWN, Card
-from klondike_solver.game.errors import MoveError, quoted
+from klondike_solver.game.errors import MoveError, expect, quoted
 from klondike_solver.game.rules import COLUMNS
 
 MOVE_PATTERN = re.compile(rf"({CARD_PATTERN.pattern}):([1-{COLUMNS}Ff])")
@@ -32,9 +33,23 @@ class Move:
     card: Card = UNKNOWN
     column: int = 0
 
+    def __post_init__(self) -> None:
+        if type(self.kind) is not MoveKind:
+            if self.kind not in list(MoveKind):
+                raise MoveError(
+                    f"{quoted(str(self.kind))} is no MoveKind; to read a move, use Move.from_text"
+                )
+            object.__setattr__(self, "kind", MoveKind(self.kind))
+        expect(self.card, Card, "a move's card must be a Card", MoveError)
+        expect(self.column, Integral, "a move's column must be a number", MoveError)
+        has_card = self.kind in (MoveKind.TO_COLUMN, MoveKind.TO_FOUNDATION)
+        if (self.card.is_known and not has_card) or (self.column and self.kind != "to column"):
+            raise MoveError(f"a move of the kind '{self.kind}' has no such card or column")
+
     @classmethod
     def from_text(cls, text: str) -> "Move":
         """Read ``draw``, ``redeal``, ``5H:3`` or ``5H:F``."""
+        expect(text, str, "a move must be a Move, or text like '5H:3'", MoveError)
         if text.lower() in (MoveKind.DRAW, MoveKind.REDEAL):
             return cls(MoveKind(text.lower()))
         match = MOVE_PATTERN.fullmatch(text)

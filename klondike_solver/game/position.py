@@ -1,14 +1,15 @@
 """A position, its legal moves, and what each one does."""
 
+import operator
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from klondike_solver.game import validation
 from klondike_solver.game.cards import ACE, DECK, KING, SUITS, Card
-from klondike_solver.game.errors import MoveError, PositionError
+from klondike_solver.game.errors import MoveError, PositionError, expect
 from klondike_solver.game.moves import DRAW, REDEAL, Move, MoveKind, to_column, to_foundation
-from klondike_solver.game.rules import COLUMNS, DEFAULT_RULES, STOCK_SIZE, Rules
+from klondike_solver.game.rules import COLUMNS, DEFAULT_RULES, STOCK_SIZE, Rules, expect_rules
 from klondike_solver.game.scoring import Event, score_after, score_after_redeal, starting_score
 
 # Where each column's cards lie in a deck that is dealt by rows, from the bottom of the column up.
@@ -47,18 +48,28 @@ class Position:
     score: int = 0
 
     def __post_init__(self) -> None:
-        vars(self).update(
-            columns=tuple(Column(tuple(down), tuple(up)) for down, up in self.columns),
-            stock=tuple(self.stock),
-            waste=tuple(self.waste),
-            foundations=tuple(self.foundations),
-        )
+        expect_rules(self.rules)
+        try:
+            vars(self).update(
+                columns=tuple(Column(tuple(down), tuple(up)) for down, up in self.columns),
+                stock=tuple(self.stock),
+                waste=tuple(self.waste),
+                foundations=tuple(map(operator.index, self.foundations)),
+                pass_number=operator.index(self.pass_number),
+                score=operator.index(self.score),
+            )
+        except (TypeError, ValueError):
+            raise PositionError(
+                "a Position takes Columns, piles of Cards and whole numbers; "
+                "to read one from text, use parse_position"
+            ) from None
         validation.check_piles(self.columns, self.stock, self.waste, self.foundations)
         validation.check_progress(self.rules, self.pass_number, self.score)
 
     @classmethod
     def from_deck(cls, deck: Sequence[Card], rules: Rules = DEFAULT_RULES) -> "Position":
         """Deal 28 cards by rows; the other 24 are the stock, in drawing order."""
+        expect_rules(rules)
         if len(deck) != len(DECK):
             raise PositionError(f"a deck has {len(DECK)} cards, not {len(deck)}")
         piles = [tuple(deck[place] for place in places) for places in DEALT_BY_ROWS]
@@ -103,6 +114,8 @@ class Position:
 
     def why_illegal(self, move: Move) -> str | None:
         """The rule that `move` breaks, in a player's words, or None if it is legal."""
+        if not isinstance(move, Move):
+            move = Move.from_text(move)
         if move.kind is MoveKind.DRAW:
             return None if self.stock else "the stock is empty"
         if move.kind is MoveKind.REDEAL:
@@ -116,7 +129,7 @@ class Position:
         position = self
         for number, each in enumerate(moves, 1):
             try:
-                move = Move.from_text(each) if isinstance(each, str) else each
+                move = each if isinstance(each, Move) else Move.from_text(each)
             except MoveError as error:
                 raise MoveError(f"move {number}: {error}") from None
             if reason := position.why_illegal(move):
@@ -241,3 +254,9 @@ class Position:
         position = object.__new__(Position)
         vars(position).update(vars(self), **changes)
         return position
+
+
+def expect_position(position: object) -> None:
+    """Refuse an argument that is no `Position`."""
+    rule = "a Position is needed, such as deal(2) or parse_position(text)"
+    expect(position, Position, rule, PositionError)

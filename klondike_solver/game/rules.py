@@ -5,7 +5,7 @@ from enum import StrEnum
 from types import EllipsisType
 from typing import TypedDict
 
-from klondike_solver.game.errors import RulesError
+from klondike_solver.game.errors import RulesError, expect
 
 COLUMNS = 7
 STOCK_SIZE = 24
@@ -65,13 +65,18 @@ class Rules:
 
     def __str__(self) -> str:
         parts = [f"Draw {self.draw}"]
-        if self.passes is not None:
-            parts.append("1 pass" if self.passes == 1 else f"{self.passes} passes")
+        if self.passes is not None or self.scoring is Scoring.VEGAS:
+            parts.append("1 pass" if self.passes == 1 else f"{self.passes or 'unlimited'} passes")
         if not self.worry_back:
             parts.append("no worrying back")
         if self.scoring is Scoring.VEGAS:
             parts.append("Vegas")
         return ", ".join(parts)
+
+
+def expect_rules(rules: object) -> None:
+    """Refuse an argument that is no `Rules`."""
+    expect(rules, Rules, "the rules must be like Rules(draw=1)")
 
 
 DEFAULT_RULES = Rules()

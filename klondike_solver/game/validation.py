@@ -46,7 +46,7 @@ def check_piles(
     piles |= {name: (*down, *up) for name, (down, up) in named.items()}
     home = {card for card in DECK if card.rank <= foundations[SUITS.index(card.suit)]}
     placed = [(place(name), pile) for name, pile in piles.items()]
-    _check_each_card_once(placed, home, has_stock=bool(stock or waste))
+    _check_each_card_once(placed, home, has_stock=bool(stock))
 
     face_down = 0
     for name, (down, up) in named.items():
@@ -79,7 +79,7 @@ def _check_each_card_once(
 ) -> None:
     cards = [card for _, pile in piles for card in pile]
     present = home.union(cards)
-    if not present <= _CARDS:
+    if not present <= _CARDS or not all(isinstance(card, Card) for card in cards):
         raise PositionError("a pile holds something that is not a card")
     absent = [card for card in DECK if card not in present]
     unknown = cards.count(UNKNOWN)
@@ -95,8 +95,10 @@ def _check_each_card_once(
 
     if len(absent) != unknown:
         cause = "check the number of ??" if unknown else _missing(absent)
+        if not unknown and len(absent) > 1:
+            cause += "; write ?? for each card that you cannot see"
         if unknown and not has_stock and len(absent) > unknown:
-            cause += ", and that the stock is there (as ?? for each card not yet seen)"
+            cause += ", and that the stock is there (as in 'stock: ??*24', if none has been seen)"
         raise PositionError(f"there are {len(cards) + len(home)} cards, not {len(DECK)}: {cause}")
 
 
@@ -124,6 +126,7 @@ def _fault_in_column(down: Pile, up: Pile) -> str | None:
         if not child.fits_on(parent):
             return (
                 f"{child.symbol} cannot lie face up on {parent.symbol}: "
-                "face-up cards build down in alternating colours"
+                "face-up cards build down in alternating colours, and face-down ones go left of a "
+                "bar, as in '3: ?? 4C | 10S 9H'"
             )
     return None

@@ -4,11 +4,11 @@ import threading
 import time
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from numbers import Real
 
-from klondike_solver.game.errors import RulesError
+from klondike_solver.game.errors import RulesError, expect
 
 DEFAULT_MEMORY = 64
-MEBIBYTE = 1 << 20
 SLICE = 20_000  # the nodes between two looks at the clock: a few milliseconds
 
 
@@ -39,8 +39,16 @@ class Limits:
         for name, value in ("max_nodes", self.max_nodes), ("memory", self.memory):
             if value is not None and (type(value) is not int or value < 1):
                 raise RulesError(f"{name} must be a whole number of at least 1, not {value!r}")
+        expect(self.time_limit, Real | None, "time_limit must be a number of seconds")
+        if self.cancel is not None and not hasattr(self.cancel, "is_set"):
+            expect(self.cancel, threading.Event, "cancel must be a threading.Event")
         if self.time_limit is not None and not self.time_limit > 0:
             raise RulesError(f"time_limit must be more than 0 seconds, not {self.time_limit!r}")
+
+
+def expect_limits(limits: object) -> None:
+    """Refuse an argument that is no `Limits`."""
+    expect(limits, Limits, "the limits must be like Limits(time_limit=1)")
 
 
 def node_limit(limits: Limits) -> int:

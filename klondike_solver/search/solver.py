@@ -4,11 +4,12 @@ import dataclasses
 from collections.abc import Iterator
 from enum import StrEnum
 
-from klondike_solver.game.errors import RulesError, UnknownCardsError
-from klondike_solver.game.position import Position
+from klondike_solver.game.errors import RulesError, UnknownCardsError, our_own_moves
+from klondike_solver.game.position import Position, expect_position
 from klondike_solver.game.view import filled_in
-from klondike_solver.search.limits import NO_LIMITS, Clock, Limits
+from klondike_solver.search.limits import NO_LIMITS, Clock, Limits, expect_limits
 from klondike_solver.search.results import Result, Verdict
+from klondike_solver.system.loading import importing
 
 SHORTEST_TIME_LIMIT = 60.0
 SHORTEST_MEMORY = 700
@@ -29,6 +30,7 @@ class Effort(StrEnum):
 
 def with_every_card(position: Position) -> Position:
     """The position, with a lone unknown card deduced. More than one is an error."""
+    expect_position(position)
     if (count := len(position.unknown_cards)) > 1:
         raise UnknownCardsError(
             f"{count} cards are unknown (??), and solving needs every card; use hint instead"
@@ -53,14 +55,21 @@ def solve(
 def ever_better_results(position: Position, effort: Effort, limits: Limits) -> Iterator[Result]:
     """The first result, and then each improvement on it."""
     position = with_every_card(position)
+    expect_limits(limits)
+    with our_own_moves(position):
+        yield from _results(position, effort, limits)
+
+
+def _results(position: Position, effort: Effort, limits: Limits) -> Iterator[Result]:
     if effort is Effort.SHORTEST and limits.time_limit is None:
         limits = dataclasses.replace(limits, time_limit=SHORTEST_TIME_LIMIT)
     first = _first_win(position, limits)
     yield first
     if not first.moves or effort is Effort.QUICK:
         return
-    from klondike_solver.search.beam import shortening
-    from klondike_solver.search.beam.driver import BeamSearch
+    with importing():
+        from klondike_solver.search.beam import shortening
+        from klondike_solver.search.beam.driver import BeamSearch
 
     memory = limits.memory or SHORTEST_MEMORY
     beam = BeamSearch(min(memory, SHORT_MEMORY) if effort is Effort.SHORT else memory)
@@ -81,8 +90,9 @@ def ever_better_results(position: Position, effort: Effort, limits: Limits) -> I
 
 
 def _first_win(position: Position, limits: Limits) -> Result:
-    from klondike_solver.search.exact.driver import ExactSearch  # loads Numba
-    from klondike_solver.search.lines.tidying import tidy_winning_moves
+    with importing():
+        from klondike_solver.search.exact.driver import ExactSearch
+        from klondike_solver.search.lines.tidying import tidy_winning_moves
 
     exact = ExactSearch(limits.memory)
     clock = Clock(limits)

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 
+import distributed
 import pytest
 
 import klondike_solver as ks
@@ -76,6 +77,33 @@ def test_workers_that_are_unfit_or_absent(scheduler, tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "_FIRST_WORKER_SECONDS", 0.5)
     with pytest.raises(ks.ClusterError, match="no workers"):
         ks.win_rates(cluster=scheduler)
+
+
+def pause(dask_worker):
+    dask_worker.memory_manager.memory_pause_fraction = 1e-6
+
+
+def test_a_paused_worker_counts_as_absent(scheduler, monkeypatch):
+    monkeypatch.setattr(cluster, "_LAST_WORKER_SECONDS", 1)
+    with (
+        worker(scheduler),
+        worker(scheduler),
+        distributed.Client(scheduler, set_as_default=False) as client,
+    ):
+        client.wait_for_workers(2, timeout=60)
+        running = list(client.nthreads())
+
+        def pausing(spared):
+            def progress(study):
+                if study.done and len(running) > spared:
+                    client.run(pause, workers=[running.pop()])
+
+            return progress
+
+        study = ks.win_rates(seeds="1..4000", cluster=scheduler, progress=pausing(1))
+        assert study.done == 4000
+        with pytest.raises(ks.ClusterError, match="every worker has paused"):
+            ks.win_rates(seeds="1..100000", cluster=scheduler, progress=pausing(0))
 
 
 def test_no_scheduler(monkeypatch):

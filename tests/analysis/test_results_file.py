@@ -25,7 +25,7 @@ def work_done(monkeypatch):
     done, run_chunk = [], chunks.run_chunk
 
     def spy(job, chunk):
-        done.extend((deal, index) for deal in chunk.numbers for index in chunk.rule_sets)
+        done.extend((deal, index) for deal in chunk.numbers for index in chunk.variants)
         return run_chunk(job, chunk)
 
     monkeypatch.setattr(chunks, "run_chunk", spy)
@@ -125,10 +125,10 @@ def test_a_file_that_another_run_is_writing(out):
 
 
 def stopped(command, out, how):
-    """Run a command until it has added to its file, then signal it."""
+    """Run a command until it has added more than one chunk to its file, then signal it."""
     size = max(out.stat().st_size if out.exists() else 0, 100)
     process = start(command)
-    while process.poll() is None and not (out.exists() and out.stat().st_size > size + 20_000):
+    while process.poll() is None and not (out.exists() and out.stat().st_size > size + 40_000):
         time.sleep(0.01)
     process.send_signal(how)
     return *process.communicate(timeout=60), process.returncode
@@ -154,3 +154,18 @@ def test_a_full_disk(out, tmp_path):
     assert set(rows_in(out)) < set(clean)
     output_of(command)
     assert rows_in(out) == clean
+
+
+@pytest.mark.parametrize("blank", ["\n", "\r\n\n", "  "])
+def test_blank_lines_at_the_end_do_no_harm(out, tmp_path, blank):
+    ks.win_rates(seeds="1..5", out=out)
+    out.write_bytes(out.read_bytes() + blank.encode())
+    ks.win_rates(seeds="1..8", out=out)
+    assert rows_in(out) == clean_rows(tmp_path, "1..8")
+
+
+def test_no_lock_file_is_left_behind(out):
+    ks.win_rates(seeds="1..5", out=out)
+    with pytest.raises(ks.ResultsFileError):
+        ks.win_rates(ks.Rules(draw=2), out=out)
+    assert list(out.parent.iterdir()) == [out]

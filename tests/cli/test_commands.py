@@ -155,3 +155,9 @@ def test_a_closed_pipe_is_quiet():
 def test_shell_completion():
     words = {"_KLONDIKE_COMPLETE": "bash_complete", "COMP_WORDS": "klondike so", "COMP_CWORD": "1"}
     assert output_of(KLONDIKE, **words)[0] == "plain,solve\n"
+
+
+def test_generate_blames_the_limit_that_is_to_blame(klondike):
+    status, _, err = klondike("generate", "--max-nodes", 1, "--seeds", "1..1001")
+    assert (status, err.count("raise --max-nodes"), "rare" in err) == (3, 2, False)
+    assert "limit" not in klondike("generate", "--max-nodes", 10**9, "--seeds", "1..3").err

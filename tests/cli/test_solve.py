@@ -47,7 +47,7 @@ def test_standard_input_with_options_that_override_it(klondike, monkeypatch):
     [
         ("solve", "give a position"),
         ("solve --seed -1", "0 to 4294967295"),
-        ("solve --seed two", "'two' is not a valid integer"),
+        ("solve --seed two", "like 24 or ms24, not 'two'"),
         ("solve --seed 2 --draw 25", "1<=x<=24"),
         ("solve --seed 2 --passes 0", "or unlimited"),
         ("solve --seed 2 --time-limit nan", "more than 0"),

@@ -30,6 +30,46 @@ def diagram(position):
     )
 
 
+def ksolve(position, talon="naloT"):
+    """A fresh deal, with the suit first and no brackets."""
+    step = 1 if talon == "Talon" else -1
+    piles = [position.stock, *((down + up)[::step] for down, up in position.columns)]
+    lines = [
+        " ".join(str(card)[::-1].lower().replace("??", "?") for card in pile) for pile in piles
+    ]
+    return f"{talon}: " + " \n".join(lines) + " \n"
+
+
+def kpat(*positions, current=-1):
+    """A save with a state for each position, which moves the piles that have changed."""
+    ranks = [None, "ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+    ranks += ["jack", "queen", "king"]
+    suits = dict(zip(SUITS, ["clubs", "diamonds", "hearts", "spades"], strict=True))
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        f'<kpat-game game-type="klondike" game-type-options="{positions[0].rules.draw}">',
+    ]
+    before, faces = {}, {}
+    for position in positions:
+        piles = {"talon": position.stock[::-1], "pile": position.waste}
+        piles |= {f"play{n}": down + up for n, (down, up) in enumerate(position.columns)}
+        for n, (height, suit) in enumerate(zip(position.foundations[::-1], "SHDC", strict=True)):
+            piles[f"target{n}"] = tuple(ks.Card(rank + 1, suit) for rank in range(height))
+        hidden = {*position.stock, *(card for down, _ in position.columns for card in down)}
+        lines.append('\t<state current="true">' if position is positions[current] else "\t<state>")
+        for name, pile in piles.items():
+            for index, card in enumerate(pile):
+                face = "face-down" if card in hidden else "face-up"
+                turn = "" if faces.get(card) == face else f' turn="{face}"'
+                if turn or before.get(card) != (name, index):
+                    names = f'suit="{suits[card.suit]}" rank="{ranks[card.rank]}"'
+                    lines.append(f'\t\t<move pile="{name}" position="{index}">')
+                    lines += [f"\t\t\t<card {names}{turn}/>", "\t\t</move>"]
+                before[card], faces[card] = (name, index), face
+        lines.append("\t</state>")
+    return "\n".join([*lines, "</kpat-game>", ""])
+
+
 def written(position, name):
-    read_only = {"sigoden": sigoden, "diagram": diagram}
+    read_only = {"sigoden": sigoden, "diagram": diagram, "kpat": kpat, "ksolve": ksolve}
     return read_only[name](position) if name in read_only else ks.format_position(position, name)

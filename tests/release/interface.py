@@ -42,14 +42,25 @@ def parameter_facts(name, function):
             yield f"{name} has default {each.name}={each.default!r}"
 
 
+def _own_members(cls):
+    return [
+        name
+        for base in cls.__mro__
+        if base.__module__.startswith(ks.__name__)
+        for name in vars(base)
+    ]
+
+
 def class_facts(name, cls):
-    yield from (f"{name} is a {base.__name__}" for base in cls.__mro__[1:-1])
+    yield from (
+        f"{name} is a {base.__name__}" for base in cls.__mro__[1:-1] if base.__name__[0] != "_"
+    )
     if issubclass(cls, enum.Enum):
         yield from (f"{name}.{member.name} is {member.value!r}" for member in cls)
     elif not issubclass(cls, Exception):
         yield from parameter_facts(name, cls)
         fields = getattr(cls, "__dataclass_fields__", ())
-        for member in dict.fromkeys([*fields, *vars(cls)]):
+        for member in dict.fromkeys([*fields, *_own_members(cls)]):
             if not member.startswith("_"):
                 yield f"{name} has {member}"
                 if inspect.isroutine(method := getattr(cls, member, None)):

@@ -2,10 +2,11 @@
 
 from klondike_solver.analysis.hints.advice import Hint
 from klondike_solver.game.cards import UNKNOWN
-from klondike_solver.game.errors import UnknownCardsError
-from klondike_solver.game.position import Position
+from klondike_solver.game.errors import UnknownCardsError, our_own_moves
+from klondike_solver.game.position import Position, expect_position
 from klondike_solver.game.view import players_view, with_face_down_cards_hidden
-from klondike_solver.search.limits import NO_LIMITS, Limits
+from klondike_solver.search.limits import NO_LIMITS, Limits, expect_limits
+from klondike_solver.system.loading import importing
 
 
 def hint(position: Position, *, fair: bool = False, limits: Limits = NO_LIMITS) -> Hint:
@@ -13,14 +14,19 @@ def hint(position: Position, *, fair: bool = False, limits: Limits = NO_LIMITS) 
 
     The hint is fair, and looks at no face-down card, if `fair` is set or any card is ``??``.
     """
+    expect_position(position)
+    expect_limits(limits)
     view = view_for_hint(position, fair)
-    if view is None:
-        from klondike_solver.analysis.hints.exact import exact_hint  # loads Numba
+    with our_own_moves(position):
+        if view is None:
+            with importing():
+                from klondike_solver.analysis.hints.exact import exact_hint
 
-        return exact_hint(position, limits)
-    from klondike_solver.analysis.hints.fair import fair_hint
+            return exact_hint(position, limits)
+        with importing():
+            from klondike_solver.analysis.hints.fair import fair_hint
 
-    return fair_hint(view, limits)
+        return fair_hint(view, limits)
 
 
 def view_for_hint(position: Position, fair: bool) -> Position | None:

@@ -8,21 +8,25 @@ from typing import Any
 from klondike_solver.analysis import extras
 from klondike_solver.analysis.studies.published import SOURCE
 from klondike_solver.analysis.studies.rows import Player
-from klondike_solver.analysis.studies.tally import Study
+from klondike_solver.analysis.studies.tally import Study, label
 from klondike_solver.analysis.wording import counted
 from klondike_solver.deals.files.paths import StrPath, naming_file
-from klondike_solver.game.errors import ResultsFileError
+from klondike_solver.game.errors import ResultsFileError, expect
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 _LINE_STYLES = ("-", "--", ":")
 _COLOURS = 10
+_PLAYERS = {
+    Player.PERFECT: "with every card known",
+    Player.FAIR: "played without seeing face-down cards",
+}
 
 
 def check_plot_file(path: StrPath) -> None:
     """Raise an error now, and not after hours of work, if a plot could not be written there."""
     extras.require("plot")
-    file = Path(path)
     with naming_file(path, ResultsFileError):
+        file = Path(path)
         if file.suffix.lower() not in _SUFFIXES:
             raise ResultsFileError("a plot's name must end in .png, .svg or .pdf")
         if file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK):
@@ -34,6 +38,7 @@ def plot(study: Study, path: StrPath) -> None:
 
     The file's name chooses PNG, SVG or PDF. This needs the ``plot`` extra.
     """
+    expect(study, Study, "a Study is needed, as win_rates returns")
     check_plot_file(path)
     if not study.done:
         raise ResultsFileError("there is nothing to plot: the study finished no deal")
@@ -46,9 +51,8 @@ def plot(study: Study, path: StrPath) -> None:
     for axes in rates, effort:
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.25)
-    is_fair = study.results[0].player is Player.FAIR
-    player = "played without seeing face-down cards" if is_fair else "with every card known"
-    figure.suptitle(f"{counted(study.done, 'deal')} of Klondike, {player}")
+    players = ", and ".join(dict.fromkeys(_PLAYERS[result.player] for result in study.results))
+    figure.suptitle(f"{counted(study.done, 'deal')} of Klondike, {players}")
     with naming_file(path, ResultsFileError):
         figure.savefig(path, dpi=110)
 
@@ -65,7 +69,9 @@ def _draw_rates(axes: Any, study: Study) -> None:
     if published:
         axes.scatter(*zip(*published, strict=True), 22, "dimgrey", marker="^", label=SOURCE)
         axes.legend(title="Published", fontsize="small")
-    axes.set_yticks(range(len(study.results)), [str(result.rules) for result in study.results])
+    axes.set_yticks(
+        range(len(study.results)), [label(study, r.rules, r.player) for r in study.results]
+    )
     axes.set(title="Win rate, with its 95% interval", xlabel="Deals won (%)")
     axes.set_ylim(len(study.results) - 0.4, -0.7)
     axes.margins(x=0.12)
@@ -77,7 +83,9 @@ def _draw_effort(axes: Any, study: Study) -> None:
         shares = [100 * count / result.deals for count in left if count]
         style = _LINE_STYLES[row // _COLOURS % len(_LINE_STYLES)]
         nodes = [2**bits for bits in range(len(shares))]
-        axes.plot(nodes, shares, style, color=f"C{row}", label=str(result.rules))
+        axes.plot(
+            nodes, shares, style, color=f"C{row}", label=label(study, result.rules, result.player)
+        )
     axes.set(title="Search effort", xlabel="Nodes", xscale="log", yscale="log")
     axes.set_ylabel("Deals that need at least that many")
     axes.set_ylim(min(axes.get_ylim()[0], 9), 130)  # a whole decade, or the ticks are not round

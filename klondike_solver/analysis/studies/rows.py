@@ -28,29 +28,40 @@ OUTCOMES: dict[Player, tuple[str, ...]] = {
 WON, LOST, UNKNOWN = range(3)
 
 
+class Variant(NamedTuple):
+    """A rule set and who plays by it. A study gives one win rate for each."""
+
+    rules: Rules
+    player: Player
+
+
 @dataclass(frozen=True)
 class Job:
     """What to do with every deal."""
 
-    rule_sets: tuple[Rules, ...]
+    variants: tuple[Variant, ...]
     limits: Limits
-    player: Player = Player.PERFECT
     verify: bool = False
+
+    @property
+    def has_fair_player(self) -> bool:
+        """Whether any of the games are played by fair hints."""
+        return any(each.player is Player.FAIR for each in self.variants)
 
 
 class Chunk(NamedTuple):
-    """Some deals for one worker, and which of the job's rule sets they still need."""
+    """Some deals for one worker, and which of the job's variants they still need."""
 
     numbers: Sequence[int]
     decks: "Decks"
-    rule_sets: tuple[int, ...]
+    variants: tuple[int, ...]
 
 
 class Row(NamedTuple):
-    """One deal under one rule set, which is given by its place in the job."""
+    """One deal under one variant, which is given by its place in the job."""
 
     deal: int
-    rule_set: int
+    variant: int
     outcome: int
     nodes: int
     limit: Limit | None = None

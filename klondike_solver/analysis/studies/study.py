@@ -2,26 +2,30 @@
 
 import contextlib
 import itertools
+import os
 from collections.abc import Callable, Iterable, Iterator
+from numbers import Integral, Real
 from typing import TYPE_CHECKING
 
 from klondike_solver.analysis import extras
 from klondike_solver.analysis.studies.published import published_rate
-from klondike_solver.analysis.studies.rows import Chunk, Job, Player
+from klondike_solver.analysis.studies.rows import Chunk, Job, Player, Variant
 from klondike_solver.analysis.studies.statistics import deals_for_precision
 from klondike_solver.analysis.studies.tally import Study, Tally
 from klondike_solver.analysis.studies.workers import pool
 from klondike_solver.deals.files.paths import StrPath
-from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE
+from klondike_solver.deals.shuffles import sampling
+from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE, shuffle_named
 from klondike_solver.deals.shuffles.seeds import Seeds
-from klondike_solver.game.errors import RulesError
+from klondike_solver.game.errors import RulesError, expect
 from klondike_solver.game.rules import BOTH_DRAWS, Rules
-from klondike_solver.search.limits import NO_LIMITS, Limits
+from klondike_solver.search.limits import NO_LIMITS, Limits, expect_limits
+from klondike_solver.system.loading import importing
 
 if TYPE_CHECKING:
     from klondike_solver.deals.sources import DealSource
 
-DEFAULT_SEEDS = "1..1000"
+DEFAULT_DEAL_COUNT = 1000
 
 
 def win_rates(
@@ -31,7 +35,7 @@ def win_rates(
     shuffle: str = DEFAULT_SHUFFLE,
     deals: StrPath | None = None,
     precision: float | None = None,
-    player: Player | str = Player.PERFECT,
+    player: Player | str | Iterable[Player | str] = Player.PERFECT,
     limits: Limits = NO_LIMITS,
     verify: bool = False,
     jobs: int | None = None,
@@ -39,31 +43,33 @@ def win_rates(
     out: StrPath | None = None,
     progress: Callable[[Study], object] | None = None,
 ) -> Study:
-    """Run the same deals under each rule set.
+    """Run the same deals under each rule set, and by each `player`.
 
-    The deals are `seeds` of `shuffle` (by default 1 to 1,000), or the file `deals`. `precision`
+    The deals are `seeds` of `shuffle` (by default 1,000 of them), or the file `deals`. `precision`
     takes just enough seeds for intervals of plus or minus that many percentage points. The work is
     shared among `jobs` threads, or the workers of the Dask scheduler at `cluster`. `out` is a CSV
     file to write, or to carry on from. `progress` is called with the results so far.
     """
-    rule_sets = (rules,) if isinstance(rules, Rules) else tuple(dict.fromkeys(rules))
-    if not rule_sets or not all(isinstance(each, Rules) for each in rule_sets):
-        raise RulesError("give at least one rule set, like Rules(draw=1)")
-    if player not in list(Player):
-        raise RulesError(f"player must be perfect or fair, not {player!r}")
+    expect_limits(limits)
+    expect(jobs, Integral | None, "jobs must be a whole number")
+    expect(cluster, str | None, "cluster must be an address, like 'tcp://10.0.0.1:8786'")
     if jobs is not None and (jobs < 1 or cluster is not None):
         raise RulesError("jobs must be at least 1, and does not go with a cluster")
+    if progress is not None and not callable(progress):
+        raise RulesError("progress must be a function, which is given the Study so far")
     if cluster is not None:
         extras.require("cluster")
-    job = Job(rule_sets, limits, Player(player), verify)
-    source = _source(job, seeds, shuffle, deals, precision)
-    tally = Tally(job, source.count)
+    job = Job(_variants(rules, player), limits, verify)
+    with importing():
+        from klondike_solver.analysis.studies.results.file import ResultsFile, first_deal
+
+    first_done = None if out is None else first_deal(out)
+    source = _source(job, seeds, shuffle, deals, precision, first_done)
+    tally = Tally(job, source.count, source.is_sample)
 
     with contextlib.ExitStack() as stack:
         file = None
         if out is not None:
-            from klondike_solver.analysis.studies.results.file import ResultsFile
-
             file = ResultsFile(out, job, source)
             stack.enter_context(file.opened(tally.add))
         if progress:
@@ -72,7 +78,7 @@ def win_rates(
             return tally.study()
 
         workers = stack.enter_context(_workers(job, jobs, cluster))
-        chunks = _chunks(job, source, workers.count_now(), file.missing_rule_sets if file else None)
+        chunks = _chunks(job, source, workers.count_now(), file.missing_variants if file else None)
         for rows in pool.gathered_rows(workers, chunks, limits.cancel):
             if file:
                 file.write(rows)
@@ -82,23 +88,44 @@ def win_rates(
     return tally.study()
 
 
+def _variants(
+    rules: Rules | Iterable[Rules], player: Player | str | Iterable[Player | str]
+) -> tuple[Variant, ...]:
+    rule_sets = list(rules) if isinstance(rules, Iterable) else [rules]
+    if not rule_sets or not all(isinstance(each, Rules) for each in rule_sets):
+        raise RulesError("give at least one rule set, like Rules(draw=1)")
+    players = [player] if isinstance(player, str) or not isinstance(player, Iterable) else [*player]
+    if not players or not all(each in list(Player) for each in players):
+        raise RulesError(f"player must be perfect or fair, not {player!r}")
+    return tuple(dict.fromkeys(Variant(each, Player(who)) for each in rule_sets for who in players))
+
+
 def _source(
-    job: Job, seeds: Seeds | None, shuffle: str, deals: StrPath | None, precision: float | None
+    job: Job,
+    seeds: Seeds | None,
+    shuffle: str,
+    deals: StrPath | None,
+    precision: float | None,
+    first_done: int | None,
 ) -> "DealSource":
-    from klondike_solver.deals.sources import FiledDeals, SeededDeals  # loads NumPy
+    with importing():
+        from klondike_solver.deals.sources import FiledDeals, SeededDeals
 
     if deals is not None:
         if seeds is not None or precision is not None or shuffle != DEFAULT_SHUFFLE:
             raise RulesError("a file of deals does not go with seeds, a shuffle or a precision")
-        return FiledDeals(deals)
-    if precision is None:
-        return SeededDeals(DEFAULT_SEEDS if seeds is None else seeds, shuffle)
-    if not 0.001 <= precision <= 50:
-        raise RulesError(f"precision must be from 0.001 to 50 points, not {precision}")
-    rates = [
-        published_rate(each) if job.player is Player.PERFECT else None for each in job.rule_sets
-    ]
-    return SeededDeals(seeds, shuffle, max(deals_for_precision(precision / 100, r) for r in rates))
+        expect(deals, str | os.PathLike, "deals must be a file's name; for numbers, use seeds")
+        return FiledDeals(deals, list(dict.fromkeys(rules for rules, _ in job.variants)))
+    count = None if seeds is not None else DEFAULT_DEAL_COUNT
+    if precision is not None:
+        expect(precision, Real, "precision must be a number of percentage points")
+        if not 0.001 <= precision <= 50:
+            raise RulesError(f"precision must be from 0.001 to 50 points, not {precision}")
+        rates = [published_rate(r) if who is Player.PERFECT else None for r, who in job.variants]
+        count = max(deals_for_precision(precision / 100, rate) for rate in rates)
+    if seeds is None and first_done is not None and not sampling.spread_index(first_done):
+        seeds = range(1, shuffle_named(shuffle).highest + 1)  # a results file keeps its seeds
+    return SeededDeals(seeds, shuffle, count)
 
 
 def _workers(
@@ -113,23 +140,23 @@ def _workers(
 
 def _largest_chunk(job: Job) -> int:
     """A number of deals that usually takes well under a second."""
-    if job.player is Player.FAIR:
+    if job.has_fair_player:
         return 1
-    is_slow = job.verify or any(rules.passes is not None for rules in job.rule_sets)
-    return max((32 if is_slow else 512) // len(job.rule_sets), 4)
+    is_slow = job.verify or any(rules.passes is not None for rules, _ in job.variants)
+    return max((32 if is_slow else 512) // len(job.variants), 4)
 
 
 def _chunks(
     job: Job, source: "DealSource", workers: int, missing: Callable[[int], tuple[int, ...]] | None
 ) -> Iterator[Chunk]:
     """The work that is left. Chunks shrink towards the end, so that workers finish together."""
-    everything, left = tuple(range(len(job.rule_sets))), source.count
+    everything, left = tuple(range(len(job.variants))), source.count
     for numbers, decks in source.blocks():
         start = 0
-        for rule_sets, run in itertools.groupby(numbers, missing or (lambda _: everything)):
+        for variants, run in itertools.groupby(numbers, missing or (lambda _: everything)):
             run_end = start + len(list(run))
             while start < run_end:
                 end = min(run_end, start + min(_largest_chunk(job), left // (4 * workers) + 4))
-                if rule_sets:
-                    yield Chunk(numbers[start:end], decks[start:end], rule_sets)
+                if variants:
+                    yield Chunk(numbers[start:end], decks[start:end], variants)
                 left, start = left - (end - start), end

@@ -18,7 +18,8 @@ class WinRate:
     """How one rule set did.
 
     `mean_score` is the fair player's, and None for the perfect one. Item k of `node_histogram`
-    counts the deals that took at least ``2**(k - 1)`` nodes and fewer than ``2**k``.
+    counts the deals that took at least ``2**(k - 1)`` nodes and fewer than ``2**k``. `is_sample` is
+    false for seeds that are known to be no random sample of deals.
     """
 
     rules: Rules
@@ -29,6 +30,7 @@ class WinRate:
     mean_score: float | None
     nodes: int
     node_histogram: tuple[int, ...]
+    is_sample: bool = True
 
     @property
     def deals(self) -> int:
@@ -48,12 +50,13 @@ class WinRate:
     @property
     def published(self) -> float | None:
         """Blake and Gent's rate for these rules and this player, if they give one."""
-        return published_rate(self.rules) if self.player is Player.PERFECT else None
+        is_comparable = self.player is Player.PERFECT and self.is_sample
+        return published_rate(self.rules) if is_comparable else None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
-    """Two rule sets on the same deals.
+    """Two rule sets, or two players, on the same deals.
 
     `difference` is the first's rate less the second's. `interval` is its paired 95% interval,
     widened to count the unknown deals both ways. `only_first` counts the deals that the first wins
@@ -66,11 +69,13 @@ class Comparison:
     interval: Interval
     only_first: int
     only_second: int
+    first_player: Player = Player.PERFECT
+    second_player: Player = Player.PERFECT
 
 
 @dataclass(frozen=True, kw_only=True)
 class Study:
-    """A result for each rule set, and a comparison for each pair, on `done` of `total` deals."""
+    """A result for each rule set and player, and each pair compared, on `done` of `total` deals."""
 
     results: tuple[WinRate, ...]
     comparisons: tuple[Comparison, ...]
@@ -78,16 +83,22 @@ class Study:
     total: int
 
 
-class Tally:
-    """Running counts. A deal counts once it has a row for every rule set."""
+def label(study: Study, rules: Rules, player: Player) -> str:
+    """What to call one of a study's results. It names the player if there are two."""
+    has_both = len({result.player for result in study.results}) > 1
+    return f"{rules}, {player} player" if has_both else str(rules)
 
-    def __init__(self, job: Job, total: int) -> None:
-        self._job, self._total = job, total
+
+class Tally:
+    """Running counts. A deal counts once it has a row for every variant."""
+
+    def __init__(self, job: Job, total: int, is_sample: bool = True) -> None:
+        self._job, self._total, self._is_sample = job, total, is_sample
         self._waiting: dict[int, list[Row]] = {}
         self._patterns: Counter[tuple[int, ...]] = Counter()  # a deal's outcomes, in order
-        self._nodes = [0] * len(job.rule_sets)
-        self._scores = [0] * len(job.rule_sets)
-        self._histograms = [[0] * _NODE_BITS for _ in job.rule_sets]
+        self._nodes = [0] * len(job.variants)
+        self._scores = [0] * len(job.variants)
+        self._histograms = [[0] * _NODE_BITS for _ in job.variants]
 
     def add(self, rows: Iterable[Row]) -> None:
         """Count some more rows."""
@@ -104,7 +115,7 @@ class Tally:
 
     def study(self) -> Study:
         """The results so far."""
-        indices = range(len(self._job.rule_sets))
+        indices = range(len(self._job.variants))
         return Study(
             results=tuple(map(self._win_rate, indices)),
             comparisons=tuple(self._comparison(*pair) for pair in combinations(indices, 2)),
@@ -113,7 +124,7 @@ class Tally:
         )
 
     def _count(self, wanted: dict[int, tuple[int, ...]]) -> int:
-        """The deals whose outcome, under each of these rule sets, is one of those given."""
+        """The deals whose outcome, under each of these variants, is one of those given."""
         return sum(
             count
             for outcomes, count in self._patterns.items()
@@ -121,10 +132,12 @@ class Tally:
         )
 
     def _win_rate(self, index: int) -> WinRate:
-        has_scores = self._job.player is Player.FAIR and self._patterns
+        rules, player = self._job.variants[index]
+        has_scores = player is Player.FAIR and self._patterns
         return WinRate(
-            rules=self._job.rule_sets[index],
-            player=self._job.player,
+            rules=rules,
+            player=player,
+            is_sample=self._is_sample,
             won=self._count({index: (WON,)}),
             lost=self._count({index: (LOST,)}),
             unknown=self._count({index: (UNKNOWN,)}),
@@ -145,8 +158,10 @@ class Tally:
         _, high = paired_interval(maybe(first, second), surely(second, first), deals)
         lead = self._count({first: (WON,)}) - self._count({second: (WON,)})
         return Comparison(
-            first=self._job.rule_sets[first],
-            second=self._job.rule_sets[second],
+            first=self._job.variants[first].rules,
+            first_player=self._job.variants[first].player,
+            second=self._job.variants[second].rules,
+            second_player=self._job.variants[second].player,
             difference=lead / deals if deals else 0.0,
             interval=(low, high),
             only_first=surely(first, second),

@@ -31,7 +31,7 @@ def play(rules: RuleOptions, as_json: bool, **position: Any) -> int:
       klondike play --seed 2 --draw 1
     """
     game = None
-    if any(position[name] is not None for name in ("file", "seed", "moves", "moves_file")):
+    if any(position[name] not in (None, ()) for name in ("file", "seed", "moves", "moves_file")):
         game = read_game(rules=rules, **position)
         if len(game.start.unknown_cards) > 1:
             raise UnknownCardsError("some cards are unknown (??), and play needs every card")

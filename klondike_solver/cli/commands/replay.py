@@ -10,7 +10,7 @@ from klondike_solver.game.moves import length_of
 
 
 @click.command(short_help="Check moves, and give the score and the position reached.")
-@options.position_options
+@options.game_options
 @options.json_option
 def replay(game: SavedGame, as_json: bool) -> None:
     """Check that moves are legal, and give the score and the position that they reach.
@@ -21,7 +21,7 @@ def replay(game: SavedGame, as_json: bool) -> None:
     \b
     Examples:
       klondike replay --seed 2 --moves "8C:4 draw 7H:2"
-      klondike solve --seed 2 | klondike replay --seed 2 --moves-file -
+      klondike solve --seed 2 | klondike replay -
     """
     if as_json:
         output.say_json(output.game_json(game))

@@ -20,7 +20,7 @@ _MEANINGS = {
 
 
 @click.command(short_help="Find the move that lost a game.")
-@options.position_options
+@options.game_options
 @options.limit_options
 @options.json_option
 def review(game: SavedGame, limits: Limits, as_json: bool) -> int:

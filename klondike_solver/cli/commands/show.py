@@ -4,7 +4,8 @@ import click
 
 from klondike_solver.cli import options
 from klondike_solver.cli.printing import board, output
-from klondike_solver.deals.positions import WRITERS, format_position
+from klondike_solver.deals.formats.catalogue import WRITERS
+from klondike_solver.deals.positions import format_position
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.rules import DEFAULT_RULES
 

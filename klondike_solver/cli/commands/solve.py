@@ -8,6 +8,7 @@ import click
 from klondike_solver.analysis.wording import counted
 from klondike_solver.cli import options
 from klondike_solver.cli.printing import board, output
+from klondike_solver.deals.moves.solutions import deal_line
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.position import Position
 from klondike_solver.game.rules import Rules
@@ -60,7 +61,9 @@ def solve(
         fields = {"verdict": result.verdict, "moves": result.moves, "length": result.length}
         output.say_json(fields | vars(result) | output.rules_json(position.rules))
     else:
-        output.say(f"{board.board(position)}\n\n{_headline(result, position.rules, shortest)}")
+        deal = deal_line(position, game.seed, game.shuffle)
+        output.say(f"{board.board(position)}\n\n{click.style(deal, dim=True)}")
+        output.say(_headline(result, position.rules, shortest))
         _say_moves(position, result, step)
     if result.limit is Limit.CANCELLED:
         return output.INTERRUPTED

@@ -9,7 +9,7 @@ import click
 
 from klondike_solver.analysis.studies import plot
 from klondike_solver.analysis.studies.rows import Player
-from klondike_solver.analysis.studies.study import DEFAULT_SEEDS, win_rates
+from klondike_solver.analysis.studies.study import DEFAULT_DEAL_COUNT, win_rates
 from klondike_solver.cli import options
 from klondike_solver.cli.printing import output
 from klondike_solver.cli.printing.progress import StudyProgress
@@ -32,9 +32,8 @@ from klondike_solver.game.rules import Rules
     metavar="N|unlimited",
     help="Passes through the stock; repeatable.  [default: unlimited]",
 )
-@options.house_rule_options
-@options.seeds_option(f"Like 1..500,900 (inclusive).  [default: {DEFAULT_SEEDS}]")
-@options.shuffle_option
+@options.house_rule_options(is_repeatable=True)
+@options.seeds_options(f"Like 1..500,900 (inclusive).  [default: 1..{DEFAULT_DEAL_COUNT}]")
 @click.option(
     "--deals", type=options.FILE, metavar="FILE", help="Use this file's deals, 156 digits a line."
 )
@@ -47,9 +46,10 @@ from klondike_solver.game.rules import Rules
 @click.option(
     "--player",
     type=options.choice_of(Player),
-    default=str(Player.PERFECT),
+    multiple=True,
+    default=[str(Player.PERFECT)],
     show_default=True,
-    help="Know every card, or play by fair hints.",
+    help="Know every card, or play by fair hints; repeatable.",
 )
 @click.option(
     "--jobs",
@@ -73,8 +73,10 @@ from klondike_solver.game.rules import Rules
 def stats(
     draw: tuple[int, ...],
     passes: tuple[int | str, ...],
-    worry_back: bool | None,
-    scoring: str | None,
+    worry_back: tuple[bool, ...],
+    scoring: tuple[str, ...],
+    seeds: tuple[str, ...],
+    seeds_file: tuple[str, ...],
     plot_file: str | None,
     as_json: bool,
     **settings: Any,
@@ -88,10 +90,13 @@ def stats(
       klondike stats --player fair --scoring vegas --seeds 1..200
     """
     rule_sets = [
-        Rules(**options.rules_from(draw=each, passes=limit, worry_back=worry_back, scoring=scoring))
+        Rules(**options.rules_from(draw=each, passes=limit, worry_back=back, scoring=score))
         for each in draw or (1, 3)
         for limit in passes or (None,)
+        for back in worry_back or (None,)
+        for score in scoring or (None,)
     ]
+    chosen = options.seeds_from(seeds, seeds_file, settings["shuffle"], rule_sets)
     if settings["out"] == "-":
         raise click.UsageError("--out needs a file, which it reads back to carry on")
     if plot_file is not None:
@@ -102,7 +107,7 @@ def stats(
     progress = StudyProgress()
     try:
         with contextlib.closing(progress):
-            study = win_rates(rule_sets, progress=progress, **settings)
+            study = win_rates(rule_sets, chosen, progress=progress, **settings)
     except KeyboardInterrupt:
         if progress.latest is None:
             raise

@@ -304,10 +304,15 @@ class PlayApp(App[None]):
     def _show(self, message: str, hinted: Collection[Card | Pile] = ()) -> None:
         position, deal = self._history.position, self._deal
         limit = "" if position.rules.passes is None else f" of {position.rules.passes}"
-        name = "Your own deal" if deal.seed is None else f"Seed {deal.seed}"
+        name = "Your own deal" if deal.seed is None else f"Seed {_shortened(str(deal.seed))}"
         name += "" if deal.shuffle in (None, DEFAULT_SHUFFLE) else f" ({deal.shuffle})"
         score = score_text(position.score, position.rules)
         parts = f"Score {score}", f"Pass {position.pass_number}{limit}", str(position.rules), name
         self._status.update("   ".join(parts))
         self._message.update(message)
         self._board.show(position, gestures.held_cards(position, self._holding), hinted)
+
+
+def _shortened(number: str) -> str:
+    """A seed that fits the status line. The saved game has it whole."""
+    return number if len(number) <= 20 else f"{number[:8]}..."

@@ -10,16 +10,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import filelock
 import platformdirs
 
 from klondike_solver.deals import saved_game
 from klondike_solver.deals.files.lines import source_lines
-from klondike_solver.deals.files.paths import naming_file, replacing
+from klondike_solver.deals.files.notices import Notices
+from klondike_solver.deals.files.paths import naming_file
 from klondike_solver.deals.saved_game import SavedGame
+from klondike_solver.deals.shuffles import sampling
 from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE, deal, shuffle_named
 from klondike_solver.game.errors import KlondikeError
 from klondike_solver.game.rules import DEFAULT_RULES, RuleOptions, Rules
+from klondike_solver.system.files import locked, replacing
 
 _MOST_SEED = 999_999  # short enough to read off the screen and type
 
@@ -43,6 +45,8 @@ class Opening(NamedTuple):
 def random_game(rules: Rules, shuffle: str) -> SavedGame:
     """A deal with a random seed."""
     seed = random.randint(1, min(shuffle_named(shuffle).highest, _MOST_SEED))
+    if shuffle == sampling.MIXES_BADLY:
+        seed = sampling.spread_seed(seed)
     return SavedGame(deal(seed, rules, shuffle=shuffle), seed=seed, shuffle=shuffle)
 
 
@@ -59,13 +63,11 @@ class Saves:
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
         """Keep a second game from saving over this one."""
-        with naming_file(self.path.parent):
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                lock = filelock.FileLock(self.path.with_suffix(".lock")).acquire(timeout=0)
-            except filelock.Timeout:
-                raise KlondikeError("another klondike play is running; quit it first") from None
-        with lock:
+        refusal = KlondikeError("another klondike play is running; quit it first")
+        with contextlib.ExitStack() as stack:
+            with naming_file(self.path.parent):
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(locked(self.path.with_suffix(".lock"), refusal))
             yield
 
     def opening(
@@ -107,7 +109,9 @@ class Saves:
         try:
             lines = list(source_lines(self.path.read_text("utf-8-sig")))
             if lines and saved_game.is_saved_game(lines):
-                game = saved_game.read(lines, {})
+                notices = Notices(str(self.path))
+                game = saved_game.read(lines, {}, notices)
+                notices.log(game.start.rules)
                 if not game.start.unknown_cards:
                     return game, ""
         except (KlondikeError, UnicodeError):

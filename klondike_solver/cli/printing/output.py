@@ -19,6 +19,7 @@ from klondike_solver.search.results import Verdict
 
 BAD_INPUT = 2
 LEFT_UNKNOWN = 3
+OUR_BUG = 70
 INTERRUPTED = 130
 
 _ASCII = str.maketrans(

@@ -3,7 +3,7 @@
 from typing import Any
 
 from klondike_solver.analysis.studies.published import SOURCE
-from klondike_solver.analysis.studies.tally import Comparison, Study, WinRate
+from klondike_solver.analysis.studies.tally import Comparison, Study, WinRate, label
 from klondike_solver.cli.printing import output
 
 _RESULT_KEYS = "player deals won lost unknown rate interval published mean_score nodes"
@@ -28,22 +28,23 @@ def study_json(study: Study) -> dict[str, Any]:
 
 def study_text(study: Study) -> str:
     """The win rates, and then the comparisons."""
-    rows = [_result_cells(each) for each in study.results]
+    rows = [_result_cells(study, each) for each in study.results]
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
     parts = [output.aligned([headings, *([row[each] for each in headings] for row in rows)])]
     if "Published" in headings:
         parts[0] += f"\nPublished: {SOURCE}, a million deals."
     if study.comparisons:
         headings = ["First", "Second", "Points ahead", "95% interval", "Only first", "Only second"]
-        parts.append(output.aligned([headings, *map(_comparison_cells, study.comparisons)], left=2))
+        pairs = [_comparison_cells(study, each) for each in study.comparisons]
+        parts.append(output.aligned([headings, *pairs], left=2))
     return "\n\n".join(parts)
 
 
-def _result_cells(result: WinRate) -> dict[str, str]:
+def _result_cells(study: Study, result: WinRate) -> dict[str, str]:
     low, high = result.interval
     score = result.mean_score
     return {
-        "Rules": str(result.rules),
+        "Rules": label(study, result.rules, result.player),
         "Deals": f"{result.deals:,}",
         "Won": f"{result.won:,}",
         "Lost": f"{result.lost:,}",
@@ -55,11 +56,11 @@ def _result_cells(result: WinRate) -> dict[str, str]:
     }
 
 
-def _comparison_cells(comparison: Comparison) -> list[str]:
+def _comparison_cells(study: Study, comparison: Comparison) -> list[str]:
     low, high = comparison.interval
     return [
-        str(comparison.first),
-        str(comparison.second),
+        label(study, comparison.first, comparison.first_player),
+        label(study, comparison.second, comparison.second_player),
         f"{100 * comparison.difference:+.2f}",
         f"{100 * low:+.2f} to {100 * high:+.2f}",
         f"{comparison.only_first:,}",

@@ -1,1 +1,1 @@
-"""Users' files, whatever they hold: bytes to lines, JSON, and safe replacement."""
+"""Users' files, whatever they hold: bytes to lines, JSON, and what to say about them."""

@@ -1,8 +1,10 @@
 """From a file's bytes to its text."""
 
 import io
+from collections.abc import Iterator
 from typing import IO, Any
 
+from klondike_solver.deals.files.paths import StrPath
 from klondike_solver.game.errors import PositionError
 
 MOST_BYTES = 1_000_000
@@ -20,6 +22,20 @@ def text_stream(file: Any) -> io.TextIOWrapper:
     # Cards are no prose, so the library is given no sample to judge as if they were.
     (match, *_) = from_bytes(buffered.peek(), steps=1, chunk_size=0, cp_isolation=_ENCODINGS)
     return io.TextIOWrapper(buffered, match.encoding, "replace")
+
+
+def streamed_lines(path: StrPath, longest: int) -> Iterator[tuple[int, str]]:
+    """The numbered lines of a file of any size, or of standard input for ``-``."""
+    with (
+        open(0 if path == "-" else path, "rb", closefd=path != "-") as file,
+        text_stream(file) as stream,
+    ):
+        for number, raw in enumerate(iter(lambda: stream.readline(longest), ""), 1):
+            if "\0" in raw:
+                raise PositionError(NOT_TEXT)
+            if len(raw) == longest:
+                raise PositionError(f"line {number}: the line is far too long")
+            yield number, raw
 
 
 def read_small_file(file: IO[bytes]) -> str:

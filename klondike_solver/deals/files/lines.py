@@ -12,13 +12,15 @@ _LOOK_ALIKES = str.maketrans(
     "“”„‘’–−", '"""\'\'--', "\ufeff\u200b\u200c\u200d\u2060\u200e\u200f\x1a"
 )
 _DECORATION = re.compile(r"\x1b\[[0-9;]*m|```[a-z]*\s*$")  # a terminal's colours, Markdown's fences
+_BEFORE_COMMENT = re.compile(r"""(?:[^#"']+|["']#+["']|["'])*+""")  # "##" is a card in JSON
 
 
 class SourceLine(NamedTuple):
-    """A line that says something, without its comment or the space around it."""
+    """A line that says something. Its `text` has no comment, and no space around it."""
 
     number: int
     text: str
+    comment: str = ""  # from the # on
 
     @property
     def place(self) -> str:
@@ -47,8 +49,10 @@ def normalized(text: str) -> str:
 
 def source_line(number: int, raw: str) -> SourceLine:
     """One cleaned line, whose text is empty if it says nothing."""
-    text = " ".join(_DECORATION.sub("", normalized(raw)).partition("#")[0].split())
-    return SourceLine(number, text if text.strip(",; ") else "")
+    text, comment = " ".join(_DECORATION.sub("", normalized(raw)).split()), ""
+    if "#" in text and (kept := _BEFORE_COMMENT.match(text)):
+        text, comment = kept[0].rstrip(), text[kept.end() :]
+    return SourceLine(number, text if text.strip(",; ") else "", comment)
 
 
 def source_lines(text: str) -> Iterator[SourceLine]:

@@ -1,1 +1,1 @@
-"""One module for each file format. Each has `evidence` and `read`, and most have `write`."""
+"""One module for each format of position, and the catalogue that chooses among them."""

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.deals.formats import keyed
-from klondike_solver.deals.formats.draft import Draft, cards_in
+from klondike_solver.deals.parsing import keyed
+from klondike_solver.deals.parsing.draft import Draft
+from klondike_solver.deals.parsing.piles import cards_in
 from klondike_solver.game.errors import PositionError
 from klondike_solver.game.position import Column
 from klondike_solver.game.rules import COLUMNS
@@ -21,13 +22,13 @@ _OWN_PARTS = {
 
 def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
     """A line that only this format has."""
-    marked = (line for line in lines if re.match(r"[1-7] ?:.*-\S", line.text))
+    marked = (line for line in lines if re.match(r"[1-7] ?:(?!.*face.down).*-[^\s-]", line.text))
     return keyed.line_with_key(lines, _OWN_PARTS) or next(marked, None)
 
 
-def read(lines: Sequence[SourceLine]) -> Draft:
+def read(lines: Sequence[SourceLine], draft: Draft) -> None:
     """Read the numbered piles."""
-    return keyed.read_keyed(lines, _COLUMN_PARTS | _OWN_PARTS, _read_value)
+    keyed.read_keyed(lines, draft, _COLUMN_PARTS | _OWN_PARTS, _read_value, "'3: 6C -KC-5H'")
 
 
 def _read_value(draft: Draft, part: str, value: str) -> None:
@@ -43,3 +44,5 @@ def _read_value(draft: Draft, part: str, value: str) -> None:
             raise PositionError("the face-up cards come first, then each face-down card like -KC")
         down = tuple(card for (card,) in reversed(face_down))
         draft.columns[int(part[-1]) - 1] = Column(down, tuple(reversed(face_up)))
+    elif not value.isdigit():
+        raise PositionError("expected a line like 'Minimum Moves Needed: 83'")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.deals.formats import keyed
-from klondike_solver.deals.formats.draft import Draft
+from klondike_solver.deals.parsing.draft import Draft
+from klondike_solver.deals.parsing.titles import is_title
 from klondike_solver.game.cards import DECK, SUITS, Card
 from klondike_solver.game.errors import PositionError, quoted
 from klondike_solver.game.position import DEALT_BY_ROWS, Position
@@ -17,12 +17,11 @@ DIGITS = 3 * len(DECK)
 _CODES = {card: f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK}
 _CARDS = {code: card for card, code in _CODES.items()}
 _ROUNDED = re.compile(r"[0-9]\.?[0-9]*[eE]\+[0-9]+")
-_RULE = re.compile(r"draw|passes|worry|scoring", re.IGNORECASE)
-_PUNCTUATION = re.compile(r"""[\s,;"']|^=""")
+_PUNCTUATION = re.compile(r"""^=|^deal ?:(?=[ ,;"']*[0-9]{20})|[\s,;"']""", re.IGNORECASE)
 
 
 def bare(text: str) -> str:
-    """Text without the spaces, commas and quotes that people and spreadsheets put round digits."""
+    """Text without what people and programs put round digits: spaces, quotes, a ``Deal:`` label."""
     return _PUNCTUATION.sub("", text)
 
 
@@ -46,10 +45,10 @@ def deck_in(lines: Sequence[SourceLine]) -> list[Card]:
         text = bare(line.text)
         if _ROUNDED.fullmatch(text):
             raise line.error("a spreadsheet has rounded this deal; keep the digits as text")
-        if _RULE.match(line.text):
-            raise line.error("digits carry no rules; remove this line, and give it as an option")
         if stray := re.search("[^0-9]", text):
-            raise line.error(f"{quoted(stray[0])} is not a digit")
+            raise line.error(
+                f"{quoted(stray[0])} is not a digit; expected {DIGITS}, like 053094101..."
+            )
         digits += text
         sources += [line] * min(len(text), DIGITS)
     if len(digits) != DIGITS:
@@ -74,17 +73,19 @@ def _first_fault(codes: list[str]) -> tuple[int, str]:
     )
 
 
-def read(lines: Sequence[SourceLine]) -> Draft:
+def read(lines: Sequence[SourceLine], draft: Draft) -> None:
     """Read one deal, which may be wrapped over several lines."""
-    lines = [line for line in lines if bare(line.text)]
-    while lines[1:] and not is_mostly_digits(lines[0]) and keyed.is_title(lines[0], ["draw"]):
-        lines = lines[1:]
-    if sum(len(bare(line.text)) == DIGITS for line in lines) > 1:
+    kept: list[SourceLine] = []
+    for line in lines:
+        if not bare(line.text) or (not kept and not is_mostly_digits(line) and is_title(line)):
+            draft.notices.skip_title(line)
+        else:
+            kept.append(line)
+    if sum(len(bare(line.text)) == DIGITS for line in kept) > 1:
         raise PositionError(
             "there is a deal on each of several lines; give one, or use stats --deals"
         )
-    position = Position.from_deck(deck_in(lines))
-    return Draft(list(position.columns), list(position.stock))
+    draft.deal(deck_in(kept or lines))
 
 
 def spell_deck(deck: Iterable[Card]) -> str:

@@ -1,52 +1,58 @@
-"""PySol's boards, and the mid-game form that Freecell Solver and Klondike-Solver use."""
+"""PySol's boards, and the forms of them that Freecell Solver, Klondike-Solver and KSolve use."""
 
 import re
 from collections.abc import Sequence
 
 from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.deals.formats import keyed
-from klondike_solver.deals.formats.draft import Draft, cards_in, check_first_pass, spelled, words_in
+from klondike_solver.deals.parsing import keyed
+from klondike_solver.deals.parsing.draft import Draft, check_first_pass
+from klondike_solver.deals.parsing.piles import cards_in, spelled, words_in
+from klondike_solver.deals.parsing.titles import is_title, key_and_value
 from klondike_solver.game.cards import RANKS, SUITS, Card
 from klondike_solver.game.errors import PositionError, quoted
 from klondike_solver.game.position import Column, Position
 from klondike_solver.game.rules import COLUMNS
 
-_KEYS = ("talon", "foundations")
+_BACKWARDS = ("nalot", "nolat")  # KSolve's talons, under which a column starts with its top card
+_TALONS = ("talon", *_BACKWARDS)
+_KEYS = (*_TALONS, "foundations")
+_EXAMPLE = "'Talon: 5D KC ...' or '<9S> <2D> AC'"
 
 
 def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
     """A line that only this format has."""
-    return keyed.line_with_key(lines, ["talon"]) or next(
+    return keyed.line_with_key(lines, _TALONS) or next(
         (line for line in lines if re.match(r":? ?< ?(\S{2,4}) ?>", line.text)), None
     )
 
 
-def read(lines: Sequence[SourceLine]) -> Draft:
+def read(lines: Sequence[SourceLine], draft: Draft) -> None:
     """Read the talon, the foundations, and a line for each column in order."""
-    draft, columns = Draft(), 0
+    read_column = _backward_column if keyed.line_with_key(lines, _BACKWARDS) else _column
+    columns = 0
     for line in lines:
-        key, value = keyed.key_and_value(line) if ":" in line.text else ("", line.text)
+        key, value = key_and_value(line) if ":" in line.text else ("", line.text)
         with line.named_in_errors():
-            if key == "talon":
+            if key in _TALONS:
                 draft.claim("talon", line)
                 draft.places |= dict.fromkeys(("stock", "waste"), line.place)
                 draft.waste, draft.stock = _talon(value)
             elif key == "foundations":
                 draft.claim(key, line)
                 draft.add_foundations(_foundations(value))
-            elif not draft.places and line.text != ":" and keyed.is_title(line, _KEYS):
-                continue
+            elif not draft.places and line.text != ":" and is_title(line, _KEYS):
+                draft.notices.skip_title(line)
             elif key:
-                raise PositionError(keyed.why_not_understood(line, _KEYS))
+                raise PositionError(keyed.why_not_understood(line, _KEYS, _EXAMPLE))
             elif columns == COLUMNS:
                 raise PositionError(f"there are more than {COLUMNS} columns")
             else:
                 draft.claim(f"column {columns + 1}", line)
-                draft.columns[columns] = _column(value)
+                draft.columns[columns] = read_column(value)
                 columns += 1
     if columns < COLUMNS:
         raise lines[-1].error(f"{columns} columns where {COLUMNS} are needed; an empty one is ':'")
-    return draft
+    draft.turn_down_if_fresh()
 
 
 def _talon(value: str) -> tuple[list[Card], list[Card]]:
@@ -64,6 +70,14 @@ def _column(value: str) -> Column:
     if face_down and not re.fullmatch(r"(?:[ ,;]*<[^<>]+>)+", face_down + ">"):
         raise PositionError(f"in {quoted(value)}, the face-down cards, like <7H>, must come first")
     return Column(tuple(cards_in(re.sub("[<>]", " ", face_down))), tuple(cards_in(face_up)))
+
+
+def _backward_column(value: str) -> Column:
+    face_up, bracket, face_down = value.partition("<")
+    if bracket and not re.fullmatch(r"(?:<[^<>]+>[ ,;]*)+", bracket + face_down):
+        raise PositionError(f"in {quoted(value)}, the face-down cards, like <7H>, must come last")
+    down, up = cards_in(re.sub("[<>]", " ", face_down)), cards_in(face_up)
+    return Column(tuple(down[::-1]), tuple(up[::-1]))
 
 
 def write(position: Position) -> str:

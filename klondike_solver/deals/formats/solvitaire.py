@@ -7,16 +7,16 @@ from typing import Any
 
 from klondike_solver.deals.files.json_text import json_value
 from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.deals.formats import keyed
-from klondike_solver.deals.formats.draft import Draft, check_first_pass
+from klondike_solver.deals.parsing.draft import OPENING_SIZES, Draft, check_first_pass
+from klondike_solver.deals.parsing.titles import suggestion, without_titles
 from klondike_solver.game.cards import DECK, SUITS, Card
 from klondike_solver.game.errors import PositionError, quoted
 from klondike_solver.game.position import Column, Position
-from klondike_solver.game.rules import COLUMNS, STOCK_SIZE
+from klondike_solver.game.rules import COLUMNS
 
 _KEYS = ("tableau piles", "stock", "waste", "foundations", "foundation")
 _MOST_CHARACTERS = 50_000  # so that a wrong file is refused quickly
-_OPENING_SIZES = list(range(1, COLUMNS + 1))
+_NUMBERED_RANKS = {"1": "A", "11": "J", "12": "Q", "13": "K"}
 
 
 def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
@@ -24,32 +24,26 @@ def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
     return next((line for line in lines if re.match(r'\{|\[ ?([\["{]|$)', line.text)), None)
 
 
-def read(lines: Sequence[SourceLine]) -> Draft:
+def read(lines: Sequence[SourceLine], draft: Draft) -> None:
     """Read one JSON object."""
-    while not lines[0].text.startswith(("{", "[")) and keyed.is_title(lines[0], _KEYS):
-        lines = lines[1:]
+    lines = without_titles(lines, ("{", "["), draft.notices, _KEYS)
     if sum(len(line.text) for line in lines) > _MOST_CHARACTERS:
         raise lines[0].error("this JSON is far too long for a position")
     fields = json_value(lines)
     if not isinstance(fields, dict):
         raise lines[0].error('the JSON must be an object, with "tableau piles" and "stock"')
-    draft = Draft()
     for key, value in fields.items():
         line = next((line for line in lines if json.dumps(key) in line.text), lines[0])
         with line.named_in_errors():
             _read_field(draft, re.sub("[_-]", " ", key.lower()), value, line)
     if "tableau piles" not in draft.places:
         raise lines[0].error('"tableau piles" is missing')
-
-    is_opening = [len(down + up) for down, up in draft.columns] == _OPENING_SIZES
-    if is_opening and len(draft.stock) == STOCK_SIZE and not any(down for down, _ in draft.columns):
-        draft.columns = [Column(up[:-1], up[-1:]) for _, up in draft.columns]
-    return draft
+    draft.turn_down_if_fresh()
 
 
 def _read_field(draft: Draft, key: str, value: Any, line: SourceLine) -> None:
     if key not in _KEYS:
-        raise PositionError(f"unknown key {quoted(key)}{keyed.suggestion(key, _KEYS)}")
+        raise PositionError(f"unknown key {quoted(key)}{suggestion(key, _KEYS)}")
     draft.claim("foundations" if key == "foundation" else key, line)
     if key == "stock":
         draft.stock = [*map(Card.from_text, reversed(_names(value, key)))]
@@ -59,9 +53,9 @@ def _read_field(draft: Draft, key: str, value: Any, line: SourceLine) -> None:
         if not isinstance(value, list) or len(value) != COLUMNS:
             raise PositionError(f'"tableau piles" must be a list of {COLUMNS} lists of cards')
         piles = [_names(pile, "each tableau pile") for pile in value]
-        is_longest_first = [*map(len, piles)] == _OPENING_SIZES[::-1]
+        is_longest_first = [*map(len, piles)] == OPENING_SIZES[::-1]
         draft.columns = [*map(_column, piles[::-1] if is_longest_first else piles)]
-        draft.places |= {f"column {n}": f"{line.place}, column {n}" for n in _OPENING_SIZES}
+        draft.places |= {f"column {n}": f"{line.place}, column {n}" for n in OPENING_SIZES}
     else:
         piles = value if isinstance(value, list) else [value]
         names = [_names([p] if p and isinstance(p, str) else p, "each foundation") for p in piles]
@@ -74,7 +68,13 @@ def _names(value: Any, what: str) -> list[str]:
         return []
     if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
         raise PositionError(f'{what} must be a list of cards, like ["7H", "10S"]')
-    return [name.strip() for name in value]
+    return [_usual_spelling(name.strip()) for name in value]
+
+
+def _usual_spelling(name: str) -> str:
+    if name in ("##", "?"):
+        return "??"
+    return _NUMBERED_RANKS.get(name[:-1], name[:-1]) + name[-1:]
 
 
 def _column(names: list[str]) -> Column:
@@ -92,7 +92,7 @@ def write(position: Position) -> str:
     check_first_pass(position, "solvitaire")
     if position.unknown_cards:
         raise PositionError("the solvitaire format cannot hold unknown cards; use text")
-    if [len(down + up) for down, up in position.columns] == _OPENING_SIZES[::-1]:
+    if [len(down + up) for down, up in position.columns] == OPENING_SIZES[::-1]:
         raise PositionError("the solvitaire format would reverse columns of these sizes; use text")
 
     def names(cards: Sequence[Card]) -> list[str]:

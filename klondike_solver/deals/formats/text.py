@@ -1,73 +1,68 @@
 """Our own format: a position as a person would type it."""
 
+import re
 from collections.abc import Sequence
 
 from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.deals.formats import keyed
-from klondike_solver.deals.formats.draft import Draft, cards_in, spelled
+from klondike_solver.deals.parsing import keyed
+from klondike_solver.deals.parsing.draft import OPENING_SIZES, Draft
+from klondike_solver.deals.parsing.piles import barred_column, cards_in, has_cards, spelled
 from klondike_solver.game.cards import SUITS, Card
-from klondike_solver.game.errors import PositionError, quoted
-from klondike_solver.game.position import Position
-from klondike_solver.game.rules import COLUMNS, Rules, Scoring
+from klondike_solver.game.errors import PositionError
+from klondike_solver.game.position import Column, Position
+from klondike_solver.game.rules import COLUMNS, Scoring
 from klondike_solver.game.scoring import starting_score
 
-_SETTINGS = ("draw", "passes", "pass", "worry-back", "scoring", "score")
-_COLUMN_KEYS = [str(number) for number in range(1, COLUMNS + 1)]
-_PARTS = {
-    **{name.replace("-", ""): name for name in (*_SETTINGS, "stock", "waste", "foundations")},
-    **{key: f"column {key}" for key in _COLUMN_KEYS},
+EXAMPLE = "'3: ?? ?? | 10S 9H', 'stock: 5D KC ??*22' or 'draw: 1'"
+
+_NUMBERED = {str(number): f"column {number}" for number in OPENING_SIZES}
+_NAMED = {
+    **{word + key: part for key, part in _NUMBERED.items() for word in ("column", "col", "pile")},
+    **dict.fromkeys(("stock", "deck", "drawpile"), "stock"),
+    **dict.fromkeys(("waste", "discard"), "waste"),
+    **dict.fromkeys(("foundations", "foundation"), "foundations"),
+    **dict.fromkeys(("columns", "tableau"), "the face-up cards"),
 }
-_ANSWERS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+_COLUMN_KEYS = [key for key in _NUMBERED | _NAMED if key[-1].isdigit()]
 
 
 def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
-    """A line that only this format has: a setting, or a numbered column with a bar.
-
-    Failing those, a numbered column beside a named pile.
-    """
+    """A line that only this format has: a column with a name or a bar, or beside a named pile."""
     columns = [line for line in lines if keyed.line_with_key([line], _COLUMN_KEYS)]
-    barred = next((line for line in columns if "|" in line.text or "??" in line.text), None)
-    named = keyed.line_with_key(lines, ["stock", "waste", "foundations"])
-    settings = keyed.line_with_key(lines, [name.replace("-", "") for name in _SETTINGS])
-    return settings or barred or (named if columns else None)
+    barred = next((line for line in columns if "|" in line.text), None)
+    return barred or (keyed.line_with_key(lines, _NAMED) if columns else None)
 
 
-def read(lines: Sequence[SourceLine]) -> Draft:
+def read(lines: Sequence[SourceLine], draft: Draft) -> None:
     """Read the lines, which may come in any order."""
-    return keyed.read_keyed(lines, _PARTS, _read_value)
+    rows = [line for line in lines if ":" not in line.text and has_cards(line.text)]
+    if len(rows) == 1 and not evidence(lines):
+        labelled = rows[0]._replace(text=f"columns: {rows[0].text.replace('|', ' ')}")
+        lines = [labelled if line is rows[0] else line for line in lines]
+    keyed.read_keyed(lines, draft, _NUMBERED | _NAMED, _read_value, EXAMPLE)
+    if not draft.places:
+        raise lines[0].error(f"this is in no known format; expected lines like {EXAMPLE}")
+    if "the face-up cards" in draft.places and (other := keyed.line_with_key(lines, _COLUMN_KEYS)):
+        raise other.error(f"the columns are already given on {draft.places['the face-up cards']}")
+    draft.complete_if_fresh()
 
 
 def _read_value(draft: Draft, part: str, value: str) -> None:
-    if part in _SETTINGS:
-        _read_setting(draft, part, value.lower())
-    elif part == "stock":
+    if part == "stock":
         draft.stock = cards_in(value)
     elif part == "waste":
         draft.waste = cards_in(value)
     elif part == "foundations":
-        draft.add_foundations(cards_in(value))
+        draft.add_foundations(cards_in(re.sub(r"(?<!\S)-[♣♦♥♠CDHS]?(?!\S)", "", value)))
+    elif part.startswith("column"):
+        draft.columns[int(part[-1]) - 1] = barred_column(value)
+    elif len(cards := cards_in(value)) == COLUMNS:
+        draft.columns = [Column((), (card,)) for card in cards]
     else:
-        draft.columns[int(part[-1]) - 1] = keyed.barred_column(value)
-
-
-def _read_setting(draft: Draft, name: str, value: str) -> None:
-    if not value:
-        return
-    if name == "draw":
-        draft.options["draw"] = keyed.whole_number(name, value)
-    elif name == "passes":
-        draft.options["passes"] = None if value == "unlimited" else keyed.whole_number(name, value)
-    elif name == "worry-back":
-        if value not in _ANSWERS:
-            raise PositionError(f"worry-back must be yes or no, not {quoted(value)}")
-        draft.options["worry_back"] = _ANSWERS[value]
-    elif name == "scoring":
-        draft.options["scoring"] = value[:30]
-    elif name == "pass":
-        draft.pass_number = keyed.whole_number(name, value)
-    else:
-        draft.score = keyed.whole_number(name, value)
-    Rules(**draft.options)  # so that a bad value is reported with its line
+        raise PositionError(
+            f"a fresh deal has {COLUMNS} face-up cards, not {len(cards)}; "
+            f"expected a line like '5H 8S 10S 9H 10H 8C 2D', or lines like {EXAMPLE}"
+        )
 
 
 def write(position: Position) -> str:
@@ -84,11 +79,14 @@ def write(position: Position) -> str:
         lines.append(f"scoring: {rules.scoring}")
     if position.score != starting_score(rules, sum(position.foundations)):
         lines.append(f"score: {position.score}")
+    return "".join(f"{line}\n" for line in lines + pile_lines(position))
 
+
+def pile_lines(position: Position) -> list[str]:
+    """The lines that give the cards."""
     tops = tuple(Card(*top) for top in zip(position.foundations, SUITS, strict=True) if top[0])
-    lines.append(f"stock: {spelled(position.stock)}")
-    lines.append(f"waste: {spelled(position.waste)}")
-    lines.append(f"foundations: {spelled(tops)}")
+    piles = {"stock": position.stock, "waste": position.waste, "foundations": tops}
+    lines = [f"{name}: {spelled(cards)}" for name, cards in piles.items()]
     for number, (down, up) in enumerate(position.columns, 1):
         lines.append(f"{number}: {spelled(down) + ' | ' if down else ''}{spelled(up)}")
-    return "".join(line.rstrip() + "\n" for line in lines)
+    return [line.rstrip() for line in lines]

@@ -1,12 +1,13 @@
-"""The moves of two other solvers, which name piles and not cards."""
+"""The ways of spelling a move. Ours names cards, and the other solvers' name piles."""
 
+import math
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from klondike_solver.game.cards import SUITS, Card
 from klondike_solver.game.errors import MoveError
-from klondike_solver.game.moves import DRAW, REDEAL, Move, to_column, to_foundation
+from klondike_solver.game.moves import DRAW, MOVE_PATTERN, REDEAL, Move, to_column, to_foundation
 from klondike_solver.game.position import Position
 
 # Piles are named here as Klondike-Solver names them: W, 1-7, and a foundation by its suit.
@@ -17,8 +18,18 @@ class Notation(NamedTuple):
     """A pattern for one word, in upper case, and the moves that a word means in a position."""
 
     name: str
+    example: str
     word: re.Pattern[str]
     moves_of: Callable[[str, Position], list[Move]]
+
+    def fits(self, text: str) -> bool:
+        """Whether `text` is a word of this notation."""
+        return bool(self.word.fullmatch(text.upper())) and not text.startswith("??")
+
+
+def _ours(word: str, _position: Position) -> list[Move]:
+    move, _, count = word.partition("*")
+    return [Move.from_text(move)] * int(count or 1)
 
 
 def _klondike_solver(word: str, position: Position) -> list[Move]:
@@ -29,6 +40,12 @@ def _klondike_solver(word: str, position: Position) -> list[Move]:
     if word.startswith("F"):
         return []
     return [_move(position, word[0], word[1], int(word[3:] or 1))]
+
+
+def _ksolve(word: str, position: Position) -> list[Move]:
+    if word.startswith("DR"):
+        return [DRAW] * math.ceil(int(word[2:]) / position.rules.draw)
+    return _klondike_solver(word, position)
 
 
 def _minimal_klondike(word: str, position: Position) -> list[Move]:
@@ -62,11 +79,22 @@ def _move(position: Position, source: str, target: str, count: int | None) -> Mo
     return to_column(card, int(target))
 
 
-NOTATIONS = (
-    Notation(
-        "Klondike-Solver",
-        re.compile(r"DR[1-9][0-9]?|NEW|F[1-7]|[W1-7CDSH][1-7CDSH](?:-[1-9][0-9]?)?"),
-        _klondike_solver,
-    ),
-    Notation("MinimalKlondike", re.compile(r"@|[A-L]{2}"), _minimal_klondike),
+OURS = Notation(
+    "our",
+    "draw, redeal, 5H:3 (columns 1-7) or 5H:F",
+    re.compile(rf"DRAW(?:\*[1-9][0-9]?)?|REDEAL|{MOVE_PATTERN.pattern}"),
+    _ours,
 )
+KLONDIKE_SOLVER = Notation(
+    "Klondike-Solver's",
+    "DR2, NEW, W3 or 64-2",
+    re.compile(r"DR[1-9][0-9]?|NEW|F[1-7]|[W1-7CDSH][1-7CDSH](?:-[1-9][0-9]?)?"),
+    _klondike_solver,
+)
+MINIMAL_KLONDIKE = Notation(
+    "MinimalKlondike's", "@, AG or KI", re.compile(r"@|[A-L]{2}"), _minimal_klondike
+)
+NOTATIONS = (OURS, KLONDIKE_SOLVER, MINIMAL_KLONDIKE)
+
+# It cannot be told from Klondike-Solver's, so it serves only to explain a refusal.
+KSOLVE = KLONDIKE_SOLVER._replace(moves_of=_ksolve)

@@ -43,14 +43,19 @@ SHUFFLES = {
         Shuffle("microsoft", 0, math.factorial(len(DECK)) - 1, others.microsoft),
         Shuffle("windows-xp", 0, 2**15 - 1, others.windows_xp),
         Shuffle("pysol", 1, 10**20 - 1, others.pysol),
+        Shuffle("pysol-ms", 1, 2**31 - 1, others.pysol_ms),
+        Shuffle("kpat", 1, 2**31 - 1, others.kpat),
+        Shuffle("klondike-solver", 1, 2**31 - 1, others.klondike_solver),
     ]
 }
 
 
 def shuffle_named(name: str) -> Shuffle:
     """The shuffle with this name, or `SeedError`."""
-    if name not in SHUFFLES:
-        raise SeedError(f"there is no shuffle {quoted(name)}; choose from {', '.join(SHUFFLES)}")
+    if not isinstance(name, str) or name not in SHUFFLES:
+        raise SeedError(
+            f"there is no shuffle {quoted(str(name))}; choose from {', '.join(SHUFFLES)}"
+        )
     return SHUFFLES[name]
 
 

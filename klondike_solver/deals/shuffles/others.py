@@ -1,5 +1,6 @@
 """Other programs' shuffles. Each gives a deck in the order of `Position.from_deck`."""
 
+import itertools
 import random
 from collections.abc import Iterator
 
@@ -53,17 +54,57 @@ def windows_xp(seed: int) -> list[Card]:
     return cards[::-1]
 
 
+def kpat(seed: int) -> list[Card]:
+    """KPatience."""
+    cards, rand = list(DECK), _microsoft_rand(seed)
+    for top in _DOWNWARDS:
+        _swap(cards, top, next(rand) % (top + 1))
+    return cards[::-1]
+
+
+def klondike_solver(seed: int) -> list[Card]:
+    """ShootMe's Klondike-Solver, and KSolve after it."""
+    cards, rand = _by_suit("CDSH"), _klondike_solver_rand(seed)
+    for _ in range(269):
+        _swap(cards, next(rand) % _SIZE, next(rand) % _SIZE)
+    return cards
+
+
+def _klondike_solver_rand(seed: int) -> Iterator[int]:
+    """Three signed 32-bit words, stirred 1,000 times before the first number is given."""
+    v, m, t = seed, 51651237, 895213268
+    for step in itertools.count():
+        if step == 50:
+            v = _signed(0x9417B3AF ^ seed ^ seed >> 15)
+        y = (t - m) ^ t ^ v ^ m
+        m ^= t ^ v
+        v ^= t - m
+        t = _signed(t ^ v ^ y)
+        v = _signed(v ^ t << 7 ^ m >> 16 ^ y << 8)
+        if step >= 1000:
+            yield v & 0x7FFFFFFF
+
+
+def _signed(word: int) -> int:
+    return (word + 2**31) % 2**32 - 2**31
+
+
 def pysol(seed: int) -> list[Card]:
     """PySol, which deals from the end of its deck and from right to left."""
     if seed < _FIRST_LONG_PYSOL_SEED:
-        cards, rand = list(DECK), _microsoft_rand(seed)
-        picks = [next(rand) % (top + 1) for top in _DOWNWARDS]
-    else:
-        cards, generator = _by_suit("CSHD"), random.Random(seed)
-        picks = [int(generator.random() * (top + 1)) for top in _DOWNWARDS]
-    for top, pick in zip(_DOWNWARDS, picks, strict=True):
-        _swap(cards, top, pick)
+        return pysol_ms(seed)
+    cards, generator = _by_suit("CSHD"), random.Random(seed)
+    for top in _DOWNWARDS:
+        _swap(cards, top, int(generator.random() * (top + 1)))
+    return _as_pysol_deals(cards)
 
+
+def pysol_ms(seed: int) -> list[Card]:
+    """PySolFC's numbers that start with ``ms``."""
+    return _as_pysol_deals(kpat(seed)[::-1])
+
+
+def _as_pysol_deals(cards: list[Card]) -> list[Card]:
     leftwards = DEALT_BY_ROWS[::-1]
     places = [pile[row] for row in range(COLUMNS) for pile in leftwards if row < len(pile) - 1]
     places += [pile[-1] for pile in leftwards]

@@ -3,21 +3,25 @@
 import bisect
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from klondike_solver.deals.shuffles.catalogue import shuffle_named
 from klondike_solver.game.errors import SeedError, quoted
 
 Seeds = str | Iterable[int]
 
-_NUMBER = r"-?[0-9]{1,80}"
-_PART = re.compile(rf"({_NUMBER})(?:\s*\.\.\s*({_NUMBER}))?")
+PYSOL_MS = "pysol-ms"
+
+# PySolFC shows a number as #123 or #ms24.
+SEED = re.compile(r"#?(ms)?(-?[0-9]{1,80})", re.IGNORECASE)
+_PART = re.compile(rf"{SEED.pattern}(?:\s*\.\.\s*{SEED.pattern})?", re.IGNORECASE)
 
 
 def seed_ranges(seeds: Seeds, shuffle: str) -> list[range]:
     """Seeds, or text like ``1..1000,2500``, as checked ranges. A repeated seed counts once."""
     check = shuffle_named(shuffle).check
     if isinstance(seeds, str):
-        ranges = _without_repeats(_range_in(part.strip()) for part in seeds.split(","))
+        ranges = _without_repeats([range_in(part.strip(), shuffle) for part in seeds.split(",")])
     elif isinstance(seeds, range) and seeds.step == 1:
         ranges = [seeds] if seeds else []
     elif not isinstance(seeds, Iterable):
@@ -43,19 +47,25 @@ def first_seeds(ranges: list[range], count: int) -> list[range]:
     raise SeedError(f"{count:,} deals are needed, and there are only {count - wanted:,} seeds")
 
 
-def _range_in(text: str) -> range:
+def range_in(text: str, shuffle: str) -> range:
+    """One seed, or one range."""
     if re.fullmatch(r"0[0-9]{2}(\.\..*)?", text):
         raise SeedError(f"{quoted(text)} looks like part of a number; write 1000, not 1,000")
     match = _PART.fullmatch(text)
     if not match:
         raise SeedError(f"{quoted(text)} is not a seed or a range; write 7, 1..1000 or 1..10,25")
-    first, last = int(match[1]), int(match[2] or match[1])
+    if (match[1] or match[3]) and shuffle != PYSOL_MS:
+        raise SeedError(f"{quoted(text)} is one of PySolFC's ms numbers; give --shuffle {PYSOL_MS}")
+    first, last = int(match[2]), int(match[4] or match[2])
     if first > last:
         raise SeedError(f"the range {first}..{last} runs backwards; write {last}..{first}")
     return range(first, last + 1)
 
 
-def _without_repeats(ranges: Iterable[range]) -> list[range]:
+def _without_repeats(ranges: list[range]) -> list[range]:
+    ranges = list(dict.fromkeys(ranges))
+    if all(a.stop <= b.start for a, b in pairwise(sorted(ranges, key=lambda part: part.start))):
+        return ranges
     kept: list[range] = []
     ordered: list[range] = []
     for new in ranges:

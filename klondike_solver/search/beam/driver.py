@@ -15,10 +15,11 @@ from klondike_solver.search.kernel.board.cardsets import LANES, Kinds, bit_of
 from klondike_solver.search.kernel.board.state import Layout
 from klondike_solver.search.kernel.board.stock import stride_of
 from klondike_solver.search.kernel.runtime.cache import compiled
-from klondike_solver.search.kernel.runtime.jit import allocating, records
-from klondike_solver.search.limits import MEBIBYTE, SLICE, Clock, Limit, node_limit
+from klondike_solver.search.kernel.runtime.jit import records
+from klondike_solver.search.limits import SLICE, Clock, Limit, node_limit
 from klondike_solver.search.lines.unpacking import winning_moves
 from klondike_solver.search.packing import pack_positions, redeals_of, set_of
+from klondike_solver.system.memory import MEBIBYTE, allocating
 
 _CANDIDATES_PER_PLACE = 8
 

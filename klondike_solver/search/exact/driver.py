@@ -15,18 +15,11 @@ from klondike_solver.search.kernel.exact import workspace
 from klondike_solver.search.kernel.exact.loop import search_layouts
 from klondike_solver.search.kernel.ordinary import count_wins
 from klondike_solver.search.kernel.runtime.cache import compiled
-from klondike_solver.search.kernel.runtime.jit import Array, allocating, records
-from klondike_solver.search.limits import (
-    DEFAULT_MEMORY,
-    MEBIBYTE,
-    SLICE,
-    Clock,
-    Limit,
-    Limits,
-    node_limit,
-)
+from klondike_solver.search.kernel.runtime.jit import Array, records
+from klondike_solver.search.limits import DEFAULT_MEMORY, SLICE, Clock, Limit, Limits, node_limit
 from klondike_solver.search.packing import pack_decks, pack_positions, redeals_of
 from klondike_solver.search.results import Verdict
+from klondike_solver.system.memory import MEBIBYTE, allocating
 
 _CANCELLED = workspace.OUT_OF_TIME + 1
 _MEANINGS = {

@@ -3,18 +3,16 @@
 import contextlib
 import os
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-import filelock
-
 from klondike_solver.analysis.studies.results.row_format import HEADER, RowFormat
 from klondike_solver.analysis.studies.rows import Job, Row
-from klondike_solver.deals.files.paths import StrPath, naming_file, replacing
+from klondike_solver.deals.files.paths import StrPath, naming_file
 from klondike_solver.deals.sources import DealSource
 from klondike_solver.game.errors import ResultsFileError
+from klondike_solver.system.files import locked, replacing
 
 _PAGE = 256
 _LONGEST_LINE = 1024
@@ -27,10 +25,8 @@ class ResultsFile:
     def __init__(self, path: StrPath, job: Job, source: DealSource) -> None:
         self._name, self._path = path, Path(os.path.realpath(path))
         self._job, self._source, self._format = job, source, RowFormat(job, source.name)
-        self._all = tuple(range(len(job.rule_sets)))
-        self._pages: defaultdict[int, bytearray] = defaultdict(
-            lambda: bytearray(_PAGE * len(self._all))
-        )
+        self._all = tuple(range(len(job.variants)))
+        self._pages: dict[int, int] = {}  # a bit for each row, so that a range takes little room
 
     @contextlib.contextmanager
     def opened(self, count: Callable[[Sequence[Row]], None]) -> Iterator[None]:
@@ -47,12 +43,12 @@ class ResultsFile:
                 self._append(HEADER)
             yield
 
-    def missing_rule_sets(self, deal: int) -> tuple[int, ...]:
-        """The rule sets under which a deal has yet to be run."""
+    def missing_variants(self, deal: int) -> tuple[int, ...]:
+        """The variants under which a deal has yet to be run."""
         page = self._pages.get(deal // _PAGE)
         if page is None:
             return self._all
-        return tuple(index for index in self._all if not page[index * _PAGE + deal % _PAGE])
+        return tuple(index for index in self._all if not page & self._bit(deal, index))
 
     def write(self, rows: Sequence[Row]) -> None:
         """Add rows: all of them, or none."""
@@ -69,7 +65,7 @@ class ResultsFile:
     def _replace_retries(self, text: str) -> None:
         """Replace the file, all at once, by a copy with `text` and without the lines to retry.
 
-        Were those dropped before there was a row to add, a stopped run could leave a rule set with
+        Were those dropped before there was a row to add, a stopped run could leave a variant with
         none, and the file would look as if it came from other settings.
         """
         with self._writing():
@@ -97,18 +93,17 @@ class ResultsFile:
             raise ResultsFileError("there is no such folder")
         if self._path.exists() and not self._path.is_file():
             raise ResultsFileError("this is not a regular file")
-        try:
-            return filelock.FileLock(f"{self._path}.lock").acquire(timeout=0)
-        except filelock.Timeout:
-            raise ResultsFileError("another run is writing it") from None
+        return locked(Path(f"{self._path}.lock"), ResultsFileError("another run is writing it"))
 
     def _read(self, count: Callable[[Sequence[Row]], None]) -> tuple[int, set[int]]:
-        """Check every line. Return the size of the whole ones, and which ones to retry."""
+        """Check every line. Return where the last whole row ends, and which lines to retry."""
         retries: list[tuple[int, Row]] = []
-        rule_sets, rows = set(), 0
+        variants, rows = set(), 0
         with open(self._path, "rb") as file:
             size = _header_size(file)
             for number, line in enumerate(_lines(file), 2):
+                if line.isspace():
+                    continue
                 if _TORN_ROW.fullmatch(line) and not file.peek(1):
                     break
                 try:
@@ -116,24 +111,37 @@ class ResultsFile:
                     self._mark(row, is_done=True)
                 except ResultsFileError as error:
                     raise ResultsFileError(f"line {number}: {error}") from None
-                rule_sets.add(row.rule_set)
-                size, rows = size + len(line), rows + 1
+                variants.add(row.variant)
+                size, rows = file.tell(), rows + 1
                 if self._source.has(row.deal):
                     if has_higher_limit:
                         retries.append((number, row))
                     else:
                         count([row])
-        if len(rule_sets) < min(len(self._all), rows):
-            raise ResultsFileError("it is from fewer rule sets; give another file name")
+        if len(variants) < min(len(self._all), rows):
+            raise ResultsFileError("it is from fewer rule sets or players; give another file name")
         for _, row in retries:
             self._mark(row, is_done=False)
         return size, {number for number, _ in retries}
 
     def _mark(self, row: Row, is_done: bool) -> None:
-        page, index = self._pages[row.deal // _PAGE], row.rule_set * _PAGE + row.deal % _PAGE
-        if is_done and page[index]:
+        page, bit = self._pages.get(row.deal // _PAGE, 0), self._bit(row.deal, row.variant)
+        if is_done and page & bit:
             raise ResultsFileError(f"deal {row.deal} is there twice")
-        page[index] = is_done
+        self._pages[row.deal // _PAGE] = page | bit if is_done else page & ~bit
+
+    def _bit(self, deal: int, variant: int) -> int:
+        return 1 << deal % _PAGE * len(self._all) + variant
+
+
+def first_deal(path: StrPath) -> int | None:
+    """The number of a results file's first deal, if there is one."""
+    with naming_file(path, ResultsFileError):
+        if not os.path.isfile(path):
+            return None
+        with open(path, "rb") as file:
+            match = re.search(rb"\n([0-9]+),.*\n", file.read(2 * _LONGEST_LINE))
+    return int(match[1]) if match else None
 
 
 def _lines(file: BinaryIO) -> Iterator[str]:

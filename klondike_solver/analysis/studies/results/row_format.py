@@ -20,16 +20,16 @@ class RowFormat:
     """Writes a job's rows, and reads back only rows that the same job could have written."""
 
     def __init__(self, job: Job, shuffle: str) -> None:
-        self._job, self._outcomes = job, OUTCOMES[job.player]
-        self._settings = [_settings(rules, shuffle, job.player) for rules in job.rule_sets]
+        self._outcomes = [OUTCOMES[player] for _, player in job.variants]
+        self._settings = [_settings(rules, shuffle, player) for rules, player in job.variants]
         self._sizes = {
             Limit.NODES: job.limits.max_nodes or math.inf,
             Limit.TIME: job.limits.time_limit or math.inf,
             Limit.MEMORY: job.limits.memory or DEFAULT_MEMORY,
         }
         self._usual_limits = [
-            f"{Limit.NODES} {game_budget(job.limits, rules)}" if job.player is Player.FAIR else ""
-            for rules in job.rule_sets
+            f"{Limit.NODES} {game_budget(job.limits, rules)}" if player is Player.FAIR else ""
+            for rules, player in job.variants
         ]
 
     def lines(self, rows: Iterable[Row]) -> str:
@@ -41,7 +41,7 @@ class RowFormat:
     def _fields(self, row: Row) -> Sequence[object]:
         deal, index, outcome, nodes, kind, score = row
         limit = f"{kind} {self._sizes[kind]}" if kind else self._usual_limits[index]
-        return deal, *self._settings[index], self._outcomes[outcome], nodes, score, limit
+        return deal, *self._settings[index], self._outcomes[index][outcome], nodes, score, limit
 
     def row(self, line: str) -> tuple[Row, bool]:
         """A line's row, and whether it was left unknown by a limit that has now been raised."""
@@ -49,7 +49,8 @@ class RowFormat:
             if not (line.endswith("\n") and line[:-1].isprintable()):
                 raise ValueError
             deal, *settings, verdict, nodes, score, limit = next(csv.reader([line]))
-            index, outcome = self._index_of(settings), self._outcomes.index(verdict)
+            index = self._index_of(settings)
+            outcome = self._outcomes[index].index(verdict)
             name, size = limit.split() if outcome == UNKNOWN and limit else ("", "0")
             kind, points = Limit(name) if name else None, int(score) if score else None
             if not (deal + nodes).isdigit() or len(nodes) > 18:

@@ -3,15 +3,18 @@
 import contextlib
 import dataclasses
 import functools
+import math
 import time
-from collections.abc import Iterator
-from concurrent.futures import CancelledError
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
 from typing import Any
 
 from klondike_solver.analysis.studies.rows import Chunk, Job, Row
 from klondike_solver.analysis.studies.workers.pool import Workers
 from klondike_solver.game.errors import ClusterError, quoted
-from klondike_solver.search.limits import DEFAULT_MEMORY, MEBIBYTE
+from klondike_solver.search.limits import DEFAULT_MEMORY
+from klondike_solver.system.loading import importing
+from klondike_solver.system.memory import MEBIBYTE
 from klondike_solver.version import fingerprint
 
 _CONNECT_SECONDS = 5
@@ -19,7 +22,10 @@ _FIRST_WORKER_SECONDS = 10
 _LAST_WORKER_SECONDS = 30  # time for a nanny to restart a worker that has died
 _CENSUS_SECONDS = 1.0
 _PAUSING_SHARE = 0.8  # Dask pauses a worker whose memory passes this share of its limit
-_PROCESS_MEBIBYTES = 250
+
+# A worker's own memory once it has compiled the searches, with a margin: see docs/studies.md.
+_PROCESS_MEBIBYTES = 340
+_FAIR_PROCESS_MEBIBYTES = 450
 
 _own_fingerprint = functools.cache(fingerprint)
 
@@ -40,9 +46,8 @@ def cluster(job: Job, address: str) -> Iterator[Workers]:
     task = functools.partial(_run_remotely, _own_fingerprint(), job)
     try:
         with client:
-            census = _Census(client, job)
-            executor = client.get_executor()
-            yield Workers(lambda chunk: executor.submit(task, chunk), census.thread_count)
+            tasks = _Tasks(client, task)
+            yield Workers(tasks.submit, _Census(client, job, tasks).thread_count)
     except distributed.KilledWorker:
         raise ClusterError("workers keep dying on one chunk; lower --memory") from None
     except (CancelledError, OSError):
@@ -51,7 +56,8 @@ def cluster(job: Job, address: str) -> Iterator[Workers]:
 
 def _run_remotely(version: str, job: Job, chunk: Chunk) -> list[Row]:
     _check_version("a worker", _own_fingerprint(), version)  # it may have joined just now
-    from klondike_solver.analysis.studies.workers.chunks import run_chunk
+    with importing():
+        from klondike_solver.analysis.studies.workers.chunks import run_chunk
 
     return run_chunk(job, chunk)
 
@@ -62,12 +68,48 @@ def _check_version(name: str, theirs: str | None, ours: str) -> None:
         raise ClusterError(f"{name} has {has}; install this version ({ours}) on every worker")
 
 
-class _Census:
-    """Counts the workers now and then, and checks each new one."""
+class _Tasks:
+    """The chunks that are out. Dask leaves a chunk with a paused worker, so we can send a copy."""
 
-    def __init__(self, client: Any, job: Job) -> None:
-        self._client, self._job = client, job
+    def __init__(self, client: Any, task: Callable[[Chunk], list[Row]]) -> None:
+        self._client, self._task = client, task
+        self._out: dict[str, tuple[Any, Chunk, Future[list[Row]]]] = {}
+
+    def submit(self, chunk: Chunk) -> Future[list[Row]]:
+        """Send a chunk to any worker."""
+        rows: Future[list[Row]] = Future()
+        self._send(chunk, rows)
+        return rows
+
+    def send_again(self, paused_workers: list[str]) -> None:
+        """Take back the chunks that these workers hold, and send them out afresh."""
+        for keys in self._client.processing(paused_workers).values():
+            for key in keys:
+                if entry := self._out.pop(key, None):
+                    remote, chunk, rows = entry
+                    remote.cancel()
+                    self._send(chunk, rows)
+
+    def _send(self, chunk: Chunk, rows: Future[list[Row]]) -> None:
+        remote = self._client.submit(self._task, chunk, pure=False)
+        self._out[remote.key] = remote, chunk, rows
+        remote.add_done_callback(self._collect)
+
+    def _collect(self, remote: Any) -> None:
+        if entry := self._out.pop(remote.key, None):
+            try:
+                entry[2].set_result(remote.result())
+            except Exception as error:  # it is raised again in the thread that waits for the rows
+                entry[2].set_exception(error)
+
+
+class _Census:
+    """Counts the working workers now and then, and checks each new one."""
+
+    def __init__(self, client: Any, job: Job, tasks: _Tasks) -> None:
+        self._client, self._job, self._tasks = client, job, tasks
         self._checked: set[str] = set()
+        self._paused: list[str] = []
         self._threads, self._counted_at = 0, 0.0
 
     def thread_count(self) -> int:
@@ -79,35 +121,40 @@ class _Census:
             if self._threads:
                 break
             if time.monotonic() - start > timeout:
-                raise ClusterError("the scheduler has no workers; start some with dask worker")
+                raise ClusterError(
+                    "every worker has paused for lack of memory; raise their --memory-limit"
+                    if self._paused
+                    else "the scheduler has no workers; start some with dask worker"
+                )
             time.sleep(0.2)
         return self._threads
 
     def _count(self) -> None:
-        def installed() -> str | None:  # nested, so that it travels to workers that lack us
-            try:
-                from klondike_solver.version import fingerprint
-            except ImportError:
-                return None
-            return fingerprint()
-
         if self._client.status != "running":
             raise CancelledError
         workers = self._client.scheduler_info(n_workers=-1).get("workers", {})
         if new := [address for address in workers if address not in self._checked]:
-            versions = self._client.run(installed, workers=new, on_error="ignore")
+            # A module's function travels by name, so any version of Python can run it.
+            versions = self._client.run(fingerprint, workers=new, on_error="return")
             for address, version in versions.items():
-                _check_version(f"the worker at {address}", version, _own_fingerprint())
-                self._check_memory(address, workers[address])
-                self._checked.add(address)
-        self._threads = sum(worker["nthreads"] for worker in workers.values())
+                self._check(address, version, workers[address])
+        self._paused = [address for address in workers if workers[address]["status"] == "paused"]
+        if self._paused:
+            self._tasks.send_again(self._paused)
+        self._threads = sum(w["nthreads"] for at, w in workers.items() if at not in self._paused)
         self._counted_at = time.monotonic()
 
-    def _check_memory(self, address: str, worker: dict[str, Any]) -> None:
+    def _check(self, address: str, version: str | Exception, worker: dict[str, Any]) -> None:
+        if isinstance(version, OSError):
+            return  # it is starting or stopping, and will be asked again
+        installed = version if isinstance(version, str) else None
+        _check_version(f"the worker at {address}", installed, _own_fingerprint())
+        process = _FAIR_PROCESS_MEBIBYTES if self._job.has_fair_player else _PROCESS_MEBIBYTES
         searches = worker["nthreads"] * (self._job.limits.memory or DEFAULT_MEMORY)
-        needed = round((searches + _PROCESS_MEBIBYTES) / _PAUSING_SHARE)
+        needed = math.ceil((searches + process) / _PAUSING_SHARE)
         if 0 < (worker["memory_limit"] or 0) < needed * MEBIBYTE:
             raise ClusterError(
                 f"the worker at {address} could pause for good; "
                 f"lower --memory, or give it a --memory-limit of at least {needed}MiB"
             )
+        self._checked.add(address)

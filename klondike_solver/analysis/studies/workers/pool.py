@@ -1,7 +1,9 @@
 """Keep workers busy with chunks, and gather their rows."""
 
+import bisect
 import contextlib
 import dataclasses
+import logging
 import os
 import threading
 import time
@@ -10,9 +12,16 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 from klondike_solver.analysis.studies.rows import Chunk, Job, Row
+from klondike_solver.game.errors import RulesError
+from klondike_solver.search.limits import DEFAULT_MEMORY, Limits
+from klondike_solver.system.loading import importing
+from klondike_solver.system.memory import has_room
 
 _HEARTBEAT = 0.1  # seconds; on Windows a wait without a timeout cannot be interrupted
 _OVERTAKE_AFTER = 3.0  # seconds that finished chunks wait for an earlier one, to keep their order
+_THREAD_MEBIBYTES = 90  # address space for a thread's stack, its own heap and its small arrays
+
+_log = logging.getLogger(__name__)
 
 
 class Workers(NamedTuple):
@@ -29,11 +38,28 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
+def threads_that_fit(wanted: int, limits: Limits) -> int:
+    """As many of the threads as there is memory for, or else an error."""
+    each = (limits.memory or DEFAULT_MEMORY) + _THREAD_MEBIBYTES
+    count = bisect.bisect(range(1, wanted + 1), False, key=lambda n: not has_room(n * each))
+    if not count:
+        raise RulesError(
+            f"there is too little memory for a job, which takes {each} MiB; "
+            "lower --memory, or raise this process's limit (ulimit -v)"
+        )
+    if count < wanted:
+        _log.warning("There is memory for only %d of %d jobs at a time.", count, wanted)
+    return count
+
+
 @contextlib.contextmanager
 def threads(job: Job, count: int) -> Iterator[Workers]:
     """Threads of this process. The kernel runs without the GIL, so they use every core."""
-    from klondike_solver.analysis.studies.workers.chunks import run_chunk  # loads Numba
+    with importing():
+        from klondike_solver.analysis.studies.workers.chunks import load_searches, run_chunk
 
+    load_searches(job)  # now, so that the threads have only their own memory to fit
+    count = threads_that_fit(count, job.limits)
     cancel = threading.Event()
     job = dataclasses.replace(job, limits=dataclasses.replace(job.limits, cancel=cancel))
     pool = ThreadPoolExecutor(count)

@@ -4,9 +4,8 @@ Every number in the kernel is an int64. Each instruction has a plain Python twin
 also runs under ``NUMBA_DISABLE_JIT=1``.
 """
 
-import contextlib
 import functools
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_hints
 
 import numba
@@ -14,8 +13,6 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
-
-from klondike_solver.game.errors import RulesError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
@@ -66,15 +63,6 @@ def records(record: type[Item], count: int) -> Array[Item]:
 def integers(count: int, dtype: type[np.signedinteger[Any]] = np.int64) -> Array[int]:
     """An array of zeros. The system supplies its memory only as it is touched."""
     return cast(Array[int], np.zeros(count, dtype))
-
-
-@contextlib.contextmanager
-def allocating(mebibytes: int) -> Iterator[None]:
-    """Turn the system's refusal of a user's memory setting into a clear error."""
-    try:
-        yield
-    except MemoryError:
-        raise RulesError(f"this machine cannot provide {mebibytes} MiB of memory") from None
 
 
 def _instruction(emit: Callable[..., Any]) -> Callable[[Function], Function]:

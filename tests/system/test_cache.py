@@ -1,6 +1,7 @@
 """The compile cache, in real processes, on an entry point small enough to compile at once."""
 
 import json
+import os
 import sys
 
 import pytest
@@ -38,18 +39,33 @@ def test_only_the_first_run_compiles_until_a_setting_changes(program, tmp_path):
     assert compiles(program, tmp_path, NUMBA_BOUNDSCHECK="1")
 
 
-@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
-def test_a_truncated_cache_is_replaced(program, tmp_path, pattern):
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[: len(data) // 2], lambda data: data[:2000] + bytes(4096) + data[6096:]],
+    ids=["cut short", "a zeroed block"],
+)
+def test_a_damaged_cache_is_replaced(program, tmp_path, damage):
     compiles(program, tmp_path)
-    (file,) = tmp_path.rglob(pattern)
-    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+    (file,) = tmp_path.rglob("*.code")
+    file.write_bytes(damage(file.read_bytes()))
     assert compiles(program, tmp_path)
     assert not compiles(program, tmp_path)
 
 
 def test_an_unwritable_cache_is_done_without(program, tmp_path):
     assert compiles(program, tmp_path / "program.py" / "inside-a-file")
-    assert not list(tmp_path.rglob("*.nbi"))
+    assert not list(tmp_path.rglob("*.code"))
+
+
+def test_only_our_own_old_folders_are_pruned(program, tmp_path):
+    files = {"a" * 16: "sweep.code", "b" * 16: "sweep.code", "c" * 16: "letter.txt", "d": "a.code"}
+    for folder, name in files.items():
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / name).touch()
+        if folder != "b" * 16:
+            os.utime(tmp_path / folder, (0, 0))
+    compiles(program, tmp_path)
+    assert [(tmp_path / folder).exists() for folder in files] == [False, True, True, True]
 
 
 def test_two_first_runs_at_once(program, tmp_path):

@@ -1,0 +1,124 @@
+"""The formats of a position, and reading one without being told which it is."""
+
+import contextlib
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from klondike_solver.deals.files.lines import SourceLine
+from klondike_solver.deals.files.notices import Notices
+from klondike_solver.deals.formats import (
+    diagram,
+    digits,
+    kpat,
+    numbered,
+    pysol,
+    sigoden,
+    solvitaire,
+    text,
+)
+from klondike_solver.deals.parsing import keyed, rule_lines
+from klondike_solver.deals.parsing.draft import Draft
+from klondike_solver.deals.parsing.piles import has_cards, marks_set_apart
+from klondike_solver.game.errors import PositionError, quoted
+from klondike_solver.game.position import Position
+from klondike_solver.game.rules import RuleOptions
+
+_MOST_LINES = 30_000  # more than a save of 1 MB has
+
+
+class Format(NamedTuple):
+    """How to recognise a format, read its piles, and perhaps write it."""
+
+    evidence: Callable[[Sequence[SourceLine]], SourceLine | None]
+    read: Callable[[Sequence[SourceLine], Draft], None]
+    write: Callable[[Position], str] | None = None
+    own_rule_line: str = r"(?!)"  # a pattern for the rule lines that need no remark
+
+
+FORMATS = {
+    "text": Format(
+        text.evidence,
+        text.read,
+        text.write,
+        r"(draw|pass|passes|worry.?back|scoring|score) ?:[ ,;]*[-\w]+[ ,;]*",
+    ),
+    "digits": Format(digits.evidence, digits.read, digits.write),
+    "pysol": Format(pysol.evidence, pysol.read, pysol.write),
+    "solvitaire": Format(solvitaire.evidence, solvitaire.read, solvitaire.write),
+    "sigoden": Format(sigoden.evidence, sigoden.read, None, r"draw.?count ?:[ ,;]*[0-9]+[ ,;]*"),
+    "diagram": Format(diagram.evidence, diagram.read),
+    "kpat": Format(kpat.evidence, kpat.read),
+    "number": Format(numbered.evidence, numbered.read),
+}
+WRITERS = {name: each.write for name, each in FORMATS.items() if each.write}
+
+
+def read_board(lines: Sequence[SourceLine], rules: RuleOptions, notices: Notices) -> Position:
+    """The position that these lines give. `rules` override those in the lines."""
+    if len(lines) > _MOST_LINES:
+        raise PositionError(f"there are {len(lines):,} lines, far too many for a position")
+    try:
+        return _read(lines, rules, notices)
+    except PositionError as error:
+        # Is xx one unknown card, or two? At most one answer makes 52 cards.
+        for marks in "xX", "xX?":
+            respelled = [line._replace(text=marks_set_apart(line.text, marks)) for line in lines]
+            if respelled != lines:
+                with contextlib.suppress(PositionError):
+                    _read(respelled, rules, Notices())
+                    return _read(respelled, rules, notices)
+        raise _hash_for_a_card(lines) or error from None
+
+
+def _read(lines: Sequence[SourceLine], rules: RuleOptions, notices: Notices) -> Position:
+    draft, rule_line_list, piles = Draft(notices), list[SourceLine](), list[SourceLine]()
+    for line in lines:
+        (rule_line_list if rule_lines.is_rule_line(line) else piles).append(line)
+    for line in rule_line_list:
+        draft.add_rules(line)
+    if not piles:
+        raise PositionError(f"there are no cards here; expected lines like {text.EXAMPLE}")
+    name = _format_of(piles)
+    FORMATS[name].read(piles, draft)
+
+    for line in rule_line_list:
+        pattern = f"{FORMATS[name].own_rule_line}|{rule_lines.HEADING.pattern}"
+        if not re.fullmatch(pattern, line.text, re.IGNORECASE):
+            notices.add(f"{line.place}: read {quoted(line.text, 50)} as a rule", with_rules=True)
+    if name == "sigoden" and not keyed.line_with_key(rule_line_list, ["drawcount"]):
+        notices.add(
+            "this is sigoden's format, whose stock ends with the next card, and which is Draw 1 "
+            "unless it says otherwise",
+            with_rules=True,
+        )
+    return draft.finished(rules)
+
+
+def _format_of(lines: Sequence[SourceLine]) -> str:
+    """The one format that has evidence for it. Look-alikes order their cards differently."""
+    found = {name: line for name, each in FORMATS.items() if (line := each.evidence(lines))}
+    for name in "kpat", "solvitaire":  # their lines can look like anything
+        if name in found:
+            return name
+    if len(found) > 1:
+        found.pop("number", None)
+    if len(found) > 1:
+        (name, line), (other_name, other_line), *_ = sorted(found.items(), key=lambda pair: pair[1])
+        raise other_line.error(
+            f"{quoted(other_line.text, 16)} belongs to the {other_name} format, but "
+            f"{line.place} ({quoted(line.text, 16)}) belongs to {name}; keep to one format"
+        )
+    return next(iter(found), "text")
+
+
+def _hash_for_a_card(lines: Sequence[SourceLine]) -> PositionError | None:
+    """The error for the first # that stood for a face-down card, and hid the rest of its line."""
+    for line in lines:
+        rest = line.comment.lstrip("#|,; ")
+        is_pile = not rule_lines.is_rule_line(line) and not has_cards(line.text.partition(":")[2])
+        if line.comment and is_pile and (has_cards(rest) or (not rest and line.text[-1] == ":")):
+            return line.error(
+                "a # starts a comment; write ?? for a face-down card, as in '3: ?? ?? | 10S'"
+            )
+    return None

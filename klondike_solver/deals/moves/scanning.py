@@ -1,0 +1,171 @@
+"""Sort the lines of a list of moves into moves, claims about the game, titles and rules."""
+
+import difflib
+import functools
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from klondike_solver.deals.files.json_text import json_value
+from klondike_solver.deals.files.lines import SourceLine
+from klondike_solver.deals.files.notices import Notices
+from klondike_solver.deals.formats.catalogue import read_board
+from klondike_solver.deals.moves import printed, solutions
+from klondike_solver.deals.moves.notations import NOTATIONS
+from klondike_solver.deals.parsing import rule_lines
+from klondike_solver.deals.parsing.piles import words_in
+from klondike_solver.game.cards import UNKNOWN
+from klondike_solver.game.errors import PositionError, quoted
+from klondike_solver.game.position import Position
+from klondike_solver.game.rules import Rules
+
+_NUMBERING = re.compile(r"(?<![^\s,;])[0-9]{1,4}[.)](?= ?[^\s,;])|^[0-9]{1,4}: (?=\S{2})")
+
+
+class Word(NamedTuple):
+    """What should be a move."""
+
+    text: str
+    line: SourceLine
+
+
+class Claim(NamedTuple):
+    """A board or a deal among the moves, which should be the position reached by then."""
+
+    is_true_of: Callable[[Position], bool]
+    line: SourceLine
+
+
+def scan(lines: Sequence[SourceLine], rules: Rules, notices: Notices) -> Iterator[Word | Claim]:
+    """The moves and claims, in order. Any other line is noted, or refused."""
+    if solution := solutions.another_solvers(lines):
+        notices.skip(solution.skipped, "no moves")
+        if solution.board:
+            yield _claim_in(solution.board, rules, notices)
+        lines = solution.moves
+    has_begun, index, alternatives = False, 0, []
+    while index < len(lines):
+        line, index = lines[index], index + 1
+        if rule_lines.HEADING.fullmatch(line.text):
+            start = index
+            while index < len(lines) and printed.is_board_row(lines[index]):
+                index += 1
+            if not has_begun:
+                _compare(rule_lines.settings_in(line), rules, f"{line.place} was printed", notices)
+            if rows := lines[start:index]:
+                yield Claim(functools.partial(printed.is_drawing_of, rows=rows), line)
+        elif solutions.DEAL_LINE.match(line.text):
+            yield _claim_in(solutions.unfolded(line), rules, notices)
+        elif printed.ALTERNATIVE.fullmatch(line.text):
+            alternatives.append(line)
+        elif printed.is_remark(line):
+            continue
+        elif not has_begun and line.text.startswith(("{", "[")):
+            yield from _words_in_json(lines[index - 1 :], rules, notices)
+            break
+        elif is_rule(line):
+            notices.add(_agreement(line, rules))
+        elif not has_begun and lines[1:2] and _is_title(line):
+            notices.skip_title(line)
+        else:
+            has_begun = True
+            yield from (Word(text, line) for text in _moves_in(line, notices))
+    notices.skip(alternatives, "a hint's other moves")
+
+
+def _split(text: str) -> list[str]:
+    if label := solutions.MOVES_LABEL.match(text):
+        text = text[label.end() :]
+    text = _NUMBERING.sub(" ", text)
+    return words_in(re.sub(r" ?: ?", ":", text).replace("@", " @ ").replace('"', " "))
+
+
+def _looks_like_a_move(word: str) -> bool:
+    if re.search(r"\S:\S|@", word):
+        return True
+    return not word.isdigit() and any(each.fits(word) for each in NOTATIONS)
+
+
+def _moves_in(line: SourceLine, notices: Notices) -> list[str]:
+    if not (match := printed.MOVE.fullmatch(line.text)):
+        is_label = solutions.MOVES_LABEL.fullmatch(line.text)
+        return _split(line.text) or ([] if is_label else [line.text])
+    if any(map(_looks_like_a_move, re.findall(r"[^\s,;.()\[\]]+", match["note"]))):
+        raise line.error(
+            f"{quoted(match['note'])} may be a move or a note; "
+            "put a move on a line of its own, and a # before a note"
+        )
+    if match["note"]:
+        notices.add(f"{line.place}: skipped the note {quoted(match['note'])}")
+    return _split(match["moves"]) or [line.text]
+
+
+def is_rule(line: SourceLine) -> bool:
+    """Whether a line among moves is a rule line. Both may have the words draw and redeal."""
+    if "*" in line.text or not rule_lines.is_rule_line(line) or printed.MOVE.match(line.text):
+        return False
+    return not all(any(each.fits(word) for each in NOTATIONS) for word in _split(line.text))
+
+
+def _agreement(line: SourceLine, rules: Rules) -> str:
+    if re.fullmatch(r"[\w ]+", line.text) and (
+        rule_lines.settings_in(line).keys() == {"draw"} or "redeal" in line.text.lower()
+    ):
+        raise line.error(
+            f"{quoted(line.text)} may be a move or a rule; "
+            "write draw*3 for three draws, and give rules as options"
+        )
+    return rule_lines.check_agreement(line, [rules])
+
+
+def _is_title(line: SourceLine) -> bool:
+    """Whether an opening line is prose: several words, not one of which looks like a move."""
+    words = words_in(line.text)
+    if line.text.startswith("$ klondike "):
+        return True
+    if solutions.MOVES_LABEL.match(line.text) or any(map(_looks_like_a_move, words)):
+        return False
+    if all(difflib.get_close_matches(word.lower()[:20], ["draw", "redeal"]) for word in words):
+        return False
+    return sum(word[0].isalpha() for word in words) > (":" not in line.text)
+
+
+def _claim_in(board: Sequence[SourceLine], rules: Rules, notices: Notices) -> Claim:
+    for line in filter(rule_lines.is_rule_line, board):
+        notices.add(rule_lines.check_agreement(line, [rules]))
+    piles = [line for line in board if not rule_lines.is_rule_line(line)]
+    if not piles:
+        return Claim(lambda _: True, board[0])
+    claimed = read_board(piles, {}, notices)
+
+    def is_true_of(position: Position) -> bool:
+        mine, theirs = (
+            [each.stock, each.waste, *(pile for column in each.columns for pile in column)]
+            for each in (position, claimed)
+        )
+        pairs = zip(sum(mine, ()), sum(theirs, ()), strict=False)
+        is_same_shape = [*map(len, mine)] == [*map(len, theirs)]
+        return is_same_shape and all(a == b or UNKNOWN in (a, b) for a, b in pairs)
+
+    return Claim(is_true_of, piles[0])
+
+
+def _compare(settings: rule_lines.Settings, rules: Rules, what: str, notices: Notices) -> None:
+    """Our output records its rules. Its moves may well be tried under others."""
+    usual = {"passes": None, "worry_back": True, "scoring": "standard"}
+    if rule_lines.disagreement(usual | settings, [rules]):
+        notices.add(f"{what} under other rules", with_rules=True)
+
+
+def _words_in_json(lines: Sequence[SourceLine], rules: Rules, notices: Notices) -> list[Word]:
+    value = json_value(lines)
+    fields = value if isinstance(value, dict) else {"moves": value}
+    moves = fields.pop("moves", None)
+    if not isinstance(moves, list) or not all(isinstance(move, str) for move in moves):
+        raise PositionError('JSON must have "moves": a list like ["draw", "5H:3"]')
+    if vars(rules).keys() <= fields.keys():
+        _compare(fields, rules, "the JSON was written", notices)
+    elif fields:
+        keys = ", ".join(map(quoted, list(fields)[:8]))
+        notices.add(f'used only "moves" of the JSON, and skipped {keys}', with_rules=True)
+    return [Word(move, SourceLine(0, move)) for move in moves]

@@ -1,0 +1,1 @@
+"""What the readers share: piles of cards, rule lines, titles, and a position being read."""

@@ -1,0 +1,120 @@
+"""A position as it is being read, with the line that each part came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from klondike_solver.deals.files.lines import SourceLine
+from klondike_solver.deals.files.notices import Notices
+from klondike_solver.deals.parsing.rule_lines import Score, Settings, key_of, settings_in
+from klondike_solver.game import validation
+from klondike_solver.game.cards import SUITS, UNKNOWN, Card
+from klondike_solver.game.errors import PositionError
+from klondike_solver.game.position import Column, Position
+from klondike_solver.game.rules import COLUMNS, STOCK_SIZE, RuleOptions, Rules, Scoring
+from klondike_solver.game.scoring import starting_score
+
+OPENING_SIZES = list(range(1, COLUMNS + 1))
+
+
+def check_first_pass(position: Position, format: str) -> None:
+    """Refuse to write a position whose future depends on a pass that the format cannot record."""
+    if position.rules.passes is not None and position.pass_number > 1:
+        raise PositionError(f"the {format} format cannot hold the passes used; use text")
+
+
+@dataclass
+class Draft:
+    """Piles in the order that `Position` keeps them, not yet checked."""
+
+    notices: Notices
+    columns: list[Column] = field(default_factory=lambda: [Column()] * COLUMNS)
+    stock: list[Card] = field(default_factory=list)
+    waste: list[Card] = field(default_factory=list)
+    foundations: list[int] = field(default_factory=lambda: [0] * len(SUITS))
+    places: dict[str, str] = field(default_factory=dict)
+    usual_rules: Settings = field(default_factory=dict)  # those of the program that wrote the file
+    _settings: Settings = field(default_factory=dict)
+    _rule_lines: dict[str, SourceLine] = field(default_factory=dict)
+
+    def claim(self, part: str, line: SourceLine) -> None:
+        """Note that `line` gives this part of the position, which no other line may."""
+        if part in self.places:
+            raise PositionError(f"{part} is already given on {self.places[part]}")
+        self.places[part] = line.place
+
+    def add_rules(self, line: SourceLine) -> None:
+        """Apply a rule line, which must not contradict an earlier one."""
+        for name, value in settings_in(line).items():
+            earlier = self._rule_lines.setdefault(name, line)
+            if self._settings.setdefault(name, value) != value:
+                raise line.error(f"{key_of(name)} is already given on {earlier.place}")
+            if earlier is not line:
+                self.notices.add(f"{line.place}: {key_of(name)} is also given on {earlier.place}")
+
+    def add_foundations(self, cards: list[Card]) -> None:
+        """Add top cards, or whole foundations from the ace up, in any order."""
+        if not all(card.is_known for card in cards):
+            raise PositionError("a foundation's card cannot be unknown; name each suit's top card")
+        for index, suit in enumerate(SUITS):
+            ranks = sorted(card.rank for card in cards if card.suit == suit)
+            if not ranks:
+                continue
+            if self.foundations[index] or (ranks[1:] and ranks != [*range(1, len(ranks) + 1)]):
+                top = Card(ranks[-1], suit).symbol
+                raise PositionError(f"{top} is not the only top card of its suit's foundation")
+            self.foundations[index] = ranks[-1]
+
+    def deal(self, deck: Sequence[Card]) -> None:
+        """Fill the piles from a deck, as `Position.from_deck` does."""
+        position = Position.from_deck(deck)
+        self.columns, self.stock = list(position.columns), list(position.stock)
+
+    def turn_down_if_fresh(self) -> None:
+        """For formats that need not mark the face-down cards of a fresh deal."""
+        sizes = [0 if down else len(up) for down, up in self.columns]
+        if sizes == OPENING_SIZES and len(self.stock) == STOCK_SIZE:
+            self.columns = [Column(up[:-1], up[-1:]) for _, up in self.columns]
+
+    def complete_if_fresh(self) -> None:
+        """Supply the unknown cards of a board that can only be a fresh deal."""
+        has_stock = bool(self.places.keys() & {"stock"} or self.waste)
+        if any(self.foundations) or (has_stock and len(self.stock + self.waste) != STOCK_SIZE):
+            return
+        if all(not down and len(up) == 1 for down, up in self.columns):
+            self.columns = [Column((UNKNOWN,) * n, up) for n, (_, up) in enumerate(self.columns)]
+        if not has_stock and [len(down) + 1 for down, _ in self.columns] == OPENING_SIZES:
+            self.stock = [UNKNOWN] * STOCK_SIZE
+
+    def finished(self, overrides: RuleOptions) -> Position:
+        """The position, under the file's rules as changed by `overrides`."""
+        settings = self.usual_rules | self._settings
+        pass_number, typed_score = settings.pop("pass", 1), settings.pop("score", None)
+        rules = Rules(**{**settings, **overrides})
+        validation.check_piles(self.columns, self.stock, self.waste, self.foundations, self.places)
+        score = self._score(typed_score, rules, "scoring" in overrides)
+        try:
+            validation.check_progress(rules, pass_number, score)
+        except PositionError as error:
+            raise self._rule_lines["pass"].error(error) from None
+        piles = tuple(self.columns), tuple(self.stock), tuple(self.waste), tuple(self.foundations)
+        return Position(*piles, rules, pass_number, score)
+
+    def _score(self, typed: Score | None, rules: Rules, is_overridden: bool) -> int:
+        """The typed score, if it is in the unit of these rules. Points never become dollars."""
+        usual = starting_score(rules, sum(self.foundations))
+        if typed is None:
+            return usual
+        line = self._rule_lines["score"]
+        is_dollars = typed.is_dollars or self._settings.get("scoring") is Scoring.VEGAS
+        if is_dollars == (rules.scoring is Scoring.VEGAS):
+            return typed.amount
+        if not is_overridden:
+            raise line.error(
+                "a standard score is in points, and never below 0; for dollars add 'scoring: vegas'"
+            )
+        unit = "dollars" if is_dollars else "points"
+        self.notices.add(
+            f"{line.place}: skipped the score, which is in {unit}; "
+            f"in {rules.scoring} scoring it starts from {usual}"
+        )
+        return usual

@@ -1,0 +1,159 @@
+"""What KPatience, KSolve, Klondike-Solver, MinimalKlondike, Solvitaire and PySolFC write."""
+
+import json
+import re
+from itertools import accumulate
+
+import pytest
+
+import klondike_solver as ks
+from klondike_solver.game.view import with_face_down_cards_hidden
+from tests.deals.writers import diagram, kpat, ksolve, sigoden
+
+DEAL = ks.deal(2)
+MOVES = ks.parse_moves("8C:4 9C:5 9H:3 draw 7H:2 draw*7 redeal draw*7 AH:F", DEAL)
+GAME = list(accumulate(MOVES, ks.Position.play, initial=DEAL))
+DIGITS = ks.format_position(DEAL, "digits")
+KLONDIKE_SOLVER = (
+    f"{diagram(DEAL)}\nSolved in 9 moves. Took 2 ms.\n64 F6 65 F6 43-2 F4 DR1 W2 DR7 NEW DR7 WH\n"
+)
+MINIMAL_KLONDIKE = (
+    f"Deal: {DIGITS}\n  A        B  C  D  E\n+5H  9S\nMoves: KI KJ IH @AG @@@@@@@ @@@@@@@AE\n"
+    "(Deal Result: Solved Foundation: 1 Moves: 20)\n"
+)
+
+
+@pytest.mark.parametrize("current", [0, 3, 13, -1])
+def test_a_kpatience_save_stands_at_its_current_state(current):
+    position = ks.parse_position(kpat(*GAME, current=current))
+    assert position.arrangement == GAME[current].arrangement
+
+
+@pytest.mark.parametrize("draw", [1, 3])
+def test_kpatience_worries_back_only_at_draw_1(draw):
+    save = kpat(ks.deal(2, ks.Rules(draw)))
+    assert ks.parse_position(save).rules == ks.Rules(draw, worry_back=draw == 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("<kpat-game", '<!DOCTYPE a [<!ENTITY b "c">]>\n<kpat-game', "line 2: a DOCTYPE"),
+        ('"spades"', '"&b;"', "undefined entity"),
+        ('"klondike"', '"freecell"', "line 2: game-type is 'freecell'"),
+        ('"talon"', '"cell0"', "line 4: pile is 'cell0'"),
+        ('position="0"', 'position="-1"', "line 4: position is '-1'"),
+        ("</state>", "stray\n</state>", "'stray' has no place"),
+        ("</state>", "<state/></state>", "the element 'state' has no place"),
+        ("</state>", '</state><state current="true"/>', "a second current state"),
+        ("</kpat-game>", "", "not valid XML"),
+        ("</kpat-game>", " " * 10**6 + "</kpat-game>", "over 1 MB"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_save_is_not_trusted(old, new, message):
+    with pytest.raises(ks.PositionError, match=message):
+        ks.parse_position(kpat(DEAL).replace(old, new, 1))
+
+
+@pytest.mark.parametrize("talon", ["Talon", "naloT", "nolaT"])
+@pytest.mark.parametrize("position", [DEAL, with_face_down_cards_hidden(DEAL)])
+def test_ksolves_layouts(talon, position):
+    assert ks.parse_position(ksolve(position, talon)) == position
+
+
+def test_a_backward_column_with_brackets():
+    text = "naloT: KD\nFoundations: H-K C-K D-Q S-9\nJS <TS>\nQS <KS>\n" + ":\n" * 5
+    assert ks.format_position(ks.parse_position(text)).splitlines()[4:6] == [
+        "1: TS | JS",
+        "2: KS | QS",
+    ]
+
+
+def test_ksolves_count_of_draws_is_named():
+    with pytest.raises(ks.MoveError, match="KSolve's, whose DRn counts cards"):
+        ks.parse_moves("DR3 W2 DR21 NEW", DEAL)
+    with pytest.raises(ks.MoveError, match=r"stock is empty$"):
+        ks.parse_moves("DR30 NEW", DEAL)
+
+
+def test_solvitaires_hidden_cards_and_numbered_ranks():
+    text = ks.format_position(DEAL, "solvitaire")
+    hidden = re.sub(r'"\w\w?[cdhs]"', '"##"', text) + "# a comment"
+    assert ks.parse_position(hidden) == with_face_down_cards_hidden(DEAL)
+    numbers = {"A": "1", "J": "11", "Q": "12", "K": "13"}
+    assert ks.parse_position(re.sub("[AJQK]", lambda rank: numbers[rank[0]], text)) == DEAL
+
+
+def test_sigoden_plays_draw_1_unless_it_says(caplog):
+    assert ks.parse_position(sigoden(DEAL).replace("DrawCount: 3", "")).rules.draw == 1
+    assert "in force are Draw 1" in caplog.text
+
+
+def test_a_game_number():
+    assert ks.parse_position("Game: 8721") == ks.deal(8721, shuffle="klondike-solver")
+    with pytest.raises(ks.PositionError, match="line 2: the deal is already given"):
+        ks.parse_position("Game: 1\nGame: 2")
+
+
+def test_a_labelled_deal():
+    assert ks.parse_position(f"Deal: {DIGITS}") == DEAL
+
+
+@pytest.mark.parametrize("output", [KLONDIKE_SOLVER, MINIMAL_KLONDIKE])
+def test_a_solvers_whole_output_is_a_deal_and_moves(output, klondike, tmp_path):
+    assert ks.parse_position(output) == DEAL
+    assert ks.parse_moves(output, DEAL) == MOVES
+    with pytest.raises(ks.MoveError, match="the board on line 1 is not that of this game"):
+        ks.parse_moves(output, ks.deal(3))
+    (tmp_path / "out").write_text(output)
+    for arguments in ["out"], ["--moves-file", "out"], ["out", "--moves-file", "out"]:
+        assert klondike("replay", *arguments, "--json").json["moves"] == [*map(str, MOVES)]
+
+
+def test_pysols_ms_numbers(klondike):
+    def first_card(*arguments):
+        text = klondike("show", "--seed", *arguments, "--format", "text").out
+        return str(ks.parse_position(text).columns[0].face_up[0])
+
+    assert ks.deal(24, shuffle="pysol-ms") == ks.deal(24, shuffle="pysol")
+    assert first_card("ms100000") == first_card("#ms100000", "--shuffle", "pysol") == "QH"
+    assert first_card(100000, "--shuffle", "pysol-ms") == "QH"
+    assert first_card("#100000", "--shuffle", "pysol") == "JH"
+    assert "--shuffle pysol" in klondike("show", "--seed", "#123").error
+    assert "PySolFC" in klondike("show", "--seed", "ms1", "--shuffle", "kpat").error
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3, 4, 5,\n9\n",
+        "seed\r\n3\r\n4\r\n5\r\n9",
+        "3 .. 5 9 # mine\n4",
+        "#3 #4\n#5\n#9",
+        "[3,4,5,9]",
+    ],
+)
+def test_a_file_of_seeds(klondike, tmp_path, text):
+    (tmp_path / "seeds").write_text(text, "utf-16")
+    arguments = "--seeds-file", "seeds", "--draw", 1, "--json"
+    expected = klondike("stats", "--seeds", "3..5,9", "--draw", 1, "--json").json["results"]
+    assert klondike("stats", *arguments).json["results"] == expected
+    lines = klondike("generate", *arguments, "--count", 2).out.splitlines()
+    assert [json.loads(line)["seed"] for line in lines] == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1 2\n3 x", "seeds: line 2: 'x' is not a seed"),
+        ("1\n99999999999", "line 2: seed 99999999999 is out of range"),
+        ("1,000", "line 1: '000' looks like part of a number"),
+        ("ms24", "--shuffle pysol-ms"),
+        ("Draw 1\n5", "line 1: 'Draw 1' does not fit"),
+        ("My seeds", "there are no seeds"),
+    ],
+)
+def test_a_bad_file_of_seeds(klondike, tmp_path, text, message):
+    (tmp_path / "seeds").write_text(text)
+    assert message in klondike("stats", "--seeds-file", "seeds").error
