@@ -36,8 +36,9 @@ def read_moves(lines: Sequence[SourceLine], position: Position, notices: Notices
     words = [item.text for item in items if isinstance(item, Word)]
     notation = max(notations.NOTATIONS, key=lambda each: sum(map(each.fits, words)))
     false_claims: list[str] = []
+    names_lines = any(line.number > 1 for line in lines)
     try:
-        moves = _played(items, notation, position, false_claims, names_lines=len(lines) > 1)
+        moves = _played(items, notation, position, false_claims, names_lines)
     except MoveError as error:
         cause = false_claims[:1] or _other_count_of_draws(items, notation, position)
         raise MoveError("; ".join([str(error), *cause])) from None
