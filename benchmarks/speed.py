@@ -1,4 +1,4 @@
-"""Our speed under each rule set, beside lonelybot's and pyksolve's."""
+"""Our speed under each rule set and for one call, beside other solvers' or another release's."""
 
 import importlib.util
 import multiprocessing
@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 import klondike_solver as ks
-from benchmarks import peers
+from benchmarks import calls, peers, releases
 from benchmarks.peers import Answer, Answers
 from klondike_solver.cli.printing.output import duration
 
@@ -85,19 +85,11 @@ def _print_peer(rules: ks.Rules, name: str, theirs: Answers, ours: Answers) -> i
     return differing
 
 
-@click.command(help=__doc__)
-@click.option("--first", default=1, show_default=True, help="The first seed.")
-@click.option("--count", default=2000, show_default=True, type=click.IntRange(1))
-@click.option(
-    "--lonecli", type=click.Path(exists=True, resolve_path=True), help="lonelybot's program."
-)
-@click.option("--pyksolve-count", default=10, show_default=True, help="Deals for pyksolve.")
-def main(first: int, count: int, lonecli: str | None, pyksolve_count: int) -> None:
-    """Print the table, and fail if a verdict differs from lonelybot's."""
+def _beside_peers(seeds: range, lonecli: str | None, pyksolve_count: int) -> None:
     if pyksolve_count and not importlib.util.find_spec("pyksolve"):
         raise click.UsageError('run pip install ".[bench]", or give --pyksolve-count 0')
-    seeds, differing = range(first, first + count), 0
-    ks.bench([first])  # compiles, so that no measured process has to
+    differing = 0
+    ks.bench(seeds[:1])  # compiles, so that no measured process has to
     click.echo(
         "| Rules | Solver | Deals | Mean | Median | 99th percentile | Worst | Mean nodes "
         "| Unknown | Peak memory | Time / ours | Differing |\n" + "|---" * 12 + "|"
@@ -117,6 +109,30 @@ def main(first: int, count: int, lonecli: str | None, pyksolve_count: int) -> No
             _print_peer(rules, "pyksolve", peers.live_pyksolve(rules.draw, few), ours)
     if differing:
         raise click.ClickException(f"{differing} verdicts differ from lonelybot's")
+
+
+@click.command(help=__doc__)
+@click.option("--first", default=1, show_default=True, help="The first seed.")
+@click.option("--count", default=2000, show_default=True, type=click.IntRange(1))
+@click.option(
+    "--lonecli", type=click.Path(exists=True, resolve_path=True), help="lonelybot's program."
+)
+@click.option("--pyksolve-count", default=10, show_default=True, help="Deals for pyksolve.")
+@click.option(
+    "--release",
+    type=click.Path(exists=True, path_type=Path),
+    help="The environment or Python of another installed release, to time in place of the peers.",
+)
+def main(
+    first: int, count: int, lonecli: str | None, pyksolve_count: int, release: Path | None
+) -> None:
+    """Print the tables, and fail if a verdict differs from the other solver's."""
+    if release:
+        releases.compare(releases.python_in(release.absolute()), first, count)
+    else:
+        _beside_peers(range(first, first + count), lonecli, pyksolve_count)
+    click.echo()
+    calls.print_costs(range(first, first + count))
 
 
 if __name__ == "__main__":

@@ -14,10 +14,11 @@ from klondike_solver.analysis.studies.plot import plot
 from klondike_solver.analysis.studies.rows import Player
 from klondike_solver.analysis.studies.study import win_rates
 from klondike_solver.analysis.studies.tally import Comparison, Study, WinRate
+from klondike_solver.analysis.verdicts import decide_all
 from klondike_solver.deals.moves.lists import parse_moves
 from klondike_solver.deals.positions import format_position, parse_position, read_position
 from klondike_solver.deals.shuffles.catalogue import deal
-from klondike_solver.game.cards import Card
+from klondike_solver.game.cards import DECK, Card
 from klondike_solver.game.errors import (
     ClusterError,
     KlondikeError,
@@ -34,12 +35,13 @@ from klondike_solver.game.position import Column, Position
 from klondike_solver.game.rules import Rules, Scoring
 from klondike_solver.search.limits import Limit, Limits
 from klondike_solver.search.results import Result, Verdict
-from klondike_solver.search.solver import Effort, solve
+from klondike_solver.search.solver import Effort, decide, solve
 from klondike_solver.version import __version__
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())
 
 __all__ = [
+    "DECK",
     "Alternative",
     "Card",
     "ClusterError",
@@ -75,6 +77,8 @@ __all__ = [
     "__version__",
     "bench",
     "deal",
+    "decide",
+    "decide_all",
     "format_position",
     "generate",
     "hint",

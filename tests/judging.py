@@ -8,6 +8,9 @@ import klondike_solver as ks
 from klondike_solver.search.exact import driver, ladder
 from klondike_solver.search.lines.unpacking import winning_moves
 
+# A searcher keeps its rungs until the rules change. With this, it takes them afresh each time.
+_NEVER_SET_UP = property(lambda self: None, lambda self, value: vars(self).update(_game=None))
+
 
 @functools.cache
 def shared_search(memory=None, seed=0):
@@ -34,10 +37,11 @@ def eager_ladder(ordered_counts=(4, 2)):
     """Ask about every state, on rungs short enough to matter in a small position."""
 
     def eager(rules, redeals):
-        return [rung._replace(relax_after=0) for rung in ladder.ladder_for(rules, redeals)]
+        return [rung._replace(usual_wait=0) for rung in ladder.ladder_for(rules, redeals)]
 
     with (
         mock.patch.object(ladder, "_ORDERED_COUNTS", ordered_counts),
         mock.patch.object(driver, "ladder_for", eager),
+        mock.patch.object(driver.ExactSearch, "_game", _NEVER_SET_UP, create=True),
     ):
         yield

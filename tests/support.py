@@ -2,6 +2,7 @@
 
 import csv
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +22,8 @@ def environment(**changes):
 
 def start(command, **changes):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    if os.name == "posix":  # a shell's background job ignores Ctrl-C, and so would its children
+        pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     return subprocess.Popen(list(map(str, command)), env=environment(**changes), **pipes)
 
 

@@ -27,6 +27,13 @@ def test_a_peer_that_was_not_run_gets_no_row_but_its_verdicts_are_checked(benchm
     assert benchmark().exit_code == 1
 
 
+def test_another_release_is_timed_in_the_same_run(benchmark):
+    result = benchmark("--release", sys.prefix)
+    assert result.exit_code == 0, result.output
+    assert "| Draw 1, 1 pass | 5 |" in result.output
+    assert "`decide`, median" in result.output
+
+
 def test_short_wins_are_measured_against_a_file_of_lengths(tmp_path):
     deal = ks.format_position(ks.deal(2), "digits").strip()
     length = ks.solve(ks.deal(2)).length

@@ -25,16 +25,17 @@ class Timing:
 def bench(seeds: Seeds = BENCH_SEEDS) -> tuple[Timing, ...]:
     """Time Draw 1 and Draw 3 on one core: shuffling and deciding, but not compiling."""
     with importing():
+        from klondike_solver.analysis.studies.workers.chunks import decisions
         from klondike_solver.deals.sources import SeededDeals
-        from klondike_solver.search.exact.driver import ExactSearch
+        from klondike_solver.search.exact.driver import exact_search
 
     source = SeededDeals(seeds, DEFAULT_SHUFFLE)
-    exact = ExactSearch()
+    exact = exact_search()
     timings = []
     for rules in BOTH_DRAWS:
         start, nodes = time.perf_counter(), 0
         for block in source.blocks():
-            nodes += sum(each.nodes for each in exact.decide_decks(block.decks, rules, NO_LIMITS))
+            nodes += sum(each.nodes for each in decisions(exact, block.decks, rules, NO_LIMITS))
         seconds = time.perf_counter() - start
         timings.append(Timing(rules=rules, deals=source.count, nodes=nodes, seconds=seconds))
     return tuple(timings)

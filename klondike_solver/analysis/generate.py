@@ -78,19 +78,19 @@ def _winnable_deals(
     source: "SeededDeals", rules: Rules, wanted: str | None, limits: Limits
 ) -> Iterator[WinnableDeal | Limit | None]:
     with importing():
-        from klondike_solver.deals.shuffles.bulk import as_cards
+        from klondike_solver.deals.own_deals import positions_in
         from klondike_solver.search.beam.driver import BeamSearch
         from klondike_solver.search.beam.shortening import briefly_shortened
-        from klondike_solver.search.exact.driver import ExactSearch
-        from klondike_solver.search.lines.unpacking import winning_moves
+        from klondike_solver.search.exact.driver import exact_search
+        from klondike_solver.search.lines.tidying import tidy_win
 
-    exact, beam = ExactSearch(limits.memory), BeamSearch(memory=1)
-    for block in source.blocks():
-        for seed, deck in zip(*block, strict=True):
+    beam = BeamSearch(memory=1)
+    for seeds, decks in source.blocks():
+        for seed, position in zip(seeds, positions_in(decks, rules), strict=True):
+            exact = exact_search(limits.memory)  # each time, as another thread may have taken over
             clock = Clock(limits)
             if clock.limit_reached() is Limit.CANCELLED:
                 return
-            position = Position.from_deck(as_cards(deck), rules)
             wins = exact.ordinary_wins(position, _GAMES)
             grade = next(grade for grade, fewest in _FEWEST_WINS.items() if wins >= fewest)
             if wanted not in (None, grade):
@@ -99,7 +99,7 @@ def _winnable_deals(
                 yield decision.limit
             else:
                 with our_own_moves(position):
-                    moves = winning_moves(position, exact.winning_steps())
+                    moves = tidy_win(position, exact.winning_steps()).moves
                     best = briefly_shortened(beam, position, moves, _WIDTH, clock)
                 yield WinnableDeal(
                     seed=seed, position=position, difficulty=grade, moves=tuple(best)

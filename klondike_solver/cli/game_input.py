@@ -17,7 +17,7 @@ from klondike_solver.deals.moves.lists import read_moves
 from klondike_solver.deals.parsing.piles import has_cards
 from klondike_solver.deals.positions import parse_game
 from klondike_solver.deals.saved_game import SavedGame
-from klondike_solver.deals.shuffles.catalogue import deal
+from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE, deal
 from klondike_solver.deals.shuffles.seeds import PYSOL_MS, SEED
 from klondike_solver.game.errors import MoveError, quoted
 from klondike_solver.game.rules import RuleOptions, Rules
@@ -58,9 +58,7 @@ def read_game(
         file = ()
 
     if seed is not None:
-        number, shuffle = _seed_and_shuffle(seed, shuffle, has_shuffle)
-        start = deal(number, Rules(**rules), shuffle=shuffle)
-        game = SavedGame(start, seed=number, shuffle=shuffle)
+        game = seeded_game(seed, shuffle if has_shuffle else None, rules)
     elif file:
         game = _named_game(file, rules, plays_solution and not (moves or moves_file))
     elif moves_file is not None:
@@ -69,19 +67,21 @@ def read_game(
         raise click.UsageError(_NO_POSITION)
 
     if moves_file is None:
-        return _with_moves(game, "\n".join(moves), None)
-    return _parsed(moves_file, lambda text: _with_moves(game, text, name_of(moves_file)))
+        return with_moves(game, "\n".join(moves), None)
+    return _parsed(moves_file, lambda text: with_moves(game, text, name_of(moves_file)))
 
 
-def _seed_and_shuffle(text: str, shuffle: str, has_shuffle: bool) -> tuple[int, str]:
+def seeded_game(text: str, shuffle: str | None, rules: RuleOptions) -> SavedGame:
+    """The deal with a number as it is typed, in a shuffle that may have been left out."""
     match = SEED.fullmatch(text.strip().lstrip("+").replace("_", ""))
     if not match:
         raise click.UsageError(f"--seed must be a number like 24 or ms24, not {quoted(text)}")
-    if match[1] and has_shuffle and not shuffle.startswith("pysol"):
+    if match[1] and shuffle and not shuffle.startswith("pysol"):
         raise click.UsageError(f"{text} is a number of PySolFC's, and not of the {shuffle} shuffle")
-    if "#" in text and not (match[1] or has_shuffle):
+    if "#" in text and not (match[1] or shuffle):
         raise click.UsageError(f"say whose number {text} is, as in --shuffle pysol")
-    return int(match[2]), PYSOL_MS if match[1] else shuffle
+    seed, shuffle = int(match[2]), PYSOL_MS if match[1] else shuffle or DEFAULT_SHUFFLE
+    return SavedGame(deal(seed, Rules(**rules), shuffle=shuffle), seed=seed, shuffle=shuffle)
 
 
 def _named_game(arguments: Sequence[str], rules: RuleOptions, plays_solution: bool) -> SavedGame:
@@ -111,7 +111,7 @@ def _solution(text: str, rules: RuleOptions, file_name: str) -> SavedGame:
     return parse_game(text, rules, file_name, plays_solution=True)
 
 
-def _with_moves(game: SavedGame, text: str, file_name: str | None) -> SavedGame:
+def with_moves(game: SavedGame, text: str, file_name: str | None) -> SavedGame:
     """The game, played on. If the moves need a lone unknown card, it is deduced, as by solve."""
     notices = Notices(file_name or "--moves")
     try:
@@ -119,7 +119,7 @@ def _with_moves(game: SavedGame, text: str, file_name: str | None) -> SavedGame:
     except MoveError:
         if len(game.start.unknown_cards) != 1:
             raise
-        return _with_moves(game._replace(start=filled_in(game.start)), text, file_name)
+        return with_moves(game._replace(start=filled_in(game.start)), text, file_name)
     if file_name and not more:
         notices.add("there are no moves here, so none is played")
     notices.log(game.start.rules)

@@ -12,7 +12,9 @@ from typing import NoReturn
 import click
 
 from klondike_solver.cli.commands import (
+    batch,
     bench,
+    compile,
     generate,
     hint,
     play,
@@ -59,6 +61,8 @@ class _Commands(click.Group):
         stats.stats,
         generate.generate,
         play.play,
+        batch.batch,
+        compile.compile_all,
         bench.bench,
     ],
 )

@@ -16,6 +16,8 @@ from klondike_solver.game.rules import Rules
 
 _LONGEST_LINE = 50_000_000
 _NUMBER_SIGN = re.compile(r"#(?=(?:ms)?[0-9])", re.IGNORECASE)  # as PySolFC writes, so no comment
+_LABEL = re.compile(r"\bseeds?[ :=]+(?=[0-9])", re.IGNORECASE)
+_HEADINGS = re.compile(r'(?=.*(seed|deal|game))"?\w+"?([,;]"?\w+"?)+', re.IGNORECASE)
 
 
 def read_seeds(path: StrPath, shuffle: str, rule_sets: Sequence[Rules]) -> str:
@@ -25,12 +27,15 @@ def read_seeds(path: StrPath, shuffle: str, rule_sets: Sequence[Rules]) -> str:
     count = 0
     with naming_file(path):
         for number, raw in streamed_lines(path, _LONGEST_LINE):
-            line = source_line(number, _NUMBER_SIGN.sub("", raw))
+            raw = _NUMBER_SIGN.sub("", raw) if shuffle.startswith("pysol") else raw
+            line = source_line(number, _LABEL.sub("", raw))
             words = words_in(re.sub(r" ?\.\. ?", "..", re.sub(r"""["'\[\]]""", " ", line.text)))
             seed_count = sum(bool(SEED.match(word)) for word in words)
             if seed_count < len(words) and rule_lines.is_rule_line(line):
                 notices.add(rule_lines.check_agreement(line, rule_sets))
             elif line.text and (not words or (not parts and 2 * seed_count <= len(words))):
+                if _HEADINGS.fullmatch(line.text):
+                    raise line.error("this file has several columns; keep only that of the seeds")
                 notices.skip_title(line)
             else:
                 with line.named_in_errors():

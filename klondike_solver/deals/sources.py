@@ -1,6 +1,7 @@
-"""The deals of a study, from seeds or from a file, a block at a time."""
+"""The deals of a study, from seeds, a file or a list, a block at a time."""
 
 import bisect
+import functools
 import hashlib
 import itertools
 import logging
@@ -14,11 +15,12 @@ from klondike_solver.deals.files.decoding import streamed_lines
 from klondike_solver.deals.files.lines import SourceLine, source_line
 from klondike_solver.deals.files.notices import Notices
 from klondike_solver.deals.files.paths import StrPath, name_of, naming_file
-from klondike_solver.deals.formats import digits
+from klondike_solver.deals.formats import digits, text
+from klondike_solver.deals.own_deals import Deals
 from klondike_solver.deals.parsing import rule_lines
 from klondike_solver.deals.parsing.titles import is_title
 from klondike_solver.deals.shuffles import sampling
-from klondike_solver.deals.shuffles.bulk import Decks, as_array, shuffled_decks
+from klondike_solver.deals.shuffles.bulk import as_array, shuffled_decks
 from klondike_solver.deals.shuffles.catalogue import shuffle_named
 from klondike_solver.deals.shuffles.seeds import Seeds, first_seeds, seed_ranges
 from klondike_solver.game.cards import DECK
@@ -27,15 +29,16 @@ from klondike_solver.game.rules import Rules
 
 _BLOCK = 2048
 _LONGEST_LINE = 4096
+_ROW = np.dtype([("line", np.int64), ("deck", np.int8, len(DECK))])
 
 _log = logging.getLogger(__name__)
 
 
 class Block(NamedTuple):
-    """Deals with their numbers: seeds, or lines of a file."""
+    """Deals with their numbers: seeds, lines of a file, or places in a list, from 1."""
 
     numbers: Sequence[int]
-    decks: Decks
+    decks: Deals
 
 
 class SeededDeals:
@@ -85,7 +88,6 @@ class FiledDeals:
     """
 
     is_sample = True  # as far as we can tell
-    _ROW = np.dtype([("line", np.int64), ("deck", np.int8, len(DECK))])
 
     def __init__(self, path: StrPath, rule_sets: Sequence[Rules]) -> None:
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as this object
@@ -97,13 +99,13 @@ class FiledDeals:
                 if len(digits.bare(line.text)) > digits.DIGITS + 2:
                     raise line.error("write one 156-digit deal a line, and nothing else")
                 deck = as_array([digits.deck_in([line])])[0]
-                row = np.array((line.number, deck), self._ROW).tobytes()
+                row = np.array((line.number, deck), _ROW).tobytes()
                 digest.update(row)
                 self._spool.write(row)
                 self.count += 1
             if not self.count:
                 raise PositionError("there are no deals; write one 156-digit deal a line")
-        self.name = f"file-{digest.hexdigest()[:12]}"
+        self.name = _name_from(digest.hexdigest())
         notices.log(*rule_sets)
 
     def has(self, number: int) -> bool:
@@ -116,14 +118,49 @@ class FiledDeals:
     def blocks(self) -> Iterator[Block]:
         """Every deal, in order."""
         self._spool.seek(0)
-        while data := self._spool.read(_BLOCK * self._ROW.itemsize):
-            rows = np.frombuffer(data, self._ROW)
+        while data := self._spool.read(_BLOCK * _ROW.itemsize):
+            rows = np.frombuffer(data, _ROW)
             yield Block(rows["line"].tolist(), rows["deck"].copy())
 
 
-# Deals that have been checked, and can be gone through in constant memory. A source's `name` says
-# which deal each number stands for.
-DealSource = SeededDeals | FiledDeals
+class ListedDeals:
+    """A program's own deals."""
+
+    is_sample = True  # as far as we can tell
+
+    def __init__(self, deals: Deals) -> None:
+        self._deals, self.count = deals, len(deals)
+
+    @functools.cached_property
+    def name(self) -> str:
+        """For fresh deals, the name of a file that has just them."""
+        digest = hashlib.sha256()
+        for numbers, decks in self.blocks():
+            if isinstance(decks, np.ndarray):
+                rows = np.empty(len(decks), _ROW)
+                rows["line"], rows["deck"] = numbers, decks
+                digest.update(rows.tobytes())
+            else:
+                digest.update("".join(map(text.write, decks)).encode())
+        return _name_from(digest.hexdigest())
+
+    def has(self, number: int) -> bool:
+        """Always, since the name stands for the whole list."""
+        return True
+
+    def blocks(self) -> Iterator[Block]:
+        """Every deal, in order."""
+        for start in range(0, self.count, _BLOCK):
+            decks = self._deals[start : start + _BLOCK]
+            yield Block(range(start + 1, start + 1 + len(decks)), decks)
+
+
+# Deals that have been checked. A source's `name` says which deal each number stands for.
+DealSource = SeededDeals | FiledDeals | ListedDeals
+
+
+def _name_from(digest: str) -> str:
+    return f"file-{digest[:12]}"
 
 
 def _deal_lines(

@@ -1,7 +1,8 @@
 """The 52 cards, and how they are spelled."""
 
+import operator
 import re
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 from klondike_solver.game.errors import PositionError, quoted
 
@@ -78,3 +79,14 @@ UNKNOWN = Card(0, "?")
 
 # A card's place in this tuple is its number in arrays of whole decks.
 DECK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in SUITS)
+
+
+def as_card(card: Card | str | SupportsIndex) -> Card:
+    """A card, given as itself, its name, or its place in `DECK`."""
+    if isinstance(card, Card):
+        return card
+    if isinstance(card, str):
+        return Card.from_text(card.strip())
+    if isinstance(card, SupportsIndex) and operator.index(card) in range(len(DECK)):
+        return DECK[card]
+    raise PositionError(f"{quoted(str(card))} is not a card; give one like '7H', or 0 to 51")

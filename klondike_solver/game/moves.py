@@ -1,5 +1,6 @@
 """Moves, and how they are spelled."""
 
+import functools
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -76,11 +77,13 @@ DRAW = Move(MoveKind.DRAW)
 REDEAL = Move(MoveKind.REDEAL)
 
 
+@functools.cache
 def to_column(card: Card, column: int) -> Move:
     """The move of `card`, and all on it, to a column from 1 to 7."""
     return Move(MoveKind.TO_COLUMN, card, column)
 
 
+@functools.cache
 def to_foundation(card: Card) -> Move:
     """The move of `card` to its foundation."""
     return Move(MoveKind.TO_FOUNDATION, card)

@@ -1,12 +1,12 @@
 """A position, its legal moves, and what each one does."""
 
 import operator
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsIndex
 
 from klondike_solver.game import validation
-from klondike_solver.game.cards import ACE, DECK, KING, SUITS, Card
+from klondike_solver.game.cards import ACE, DECK, KING, SUITS, Card, as_card
 from klondike_solver.game.errors import MoveError, PositionError, expect
 from klondike_solver.game.moves import DRAW, REDEAL, Move, MoveKind, to_column, to_foundation
 from klondike_solver.game.rules import COLUMNS, DEFAULT_RULES, STOCK_SIZE, Rules, expect_rules
@@ -67,14 +67,21 @@ class Position:
         validation.check_progress(self.rules, self.pass_number, self.score)
 
     @classmethod
-    def from_deck(cls, deck: Sequence[Card], rules: Rules = DEFAULT_RULES) -> "Position":
-        """Deal 28 cards by rows; the other 24 are the stock, in drawing order."""
+    def from_deck(
+        cls, deck: Iterable[Card | str | SupportsIndex], rules: Rules = DEFAULT_RULES
+    ) -> "Position":
+        """Deal 28 cards by rows; the other 24 are the stock, in drawing order.
+
+        A card may be given by its name, like ``"7H"``, or by its place in `DECK`.
+        """
         expect_rules(rules)
-        if len(deck) != len(DECK):
-            raise PositionError(f"a deck has {len(DECK)} cards, not {len(deck)}")
-        piles = [tuple(deck[place] for place in places) for places in DEALT_BY_ROWS]
+        expect(deck, Iterable, "a deck must be a list of 52 cards", PositionError)
+        cards = [*map(as_card, deck.replace(",", " ").split() if isinstance(deck, str) else deck)]
+        if len(cards) != len(DECK):
+            raise PositionError(f"a deck has {len(DECK)} cards, not {len(cards)}")
+        piles = [tuple(cards[place] for place in places) for places in DEALT_BY_ROWS]
         columns = tuple(Column(pile[:-1], pile[-1:]) for pile in piles)
-        return cls(columns, tuple(deck[-STOCK_SIZE:]), rules=rules, score=starting_score(rules))
+        return cls(columns, tuple(cards[-STOCK_SIZE:]), rules=rules, score=starting_score(rules))
 
     @property
     def is_won(self) -> bool:
@@ -166,7 +173,7 @@ class Position:
     def _why_not_free(self, card: Card) -> str | None:
         if not card.is_known:
             return "an unknown card cannot be moved"
-        if self.column_of(card) or self.waste[-1:] == (card,):
+        if self.waste[-1:] == (card,) or self.column_of(card):
             return None
         if card in self.waste:
             return f"{card.symbol} is covered, and only the waste's top card plays"
@@ -179,16 +186,18 @@ class Position:
         return None
 
     def _why_not_home(self, card: Card) -> str | None:
-        if self.is_home(card):
+        if not card.is_known:
+            return self._why_not_free(card)
+        wanted = self._height(card) + ACE
+        if card.rank < wanted:
             return f"{card.symbol} is already on its foundation"
-        if reason := self._why_not_free(card):
+        if source := self.column_of(card):
+            if self.columns[source - 1].face_up[-1] != card:
+                return f"{card.symbol} is covered, and cards go to a foundation one at a time"
+        elif reason := self._why_not_free(card):
             return reason
-        source = self.column_of(card)
-        if source and self.columns[source - 1].face_up[-1] != card:
-            return f"{card.symbol} is covered, and cards go to a foundation one at a time"
-        wanted = Card(self._height(card) + ACE, card.suit)
-        if card != wanted:
-            return f"the foundation needs {wanted.symbol} before {card.symbol}"
+        if card.rank != wanted:
+            return f"the foundation needs {Card(wanted, card.suit).symbol} before {card.symbol}"
         return None
 
     def _why_no_fit(self, card: Card, number: int) -> str | None:
@@ -222,16 +231,16 @@ class Position:
         run: tuple[Card, ...] = (card,)
         events = [Event.TO_FOUNDATION] if move.kind is MoveKind.TO_FOUNDATION else []
 
-        if source := self.column_of(card):
+        if waste[-1:] == (card,):
+            waste = waste[:-1]
+            events = events or [Event.WASTE_TO_COLUMN]
+        elif source := self.column_of(card):
             down, up = columns[source - 1]
             up, run = up[: up.index(card)], up[up.index(card) :]
             if down and not up:
                 down, up = down[:-1], down[-1:]
                 events.append(Event.TURNED_OVER)
             columns[source - 1] = Column(down, up)
-        elif card in waste:
-            waste = waste[:-1]
-            events = events or [Event.WASTE_TO_COLUMN]
         else:
             foundations[SUITS.index(card.suit)] -= 1
             events.append(Event.FOUNDATION_TO_COLUMN)
@@ -252,7 +261,7 @@ class Position:
     def _with(self, **changes: Any) -> "Position":
         """A changed copy, not checked again: a legal move keeps a position legal."""
         position = object.__new__(Position)
-        vars(position).update(vars(self), **changes)
+        object.__setattr__(position, "__dict__", self.__dict__ | changes)
         return position
 
 

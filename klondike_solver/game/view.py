@@ -1,6 +1,7 @@
 """What a player may know."""
 
 import dataclasses
+from itertools import chain
 
 from klondike_solver.game.cards import UNKNOWN, Card
 from klondike_solver.game.position import Column, Position
@@ -27,6 +28,12 @@ def with_face_down_cards_hidden(position: Position) -> Position:
 def has_open_stock(view: Position) -> bool:
     """Whether the stock is known, and can be gone through any number of times."""
     return view.rules.passes is None and all(card.is_known for card in view.waste + view.stock)
+
+
+def is_all_known(position: Position) -> bool:
+    """Whether there is no ``??``."""
+    piles = chain(position.stock, position.waste, *chain(*position.columns))
+    return UNKNOWN not in piles
 
 
 def filled_in(position: Position) -> Position:

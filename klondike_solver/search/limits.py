@@ -9,6 +9,7 @@ from numbers import Real
 from klondike_solver.game.errors import RulesError, expect
 
 DEFAULT_MEMORY = 64
+SHORT_MEMORY = 16  # for the beam search, unless it is after the shortest win
 SLICE = 20_000  # the nodes between two looks at the clock: a few milliseconds
 
 

@@ -1,21 +1,26 @@
 """From positions and decks to the layouts that the kernel reads."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike_solver.game.cards import DECK, Card
+from klondike_solver.game.cards import DECK, SUITS, Card
 from klondike_solver.game.position import DEALT_BY_ROWS, Position
 from klondike_solver.game.rules import STOCK_SIZE
 from klondike_solver.search.kernel.board.cardsets import Cards, bit_of
 from klondike_solver.search.kernel.board.state import LOCKED_PER_COLUMN, NO_CARD, Layout
 from klondike_solver.search.kernel.board.stock import UNLIMITED
-from klondike_solver.search.kernel.runtime.jit import Array, records
+from klondike_solver.search.kernel.runtime.jit import Array, fields_of, records
 
-_BITS = {card: bit_of(card) for card in DECK}
-_BITS_IN_DECK_ORDER = np.array(list(_BITS.values()))
+_BITS: dict[Card | None, int] = {card: bit_of(card) for card in DECK} | {None: NO_CARD}
+_BITS_IN_DECK_ORDER = np.array([*map(bit_of, DECK)])
+_PADDING = (None,) * STOCK_SIZE
+_FOUNDATIONS = [  # for each suit and height, the cards that are home
+    [*accumulate((1 << bit_of(card) for card in DECK if card.suit == suit), initial=0)]
+    for suit in SUITS
+]
 
 
 def set_of(cards: Iterable[Card]) -> Cards:
@@ -29,22 +34,22 @@ def redeals_of(position: Position) -> int:
     return UNLIMITED if left is None or left >= stock_size else left
 
 
-def _padded(cards: Sequence[Card], size: int) -> list[int]:
-    return [_BITS[card] for card in cards] + [NO_CARD] * (size - len(cards))
+def layout_numbers(position: Position) -> list[int]:
+    """The fields of a `Layout`, in order, for a position in which every card is known."""
+    cards: list[Card | None] = []
+    for down, up in position.columns:
+        cards += (*down, *up[:1], *_PADDING)[:LOCKED_PER_COLUMN]
+    cards += (*position.waste, *position.stock, *_PADDING)[:STOCK_SIZE]
+    home = sum(
+        sets[height] for sets, height in zip(_FOUNDATIONS, position.foundations, strict=True)
+    )
+    return [*map(_BITS.__getitem__, cards), len(position.waste), home]
 
 
 def pack_positions(positions: Sequence[Position]) -> Array[Layout]:
     """Layouts for positions in which every card is known."""
     layouts = records(Layout, len(positions))
-    for index, position in enumerate(positions):
-        piles = [_padded(down + up[:1], LOCKED_PER_COLUMN) for down, up in position.columns]
-        row: Any = (
-            [bit for pile in piles for bit in pile],
-            _padded(position.waste + position.stock, STOCK_SIZE),
-            len(position.waste),
-            set_of(filter(position.is_home, DECK)),
-        )
-        layouts[index] = row
+    fields_of(layouts).view(np.int64)[:] = [n for each in positions for n in layout_numbers(each)]
     return layouts
 
 

@@ -3,17 +3,20 @@
 import dataclasses
 from collections.abc import Iterator
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from klondike_solver.game.errors import RulesError, UnknownCardsError, our_own_moves
 from klondike_solver.game.position import Position, expect_position
-from klondike_solver.game.view import filled_in
-from klondike_solver.search.limits import NO_LIMITS, Clock, Limits, expect_limits
+from klondike_solver.game.view import filled_in, is_all_known
+from klondike_solver.search.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limits, expect_limits
 from klondike_solver.search.results import Result, Verdict
 from klondike_solver.system.loading import importing
 
+if TYPE_CHECKING:
+    from klondike_solver.search.exact.driver import ExactSearch
+
 SHORTEST_TIME_LIMIT = 60.0
 SHORTEST_MEMORY = 700
-SHORT_MEMORY = 16
 
 
 class Effort(StrEnum):
@@ -31,11 +34,20 @@ class Effort(StrEnum):
 def with_every_card(position: Position) -> Position:
     """The position, with a lone unknown card deduced. More than one is an error."""
     expect_position(position)
+    if is_all_known(position):
+        return position
     if (count := len(position.unknown_cards)) > 1:
         raise UnknownCardsError(
             f"{count} cards are unknown (??), and solving needs every card; use hint instead"
         )
-    return filled_in(position) if count else position
+    return filled_in(position)
+
+
+def decide(position: Position, *, limits: Limits = NO_LIMITS) -> Verdict:
+    """Whether `position` can be won. This works out no moves, so it is far quicker than `solve`."""
+    position = with_every_card(position)
+    expect_limits(limits)
+    return _exact_search(limits).decide(position, limits).verdict
 
 
 def solve(
@@ -69,10 +81,10 @@ def _results(position: Position, effort: Effort, limits: Limits) -> Iterator[Res
         return
     with importing():
         from klondike_solver.search.beam import shortening
-        from klondike_solver.search.beam.driver import BeamSearch
+        from klondike_solver.search.beam.driver import beam_search
 
     memory = limits.memory or SHORTEST_MEMORY
-    beam = BeamSearch(min(memory, SHORT_MEMORY) if effort is Effort.SHORT else memory)
+    beam = beam_search(min(memory, SHORT_MEMORY) if effort is Effort.SHORT else memory)
     beam.nodes = first.nodes
     clock = Clock(limits, first.seconds)
     for best in shortening.ever_shorter(beam, position, first.moves, clock):
@@ -89,21 +101,26 @@ def _results(position: Position, effort: Effort, limits: Limits) -> Iterator[Res
             return
 
 
-def _first_win(position: Position, limits: Limits) -> Result:
+def _exact_search(limits: Limits) -> "ExactSearch":
     with importing():
-        from klondike_solver.search.exact.driver import ExactSearch
-        from klondike_solver.search.lines.tidying import tidy_winning_moves
+        from klondike_solver.search.exact.driver import exact_search
 
-    exact = ExactSearch(limits.memory)
+    return exact_search(limits.memory)
+
+
+def _first_win(position: Position, limits: Limits) -> Result:
+    exact = _exact_search(limits)
+    with importing():
+        from klondike_solver.search.lines.tidying import tidy_win
+
     clock = Clock(limits)
     verdict, limit, nodes = exact.decide(position, limits)
-    is_won = verdict is Verdict.WINNABLE
-    moves = tidy_winning_moves(position, exact.winning_steps()) if is_won else []
+    win = tidy_win(position, exact.winning_steps()) if verdict is Verdict.WINNABLE else None
     return Result(
         verdict=verdict,
-        moves=tuple(moves),
+        moves=tuple(win.moves if win else ()),
         minimal=position.is_won,
-        score=position.play(*moves).score,
+        score=(win.position if win else position).score,
         nodes=nodes,
         seconds=clock.seconds,
         limit=limit,

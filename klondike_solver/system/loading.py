@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 from klondike_solver.system.memory import require_room
 
-_LIBRARY_MEBIBYTES = {"numpy": 100, "numba": 190}  # address space, measured on Linux
+_NUMPY_MEBIBYTES, _NUMBA_MEBIBYTES = 100, 190  # address space, measured on Linux
 
 _importing, compiling = threading.Lock(), threading.Lock()
 
@@ -28,6 +28,7 @@ if hasattr(os, "register_at_fork"):
 def importing() -> Iterator[None]:
     """Around an import that was put off because it loads NumPy or Numba. Do not nest these."""
     with _importing:
-        if needed := sum(n for name, n in _LIBRARY_MEBIBYTES.items() if name not in sys.modules):
-            require_room(needed, "load NumPy and Numba")
+        if "numba" not in sys.modules:
+            numpy = 0 if "numpy" in sys.modules else _NUMPY_MEBIBYTES
+            require_room(numpy + _NUMBA_MEBIBYTES, "load NumPy and Numba")
         yield

@@ -32,7 +32,7 @@ def allocating(mebibytes: int) -> Iterator[None]:
     """Turn the system's refusal of a user's memory setting into a clear error."""
     try:
         yield
-    except MemoryError:
+    except (MemoryError, ValueError):  # NumPy finds some sizes too absurd to try
         raise RulesError(
             f"this machine cannot provide {mebibytes} MiB of memory for a search; "
             "lower --memory, or raise this process's limit (ulimit -v)"

@@ -3,6 +3,7 @@ import pytest
 import klondike_solver as ks
 from klondike_solver.analysis.hints.reasons import reason_for
 from klondike_solver.analysis.wording import in_words
+from klondike_solver.search.exact.driver import ExactSearch
 from klondike_solver.search.lines import plays
 from klondike_solver.search.lines.progress import line_to_progress
 from tests.judging import kernel_says_winnable, kernel_wins
@@ -78,3 +79,25 @@ def test_reasons(moves, reason):
         "waste: KC QD / foundations: QC JD 9H TS / 1: QH / 2: KS / 3: KD QS | KH / 4: JS TH / 6: JH"
     )
     assert reason_for(position, ks.parse_moves(moves, position)) == reason
+
+
+@pytest.fixture
+def searched(monkeypatch):
+    """The positions that the exact search is asked about."""
+    positions, decide = [], ExactSearch.decide
+    monkeypatch.setattr(
+        ExactSearch, "decide", lambda *given: positions.append(given[1]) or decide(*given)
+    )
+    return positions
+
+
+def test_a_loss_is_proved_once(searched):
+    assert ks.hint(ks.deal(22, ks.Rules(draw=1))).verdict is ks.Verdict.UNWINNABLE
+    assert len(searched) == 1
+
+
+def test_nothing_more_is_searched_once_time_is_up(searched):
+    advice = ks.hint(ks.deal(2), limits=ks.Limits(time_limit=1e-9))
+    assert ks.decide(ks.deal(2).play(*advice.moves)) is advice.verdict is ks.Verdict.WINNABLE
+    assert {each.verdict for each in advice.alternatives} == {ks.Verdict.UNKNOWN}
+    assert len(searched) == 2

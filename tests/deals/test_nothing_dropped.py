@@ -125,3 +125,8 @@ def test_a_printed_solution_loads_by_itself(klondike, monkeypatch, locale, argum
 def test_a_drawing_alone_is_no_position():
     with pytest.raises(ks.PositionError, match="show --format text"):
         ks.parse_position(printed("show"))
+
+
+def test_nor_is_a_solution_without_its_rules():
+    with pytest.raises(ks.PositionError, match="lacks its first line"):
+        ks.parse_position(printed("solve").partition("\n")[2])

@@ -7,6 +7,7 @@ from itertools import accumulate
 import pytest
 
 import klondike_solver as ks
+from klondike_solver.deals.seed_file import read_seeds
 from klondike_solver.game.view import with_face_down_cards_hidden
 from tests.deals.writers import diagram, kpat, ksolve, sigoden
 
@@ -130,7 +131,7 @@ def test_pysols_ms_numbers(klondike):
         "3, 4, 5,\n9\n",
         "seed\r\n3\r\n4\r\n5\r\n9",
         "3 .. 5 9 # mine\n4",
-        "#3 #4\n#5\n#9",
+        "seed 3\nseed 4\n#2024\nSeed: 5\n9 #7",
         "[3,4,5,9]",
     ],
 )
@@ -151,9 +152,15 @@ def test_a_file_of_seeds(klondike, tmp_path, text):
         ("1,000", "line 1: '000' looks like part of a number"),
         ("ms24", "--shuffle pysol-ms"),
         ("Draw 1\n5", "line 1: 'Draw 1' does not fit"),
+        ("seed,won\n5,1", "line 1: this file has several columns"),
         ("My seeds", "there are no seeds"),
     ],
 )
 def test_a_bad_file_of_seeds(klondike, tmp_path, text, message):
     (tmp_path / "seeds").write_text(text)
     assert message in klondike("stats", "--seeds-file", "seeds").error
+
+
+def test_a_file_of_pysols_numbers(tmp_path):
+    (tmp_path / "seeds").write_text("#123\n#ms24 # easy\n")
+    assert read_seeds(tmp_path / "seeds", "pysol-ms", []) == "123,ms24"

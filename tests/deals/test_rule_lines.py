@@ -28,6 +28,8 @@ def board(name):
         ('"Draw 1"', {"draw": 1}),
         ("3 passes", {"passes": 3}),
         ("single pass through the deck", {"passes": 1}),
+        ("three times through the deck", {"passes": 3}),
+        ("Deal 1 card, Las Vegas", {"draw": 1, "scoring": "vegas"}),
         ("redeals: none", {"passes": 1}),
         ("2 redeals", {"passes": 3}),
         ("Vegas, unlimited redeals", {"passes": None, "scoring": "vegas"}),
@@ -59,6 +61,8 @@ def test_in_every_format_and_place(name, layout):
         ("draw 3 passes", "is not clear"),
         ("draw 1, draw 3", "two values for draw"),
         ("0 passes", "passes must be at least 1"),
+        ("Turn 12", "is not clear"),
+        ("2 redeals left", "is not clear"),
         ("drwa: 1", ""),
     ],
 )

@@ -3,11 +3,17 @@
 A win needs no referee, as it is replayed. A loss is confirmed by brute force or by lonelybot.
 """
 
+import numba
 import numpy as np
 import pytest
 
 import klondike_solver as ks
+from klondike_solver.search.kernel.board.free_cards import with_cards_freed
+from klondike_solver.search.kernel.board.state import read_layout
+from klondike_solver.search.kernel.board.steps import add_steps
 from klondike_solver.search.kernel.exact.table import LOST
+from klondike_solver.search.kernel.runtime.jit import OPTIONS
+from klondike_solver.search.packing import pack_positions, set_of
 from tests import brute_force
 from tests.judging import eager_ladder, kernel_wins, shared_search
 from tests.positions import typed
@@ -90,6 +96,70 @@ WON_ONLY_BECAUSE = {
         "draw: 3 / passes: 2 / worry-back: no / stock: QH QD KS 9H JH 8H / foundations: QC JD 7H "
         "JS / 1: KD KC QS KH | TH"
     ),
+    "a step stays awake if its twin has moved": (
+        "draw: 4 / passes: 2 / foundations: TC TD 7H JS / 1: 8H / 2: 9H JC QH KH KC | QC / 3: JH "
+        "JD KS QD | TH / 5: KD QS"
+    ),
+    "a step stays awake if one of its parents has gone home": (
+        "draw: 3 / pass: 2 / worry-back: no / waste: QC TD / foundations: 9C 9D 6H 8S / 1: TC QS "
+        "KD JH | JD / 2: 7H JC 9H KH KC JS | QD / 3: 8H 9S KS TH QH | TS"
+    ),
+    "a king's step stays awake if any king has moved": (
+        "draw: 3 / passes: 3 / stock: TD KD 7C / waste: QD KH 7D / foundations: 6C 6D JH 6S / 1: "
+        "JS 9C | KS / 2: 9D 8S | JD / 3: 7S QC QH QS | KC / 4: TS TC JC 8C 8D | 9S"
+    ),
+    "a stock card stays awake after another one": (
+        "draw: 3 / worry-back: no / waste: 9S KS QH JS 7S KH TS / foundations: KC QD JH 6S / "
+        "1: QS | 8S / 6: KD"
+    ),
+    "a step home stays awake if a child has moved": (
+        "draw: 3 / passes: 2 / foundations: 9C 8D JH JS / 1: QD QS KD TC JC | KH / 2: 9D KS QC TD "
+        "KC JD | QH"
+    ),
+    "a step home stays awake if a card of its suit has moved": (
+        "draw: 4 / stock: JC TH JH QS KS TD 9C QC / foundations: 3C 8D 8H 9S / 1: 5C JS 9D 8C TS "
+        "KC | 9H / 2: 7C TC | QH / 3: 6C KH 4C QD KD | JD"
+    ),
+    "only the very same step sleeps, support and all": (
+        "draw: 3 / passes: 1 / stock: QS JH / waste: QC QH KH / foundations: 7C QD 8H JS / "
+        "1: KC | 9C / 2: 9H 8C KS KD TC | JC TH"
+    ),
+    "a safe card is drawn past if taking it would shift a later pass": (
+        "draw: 4 / passes: 3 / worry-back: no / stock: 9H KD JD KS QC 8H QD TH / foundations: JC "
+        "TD 5H QS / 1: 7H | JH / 2: 6H KH | KC / 3: QH"
+    ),
+    "a safe stock card is not forced while others lie before it": (
+        "draw: 1 / passes: 2 / pass: 2 / worry-back: no / stock: KS KH JH 9H / foundations: KC TD "
+        "8H QS / 1: JD KD | QH / 2: TH | QD"
+    ),
+    "a stock card that is not safe is drawn past": (
+        "draw: 3 / passes: 1 / worry-back: no / waste: KH / foundations: 8C KD QH JS / 1: QS KS "
+        "KC | JC / 2: 9C | QC / 3: TC"
+    ),
+    "a safe last card leaves the rest of this pass to be tried": (
+        "draw: 3 / worry-back: no / stock: QS JS QC JC / waste: 9S / foundations: TC QD QH 8S / "
+        "1: TS KC | KS / 3: KD / 6: KH"
+    ),
+    "only a safe card in reach stops the drawing, and only the last waste is a stack": (
+        "draw: 3 / passes: 2 / worry-back: no / stock: KD JS 9S / waste: KC TS / foundations: QC "
+        "QD QH 8S / 1: KS / 3: KH / 5: QS"
+    ),
+    "deadlock draws on to cards that the table has struck out": (
+        "draw: 3 / passes: 3 / worry-back: no / stock: 9C 5C 7C / waste: 8C JC KH QH / "
+        "foundations: 4C QD JH JS / 1: TC QC | KD / 2: QS 6C | KS / 4: KC"
+    ),
+    "a free card offers its slot from home": (
+        "draw: 1 / worry-back: no / stock: TD JD / foundations: QC 7D KH QS / 1: 9D QD KS | KD / "
+        "2: 8D | KC"
+    ),
+    "free cards go home ahead of a higher card": (
+        "draw: 3 / pass: 2 / worry-back: no / stock: TC 7C TH / waste: QC KD / foundations: 6C JD "
+        "9H KS / 1: JC 9C JH | QD / 2: 8C KC KH | QH"
+    ),
+    "a free card that is fetched from home needs no slot": (
+        "draw: 3 / stock: 7H QD KC 9H / waste: JH TH KS / foundations: JC JD 5H QS / 1: KD 6H "
+        "KH | 8H / 2: QH / 6: QC"
+    ),
 }
 
 LOST_ONLY_BECAUSE = {
@@ -115,6 +185,7 @@ DEALS_WON_ONLY_BECAUSE = {
     "home stands in for the tableau only if no reserve card must go first": (15046, ks.Rules(1)),
     "a card is tried again if more redeals are left": (2, ks.Rules(3, passes=3)),
     "deadlock draws on from a played card": (681, ks.Rules(3)),
+    "a step stays awake if a forced move has touched its support": (10361, ks.Rules(1)),
 }
 
 
@@ -143,8 +214,8 @@ def test_a_card_going_home_holds_its_slot_while_its_support_comes_down():
 
 def test_no_member_of_an_open_circle_is_in_the_table():
     exact, waiting = shared_search(), 0
-    for nodes in range(100, 201):
-        exact.decide(ks.deal(719, ks.Rules(draw=1)), ks.Limits(max_nodes=nodes))
+    for nodes in range(140, 160):
+        exact.decide(ks.deal(160, ks.Rules(draw=1)), ks.Limits(max_nodes=nodes))
         work = exact._work
         search, table = work.search[0], work.table[0]
         entries = np.asarray(work.arena)[table.start : table.start + table.capacity]
@@ -152,3 +223,31 @@ def test_no_member_of_an_open_circle_is_in_the_table():
         assert not lost & set(work.members[: search.member_count])
         waiting += search.member_count > search.depth + 1
     assert waiting
+
+
+def test_a_step_that_may_stay_in_its_circle_never_sleeps():
+    exact, asleep = shared_search(), 0
+    for nodes in range(20, 100):
+        exact.decide(ks.deal(160, ks.Rules(draw=1)), ks.Limits(max_nodes=nodes))
+        search = exact._work.search[0]
+        frame = exact._work.frames[search.depth]
+        if frame.nodes_at_entry == exact._work.rungs[search.rung].nodes:  # so none has been tried
+            assert not frame.tried & frame.loose
+            asleep |= frame.tried
+    assert asleep
+
+
+def test_a_columns_last_card_does_not_wait_if_it_is_free():
+    @numba.njit(**OPTIONS)
+    def step_count(work, layouts, free):
+        stacking = work.stacking[0]
+        state = read_layout(layouts[0], stacking)
+        state, reserve = with_cards_freed(state, stacking, free, state.stock), state.stock
+        return add_steps(state, stacking, reserve, False, 0, work.steps, 0, work.waiting)
+
+    position = typed(
+        "stock: JS / foundations: KC QD 8H TS / 1: 9H KH KS JH QS | QH / 2: TH / 3: KD"
+    )
+    work, layouts = shared_search()._work, pack_positions([position])
+    free = set_of([ks.Card(10, "H"), ks.Card(10, "D")])
+    assert step_count(work, layouts, free) == step_count(work, layouts, 0) + 1

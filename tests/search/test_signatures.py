@@ -9,15 +9,15 @@ import klondike_solver as ks
 
 
 def test_the_exact_search():
-    assert sum(timing.nodes for timing in ks.bench()) == 5636610
+    assert sum(timing.nodes for timing in ks.bench()) == 2057600
 
 
 @pytest.mark.parametrize(
     ("rules", "nodes", "lengths"),
     [
-        (ks.Rules(1), 4401250, [0, 110, 112, 114, 117, 106]),
-        (ks.Rules(3), 3319839, [0, 111, 109, 119, 106, 96]),
-        (ks.Rules(3, passes=3, worry_back=False), 701537, [0, 108, 0, 0, 107, 96]),
+        (ks.Rules(1), 4401248, [0, 110, 112, 114, 117, 106]),
+        (ks.Rules(3), 3284665, [0, 111, 109, 119, 106, 96]),
+        (ks.Rules(3, passes=3, worry_back=False), 577793, [0, 108, 0, 0, 107, 96]),
     ],
     ids=str,
 )
@@ -31,7 +31,7 @@ def test_the_beam_search(rules, nodes, lengths):
     ("rules", "nodes", "mean_score"),
     [
         (ks.Rules(1), 13283394, 137.5),
-        (ks.Rules(3), 12717628, 172.5),
+        (ks.Rules(3), 11521811, 57.5),
         (ks.Rules(1, scoring="vegas"), 2776774, -27.0),
         (ks.Rules(3, scoring="vegas"), 2471299, -23.25),
     ],

@@ -6,14 +6,15 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import klondike_solver as ks
-from klondike_solver.search.limits import SLICE
-from klondike_solver.search.lines.unpacking import card_moved_by
+from klondike_solver.search.beam.driver import BeamSearch
+from klondike_solver.search.limits import SLICE, Clock
+from klondike_solver.search.lines.unpacking import card_moved_by, winning_moves
 from tests.judging import kernel_says_winnable, shared_search
 from tests.long_run import check_length
 from tests.positions import midgame, tight_pair, typed
 from tests.support import ROOT
 
-HARD = ks.deal(219, ks.Rules(draw=1, passes=3))
+HARD = ks.deal(2738910)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -126,3 +127,25 @@ def test_the_manuals_worked_example():
     steps = search._work.steps[: search._work.frames[0].end_step].tolist()
     assert {str(card_moved_by(step)) for step in steps} == {"JH", "QH", "KD"}
     assert len(steps) == 3
+
+
+@pytest.mark.parametrize("draw", [1, 3])
+def test_tidying_is_one_pass_that_saves_trips_home_and_back(draw, monkeypatch):
+    played, play, saved = [], ks.Position.play, 0
+    monkeypatch.setattr(
+        ks.Position, "play", lambda *given: played.extend(given[1:]) or play(*given)
+    )
+    for seed in range(100, 200):
+        position = ks.deal(seed, ks.Rules(draw))
+        if kernel_says_winnable(position):
+            untidy = winning_moves(position, shared_search().winning_steps())
+            played.clear()
+            result = ks.solve(position, effort="quick")
+            assert len(played) <= 3 * len(untidy)
+            saved += len(untidy) - len(result.moves)
+    assert saved > 20
+
+
+def test_the_widest_sweep_keeps_enough_memory_to_reach_a_win():
+    beam = BeamSearch(memory=1)
+    assert beam.sweep(ks.deal(2, ks.Rules(draw=1)), 200, beam.widest, Clock(ks.Limits())).moves

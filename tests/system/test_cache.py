@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -78,3 +79,24 @@ def test_the_kernel_gives_the_same_search_in_plain_python():
     command = [*KLONDIKE, "bench", "--seeds", "2..4", "--json"]
     plain, compiled = (json.loads(output_of(command, NUMBA_DISABLE_JIT=flag)[0]) for flag in "10")
     assert plain["signature"] == compiled["signature"] > 0
+
+
+def test_a_cache_that_cannot_be_written_is_still_read(program, tmp_path):
+    compiles(program, tmp_path)
+    refusal = (
+        "import os\ndef refuse(*_, **__): raise PermissionError\nos.utime = os.mkdir = refuse\n"
+    )
+    program[1].write_text(refusal + PROGRAM)  # permissions would not stop a superuser
+    assert not compiles(program, tmp_path)
+
+
+def test_after_compile_no_command_compiles():
+    ready = json.loads(output_of([*KLONDIKE, "compile", "--json"])[0])
+    assert len(list(Path(ready["directory"]).glob("*.code"))) >= 5
+    for command in "solve --seed 2", "hint --seed 2 --fair --draw 1", "generate --count 1":
+        assert output_of([*KLONDIKE, *command.split()])[1] == ""
+
+
+def test_compile_fails_if_nothing_can_be_kept(program, tmp_path):
+    process = start([*KLONDIKE, "compile"], KLONDIKE_CACHE_DIR=str(program[1] / "inside-a-file"))
+    assert ("cannot be kept" in process.communicate()[1], process.returncode) == (True, 2)

@@ -5,7 +5,7 @@ from klondike_solver.analysis.hints.reasons import reason_for
 from klondike_solver.analysis.wording import in_words
 from klondike_solver.game.position import Position
 from klondike_solver.game.view import players_view
-from klondike_solver.search.exact.driver import ExactSearch
+from klondike_solver.search.exact.driver import ExactSearch, exact_search
 from klondike_solver.search.fair.budget import game_budget, hint_budgets
 from klondike_solver.search.fair.driver import FairSearch
 from klondike_solver.search.fair.player import FairPlayer
@@ -16,7 +16,7 @@ from klondike_solver.search.lines.plays import all_plays, first_play
 
 def fair_hint(view: Position, limits: Limits) -> Hint:
     """The fair player's next play, and the share of layouts that each play keeps winnable."""
-    exact, fair = ExactSearch(limits.memory), FairSearch()
+    exact, fair = exact_search(limits.memory), FairSearch()
     clock = Clock(limits)
     for_choosing, for_sampling = hint_budgets(limits, view.rules)
     line = FairPlayer(exact, fair, for_choosing, clock).line(view)
@@ -39,7 +39,7 @@ def fair_hint(view: Position, limits: Limits) -> Hint:
 
 def has_useful_move(position: Position, limits: Limits) -> bool:
     """Whether a fair hint would have anything to offer. This takes no lookahead."""
-    player = FairPlayer(ExactSearch(limits.memory), FairSearch(), 0, Clock(limits))
+    player = FairPlayer(exact_search(limits.memory), FairSearch(), 0, Clock(limits))
     return bool(player.line(players_view(position)))
 
 

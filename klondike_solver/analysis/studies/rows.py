@@ -10,7 +10,7 @@ from klondike_solver.search.limits import Limit, Limits
 from klondike_solver.search.results import Verdict
 
 if TYPE_CHECKING:
-    from klondike_solver.deals.shuffles.bulk import Decks
+    from klondike_solver.deals.own_deals import Deals
 
 
 class Player(StrEnum):
@@ -53,7 +53,7 @@ class Chunk(NamedTuple):
     """Some deals for one worker, and which of the job's variants they still need."""
 
     numbers: Sequence[int]
-    decks: "Decks"
+    decks: "Deals"
     variants: tuple[int, ...]
 
 

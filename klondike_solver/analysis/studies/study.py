@@ -1,28 +1,29 @@
 """Measure win rates."""
 
 import contextlib
-import itertools
 import os
-from collections.abc import Callable, Iterable, Iterator
-from numbers import Integral, Real
+from collections.abc import Callable, Iterable
+from numbers import Real
 from typing import TYPE_CHECKING
 
 from klondike_solver.analysis import extras
 from klondike_solver.analysis.studies.published import published_rate
-from klondike_solver.analysis.studies.rows import Chunk, Job, Player, Variant
+from klondike_solver.analysis.studies.rows import Job, Player, Variant
 from klondike_solver.analysis.studies.statistics import deals_for_precision
 from klondike_solver.analysis.studies.tally import Study, Tally
 from klondike_solver.analysis.studies.workers import pool
+from klondike_solver.analysis.studies.workers.sharing import chunks_of
 from klondike_solver.deals.files.paths import StrPath
 from klondike_solver.deals.shuffles import sampling
 from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE, shuffle_named
 from klondike_solver.deals.shuffles.seeds import Seeds
-from klondike_solver.game.errors import RulesError, expect
+from klondike_solver.game.errors import PositionError, RulesError, expect
 from klondike_solver.game.rules import BOTH_DRAWS, Rules
 from klondike_solver.search.limits import NO_LIMITS, Limits, expect_limits
 from klondike_solver.system.loading import importing
 
 if TYPE_CHECKING:
+    from klondike_solver.deals.own_deals import Deal
     from klondike_solver.deals.sources import DealSource
 
 DEFAULT_DEAL_COUNT = 1000
@@ -33,7 +34,7 @@ def win_rates(
     seeds: Seeds | None = None,
     *,
     shuffle: str = DEFAULT_SHUFFLE,
-    deals: StrPath | None = None,
+    deals: "StrPath | Iterable[Deal] | None" = None,
     precision: float | None = None,
     player: Player | str | Iterable[Player | str] = Player.PERFECT,
     limits: Limits = NO_LIMITS,
@@ -45,16 +46,17 @@ def win_rates(
 ) -> Study:
     """Run the same deals under each rule set, and by each `player`.
 
-    The deals are `seeds` of `shuffle` (by default 1,000 of them), or the file `deals`. `precision`
-    takes just enough seeds for intervals of plus or minus that many percentage points. The work is
-    shared among `jobs` threads, or the workers of the Dask scheduler at `cluster`. `out` is a CSV
-    file to write, or to carry on from. `progress` is called with the results so far.
+    The deals are `seeds` of `shuffle` (by default 1,000 of them), or `deals`: a file, or anything
+    that `decide_all` takes. `precision` takes just enough seeds for intervals of plus or minus that
+    many percentage points. The work is shared among `jobs` threads, or the workers of the Dask
+    scheduler at `cluster`. `out` is a CSV file to write, or to carry on from. `progress` is called
+    with the results so far.
     """
     expect_limits(limits)
-    expect(jobs, Integral | None, "jobs must be a whole number")
     expect(cluster, str | None, "cluster must be an address, like 'tcp://10.0.0.1:8786'")
-    if jobs is not None and (jobs < 1 or cluster is not None):
-        raise RulesError("jobs must be at least 1, and does not go with a cluster")
+    if jobs is not None and cluster is not None:
+        raise RulesError("jobs does not go with a cluster")
+    thread_count = pool.job_count(jobs)
     if progress is not None and not callable(progress):
         raise RulesError("progress must be a function, which is given the Study so far")
     if cluster is not None:
@@ -77,8 +79,10 @@ def win_rates(
         if tally.study().done == source.count:
             return tally.study()
 
-        workers = stack.enter_context(_workers(job, jobs, cluster))
-        chunks = _chunks(job, source, workers.count_now(), file.missing_variants if file else None)
+        workers = stack.enter_context(_workers(job, thread_count, cluster))
+        chunks = chunks_of(
+            job, source, workers.count_now(), file.missing_variants if file else None
+        )
         for rows in pool.gathered_rows(workers, chunks, limits.cancel):
             if file:
                 file.write(rows)
@@ -104,18 +108,22 @@ def _source(
     job: Job,
     seeds: Seeds | None,
     shuffle: str,
-    deals: StrPath | None,
+    deals: "StrPath | Iterable[Deal] | None",
     precision: float | None,
     first_done: int | None,
 ) -> "DealSource":
     with importing():
-        from klondike_solver.deals.sources import FiledDeals, SeededDeals
+        from klondike_solver.deals.own_deals import checked
+        from klondike_solver.deals.sources import FiledDeals, ListedDeals, SeededDeals
 
     if deals is not None:
         if seeds is not None or precision is not None or shuffle != DEFAULT_SHUFFLE:
-            raise RulesError("a file of deals does not go with seeds, a shuffle or a precision")
-        expect(deals, str | os.PathLike, "deals must be a file's name; for numbers, use seeds")
-        return FiledDeals(deals, list(dict.fromkeys(rules for rules, _ in job.variants)))
+            raise RulesError("your own deals do not go with seeds, a shuffle or a precision")
+        if isinstance(deals, str | os.PathLike):
+            return FiledDeals(deals, list(dict.fromkeys(rules for rules, _ in job.variants)))
+        if not len(own := checked(deals)):
+            raise PositionError("there are no deals")
+        return ListedDeals(own)
     count = None if seeds is not None else DEFAULT_DEAL_COUNT
     if precision is not None:
         expect(precision, Real, "precision must be a number of percentage points")
@@ -129,34 +137,10 @@ def _source(
 
 
 def _workers(
-    job: Job, jobs: int | None, address: str | None
+    job: Job, thread_count: int, address: str | None
 ) -> contextlib.AbstractContextManager[pool.Workers]:
     if address is None:
-        return pool.threads(job, jobs or pool.core_count())
+        return pool.threads(job, thread_count)
     from klondike_solver.analysis.studies.workers.cluster import cluster
 
     return cluster(job, address)
-
-
-def _largest_chunk(job: Job) -> int:
-    """A number of deals that usually takes well under a second."""
-    if job.has_fair_player:
-        return 1
-    is_slow = job.verify or any(rules.passes is not None for rules, _ in job.variants)
-    return max((32 if is_slow else 512) // len(job.variants), 4)
-
-
-def _chunks(
-    job: Job, source: "DealSource", workers: int, missing: Callable[[int], tuple[int, ...]] | None
-) -> Iterator[Chunk]:
-    """The work that is left. Chunks shrink towards the end, so that workers finish together."""
-    everything, left = tuple(range(len(job.variants))), source.count
-    for numbers, decks in source.blocks():
-        start = 0
-        for variants, run in itertools.groupby(numbers, missing or (lambda _: everything)):
-            run_end = start + len(list(run))
-            while start < run_end:
-                end = min(run_end, start + min(_largest_chunk(job), left // (4 * workers) + 4))
-                if variants:
-                    yield Chunk(numbers[start:end], decks[start:end], variants)
-                left, start = left - (end - start), end

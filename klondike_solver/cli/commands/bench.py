@@ -4,7 +4,7 @@ import click
 
 from klondike_solver.analysis import bench as analysis
 from klondike_solver.cli import options
-from klondike_solver.cli.printing import output
+from klondike_solver.cli.printing import answers, output
 
 
 @click.command(short_help="Measure speed on fixed deals.")
@@ -26,7 +26,7 @@ def bench(seeds: str, as_json: bool) -> None:
     signature = sum(timing.nodes for timing in timings)
     if as_json:
         results = [
-            output.rules_json(each.rules) | _speed(each.deals, each.nodes, each.seconds)
+            answers.rules_json(each.rules) | _speed(each.deals, each.nodes, each.seconds)
             for each in timings
         ]
         total = _speed(sum(t.deals for t in timings), signature, sum(t.seconds for t in timings))

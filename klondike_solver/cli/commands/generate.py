@@ -10,7 +10,7 @@ import click
 from klondike_solver.analysis import generate as analysis
 from klondike_solver.analysis.wording import counted
 from klondike_solver.cli import options
-from klondike_solver.cli.printing import output
+from klondike_solver.cli.printing import answers, output
 from klondike_solver.deals.positions import format_position
 from klondike_solver.deals.shuffles.catalogue import shuffle_named
 from klondike_solver.game.moves import length_of
@@ -61,7 +61,7 @@ def generate(
         if as_json:
             fields = {"seed": each.seed, "deal": digits, "difficulty": each.difficulty}
             more = {"moves": each.moves, "length": length, "shuffle": shuffle}
-            output.say_json(fields | more | output.rules_json(each.position.rules))
+            output.say_json(fields | more | answers.rules_json(each.position.rules))
             continue
         if found == 1:
             output.say(click.style(f"{'Seed':>{width}}  Difficulty  Moves  Deal", bold=True))

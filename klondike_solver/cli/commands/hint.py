@@ -5,7 +5,7 @@ import click
 from klondike_solver.analysis.hints import hint as analysis
 from klondike_solver.analysis.hints.advice import Alternative, Hint
 from klondike_solver.cli import options
-from klondike_solver.cli.printing import board, output
+from klondike_solver.cli.printing import answers, board, output
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.position import Position
 from klondike_solver.search.limits import Limits
@@ -42,18 +42,12 @@ def hint(game: SavedGame, fair: bool, limits: Limits, as_json: bool) -> int:
     position = game.position
     advice = analysis.hint(position, fair=fair, limits=limits)
     if as_json:
-        alternatives = [_present(each) for each in advice.alternatives]
-        fields = _present(advice) | {"alternatives": alternatives}
-        output.say_json(fields | output.rules_json(position.rules))
+        output.say_json(answers.hint_json(advice, position.rules))
     else:
         output.say(f"{board.board(analysis.view_for_hint(position, fair) or position)}\n")
         _say_hint(position, advice)
     verdicts = [advice.verdict, *(each.verdict for each in advice.alternatives)]
     return output.LEFT_UNKNOWN if Verdict.UNKNOWN in verdicts else 0
-
-
-def _present(advice: Hint | Alternative) -> dict[str, object]:
-    return {name: value for name, value in vars(advice).items() if value is not None}
 
 
 def _say_hint(position: Position, advice: Hint) -> None:

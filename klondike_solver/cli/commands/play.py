@@ -9,7 +9,7 @@ import click
 from klondike_solver.analysis import extras
 from klondike_solver.cli import options
 from klondike_solver.cli.game_input import read_game
-from klondike_solver.cli.printing import output
+from klondike_solver.cli.printing import answers, output
 from klondike_solver.game.errors import UnknownCardsError
 from klondike_solver.game.rules import RuleOptions
 from klondike_solver.search.solver import with_every_card
@@ -55,7 +55,7 @@ def play(rules: RuleOptions, as_json: bool, **position: Any) -> int:
     if app.save_error:
         raise click.ClickException(app.save_error)
     if as_json:
-        output.say_json(output.game_json(app.game) | {"file": str(saves.path)})
+        output.say_json(answers.game_json(app.game) | {"file": str(saves.path)})
     else:
         output.note(f"The game is saved in {saves.path}")
     return app.return_code or 0

@@ -4,7 +4,7 @@ import click
 
 from klondike_solver.analysis.wording import counted
 from klondike_solver.cli import options
-from klondike_solver.cli.printing import board, output
+from klondike_solver.cli.printing import answers, board, output
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.moves import length_of
 
@@ -24,7 +24,7 @@ def replay(game: SavedGame, as_json: bool) -> None:
       klondike solve --seed 2 | klondike replay -
     """
     if as_json:
-        output.say_json(output.game_json(game))
+        output.say_json(answers.game_json(game))
         return
     end, moves = game.position, counted(length_of(game.moves), "move")
     verdict = click.style("The game is won" if end.is_won else "Every move is legal", bold=True)

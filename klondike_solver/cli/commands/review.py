@@ -6,7 +6,7 @@ from klondike_solver.analysis import review as analysis
 from klondike_solver.analysis.review import Review, ReviewOutcome
 from klondike_solver.analysis.wording import counted, in_words
 from klondike_solver.cli import options
-from klondike_solver.cli.printing import board, output
+from klondike_solver.cli.printing import answers, board, output
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.search.limits import Limits
 from klondike_solver.search.results import Verdict
@@ -35,7 +35,7 @@ def review(game: SavedGame, limits: Limits, as_json: bool) -> int:
     """
     result = analysis.review(game.start, game.moves, limits=limits)
     if as_json:
-        output.say_json(vars(result) | output.rules_json(game.start.rules))
+        output.say_json(answers.review_json(result, game.start.rules))
     elif result.losing_move:
         _say_mistake(game, result, result.losing_move)
     else:

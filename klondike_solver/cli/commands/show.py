@@ -3,7 +3,7 @@
 import click
 
 from klondike_solver.cli import options
-from klondike_solver.cli.printing import board, output
+from klondike_solver.cli.printing import answers, board, output
 from klondike_solver.deals.formats.catalogue import WRITERS
 from klondike_solver.deals.positions import format_position
 from klondike_solver.deals.saved_game import SavedGame
@@ -27,7 +27,7 @@ def show(game: SavedGame, name: str | None, as_json: bool) -> None:
     position = game.position
     converted = format_position(position, name) if name else None
     if as_json:
-        fields = {"position": format_position(position)} | output.rules_json(position.rules)
+        fields = {"position": format_position(position)} | answers.rules_json(position.rules)
         output.say_json(fields | ({"format": name, "converted": converted} if name else {}))
     else:
         output.say(converted.rstrip("\n") if converted else board.board(position))

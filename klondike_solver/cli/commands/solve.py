@@ -7,7 +7,7 @@ import click
 
 from klondike_solver.analysis.wording import counted
 from klondike_solver.cli import options
-from klondike_solver.cli.printing import board, output
+from klondike_solver.cli.printing import answers, board, output
 from klondike_solver.deals.moves.solutions import deal_line
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.position import Position
@@ -58,8 +58,7 @@ def solve(
     result = results[-1]
 
     if as_json:
-        fields = {"verdict": result.verdict, "moves": result.moves, "length": result.length}
-        output.say_json(fields | vars(result) | output.rules_json(position.rules))
+        output.say_json(answers.result_json(result, position.rules))
     else:
         deal = deal_line(position, game.seed, game.shuffle)
         output.say(f"{board.board(position)}\n\n{click.style(deal, dim=True)}")

@@ -9,10 +9,7 @@ from typing import Any, TextIO
 
 import click
 
-from klondike_solver.deals.positions import format_position
-from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.cards import SUIT_SYMBOLS
-from klondike_solver.game.moves import length_of
 from klondike_solver.game.rules import Rules, Scoring
 from klondike_solver.search.limits import Limit
 from klondike_solver.search.results import Verdict
@@ -68,29 +65,18 @@ def harmless(text: str) -> str:
 
 
 class NoteHandler(logging.Handler):
-    """Shows the library's log messages, each one once."""
+    """Shows the library's log messages: every warning, and any other message once."""
 
     def __init__(self) -> None:
         super().__init__()
         self._shown: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        """Show a message unless it has been shown."""
+        """Show a message, unless it is news that has been shown."""
         if (message := record.getMessage()) not in self._shown:
-            self._shown.add(message)
             note(harmless(message))
-
-
-def rules_json(rules: Rules) -> dict[str, Any]:
-    """A rule set under the keys that every command uses."""
-    return dict(vars(rules))
-
-
-def game_json(game: SavedGame) -> dict[str, Any]:
-    """A game's moves, and where they lead."""
-    end = game.position
-    fields = {"won": end.is_won, "score": end.score, "position": format_position(end)}
-    return fields | {"moves": game.moves, "length": length_of(game.moves)} | rules_json(end.rules)
+        if record.levelno < logging.WARNING:
+            self._shown.add(message)
 
 
 def score_text(score: float, rules: Rules, decimals: int = 0) -> str:

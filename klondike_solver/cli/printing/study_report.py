@@ -4,7 +4,7 @@ from typing import Any
 
 from klondike_solver.analysis.studies.published import SOURCE
 from klondike_solver.analysis.studies.tally import Comparison, Study, WinRate, label
-from klondike_solver.cli.printing import output
+from klondike_solver.cli.printing import answers, output
 
 _RESULT_KEYS = "player deals won lost unknown rate interval published mean_score nodes"
 
@@ -13,13 +13,13 @@ def study_json(study: Study) -> dict[str, Any]:
     """The study under the keys that scripts rely on."""
     return {
         "results": [
-            output.rules_json(each.rules)
+            answers.rules_json(each.rules)
             | {key: getattr(each, key) for key in _RESULT_KEYS.split()}
             for each in study.results
         ],
         "comparisons": [
             vars(each)
-            | {"first": output.rules_json(each.first), "second": output.rules_json(each.second)}
+            | {"first": answers.rules_json(each.first), "second": answers.rules_json(each.second)}
             for each in study.comparisons
         ],
         "complete": study.done == study.total,

@@ -32,10 +32,11 @@ def is_mostly_digits(line: SourceLine) -> bool:
 
 
 def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
-    """The last line, if that is digits. A title may be a number, but it comes first."""
+    """A whole deal, or digits in the last line. A title may be a number, but it comes first."""
     last = next((line for line in reversed(lines) if bare(line.text)), lines[-1])
     is_rounded = _ROUNDED.fullmatch(bare(last.text))
-    return last if is_rounded or is_mostly_digits(last) else None
+    whole = (line for line in lines if len(bare(line.text)) == DIGITS and is_mostly_digits(line))
+    return last if is_rounded or is_mostly_digits(last) else next(whole, None)
 
 
 def deck_in(lines: Sequence[SourceLine]) -> list[Card]:
@@ -93,18 +94,25 @@ def spell_deck(deck: Iterable[Card]) -> str:
     return "".join(_CODES[card] for card in deck)
 
 
-def write(position: Position) -> str:
-    """Write a fresh deal whose cards are all known."""
+def deck_of(position: Position) -> list[Card] | None:
+    """The deck of a fresh deal, or None if the game has begun."""
     sizes = [(len(down), len(up)) for down, up in position.columns]
     is_fresh = sizes == [(len(places) - 1, 1) for places in DEALT_BY_ROWS]
     is_fresh &= len(position.stock) == STOCK_SIZE and position.pass_number == 1
     if not is_fresh or position.score != starting_score(position.rules):
-        raise PositionError("the digits format holds only a fresh deal; use text")
-    if position.unknown_cards:
-        raise PositionError("the digits format cannot hold unknown cards; use text")
+        return None
     tableau = sorted(
         pair
         for places, (down, up) in zip(DEALT_BY_ROWS, position.columns, strict=True)
         for pair in zip(places, down + up, strict=True)
     )
-    return spell_deck([*(card for _, card in tableau), *position.stock]) + "\n"
+    return [*(card for _, card in tableau), *position.stock]
+
+
+def write(position: Position) -> str:
+    """Write a fresh deal whose cards are all known."""
+    if not (deck := deck_of(position)):
+        raise PositionError("the digits format holds only a fresh deal; use text")
+    if position.unknown_cards:
+        raise PositionError("the digits format cannot hold unknown cards; use text")
+    return spell_deck(deck) + "\n"

@@ -7,6 +7,7 @@ from klondike_solver.deals.files.lines import SourceLine
 from klondike_solver.deals.parsing.draft import Draft
 from klondike_solver.deals.parsing.titles import is_title
 from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE, shuffle_named
+from klondike_solver.game.errors import quoted
 
 _LINE = re.compile(
     r"(?:game ?:[ ,;]*(?P<game>[0-9]{1,80})|deal ?: ?seed (?P<seed>[0-9]{1,80})"
@@ -24,6 +25,8 @@ def read(lines: Sequence[SourceLine], draft: Draft) -> None:
     """Shuffle the deal."""
     for line in lines:
         if not (match := _LINE.fullmatch(line.text.lower())):
+            if draft.places:
+                raise line.error(f"{quoted(line.text)} has no place after a deal's number")
             draft.notices.skip_title(line)
             continue
         name = "klondike-solver" if match["game"] else match["shuffle"] or DEFAULT_SHUFFLE

@@ -40,9 +40,9 @@ def read_moves(lines: Sequence[SourceLine], position: Position, notices: Notices
     try:
         moves = _played(items, notation, position, false_claims, names_lines)
     except MoveError as error:
-        cause = false_claims[:1] or _other_count_of_draws(items, notation, position)
+        cause = false_claims[:2] or _other_count_of_draws(items, notation, position)
         raise MoveError("; ".join([str(error), *cause])) from None
-    for claim in false_claims[:1]:
+    for claim in false_claims[:2]:
         notices.add(claim)
     return moves
 
@@ -58,7 +58,7 @@ def _played(
     for item in items:
         if isinstance(item, Claim):
             if not item.is_true_of(position):
-                false_claims.append(f"the board on {item.line.place} is not that of this game")
+                false_claims.append(item.complaint)
             continue
         place = f"{item.line.place}: " if names_lines and item.line.number else ""
         try:

@@ -20,9 +20,10 @@ _BOARD_ROW = re.compile(
     rf"(?:Stock|Waste|Foundations)?(?: empty|{_CARDS}(?: \([a-z ]+\))?)|1 2 3 4 5 6 7"
 )
 _REMARK = re.compile(
-    r"(?:Winnable in [0-9]|Unwinnable: |Unknown: |This position (?:can be won|is lost)"
-    r"|Whether this position can|The game is won|No useful move is left|After it, [0-9]"
-    r"|it assumes that you|A higher share can).*[.:)]|Other moves"
+    r"(?:Winnable in [0-9,]+ moves?, for|Unwinnable: no line of play|Unknown: the search"
+    r"|This position is lost: no|Whether this position can be won|No useful move is left:"
+    r"|After it, [0-9]+% of|it assumes that you would|A higher share can come).*[.:)]"
+    r"|This position can be won\.|The game is won\.|Other moves"
 )
 
 

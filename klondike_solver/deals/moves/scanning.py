@@ -20,6 +20,9 @@ from klondike_solver.game.position import Position
 from klondike_solver.game.rules import Rules
 
 _NUMBERING = re.compile(r"(?<![^\s,;])[0-9]{1,4}[.)](?= ?[^\s,;])|^[0-9]{1,4}: (?=\S{2})")
+_IN_WORDS = re.compile(
+    r"[0-9]{1,3}[.)] |(move|put|bring|turn) the (waste|[0-9AJQK])", re.IGNORECASE
+)
 
 
 class Word(NamedTuple):
@@ -30,10 +33,10 @@ class Word(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """A board or a deal among the moves, which should be the position reached by then."""
+    """What the lines say of the game, such as a board that should have been reached by then."""
 
     is_true_of: Callable[[Position], bool]
-    line: SourceLine
+    complaint: str
 
 
 def scan(lines: Sequence[SourceLine], rules: Rules, notices: Notices) -> Iterator[Word | Claim]:
@@ -51,9 +54,9 @@ def scan(lines: Sequence[SourceLine], rules: Rules, notices: Notices) -> Iterato
             while index < len(lines) and printed.is_board_row(lines[index]):
                 index += 1
             if not has_begun:
-                _compare(rule_lines.settings_in(line), rules, f"{line.place} was printed", notices)
+                yield from _claim_of_rules(rule_lines.settings_in(line), rules, line.place)
             if rows := lines[start:index]:
-                yield Claim(functools.partial(printed.is_drawing_of, rows=rows), line)
+                yield Claim(functools.partial(printed.is_drawing_of, rows=rows), _other_board(line))
         elif solutions.DEAL_LINE.match(line.text):
             yield _claim_in(solutions.unfolded(line), rules, notices)
         elif printed.ALTERNATIVE.fullmatch(line.text):
@@ -104,7 +107,9 @@ def is_rule(line: SourceLine) -> bool:
     """Whether a line among moves is a rule line. Both may have the words draw and redeal."""
     if "*" in line.text or not rule_lines.is_rule_line(line) or printed.MOVE.match(line.text):
         return False
-    return not all(any(each.fits(word) for each in NOTATIONS) for word in _split(line.text))
+    is_move = [any(each.fits(word) for each in NOTATIONS) for word in _split(line.text)]
+    is_bare_draw = line.text.lower().strip("-. ") in ("draw", "draw a card", "redeal")
+    return not (all(is_move) or is_bare_draw)
 
 
 def _agreement(line: SourceLine, rules: Rules) -> str:
@@ -123,7 +128,9 @@ def _is_title(line: SourceLine) -> bool:
     words = words_in(line.text)
     if line.text.startswith("$ klondike "):
         return True
-    if solutions.MOVES_LABEL.match(line.text) or any(map(_looks_like_a_move, words)):
+    if solutions.MOVES_LABEL.match(line.text) or _IN_WORDS.match(line.text):
+        return False
+    if any(map(_looks_like_a_move, words)) or max(map(len, words)) == 1:
         return False
     if all(difflib.get_close_matches(word.lower()[:20], ["draw", "redeal"]) for word in words):
         return False
@@ -135,7 +142,7 @@ def _claim_in(board: Sequence[SourceLine], rules: Rules, notices: Notices) -> Cl
         notices.add(rule_lines.check_agreement(line, [rules]))
     piles = [line for line in board if not rule_lines.is_rule_line(line)]
     if not piles:
-        return Claim(lambda _: True, board[0])
+        return Claim(lambda _: True, "")
     claimed = read_board(piles, {}, notices)
 
     def is_true_of(position: Position) -> bool:
@@ -147,25 +154,32 @@ def _claim_in(board: Sequence[SourceLine], rules: Rules, notices: Notices) -> Cl
         is_same_shape = [*map(len, mine)] == [*map(len, theirs)]
         return is_same_shape and all(a == b or UNKNOWN in (a, b) for a, b in pairs)
 
-    return Claim(is_true_of, piles[0])
+    return Claim(is_true_of, _other_board(piles[0]))
 
 
-def _compare(settings: rule_lines.Settings, rules: Rules, what: str, notices: Notices) -> None:
+def _other_board(line: SourceLine) -> str:
+    return f"the board on {line.place} is not that of this game"
+
+
+def _claim_of_rules(settings: rule_lines.Settings, rules: Rules, place: str) -> list[Claim]:
     """Our output records its rules. Its moves may well be tried under others."""
     usual = {"passes": None, "worry_back": True, "scoring": "standard"}
-    if rule_lines.disagreement(usual | settings, [rules]):
-        notices.add(f"{what} under other rules", with_rules=True)
+    if not rule_lines.disagreement(usual | settings, [rules]):
+        return []
+    return [Claim(lambda _: False, f"{place} gives other rules than those in force, {rules}")]
 
 
-def _words_in_json(lines: Sequence[SourceLine], rules: Rules, notices: Notices) -> list[Word]:
+def _words_in_json(
+    lines: Sequence[SourceLine], rules: Rules, notices: Notices
+) -> Iterator[Word | Claim]:
     value = json_value(lines)
     fields = value if isinstance(value, dict) else {"moves": value}
     moves = fields.pop("moves", None)
     if not isinstance(moves, list) or not all(isinstance(move, str) for move in moves):
         raise PositionError('JSON must have "moves": a list like ["draw", "5H:3"]')
     if vars(rules).keys() <= fields.keys():
-        _compare(fields, rules, "the JSON was written", notices)
+        yield from _claim_of_rules(fields, rules, "the JSON")
     elif fields:
         keys = ", ".join(map(quoted, list(fields)[:8]))
         notices.add(f'used only "moves" of the JSON, and skipped {keys}', with_rules=True)
-    return [Word(move, SourceLine(0, move)) for move in moves]
+    yield from (Word(move, SourceLine(0, move)) for move in moves)

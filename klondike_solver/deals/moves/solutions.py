@@ -68,9 +68,11 @@ def another_solvers(lines: Sequence[SourceLine]) -> Solution | None:
 def ours(lines: Sequence[SourceLine]) -> Solution | None:
     """The parts of what ``solve`` printed. The drawn board goes with the moves, as their check."""
     start = next((at for at, line in enumerate(lines) if HEADING.fullmatch(line.text)), None)
-    if start is None or not any(map(printed.is_board_row, lines[start + 1 : start + 3])):
-        return None
     deal = next((line for line in lines if DEAL_LINE.match(line.text)), None)
+    if start is None and deal and any(printed.MOVE.fullmatch(line.text) for line in lines):
+        raise deal.error("this solution lacks its first line, which gives the rules")
+    if start is None or not (deal or any(map(printed.is_board_row, lines[start + 1 : start + 3]))):
+        return None
     if deal is None:
         raise lines[start].error(
             "this is a drawing of a board, which cannot be read back; "

@@ -77,13 +77,13 @@ class Draft:
 
     def complete_if_fresh(self) -> None:
         """Supply the unknown cards of a board that can only be a fresh deal."""
-        has_stock = bool(self.places.keys() & {"stock"} or self.waste)
+        has_stock = "stock" in self.places
         if any(self.foundations) or (has_stock and len(self.stock + self.waste) != STOCK_SIZE):
             return
         if all(not down and len(up) == 1 for down, up in self.columns):
             self.columns = [Column((UNKNOWN,) * n, up) for n, (_, up) in enumerate(self.columns)]
         if not has_stock and [len(down) + 1 for down, _ in self.columns] == OPENING_SIZES:
-            self.stock = [UNKNOWN] * STOCK_SIZE
+            self.stock = [UNKNOWN] * STOCK_SIZE if not self.waste else []
 
     def finished(self, overrides: RuleOptions) -> Position:
         """The position, under the file's rules as changed by `overrides`."""

@@ -41,12 +41,19 @@ _SYNONYMS = {word: str(number) for number, word in enumerate(_NUMBERS.split())} 
         "yes": "true on",
         "no": "false off none not without never",
         "": "rule rules klondike solitaire mode style variant with and a an the at time per of "
-        "through stock deck back count limit max only allowed points",
+        "through stock deck back count limit max only allowed points las cumulative",
     }.items()
     for word in words.split()
 }
+_IDIOMS = {
+    r"\bonce through": "1 pass",
+    r"\btwice through": "2 passes",
+    r"\btimes through": "passes",
+    r"\bdeal (\w+ cards?)": r"draw \1",
+    r"^turn (?![13]$)([0-9]+)$": r"turn \1 th",  # more likely a move's number, so it is not clear
+}
 _RULE_WORDS = {"draw", "passes", "pass", "redeal", "worry", "scoring", "score", *Scoring}
-_OTHER_WORDS = {"card", "unlimited", "yes", "no", ","}
+_OTHER_WORDS = {"card", "unlimited", "yes", "no", ",", "left", "remaining", "st", "nd", "rd", "th"}
 _RULE_KEY = re.compile(r"(draw|drawcount|pass|passes|redeals?|worry(ing)?back|scoring|score):")
 _NUMBER = r"-?[0-9]{1,18}"
 
@@ -79,6 +86,8 @@ def _words(line: SourceLine) -> list[str] | None:
     text = line.text[:200].lower().replace("re-deal", "redeal")
     text = re.sub(r"(?<=[:=])[,; ]+|^[\"']|[\"'][,; ]*$", " ", text).replace(";", ",")
     text = re.sub(r"(?<=\w)-|-(?![0-9$])|[_:=()\[\]/!*+&]|\.(?![0-9])", " ", text)
+    for pattern, meaning in _IDIOMS.items():
+        text = re.sub(pattern, meaning, text)
     words = re.findall(r"[a-z]+|-?\$?-?[0-9]+|\S", text)
     words = [meaning for word in words if (meaning := _SYNONYMS.get(word, word))]
     if _RULE_KEY.match(re.sub("[ _-]", "", line.text[:30].lower())):

@@ -52,4 +52,6 @@ def _nearest(key: str, keys: Collection[str]) -> list[str]:
 
 def suggestion(key: str, keys: Collection[str]) -> str:
     """The end of a message about a misspelt key."""
+    if key in rule_lines.KEYS:
+        return "; give the rules as options, or on a line above the rest"
     return "".join(f"; did you mean {guess!r}?" for guess in _nearest(key, keys))

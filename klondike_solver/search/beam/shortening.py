@@ -6,13 +6,17 @@ from typing import NamedTuple
 from klondike_solver.game.cards import DECK
 from klondike_solver.game.moves import Move, length_of
 from klondike_solver.game.position import Position
-from klondike_solver.search.beam.driver import BeamSearch
+from klondike_solver.search.beam.driver import USUAL_RANKING, BeamSearch, Ranking
 from klondike_solver.search.limits import Clock, Limit
-from klondike_solver.search.lines.tidying import without_loops
 
 _FIRST_WIDTH = 2500
 _WIDENING = 6
 _HEAD_STARTS = (4, 8, 14, 22, 32, 48)  # card moves
+
+# The usual ranking drops lines that play stock cards early, when the gain comes only much later.
+# No width that fits in memory makes up for that, so each wide sweep is also made with this one.
+_STOCK_FIRST = Ranking(face_down=4, stock=12)
+_WIDE = 50_000
 
 
 class Shortened(NamedTuple):
@@ -52,9 +56,9 @@ def shortened(
 def briefly_shortened(
     beam: BeamSearch, position: Position, moves: Sequence[Move], width: int, clock: Clock
 ) -> Sequence[Move]:
-    """An untidied win made short, by a beam that serves many positions in turn."""
+    """A win made short, by a beam that serves many positions in turn."""
     beam.nodes = 0
-    return shortened(beam, position, without_loops(position, moves), width, clock).moves
+    return shortened(beam, position, moves, width, clock).moves
 
 
 def ever_shorter(
@@ -66,8 +70,14 @@ def ever_shorter(
     yield best
     while not best.minimal and not best.limit:
         width = min(_WIDENING * width, beam.widest)
-        found, is_exhaustive, limit = beam.sweep(position, length_of(best.moves), width, clock)
-        if width == beam.widest and not (found or is_exhaustive):
-            limit = limit or Limit.MEMORY
-        best = Shortened(found or best.moves, is_exhaustive, limit)
-        yield best
+        before = best.moves
+        for ranking in (USUAL_RANKING, _STOCK_FIRST) if width >= _WIDE else (USUAL_RANKING,):
+            length = length_of(best.moves)
+            found, is_exhaustive, limit = beam.sweep(position, length, width, clock, (), ranking)
+            best = Shortened(found or best.moves, is_exhaustive, limit)
+            yield best
+            if is_exhaustive or limit:
+                return
+        if width == beam.widest and best.moves is before:
+            best = best._replace(limit=Limit.MEMORY)
+            yield best

@@ -1,13 +1,14 @@
 """Runs the depth-first kernel in slices, and keeps the clock that it cannot see."""
 
-from typing import Any, NamedTuple
+import threading
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from klondike_solver.game.position import Position
 from klondike_solver.game.rules import Rules
-from klondike_solver.search.exact.ladder import ladder_for
+from klondike_solver.search.exact.ladder import RungRules, ladder_for
 from klondike_solver.search.kernel.board.state import Layout
 from klondike_solver.search.kernel.board.steps import Step
 from klondike_solver.search.kernel.board.stock import UNLIMITED, stride_of
@@ -15,9 +16,9 @@ from klondike_solver.search.kernel.exact import workspace
 from klondike_solver.search.kernel.exact.loop import search_layouts
 from klondike_solver.search.kernel.ordinary import count_wins
 from klondike_solver.search.kernel.runtime.cache import compiled
-from klondike_solver.search.kernel.runtime.jit import Array, records
+from klondike_solver.search.kernel.runtime.jit import Array, fields_of, records
 from klondike_solver.search.limits import DEFAULT_MEMORY, SLICE, Clock, Limit, Limits, node_limit
-from klondike_solver.search.packing import pack_decks, pack_positions, redeals_of
+from klondike_solver.search.packing import layout_numbers, pack_decks, pack_positions, redeals_of
 from klondike_solver.search.results import Verdict
 from klondike_solver.system.memory import MEBIBYTE, allocating
 
@@ -30,6 +31,8 @@ _MEANINGS = {
     workspace.OUT_OF_TIME: (Verdict.UNKNOWN, Limit.TIME),
     _CANCELLED: (Verdict.UNKNOWN, Limit.CANCELLED),
 }
+
+_this_thread = threading.local()
 
 
 class Decision(NamedTuple):
@@ -44,27 +47,30 @@ class ExactSearch:
     """One thread's searcher. Its arrays are made once and serve every deal."""
 
     def __init__(self, memory: int | None = None, seed: int = 0) -> None:
-        memory = memory or DEFAULT_MEMORY
-        with allocating(memory):
-            self._work = workspace.new_workspace(memory * MEBIBYTE)
-        self._search = self._work.search[0]
-        self._search.seed = seed
-        examples = records(Layout, 1), records(workspace.Outcome, 1), SLICE
-        self._run = compiled(search_layouts, self._work, *examples)
+        self.memory = memory or DEFAULT_MEMORY
+        with allocating(self.memory):
+            self._work = workspace.new_workspace(self.memory * MEBIBYTE)
+        self._search = fields_of(self._work.search)[0]
+        self._search["seed"] = seed
+        self._game: tuple[Rules, int] | None = None  # what the rungs are set up for
+        self._one_layout, self._one_outcome = records(Layout, 1), records(workspace.Outcome, 1)
+        self._its_numbers = fields_of(self._one_layout).view(np.int64)
+        self._run = compiled(search_layouts, self._work, self._one_layout, self._one_outcome, SLICE)
 
     def decide(self, position: Position, limits: Limits) -> Decision:
         """Search a position in which every card is known."""
-        layouts = pack_positions([position])
-        return self.decide_all(layouts, position.rules, redeals_of(position), limits)[0]
+        self._its_numbers[:] = layout_numbers(position)
+        self._set_up(position.rules, redeals_of(position), limits)
+        return self._decide(self._one_layout, self._one_outcome, limits)[0]
 
     def winning_steps(self) -> list[Step]:
         """The win that `decide` has just found, up to where the cards only have to go home."""
-        return list(np.asarray(self._work.line)[: self._search.line_length].tolist())
+        return list(np.asarray(self._work.line)[: self._search["line_length"]].tolist())
 
     def ordinary_wins(self, position: Position, games: int) -> int:
         """How many of `games` games an ordinary player wins. The count is always the same."""
         layouts, redeals = pack_positions([position]), redeals_of(position)
-        self._search.stride = stride_of(position.rules.draw)
+        self._set_up(position.rules, redeals, Limits())
         play = compiled(count_wins, self._work, layouts, 0, 0)
         return play(self._work, layouts, redeals, games)
 
@@ -78,29 +84,41 @@ class ExactSearch:
     ) -> list[Decision]:
         """Search each layout in turn. The limits apply to each one afresh."""
         self._set_up(rules, redeals, limits)
-        search, outcomes = self._search, records(workspace.Outcome, len(layouts))
-        clock, timed = Clock(limits), 0
+        return self._decide(layouts, records(workspace.Outcome, len(layouts)), limits)
+
+    def _decide(
+        self, layouts: Array[Layout], outcomes: Array[workspace.Outcome], limits: Limits
+    ) -> list[Decision]:
+        search, clock, timed = self._search, Clock(limits), 0
         while True:
             self._run(self._work, layouts, outcomes, SLICE)
-            if search.layout == len(layouts):
+            if search["layout"] == len(layouts):
                 break
-            if search.layout != timed:
-                clock, timed = Clock(limits), search.layout
+            if search["layout"] != timed:
+                clock, timed = Clock(limits), search["layout"]
             if (limit := clock.limit_reached()) is Limit.CANCELLED:
-                np.asarray(outcomes)["status"][timed:] = _CANCELLED
+                fields_of(outcomes)["status"][timed:] = _CANCELLED
                 break
-            if limit and search.is_started:
+            if limit and search["is_started"]:
                 outcomes[timed].status = workspace.OUT_OF_TIME
-                search.layout, search.is_started = timed + 1, False
+                search["layout"], search["is_started"] = timed + 1, False
         rows = np.asarray(outcomes).tolist()
         return [Decision(*_MEANINGS[status], nodes) for status, nodes in rows]
 
     def _set_up(self, rules: Rules, redeals: int, limits: Limits) -> None:
-        ladder = ladder_for(rules, redeals)
-        for index, rung in enumerate(ladder):
-            row: Any = (*rung, 0, 0, 0, 0)
-            self._work.rungs[index] = row
         search = self._search
-        search.stride, search.rung_count = stride_of(rules.draw), len(ladder)
-        search.max_nodes = node_limit(limits)
-        search.layout, search.is_started = 0, False
+        if self._game != (rules, redeals):
+            self._game, ladder = None, ladder_for(rules, redeals)
+            fields_of(self._work.rungs)[list(RungRules._fields)][: len(ladder)] = ladder
+            search["stride"], search["rung_count"] = stride_of(rules.draw), len(ladder)
+            self._game = rules, redeals
+        search["max_nodes"], search["layout"], search["is_started"] = node_limit(limits), 0, False
+
+
+def exact_search(memory: int | None = None) -> ExactSearch:
+    """The calling thread's searcher, which it keeps until it asks for other memory."""
+    search: ExactSearch | None = getattr(_this_thread, "search", None)
+    if search is None or search.memory != (memory or DEFAULT_MEMORY):
+        search = _this_thread.search = None  # so that the old arrays go first
+        search = _this_thread.search = ExactSearch(memory)
+    return search

@@ -14,11 +14,7 @@ from klondike_solver.search.kernel.board.steps import HOMEWARD, Step
 from klondike_solver.search.limits import Clock, Limits
 from klondike_solver.search.lines.plays import all_plays, identity, is_safe
 from klondike_solver.search.lines.progress import line_to_progress
-from klondike_solver.search.lines.tidying import (
-    tidy_winning_moves,
-    without_loops,
-    without_round_trips,
-)
+from klondike_solver.search.lines.tidying import tidy_win, without_loops, without_round_trips
 from klondike_solver.search.lines.unpacking import card_moved_by, follow
 from klondike_solver.search.results import Verdict
 
@@ -29,12 +25,7 @@ class FairPlayer:
     """Chooses moves from what can be seen. It remembers nothing that could change a choice."""
 
     def __init__(self, exact: ExactSearch, fair: FairSearch, budget: int, clock: Clock) -> None:
-        self._exact, self._fair, self._budget, self._clock = (
-            exact,
-            fair,
-            budget,
-            clock,
-        )
+        self._exact, self._fair, self._budget, self._clock = exact, fair, budget, clock
         self._plans: dict[Hashable, list[Move]] = {}
 
     def line(self, view: Position) -> Sequence[Move]:
@@ -67,19 +58,17 @@ class FairPlayer:
     def _known_win(self, view: Position) -> list[Move]:
         if not self._is_known_win(view):
             return []
-        moves = tidy_winning_moves(filled_in(view), self._exact.winning_steps())
+        moves = tidy_win(filled_in(view), self._exact.winning_steps()).moves
         return _up_to_unknown_card(view, moves)
 
     def _best_guess(self, view: Position) -> list[Move]:
         steps, then_draws = self._fair.best_option(_rewound(view), self._budget, self._clock)
-        outcome = _outcome(view, steps)
-        steps = without_round_trips(steps, lambda shorter: _outcome(view, shorter) == outcome)
-        if _turns_a_card(view, follow(view, steps).position):
-            steps = _without_needless_moves_home(view, steps)
-        line = follow(view, steps)
+        line = without_round_trips(view, steps)
+        if _turns_a_card(view, line.position):
+            line = follow(view, _without_needless_moves_home(view, line.steps))
         if then_draws:
             line.draw_to_unknown_card()
-        return without_loops(view, line.moves)
+        return without_loops(line).moves
 
 
 def _safe_move(view: Position) -> list[Move]:
@@ -116,13 +105,6 @@ def _up_to_unknown_card(view: Position, moves: list[Move]) -> list[Move]:
 def _turns_a_card(before: Position, after: Position) -> bool:
     pairs = zip(before.columns, after.columns, strict=True)
     return any(len(new.face_down) < len(old.face_down) for old, new in pairs)
-
-
-def _outcome(view: Position, steps: list[Step]) -> Hashable:
-    """Where steps lead, whichever twin each card lies on."""
-    end = follow(view, steps).position
-    columns = sorted(len(down) + bool(up) for down, up in end.columns)
-    return end.foundations, end.stock, end.waste, end.redeals_left, tuple(columns)
 
 
 def _without_needless_moves_home(view: Position, steps: list[Step]) -> list[Step]:

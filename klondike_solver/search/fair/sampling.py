@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
 from klondike_solver.game.view import filled_in
-from klondike_solver.search.exact.driver import ExactSearch
+from klondike_solver.search.exact.driver import Decision, ExactSearch
 from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, bit_of
 from klondike_solver.search.kernel.board.state import NO_CARD, Layout
 from klondike_solver.search.kernel.runtime.jit import Array, records
@@ -22,8 +22,12 @@ from klondike_solver.search.results import Verdict
 _ROUND = 16
 _MOST_LAYOUTS = 20_000
 _MOST_LISTED = 120  # with no more layouts than this, every one is tried
-_LAYOUT_LIMITS = Limits(max_nodes=10_000)
-NODES_OF_OVERHEAD = 50
+_LAYOUT_LIMITS = Limits(max_nodes=6000)
+
+
+def cost_of(decision: Decision) -> int:
+    """A layout's share of a budget. It has some overhead, and the exact search's nodes are slow."""
+    return 50 + 3 * decision.nodes // 2
 
 
 def winnable_shares(
@@ -47,7 +51,7 @@ def winnable_shares(
             layouts = renamed(template, renaming)
             for each in exact.decide_all(layouts, view.rules, redeals_of(position), _LAYOUT_LIMITS):
                 wins[index] += each.verdict is not Verdict.UNWINNABLE
-                nodes += each.nodes + NODES_OF_OVERHEAD
+                nodes += cost_of(each)
         tried += len(orders)
         if nodes >= budget or clock.limit_reached():
             break

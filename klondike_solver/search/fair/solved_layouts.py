@@ -14,7 +14,7 @@ from klondike_solver.game.rules import Rules
 from klondike_solver.game.view import filled_in
 from klondike_solver.search.exact.driver import ExactSearch
 from klondike_solver.search.fair.elimination import KeptRounds, Round, best_by_elimination
-from klondike_solver.search.fair.sampling import NODES_OF_OVERHEAD, renamed, renamings, shuffled
+from klondike_solver.search.fair.sampling import cost_of, renamed, renamings, shuffled
 from klondike_solver.search.kernel.board.cardsets import bit_of
 from klondike_solver.search.kernel.board.steps import Step
 from klondike_solver.search.kernel.board.stock import UNLIMITED
@@ -25,7 +25,7 @@ from klondike_solver.search.results import Verdict
 
 _MARGIN = 0.4  # options that the network puts further than this behind the best are not tried
 _WEIGHT_OF_VALUE = 0.2  # against 1 for the share of layouts won
-_LAYOUT_LIMITS = Limits(max_nodes=500)  # anything from 200 to 1,000 plays about as well
+_LAYOUT_LIMITS = Limits(max_nodes=300)  # it is better to try many layouts than to decide each one
 _WORTH = {Verdict.WINNABLE: 1.0, Verdict.UNKNOWN: 0.4, Verdict.UNWINNABLE: 0.0}
 _MEMORY = 4  # MiB: far more than a layout's nodes can fill
 
@@ -77,5 +77,5 @@ class SolvedLayouts:
         found = self._exact.decide_all(layouts, rules, UNLIMITED, _LAYOUT_LIMITS)
         return Round(
             sum(_WORTH[each.verdict] for each in found) / len(found),
-            sum(each.nodes + NODES_OF_OVERHEAD for each in found),
+            sum(map(cost_of, found)),
         )

@@ -1,62 +1,96 @@
-"""Take the needless moves out of a line."""
+"""Take the needless moves out of a line, in one pass over it."""
 
-import contextlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
-from klondike_solver.game.errors import MoveError
+from klondike_solver.game.cards import KING, Card
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
+from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, bit_of
 from klondike_solver.search.kernel.board.steps import HOMEWARD, Step
-from klondike_solver.search.lines.unpacking import card_moved_by, winning_moves
+from klondike_solver.search.lines.unpacking import Line, card_moved_by
 
 
-def tidy_winning_moves(position: Position, steps: Sequence[Step]) -> list[Move]:
-    """A win's moves, less each needless trip home and back, and each return to a position."""
-    kept = without_round_trips(steps, lambda shorter: bool(winning_moves(position, shorter)))
-    return without_loops(position, winning_moves(position, kept))
+def tidy_win(position: Position, steps: Sequence[Step]) -> Line:
+    """A whole win, less each needless trip home and back, and each return to a position."""
+    line = without_round_trips(position, steps)
+    line.finish()
+    return without_loops(line)
 
 
-def without_round_trips(
-    steps: Sequence[Step], still_works: Callable[[list[Step]], bool]
-) -> list[Step]:
-    """The steps, less each trip home and back that the line can do without."""
-    kept, index = list(steps), 0
-    while index < len(kept):
-        for shorter in _without_round_trip(kept, index):
-            with contextlib.suppress(MoveError):
-                if still_works(shorter):
-                    kept, index = shorter, -1
-                    break
-        index += 1
-    return kept
+def without_round_trips(position: Position, steps: Sequence[Step]) -> Line:
+    """Follow steps, but let a card that is to come back from home wait in a column instead.
 
-
-def _without_round_trip(steps: list[Step], index: int) -> Iterator[list[Step]]:
-    """Shorter lines to try, if the step at `index` is undone by its card's next one."""
-    first = steps[index]
-    for later in range(index + 1, len(steps)):
-        second = steps[later]
-        if card_moved_by(second) == card_moved_by(first):
-            if first & HOMEWARD:
-                before, between = steps[:index], steps[index + 1 : later]
-                after = steps[later + 1 :]
-                yield [*before, *between, *after]
-                yield [*before, second, *between, *after]
-                yield [*before, *between, second, *after]
-            return
-
-
-def without_loops(position: Position, moves: Iterable[Move]) -> list[Move]:
-    """The moves, less every stretch that ends with the cards lying as they did before it."""
-    kept: list[Move] = []
-    seen = {position.arrangement: None}
-    for move in moves:
-        position = position.play(move)
-        if position.arrangement in seen:
-            while next(reversed(seen)) != position.arrangement:
-                seen.popitem()
-                kept.pop()
+    The search sends cards home whenever it can, and fetches them when it must. Here such a card
+    goes only if it turns out to be in the way.
+    """
+    line, waiting = Line(position), set[Card]()
+    last_steps = {card_moved_by(step): index for index, step in enumerate(steps)}
+    for index, step in enumerate(steps):
+        card = card_moved_by(step)
+        comes_back = step & HOMEWARD and last_steps[card] > index
+        if card in waiting:
+            waiting.remove(card)
+        elif comes_back and _lies_on_a_run(line.position, card):
+            waiting.add(card)
+        elif comes_back and _has_room(line.position, card):
+            line.take(step ^ HOMEWARD)
+            waiting.add(card)
         else:
-            seen[position.arrangement] = None
-            kept.append(move)
-    return kept
+            for other in _in_the_way(line.position, step, waiting) if waiting else ():
+                line.take(HOMEWARD | bit_of(other) << CARD_COUNT)
+                waiting.remove(other)
+            line.take(step)
+    return line
+
+
+def _lies_on_a_run(position: Position, card: Card) -> bool:
+    return any(card in run[1:] for _, run in position.columns)
+
+
+def _has_room(position: Position, card: Card) -> bool:
+    return any(column.accepts(card) for column in position.columns)
+
+
+def _in_the_way(position: Position, step: Step, waiting: Iterable[Card]) -> list[Card]:
+    """The waiting cards that must go home before a step can be made, lowest first."""
+    card = card_moved_by(step)
+    if step & HOMEWARD:
+        leaving = [card]
+    elif _has_room(position, card):
+        return []
+    else:
+        leaving = [other for other in waiting if _are_rivals(card, other)]
+    for other in sorted(waiting, reverse=True):
+        if other not in leaving and any(_goes_first(other, each) for each in leaving):
+            leaving.append(other)
+    return sorted({*leaving} - {card})
+
+
+def _are_rivals(card: Card, other: Card) -> bool:
+    return card.rank == other.rank and (card.is_red == other.is_red or card.rank == KING)
+
+
+def _goes_first(card: Card, other: Card) -> bool:
+    return card.fits_on(other) or (card.suit == other.suit and card.rank < other.rank)
+
+
+def without_loops(line: Line) -> Line:
+    """The line, less every stretch that ends with the cards lying as they did before it."""
+    heights = [position.foundations for _, position in line.stops]
+    if heights == sorted(heights):
+        return line  # only a card that comes back from home can lead round in a loop
+    kept: list[Move] = []
+    lengths = {line.stops[0][1].arrangement: 0}  # for each stop on the way, the moves kept by then
+    for (start, _), (end, position) in pairwise(line.stops):
+        kept += line.moves[start:end]
+        length = lengths.setdefault(position.arrangement, len(kept))
+        if length < len(kept):
+            del kept[length:]
+            while next(reversed(lengths.values())) > length:
+                lengths.popitem()
+    if len(kept) == len(line.moves):
+        return line
+    shorter = Line(line.stops[0][1])
+    shorter.play(*kept)
+    return shorter

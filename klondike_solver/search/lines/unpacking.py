@@ -1,13 +1,16 @@
 """From the kernel's steps to ordinary moves, by playing it on the plain game."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable
 
-from klondike_solver.game.cards import KING, SUITS, UNKNOWN, Card
+from klondike_solver.game.cards import DECK, KING, SUITS, UNKNOWN, Card
 from klondike_solver.game.errors import MoveError
 from klondike_solver.game.moves import DRAW, REDEAL, Move, to_column, to_foundation
 from klondike_solver.game.position import Position
 from klondike_solver.search.kernel.board.cardsets import CARD_AT, CARD_COUNT, LANES, bit_of
 from klondike_solver.search.kernel.board.steps import ACROSS, CARD_FIELD, HOMEWARD, STRAIGHT, Step
+
+_SUCCESSORS = {card: DECK[at + len(SUITS) :][:1] for at, card in enumerate(DECK)}
 
 
 def card_moved_by(step: Step) -> Card:
@@ -20,30 +23,33 @@ class Line:
 
     def __init__(self, position: Position) -> None:
         self.position = position
+        self.stops = [(0, position)]  # the count of moves and the position, after each `play`
         self.moves: list[Move] = []
+        self.steps: list[Step] = []
+        self._in_stock = {*position.stock, *position.waste}
 
-    def play(self, move: Move) -> None:
-        """Add one move."""
-        self.position = self.position.play(move)
-        self.moves.append(move)
+    def play(self, *moves: Move) -> None:
+        """Add moves."""
+        self.position = self.position.play(*moves)
+        self.moves += moves
+        self.stops.append((len(self.moves), self.position))
 
     def take(self, step: Step) -> None:
         """Add the draws that turn a step's card up, or the move that uncovers it, and move it."""
         card = card_moved_by(step)
-        self._draw_to(card)
+        self.steps.append(step)
+        if card in self._in_stock:
+            self._draw_to(card)
+        elif step & HOMEWARD and (source := self.position.column_of(card)):
+            run = self.position.columns[source - 1].face_up
+            if run[-1] != card:
+                self._place(run[run.index(card) + 1])
         if step & HOMEWARD:
-            self._send_home(card)
+            self.play(to_foundation(card))
         elif step & (STRAIGHT | ACROSS) and card.rank != KING:
             self._place(card, CARD_AT[bit_of(card) + LANES ^ bool(step & ACROSS)])
         else:
             self._place(card)
-
-    def _send_home(self, card: Card) -> None:
-        if source := self.position.column_of(card):
-            run = self.position.columns[source - 1].face_up
-            if run[-1] != card:
-                self._place(run[run.index(card) + 1])
-        self.play(to_foundation(card))
 
     def draw_to_unknown_card(self) -> None:
         """Draw, and redeal if need be, until a ``??`` has been turned."""
@@ -56,32 +62,43 @@ class Line:
             self.play(DRAW)
 
     def finish(self) -> None:
-        """Send every card home, once none is face down and the whole stock can be reached."""
-        while not self.position.is_won:
-            self.take(HOMEWARD | bit_of(min(self._next_home(), key=self._effort)) << CARD_COUNT)
+        """Send every card home, once none is face down and the whole stock can be reached.
 
-    def _next_home(self) -> Iterator[Card]:
-        for height, suit in zip(self.position.foundations, SUITS, strict=True):
-            if height < KING:
-                yield Card(height + 1, suit)
+        The lowest card left is never covered in a column, so this cannot get stuck.
+        """
+        heights = zip(self.position.foundations, SUITS, strict=True)
+        awaited = [Card(height + 1, suit) for height, suit in heights if height < KING]
+        while awaited:
+            card = self._nearest(awaited)
+            if card in self._in_stock:
+                self._draw_to(card)
+            self.play(to_foundation(card))
+            awaited.remove(card)
+            awaited += _SUCCESSORS[card]
 
-    def _effort(self, card: Card) -> int:
-        """How far off a card is. The lowest card left is never covered in a column."""
-        ahead = self.position.waste[-1:] + self.position.stock + self.position.waste
-        if card in ahead:
-            return ahead.index(card)
-        is_uncovered = any(up[-1:] == (card,) for _, up in self.position.columns)
-        return -1 if is_uncovered else len(ahead)
+    def _nearest(self, cards: list[Card]) -> Card:
+        """One of the cards that is uncovered in a column, or else the first that drawing shows."""
+        position = self.position
+        for _, run in position.columns:
+            if run and run[-1] in cards:
+                return run[-1]
+        for card in position.waste[-1:] + position.stock + position.waste:
+            if card in cards:
+                return card
+        raise MoveError("the last cards cannot go home")
 
     def _draw_to(self, card: Card) -> None:
-        if card not in self.position.stock + self.position.waste:
+        self._in_stock.remove(card)
+        stock, waste, size = self.position.stock, self.position.waste, self.position.rules.draw
+        if waste[-1:] == (card,):
             return
-        has_redealt = False
-        while self.position.waste[-1:] != (card,):
-            if not self.position.stock and has_redealt:
-                raise MoveError(f"{card.symbol} cannot be reached")
-            has_redealt |= not self.position.stock
-            self.play(DRAW if self.position.stock else REDEAL)
+        if card in stock and ((place := stock.index(card) + 1) % size == 0 or card == stock[-1]):
+            self.play(*[DRAW] * math.ceil(place / size))
+        else:
+            place = (waste + stock).index(card) + 1
+            self.play(
+                *[DRAW] * math.ceil(len(stock) / size), REDEAL, *[DRAW] * math.ceil(place / size)
+            )
 
     def _place(self, card: Card, onto: Card | None = None) -> None:
         for number, column in enumerate(self.position.columns, 1):

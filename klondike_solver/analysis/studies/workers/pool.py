@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from numbers import Integral
 from typing import NamedTuple
 
 from klondike_solver.analysis.studies.rows import Chunk, Job, Row
@@ -31,8 +32,12 @@ class Workers(NamedTuple):
     count_now: Callable[[], int]
 
 
-def core_count() -> int:
-    """The cores that this process may use."""
+def job_count(jobs: int | None) -> int:
+    """A user's number of threads, or else that of the cores that this process may use."""
+    if jobs is not None:
+        if not isinstance(jobs, Integral) or jobs < 1:
+            raise RulesError(f"jobs must be a whole number of at least 1, not {jobs!r}")
+        return int(jobs)
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -12,10 +12,24 @@ from klondike_solver.search.kernel.beam.waves import (
 )
 from klondike_solver.search.kernel.beam.workspace import OPEN_WAVES, BeamWorkspace, Node
 from klondike_solver.search.kernel.board.cardsets import ALL_CARDS, CARD_COUNT, NO_CARDS, Kinds
-from klondike_solver.search.kernel.board.deadlock import is_deadlocked
+from klondike_solver.search.kernel.board.deadlock import ANYTHING, is_deadlocked
 from klondike_solver.search.kernel.board.state import Layout, read_layout
 from klondike_solver.search.kernel.board.stock import UNLIMITED, reach_from
 from klondike_solver.search.kernel.runtime.jit import Array, count, kernel
+
+_FEWEST_SHARES = 6
+
+
+@kernel
+def _begin_wave(work: BeamWorkspace) -> None:
+    """Rank the wave, and allow it only so much of the trail that the last waves get some too.
+
+    While a proof is still possible a wave may take more. Most waves use less than their share.
+    """
+    beam = work.beam[0]
+    rank_wave(work, beam.wave)
+    shares = max(0 if beam.is_exhaustive else CARD_COUNT - beam.wave // 2, _FEWEST_SHARES)
+    beam.allowance = min(beam.width, (len(work.trail) - beam.trail_length) // shares)
 
 
 @kernel
@@ -29,7 +43,7 @@ def _start(work: BeamWorkspace, layout: Layout, crossed: Kinds) -> None:
         clear_wave(work, wave)
     arrival = Arrival(root, crossed, layout.waste_size, beam.redeals, 0)
     add_node(work, beam.wave, arrival, NO_PARENT, 0)
-    rank_wave(work, beam.wave)
+    _begin_wave(work)
 
 
 @kernel
@@ -37,8 +51,9 @@ def _is_hopeless(work: BeamWorkspace, node: Node) -> bool:
     beam, redeals = work.beam[0], node.redeals
     reserve = node.stock if beam.draw == 1 and redeals == UNLIMITED else NO_CARDS
     reach = reach_from(node.waste_size, count(node.stock), beam.stride, redeals)
+    state, stacking, worry_back = state_in(node), work.stacking[0], beam.worry_back != 0
     return is_deadlocked(
-        state_in(node), work.stacking[0], reserve, beam.worry_back != 0, reach, beam.stride, redeals
+        state, stacking, reserve, worry_back, reach, beam.stride, redeals, ANYTHING
     )
 
 
@@ -74,8 +89,7 @@ def sweep(work: BeamWorkspace, layouts: Array[Layout], crossed: Kinds, pause_at:
         _start(work, layouts[0], crossed)
     while beam.nodes < pause_at:
         size = work.wave_sizes[beam.wave % OPEN_WAVES]
-        has_room = beam.expanded < beam.width and beam.trail_length < len(work.trail)
-        if beam.cursor < size and has_room:
+        if beam.cursor < size and beam.expanded < beam.allowance:
             _visit(work, work.nodes[work.ranking[beam.cursor]])
             beam.cursor += 1
             continue
@@ -86,5 +100,5 @@ def sweep(work: BeamWorkspace, layouts: Array[Layout], crossed: Kinds, pause_at:
             return True
         beam.wave += 1
         beam.cursor = beam.expanded = 0
-        rank_wave(work, beam.wave)
+        _begin_wave(work)
     return False

@@ -12,10 +12,11 @@ from klondike_solver.search.kernel.beam.workspace import (
     BUCKETS_PER_NODE,
     COST_PER_MOVE,
     OPEN_WAVES,
+    Beam,
     BeamWorkspace,
     Node,
 )
-from klondike_solver.search.kernel.board.cardsets import ALL_CARDS, CARD_COUNT, Kinds
+from klondike_solver.search.kernel.board.cardsets import ALL_CARDS, CARD_COUNT, NO_CARDS, Kinds
 from klondike_solver.search.kernel.board.state import State
 from klondike_solver.search.kernel.board.steps import Step
 from klondike_solver.search.kernel.runtime.jit import count, hashed, kernel, random_below
@@ -38,7 +39,7 @@ class Arrival(NamedTuple):
 def state_in(node: Node) -> State:
     """A node's state."""
     loose = ALL_CARDS & ~(node.locked | node.home | node.stock)
-    return State(node.locked, node.tops, loose, node.home, node.stock, node.layer)
+    return State(node.locked, node.tops, loose, node.home, node.stock, node.layer, NO_CARDS)
 
 
 @kernel
@@ -52,9 +53,10 @@ def clear_wave(work: BeamWorkspace, wave: int) -> None:
 
 
 @kernel
-def _hidden_cost(state: State, waste_size: int) -> int:
+def _hidden_cost(beam: Beam, state: State, waste_size: int) -> int:
     """A guess at the moves that the bound misses, in units of cost. It only ranks nodes."""
-    return 12 * count(state.locked & ~state.tops) + 10 * count(state.stock) + 2 * waste_size
+    face_down = count(state.locked & ~state.tops)
+    return beam.face_down_cost * face_down + beam.stock_cost * count(state.stock) + 2 * waste_size
 
 
 @kernel
@@ -86,10 +88,10 @@ def add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: St
         bucket = bucket + 1 if bucket + 1 < bucket_count else 0
 
     node = work.nodes[index]
-    node.locked, node.tops, _, node.home, node.stock, node.layer = state
+    node.locked, node.tops, _, node.home, node.stock, node.layer, _ = state
     node.crossed, node.waste_size, node.redeals = new.crossed, new.waste_size, new.redeals
     node.length, node.parent, node.step = new.length, parent, step >> CARD_COUNT
-    node.cost = COST_PER_MOVE * least_length + _hidden_cost(state, new.waste_size)
+    node.cost = COST_PER_MOVE * least_length + _hidden_cost(beam, state, new.waste_size)
 
 
 @kernel

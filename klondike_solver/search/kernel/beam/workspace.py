@@ -52,6 +52,8 @@ class Beam:
     width: int  # the most nodes expanded in one wave
     wave_capacity: int
     barred: Cards  # cards that may not go to the tableau
+    face_down_cost: int  # for each such card, in the ranking
+    stock_cost: int
     best_length: int  # only shorter wins are wanted
 
     is_started: int
@@ -60,6 +62,7 @@ class Beam:
     wave: int
     cursor: int
     expanded: int
+    allowance: int  # the most nodes that this wave may expand
     trail_length: int
     line_length: int
 

@@ -125,7 +125,7 @@ def outnumbering(these: Cards, those: Cards) -> Kinds:
 
 @kernel
 def open_kinds(face_up: Cards, loose: Cards) -> Kinds:
-    """Kinds with a free slot: more of them are face up than loose children lie on them."""
+    """Kinds with an open slot: more of them are face up than loose children lie on them."""
     return outnumbering(face_up, loose << LANES)
 
 

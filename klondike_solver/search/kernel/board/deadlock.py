@@ -1,19 +1,62 @@
-"""A quick proof of loss: some card can never move."""
+"""A quick proof of loss: some card can never move, even if no move used anything up.
+
+The test plays a game in which all that ever becomes possible stays possible. Its sets only grow,
+and each holds at least the cards for which the thing could happen in some real line. The one
+exception: a card that is loose now holds its slot until it could go home.
+"""
+
+from typing import NamedTuple
 
 from klondike_solver.search.kernel.board.cardsets import (
-    ACES,
     NO_CARDS,
     Cards,
     below,
     cards_of,
+    next_home,
     open_kinds,
     placeable,
     predecessors,
-    successors,
 )
-from klondike_solver.search.kernel.board.state import Stacking, State, empty_columns
+from klondike_solver.search.kernel.board.state import Stacking, State, empty_columns, face_up_in
 from klondike_solver.search.kernel.board.stock import Reach, place_of, places_in, reach_from
-from klondike_solver.search.kernel.runtime.jit import count, kernel, lowest
+from klondike_solver.search.kernel.runtime.jit import count, highest, kernel, lowest
+
+ANYTHING = -1  # as the suspects: the test is run to its end
+
+
+class Hopes(NamedTuple):
+    """What could happen, as far as is known yet."""
+
+    locked: Cards  # less every card that could move
+    tops: Cards  # the highest of those in each column
+    face_up: Cards  # could be face up on the tableau
+    home: Cards  # could be home
+
+
+@kernel
+def _room(state: State, hopes: Hopes) -> tuple[Cards, Cards]:
+    """The cards that could be put on the tableau, and those that could have nothing on them."""
+    stuck = state.loose & ~hopes.home
+    slots = open_kinds(hopes.face_up, stuck)
+    return placeable(slots, empty_columns(hopes.tops, stuck) > 0), cards_of(slots) | state.free
+
+
+@kernel
+def _raised(
+    hopes: Hopes, stacking: Stacking, room: tuple[Cards, Cards], playable: Cards, returning: Cards
+) -> tuple[Hopes, bool]:
+    """The hopes after one round of moves, and whether there were any."""
+    (locked, tops, face_up, home), (fitting, uncovered) = hopes, room
+    can_return = returning & ~predecessors(returning & ~face_up)
+    placed = fitting & (playable | can_return) & ~face_up
+    sent = next_home(home) & (playable | face_up & uncovered)
+    leaving = tops & (fitting | sent)
+    has_moved = placed | sent | leaving != 0
+    locked, tops = locked & ~leaving, tops & ~leaving
+    while leaving:
+        tops |= stacking.beneath[lowest(leaving)]
+        leaving &= leaving - 1
+    return Hopes(locked, tops, face_up | placed | tops, home | sent), has_moved
 
 
 @kernel
@@ -29,6 +72,12 @@ def places_shifted_into_reach(played: int, stride: int) -> int:
 
 
 @kernel
+def _uppermost(drawn: int, wanted: int) -> int:
+    """The places of the waste that could be on top: down to the first whose card is not wanted."""
+    return drawn & ~below(max(highest(drawn & ~wanted), 0))
+
+
+@kernel
 def is_deadlocked(
     state: State,
     stacking: Stacking,
@@ -37,55 +86,55 @@ def is_deadlocked(
     reach: Reach,
     stride: int,
     redeals: int,
+    suspects: Cards,
 ) -> bool:
-    """Whether a card stays put even if all that ever becomes possible stays possible.
+    """Whether a card stays face down or in the stock, whatever is hoped.
 
-    The sets below only grow, and each holds at least the cards for which the thing could
-    happen in some real line. A loose card that can never go home holds a slot for good.
+    In the last pass the waste is a stack. Since no move does harm here, it is best to play all that
+    can be played, and only then to draw, just as far as the next card that is wanted.
+
+    To say no is always safe. The test does so as soon as the `suspects`, cards that have just come
+    to the tableau, are seen to be in nobody's way: the state before was not deadlocked either.
     """
-    ordered = state.stock & ~reserve
-    locked, tops = state.locked, state.tops  # less every card that could ever move
-    face_up = tops | state.loose  # could be face up on the tableau
-    home = state.home  # could be home
+    ordered, size = state.stock & ~reserve, count(state.stock & ~reserve)
+    hopes = Hopes(state.locked, state.tops, face_up_in(state), state.home)
+    returning = state.home if worry_back else NO_CARDS
     playable = state.stock & reserve  # could leave the stock
     places = places_in(reach)  # could be on top of the waste
-    played = 0  # the places of the playable cards
-    returning = state.home if worry_back else NO_CARDS
-    while locked != tops or ordered & ~playable:
-        stuck = state.loose & ~home
-        slots = open_kinds(face_up, stuck)
-        fitting = placeable(slots, empty_columns(tops, stuck) > 0)
-        awaited = (successors(home) | ACES) & ~home
+    wanted = played = drawn = 0  # places
+    if places and not redeals:
+        places &= -places
+        drawn = 2 * places - 1
 
-        wanted = (fitting | awaited) & ordered & ~playable
-        was_played = played
-        while wanted:
-            card = lowest(wanted)
-            wanted &= wanted - 1
+    while hopes.locked != hopes.tops or ordered & ~playable:
+        room = _room(state, hopes)
+        if not suspects & ~(room[0] | hopes.home):
+            return False
+
+        cards, was_played = (room[0] | next_home(hopes.home)) & ordered & ~playable, played
+        while cards:
+            card = lowest(cards)
+            cards &= cards - 1
             place = place_of(card, stacking, ordered)
-            is_reached = places >> place & 1
-            playable |= is_reached << card
-            played |= is_reached << place
-        if played != was_played:
+            playable |= (places >> place & 1) << card
+            wanted |= 1 << place
+        played |= wanted & places
+        if not redeals:
+            places = _uppermost(drawn, wanted)
+        elif played != was_played:
             first = played & ~was_played & places_in(reach)
             while first:
-                places |= reach_from(lowest(first) + 1, count(ordered), stride, redeals)
+                places |= reach_from(lowest(first) + 1, size, stride, redeals)
                 first &= first - 1
-            places |= played >> 1
-            if redeals:
-                places |= places_shifted_into_reach(played, stride)
+            places |= played >> 1 | places_shifted_into_reach(played, stride)
 
-        free_to_return = returning & ~predecessors(returning & ~face_up)
-        placed = fitting & (playable | free_to_return) & ~face_up
-        sent = awaited & (playable | face_up & cards_of(slots))
-        leaving = tops & (fitting | sent)
-        if not placed | sent | leaving:
-            return True
-        home |= sent
-        locked &= ~leaving
-        tops &= ~leaving
-        while leaving:
-            tops |= stacking.beneath[lowest(leaving)]
-            leaving &= leaving - 1
-        face_up |= placed | tops
+        hopes, has_moved = _raised(hopes, stacking, room, playable, returning)
+        if not has_moved:
+            if redeals or not drawn:
+                return True
+            ahead = places_in(reach_from(count(drawn), size, stride, 0)) & wanted & ~drawn
+            if not ahead:
+                return True
+            drawn, suspects = ahead ^ ahead - 1, ANYTHING
+            places = _uppermost(drawn, wanted)
     return False

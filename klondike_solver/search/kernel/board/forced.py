@@ -11,7 +11,8 @@ from klondike_solver.search.kernel.board.cardsets import (
     next_home,
     twins_of,
 )
-from klondike_solver.search.kernel.board.state import Stacking, State, free_slots, moved
+from klondike_solver.search.kernel.board.free_cards import with_free_cards_moved
+from klondike_solver.search.kernel.board.state import Stacking, State, moved, open_slots
 from klondike_solver.search.kernel.board.steps import HOMEWARD, Step
 from klondike_solver.search.kernel.runtime.jit import Array, kernel, lowest
 
@@ -42,10 +43,10 @@ def forced_card(state: State, reserve: Cards, worry_back: bool) -> Cards:
 
     A safe card goes, unless it is an ordered stock card: taking that would shift later draws.
 
-    With worrying back any loose card goes too. The slot that it leaves stays free, so it can
+    With worrying back any loose card goes too. The slot that it leaves stays open, so it can
     come straight back.
     """
-    uncovered = (state.tops | state.loose) & cards_of(free_slots(state))
+    uncovered = (state.tops | state.loose) & cards_of(open_slots(state))
     wanted = safe_cards(state.home, worry_back) | (state.loose if worry_back else NO_CARDS)
     cards = next_home(state.home) & (uncovered | state.stock & reserve) & wanted
     return cards & -cards
@@ -66,6 +67,8 @@ def make_forced_moves(
     With a `line`, write their steps into it from `end` on. The new end is returned too.
     """
     while True:
+        if state.free:
+            state = with_free_cards_moved(state, stacking)
         card = forced_card(state, reserve, worry_back) & ~stop_at
         if not card:
             return state, end

@@ -68,6 +68,7 @@ class State(NamedTuple):
     home: Cards  # the foundations
     stock: Cards  # the stock and the waste together
     layer: int
+    free: Cards  # none in the real game. A free card is never loose: see free_cards.py.
 
 
 @kernel
@@ -100,7 +101,7 @@ def read_layout(layout: Layout, stacking: Stacking) -> State:
         tops |= top
         weight *= count(pile) + 1
     loose = ALL_CARDS & ~(locked | stock | layout.home)
-    return State(locked, tops, loose, layout.home, stock, layer)
+    return State(locked, tops, loose, layout.home, stock, layer, NO_CARDS)
 
 
 @kernel
@@ -113,9 +114,21 @@ def key_of(state: State) -> int:
 
 
 @kernel
-def free_slots(state: State) -> Kinds:
+def set_aside(state: State) -> Cards:
+    """The free cards that have left their first place, and may be home."""
+    return state.free & ~(state.locked | state.stock)
+
+
+@kernel
+def face_up_in(state: State) -> Cards:
+    """The cards that offer a slot."""
+    return state.tops | state.loose | set_aside(state)
+
+
+@kernel
+def open_slots(state: State) -> Kinds:
     """Kinds with an uncovered card on the tableau."""
-    return open_kinds(state.tops | state.loose, state.loose)
+    return open_kinds(face_up_in(state), state.loose)
 
 
 @kernel
@@ -139,8 +152,9 @@ def moved(state: State, stacking: Stacking, to_tableau: Cards, to_home: Cards) -
     return State(
         state.locked & ~cards,
         tops,
-        state.loose & ~to_home | to_tableau,
+        state.loose & ~to_home | to_tableau & ~state.free,
         state.home & ~to_tableau | to_home,
         state.stock & ~cards,
         layer,
+        state.free,
     )

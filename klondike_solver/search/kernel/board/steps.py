@@ -32,8 +32,10 @@ from klondike_solver.search.kernel.board.state import (
     Stacking,
     State,
     empty_columns,
-    free_slots,
+    face_up_in,
     moved,
+    open_slots,
+    set_aside,
 )
 from klondike_solver.search.kernel.board.stock import Reach, place_of, places_in
 from klondike_solver.search.kernel.runtime.jit import Array, highest, kernel, lowest
@@ -45,6 +47,7 @@ HOMEWARD = CARD_FIELD + 1 << CARD_COUNT
 STRAIGHT = HOMEWARD << 1  # onto the parent in the card's own lane
 ACROSS = STRAIGHT << 1  # onto that parent's twin
 
+MOST_AIMS = STRAIGHT >> CARD_COUNT
 MOST_STEPS = 1 << 15  # far more than wait to be tried in any real search
 
 # Each kind is short at most twice, and each time leaves one other choice waiting.
@@ -55,6 +58,12 @@ MOST_WAITING_SUPPORTS = CARD_COUNT + 1
 def card_of(step: Step) -> int:
     """The card that a step moves."""
     return step >> CARD_COUNT & CARD_FIELD
+
+
+@kernel
+def aim_of(step: Step) -> int:
+    """A number below `MOST_AIMS` for a step's card, and whether that goes home."""
+    return step >> CARD_COUNT & MOST_AIMS - 1
 
 
 @kernel
@@ -149,8 +158,8 @@ def _add_supported(
     while waiting_count and end < len(steps):
         waiting_count -= 1
         support = waiting[waiting_count]
-        loose = state.loose | support | placed
-        short = short_kinds(state.tops | loose, loose)
+        loose = state.loose | support & ~state.free | placed
+        short = short_kinds(face_up_in(state) | loose, loose)
         if short:
             choices = cards_of(short & -short) & supply & ~support
             while choices:
@@ -171,13 +180,14 @@ def _can_wait(bottoms: Cards, state: State, supply: Cards) -> Cards:
 
     Moving aside gains only an empty column, so it can follow any step that does without one.
     That fails for a card whose support might include a king: it needs a column for a moment,
-    and the step may have taken the last one.
+    and the step may have taken the last one. It also fails for a free card, which does not hold
+    its parent in the column, so that the parent may be gone by then.
     """
     chain = latest = KINGS & supply
     while latest:
         latest = children_of(latest) & supply
         chain |= latest
-    return NO_CARDS if chain & state.home else bottoms & ~children_of(chain)
+    return NO_CARDS if chain & state.home else bottoms & ~(children_of(chain) | state.free)
 
 
 @kernel
@@ -193,11 +203,12 @@ def add_steps(
 ) -> int:
     """Write the state's steps from `end` on, and return the new end."""
     ordered, reserve = state.stock & ~reserve, state.stock & reserve
-    supply = reserve | (state.home if worry_back else NO_CARDS)
-    hopeful = maybe_placeable(placeable(free_slots(state), True), state.home, supply)
-    homeward = homeward_cards(state.home, reserve)
+    home = state.home & ~state.free
+    supply = reserve | (home if worry_back else NO_CARDS)
+    hopeful = maybe_placeable(placeable(open_slots(state), True), home, supply)
+    homeward = homeward_cards(state.home, reserve | set_aside(state))
     drawn = _reachable((hopeful | homeward) & ordered, stacking, ordered, reach)
-    uncovered = drawn | (state.tops | state.loose) & cards_of(free_slots(state))
+    uncovered = drawn | (state.tops | state.loose) & (cards_of(open_slots(state)) | state.free)
 
     homeward &= drawn | state.tops | state.loose
     to_tableau = hopeful & (drawn | state.tops)

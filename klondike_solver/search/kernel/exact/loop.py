@@ -9,19 +9,26 @@ a *circle*. A member that fails only because it meets another is not yet lost. S
 kept in a list, and go into the table together when the first of them has been searched out.
 """
 
-from klondike_solver.search.kernel.board.cardsets import NO_CARDS, has
-from klondike_solver.search.kernel.board.deadlock import is_deadlocked
+from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, NO_CARDS, Cards, has
+from klondike_solver.search.kernel.board.deadlock import ANYTHING, is_deadlocked
 from klondike_solver.search.kernel.board.forced import make_forced_moves
-from klondike_solver.search.kernel.board.state import Layout, State, read_layout
-from klondike_solver.search.kernel.board.steps import add_steps, after_step, card_of, spell_step
+from klondike_solver.search.kernel.board.state import NO_CARD, Layout, State, read_layout
+from klondike_solver.search.kernel.board.steps import (
+    HOMEWARD,
+    add_steps,
+    after_step,
+    card_of,
+    spell_step,
+)
 from klondike_solver.search.kernel.board.stock import after_taking, reach_from
-from klondike_solver.search.kernel.exact import order, relaxation, table
+from klondike_solver.search.kernel.exact import drawing, order, relaxation, sleep, table
 from klondike_solver.search.kernel.exact.workspace import (
     OUT_OF_MEMORY,
     OUT_OF_NODES,
     SEARCHING,
     UNWINNABLE,
     WINNABLE,
+    Frame,
     Node,
     Outcome,
     Workspace,
@@ -30,7 +37,7 @@ from klondike_solver.search.kernel.exact.workspace import (
 )
 from klondike_solver.search.kernel.runtime.jit import Array, count, kernel
 
-_FIRST_RUN = 500  # nodes before the first restart
+_FIRST_RUN = 1000  # nodes before the first restart
 _RUN_GROWTH = 10  # each later run also gets the nodes so far, divided by this
 
 
@@ -45,6 +52,8 @@ def search_layouts(
             search.is_started, search.nodes, search.restart_at, search.runs = True, 0, 0, 0
             table.clear(work.table[0], work.arena)
             relaxation.prepare_rungs(work, layout)
+            for aim in range(len(work.blame)):
+                work.blame[aim] = 0
         before = search.nodes
         status = _search(work, layout, min(before + budget, search.max_nodes))
         budget -= search.nodes - before
@@ -68,10 +77,10 @@ def _search(work: Workspace, layout: Layout, pause_at: int) -> int:
             return OUT_OF_MEMORY
         if search.nodes >= search.restart_at:
             node = _restart(work, layout)
-        elif relaxation.is_due(work):
-            node = relaxation.begin(work)
         else:
-            node = _next_child(work)
+            depth = relaxation.depth_due(work)
+            is_due = depth != relaxation.NOT_DUE
+            node = relaxation.begin(work, depth) if is_due else _next_child(work)
 
         if _visit(work, node):
             if search.rung == 0:
@@ -88,7 +97,7 @@ def _restart(work: Workspace, layout: Layout) -> Node:
     search.runs += 1
     search.restart_at = search.nodes + _FIRST_RUN + search.nodes // _RUN_GROWTH
     search.depth, search.rung, search.member_count = -1, 0, 0
-    real.root_depth = real.next_to_relax = 0
+    real.root_depth = search.relax_at = 0
     state = read_layout(layout, work.stacking[0])
     size = count(state.stock & ~real.reserve)
     reach = reach_from(min(layout.waste_size, size), size, search.stride, real.redeals)
@@ -132,29 +141,57 @@ def _visit(work: Workspace, node: Node) -> bool:
         return True
 
     parent = work.frames[max(search.depth, 0)]
-    is_in_circle = worry_back and search.depth >= rung.root_depth and parent.layer == state.layer
+    has_parent = search.depth >= rung.root_depth
+    is_in_circle = worry_back and has_parent and parent.layer == state.layer
     if is_in_circle:
         for member in range(parent.first_member, search.member_count):
             if work.members[member] == key:
                 return False
-    elif is_deadlocked(state, stacking, reserve, worry_back, reach, search.stride, redeals):
-        table.record(work.table[0], work.arena, key, table.lost_fact(reach, redeals, 0))
-        return False
+    else:
+        is_like_parent = has_parent and not fact
+        suspects = _suspects(parent, state, reserve, redeals) if is_like_parent else ANYTHING
+        stride = search.stride
+        if is_deadlocked(state, stacking, reserve, worry_back, reach, stride, redeals, suspects):
+            table.record(work.table[0], work.arena, key, table.lost_fact(reach, redeals, 0))
+            return False
 
     frame = work.frames[search.depth + 1]
-    frame.locked, frame.tops, frame.loose, frame.home, frame.stock, frame.layer = state
+    frame.locked, frame.tops, frame.loose, frame.home, frame.stock, frame.layer, frame.free = state
     frame.reach, frame.redeals, frame.nodes_at_entry = reach, redeals, rung.nodes
-    frame.starts_circle = not is_in_circle
+    frame.starts_circle, frame.unasked = not is_in_circle, rung.easier
     frame.first_member = parent.first_member if is_in_circle else search.member_count
     work.members[search.member_count] = key
     search.member_count += 1
-    frame.first_step = parent.end_step if search.depth >= 0 else 0
-    frame.end_step = add_steps(
-        state, stacking, reserve, worry_back, reach, work.steps, frame.first_step, work.waiting
-    )
+    frame.first_step = parent.end_tried if search.depth >= 0 else 0
+    frame.end_step = _list_steps(work, Node(state, reach, redeals), frame.first_step)
+    frame.end_tried, frame.tried = frame.end_step, NO_CARDS
+    if has_parent:
+        sleep.put_steps_to_sleep(work, parent, frame, reserve)
     order.rate_steps(work, frame, state, reserve)
     search.depth += 1
     return False
+
+
+@kernel
+def _suspects(parent: Frame, state: State, reserve: Cards, redeals: int) -> Cards:
+    """What might have brought on a deadlock: the cards just placed, or drawing in the last pass."""
+    has_drawn = (parent.stock ^ state.stock) & ~reserve != 0
+    return ANYTHING if has_drawn and not redeals else state.loose & ~parent.loose
+
+
+@kernel
+def _list_steps(work: Workspace, node: Node, end: int) -> int:
+    """Write the steps that need trying from `end` on, and return the new end."""
+    search, stacking = work.search[0], work.stacking[0]
+    reserve, worry_back = work.rungs[search.rung].reserve, work.rungs[search.rung].worry_back != 0
+    state, reach, redeals = node
+    reach, forced = drawing.up_to_safe_card(
+        state, stacking, state.stock & ~reserve, worry_back, reach, search.stride, redeals
+    )
+    if forced == NO_CARD:
+        return add_steps(state, stacking, reserve, worry_back, reach, work.steps, end, work.waiting)
+    work.steps[end] = HOMEWARD | forced << CARD_COUNT
+    return end + 1
 
 
 @kernel
@@ -170,7 +207,7 @@ def _backtrack(work: Workspace) -> int:
             continue
         frame = work.frames[search.depth]
         if (
-            frame.end_step == len(work.steps)  # so the frame may lack some of its steps
+            frame.end_tried == len(work.steps)  # so the frame may lack some of its steps
             or search.depth + 1 == len(work.frames)
             or search.member_count == len(work.members)
         ):
@@ -182,7 +219,6 @@ def _backtrack(work: Workspace) -> int:
             for member in range(frame.first_member, search.member_count):
                 table.record(work.table[0], work.arena, work.members[member], fact)
             search.member_count = frame.first_member
-        rung.next_to_relax = min(rung.next_to_relax, search.depth)
         search.depth -= 1
 
 

@@ -32,7 +32,7 @@ STOP = -2  # in place of a step: there is nothing more to play
 @kernel
 def state_in(node: PlanNode) -> State:
     """A node's state."""
-    return State(node.tops, node.tops, node.loose, node.home, node.stock, node.layer)
+    return State(node.tops, node.tops, node.loose, node.home, node.stock, node.layer, NO_CARDS)
 
 
 @kernel
@@ -77,7 +77,7 @@ def _add_node(
     key = key_of(state) | (waste_size << 5 | redeals) << STOCK_SIZE + COLUMNS
     if search.node_count < len(work.plan_nodes) and _is_new(work, key):
         node = work.plan_nodes[search.node_count]
-        _, node.tops, node.loose, node.home, node.stock, node.layer = state
+        _, node.tops, node.loose, node.home, node.stock, node.layer, _ = state
         node.waste_size, node.redeals, node.parent, node.step = waste_size, redeals, parent, step
         search.node_count += 1
 

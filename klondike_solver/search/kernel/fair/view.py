@@ -84,7 +84,7 @@ def read_view(view: View, stacking: Stacking) -> State:
             stacking.bottoms |= NO_CARDS if view.depths[column] else 1 << card
             tops |= 1 << card
             layer |= stacking.weight[card]
-    return State(tops, tops, view.loose, view.home, stock, layer)
+    return State(tops, tops, view.loose, view.home, stock, layer, NO_CARDS)
 
 
 @kernel

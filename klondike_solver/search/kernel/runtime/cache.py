@@ -40,6 +40,7 @@ _OUR_SUFFIXES = (".code", ".writing", ".nbi", ".nbc")
 
 _log = logging.getLogger(__name__)
 _loaded: dict[Callable[..., Any], Any] = {}
+unkept: set[Callable[..., Any]] = set()  # compiled here, but could not be written
 
 
 def compiled(function: Function, *example_arguments: object) -> Function:
@@ -99,9 +100,11 @@ def _compile(function: Callable[..., Any], example_arguments: tuple[object, ...]
         dispatcher.compile(signature)
         _loaded[function] = dispatcher.overloads[signature]
         data = serialize.dumps(_loaded[function]._reduce())
+        unkept.add(function)
         with contextlib.suppress(OSError):
             with replacing(_file_for(function), is_shared=True) as file:
                 file.write(hashlib.sha256(data).digest() + data)
+            unkept.remove(function)
             _prune(cache_directory().parent)
 
 

@@ -14,6 +14,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from klondike_solver.search.kernel.runtime.inlining import helper
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
 
@@ -38,9 +40,7 @@ class Array(Protocol[Item]):
 
 def kernel(function: Function) -> Function:
     """Compile a function that only other kernel code calls."""
-    return cast(
-        Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)(function)
-    )
+    return cast(Function, helper(function, OPTIONS))
 
 
 @functools.cache
@@ -58,6 +58,12 @@ def row_of(count: int) -> np.dtype[Any]:
 def records(record: type[Item], count: int) -> Array[Item]:
     """An array of zeroed records, whose fields are attributes whether compiled or not."""
     return cast(Array[Item], np.zeros(count, dtype_of(cast(Hashable, record))).view(np.recarray))
+
+
+def fields_of(array: Array[Any]) -> Any:
+    """Records as a plain array whose fields go by name, which Python reads far faster."""
+    plain = np.asarray(array)
+    return plain.view(np.dtype((np.void, plain.dtype)))
 
 
 def integers(count: int, dtype: type[np.signedinteger[Any]] = np.int64) -> Array[int]:

@@ -1,0 +1,46 @@
+"""Results under the JSON keys that scripts rely on, for the commands and for ``batch`` alike."""
+
+from typing import Any
+
+from klondike_solver.analysis.hints.advice import Alternative, Hint
+from klondike_solver.analysis.review import Review
+from klondike_solver.deals.positions import format_position
+from klondike_solver.deals.saved_game import SavedGame
+from klondike_solver.game.moves import length_of
+from klondike_solver.game.rules import Rules
+from klondike_solver.search.results import Result
+
+Json = dict[str, Any]
+
+
+def rules_json(rules: Rules) -> Json:
+    """A rule set under the keys that every command uses."""
+    return dict(vars(rules))
+
+
+def result_json(result: Result, rules: Rules) -> Json:
+    """What ``solve`` found."""
+    fields = {"verdict": result.verdict, "moves": result.moves, "length": result.length}
+    return fields | vars(result) | rules_json(rules)
+
+
+def hint_json(advice: Hint, rules: Rules) -> Json:
+    """A hint, less the fields of the other mode."""
+
+    def present(each: Hint | Alternative) -> Json:
+        return {name: value for name, value in vars(each).items() if value is not None}
+
+    alternatives = [present(each) for each in advice.alternatives]
+    return present(advice) | {"alternatives": alternatives} | rules_json(rules)
+
+
+def review_json(review: Review, rules: Rules) -> Json:
+    """What ``review`` found."""
+    return vars(review) | rules_json(rules)
+
+
+def game_json(game: SavedGame) -> Json:
+    """A game's moves, and where they lead."""
+    end = game.position
+    fields = {"won": end.is_won, "score": end.score, "position": format_position(end)}
+    return fields | {"moves": game.moves, "length": length_of(game.moves)} | rules_json(end.rules)
