@@ -78,7 +78,11 @@ def test_only_higher_limits_retry_and_only_the_unknown_deals(out, tmp_path, work
 def test_a_retry_that_is_stopped_at_once_leaves_the_file_as_it_was(out, tmp_path):
     """Here every row of one rule set is to be retried, and no row of the other."""
     rule_sets, seeds = [ks.Rules(1), ks.Rules(1, passes=1)], [2, 3]
-    first = ks.win_rates(rule_sets, seeds, out=out, limits=ks.Limits(max_nodes=200))
+    enough_for_the_first = max(
+        ks.solve(ks.deal(s, rule_sets[0]), effort="quick").nodes for s in seeds
+    )
+    limits = ks.Limits(max_nodes=enough_for_the_first + 1)
+    first = ks.win_rates(rule_sets, seeds, out=out, limits=limits)
     assert [result.unknown for result in first.results] == [0, 2]
     before, cancel = out.read_bytes(), threading.Event()
     cancel.set()

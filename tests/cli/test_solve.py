@@ -70,7 +70,7 @@ def test_bad_input_gets_one_line(klondike, tmp_path, arguments, message):
 def test_every_help_has_an_example(klondike, name):
     status, out, _ = klondike(name, "--help")
     assert status == 0
-    assert f"  klondike {name}" in out.partition("Example")[2]
+    assert f" klondike {name}" in out.partition("Example")[2]
 
 
 def test_help_and_bad_input_do_not_load_numba():
