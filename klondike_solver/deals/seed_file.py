@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from klondike_solver.deals.files.decoding import streamed_lines
-from klondike_solver.deals.files.lines import source_line
+from klondike_solver.deals.files.lines import SourceLine, source_line
 from klondike_solver.deals.files.notices import Notices
 from klondike_solver.deals.files.paths import StrPath, name_of, naming_file
 from klondike_solver.deals.parsing import rule_lines
@@ -18,6 +18,7 @@ _LONGEST_LINE = 50_000_000
 _NUMBER_SIGN = re.compile(r"#(?=(?:ms)?[0-9])", re.IGNORECASE)  # as PySolFC writes, so no comment
 _LABEL = re.compile(r"\bseeds?[ :=]+(?=[0-9])", re.IGNORECASE)
 _HEADINGS = re.compile(r'(?=.*(seed|deal|game))"?\w+"?([,;]"?\w+"?)+', re.IGNORECASE)
+_THOUSANDS = re.compile(r'("?)[0-9]{1,3}(,[0-9]{3})+\1')  # a spreadsheet saves "4,711" in quotes
 
 
 def read_seeds(path: StrPath, shuffle: str, rule_sets: Sequence[Rules]) -> str:
@@ -38,6 +39,7 @@ def read_seeds(path: StrPath, shuffle: str, rule_sets: Sequence[Rules]) -> str:
                     raise line.error("this file has several columns; keep only that of the seeds")
                 notices.skip_title(line)
             else:
+                _query_thousands(line, notices)
                 with line.named_in_errors():
                     for part in (range_in(word, shuffle) for word in words):
                         count += check(part[-1]) - check(part[0]) + 1
@@ -49,3 +51,11 @@ def read_seeds(path: StrPath, shuffle: str, rule_sets: Sequence[Rules]) -> str:
         notices.add(f"{repeats:,} of the seeds came up again, and each counts once")
     notices.log(*rule_sets)
     return text
+
+
+def _query_thousands(line: SourceLine, notices: Notices) -> None:
+    if match := _THOUSANDS.fullmatch(line.text):
+        advice = f"if it is one seed, write {re.sub('[^0-9]', '', line.text)}"
+        if match[1]:
+            raise line.error(f"{line.text} could be one seed or several; {advice}")
+        notices.add(f"{line.place}: read {line.text} as several seeds; {advice}")

@@ -150,6 +150,7 @@ def test_a_file_of_seeds(klondike, tmp_path, text):
         ("1 2\n3 x", "seeds: line 2: 'x' is not a seed"),
         ("1\n99999999999", "line 2: seed 99999999999 is out of range"),
         ("1,000", "line 1: '000' looks like part of a number"),
+        ('5\n"4,711"', 'line 2: "4,711" could be one seed or several'),
         ("ms24", "--shuffle pysol-ms"),
         ("Draw 1\n5", "line 1: 'Draw 1' does not fit"),
         ("seed,won\n5,1", "line 1: this file has several columns"),
@@ -159,6 +160,13 @@ def test_a_file_of_seeds(klondike, tmp_path, text):
 def test_a_bad_file_of_seeds(klondike, tmp_path, text, message):
     (tmp_path / "seeds").write_text(text)
     assert message in klondike("stats", "--seeds-file", "seeds").error
+
+
+def test_seeds_that_look_like_one_number_get_a_notice(klondike, tmp_path):
+    (tmp_path / "seeds").write_text("5\n4,711")
+    run = klondike("stats", "--seeds-file", "seeds", "--draw", 1, "--json")
+    assert run.json["results"][0]["deals"] == 3
+    assert "line 2: read 4,711 as several seeds; if it is one seed, write 4711" in run.err
 
 
 def test_a_file_of_pysols_numbers(tmp_path):
