@@ -67,3 +67,12 @@ def test_a_win_that_does_not_replay_is_our_bug(klondike, monkeypatch, command):
     status, out, err = klondike(*command.split())
     assert (status, out, "bug in klondike-solver" in err) == (70, "", True)
     assert ks.format_position(ks.deal(2)) in err
+
+
+def test_a_study_ends_quietly_where_processes_are_spawned():
+    program = (
+        "import multiprocessing; multiprocessing.set_start_method('spawn');"
+        "from klondike_solver.cli.main import main; main()"
+    )
+    _, notices = output_of([sys.executable, "-c", program, "stats", "--seeds", "1..30"])
+    assert "leaked" not in notices

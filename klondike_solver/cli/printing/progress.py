@@ -1,6 +1,7 @@
 """The progress bar."""
 
 import sys
+import threading
 from typing import Any
 
 from klondike_solver.analysis.studies.tally import Study
@@ -20,6 +21,8 @@ class StudyProgress:
         if self._bar is None:
             from tqdm import tqdm
 
+            # Its own lock is a semaphore, which macOS and Python 3.14 report as leaked at exit.
+            tqdm.set_lock(threading.RLock())
             self._bar = tqdm(
                 total=study.total,
                 initial=study.done,
