@@ -38,9 +38,10 @@ def deck_of(seed: int) -> list[Card]:
 
 def _mersenne_twister(seed: int) -> random.Random:
     """MT19937 seeded as C++ seeds it, which is not how Python does."""
-    state = [seed]
+    state, word = [seed], seed
     for index in range(1, _STATE_WORDS):
-        state.append((SEEDING_MULTIPLIER * (state[-1] ^ (state[-1] >> 30)) + index) % 2**32)
+        word = (SEEDING_MULTIPLIER * (word ^ (word >> 30)) + index) & 0xFFFFFFFF
+        state.append(word)
     generator = random.Random(0)
     generator.setstate((generator.VERSION, (*state, _STATE_WORDS), None))
     return generator
