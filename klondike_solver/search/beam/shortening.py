@@ -15,6 +15,7 @@ _HEAD_STARTS = (4, 8, 14, 22, 32, 48)  # card moves
 
 # The usual ranking drops lines that play stock cards early, when the gain comes only much later.
 # No width that fits in memory makes up for that, so each wide sweep is also made with this one.
+# That waits until the next wider sweep has failed to be a proof, so as not to delay most proofs.
 _STOCK_FIRST = Ranking(face_down=4, stock=12)
 _WIDE = 50_000
 
@@ -69,11 +70,13 @@ def ever_shorter(
     best = shortened(beam, position, moves, width, clock)
     yield best
     while not best.minimal and not best.limit:
-        width = min(_WIDENING * width, beam.widest)
-        before = best.moves
-        for ranking in (USUAL_RANKING, _STOCK_FIRST) if width >= _WIDE else (USUAL_RANKING,):
+        narrower, width = width, min(_WIDENING * width, beam.widest)
+        before, sweeps = best.moves, [(width, USUAL_RANKING)]
+        if narrower >= _WIDE:
+            sweeps.append((narrower, _STOCK_FIRST))
+        for size, ranking in sweeps:
             length = length_of(best.moves)
-            found, is_exhaustive, limit = beam.sweep(position, length, width, clock, (), ranking)
+            found, is_exhaustive, limit = beam.sweep(position, length, size, clock, (), ranking)
             best = Shortened(found or best.moves, is_exhaustive, limit)
             yield best
             if is_exhaustive or limit:
