@@ -132,7 +132,7 @@ def stopped(command, out, how):
     """Run a command until it has added more than one chunk to its file, then signal it."""
     size = max(out.stat().st_size if out.exists() else 0, 100)
     process = start(command)
-    while process.poll() is None and not (out.exists() and out.stat().st_size > size + 40_000):
+    while process.poll() is None and not (out.exists() and out.stat().st_size > size + 80_000):
         time.sleep(0.01)
     process.send_signal(how)
     return *process.communicate(timeout=60), process.returncode
@@ -140,12 +140,12 @@ def stopped(command, out, how):
 
 @posix_only
 def test_ctrl_c_reports_and_a_kill_loses_nothing(out, tmp_path):
-    command = [*KLONDIKE, "stats", "--seeds", "1..2500", "--jobs", "1", "--out", out]
+    command = [*KLONDIKE, "stats", "--seeds", "1..5000", "--jobs", "1", "--out", out]
     report, message, status = stopped(command, out, signal.SIGINT)
     assert (status, "Draw 3" in report, "carries on" in message) == (130, True, True)
     assert stopped(command, out, signal.SIGKILL)[2] == -signal.SIGKILL
     output_of(command)
-    assert rows_in(out) == clean_rows(tmp_path, "1..2500")
+    assert rows_in(out) == clean_rows(tmp_path, "1..5000")
 
 
 @posix_only
