@@ -6,14 +6,15 @@ The names below are the whole public API. Everything in the subpackages may chan
 import logging
 
 from klondike_solver.analysis.bench import Timing, bench
-from klondike_solver.analysis.generate import Difficulty, WinnableDeal, generate
+from klondike_solver.analysis.generate import WinnableDeal, generate
+from klondike_solver.analysis.grades import Difficulty, Grade, grade
 from klondike_solver.analysis.hints.advice import Alternative, Hint
 from klondike_solver.analysis.hints.hint import hint
 from klondike_solver.analysis.review import Review, ReviewOutcome, review
 from klondike_solver.analysis.studies.plot import plot
 from klondike_solver.analysis.studies.rows import Player
 from klondike_solver.analysis.studies.study import win_rates
-from klondike_solver.analysis.studies.tally import Comparison, Study, WinRate
+from klondike_solver.analysis.studies.tally import Comparison, Mean, Study, WinRate
 from klondike_solver.analysis.verdicts import decide_all
 from klondike_solver.deals.moves.lists import parse_moves
 from klondike_solver.deals.positions import format_position, parse_position, read_position
@@ -33,8 +34,9 @@ from klondike_solver.game.errors import (
 from klondike_solver.game.moves import Move, MoveKind
 from klondike_solver.game.position import Column, Position
 from klondike_solver.game.rules import Rules, Scoring
+from klondike_solver.search.best_score import best_score
 from klondike_solver.search.limits import Limit, Limits
-from klondike_solver.search.results import Result, Verdict
+from klondike_solver.search.results import BestScore, Result, Verdict
 from klondike_solver.search.solver import Effort, decide, solve
 from klondike_solver.version import __version__
 
@@ -43,16 +45,19 @@ logging.getLogger(__name__).addHandler(logging.NullHandler())
 __all__ = [
     "DECK",
     "Alternative",
+    "BestScore",
     "Card",
     "ClusterError",
     "Column",
     "Comparison",
     "Difficulty",
     "Effort",
+    "Grade",
     "Hint",
     "KlondikeError",
     "Limit",
     "Limits",
+    "Mean",
     "MissingExtraError",
     "Move",
     "MoveError",
@@ -76,11 +81,13 @@ __all__ = [
     "WinnableDeal",
     "__version__",
     "bench",
+    "best_score",
     "deal",
     "decide",
     "decide_all",
     "format_position",
     "generate",
+    "grade",
     "hint",
     "parse_moves",
     "parse_position",

@@ -58,3 +58,51 @@ def shortest_length(position, most_states=1_000_000):
             else:
                 queue.append((length + 1, position.play(move)))
     return None
+
+
+def most_home(position, most_states=1_000_000):
+    """The most cards on the foundations in any position that can be reached."""
+    seen, stack, most = {identity(position)}, [position], 0
+    while stack and most < 52:
+        position = stack.pop()
+        most = max(most, sum(position.foundations))
+        for move in sorted(position.legal_moves(), key=lambda move: _eagerness(position, move)):
+            if (key := identity(child := position.play(move))) not in seen:
+                seen.add(key)
+                stack.append(child)
+        if len(seen) > most_states:
+            raise TooLargeError
+    return most
+
+
+def best_winning_score(position, at_least=0, most_states=1_000_000):
+    """Search each position again whenever it is reached with a higher score. None if no win.
+
+    Only a position that cannot reach `at_least` is passed over. Without that, worrying back would
+    make every search too large.
+    """
+
+    def key_of(each):
+        return identity(each), min(each.pass_number, 3)  # from the third on, all redeals cost
+
+    scores, queue, wins = {key_of(position): position.score}, deque([position]), []
+    while queue:
+        position = queue.popleft()
+        if position.is_won:
+            wins.append(position.score)
+        elif position.score == scores[key_of(position)]:
+            for child in map(position.play, position.legal_moves()):
+                is_better = child.score > scores.get(key := key_of(child), -1)
+                if is_better and _most_points(child) >= at_least:
+                    scores[key] = child.score
+                    queue.append(child)
+        if len(scores) > most_states:
+            raise TooLargeError
+    return max(wins, default=None)
+
+
+def _most_points(position):
+    """Every point that is left is earned, perhaps after the whole of home has come back at 0."""
+    hidden = sum(len(down) for down, _ in position.columns) + len(position.stock + position.waste)
+    on_top = position.score + 10 * (52 - sum(position.foundations))
+    return max(on_top, 520 if position.rules.worry_back else 0) + 5 * hidden

@@ -1,15 +1,19 @@
 """The brute-force comparisons at full length: ``python -m tests.long_run verdicts 100000``.
 
-``lengths 2000`` checks shortest solutions instead.
+``lengths 2000`` checks shortest solutions instead, ``homes 20000`` the most cards home, and
+``scores 2000`` standard scores that are called optimal.
 """
 
 import collections
+import dataclasses
 import itertools
+import random
 import sys
 
 import klondike_solver as ks
+from klondike_solver.game.scoring import Event, free_redeals, redeal_cost
 from tests import brute_force
-from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins
+from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins, shared_search
 from tests.positions import tight_pair
 
 MOST_STATES = 250
@@ -41,12 +45,75 @@ def check_length(position):
     return "won"
 
 
+def check_most_home(position):
+    """Compare the most cards home in a lost position, and the line to them, with brute force."""
+    if kernel_says_winnable(position):
+        return "no loss"
+    try:
+        expected = brute_force.most_home(position, MOST_STATES_BREADTH_FIRST)
+    except brute_force.TooLargeError:
+        return "too large"
+    result = ks.best_score(position)
+    reached = sum(position.play(*result.moves).foundations)
+    with eager_ladder():
+        eagerly = shared_search().decide(position, ks.Limits(), counts_home=True).cards_home
+    assert result.optimal, ks.format_position(position)
+    assert result.cards_home == reached == eagerly == expected, ks.format_position(position)
+    return "lost"
+
+
+def check_score(position):
+    """Compare a standard score that is called optimal with brute force.
+
+    Without worrying back the score starts low, and mostly with no free redeal, so that the floor
+    matters. With it, only a high score leaves a search small enough.
+    """
+    rng = random.Random(ks.format_position(position))
+    if position.rules.worry_back:
+        position = dataclasses.replace(position, score=rng.choice([520, 560, 700]))
+    else:
+        rules = dataclasses.replace(position.rules, passes=rng.choice([None, None, 4, 5]))
+        score, pass_number = rng.choice([0, 0, 5, 10, 15, 40]), rng.choice([1, 2, 3, 3, 3])
+        position = dataclasses.replace(position, rules=rules, score=score, pass_number=pass_number)
+    result = ks.best_score(position)
+    if not (result.verdict is ks.Verdict.WINNABLE and result.optimal):
+        return "no proved win"
+    try:
+        expected = brute_force.best_winning_score(position, result.score, MOST_STATES_BREADTH_FIRST)
+    except brute_force.TooLargeError:
+        return "too large"
+    assert position.play(*result.moves).score == result.score == expected, ks.format_position(
+        position
+    )
+    return "won by the floor" if _uses_floor(position, result.moves) else "won"
+
+
+def _uses_floor(position, moves):
+    for move in moves:
+        cost = -Event.FOUNDATION_TO_COLUMN.points * position.is_home(move.card)
+        if move.kind is ks.MoveKind.REDEAL and not free_redeals(
+            position.pass_number, position.rules
+        ):
+            cost = redeal_cost(position.rules)
+        if cost > position.score:
+            return True
+        position = position.play(move)
+    return False
+
+
+CHECKS = {
+    "verdicts": check_verdict,
+    "lengths": check_length,
+    "homes": check_most_home,
+    "scores": check_score,
+}
+
+
 def main(name, count):
-    check = {"verdicts": check_verdict, "lengths": check_length}[name]
-    outcomes = collections.Counter()
+    check, outcomes = CHECKS[name], collections.Counter()
     for seed in itertools.count():
         outcomes.update(map(check, tight_pair(seed, kernel_says_winnable, 7, 12)))
-        if outcomes["won"] + outcomes["lost"] >= int(count):
+        if outcomes["won"] + outcomes["won by the floor"] + outcomes["lost"] >= int(count):
             print(f"All agree: {dict(outcomes)}")
             return
 

@@ -25,7 +25,8 @@ class Timing:
 def bench(seeds: Seeds = BENCH_SEEDS) -> tuple[Timing, ...]:
     """Time Draw 1 and Draw 3 on one core: shuffling and deciding, but not compiling."""
     with importing():
-        from klondike_solver.analysis.studies.workers.chunks import decisions
+        import numpy as np
+
         from klondike_solver.deals.sources import SeededDeals
         from klondike_solver.search.exact.driver import exact_search
 
@@ -35,7 +36,8 @@ def bench(seeds: Seeds = BENCH_SEEDS) -> tuple[Timing, ...]:
     for rules in BOTH_DRAWS:
         start, nodes = time.perf_counter(), 0
         for block in source.blocks():
-            nodes += sum(each.nodes for each in decisions(exact, block.decks, rules, NO_LIMITS))
+            found = exact.decide_decks(np.asarray(block.decks), rules, NO_LIMITS)
+            nodes += sum(each.nodes for each in found)
         seconds = time.perf_counter() - start
         timings.append(Timing(rules=rules, deals=source.count, nodes=nodes, seconds=seconds))
     return tuple(timings)

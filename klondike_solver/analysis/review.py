@@ -56,7 +56,7 @@ def review(
 
 def _unfinished_game(position: Position, moves: list[Move | str], limits: Limits) -> Review:
     with importing():
-        from klondike_solver.analysis.hints.exact import PerfectPlayer
+        from klondike_solver.analysis.hints.perfect_player import PerfectPlayer
 
     player = PerfectPlayer(limits)
     positions = list(accumulate(moves, Position.play, initial=position))

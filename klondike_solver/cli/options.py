@@ -62,6 +62,9 @@ def gathered(name: str, build: Callable[..., Any], names: tuple[str, ...]) -> De
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Write the result as JSON.")
+deals_option = click.option(
+    "--deals", type=FILE, metavar="FILE", help="Use this file's deals, 156 digits a line."
+)
 shuffle_option = click.option(
     "--shuffle",
     type=choice_of(SHUFFLES),

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from types import UnionType
 from typing import Any, NamedTuple
 
+from klondike_solver.analysis.grades import grade
 from klondike_solver.analysis.hints.hint import hint
 from klondike_solver.analysis.review import review
 from klondike_solver.cli.game_input import seeded_game, with_moves
@@ -16,6 +17,7 @@ from klondike_solver.deals.parsing.titles import suggestion
 from klondike_solver.deals.positions import parse_game
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.errors import KlondikeError, quoted
+from klondike_solver.search.best_score import best_score
 from klondike_solver.search.limits import Limits
 from klondike_solver.search.solver import Effort, decide, solve
 
@@ -24,6 +26,7 @@ Keys = dict[str, type | UnionType]
 _RULES: Keys = {"draw": int, "passes": int | str, "worry_back": bool, "scoring": str}
 _GAME: Keys = {"position": str, "seed": int | str, "shuffle": str, "moves": str | list} | _RULES
 _LIMITS: Keys = {"max_nodes": int, "time_limit": int | float, "memory": int}
+_GOALS: Keys = {"quick": bool, "shortest": bool, "best_score": bool}
 
 
 class _Command(NamedTuple):
@@ -38,25 +41,33 @@ def _decide(game: SavedGame, limits: Limits, _request: Json) -> Json:
 
 def _solve(game: SavedGame, limits: Limits, request: Json) -> Json:
     efforts = [each for each in Effort if request.get(each)] or [Effort.SHORT]
-    if efforts[1:]:
-        raise KlondikeError("give quick or shortest, not both")
+    if sum(bool(request.get(each)) for each in _GOALS) > 1:
+        raise KlondikeError("give only one of quick, shortest and best_score")
+    if request.get("best_score"):
+        return answers.result_json(best_score(game.position, limits=limits), game.start.rules)
     result = solve(game.position, effort=efforts[0], limits=limits)
     return answers.result_json(result, game.start.rules)
 
 
 def _hint(game: SavedGame, limits: Limits, request: Json) -> Json:
-    advice = hint(game.position, fair=bool(request.get("fair")), limits=limits)
+    fair, for_score = bool(request.get("fair")), bool(request.get("best_score"))
+    advice = hint(game.position, fair=fair, best_score=for_score, limits=limits)
     return answers.hint_json(advice, game.start.rules)
 
 
+def _grade(game: SavedGame, limits: Limits, _request: Json) -> Json:
+    return answers.fields_json(grade(game.position, limits=limits), game.start.rules)
+
+
 def _review(game: SavedGame, limits: Limits, _request: Json) -> Json:
-    return answers.review_json(review(game.start, game.moves, limits=limits), game.start.rules)
+    return answers.fields_json(review(game.start, game.moves, limits=limits), game.start.rules)
 
 
 COMMANDS = {
     "decide": _Command(_decide, _LIMITS),
-    "solve": _Command(_solve, _LIMITS | {"quick": bool, "shortest": bool}),
-    "hint": _Command(_hint, _LIMITS | {"fair": bool}),
+    "solve": _Command(_solve, _LIMITS | _GOALS),
+    "hint": _Command(_hint, _LIMITS | {"fair": bool, "best_score": bool}),
+    "grade": _Command(_grade, _LIMITS),
     "review": _Command(_review, _LIMITS, plays_solution=True),
     "replay": _Command(lambda game, *_: answers.game_json(game), {}, plays_solution=True),
 }

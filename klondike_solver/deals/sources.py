@@ -5,8 +5,9 @@ import functools
 import hashlib
 import itertools
 import logging
+import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from klondike_solver.deals.files.lines import SourceLine, source_line
 from klondike_solver.deals.files.notices import Notices
 from klondike_solver.deals.files.paths import StrPath, name_of, naming_file
 from klondike_solver.deals.formats import digits, text
-from klondike_solver.deals.own_deals import Deals
+from klondike_solver.deals.own_deals import Deal, Deals, checked
 from klondike_solver.deals.parsing import rule_lines
 from klondike_solver.deals.parsing.titles import is_title
 from klondike_solver.deals.shuffles import sampling
@@ -157,6 +158,15 @@ class ListedDeals:
 
 # Deals that have been checked. A source's `name` says which deal each number stands for.
 DealSource = SeededDeals | FiledDeals | ListedDeals
+
+
+def own_source(deals: StrPath | Iterable[Deal], rule_sets: Sequence[Rules]) -> DealSource:
+    """A user's own deals: a file, or anything that `checked` takes."""
+    if isinstance(deals, str | os.PathLike):
+        return FiledDeals(deals, rule_sets)
+    if not len(own := checked(deals)):
+        raise PositionError("there are no deals")
+    return ListedDeals(own)
 
 
 def _name_from(digest: str) -> str:

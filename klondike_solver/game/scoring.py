@@ -35,9 +35,18 @@ def score_after(score: int, event: Event, rules: Rules) -> int:
     return max(0, score + event.points)
 
 
+def redeal_cost(rules: Rules) -> int:
+    """The standard points that a redeal costs, once the free ones are used up."""
+    return 100 if rules.draw == 1 else 20
+
+
+def free_redeals(pass_number: int, rules: Rules) -> int:
+    """How many more redeals cost no standard points."""
+    return 0 if rules.draw == 1 else max(_FREE_PASSES - pass_number, 0)
+
+
 def score_after_redeal(score: int, new_pass: int, rules: Rules) -> int:
     """The score once the waste has been turned over to begin pass number `new_pass`."""
-    if rules.scoring is Scoring.VEGAS:
+    if rules.scoring is Scoring.VEGAS or free_redeals(new_pass - 1, rules):
         return score
-    cost = 100 if rules.draw == 1 else 20 if new_pass > _FREE_PASSES else 0
-    return max(0, score - cost)
+    return max(0, score - redeal_cost(rules))

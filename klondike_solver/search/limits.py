@@ -9,7 +9,7 @@ from numbers import Real
 from klondike_solver.game.errors import RulesError, expect
 
 DEFAULT_MEMORY = 64
-SHORT_MEMORY = 16  # for the beam search, unless it is after the shortest win
+SHORT_MEMORY = 16  # for the beam search, unless it is to keep on until a limit
 SLICE = 20_000  # the nodes between two looks at the clock: a few milliseconds
 
 
@@ -72,11 +72,14 @@ class Clock:
         """The time so far."""
         return time.perf_counter() - self._start
 
-    def limits_left(self) -> Limits:
+    def limits_left(self, nodes_so_far: int = 0) -> Limits:
         """The limits for a search that starts now, and shares this clock's time."""
-        if self.limits.time_limit is None:
-            return self.limits
-        return replace(self.limits, time_limit=max(self.limits.time_limit - self.seconds, 1e-9))
+        limits = self.limits
+        if limits.max_nodes and nodes_so_far:
+            limits = replace(limits, max_nodes=max(limits.max_nodes - nodes_so_far, 1))
+        if limits.time_limit:
+            limits = replace(limits, time_limit=max(limits.time_limit - self.seconds, 1e-9))
+        return limits
 
     def limit_reached(self) -> Limit | None:
         """Why the work must stop now, if it must."""

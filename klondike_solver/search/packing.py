@@ -28,6 +28,11 @@ def set_of(cards: Iterable[Card]) -> Cards:
     return sum(1 << _BITS[card] for card in cards if card.is_known)
 
 
+def home_of(heights: Sequence[int]) -> Cards:
+    """The cards on foundations of these heights."""
+    return sum(sets[height] for sets, height in zip(_FOUNDATIONS, heights, strict=True))
+
+
 def redeals_of(position: Position) -> int:
     """The redeals left, or `UNLIMITED` if they cannot run out: a stock card needs at most one."""
     left, stock_size = position.redeals_left, len(position.stock) + len(position.waste)
@@ -40,10 +45,7 @@ def layout_numbers(position: Position) -> list[int]:
     for down, up in position.columns:
         cards += (*down, *up[:1], *_PADDING)[:LOCKED_PER_COLUMN]
     cards += (*position.waste, *position.stock, *_PADDING)[:STOCK_SIZE]
-    home = sum(
-        sets[height] for sets, height in zip(_FOUNDATIONS, position.foundations, strict=True)
-    )
-    return [*map(_BITS.__getitem__, cards), len(position.waste), home]
+    return [*map(_BITS.__getitem__, cards), len(position.waste), home_of(position.foundations)]
 
 
 def pack_positions(positions: Sequence[Position]) -> Array[Layout]:

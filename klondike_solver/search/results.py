@@ -35,3 +35,15 @@ class Result:
     def length(self) -> int:
         """The number of moves, not counting redeals."""
         return length_of(self.moves)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BestScore(Result):
+    """The highest-scoring win found or, in a lost game, a line that gets the most cards home.
+
+    `cards_home` is the count after `moves`. `optimal` is true only by proof: no win scores more or,
+    in a lost game, no line gets more cards home.
+    """
+
+    cards_home: int
+    optimal: bool = False

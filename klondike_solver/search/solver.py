@@ -114,7 +114,7 @@ def _first_win(position: Position, limits: Limits) -> Result:
         from klondike_solver.search.lines.tidying import tidy_win
 
     clock = Clock(limits)
-    verdict, limit, nodes = exact.decide(position, limits)
+    verdict, limit, nodes, _ = exact.decide(position, limits)
     win = tidy_win(position, exact.winning_steps()) if verdict is Verdict.WINNABLE else None
     return Result(
         verdict=verdict,

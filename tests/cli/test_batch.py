@@ -72,7 +72,7 @@ def test_decide_gives_only_a_verdict(ask):
         ({"command": "decide", "seed": 1, "moves": [3]}, "a list like"),
         ({"command": "decide", "seed": 1, "memory": 10**30}, "memory"),
         ({"command": "decide", "position": "5H 8S TS 9H TH 8C 2D"}, "unknown"),
-        ({"command": "solve", "seed": 1, "quick": True, "shortest": True}, "not both"),
+        ({"command": "solve", "seed": 1, "quick": True, "shortest": True}, "only one of"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

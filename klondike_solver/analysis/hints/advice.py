@@ -24,6 +24,9 @@ class Hint:
     `text` is `moves` in a player's words, and `reason` is what they achieve. An exact hint has the
     position's `verdict`. A fair one has a `winnable_share`: the share of the possible layouts that
     stay winnable after `moves`, which is an upper bound on the player's chance.
+
+    In a lost position, `most_home` is the most cards that can get home, by proof. A hint for the
+    best score has the `score` that its line ends with.
     """
 
     mode: Literal["exact", "fair"]
@@ -33,3 +36,5 @@ class Hint:
     verdict: Verdict | None = None
     winnable_share: float | None = None
     alternatives: tuple[Alternative, ...] = ()
+    most_home: int | None = None
+    score: int | None = None

@@ -3,6 +3,7 @@
 from klondike_solver.analysis.hints.advice import Alternative, Hint
 from klondike_solver.analysis.hints.reasons import reason_for
 from klondike_solver.analysis.wording import in_words
+from klondike_solver.game.moves import length_of
 from klondike_solver.game.position import Position
 from klondike_solver.game.view import players_view
 from klondike_solver.search.exact.driver import ExactSearch, exact_search
@@ -45,13 +46,15 @@ def has_useful_move(position: Position, limits: Limits) -> bool:
 
 def play_fairly(
     position: Position, exact: ExactSearch, fair: FairSearch, limits: Limits
-) -> Position:
-    """Make the moves of each fair hint until there are none, and return where that ends.
+) -> tuple[Position, int]:
+    """Make the moves of each fair hint until there are none, and return the end and the length.
 
     The limits are turned into a node budget, so the game does not depend on the machine.
     """
     clock = Clock(Limits(cancel=limits.cancel))
     player = FairPlayer(exact, fair, game_budget(limits, position.rules), clock)
+    length = 0
     while not clock.limit_reached() and (line := player.line(players_view(position))):
-        position = position.play(*first_play(line))
-    return position
+        moves = first_play(line)
+        position, length = position.play(*moves), length + length_of(moves)
+    return position, length

@@ -2,27 +2,37 @@
 
 from klondike_solver.analysis.hints.advice import Hint
 from klondike_solver.game.cards import UNKNOWN
-from klondike_solver.game.errors import UnknownCardsError, our_own_moves
+from klondike_solver.game.errors import RulesError, UnknownCardsError, our_own_moves
 from klondike_solver.game.position import Position, expect_position
-from klondike_solver.game.view import players_view, with_face_down_cards_hidden
+from klondike_solver.game.view import filled_in, players_view, with_face_down_cards_hidden
 from klondike_solver.search.limits import NO_LIMITS, Limits, expect_limits
 from klondike_solver.system.loading import importing
 
 
-def hint(position: Position, *, fair: bool = False, limits: Limits = NO_LIMITS) -> Hint:
+def hint(
+    position: Position, *, fair: bool = False, best_score: bool = False, limits: Limits = NO_LIMITS
+) -> Hint:
     """What to play now. The time limit is for the whole hint, and lengthens a fair one's search.
 
-    The hint is fair, and looks at no face-down card, if `fair` is set or any card is ``??``.
+    The hint is fair, and looks at no face-down card, if `fair` is set or any card is ``??``. With
+    `best_score` it plays for points, which needs every card.
     """
     expect_position(position)
     expect_limits(limits)
+    if best_score and fair:
+        raise RulesError("a hint for the best score knows every card, so it cannot be fair")
+    if best_score and (count := len(position.unknown_cards)) > 1:
+        raise UnknownCardsError(
+            f"{count} cards are unknown (??), and the best score needs every card"
+        )
+    position = filled_in(position) if best_score else position
     view = view_for_hint(position, fair)
     with our_own_moves(position):
         if view is None:
             with importing():
                 from klondike_solver.analysis.hints.exact import exact_hint
 
-            return exact_hint(position, limits)
+            return exact_hint(position, limits, best_score)
         with importing():
             from klondike_solver.analysis.hints.fair import fair_hint
 

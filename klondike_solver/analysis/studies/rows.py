@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from klondike_solver.game.rules import Rules
+from klondike_solver.game.rules import Rules, Scoring
 from klondike_solver.search.limits import Limit, Limits
 from klondike_solver.search.results import Verdict
 
@@ -28,6 +28,19 @@ OUTCOMES: dict[Player, tuple[str, ...]] = {
 WON, LOST, UNKNOWN = range(3)
 
 
+class Measure(StrEnum):
+    """Something more to record for each deal. They go in this order."""
+
+    LENGTH = "length"
+    BEST_SCORE = "best_score"
+    HOME = "home"
+    DIFFICULTY = "difficulty"
+    SECONDS = "seconds"
+
+
+Value = int | float | str | None
+
+
 class Variant(NamedTuple):
     """A rule set and who plays by it. A study gives one win rate for each."""
 
@@ -42,11 +55,20 @@ class Job:
     variants: tuple[Variant, ...]
     limits: Limits
     verify: bool = False
+    measures: tuple[Measure, ...] = ()
 
     @property
     def has_fair_player(self) -> bool:
         """Whether any of the games are played by fair hints."""
         return any(each.player is Player.FAIR for each in self.variants)
+
+    @property
+    def runs_beam(self) -> bool:
+        """Whether a measure needs a short or high-scoring win, which takes far longer to find."""
+        has_points = any(rules.scoring is Scoring.STANDARD for rules, _ in self.variants)
+        return Measure.LENGTH in self.measures or (
+            Measure.BEST_SCORE in self.measures and has_points
+        )
 
 
 class Chunk(NamedTuple):
@@ -66,3 +88,4 @@ class Row(NamedTuple):
     nodes: int
     limit: Limit | None = None
     score: int | None = None
+    values: tuple[Value, ...] = ()  # one for each of the job's measures

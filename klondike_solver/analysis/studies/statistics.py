@@ -29,6 +29,15 @@ def paired_interval(only_first: int, only_second: int, pairs: int) -> Interval:
     return max(first - second - spread, -1.0), min(first - second + spread, 1.0)
 
 
+def mean_interval(count: int, total: float, total_of_squares: float) -> Interval | None:
+    """The normal interval for a mean. One value gives none."""
+    if count < 2:
+        return None
+    variance = max(count * total_of_squares - total * total, 0) / (count * (count - 1))
+    spread = Z * math.sqrt(variance / count)
+    return total / count - spread, total / count + spread
+
+
 def deals_for_precision(half_width: float, expected_rate: float | None) -> int:
     """Enough deals for an interval this narrow, even if the rate is a little nearer to a half."""
     distance = 0.0 if expected_rate is None else abs(expected_rate - 0.5)

@@ -1,14 +1,13 @@
 """Measure win rates."""
 
 import contextlib
-import os
 from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import TYPE_CHECKING
 
 from klondike_solver.analysis import extras
 from klondike_solver.analysis.studies.published import published_rate
-from klondike_solver.analysis.studies.rows import Job, Player, Variant
+from klondike_solver.analysis.studies.rows import Job, Measure, Player, Variant
 from klondike_solver.analysis.studies.statistics import deals_for_precision
 from klondike_solver.analysis.studies.tally import Study, Tally
 from klondike_solver.analysis.studies.workers import pool
@@ -17,7 +16,7 @@ from klondike_solver.deals.files.paths import StrPath
 from klondike_solver.deals.shuffles import sampling
 from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE, shuffle_named
 from klondike_solver.deals.shuffles.seeds import Seeds
-from klondike_solver.game.errors import PositionError, RulesError, expect
+from klondike_solver.game.errors import RulesError, expect
 from klondike_solver.game.rules import BOTH_DRAWS, Rules
 from klondike_solver.search.limits import NO_LIMITS, Limits, expect_limits
 from klondike_solver.system.loading import importing
@@ -37,6 +36,7 @@ def win_rates(
     deals: "StrPath | Iterable[Deal] | None" = None,
     precision: float | None = None,
     player: Player | str | Iterable[Player | str] = Player.PERFECT,
+    measure: str | Iterable[str] = (),
     limits: Limits = NO_LIMITS,
     verify: bool = False,
     jobs: int | None = None,
@@ -48,9 +48,10 @@ def win_rates(
 
     The deals are `seeds` of `shuffle` (by default 1,000 of them), or `deals`: a file, or anything
     that `decide_all` takes. `precision` takes just enough seeds for intervals of plus or minus that
-    many percentage points. The work is shared among `jobs` threads, or the workers of the Dask
-    scheduler at `cluster`. `out` is a CSV file to write, or to carry on from. `progress` is called
-    with the results so far.
+    many percentage points. `measure` names more to record for each deal: "length", "best_score",
+    "home", "difficulty" or "seconds". The work is shared among `jobs` threads, or the workers of
+    the Dask scheduler at `cluster`. `out` is a CSV file to write, or to carry on from. `progress`
+    is called with the results so far.
     """
     expect_limits(limits)
     expect(cluster, str | None, "cluster must be an address, like 'tcp://10.0.0.1:8786'")
@@ -61,7 +62,7 @@ def win_rates(
         raise RulesError("progress must be a function, which is given the Study so far")
     if cluster is not None:
         extras.require("cluster")
-    job = Job(_variants(rules, player), limits, verify)
+    job = Job(_variants(rules, player), limits, verify, _measures(measure))
     with importing():
         from klondike_solver.analysis.studies.results.file import ResultsFile, first_deal
 
@@ -104,6 +105,16 @@ def _variants(
     return tuple(dict.fromkeys(Variant(each, Player(who)) for each in rule_sets for who in players))
 
 
+def _measures(measure: str | Iterable[str]) -> tuple[Measure, ...]:
+    names = (
+        [measure] if isinstance(measure, str) or not isinstance(measure, Iterable) else [*measure]
+    )
+    for name in names:
+        if name not in list(Measure):
+            raise RulesError(f"measure must be one of {', '.join(Measure)}, not {name!r}")
+    return tuple(each for each in Measure if each in names)
+
+
 def _source(
     job: Job,
     seeds: Seeds | None,
@@ -113,17 +124,12 @@ def _source(
     first_done: int | None,
 ) -> "DealSource":
     with importing():
-        from klondike_solver.deals.own_deals import checked
-        from klondike_solver.deals.sources import FiledDeals, ListedDeals, SeededDeals
+        from klondike_solver.deals.sources import SeededDeals, own_source
 
     if deals is not None:
         if seeds is not None or precision is not None or shuffle != DEFAULT_SHUFFLE:
             raise RulesError("your own deals do not go with seeds, a shuffle or a precision")
-        if isinstance(deals, str | os.PathLike):
-            return FiledDeals(deals, list(dict.fromkeys(rules for rules, _ in job.variants)))
-        if not len(own := checked(deals)):
-            raise PositionError("there are no deals")
-        return ListedDeals(own)
+        return own_source(deals, list(dict.fromkeys(rules for rules, _ in job.variants)))
     count = None if seeds is not None else DEFAULT_DEAL_COUNT
     if precision is not None:
         expect(precision, Real, "precision must be a number of percentage points")

@@ -1,16 +1,41 @@
 """Counting rows into win rates and comparisons."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from itertools import combinations
 
+from klondike_solver.analysis.grades import Difficulty
 from klondike_solver.analysis.studies.published import published_rate
-from klondike_solver.analysis.studies.rows import LOST, UNKNOWN, WON, Job, Player, Row
-from klondike_solver.analysis.studies.statistics import Interval, paired_interval, win_rate_interval
+from klondike_solver.analysis.studies.rows import (
+    LOST,
+    UNKNOWN,
+    WON,
+    Job,
+    Measure,
+    Player,
+    Row,
+    Value,
+)
+from klondike_solver.analysis.studies.statistics import (
+    Interval,
+    mean_interval,
+    paired_interval,
+    win_rate_interval,
+)
 from klondike_solver.game.rules import Rules
 
 _NODE_BITS = 64
+_SCORE = "score"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mean:
+    """The mean of the `count` deals that have a value, with a 95% interval if there are two."""
+
+    mean: float | None
+    interval: Interval | None
+    count: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +45,9 @@ class WinRate:
     `mean_score` is the fair player's, and None for the perfect one. Item k of `node_histogram`
     counts the deals that took at least ``2**(k - 1)`` nodes and fewer than ``2**k``. `is_sample` is
     false for seeds that are known to be no random sample of deals.
+
+    `means` has each numeric measure, and the fair player's "score". If difficulty was measured,
+    `difficulties` counts the deals of each grade.
     """
 
     rules: Rules
@@ -31,6 +59,8 @@ class WinRate:
     nodes: int
     node_histogram: tuple[int, ...]
     is_sample: bool = True
+    means: Mapping[str, Mean] = field(default_factory=dict, hash=False)
+    difficulties: Mapping[Difficulty, int] = field(default_factory=dict, hash=False)
 
     @property
     def deals(self) -> int:
@@ -89,6 +119,29 @@ def label(study: Study, rules: Rules, player: Player) -> str:
     return f"{rules}, {player} player" if has_both else str(rules)
 
 
+class _Sums:
+    """Running sums of one measure's values."""
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._total: float = 0
+        self._squares: float = 0
+
+    def add(self, value: float) -> None:
+        """Count one more."""
+        self._count += 1
+        self._total += value
+        self._squares += value * value
+
+    def mean(self) -> Mean:
+        """Their mean so far."""
+        return Mean(
+            mean=self._total / self._count if self._count else None,
+            interval=mean_interval(self._count, self._total, self._squares),
+            count=self._count,
+        )
+
+
 class Tally:
     """Running counts. A deal counts once it has a row for every variant."""
 
@@ -97,7 +150,13 @@ class Tally:
         self._waiting: dict[int, list[Row]] = {}
         self._patterns: Counter[tuple[int, ...]] = Counter()  # a deal's outcomes, in order
         self._nodes = [0] * len(job.variants)
-        self._scores = [0] * len(job.variants)
+        numeric = [str(each) for each in job.measures if each is not Measure.DIFFICULTY]
+        self._sums = [
+            {name: _Sums() for name in [_SCORE] * (player is Player.FAIR) + numeric}
+            for _, player in job.variants
+        ]
+        grades = list(Difficulty) if Measure.DIFFICULTY in job.measures else []
+        self._difficulties = [dict.fromkeys(grades, 0) for _ in job.variants]
         self._histograms = [[0] * _NODE_BITS for _ in job.variants]
 
     def add(self, rows: Iterable[Row]) -> None:
@@ -108,10 +167,18 @@ class Tally:
             if len(deal) == len(self._nodes):
                 deal = sorted(self._waiting.pop(new.deal))
                 self._patterns[tuple([row.outcome for row in deal])] += 1
-                for _, index, _, nodes, _, score in deal:
+                for _, index, _, nodes, _, score, values in deal:
                     self._nodes[index] += nodes
-                    self._scores[index] += score or 0
                     self._histograms[index][nodes.bit_length()] += 1
+                    if values or score is not None:
+                        self._add_values(index, (score, *values))
+
+    def _add_values(self, index: int, values: tuple[Value, ...]) -> None:
+        for name, value in zip((_SCORE, *self._job.measures), values, strict=True):
+            if isinstance(value, str):
+                self._difficulties[index][Difficulty(value)] += 1
+            elif value is not None and name in self._sums[index]:
+                self._sums[index][name].add(value)
 
     def study(self) -> Study:
         """The results so far."""
@@ -133,7 +200,7 @@ class Tally:
 
     def _win_rate(self, index: int) -> WinRate:
         rules, player = self._job.variants[index]
-        has_scores = player is Player.FAIR and self._patterns
+        means = {name: sums.mean() for name, sums in self._sums[index].items()}
         return WinRate(
             rules=rules,
             player=player,
@@ -141,7 +208,9 @@ class Tally:
             won=self._count({index: (WON,)}),
             lost=self._count({index: (LOST,)}),
             unknown=self._count({index: (UNKNOWN,)}),
-            mean_score=self._scores[index] / self._patterns.total() if has_scores else None,
+            mean_score=means[_SCORE].mean if _SCORE in means else None,
+            means=means,
+            difficulties=dict(self._difficulties[index]),
             nodes=self._nodes[index],
             node_histogram=tuple(self._histograms[index]),
         )

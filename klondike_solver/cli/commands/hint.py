@@ -4,6 +4,7 @@ import click
 
 from klondike_solver.analysis.hints import hint as analysis
 from klondike_solver.analysis.hints.advice import Alternative, Hint
+from klondike_solver.analysis.wording import counted
 from klondike_solver.cli import options
 from klondike_solver.cli.printing import answers, board, output
 from klondike_solver.deals.saved_game import SavedGame
@@ -26,9 +27,10 @@ _EFFECTS = {
 @click.command(short_help="Say what to play now.")
 @options.position_options
 @click.option("--fair", is_flag=True, help="Use only the cards that a player could have seen.")
+@click.option("--best-score", is_flag=True, help="Play for points, and not for a short win.")
 @options.limit_options
 @options.json_option
-def hint(game: SavedGame, fair: bool, limits: Limits, as_json: bool) -> int:
+def hint(game: SavedGame, fair: bool, best_score: bool, limits: Limits, as_json: bool) -> int:
     """Say what to play now, and how each other move would do.
 
     The position is --seed N, or a FILE (- for standard input). If any card is ??, the hint is
@@ -40,7 +42,7 @@ def hint(game: SavedGame, fair: bool, limits: Limits, as_json: bool) -> int:
       klondike hint --seed 2 --moves "8C:4 draw" --fair
     """
     position = game.position
-    advice = analysis.hint(position, fair=fair, limits=limits)
+    advice = analysis.hint(position, fair=fair, best_score=best_score, limits=limits)
     if as_json:
         output.say_json(answers.hint_json(advice, position.rules))
     else:
@@ -56,11 +58,19 @@ def _say_hint(position: Position, advice: Hint) -> None:
         return
     if advice.verdict:
         output.say(output.verdict_text(advice.verdict, _STANDINGS[advice.verdict]))
+    if advice.most_home is not None and advice.moves:
+        output.say(
+            f"At most {counted(advice.most_home, 'card')} can get home, and the hints lead there."
+        )
     if not advice.moves:
         output.say("No useful move is left: the game is over.")
         return
     words = board.coloured(f"{advice.text}. This {advice.reason}.")
     output.say(f"{click.style('Hint:', bold=True)} {words}  {board.in_brackets(advice.moves)}")
+    if advice.score is not None:
+        output.say(
+            f"That line ends with a score of {output.score_text(advice.score, position.rules)}."
+        )
     if advice.winnable_share is not None:
         output.say(
             f"After it, {advice.winnable_share:.0%} of the possible layouts stay winnable. That is "

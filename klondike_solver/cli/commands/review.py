@@ -35,7 +35,7 @@ def review(game: SavedGame, limits: Limits, as_json: bool) -> int:
     """
     result = analysis.review(game.start, game.moves, limits=limits)
     if as_json:
-        output.say_json(answers.review_json(result, game.start.rules))
+        output.say_json(answers.fields_json(result, game.start.rules))
     elif result.losing_move:
         _say_mistake(game, result, result.losing_move)
     else:

@@ -10,11 +10,13 @@ from klondike_solver.cli import options
 from klondike_solver.cli.printing import answers, board, output
 from klondike_solver.deals.moves.solutions import deal_line
 from klondike_solver.deals.saved_game import SavedGame
+from klondike_solver.game.cards import DECK
 from klondike_solver.game.position import Position
 from klondike_solver.game.rules import Rules
 from klondike_solver.search import solver
+from klondike_solver.search.best_score import ever_better_scores
 from klondike_solver.search.limits import Limit, Limits
-from klondike_solver.search.results import Result, Verdict
+from klondike_solver.search.results import BestScore, Result, Verdict
 from klondike_solver.search.solver import Effort
 
 
@@ -27,11 +29,23 @@ from klondike_solver.search.solver import Effort
     help=f"Look for the shortest win, by default for {solver.SHORTEST_TIME_LIMIT:.0f} s in "
     f"{solver.SHORTEST_MEMORY} MiB. Ctrl-C gives the best so far.",
 )
+@click.option(
+    "--best-score",
+    is_flag=True,
+    help="Play for the score; in a lost game, for the most cards home. "
+    "--time-limit buys a longer search.",
+)
 @click.option("--step", is_flag=True, help="Show the board after each move.")
 @options.limit_options
 @options.json_option
 def solve(
-    game: SavedGame, quick: bool, shortest: bool, step: bool, limits: Limits, as_json: bool
+    game: SavedGame,
+    quick: bool,
+    shortest: bool,
+    best_score: bool,
+    step: bool,
+    limits: Limits,
+    as_json: bool,
 ) -> int:
     """Decide whether a position can be won, and show a short way to win it.
 
@@ -41,18 +55,22 @@ def solve(
     Examples:
       klondike solve --seed 2
       klondike solve game.txt --draw 1 --shortest --time-limit 10
+      klondike solve --seed 22 --draw 1 --scoring vegas --best-score
     """
-    if quick and shortest:
-        raise click.UsageError("give --quick or --shortest, not both")
+    if quick + shortest + best_score > 1:
+        raise click.UsageError("give only one of --quick, --shortest and --best-score")
     if step and as_json:
         raise click.UsageError("give --step or --json, not both")
     position = solver.with_every_card(game.position)
     effort = Effort.QUICK if quick else Effort.SHORTEST if shortest else Effort.SHORT
     results: list[Result] = []
     try:
-        results.extend(solver.ever_better_results(position, effort, limits))
+        if best_score:
+            results.extend(ever_better_scores(position, limits, keeps_on=True))
+        else:
+            results.extend(solver.ever_better_results(position, effort, limits))
     except KeyboardInterrupt:
-        if not (shortest and results):
+        if not ((shortest or best_score) and results):
             raise
         results.append(dataclasses.replace(results[-1], limit=Limit.CANCELLED))
     result = results[-1]
@@ -64,9 +82,16 @@ def solve(
         output.say(f"{board.board(position)}\n\n{click.style(deal, dim=True)}")
         output.say(_headline(result, position.rules, shortest))
         _say_moves(position, result, step)
+        if result.moves and result.verdict is Verdict.UNWINNABLE:
+            output.say(
+                "\nStop there." if result.limit else "\nStop there: no more cards can get home."
+            )
     if result.limit is Limit.CANCELLED:
         return output.INTERRUPTED
-    return output.LEFT_UNKNOWN if result.verdict is Verdict.UNKNOWN else 0
+    is_count_open = (
+        isinstance(result, BestScore) and not result.optimal and result.cards_home < len(DECK)
+    )
+    return output.LEFT_UNKNOWN if result.verdict is Verdict.UNKNOWN or is_count_open else 0
 
 
 def _headline(result: Result, rules: Rules, wants_shortest: bool) -> str:
@@ -75,15 +100,36 @@ def _headline(result: Result, rules: Rules, wants_shortest: bool) -> str:
     if result.verdict is Verdict.WINNABLE:
         score = output.score_text(result.score, rules)
         meaning = f" in {counted(result.length, 'move')}, for a score of {score}."
-        if result.minimal:
+        if isinstance(result, BestScore):
+            meaning += " No win scores more." if result.optimal else _not_proved(result, "highest")
+        elif result.minimal:
             meaning += " No win is shorter."
         elif wants_shortest:
-            meaning += f" Not proved the shortest: {output.limit_advice(result.limit)}."
+            meaning += _not_proved(result, "shortest")
     elif result.verdict is Verdict.UNWINNABLE:
         meaning = ": no line of play wins, even with every card known."
+        if isinstance(result, BestScore):
+            meaning += _most_home(result, rules)
     else:
         meaning = f": {output.limit_advice(result.limit)}."
     return f"{verdict}{meaning} {click.style(cost, dim=True)}"
+
+
+def _most_home(result: BestScore, rules: Rules) -> str:
+    cards, score = counted(result.cards_home, "card"), output.score_text(result.score, rules)
+    ending = f"in {counted(result.length, 'move')}" if result.moves else "as it stands"
+    if result.optimal:
+        return f"\nAt most {cards} can get home: {ending}, for a score of {score}."
+    return f"\nAt least {cards} can get home: {ending}, for a score of {score}." + _not_proved(
+        result, "most"
+    )
+
+
+def _not_proved(result: Result, what: str) -> str:
+    advice = (
+        output.limit_advice(result.limit) if result.limit else "--time-limit buys a longer search"
+    )
+    return f" Not proved the {what}: {advice}."
 
 
 def _say_moves(position: Position, result: Result, step: bool) -> None:

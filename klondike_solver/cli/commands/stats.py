@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from klondike_solver.analysis.studies import plot
-from klondike_solver.analysis.studies.rows import Player
+from klondike_solver.analysis.studies.rows import Measure, Player
 from klondike_solver.analysis.studies.study import DEFAULT_DEAL_COUNT, win_rates
 from klondike_solver.cli import options
 from klondike_solver.cli.printing import output
@@ -34,9 +34,7 @@ from klondike_solver.game.rules import Rules
 )
 @options.house_rule_options(is_repeatable=True)
 @options.seeds_options(f"Like 1..500,900 (inclusive).  [default: 1..{DEFAULT_DEAL_COUNT}]")
-@click.option(
-    "--deals", type=options.FILE, metavar="FILE", help="Use this file's deals, 156 digits a line."
-)
+@options.deals_option
 @click.option(
     "--precision",
     type=float,
@@ -50,6 +48,12 @@ from klondike_solver.game.rules import Rules
     default=[str(Player.PERFECT)],
     show_default=True,
     help="Know every card, or play by fair hints; repeatable.",
+)
+@click.option(
+    "--measure",
+    type=options.choice_of(Measure),
+    multiple=True,
+    help="Also record this for each deal, and report its mean; repeatable.",
 )
 @click.option(
     "--jobs",
@@ -88,6 +92,7 @@ def stats(
       klondike stats
       klondike stats --draw 3 --seeds 1..100000 --out draw3.csv
       klondike stats --player fair --scoring vegas --seeds 1..200
+      klondike stats --scoring vegas --measure home --measure best_score
     """
     rule_sets = [
         Rules(**options.rules_from(draw=each, passes=limit, worry_back=back, scoring=score))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from klondike_solver.analysis.grades import Grade
 from klondike_solver.analysis.hints.advice import Alternative, Hint
 from klondike_solver.analysis.review import Review
 from klondike_solver.deals.positions import format_position
@@ -34,9 +35,9 @@ def hint_json(advice: Hint, rules: Rules) -> Json:
     return present(advice) | {"alternatives": alternatives} | rules_json(rules)
 
 
-def review_json(review: Review, rules: Rules) -> Json:
-    """What ``review`` found."""
-    return vars(review) | rules_json(rules)
+def fields_json(result: Review | Grade, rules: Rules) -> Json:
+    """A result whose fields are its keys."""
+    return vars(result) | rules_json(rules)
 
 
 def game_json(game: SavedGame) -> Json:

@@ -1,12 +1,22 @@
 """A study as text, or as JSON."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from klondike_solver.analysis.studies.published import SOURCE
+from klondike_solver.analysis.studies.rows import Measure
 from klondike_solver.analysis.studies.tally import Comparison, Study, WinRate, label
 from klondike_solver.cli.printing import answers, output
+from klondike_solver.game.rules import Rules
 
 _RESULT_KEYS = "player deals won lost unknown rate interval published mean_score nodes"
+_TITLES: dict[str, str] = {
+    "score": "score",
+    Measure.LENGTH: "length of a win",
+    Measure.BEST_SCORE: "best score",
+    Measure.HOME: "cards home",
+    Measure.SECONDS: "time",
+}
 
 
 def study_json(study: Study) -> dict[str, Any]:
@@ -15,6 +25,8 @@ def study_json(study: Study) -> dict[str, Any]:
         "results": [
             answers.rules_json(each.rules)
             | {key: getattr(each, key) for key in _RESULT_KEYS.split()}
+            | {"means": {name: vars(mean) for name, mean in each.means.items()}}
+            | ({"difficulties": each.difficulties} if each.difficulties else {})
             for each in study.results
         ],
         "comparisons": [
@@ -27,12 +39,22 @@ def study_json(study: Study) -> dict[str, Any]:
 
 
 def study_text(study: Study) -> str:
-    """The win rates, and then the comparisons."""
+    """The win rates, any means and grades, and then the comparisons."""
     rows = [_result_cells(study, each) for each in study.results]
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
     parts = [output.aligned([headings, *([row[each] for each in headings] for row in rows)])]
     if "Published" in headings:
         parts[0] += f"\nPublished: {SOURCE}, a million deals."
+    if means := [cells for each in study.results for cells in _mean_cells(study, each)]:
+        headings = ["Rules", "Measure", "Deals", "Mean", "95% interval"]
+        parts.append(output.aligned([headings, *means], left=2))
+    if study.results[0].difficulties:
+        headings = ["Rules", *(each.capitalize() for each in study.results[0].difficulties)]
+        counts = [
+            [label(study, each.rules, each.player), *(f"{n:,}" for n in each.difficulties.values())]
+            for each in study.results
+        ]
+        parts.append(output.aligned([headings, *counts]))
     if study.comparisons:
         headings = ["First", "Second", "Points ahead", "95% interval", "Only first", "Only second"]
         pairs = [_comparison_cells(study, each) for each in study.comparisons]
@@ -52,8 +74,26 @@ def _result_cells(study: Study, result: WinRate) -> dict[str, str]:
         "Rate": f"{result.rate:.2%}",
         "95% interval": f"{low:.2%} to {high:.2%}",
         "Published": "" if result.published is None else f"{result.published:.2%}",
-        "Mean score": "" if score is None else output.score_text(score, result.rules, 2),
     }
+
+
+def _mean_cells(study: Study, result: WinRate) -> Iterator[list[str]]:
+    for name, each in result.means.items():
+        mean = "" if each.mean is None else _figure(name, each.mean, result.rules)
+        interval = " to ".join(_figure(name, end, result.rules) for end in each.interval or ())
+        yield [
+            label(study, result.rules, result.player),
+            _TITLES[name],
+            f"{each.count:,}",
+            mean,
+            interval,
+        ]
+
+
+def _figure(name: str, value: float, rules: Rules) -> str:
+    if name == Measure.SECONDS:
+        return output.duration(max(value, 0))
+    return output.score_text(value, rules, 2) if name.endswith("score") else f"{value:.2f}"
 
 
 def _comparison_cells(study: Study, comparison: Comparison) -> list[str]:

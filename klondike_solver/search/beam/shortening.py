@@ -1,15 +1,16 @@
-"""Make a win shorter: with a fixed amount of work, or until it is proved the shortest."""
+"""Make a line shorter: with a fixed amount of work, or until it is proved the shortest."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from klondike_solver.game.cards import DECK
 from klondike_solver.game.moves import Move, length_of
 from klondike_solver.game.position import Position
-from klondike_solver.search.beam.driver import USUAL_RANKING, BeamSearch, Ranking
+from klondike_solver.search.beam.driver import ALL_HOME, USUAL_RANKING, BeamSearch, Ranking
 from klondike_solver.search.limits import Clock, Limit
 
-_FIRST_WIDTH = 2500
+USUAL_WIDTH = 2500
 _WIDENING = 6
 _HEAD_STARTS = (4, 8, 14, 22, 32, 48)  # card moves
 
@@ -29,26 +30,32 @@ class Shortened(NamedTuple):
 
 
 def shortened(
-    beam: BeamSearch, position: Position, moves: Sequence[Move], width: int, clock: Clock
+    beam: BeamSearch,
+    position: Position,
+    moves: Sequence[Move],
+    width: int,
+    clock: Clock,
+    heights: Sequence[int] = ALL_HOME,
 ) -> Shortened:
-    """One sweep of this width, as a rule.
+    """One sweep of this width, as a rule. The moves build the foundations to `heights`.
 
     In a tight deal every line in the beam may die. The next sweep then puts on the tableau only
-    the cards that the known win does, which keeps it near that win. The best line so far is then
+    the cards that the known line does, which keeps it near that line. The best line so far is then
     followed for more and more moves, until a free sweep can finish from there.
     """
-    found, is_exhaustive, limit = beam.sweep(position, length_of(moves), width, clock)
+    sweep = functools.partial(beam.sweep, width=width, clock=clock, heights=heights)
+    found, is_exhaustive, limit = sweep(position, length_of(moves))
     if found or is_exhaustive or limit:
         return Shortened(found or moves, is_exhaustive, limit)
     barred = set(DECK) - {move.card for move in moves if move.column}
-    found, _, limit = beam.sweep(position, length_of(moves), width, clock, barred)
+    found, _, limit = sweep(position, length_of(moves), barred=barred)
     moves = found or moves
     if limit:
         return Shortened(moves, limit=limit)
     ends = [index + 1 for index, move in enumerate(moves) if move.moves_a_card]
     for end in (ends[count - 1] for count in _HEAD_STARTS if count < len(ends)):
         head, tail = moves[:end], moves[end:]
-        found, _, limit = beam.sweep(position.play(*head), length_of(tail), width, clock)
+        found, _, limit = sweep(position.play(*head), length_of(tail))
         if found or limit:
             return Shortened([*head, *(found or tail)], limit=limit)
     return Shortened(moves)
@@ -66,7 +73,7 @@ def ever_shorter(
     beam: BeamSearch, position: Position, moves: Sequence[Move], clock: Clock
 ) -> Iterator[Shortened]:
     """The best win after each of ever wider sweeps, until one drops no node or a limit is met."""
-    width = _FIRST_WIDTH
+    width = USUAL_WIDTH
     best = shortened(beam, position, moves, width, clock)
     yield best
     while not best.minimal and not best.limit:

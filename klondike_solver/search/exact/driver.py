@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from klondike_solver.game.position import Position
 from klondike_solver.game.rules import Rules
 from klondike_solver.search.exact.ladder import RungRules, ladder_for
+from klondike_solver.search.kernel.board.cardsets import CARD_COUNT
 from klondike_solver.search.kernel.board.state import Layout
 from klondike_solver.search.kernel.board.steps import Step
 from klondike_solver.search.kernel.board.stock import UNLIMITED, stride_of
@@ -36,11 +37,16 @@ _this_thread = threading.local()
 
 
 class Decision(NamedTuple):
-    """A verdict, the limit that made it unknown, and what it cost."""
+    """A verdict, the limit that made it unknown, and what it cost.
+
+    `cards_home` is there if it was asked for. It is the most that can get home, or after a limit,
+    the most that were found to.
+    """
 
     verdict: Verdict
     limit: Limit | None
     nodes: int
+    cards_home: int | None
 
 
 class ExactSearch:
@@ -57,14 +63,14 @@ class ExactSearch:
         self._its_numbers = fields_of(self._one_layout).view(np.int64)
         self._run = compiled(search_layouts, self._work, self._one_layout, self._one_outcome, SLICE)
 
-    def decide(self, position: Position, limits: Limits) -> Decision:
+    def decide(self, position: Position, limits: Limits, *, counts_home: bool = False) -> Decision:
         """Search a position in which every card is known."""
         self._its_numbers[:] = layout_numbers(position)
-        self._set_up(position.rules, redeals_of(position), limits)
+        self._set_up(position.rules, redeals_of(position), limits, counts_home)
         return self._decide(self._one_layout, self._one_outcome, limits)[0]
 
     def winning_steps(self) -> list[Step]:
-        """The win that `decide` has just found, up to where the cards only have to go home."""
+        """The line that `decide` has just found. A win stops where cards only have to go home."""
         return list(np.asarray(self._work.line)[: self._search["line_length"]].tolist())
 
     def ordinary_wins(self, position: Position, games: int) -> int:
@@ -74,16 +80,23 @@ class ExactSearch:
         play = compiled(count_wins, self._work, layouts, 0, 0)
         return play(self._work, layouts, redeals, games)
 
-    def decide_decks(self, decks: NDArray[np.int8], rules: Rules, limits: Limits) -> list[Decision]:
+    def decide_decks(
+        self, decks: NDArray[np.int8], rules: Rules, limits: Limits, *, counts_home: bool = False
+    ) -> list[Decision]:
         """Search fresh deals, given as rows of places in `DECK`."""
         redeals = UNLIMITED if rules.passes is None else min(rules.passes - 1, UNLIMITED)
-        return self.decide_all(pack_decks(decks), rules, redeals, limits)
+        return self.decide_all(pack_decks(decks), rules, redeals, limits, counts_home)
 
     def decide_all(
-        self, layouts: Array[Layout], rules: Rules, redeals: int, limits: Limits
+        self,
+        layouts: Array[Layout],
+        rules: Rules,
+        redeals: int,
+        limits: Limits,
+        counts_home: bool = False,
     ) -> list[Decision]:
         """Search each layout in turn. The limits apply to each one afresh."""
-        self._set_up(rules, redeals, limits)
+        self._set_up(rules, redeals, limits, counts_home)
         return self._decide(layouts, records(workspace.Outcome, len(layouts)), limits)
 
     def _decide(
@@ -102,10 +115,15 @@ class ExactSearch:
             if limit and search["is_started"]:
                 outcomes[timed].status = workspace.OUT_OF_TIME
                 search["layout"], search["is_started"] = timed + 1, False
-        rows = np.asarray(outcomes).tolist()
-        return [Decision(*_MEANINGS[status], nodes) for status, nodes in rows]
+        counts_home = search["first_target"] < CARD_COUNT
+        return [
+            Decision(*_MEANINGS[status], nodes, max(target - 1, 0) if counts_home else None)
+            for status, nodes, target in np.asarray(outcomes).tolist()
+        ]
 
-    def _set_up(self, rules: Rules, redeals: int, limits: Limits) -> None:
+    def _set_up(
+        self, rules: Rules, redeals: int, limits: Limits, counts_home: bool = False
+    ) -> None:
         search = self._search
         if self._game != (rules, redeals):
             self._game, ladder = None, ladder_for(rules, redeals)
@@ -113,6 +131,7 @@ class ExactSearch:
             search["stride"], search["rung_count"] = stride_of(rules.draw), len(ladder)
             self._game = rules, redeals
         search["max_nodes"], search["layout"], search["is_started"] = node_limit(limits), 0, False
+        search["first_target"] = 1 if counts_home else CARD_COUNT
 
 
 def exact_search(memory: int | None = None) -> ExactSearch:

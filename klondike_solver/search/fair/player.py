@@ -5,15 +5,16 @@ import dataclasses
 from collections.abc import Hashable, Sequence
 
 from klondike_solver.game.errors import MoveError
-from klondike_solver.game.moves import Move, MoveKind, to_foundation
+from klondike_solver.game.moves import REDEAL, Move, MoveKind, to_foundation
 from klondike_solver.game.position import Position
 from klondike_solver.game.view import filled_in, has_open_stock
 from klondike_solver.search.exact.driver import ExactSearch
 from klondike_solver.search.fair.driver import FairSearch
 from klondike_solver.search.kernel.board.steps import HOMEWARD, Step
 from klondike_solver.search.limits import Clock, Limits
-from klondike_solver.search.lines.plays import all_plays, identity, is_safe
+from klondike_solver.search.lines.plays import all_plays, first_play, identity, is_safe, stock_plays
 from klondike_solver.search.lines.progress import line_to_progress
+from klondike_solver.search.lines.redeals import with_this_pass_first
 from klondike_solver.search.lines.tidying import tidy_win, without_loops, without_round_trips
 from klondike_solver.search.lines.unpacking import card_moved_by, follow
 from klondike_solver.search.results import Verdict
@@ -45,7 +46,9 @@ class FairPlayer:
     def _plan(self, view: Position) -> list[Move]:
         if (key := identity(view)) not in self._plans:
             plan = _safe_move(view) or self._known_win(view) or self._best_guess(view)
-            self._plans[key] = plan or _any_move_home(view)
+            plan = [*with_this_pass_first(view, plan or _any_move_home(view))]
+            is_redeal_next = REDEAL in first_play(plan)
+            self._plans[key] = (_safe_card_ahead(view) if is_redeal_next else []) or plan
         return self._plans[key]
 
     def _is_known_win(self, view: Position) -> bool:
@@ -77,6 +80,15 @@ def _safe_move(view: Position) -> list[Move]:
     cards += view.waste[-1:] if view.rules.draw == 1 else ()
     moves = (to_foundation(card) for card in sorted(cards) if card.is_known)
     return [move for move in moves if is_safe(view, move.card) and not view.why_illegal(move)][:1]
+
+
+def _safe_card_ahead(view: Position) -> list[Move]:
+    """At Draw 1, a safe card still to come in this pass. Left, it would cost a redeal later."""
+    for play in stock_plays(view) if view.rules.draw == 1 else ():
+        move = play[-1]
+        if REDEAL not in play and move.kind is MoveKind.TO_FOUNDATION and is_safe(view, move.card):
+            return list(play)
+    return []
 
 
 def _any_move_home(view: Position) -> list[Move]:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
-from klondike_solver.game.cards import KING, SUITS, UNKNOWN, Card
+from klondike_solver.game.cards import DECK, KING, SUITS, UNKNOWN, Card
 from klondike_solver.game.moves import DRAW, REDEAL, Move, MoveKind
 from klondike_solver.game.position import Position
 
@@ -48,10 +48,13 @@ def all_plays(position: Position) -> list[Play]:
 
 
 def is_progress(position: Position, move: Move) -> bool:
-    """Whether a move can never be taken back, or is one that no sensible line takes back.
+    """Whether a move can never be taken back, or sends a card home that no short line fetches."""
+    is_safely_home = move.kind is MoveKind.TO_FOUNDATION and is_safe(position, move.card)
+    return is_safely_home or is_for_good(position, move)
 
-    That is a card leaving the waste or its first place in a column, or going home for good.
-    """
+
+def is_for_good(position: Position, move: Move) -> bool:
+    """Whether a card leaves the waste or its first place in a column, or goes home to stay."""
     card = move.card
     if not move.moves_a_card or position.is_home(card):
         return False
@@ -61,9 +64,7 @@ def is_progress(position: Position, move: Move) -> bool:
     down, up = position.columns[source - 1]
     if card == up[0] and (down or card.rank != KING):
         return True
-    return move.kind is MoveKind.TO_FOUNDATION and (
-        not position.rules.worry_back or is_safe(position, move.card)
-    )
+    return move.kind is MoveKind.TO_FOUNDATION and not position.rules.worry_back
 
 
 def undoes_progress(position: Position, move: Move) -> bool:
@@ -79,16 +80,21 @@ def is_safe(position: Position, card: Card) -> bool:
 
 
 def nearest_progress(
-    position: Position, is_acceptable: Callable[[Position], bool] = lambda _: True
+    position: Position,
+    is_acceptable: Callable[[Position], bool] = lambda _: True,
+    target: int = len(DECK),
 ) -> list[Move]:
-    """The fewest moves that end in progress to an acceptable position. Empty if none do."""
+    """The fewest moves that end in progress to an acceptable position, or with `target` cards home.
+
+    Empty if none do.
+    """
     seen = {_shape(position)}
     queue: deque[tuple[Position, list[Move]]] = deque([(position, [])])
     while queue and len(seen) < _MOST_POSITIONS_SEARCHED:
         position, moves = queue.popleft()
         for move in position.legal_moves():
             child = position.play(move)
-            if is_progress(position, move):
+            if is_progress(position, move) or sum(child.foundations) >= target:
                 if is_acceptable(child):
                     return [*moves, move]
             elif not undoes_progress(position, move) and (shape := _shape(child)) not in seen:

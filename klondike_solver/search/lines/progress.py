@@ -8,13 +8,15 @@ shortest way to acceptable progress, and each move of that shortens it. Either w
 comes, and a game has only so much of it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
+from klondike_solver.game.cards import DECK
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
 from klondike_solver.search.lines.plays import (
     first_play,
     identity,
+    is_for_good,
     is_progress,
     nearest_progress,
     undoes_progress,
@@ -28,11 +30,12 @@ def line_to_progress(
     plan: Planner,
     is_acceptable: Callable[[Position], bool],
     trusts_draws: bool = False,
+    target: int = len(DECK),
 ) -> list[Move]:
     """Moves that end in progress, or end where the planner has nothing more to say.
 
     `trusts_draws` lets a draw or a redeal pass as progress, for a planner that cannot go round the
-    stock for ever.
+    stock for ever. In a lost game, `target` is the most cards that can get home.
     """
     line: list[Move] = []
     seen, current = set(), position
@@ -47,4 +50,23 @@ def line_to_progress(
         if undoes_progress(current, moves[0]):
             break
         current = current.play(moves[0])
+    return nearest_progress(position, is_acceptable, target)
+
+
+def line_for_points(
+    position: Position, plan: Planner, is_acceptable: Callable[[Position], bool]
+) -> list[Move]:
+    """The same for a planner that plays for the score, and is too slow to ask after every draw.
+
+    It may worry back any card, and may come back to a position, so long as the score has risen.
+    """
+    line: list[Move] = []
+    scores, current = dict[Hashable, int](), position
+    while scores.get(identity(current), -1) < current.score:
+        scores[identity(current)] = current.score
+        play = first_play(plan(current))
+        line += play
+        if not play or is_for_good(current.play(*play[:-1]), play[-1]):
+            return line
+        current = current.play(*play)
     return nearest_progress(position, is_acceptable)

@@ -51,6 +51,12 @@ class Line:
         else:
             self._place(card)
 
+    def make(self, move: Move) -> None:
+        """Add a card's move, with any draws that turn the card up."""
+        if move.card in self._in_stock:
+            self._draw_to(move.card)
+        self.play(move)
+
     def draw_to_unknown_card(self) -> None:
         """Draw, and redeal if need be, until a ``??`` has been turned."""
         if all(card.is_known for card in self.position.stock):

@@ -40,7 +40,7 @@ class ResultsFile:
                 if self._file.tell() != self._size:
                     self._file.truncate(self._size)
             if not self._size:
-                self._append(HEADER)
+                self._append(self._format.header)
             yield
 
     def missing_variants(self, deal: int) -> tuple[int, ...]:
@@ -100,7 +100,7 @@ class ResultsFile:
         retries: list[tuple[int, Row]] = []
         variants, rows = set(), 0
         with open(self._path, "rb") as file:
-            size = _header_size(file)
+            size = _header_size(file, self._format)
             for number, line in enumerate(_lines(file), 2):
                 if line.isspace():
                     continue
@@ -149,12 +149,13 @@ def _lines(file: BinaryIO) -> Iterator[str]:
         yield line.decode("latin-1")
 
 
-def _header_size(file: BinaryIO) -> int:
+def _header_size(file: BinaryIO, row_format: RowFormat) -> int:
     """The header's size, or 0 if a run was stopped before it had written one."""
     header = next(_lines(file), "")
-    if HEADER.startswith(header):
-        return len(header) if header == HEADER else 0
-    if re.sub("[^a-z]", "", header) == re.sub("[^a-z]", "", HEADER):
+    if row_format.header.startswith(header):
+        return len(header) if header == row_format.header else 0
+    row_format.check_header(header)
+    if re.sub("[^a-z]", "", header).startswith(re.sub("[^a-z]", "", HEADER)):
         raise ResultsFileError(
             "another program has saved it, and may have changed its values; "
             "use the original, or give another file name"

@@ -1,17 +1,27 @@
-"""The lines of a results file. This header is version 1 of the format."""
+"""The lines of a results file. This header is version 1; each measure adds a column at its end."""
 
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable, Sequence
 
-from klondike_solver.analysis.studies.rows import OUTCOMES, UNKNOWN, Job, Player, Row
+from klondike_solver.analysis.grades import Difficulty
+from klondike_solver.analysis.studies.rows import (
+    OUTCOMES,
+    UNKNOWN,
+    Job,
+    Measure,
+    Player,
+    Row,
+    Value,
+)
 from klondike_solver.game.errors import ResultsFileError
 from klondike_solver.game.rules import Rules
 from klondike_solver.search.fair.budget import game_budget
 from klondike_solver.search.limits import DEFAULT_MEMORY, Limit
 
-HEADER = "deal,draw,passes,worry_back,scoring,shuffle,player,verdict,nodes,score,limit\n"
+HEADER = "deal,draw,passes,worry_back,scoring,shuffle,player,verdict,nodes,score,limit"
 _SETTING_NAMES = HEADER.split(",")[1:7]
 _ADVICE = "give the same options to carry on, or another file name"
 
@@ -20,6 +30,8 @@ class RowFormat:
     """Writes a job's rows, and reads back only rows that the same job could have written."""
 
     def __init__(self, job: Job, shuffle: str) -> None:
+        self.header = ",".join([HEADER, *job.measures]) + "\n"
+        self._measures = job.measures
         self._outcomes = [OUTCOMES[player] for _, player in job.variants]
         self._settings = [_settings(rules, shuffle, player) for rules, player in job.variants]
         self._sizes = {
@@ -39,23 +51,37 @@ class RowFormat:
         return text.getvalue()
 
     def _fields(self, row: Row) -> Sequence[object]:
-        deal, index, outcome, nodes, kind, score = row
+        deal, index, outcome, nodes, kind, score, values = row
         limit = f"{kind} {self._sizes[kind]}" if kind else self._usual_limits[index]
-        return deal, *self._settings[index], self._outcomes[index][outcome], nodes, score, limit
+        fields = deal, *self._settings[index], self._outcomes[index][outcome], nodes, score, limit
+        return (*fields, *map(_spelled, values)) if values else fields
+
+    def check_header(self, header: str) -> None:
+        """Refuse a header that is ours, but has other measures."""
+        theirs = header.removeprefix(HEADER).removeprefix(",").removesuffix("\n")
+        if header.startswith(HEADER) and {*theirs.split(",")} <= {"", *Measure}:
+            ours = ", ".join(self._measures) or "nothing more"
+            theirs = theirs.replace(",", ", ") or "nothing more"
+            raise ResultsFileError(
+                f"it measures {theirs} where this run measures {ours}; {_ADVICE}"
+            )
 
     def row(self, line: str) -> tuple[Row, bool]:
         """A line's row, and whether it was left unknown by a limit that has now been raised."""
         try:
             if not (line.endswith("\n") and line[:-1].isprintable()):
                 raise ValueError
-            deal, *settings, verdict, nodes, score, limit = next(csv.reader([line]))
+            fields = next(csv.reader([line]))
+            start = len(fields) - len(self._measures)
+            deal, *settings, verdict, nodes, score, limit = fields[:start]
+            values = tuple(map(_value, self._measures, fields[start:]))
             index = self._index_of(settings)
             outcome = self._outcomes[index].index(verdict)
             name, size = limit.split() if outcome == UNKNOWN and limit else ("", "0")
             kind, points = Limit(name) if name else None, int(score) if score else None
             if not (deal + nodes).isdigit() or len(nodes) > 18:
                 raise ValueError
-            row = Row(int(deal), index, outcome, int(nodes), kind, points)
+            row = Row(int(deal), index, outcome, int(nodes), kind, points, values)
             is_raised = kind is not None and self._sizes[kind] > float(size)
         except ResultsFileError:
             raise
@@ -73,6 +99,18 @@ class RowFormat:
             fewest = min((_differences(settings, ours) for ours in self._settings), key=len)
             raise ResultsFileError(f"it is from other settings ({', '.join(fewest)}); {_ADVICE}")
         return self._settings.index(settings)
+
+
+def _spelled(value: Value) -> Value:
+    return f"{value:f}" if isinstance(value, float) else value
+
+
+def _value(measure: Measure, text: str) -> Value:
+    if not text or measure is Measure.DIFFICULTY:
+        return Difficulty(text) if text else None
+    if not re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]+)?", text):
+        raise ValueError
+    return float(text) if measure is Measure.SECONDS else int(text)
 
 
 def _differences(theirs: list[str], ours: list[str]) -> list[str]:

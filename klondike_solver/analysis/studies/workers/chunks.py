@@ -1,17 +1,28 @@
 """What a worker does with a chunk. The rows depend only on the job and the deals."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from klondike_solver.analysis.studies.rows import LOST, OUTCOMES, WON, Chunk, Job, Player, Row
-from klondike_solver.deals.own_deals import Deals, positions_in
+from klondike_solver.analysis.studies.rows import (
+    LOST,
+    OUTCOMES,
+    WON,
+    Chunk,
+    Job,
+    Measure,
+    Player,
+    Row,
+    Value,
+)
+from klondike_solver.analysis.studies.workers.measures import Measurer, decided
+from klondike_solver.deals.own_deals import positions_in
+from klondike_solver.deals.shuffles import catalogue
 from klondike_solver.game.errors import our_own_moves
 from klondike_solver.game.position import Position
-from klondike_solver.game.rules import Rules
-from klondike_solver.search.exact.driver import Decision, ExactSearch, exact_search
-from klondike_solver.search.limits import Limits
+from klondike_solver.search.exact.driver import ExactSearch, exact_search
 from klondike_solver.search.lines.unpacking import winning_moves
 from klondike_solver.search.results import Verdict
 from klondike_solver.system.loading import importing
@@ -27,6 +38,13 @@ def load_searches(job: Job) -> None:
     ExactSearch(memory=1)
     if job.has_fair_player:
         _fair_search()
+    if Measure.DIFFICULTY in job.measures:
+        ExactSearch(memory=1).ordinary_wins(catalogue.deal(1), games=0)
+    if job.runs_beam:
+        with importing():
+            from klondike_solver.search.beam.driver import BeamSearch
+
+        BeamSearch(memory=1)
 
 
 def _fair_search() -> "FairSearch":
@@ -47,36 +65,34 @@ def run_chunk(job: Job, chunk: Chunk) -> list[Row]:
     return [row for rows in zip(*columns, strict=False) for row in rows]
 
 
-def decisions(exact: ExactSearch, deals: Deals, rules: Rules, limits: Limits) -> Iterable[Decision]:
-    """The verdict on each deal. Fresh deals go to the kernel all together."""
-    if isinstance(deals, np.ndarray):
-        return exact.decide_decks(deals, rules, limits)
-    return (exact.decide(position, limits) for position in _until_cancelled(deals, rules, limits))
-
-
-def _until_cancelled(deals: Deals, rules: Rules, limits: Limits) -> Iterator[Position]:
-    for position in positions_in(deals, rules):
-        if limits.cancel and limits.cancel.is_set():
+def _until_cancelled(job: Job, index: int, chunk: Chunk) -> Iterator[tuple[int, Position]]:
+    positions = positions_in(chunk.decks, job.variants[index].rules)
+    for deal, position in zip(chunk.numbers, positions, strict=True):
+        if job.limits.cancel and job.limits.cancel.is_set():
             return
-        yield position
+        yield deal, position
 
 
-def _decided(exact: ExactSearch, job: Job, index: int, chunk: Chunk) -> list[Row]:
-    decide = _verified if job.verify else decisions
-    found = decide(exact, chunk.decks, job.variants[index].rules, job.limits)
+def _decided(exact: ExactSearch, job: Job, index: int, chunk: Chunk) -> Iterable[Row]:
+    if job.verify or job.measures or not isinstance(chunk.decks, np.ndarray):
+        return _decided_one_by_one(exact, job, index, chunk)
+    found = exact.decide_decks(chunk.decks, job.variants[index].rules, job.limits)
     return [
         Row(deal, index, _CODES[verdict], nodes, limit)
-        for deal, (verdict, limit, nodes) in zip(chunk.numbers, found, strict=False)
+        for deal, (verdict, limit, nodes, _) in zip(chunk.numbers, found, strict=True)
     ]
 
 
-def _verified(exact: ExactSearch, deals: Deals, rules: Rules, limits: Limits) -> Iterable[Decision]:
-    for position in _until_cancelled(deals, rules, limits):
-        decision = exact.decide(position, limits)
-        if decision.verdict is Verdict.WINNABLE:
+def _decided_one_by_one(exact: ExactSearch, job: Job, index: int, chunk: Chunk) -> Iterator[Row]:
+    for deal, position in _until_cancelled(job, index, chunk):
+        start = time.perf_counter()
+        verdict, limit, nodes, _ = decision = decided(job, position)
+        seconds = time.perf_counter() - start
+        if job.verify and verdict is Verdict.WINNABLE:
             with our_own_moves(position):
                 winning_moves(position, exact.winning_steps())
-        yield decision
+        values = Measurer(job, position, decision).values(seconds)
+        yield Row(deal, index, _CODES[verdict], nodes, limit, values=values)
 
 
 def _played(exact: ExactSearch, job: Job, index: int, chunk: Chunk) -> Iterator[Row]:
@@ -84,9 +100,13 @@ def _played(exact: ExactSearch, job: Job, index: int, chunk: Chunk) -> Iterator[
         from klondike_solver.analysis.hints.fair import play_fairly
 
     fair = _fair_search()
-    positions = positions_in(chunk.decks, job.variants[index].rules)
-    for deal, position in zip(chunk.numbers, positions, strict=True):
-        fair.nodes = 0
+    for deal, position in _until_cancelled(job, index, chunk):
+        fair.nodes, start = 0, time.perf_counter()
         with our_own_moves(position):
-            end = play_fairly(position, exact, fair, job.limits)
-        yield Row(deal, index, WON if end.is_won else LOST, fair.nodes, score=end.score)
+            end, length = play_fairly(position, exact, fair, job.limits)
+        played: dict[Measure, Value] = {
+            Measure.LENGTH: length if end.is_won else None,
+            Measure.HOME: sum(end.foundations),
+        }
+        values = Measurer(job, position).values(time.perf_counter() - start, played)
+        yield Row(deal, index, WON if end.is_won else LOST, fair.nodes, None, end.score, values)

@@ -12,7 +12,7 @@ from typing import Any
 from klondike_solver.analysis.studies.rows import Chunk, Job, Row
 from klondike_solver.analysis.studies.workers.pool import Workers
 from klondike_solver.game.errors import ClusterError, quoted
-from klondike_solver.search.limits import DEFAULT_MEMORY
+from klondike_solver.search.limits import DEFAULT_MEMORY, SHORT_MEMORY
 from klondike_solver.system.loading import importing
 from klondike_solver.system.memory import MEBIBYTE
 from klondike_solver.version import fingerprint
@@ -25,7 +25,7 @@ _PAUSING_SHARE = 0.8  # Dask pauses a worker whose memory passes this share of i
 
 # A worker's own memory once it has compiled the searches, with a margin: see docs/studies.md.
 _PROCESS_MEBIBYTES = 340
-_FAIR_PROCESS_MEBIBYTES = 450
+_LARGER_PROCESS_MEBIBYTES = 450
 
 _own_fingerprint = functools.cache(fingerprint)
 
@@ -149,8 +149,10 @@ class _Census:
             return  # it is starting or stopping, and will be asked again
         installed = version if isinstance(version, str) else None
         _check_version(f"the worker at {address}", installed, _own_fingerprint())
-        process = _FAIR_PROCESS_MEBIBYTES if self._job.has_fair_player else _PROCESS_MEBIBYTES
-        searches = worker["nthreads"] * (self._job.limits.memory or DEFAULT_MEMORY)
+        is_larger = self._job.has_fair_player or self._job.measures
+        process = _LARGER_PROCESS_MEBIBYTES if is_larger else _PROCESS_MEBIBYTES
+        each = (self._job.limits.memory or DEFAULT_MEMORY) + SHORT_MEMORY * self._job.runs_beam
+        searches = worker["nthreads"] * each
         needed = math.ceil((searches + process) / _PAUSING_SHARE)
         if 0 < (worker["memory_limit"] or 0) < needed * MEBIBYTE:
             raise ClusterError(

@@ -12,9 +12,11 @@ if TYPE_CHECKING:
 
 def _largest_chunk(job: Job) -> int:
     """A number of deals that usually takes well under a second."""
-    if job.has_fair_player:
+    if job.has_fair_player or job.runs_beam:
         return 1
-    is_slow = job.verify or any(rules.passes is not None for rules, _ in job.variants)
+    is_slow = (
+        job.verify or job.measures or any(rules.passes is not None for rules, _ in job.variants)
+    )
     return max((64 if is_slow else 1024) // len(job.variants), 4)
 
 

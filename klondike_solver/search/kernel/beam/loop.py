@@ -1,20 +1,20 @@
-"""The beam search. If it never has to drop a node, it has proved that no win is shorter."""
+"""The beam search. If it never has to drop a node, it has proved that no win is better."""
 
-from klondike_solver.search.kernel.beam.bound import prepare_bound
+from klondike_solver.search.kernel.beam import points
+from klondike_solver.search.kernel.beam.bound import is_hopeless, prepare_bound
 from klondike_solver.search.kernel.beam.steps import expand
 from klondike_solver.search.kernel.beam.waves import (
     NO_PARENT,
     Arrival,
+    add_early_redeal,
     add_node,
     clear_wave,
     rank_wave,
     state_in,
 )
 from klondike_solver.search.kernel.beam.workspace import OPEN_WAVES, BeamWorkspace, Node
-from klondike_solver.search.kernel.board.cardsets import ALL_CARDS, CARD_COUNT, NO_CARDS, Kinds
-from klondike_solver.search.kernel.board.deadlock import ANYTHING, is_deadlocked
+from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, Kinds
 from klondike_solver.search.kernel.board.state import Layout, read_layout
-from klondike_solver.search.kernel.board.stock import UNLIMITED, reach_from
 from klondike_solver.search.kernel.runtime.jit import Array, count, kernel
 
 _FEWEST_SHARES = 6
@@ -38,29 +38,39 @@ def _start(work: BeamWorkspace, layout: Layout, crossed: Kinds) -> None:
     beam.is_started, beam.is_exhaustive = True, not beam.barred
     beam.wave = beam.cursor = beam.expanded = beam.trail_length = beam.line_length = 0
     root = read_layout(layout, work.stacking[0])
-    prepare_bound(work, layout, root)
+    if beam.for_points:
+        points.forget_visits(work)
+    else:
+        prepare_bound(work, layout, root)
     for wave in range(OPEN_WAVES):
         clear_wave(work, wave)
-    arrival = Arrival(root, crossed, layout.waste_size, beam.redeals, 0)
+    arrival = Arrival(
+        root, crossed, layout.waste_size, beam.redeals, beam.free_redeals, 0, beam.score
+    )
     add_node(work, beam.wave, arrival, NO_PARENT, 0)
+    if beam.for_points:
+        add_early_redeal(work, beam.wave, arrival, NO_PARENT, 0)
     _begin_wave(work)
 
 
 @kernel
-def _is_hopeless(work: BeamWorkspace, node: Node) -> bool:
-    beam, redeals = work.beam[0], node.redeals
-    reserve = node.stock if beam.draw == 1 and redeals == UNLIMITED else NO_CARDS
-    reach = reach_from(node.waste_size, count(node.stock), beam.stride, redeals)
-    state, stacking, worry_back = state_in(node), work.stacking[0], beam.worry_back != 0
-    return is_deadlocked(
-        state, stacking, reserve, worry_back, reach, beam.stride, redeals, ANYTHING
-    )
+def _is_useless(work: BeamWorkspace, node: Node) -> bool:
+    beam, state, redeals = work.beam[0], state_in(node), node.redeals
+    if beam.for_points:
+        if not points.is_new_visit(work, node, state):
+            return True
+        redeals = points.affordable_redeals(beam, state, node.score, redeals, node.free_redeals)
+    return is_hopeless(work, state, node.waste_size, redeals)
 
 
 @kernel
-def _keep_win(work: BeamWorkspace, node: Node) -> None:
+def _keep_line(work: BeamWorkspace, node: Node) -> None:
     beam = work.beam[0]
-    beam.best_length, beam.line_length = node.length, 0
+    if beam.for_points:
+        beam.best_score = node.score
+    else:
+        beam.best_length = node.length
+    beam.line_length = 0
     parent, step = node.parent, node.step
     while parent != NO_PARENT:
         work.line[beam.line_length] = step << CARD_COUNT
@@ -71,10 +81,10 @@ def _keep_win(work: BeamWorkspace, node: Node) -> None:
 @kernel
 def _visit(work: BeamWorkspace, node: Node) -> None:
     beam = work.beam[0]
-    if node.home == ALL_CARDS:
-        if node.length < beam.best_length:
-            _keep_win(work, node)
-    elif not _is_hopeless(work, node):
+    if count(node.home) >= count(beam.wanted):
+        if node.score > beam.best_score if beam.for_points else node.length < beam.best_length:
+            _keep_line(work, node)
+    elif not _is_useless(work, node):
         footprint = work.trail[beam.trail_length]
         footprint.parent, footprint.step = node.parent, node.step
         expand(work, node, beam.trail_length)

@@ -1,11 +1,12 @@
-"""The steps that a shortest win may need.
+"""The steps that a shortest line, or the highest-scoring one, may need.
 
-Pruning that keeps a deal winnable need not keep its shortest line, so each rule is argued
+Pruning that keeps a deal winnable need not keep its best line, so each rule is argued
 again here. These steps have no support, and name the twin that their card goes on.
 """
 
+from klondike_solver.search.kernel.beam import points
 from klondike_solver.search.kernel.beam.bound import draws_for
-from klondike_solver.search.kernel.beam.waves import Arrival, add_node, state_in
+from klondike_solver.search.kernel.beam.waves import Arrival, add_early_redeal, add_node, state_in
 from klondike_solver.search.kernel.beam.workspace import BeamWorkspace, Node
 from klondike_solver.search.kernel.board.cardsets import (
     CARD_COUNT,
@@ -47,12 +48,14 @@ def _choices(work: BeamWorkspace, node: Node, uncovered: Cards) -> tuple[Cards, 
     """The cards that may go home, and those that may go to the tableau, if they can be reached."""
     beam, stacking, state = work.beam[0], work.stacking[0], state_in(node)
     awaited, safe = next_home(state.home), safe_cards(state.home, beam.worry_back != 0)
+    if beam.for_points:
+        safe = points.needless_on_tableau(beam, state, safe)
 
     # A safe card must go home some time, and so must each card that a line would put on it. To
     # send those straight home adds no move. At Draw 1 that holds for the waste's top too, as
-    # taking it shifts no later draw.
+    # taking it shifts no later draw, but it would earn more by way of a column.
     forced = awaited & safe & uncovered
-    drawn = awaited & safe & state.stock if beam.draw == 1 else NO_CARDS
+    drawn = awaited & safe & state.stock if beam.draw == 1 and not beam.for_points else NO_CARDS
     while drawn and not forced:
         if place_of(lowest(drawn), stacking, state.stock) == node.waste_size - 1:
             forced = drawn & -drawn
@@ -97,14 +100,16 @@ def expand(work: BeamWorkspace, node: Node, parent: int) -> None:
             card, target, across = lowest(across), ACROSS, across & across - 1
         crossed, waste_size, redeals = node.crossed, node.waste_size, node.redeals
         length, progress = node.length + 1, 1
+        score, free_redeals = node.score, node.free_redeals
 
         if has(state.stock, card):
             waste_size, redeals = after_taking(card, stacking, state.stock, reach, redeals)
             if not has(places_in(reach), waste_size):
                 continue
             turned = node.waste_size
-            if not has(this_pass(reach), waste_size):  # draw to the end; the redeal is free
+            if not has(this_pass(reach), waste_size):  # draw to the end; a redeal adds no length
                 length, turned = length + draws_for(size - turned, beam.draw), 0
+                score, free_redeals = points.after_paying_for_redeal(beam, score, free_redeals)
             length += draws_for(waste_size + 1 - turned, beam.draw)
 
         if target == HOMEWARD:
@@ -116,5 +121,11 @@ def expand(work: BeamWorkspace, node: Node, parent: int) -> None:
         else:
             crossed |= kinds_with_one(1 << card) if target == ACROSS else 0
             child = moved(state, stacking, 1 << card, NO_CARDS)
-        arrival = Arrival(child, crossed & kinds_with_one(child.loose), waste_size, redeals, length)
-        add_node(work, beam.wave + progress, arrival, parent, target | card << CARD_COUNT)
+        if beam.for_points:
+            score = points.after_move(score, state, child)
+        crossed &= kinds_with_one(child.loose)
+        arrival = Arrival(child, crossed, waste_size, redeals, free_redeals, length, score)
+        wave, step = beam.wave + progress, target | card << CARD_COUNT
+        add_node(work, wave, arrival, parent, step)
+        if beam.for_points and has(state.stock, card):
+            add_early_redeal(work, wave, arrival, parent, step)

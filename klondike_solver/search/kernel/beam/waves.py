@@ -1,16 +1,18 @@
 """Waves: nodes that have made the same progress, without duplicates, best first.
 
 A card earns one point of progress for leaving the stock or its locked place, and one for going
-home. So all the lines to a state, however long, meet in one wave, where only the shortest is
+home. So all the lines to a state, however long, meet in one wave, where only the best is
 kept. Worrying a card back also counts as a point, so that every move leads to a later wave.
 """
 
 from typing import NamedTuple
 
-from klondike_solver.search.kernel.beam.bound import moves_needed
+from klondike_solver.search.kernel.beam import points
+from klondike_solver.search.kernel.beam.bound import draws_for, is_hopeless, moves_needed
 from klondike_solver.search.kernel.beam.workspace import (
     BUCKETS_PER_NODE,
     COST_PER_MOVE,
+    MOST_COST,
     OPEN_WAVES,
     Beam,
     BeamWorkspace,
@@ -19,10 +21,16 @@ from klondike_solver.search.kernel.beam.workspace import (
 from klondike_solver.search.kernel.board.cardsets import ALL_CARDS, CARD_COUNT, NO_CARDS, Kinds
 from klondike_solver.search.kernel.board.state import State
 from klondike_solver.search.kernel.board.steps import Step
+from klondike_solver.search.kernel.board.stock import after_redeal
 from klondike_solver.search.kernel.runtime.jit import count, hashed, kernel, random_below
 
 NO_PARENT = -1
 _VACANT = -1
+
+# The ranking for points, fitted on seeds from 40,000,001 up.
+_COST_PER_POINT = 3
+_FREE_REDEAL_WORTH = 10
+_POINTS_BEFORE_REDEAL = 30  # a guess at what is earned in the meantime, and so can be lost too
 
 
 class Arrival(NamedTuple):
@@ -32,7 +40,9 @@ class Arrival(NamedTuple):
     crossed: Kinds
     waste_size: int
     redeals: int
+    free_redeals: int
     length: int
+    score: int
 
 
 @kernel
@@ -54,22 +64,60 @@ def clear_wave(work: BeamWorkspace, wave: int) -> None:
 
 @kernel
 def _hidden_cost(beam: Beam, state: State, waste_size: int) -> int:
-    """A guess at the moves that the bound misses, in units of cost. It only ranks nodes."""
-    face_down = count(state.locked & ~state.tops)
-    return beam.face_down_cost * face_down + beam.stock_cost * count(state.stock) + 2 * waste_size
+    """A guess at what the bound misses, in units of cost. It only ranks nodes."""
+    face_down, stock = state.locked & ~state.tops & beam.wanted, state.stock & beam.wanted
+    cost = beam.face_down_cost * count(face_down) + beam.stock_cost * count(stock)
+    return cost + beam.waste_cost * waste_size
+
+
+@kernel
+def _cost_in_points(work: BeamWorkspace, new: Arrival) -> int:
+    """The points that have been given up, and those that a redeal is sure to take."""
+    beam, state = work.beam[0], new.state
+    shortfall = beam.best_score - new.score - points.points_left(state)
+    if new.redeals and not new.free_redeals and is_hopeless(work, state, new.waste_size, 0):
+        shortfall += min(new.score + _POINTS_BEFORE_REDEAL, beam.redeal_cost)
+    return MOST_COST // 2 + _COST_PER_POINT * shortfall - _FREE_REDEAL_WORTH * new.free_redeals
+
+
+@kernel
+def add_early_redeal(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: Step) -> None:
+    """Also add an arrival with the waste turned over at once, if that might cost less than later.
+
+    The floor can only forgive more of a cost that is paid sooner.
+    """
+    beam = work.beam[0]
+    state, crossed, waste_size, redeals, free_redeals, length, score = new
+    if waste_size and redeals and not free_redeals and points.may_use_floor(beam, state):
+        score, _ = points.after_paying_for_redeal(beam, score, 0)
+        length += draws_for(count(state.stock) - waste_size, beam.draw)
+        early = Arrival(state, crossed, 0, after_redeal(redeals), 0, length, score)
+        add_node(work, wave, early, parent, step)
 
 
 @kernel
 def add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: Step) -> None:
-    """Put an arrival into a wave, unless it cannot beat the best win or a line already there."""
+    """Put an arrival into a wave, unless it cannot beat the best line or a line already there."""
     beam, state = work.beam[0], new.state
     beam.nodes += 1
-    least_length = new.length + moves_needed(work, state, new.waste_size)
-    if least_length >= beam.best_length:
-        return
+    if beam.for_points:
+        if not points.may_beat_best(beam, state, new.score):
+            return
+        if new.length >= beam.best_length:
+            beam.is_exhaustive = False
+            return
+        cost = 0
+    else:
+        least_length = new.length + moves_needed(work, state, new.waste_size)
+        if least_length >= beam.best_length:
+            return
+        cost = COST_PER_MOVE * least_length
+
+    # Which twin a card lies on can change a line's length, but never its score.
+    telling = NO_CARDS if beam.for_points else ALL_CARDS
 
     ring, bucket_count = wave % OPEN_WAVES, BUCKETS_PER_NODE * beam.wave_capacity
-    mixed = hashed(state.home ^ new.waste_size << 52) << 30 ^ hashed(new.crossed) << 20
+    mixed = hashed(state.home ^ new.waste_size << 52) << 30 ^ hashed(new.crossed & telling) << 20
     bucket = random_below(bucket_count, state.layer ^ mixed ^ new.redeals << 57)
     while True:
         index = work.buckets[ring * bucket_count + bucket]
@@ -81,8 +129,9 @@ def add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: St
             work.buckets[ring * bucket_count + bucket] = index
             work.wave_sizes[ring] += 1
             break
-        if _is_same(work.nodes[index], new):
-            if work.nodes[index].length <= new.length:
+        old = work.nodes[index]
+        if _is_same(old, new, telling):
+            if old.score > new.score or (old.score == new.score and old.length <= new.length):
                 return
             break
         bucket = bucket + 1 if bucket + 1 < bucket_count else 0
@@ -91,17 +140,21 @@ def add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: St
     node.locked, node.tops, _, node.home, node.stock, node.layer, _ = state
     node.crossed, node.waste_size, node.redeals = new.crossed, new.waste_size, new.redeals
     node.length, node.parent, node.step = new.length, parent, step >> CARD_COUNT
-    node.cost = COST_PER_MOVE * least_length + _hidden_cost(beam, state, new.waste_size)
+    node.free_redeals, node.score = new.free_redeals, new.score
+    if beam.for_points:
+        cost = _cost_in_points(work, new)
+    node.cost = min(max(cost + _hidden_cost(beam, state, new.waste_size), 0), MOST_COST - 1)
 
 
 @kernel
-def _is_same(node: Node, new: Arrival) -> bool:
+def _is_same(node: Node, new: Arrival, telling: Kinds) -> bool:
     return (
         node.layer == new.state.layer
         and node.home == new.state.home
-        and node.crossed == new.crossed
+        and not (node.crossed ^ new.crossed) & telling
         and node.waste_size == new.waste_size
         and node.redeals == new.redeals
+        and node.free_redeals == new.free_redeals
     )
 
 

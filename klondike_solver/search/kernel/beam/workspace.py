@@ -7,7 +7,14 @@ import numpy as np
 from klondike_solver.game.rules import STOCK_SIZE
 from klondike_solver.search.kernel.board.cardsets import Cards, Kinds
 from klondike_solver.search.kernel.board.state import MOST_LOCKED_COUNTS, Stacking
-from klondike_solver.search.kernel.runtime.jit import Array, Small, dtype_of, integers, records
+from klondike_solver.search.kernel.runtime.jit import (
+    Array,
+    Small,
+    Tiny,
+    dtype_of,
+    integers,
+    records,
+)
 
 OPEN_WAVES = 3  # the one being expanded, and the two that a move can lead to
 MOST_LENGTH = 1 << 10  # no win is looked for that is longer than this
@@ -16,6 +23,7 @@ MOST_COST = 2 * COST_PER_MOVE * MOST_LENGTH
 
 BUCKETS_PER_NODE = 2
 _TRAIL_PER_NODE = 10
+_NODES_PER_VISIT = 4
 
 
 class Node:
@@ -27,10 +35,12 @@ class Node:
     stock: Cards
     layer: int
     crossed: Kinds  # loose kinds that lie on the parent in the other lane
-    waste_size: Small
-    redeals: Small
-    length: Small
-    cost: Small  # a guess at the length of its best win, which ranks it
+    waste_size: Tiny
+    redeals: Tiny
+    free_redeals: Tiny  # those that cost no points. Like `score`, it is 0 unless points count.
+    length: Tiny
+    score: Small
+    cost: Small  # a guess at how its best line will do, which ranks it
     parent: Small  # its place in the trail
     step: Small  # which has no support, and is kept without those bits
 
@@ -40,6 +50,15 @@ class Footprint:
 
     parent: Small
     step: Small
+
+
+class Visit:
+    """A node that has been expanded in a search for points."""
+
+    key: int
+    redeals: Tiny
+    free_redeals: Tiny
+    score: Small
 
 
 class Beam:
@@ -54,10 +73,18 @@ class Beam:
     barred: Cards  # cards that may not go to the tableau
     face_down_cost: int  # for each such card, in the ranking
     stock_cost: int
-    best_length: int  # only shorter wins are wanted
+    waste_cost: int
+    wanted: Cards  # a line ends when this many cards are home, and is aimed at these
+    best_length: int  # only shorter lines are wanted
+
+    for_points: int  # or else, only wins with more than `best_score`
+    best_score: int
+    score: int
+    free_redeals: int
+    redeal_cost: int
 
     is_started: int
-    is_exhaustive: int  # no node that might beat `best_length` has been dropped
+    is_exhaustive: int  # no node that might beat the best line has been dropped
     nodes: int
     wave: int
     cursor: int
@@ -65,6 +92,7 @@ class Beam:
     allowance: int  # the most nodes that this wave may expand
     trail_length: int
     line_length: int
+    wanted_stock: int  # the layout's stock cards, up to the last wanted one
 
 
 class BeamWorkspace(NamedTuple):
@@ -80,13 +108,15 @@ class BeamWorkspace(NamedTuple):
     ranking: Array[int]
     cost_counts: Array[int]
     trail: Array[Footprint]
-    line: Array[int]  # the best win's steps, last first
+    visits: Array[Visit]  # by hash; a new one replaces the old
+    line: Array[int]  # the best line's steps, last first
 
 
 def new_workspace(size_in_bytes: int) -> BeamWorkspace:
     """A workspace with waves as large as this much memory allows."""
     per_wave = dtype_of(Node).itemsize + 4 * BUCKETS_PER_NODE
     per_node = OPEN_WAVES * per_wave + 4 + _TRAIL_PER_NODE * dtype_of(Footprint).itemsize
+    per_node += dtype_of(Visit).itemsize // _NODES_PER_VISIT
     capacity = min(size_in_bytes // per_node, 2**31 // _TRAIL_PER_NODE)
     return BeamWorkspace(
         beam=records(Beam, 1),
@@ -99,5 +129,6 @@ def new_workspace(size_in_bytes: int) -> BeamWorkspace:
         ranking=integers(capacity, np.int32),
         cost_counts=integers(MOST_COST),
         trail=records(Footprint, capacity * _TRAIL_PER_NODE),
+        visits=records(Visit, capacity // _NODES_PER_VISIT),
         line=integers(MOST_LENGTH),
     )

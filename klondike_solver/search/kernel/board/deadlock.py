@@ -87,8 +87,9 @@ def is_deadlocked(
     stride: int,
     redeals: int,
     suspects: Cards,
+    target: int,
 ) -> bool:
-    """Whether a card stays face down or in the stock, whatever is hoped.
+    """Whether a card stays face down or in the stock, and fewer than `target` cards get home.
 
     In the last pass the waste is a stack. Since no move does harm here, it is best to play all that
     can be played, and only then to draw, just as far as the next card that is wanted.
@@ -108,7 +109,7 @@ def is_deadlocked(
 
     while hopes.locked != hopes.tops or ordered & ~playable:
         room = _room(state, hopes)
-        if not suspects & ~(room[0] | hopes.home):
+        if not suspects & ~(room[0] | hopes.home) or count(hopes.home) >= target:
             return False
 
         cards, was_played = (room[0] | next_home(hopes.home)) & ordered & ~playable, played

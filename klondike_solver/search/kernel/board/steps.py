@@ -117,11 +117,17 @@ def _reachable(cards: Cards, stacking: Stacking, ordered: Cards, reach: Reach) -
 @kernel
 def homeward_cards(home: Cards, reserve: Cards) -> Cards:
     """Cards that are next in their suit, or would be once reserve cards had gone home."""
-    cards = latest = next_home(home)
+    return next_home(home | followers(home, reserve))
+
+
+@kernel
+def followers(home: Cards, reserve: Cards) -> Cards:
+    """The reserve cards that could go home now, one after another."""
+    cards = latest = next_home(home) & reserve
     while latest:
-        latest = successors(latest & reserve)
+        latest = successors(latest) & reserve
         cards |= latest
-    return cards & ~reserve
+    return cards
 
 
 @kernel

@@ -3,6 +3,9 @@
 It is depth first, on an explicit stack of frames. It returns after a slice of nodes, and carries
 on when it is called again.
 
+A state is won when a *target* number of cards are home: for a verdict, all 52. To find the most
+cards that can get home, the target starts low, and each win raises it to one more than was reached.
+
 Twins can swap through a foundation, so some states lead back to each other. Such states share
 a layer, and every move within a layer can be undone, so they are all won or all lost: they form
 a *circle*. A member that fails only because it meets another is not yet lost. So members are
@@ -12,12 +15,13 @@ kept in a list, and go into the table together when the first of them has been s
 from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, NO_CARDS, Cards, has
 from klondike_solver.search.kernel.board.deadlock import ANYTHING, is_deadlocked
 from klondike_solver.search.kernel.board.forced import make_forced_moves
-from klondike_solver.search.kernel.board.state import NO_CARD, Layout, State, read_layout
+from klondike_solver.search.kernel.board.state import NO_CARD, Layout, State, read_layout, set_aside
 from klondike_solver.search.kernel.board.steps import (
     HOMEWARD,
     add_steps,
     after_step,
     card_of,
+    followers,
     spell_step,
 )
 from klondike_solver.search.kernel.board.stock import after_taking, reach_from
@@ -35,7 +39,7 @@ from klondike_solver.search.kernel.exact.workspace import (
     key_on,
     state_in,
 )
-from klondike_solver.search.kernel.runtime.jit import Array, count, kernel
+from klondike_solver.search.kernel.runtime.jit import Array, count, kernel, lowest
 
 _FIRST_RUN = 1000  # nodes before the first restart
 _RUN_GROWTH = 10  # each later run also gets the nodes so far, divided by this
@@ -44,31 +48,30 @@ _RUN_GROWTH = 10  # each later run also gets the nodes so far, divided by this
 def search_layouts(
     work: Workspace, layouts: Array[Layout], outcomes: Array[Outcome], budget: int
 ) -> None:
-    """Spend up to `budget` nodes on the layouts in turn. The last one's win is spelled out."""
+    """Spend up to `budget` nodes on the layouts in turn. The last one's line is spelled out."""
     search = work.search[0]
     while search.layout < len(layouts) and budget > 0:
         layout, outcome = layouts[search.layout], outcomes[search.layout]
         if not search.is_started:
             search.is_started, search.nodes, search.restart_at, search.runs = True, 0, 0, 0
+            search.target, search.line_length = search.first_target, 0
             table.clear(work.table[0], work.arena)
             relaxation.prepare_rungs(work, layout)
             for aim in range(len(work.blame)):
                 work.blame[aim] = 0
-        before = search.nodes
-        status = _search(work, layout, min(before + budget, search.max_nodes))
+        before, is_last = search.nodes, search.layout + 1 == len(layouts)
+        status = _search(work, layout, min(before + budget, search.max_nodes), is_last)
         budget -= search.nodes - before
         if status == SEARCHING and search.nodes == search.max_nodes:
             status = OUT_OF_NODES
-        outcome.status, outcome.nodes = status, search.nodes
+        outcome.status, outcome.nodes, outcome.target = status, search.nodes, search.target
         if status != SEARCHING:
             search.is_started = False
             search.layout += 1
-        if status == WINNABLE and search.layout == len(layouts):
-            _spell_win(work, read_layout(layout, work.stacking[0]))
 
 
 @kernel
-def _search(work: Workspace, layout: Layout, pause_at: int) -> int:
+def _search(work: Workspace, layout: Layout, pause_at: int, wants_line: bool) -> int:
     """Visit nodes until the layout is decided or their count reaches `pause_at`."""
     search = work.search[0]
     status = SEARCHING
@@ -82,10 +85,19 @@ def _search(work: Workspace, layout: Layout, pause_at: int) -> int:
             is_due = depth != relaxation.NOT_DUE
             node = relaxation.begin(work, depth) if is_due else _next_child(work)
 
-        if _visit(work, node):
-            if search.rung == 0:
+        while True:  # round again only if the node has raised the target
+            cards_home = _visit(work, node)
+            if not cards_home:
+                break
+            if search.rung:
+                relaxation.end_in_win(work)
+                break
+            if wants_line:
+                _spell_line(work, read_layout(layout, work.stacking[0]))
+            search.target = cards_home + 1
+            if cards_home == CARD_COUNT:
                 return WINNABLE
-            relaxation.end_in_win(work)
+            relaxation.ask_afresh(work)
         status = _backtrack(work)
     return status
 
@@ -118,27 +130,31 @@ def _next_child(work: Workspace) -> Node:
 
 
 @kernel
-def _visit(work: Workspace, node: Node) -> bool:
-    """Say whether a node wins at once. If not, it is dropped as useless or pushed as a frame."""
+def _visit(work: Workspace, node: Node) -> int:
+    """The cards home, if a node wins at once. Or else 0, and it is dropped or pushed as a frame."""
     search, stacking = work.search[0], work.stacking[0]
     rung = work.rungs[search.rung]
     reserve, worry_back = rung.reserve, rung.worry_back != 0
-    state, reach, redeals = node
+    (state, reach, redeals), target = node, search.target
     search.nodes += 1
     rung.nodes += 1
 
     state, _ = make_forced_moves(state, stacking, reserve, worry_back, NO_CARDS, None, 0)
     if state.locked == state.tops and not state.stock & ~reserve:
-        return True  # nothing is face down, so the lowest card left can always go home
+        return CARD_COUNT  # nothing is face down, so the lowest card left can always go home
+    if target < CARD_COUNT:
+        home = state.home | followers(state.home, state.stock & reserve | set_aside(state))
+        if count(home) >= target:
+            return count(home)
 
     key = key_on(search.rung, state)
     fact = table.fact_about(work.table[0], work.arena, key)
     if fact & table.LOST:  # so only a stock card that was out of reach then can help
         reach &= ~table.lost_reach(fact, redeals)
         if not reach:
-            return False
+            return 0
     if fact & table.WON:
-        return True
+        return target
 
     parent = work.frames[max(search.depth, 0)]
     has_parent = search.depth >= rung.root_depth
@@ -146,14 +162,15 @@ def _visit(work: Workspace, node: Node) -> bool:
     if is_in_circle:
         for member in range(parent.first_member, search.member_count):
             if work.members[member] == key:
-                return False
+                return 0
     else:
         is_like_parent = has_parent and not fact
         suspects = _suspects(parent, state, reserve, redeals) if is_like_parent else ANYTHING
-        stride = search.stride
-        if is_deadlocked(state, stacking, reserve, worry_back, reach, stride, redeals, suspects):
+        if is_deadlocked(
+            state, stacking, reserve, worry_back, reach, search.stride, redeals, suspects, target
+        ):
             table.record(work.table[0], work.arena, key, table.lost_fact(reach, redeals, 0))
-            return False
+            return 0
 
     frame = work.frames[search.depth + 1]
     frame.locked, frame.tops, frame.loose, frame.home, frame.stock, frame.layer, frame.free = state
@@ -169,7 +186,7 @@ def _visit(work: Workspace, node: Node) -> bool:
         sleep.put_steps_to_sleep(work, parent, frame, reserve)
     order.rate_steps(work, frame, state, reserve)
     search.depth += 1
-    return False
+    return 0
 
 
 @kernel
@@ -223,7 +240,7 @@ def _backtrack(work: Workspace) -> int:
 
 
 @kernel
-def _spell_win(work: Workspace, state: State) -> None:
+def _spell_line(work: Workspace, state: State) -> None:
     """Write the path, which starts from `state`, into the workspace's line, card by card."""
     search, stacking, line, end = work.search[0], work.stacking[0], work.line, 0
     reserve, worry_back = work.rungs[0].reserve, work.rungs[0].worry_back != 0
@@ -232,4 +249,10 @@ def _spell_win(work: Workspace, state: State) -> None:
         if depth <= search.depth:
             end = spell_step(work.frames[depth].step, state, line, end)
             state = after_step(state, stacking, work.frames[depth].step)
+    is_won = state.locked == state.tops and not state.stock & ~reserve
+    last_cards = NO_CARDS if is_won else followers(state.home, state.stock & reserve)
+    while last_cards:
+        line[end] = HOMEWARD | lowest(last_cards) << CARD_COUNT
+        last_cards &= last_cards - 1
+        end += 1
     search.line_length = end

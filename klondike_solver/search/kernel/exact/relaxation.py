@@ -32,6 +32,16 @@ def prepare_rungs(work: Workspace, layout: Layout) -> None:
 
 
 @kernel
+def ask_afresh(work: Workspace) -> None:
+    """The target has risen, so an easier rung may now lose a state that it has won."""
+    search = work.search[0]
+    table.forget_wins(work.table[0], work.arena)
+    for depth in range(search.depth + 1):
+        work.frames[depth].unasked = work.rungs[0].easier
+    search.relax_at = 0
+
+
+@kernel
 def depth_due(work: Workspace) -> int:
     """The depth of the first state on the path that has cost enough to be relaxed, or `NOT_DUE`."""
     search = work.search[0]

@@ -124,6 +124,13 @@ def make_room(table: Table, arena: Array[Entry]) -> bool:
 
 
 @kernel
+def forget_wins(table: Table, arena: Array[Entry]) -> None:
+    """Keep only the losses, which stay true when the target rises."""
+    for index in range(table.start, table.start + table.capacity):
+        arena[index].fact &= ~WON
+
+
+@kernel
 def fact_about(table: Table, arena: Array[Entry], key: int) -> int:
     """What is known about a state; 0 for nothing."""
     entry = _find(table, arena, key)

@@ -82,9 +82,11 @@ class Search:
     rung_count: int
     max_nodes: int
     seed: int
+    first_target: int
 
     layout: int  # the index of the layout being searched
     is_started: int
+    target: int  # a state is won once this many cards are home
     nodes: int
     depth: int
     rung: int
@@ -100,6 +102,7 @@ class Outcome:
 
     status: int
     nodes: int
+    target: int
 
 
 class Workspace(NamedTuple):

@@ -21,6 +21,7 @@ Item = TypeVar("Item")
 
 Real = Annotated[float, np.float64]
 Small = Annotated[int, np.int32]  # for records that are kept by the million
+Tiny = Annotated[int, np.int16]
 
 IS_COMPILED = not numba.config.DISABLE_JIT
 
