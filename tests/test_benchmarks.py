@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 import klondike_solver as ks
-from benchmarks import hard_seeds, peers, short_wins, speed
+from benchmarks import hard_seeds, peers, scores, short_wins, speed
 
 FAKE_LONECLI = """#!{python}
 import itertools, sys
@@ -32,6 +32,12 @@ def test_another_release_is_timed_in_the_same_run(benchmark):
     assert result.exit_code == 0, result.output
     assert "| Draw 1, 1 pass | 5 |" in result.output
     assert "`decide`, median" in result.output
+
+
+def test_scores_are_measured_at_both_draws():
+    result = CliRunner().invoke(scores.main, ["--count=1", "--vegas=5"])
+    assert "| 3 | 1 | 680.0 | 745.0 | 1 |" in result.output
+    assert "| Draw 3, 3 passes, Vegas | 5 |" in result.output
 
 
 def test_short_wins_are_measured_against_a_file_of_lengths(tmp_path):

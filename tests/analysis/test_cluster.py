@@ -64,6 +64,12 @@ def test_a_cluster_writes_the_same_rows_even_if_a_worker_is_killed(scheduler, tm
     assert sorted(remote.read_text().splitlines()) == sorted(local.read_text().splitlines())
 
 
+def test_a_cluster_takes_the_same_measures(scheduler):
+    settings = {"seeds": "1..3", "rules": ks.Rules(), "measure": ["home", "length", "difficulty"]}
+    with worker(scheduler):
+        assert ks.win_rates(cluster=scheduler, **settings) == ks.win_rates(**settings)
+
+
 def test_workers_that_are_unfit_or_absent(scheduler, tmp_path, monkeypatch):
     copy = shutil.copytree(ROOT / "klondike_solver", tmp_path / "klondike_solver") / "version.py"
     copy.write_text(copy.read_text().replace(ks.__version__, "0.0.1"))

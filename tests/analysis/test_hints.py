@@ -1,3 +1,5 @@
+import dataclasses
+
 import pytest
 
 import klondike_solver as ks
@@ -5,7 +7,8 @@ from klondike_solver.analysis.hints.reasons import reason_for
 from klondike_solver.analysis.wording import in_words
 from klondike_solver.search.exact.driver import ExactSearch
 from klondike_solver.search.lines import plays
-from klondike_solver.search.lines.progress import line_to_progress
+from klondike_solver.search.lines.progress import line_for_points, line_to_progress
+from klondike_solver.search.lines.redeals import with_this_pass_first
 from tests.judging import kernel_says_winnable, kernel_wins
 from tests.positions import midgame, tight_pair, typed
 
@@ -59,6 +62,63 @@ def test_a_lost_position_still_gets_a_useful_move():
     assert (advice.verdict, advice.reason) == ("unwinnable", "turns over a card in column 2")
 
 
+@pytest.mark.parametrize("moves_at_a_time", [1, None])
+def test_hints_in_a_lost_game_get_the_most_cards_home(moves_at_a_time):
+    position = ks.deal(22, ks.Rules(draw=1, scoring="vegas"))
+    assert ks.hint(position).most_home == 30
+    assert followed(position, moves_at_a_time).score == ks.best_score(position).score == 98
+
+
+def test_a_limit_leaves_the_most_cards_home_unsaid():
+    advice = ks.hint(ks.deal(22, ks.Rules(scoring="vegas")), limits=ks.Limits(max_nodes=10))
+    assert (advice.most_home, bool(advice.moves)) == (None, True)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_hints_for_points_reach_the_best_score(seed):
+    for position in tight_pair(seed, kernel_says_winnable, 10, 14):
+        position = dataclasses.replace(position, score=600 * position.rules.worry_back)
+        best, advice = ks.best_score(position), ks.hint(position, best_score=True)
+        end = followed(position, None, best_score=True)
+        assert sum(end.foundations) == best.cards_home
+        if end.is_won:
+            assert end.score == advice.score == best.score
+            assert advice.moves == best.moves[: len(advice.moves)]
+
+
+def test_a_planner_for_points_that_goes_round_is_overruled():
+    position = typed("score: 300 / foundations: KC KD QH 9S / 1: TS JS QS | KS / 2: KH")
+    shuttle = {position.columns: ks.Move.from_text("KH:3")}
+
+    def plan(each):
+        return [shuttle.get(each.columns, ks.Move.from_text("KH:2"))]
+
+    line = line_for_points(position, plan, kernel_says_winnable)
+    assert plays.is_progress(position.play(*line[:-1]), line[-1])
+
+
+@pytest.mark.parametrize("options", [{"fair": True}, {}], ids=str)
+def test_a_hint_for_points_needs_every_card(options):
+    position = ks.deal(2) if options else typed("5H 8S 10S 9H 10H 8C 2D")
+    with pytest.raises(ks.KlondikeError, match="every card"):
+        ks.hint(position, best_score=True, **options)
+
+
+def test_progress_in_this_pass_comes_before_a_redeal():
+    position = typed("draw: 1 / stock: KD / waste: KC KH KS / foundations: QC QD QH QS")
+    line = ks.parse_moves("draw redeal draw KC:F draw KH:F draw KS:F draw KD:F", position)
+    moves = with_this_pass_first(position, line)
+    assert position.play(*moves).is_won
+    assert ks.Move.from_text("redeal") not in plays.first_play(moves)
+
+
+def test_a_fair_hint_takes_a_safe_card_on_its_way_to_a_redeal():
+    position = ks.deal(2, ks.Rules(draw=1))
+    while ks.Move.from_text("redeal") not in (moves := ks.hint(position, fair=True).moves):
+        position = position.play(*moves)
+    assert not any(card.rank == 1 for card in position.stock)
+
+
 def test_a_players_words():
     moves = ks.parse_moves("draw 7H:2", ks.deal(2))
     assert in_words(ks.deal(2), moves) == "Draw once, then put the 7♥ on the 8♠ in column 2"
@@ -83,10 +143,14 @@ def test_reasons(moves, reason):
 
 @pytest.fixture
 def searched(monkeypatch):
-    """The positions that the exact search is asked about."""
+    """The positions whose verdict the exact search is asked for."""
     positions, decide = [], ExactSearch.decide
     monkeypatch.setattr(
-        ExactSearch, "decide", lambda *given: positions.append(given[1]) or decide(*given)
+        ExactSearch,
+        "decide",
+        lambda *given, **more: (
+            decide(*given, **more) if more else positions.append(given[1]) or decide(*given)
+        ),
     )
     return positions
 

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 import klondike_solver as ks
-from tests.judging import eager_ladder, kernel_wins
+from tests.judging import eager_ladder, kernel_wins, shared_search
 from tests.support import ROOT, reference
 
 
@@ -54,3 +54,8 @@ def test_tight_positions_under_mixed_rules():
         assert kernel_wins(position) == is_winnable, row
         with eager_ladder():
             assert kernel_wins(position) == is_winnable, row
+            counted = shared_search().decide(position, ks.Limits(), counts_home=True)
+            assert counted.cards_home == row["most_home"], row
+        if not is_winnable:
+            line = ks.best_score(position).moves
+            assert sum(position.play(*line).foundations) == row["most_home"], row

@@ -30,8 +30,8 @@ def test_the_beam_search(rules, nodes, lengths):
 @pytest.mark.parametrize(
     ("rules", "nodes", "mean_score"),
     [
-        (ks.Rules(1), 13283394, 137.5),
-        (ks.Rules(3), 11521811, 57.5),
+        (ks.Rules(1), 13730362, 160.0),
+        (ks.Rules(3), 11501308, 63.75),
         (ks.Rules(1, scoring="vegas"), 2776774, -27.0),
         (ks.Rules(3, scoring="vegas"), 2471299, -23.25),
     ],

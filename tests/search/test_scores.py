@@ -1,0 +1,88 @@
+"""The most cards home and the best standard score, against brute force."""
+
+import collections
+import dataclasses
+
+import pytest
+
+import klondike_solver as ks
+from klondike_solver.search.beam.driver import BeamSearch
+from klondike_solver.search.limits import Clock
+from tests import brute_force, long_run
+from tests.judging import kernel_says_winnable
+from tests.positions import tight_pair, typed
+
+THIS_HIGH_ONLY_BECAUSE = {
+    "a safe card waits for a child from the stock": (
+        45,
+        "draw: 1 / pass: 3 / worry-back: no / waste: KC KD QD / foundations: QC JD KH KS",
+    ),
+    "and for that child's child": (
+        760,
+        "draw: 2 / score: 600 / waste: TD QC KC QH JD KS / foundations: JC 9D JH TS / "
+        "1: KH QD QS KD | JS",
+    ),
+    "the waste's top may go by way of a column": (
+        55,
+        "draw: 1 / pass: 3 / worry-back: no / score: 10 / waste: QS / foundations: QC QD KH JS / "
+        "2: KD / 3: KS / 4: KC",
+    ),
+    "nothing is forced near the floor": (
+        150,
+        "draw: 4 / pass: 3 / worry-back: no / waste: KD KC JS KH 8S QS TS / foundations: TC JD QH "
+        "7S / 1: 9S | KS / 2: QD | QC / 3: JC",
+    ),
+    "a redeal is made early": (
+        130,
+        "draw: 4 / pass: 3 / worry-back: no / waste: QS QH QC JS JC KH KS / foundations: TC QD JH "
+        "9S / 1: KD / 2: KC / 3: TS",
+    ),
+    "a redeal costs only what the player has": (
+        90,
+        "draw: 1 / pass: 2 / worry-back: no / waste: TH JH KH 9H QD / foundations: KC TD 8H QS / "
+        "1: QH / 3: KD / 4: JD / 5: KS",
+    ),
+    "a free redeal can always be afforded": (
+        100,
+        "draw: 4 / pass: 2 / worry-back: no / stock: KH QH 9H JH / waste: KS / foundations: QC KD "
+        "7H QS / 1: TH | 8H / 3: KC",
+    ),
+}
+
+
+@pytest.mark.parametrize("guard", THIS_HIGH_ONLY_BECAUSE)
+def test_the_best_score_survives_the_tightest_bound(guard):
+    score, text = THIS_HIGH_ONLY_BECAUSE[guard]
+    position = typed(text)
+    assert (
+        BeamSearch(memory=2).sweep_for_points(position, score - 1, 2000, Clock(ks.Limits())).moves
+    )
+    result = ks.best_score(position)
+    assert (result.score, result.optimal) == (score, True)
+    assert brute_force.best_winning_score(position, score) == score
+
+
+def test_at_the_floor_every_card_can_come_back_and_earn_again():
+    result = ks.best_score(typed("foundations: KC KD KH QS / 1: KS"))
+    assert (result.score, result.optimal) == (520, True)
+
+
+@pytest.mark.parametrize(("name", "outcome"), [("homes", "lost"), ("scores", "won")])
+def test_small_positions(name, outcome):
+    positions = [
+        each for seed in range(25) for each in tight_pair(seed, kernel_says_winnable, 7, 11)
+    ]
+    assert collections.Counter(map(long_run.CHECKS[name], positions))[outcome] > 12
+
+
+def test_a_huge_score_is_only_added_to():
+    position = dataclasses.replace(ks.deal(2), score=10**15)
+    assert ks.best_score(position).score == 10**15 + 745
+
+
+def test_a_time_limit_buys_more_and_a_narrow_search_claims_no_proof():
+    position = ks.deal(3, ks.Rules(draw=1))
+    usual = ks.best_score(position, limits=ks.Limits(memory=1))
+    longer = ks.best_score(position, limits=ks.Limits(time_limit=600, max_nodes=usual.nodes * 2))
+    assert ks.solve(position).score <= usual.score
+    assert (usual.optimal, longer.optimal or longer.limit is ks.Limit.NODES) == (False, True)
