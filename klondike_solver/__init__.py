@@ -10,6 +10,8 @@ from klondike_solver.analysis.generate import WinnableDeal, generate
 from klondike_solver.analysis.grades import Difficulty, Grade, grade
 from klondike_solver.analysis.hints.advice import Alternative, Hint
 from klondike_solver.analysis.hints.hint import hint
+from klondike_solver.analysis.losses.checking import check
+from klondike_solver.analysis.losses.explanation import Explanation, explain
 from klondike_solver.analysis.review import Review, ReviewOutcome, review
 from klondike_solver.analysis.studies.plot import plot
 from klondike_solver.analysis.studies.rows import Player
@@ -34,6 +36,8 @@ from klondike_solver.game.errors import (
 from klondike_solver.game.moves import Move, MoveKind
 from klondike_solver.game.position import Column, Position
 from klondike_solver.game.rules import Rules, Scoring
+from klondike_solver.proof.checker import Check
+from klondike_solver.proof.knot_game import Knot
 from klondike_solver.search.best_score import best_score
 from klondike_solver.search.limits import Limit, Limits
 from klondike_solver.search.results import BestScore, Result, Verdict
@@ -47,14 +51,17 @@ __all__ = [
     "Alternative",
     "BestScore",
     "Card",
+    "Check",
     "ClusterError",
     "Column",
     "Comparison",
     "Difficulty",
     "Effort",
+    "Explanation",
     "Grade",
     "Hint",
     "KlondikeError",
+    "Knot",
     "Limit",
     "Limits",
     "Mean",
@@ -82,9 +89,11 @@ __all__ = [
     "__version__",
     "bench",
     "best_score",
+    "check",
     "deal",
     "decide",
     "decide_all",
+    "explain",
     "format_position",
     "generate",
     "grade",

@@ -44,6 +44,11 @@ def _phrase(position: Position, move: Move, count: int) -> str:
     return f"put the {card.symbol} {'on' if target else 'in'} {where}"
 
 
+def listed(phrases: Sequence[str], last_gap: str = " and ") -> str:
+    """As in "a, b and c"."""
+    return last_gap.join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
+
+
 def counted(number: int, noun: str) -> str:
     """As in "1 move" and "1,200 moves"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -54,7 +54,7 @@ def read_game(
     if list(file) == [moves_file] == ["-"]:
         raise click.UsageError("standard input can give the position or the moves, not both")
 
-    if list(file) == [moves_file] and _parsed(file[0], _is_solution):
+    if list(file) == [moves_file] and parsed_file(file[0], _is_solution):
         file = ()
 
     if seed is not None:
@@ -62,13 +62,13 @@ def read_game(
     elif file:
         game = _named_game(file, rules, plays_solution and not (moves or moves_file))
     elif moves_file is not None:
-        return _parsed(moves_file, lambda text: _solution(text, rules, name_of(moves_file)))
+        return parsed_file(moves_file, lambda text: _solution(text, rules, name_of(moves_file)))
     else:
         raise click.UsageError(_NO_POSITION)
 
     if moves_file is None:
         return with_moves(game, "\n".join(moves), None)
-    return _parsed(moves_file, lambda text: with_moves(game, text, name_of(moves_file)))
+    return parsed_file(moves_file, lambda text: with_moves(game, text, name_of(moves_file)))
 
 
 def seeded_game(text: str, shuffle: str | None, rules: RuleOptions) -> SavedGame:
@@ -95,7 +95,7 @@ def _named_game(arguments: Sequence[str], rules: RuleOptions, plays_solution: bo
             raise click.UsageError(f"there is no file {text}; for a deal's number, use --seed")
     if arguments[1:]:
         raise click.UsageError(f"give one file, and not also {quoted(arguments[1])}")
-    return _parsed(
+    return parsed_file(
         text, lambda source: parse_game(source, rules, name_of(text), plays_solution=plays_solution)
     )
 
@@ -126,6 +126,7 @@ def with_moves(game: SavedGame, text: str, file_name: str | None) -> SavedGame:
     return game._replace(moves=(*game.moves, *more), undone=()) if more else game
 
 
-def _parsed(file: str, parse: Callable[[str], Parsed]) -> Parsed:
+def parsed_file(file: str, parse: Callable[[str], Parsed]) -> Parsed:
+    """What `parse` makes of a small file, or of standard input for ``-``."""
     with naming_file(file), click.open_file(file, "rb") as stream:
         return parse(read_small_file(stream))

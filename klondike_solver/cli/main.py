@@ -14,7 +14,9 @@ import click
 from klondike_solver.cli.commands import (
     batch,
     bench,
+    check,
     compile,
+    explain,
     generate,
     grade,
     hint,
@@ -57,6 +59,8 @@ class _Commands(click.Group):
         solve.solve,
         hint.hint,
         review.review,
+        explain.explain,
+        check.check,
         show.show,
         replay.replay,
         stats.stats,

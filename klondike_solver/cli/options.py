@@ -137,25 +137,33 @@ rule_options = stacked(
     gathered("rules", rules_from, ("draw", "passes", "worry_back", "scoring")),
 )
 
-limit_options = stacked(
-    click.option(
-        "--max-nodes", type=click.IntRange(1), metavar="N", help="Give up on a deal after N nodes."
-    ),
-    click.option(
-        "--time-limit",
-        type=click.FloatRange(0, min_open=True),
-        metavar="SECONDS",
-        help="Give up on a deal after this long.",
-    ),
-    click.option(
-        "--memory",
-        type=click.IntRange(1, 1 << 20),
-        metavar="MIB",
-        help=f"Memory for one deal's search.  [default: {DEFAULT_MEMORY}]",
-    ),
-    gathered("limits", Limits, ("max_nodes", "time_limit", "memory")),
-)
 
+def limits_with(usual_memory: int) -> Decorator:
+    """The limits, for a command that takes this much memory unless it is told otherwise."""
+    return stacked(
+        click.option(
+            "--max-nodes",
+            type=click.IntRange(1),
+            metavar="N",
+            help="Give up on a deal after N nodes.",
+        ),
+        click.option(
+            "--time-limit",
+            type=click.FloatRange(0, min_open=True),
+            metavar="SECONDS",
+            help="Give up on a deal after this long.",
+        ),
+        click.option(
+            "--memory",
+            type=click.IntRange(1, 1 << 20),
+            metavar="MIB",
+            help=f"Memory for one deal's search.  [default: {usual_memory}]",
+        ),
+        gathered("limits", Limits, ("max_nodes", "time_limit", "memory")),
+    )
+
+
+limit_options = limits_with(DEFAULT_MEMORY)
 
 position_arguments = stacked(
     click.argument("file", nargs=-1, type=FILE, metavar="[FILE]"),

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from klondike_solver.analysis.grades import grade
 from klondike_solver.analysis.hints.hint import hint
+from klondike_solver.analysis.losses.explanation import explain
+from klondike_solver.analysis.losses.proofs import brief_proof, proof_for_review
 from klondike_solver.analysis.review import review
 from klondike_solver.cli.game_input import seeded_game, with_moves
 from klondike_solver.cli.options import rules_from
@@ -19,6 +21,7 @@ from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.errors import KlondikeError, quoted
 from klondike_solver.search.best_score import best_score
 from klondike_solver.search.limits import Limits
+from klondike_solver.search.results import Result
 from klondike_solver.search.solver import Effort, decide, solve
 
 Keys = dict[str, type | UnionType]
@@ -44,15 +47,22 @@ def _solve(game: SavedGame, limits: Limits, request: Json) -> Json:
     if sum(bool(request.get(each)) for each in _GOALS) > 1:
         raise KlondikeError("give only one of quick, shortest and best_score")
     if request.get("best_score"):
-        return answers.result_json(best_score(game.position, limits=limits), game.start.rules)
-    result = solve(game.position, effort=efforts[0], limits=limits)
-    return answers.result_json(result, game.start.rules)
+        result: Result = best_score(game.position, limits=limits)
+    else:
+        result = solve(game.position, effort=efforts[0], limits=limits)
+    proof = None if request.get("quick") else brief_proof(game.position, result.verdict, limits)
+    return answers.result_json(result, game.start.rules) | answers.loss_json(proof)
 
 
 def _hint(game: SavedGame, limits: Limits, request: Json) -> Json:
     fair, for_score = bool(request.get("fair")), bool(request.get("best_score"))
     advice = hint(game.position, fair=fair, best_score=for_score, limits=limits)
-    return answers.hint_json(advice, game.start.rules)
+    proof = brief_proof(game.position, advice.verdict, limits)
+    return answers.hint_json(advice, game.start.rules) | answers.loss_json(proof)
+
+
+def _explain(game: SavedGame, limits: Limits, _request: Json) -> Json:
+    return answers.explanation_json(explain(game.position, limits=limits))
 
 
 def _grade(game: SavedGame, limits: Limits, _request: Json) -> Json:
@@ -60,13 +70,16 @@ def _grade(game: SavedGame, limits: Limits, _request: Json) -> Json:
 
 
 def _review(game: SavedGame, limits: Limits, _request: Json) -> Json:
-    return answers.fields_json(review(game.start, game.moves, limits=limits), game.start.rules)
+    result = review(game.start, game.moves, limits=limits)
+    proof = proof_for_review(game.start, game.moves, result, limits)
+    return answers.fields_json(result, game.start.rules) | answers.loss_json(proof)
 
 
 COMMANDS = {
     "decide": _Command(_decide, _LIMITS),
     "solve": _Command(_solve, _LIMITS | _GOALS),
     "hint": _Command(_hint, _LIMITS | {"fair": bool, "best_score": bool}),
+    "explain": _Command(_explain, _LIMITS),
     "grade": _Command(_grade, _LIMITS),
     "review": _Command(_review, _LIMITS, plays_solution=True),
     "replay": _Command(lambda game, *_: answers.game_json(game), {}, plays_solution=True),

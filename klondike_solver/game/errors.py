@@ -46,14 +46,14 @@ class MissingExtraError(KlondikeError):
 
 
 class InternalError(RuntimeError):
-    """A search has offered a move that the plain rules refuse. That is never the user's fault."""
+    """The plain rules refuse a search's move, or its proof. That is no fault of the user's."""
 
     def __init__(self, cause: str, position: "Position") -> None:
         super().__init__(cause, position)
         self.position = position
 
     def __str__(self) -> str:
-        return f"this is a bug in klondike-solver: its own moves do not replay ({self.args[0]})"
+        return f"this is a bug in klondike-solver: {self.args[0]}"
 
 
 @contextlib.contextmanager
@@ -62,7 +62,7 @@ def our_own_moves(position: "Position") -> Iterator[None]:
     try:
         yield
     except MoveError as error:
-        raise InternalError(str(error), position) from error
+        raise InternalError(f"its own moves do not replay ({error})", position) from error
 
 
 def expect(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from klondike_solver.game.cards import DECK, SUITS, Card
 from klondike_solver.game.position import DEALT_BY_ROWS, Position
 from klondike_solver.game.rules import STOCK_SIZE
+from klondike_solver.proof.knot_game import Knot
 from klondike_solver.search.kernel.board.cardsets import Cards, bit_of
 from klondike_solver.search.kernel.board.state import LOCKED_PER_COLUMN, NO_CARD, Layout
 from klondike_solver.search.kernel.board.stock import UNLIMITED
@@ -39,12 +40,20 @@ def redeals_of(position: Position) -> int:
     return UNLIMITED if left is None or left >= stock_size else left
 
 
-def layout_numbers(position: Position) -> list[int]:
-    """The fields of a `Layout`, in order, for a position in which every card is known."""
+def layout_numbers(position: Position, knot: Knot | None = None) -> list[int]:
+    """The fields of a `Layout`, in order. Each of its cards must be known.
+
+    With a knot, the free cards are left out, unless they are ordered.
+    """
+    piles, stock = [down + up[:1] for down, up in position.columns], position.waste + position.stock
+    if knot:
+        in_knot = set(knot.cards).__contains__
+        piles = [tuple(filter(in_knot, pile)) for pile in piles]
+        stock = (*stock[: knot.ordered], *filter(in_knot, stock[knot.ordered :]))
     cards: list[Card | None] = []
-    for down, up in position.columns:
-        cards += (*down, *up[:1], *_PADDING)[:LOCKED_PER_COLUMN]
-    cards += (*position.waste, *position.stock, *_PADDING)[:STOCK_SIZE]
+    for pile in piles:
+        cards += (pile + _PADDING)[:LOCKED_PER_COLUMN]
+    cards += (stock + _PADDING)[:STOCK_SIZE]
     return [*map(_BITS.__getitem__, cards), len(position.waste), home_of(position.foundations)]
 
 

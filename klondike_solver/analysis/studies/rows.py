@@ -89,3 +89,4 @@ class Row(NamedTuple):
     limit: Limit | None = None
     score: int | None = None
     values: tuple[Value, ...] = ()  # one for each of the job's measures
+    is_checked: bool | None = None  # for a loss that this run has tried to verify

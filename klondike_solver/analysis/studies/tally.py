@@ -47,7 +47,8 @@ class WinRate:
     false for seeds that are known to be no random sample of deals.
 
     `means` has each numeric measure, and the fair player's "score". If difficulty was measured,
-    `difficulties` counts the deals of each grade.
+    `difficulties` counts the deals of each grade. With `verify`, each loss found in this run has a
+    proof that was checked, or that was too large.
     """
 
     rules: Rules
@@ -61,6 +62,8 @@ class WinRate:
     is_sample: bool = True
     means: Mapping[str, Mean] = field(default_factory=dict, hash=False)
     difficulties: Mapping[Difficulty, int] = field(default_factory=dict, hash=False)
+    proofs_checked: int = 0
+    proofs_too_large: int = 0
 
     @property
     def deals(self) -> int:
@@ -157,6 +160,7 @@ class Tally:
         ]
         grades = list(Difficulty) if Measure.DIFFICULTY in job.measures else []
         self._difficulties = [dict.fromkeys(grades, 0) for _ in job.variants]
+        self._proofs = [Counter[bool]() for _ in job.variants]
         self._histograms = [[0] * _NODE_BITS for _ in job.variants]
 
     def add(self, rows: Iterable[Row]) -> None:
@@ -167,9 +171,11 @@ class Tally:
             if len(deal) == len(self._nodes):
                 deal = sorted(self._waiting.pop(new.deal))
                 self._patterns[tuple([row.outcome for row in deal])] += 1
-                for _, index, _, nodes, _, score, values in deal:
+                for _, index, _, nodes, _, score, values, is_checked in deal:
                     self._nodes[index] += nodes
                     self._histograms[index][nodes.bit_length()] += 1
+                    if is_checked is not None:
+                        self._proofs[index][is_checked] += 1
                     if values or score is not None:
                         self._add_values(index, (score, *values))
 
@@ -210,6 +216,8 @@ class Tally:
             unknown=self._count({index: (UNKNOWN,)}),
             mean_score=means[_SCORE].mean if _SCORE in means else None,
             means=means,
+            proofs_checked=self._proofs[index][True],
+            proofs_too_large=self._proofs[index][False],
             difficulties=dict(self._difficulties[index]),
             nodes=self._nodes[index],
             node_histogram=tuple(self._histograms[index]),

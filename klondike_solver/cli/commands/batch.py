@@ -31,9 +31,9 @@ class _Notices(logging.Handler):
 def batch() -> int:
     """Answer requests from standard input until it ends, in order and at once.
 
-    A request is one line of JSON. It has a command (decide, solve, hint, grade, review or replay),
-    a position or a seed, and any of that command's options, spelled with underscores. The answer is
-    the command's JSON, or an error, with the request's id.
+    A request is one line of JSON. It has a command (decide, solve, hint, explain, grade, review or
+    replay), a position or a seed, and any of that command's options, spelled with underscores. The
+    answer is the command's JSON, or an error, with the request's id.
 
     \b
     Example:

@@ -4,9 +4,10 @@ import click
 
 from klondike_solver.analysis.hints import hint as analysis
 from klondike_solver.analysis.hints.advice import Alternative, Hint
+from klondike_solver.analysis.losses.proofs import Proof, brief_proof
 from klondike_solver.analysis.wording import counted
 from klondike_solver.cli import options
-from klondike_solver.cli.printing import answers, board, output
+from klondike_solver.cli.printing import answers, board, losses, output
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.position import Position
 from klondike_solver.search.limits import Limits
@@ -43,21 +44,23 @@ def hint(game: SavedGame, fair: bool, best_score: bool, limits: Limits, as_json:
     """
     position = game.position
     advice = analysis.hint(position, fair=fair, best_score=best_score, limits=limits)
+    proof = brief_proof(position, advice.verdict, limits)
     if as_json:
-        output.say_json(answers.hint_json(advice, position.rules))
+        output.say_json(answers.hint_json(advice, position.rules) | answers.loss_json(proof))
     else:
         output.say(f"{board.board(analysis.view_for_hint(position, fair) or position)}\n")
-        _say_hint(position, advice)
+        _say_hint(position, advice, proof)
     verdicts = [advice.verdict, *(each.verdict for each in advice.alternatives)]
     return output.LEFT_UNKNOWN if Verdict.UNKNOWN in verdicts else 0
 
 
-def _say_hint(position: Position, advice: Hint) -> None:
+def _say_hint(position: Position, advice: Hint, proof: Proof | None) -> None:
     if position.is_won:
         output.say(output.verdict_text(Verdict.WINNABLE, "The game is won."))
         return
     if advice.verdict:
         output.say(output.verdict_text(advice.verdict, _STANDINGS[advice.verdict]))
+    losses.say_reason(proof)
     if advice.most_home is not None and advice.moves:
         output.say(
             f"At most {counted(advice.most_home, 'card')} can get home, and the hints lead there."

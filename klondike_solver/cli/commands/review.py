@@ -3,13 +3,15 @@
 import click
 
 from klondike_solver.analysis import review as analysis
+from klondike_solver.analysis.losses.proofs import proof_for_review
 from klondike_solver.analysis.review import Review, ReviewOutcome
 from klondike_solver.analysis.wording import counted, in_words
 from klondike_solver.cli import options
-from klondike_solver.cli.printing import answers, board, output
+from klondike_solver.cli.printing import answers, board, losses, output
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.search.limits import Limits
 from klondike_solver.search.results import Verdict
+from klondike_solver.search.solver import with_every_card
 
 _MEANINGS = {
     ReviewOutcome.WON: "every card is on its foundation.",
@@ -34,10 +36,18 @@ def review(game: SavedGame, limits: Limits, as_json: bool) -> int:
       klondike review --seed 2 --moves "8C:4 9C:5 draw 7H:2"
     """
     result = analysis.review(game.start, game.moves, limits=limits)
+    proof = proof_for_review(game.start, game.moves, result, limits)
     if as_json:
-        output.say_json(answers.fields_json(result, game.start.rules))
+        output.say_json(answers.fields_json(result, game.start.rules) | answers.loss_json(proof))
     elif result.losing_move:
         _say_mistake(game, result, result.losing_move)
+        if proof:
+            after = with_every_card(game.start).play(*game.moves[: result.losing_move])
+            output.say(
+                "\nThat move tied this knot, whose cards are marked *:\n\n"
+                f"{board.board(after, proof.knot.cards)}\n"
+            )
+            losses.say_paragraphs(proof.paragraphs)
     else:
         is_unknown = result.outcome is ReviewOutcome.UNKNOWN
         name = str(result.outcome).capitalize()
@@ -45,6 +55,7 @@ def review(game: SavedGame, limits: Limits, as_json: bool) -> int:
         output.say(f"{name}: {_MEANINGS[result.outcome]}")
         if is_unknown and result.verdict is Verdict.UNWINNABLE:
             output.say("The game is lost now, but it is not known since when.")
+        losses.say_reason(proof)
     return output.LEFT_UNKNOWN if result.outcome is ReviewOutcome.UNKNOWN else 0
 
 

@@ -5,9 +5,10 @@ import sys
 
 import click
 
+from klondike_solver.analysis.losses.proofs import brief_proof
 from klondike_solver.analysis.wording import counted
 from klondike_solver.cli import options
-from klondike_solver.cli.printing import answers, board, output
+from klondike_solver.cli.printing import answers, board, losses, output
 from klondike_solver.deals.moves.solutions import deal_line
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.cards import DECK
@@ -74,13 +75,16 @@ def solve(
             raise
         results.append(dataclasses.replace(results[-1], limit=Limit.CANCELLED))
     result = results[-1]
+    is_brief = quick or result.limit is Limit.CANCELLED
+    proof = None if is_brief else brief_proof(position, result.verdict, limits)
 
     if as_json:
-        output.say_json(answers.result_json(result, position.rules))
+        output.say_json(answers.result_json(result, position.rules) | answers.loss_json(proof))
     else:
         deal = deal_line(position, game.seed, game.shuffle)
         output.say(f"{board.board(position)}\n\n{click.style(deal, dim=True)}")
         output.say(_headline(result, position.rules, shortest))
+        losses.say_reason(proof)
         _say_moves(position, result, step)
         if result.moves and result.verdict is Verdict.UNWINNABLE:
             output.say(

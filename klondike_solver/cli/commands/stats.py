@@ -62,7 +62,7 @@ from klondike_solver.game.rules import Rules
     help="Deals at a time.  [default: every core]",
 )
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
-@click.option("--verify", is_flag=True, help="Replay every win on the plain rules.")
+@click.option("--verify", is_flag=True, help="Replay every win, and check a proof of every loss.")
 @click.option(
     "--out",
     type=options.FILE,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from klondike_solver.analysis.hints.hint import hint
+from klondike_solver.analysis.losses.proofs import Proof, brief_proof
 from klondike_solver.analysis.review import ReviewOutcome, review
 from klondike_solver.analysis.wording import counted
 from klondike_solver.cli.play.saves import Mode, random_game
@@ -54,14 +55,21 @@ def dead_end(game: SavedGame, limits: Limits) -> Answer:
 
 def winnable(game: SavedGame, limits: Limits) -> Answer:
     """Whether the game can still be won."""
-    return Answer(_VERDICTS[solve(game.position, effort=Effort.QUICK, limits=limits).verdict])
+    verdict = solve(game.position, effort=Effort.QUICK, limits=limits).verdict
+    return _with_reason(_VERDICTS[verdict], brief_proof(game.position, verdict, limits))
+
+
+def _with_reason(message: str, proof: Proof | None) -> Answer:
+    return Answer(f"{message} {proof.summary}" if proof else message)
 
 
 def way_back(game: SavedGame, limits: Limits) -> Answer:
     """How far back the last winnable position is."""
     result = review(game.start, game.moves, limits=limits)
     if not result.undos:
-        return Answer(_OUTCOMES[result.outcome])
+        is_lost_deal = result.outcome is ReviewOutcome.LOST_FROM_THE_DEAL
+        proof = brief_proof(game.start, result.verdict, limits) if is_lost_deal else None
+        return _with_reason(_OUTCOMES[result.outcome], proof)
     message = f"Went back {counted(result.undos, 'move')}, to the last winnable position."
     return Answer(message, undos=result.undos)
 
@@ -70,7 +78,8 @@ def finish(game: SavedGame, limits: Limits) -> Answer:
     """A win to watch."""
     result = solve(game.position, limits=limits)
     if not result.moves:
-        return Answer("The game is won." if game.position.is_won else _VERDICTS[result.verdict])
+        message = "The game is won." if game.position.is_won else _VERDICTS[result.verdict]
+        return _with_reason(message, brief_proof(game.position, result.verdict, limits))
     return Answer("The solver is playing. Press a key or click to stop it.", to_watch=result.moves)
 
 

@@ -4,11 +4,15 @@ from typing import Any
 
 from klondike_solver.analysis.grades import Grade
 from klondike_solver.analysis.hints.advice import Alternative, Hint
+from klondike_solver.analysis.losses.explanation import Explanation
+from klondike_solver.analysis.losses.proofs import Proof
 from klondike_solver.analysis.review import Review
 from klondike_solver.deals.positions import format_position
 from klondike_solver.deals.saved_game import SavedGame
 from klondike_solver.game.moves import length_of
 from klondike_solver.game.rules import Rules
+from klondike_solver.proof.checker import Check
+from klondike_solver.proof.knot_game import Knot
 from klondike_solver.search.results import Result
 
 Json = dict[str, Any]
@@ -35,9 +39,25 @@ def hint_json(advice: Hint, rules: Rules) -> Json:
     return present(advice) | {"alternatives": alternatives} | rules_json(rules)
 
 
-def fields_json(result: Review | Grade, rules: Rules) -> Json:
+def fields_json(result: Review | Grade | Check, rules: Rules) -> Json:
     """A result whose fields are its keys."""
     return vars(result) | rules_json(rules)
+
+
+def knot_json(knot: Knot | None) -> Json | None:
+    """A knot, as ``check`` reads it."""
+    return None if knot is None else {"cards": [*map(str, knot.cards)], "ordered": knot.ordered}
+
+
+def explanation_json(result: Explanation) -> Json:
+    """What ``explain`` found."""
+    proof = {"position": format_position(result.position), "knot": knot_json(result.knot)}
+    return vars(result) | proof | rules_json(result.position.rules)
+
+
+def loss_json(proof: Proof | None) -> Json:
+    """The keys that an answer gains if it reports a loss."""
+    return {"why_lost": proof.summary, "knot": knot_json(proof.knot)} if proof else {}
 
 
 def game_json(game: SavedGame) -> Json:

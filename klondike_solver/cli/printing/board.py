@@ -1,7 +1,7 @@
 """Drawing positions and lists of moves."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, zip_longest
 
 import click
@@ -21,41 +21,53 @@ def coloured(text: str) -> str:
     return re.sub(r"(?:10|[2-9AJQK])[♦♥]", lambda card: click.style(card[0], fg="red"), text)
 
 
-def _cell(card: Card, is_face_down: bool = False) -> str:
-    if not is_face_down:
-        return coloured(f"{card.symbol} ".rjust(_CELL))
-    text = f"({card.symbol})".rjust(_CELL)
-    return click.style(text, fg="red" if card.is_known and card.is_red else None, dim=True)
+def _cell(card: Card, form: str, width: int, knot: Collection[Card] | None) -> str:
+    """A card in a form like ``"({})"``. One in a knot has a star, and the others are dimmed."""
+    text, colour = form.format(card.symbol), "red" if card.is_known and card.is_red else None
+    if knot is None and "(" not in form:
+        return coloured(text.rjust(width))
+    if knot is not None and card in knot:
+        return click.style(f"*{text}".rjust(width), fg=colour, bold=True)
+    return click.style(text.rjust(width), fg=colour, dim=True)
 
 
-def _pile(name: str, cards: Sequence[Card], remark: str) -> list[str]:
+def _pile(
+    name: str, cards: Sequence[Card], remark: str, knot: Collection[Card] | None
+) -> list[str]:
     if not cards:
         return [f"{name:<12} empty"]
     starts = range(0, len(cards), _CARDS_PER_LINE)
-    rows = [" ".join(f"{c.symbol:>3}" for c in cards[at : at + _CARDS_PER_LINE]) for at in starts]
+    cells = [_cell(card, "{}", 3 + (knot is not None), knot) for card in cards]
+    rows = [" ".join(cells[at : at + _CARDS_PER_LINE]) for at in starts]
     rows[0] += click.style(f"  ({remark})", dim=True) if cards[1:] else ""
-    return [f"{'' if index else name:<12}{coloured(row)}" for index, row in enumerate(rows)]
+    return [f"{'' if index else name:<12}{row}" for index, row in enumerate(rows)]
 
 
-def board(position: Position) -> str:
+def board(position: Position, knot: Collection[Card] | None = None) -> str:
     """The rules, the piles and the columns. Face-down cards are in brackets."""
+    extra = knot is not None  # room for a star
     score = score_text(position.score, position.rules)
     heading = f"{position.rules}; pass {position.pass_number}; score {score}"
     tops = [
-        Card(height, suit).symbol if height else f"-{SUIT_SYMBOLS[suit]}"
+        _cell(Card(height, suit), "{}", 3 + extra, knot)
+        if height
+        else f"-{SUIT_SYMBOLS[suit]}".rjust(3 + extra)
         for height, suit in zip(position.foundations, SUITS, strict=True)
     ]
     lines = [click.style(heading, bold=True), ""]
-    lines += _pile("Stock", position.stock, "next card first")
-    lines += _pile("Waste", position.waste, "top card last")
-    lines += ["Foundations " + coloured(" ".join(f"{top:>3}" for top in tops)), ""]
+    lines += _pile("Stock", position.stock, "next card first", knot)
+    lines += _pile("Waste", position.waste, "top card last", knot)
+    lines += ["Foundations " + " ".join(tops), ""]
 
+    width = _CELL + extra
     columns = [
-        [*(_cell(card, True) for card in down), *map(_cell, up)] for down, up in position.columns
+        [_cell(card, "({})", width, knot) for card in down]
+        + [_cell(card, "{} ", width, knot) for card in up]
+        for down, up in position.columns
     ]
-    numbers = "".join(f"{number} ".rjust(_CELL) for number in range(1, len(columns) + 1))
+    numbers = "".join(f"{number} ".rjust(width) for number in range(1, len(columns) + 1))
     lines.append(click.style(numbers.rstrip(), bold=True))
-    lines += ["".join(row).rstrip() for row in zip_longest(*columns, fillvalue=" " * _CELL)]
+    lines += ["".join(row).rstrip() for row in zip_longest(*columns, fillvalue=" " * width)]
     return "\n".join(lines)
 
 

@@ -14,6 +14,7 @@ from klondike_solver.game.rules import Rules, Scoring
 from klondike_solver.search.limits import Limit
 from klondike_solver.search.results import Verdict
 
+NOT_VALID = 1
 BAD_INPUT = 2
 LEFT_UNKNOWN = 3
 OUR_BUG = 70

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from klondike_solver.analysis.studies.published import SOURCE
-from klondike_solver.analysis.studies.rows import Measure
+from klondike_solver.analysis.studies.rows import Measure, Player
 from klondike_solver.analysis.studies.tally import Comparison, Study, WinRate, label
 from klondike_solver.cli.printing import answers, output
 from klondike_solver.game.rules import Rules
@@ -26,6 +26,7 @@ def study_json(study: Study) -> dict[str, Any]:
             answers.rules_json(each.rules)
             | {key: getattr(each, key) for key in _RESULT_KEYS.split()}
             | {"means": {name: vars(mean) for name, mean in each.means.items()}}
+            | {key: getattr(each, key) for key in ("proofs_checked", "proofs_too_large")}
             | ({"difficulties": each.difficulties} if each.difficulties else {})
             for each in study.results
         ],
@@ -39,7 +40,7 @@ def study_json(study: Study) -> dict[str, Any]:
 
 
 def study_text(study: Study) -> str:
-    """The win rates, any means and grades, and then the comparisons."""
+    """The win rates, any means, grades and proofs, and then the comparisons."""
     rows = [_result_cells(study, each) for each in study.results]
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
     parts = [output.aligned([headings, *([row[each] for each in headings] for row in rows)])]
@@ -55,6 +56,13 @@ def study_text(study: Study) -> str:
             for each in study.results
         ]
         parts.append(output.aligned([headings, *counts]))
+    if any(each.proofs_checked or each.proofs_too_large for each in study.results):
+        headings = ["Rules", "Losses", "Proofs checked", "Too large", "From an earlier run"]
+        proofs = [
+            _proof_cells(study, each) for each in study.results if each.player is Player.PERFECT
+        ]
+        width = len(headings) - all(row[-1] == "0" for row in proofs)
+        parts.append(output.aligned([row[:width] for row in (headings, *proofs)]))
     if study.comparisons:
         headings = ["First", "Second", "Points ahead", "95% interval", "Only first", "Only second"]
         pairs = [_comparison_cells(study, each) for each in study.comparisons]
@@ -88,6 +96,12 @@ def _mean_cells(study: Study, result: WinRate) -> Iterator[list[str]]:
             mean,
             interval,
         ]
+
+
+def _proof_cells(study: Study, result: WinRate) -> list[str]:
+    tried = result.proofs_checked, result.proofs_too_large
+    counts = result.lost, *tried, result.lost - sum(tried)
+    return [label(study, result.rules, result.player), *(f"{each:,}" for each in counts)]
 
 
 def _figure(name: str, value: float, rules: Rules) -> str:

@@ -22,7 +22,7 @@ _BOARD_ROW = re.compile(
 _REMARK = re.compile(
     r"(?:Winnable in [0-9,]+ moves?, for|Unwinnable: no line of play|Unknown: the search"
     r"|This position is lost: no|Whether this position can be won|No useful move is left:"
-    r"|At (?:most|least) [0-9]+ cards? can get home|That line ends with a score|Stop there"
+    r"|At (?:most|least) [0-9]+ cards? can get home|That line ends with a score|Stop there|Why: "
     r"|After it, [0-9]+% of|it assumes that you would|A higher share can come).*[.:)]"
     r"|This position can be won\.|The game is won\.|Other moves"
 )

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike_solver.game.position import Position
-from klondike_solver.game.rules import Rules
+from klondike_solver.game.rules import STOCK_SIZE, Rules
+from klondike_solver.proof.knot_game import Knot
 from klondike_solver.search.exact.ladder import RungRules, ladder_for
-from klondike_solver.search.kernel.board.cardsets import CARD_COUNT
+from klondike_solver.search.kernel.board.cardsets import ALL_CARDS, CARD_COUNT, NO_CARDS
 from klondike_solver.search.kernel.board.state import Layout
 from klondike_solver.search.kernel.board.steps import Step
 from klondike_solver.search.kernel.board.stock import UNLIMITED, stride_of
@@ -19,7 +20,13 @@ from klondike_solver.search.kernel.ordinary import count_wins
 from klondike_solver.search.kernel.runtime.cache import compiled
 from klondike_solver.search.kernel.runtime.jit import Array, fields_of, records
 from klondike_solver.search.limits import DEFAULT_MEMORY, SLICE, Clock, Limit, Limits, node_limit
-from klondike_solver.search.packing import layout_numbers, pack_decks, pack_positions, redeals_of
+from klondike_solver.search.packing import (
+    layout_numbers,
+    pack_decks,
+    pack_positions,
+    redeals_of,
+    set_of,
+)
 from klondike_solver.search.results import Verdict
 from klondike_solver.system.memory import MEBIBYTE, allocating
 
@@ -67,6 +74,14 @@ class ExactSearch:
         """Search a position in which every card is known."""
         self._its_numbers[:] = layout_numbers(position)
         self._set_up(position.rules, redeals_of(position), limits, counts_home)
+        return self._decide(self._one_layout, self._one_outcome, limits)[0]
+
+    def decide_knot(self, position: Position, knot: Knot, limits: Limits) -> Decision:
+        """Search the knot game. A free card need not be known, unless it is ordered."""
+        self._its_numbers[:] = layout_numbers(position, knot)
+        self._set_up(position.rules, redeals_of(position), limits)
+        self._search["free"] = ALL_CARDS & ~set_of(knot.cards)
+        self._search["ordered_count"] = knot.ordered
         return self._decide(self._one_layout, self._one_outcome, limits)[0]
 
     def winning_steps(self) -> list[Step]:
@@ -132,6 +147,7 @@ class ExactSearch:
             self._game = rules, redeals
         search["max_nodes"], search["layout"], search["is_started"] = node_limit(limits), 0, False
         search["first_target"] = 1 if counts_home else CARD_COUNT
+        search["free"], search["ordered_count"] = NO_CARDS, STOCK_SIZE
 
 
 def exact_search(memory: int | None = None) -> ExactSearch:

@@ -51,7 +51,7 @@ class RowFormat:
         return text.getvalue()
 
     def _fields(self, row: Row) -> Sequence[object]:
-        deal, index, outcome, nodes, kind, score, values = row
+        deal, index, outcome, nodes, kind, score, values, _ = row
         limit = f"{kind} {self._sizes[kind]}" if kind else self._usual_limits[index]
         fields = deal, *self._settings[index], self._outcomes[index][outcome], nodes, score, limit
         return (*fields, *map(_spelled, values)) if values else fields

@@ -1,11 +1,13 @@
 """What a worker does with a chunk. The rows depend only on the job and the deals."""
 
+import dataclasses
 import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from klondike_solver.analysis.losses.proofs import THOROUGH, prove_loss
 from klondike_solver.analysis.studies.rows import (
     LOST,
     OUTCOMES,
@@ -23,6 +25,7 @@ from klondike_solver.deals.shuffles import catalogue
 from klondike_solver.game.errors import our_own_moves
 from klondike_solver.game.position import Position
 from klondike_solver.search.exact.driver import ExactSearch, exact_search
+from klondike_solver.search.limits import Clock
 from klondike_solver.search.lines.unpacking import winning_moves
 from klondike_solver.search.results import Verdict
 from klondike_solver.system.loading import importing
@@ -91,8 +94,12 @@ def _decided_one_by_one(exact: ExactSearch, job: Job, index: int, chunk: Chunk) 
         if job.verify and verdict is Verdict.WINNABLE:
             with our_own_moves(position):
                 winning_moves(position, exact.winning_steps())
+        is_checked = None
+        if job.verify and verdict is Verdict.UNWINNABLE:
+            clock = Clock(dataclasses.replace(job.limits, time_limit=None))
+            is_checked = prove_loss(position, THOROUGH, clock).checked
         values = Measurer(job, position, decision).values(seconds)
-        yield Row(deal, index, _CODES[verdict], nodes, limit, values=values)
+        yield Row(deal, index, _CODES[verdict], nodes, limit, None, values, is_checked)
 
 
 def _played(exact: ExactSearch, job: Job, index: int, chunk: Chunk) -> Iterator[Row]:

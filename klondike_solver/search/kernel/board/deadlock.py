@@ -38,7 +38,9 @@ def _room(state: State, hopes: Hopes) -> tuple[Cards, Cards]:
     """The cards that could be put on the tableau, and those that could have nothing on them."""
     stuck = state.loose & ~hopes.home
     slots = open_kinds(hopes.face_up, stuck)
-    return placeable(slots, empty_columns(hopes.tops, stuck) > 0), cards_of(slots) | state.free
+    drawn_free = state.free & state.stock
+    fitting = placeable(slots, empty_columns(hopes.tops, stuck) > 0) | drawn_free
+    return fitting, (cards_of(slots) | state.free) & ~drawn_free
 
 
 @kernel
@@ -130,7 +132,7 @@ def is_deadlocked(
             places |= played >> 1 | places_shifted_into_reach(played, stride)
 
         hopes, has_moved = _raised(hopes, stacking, room, playable, returning)
-        if not has_moved:
+        if not has_moved and played == was_played:
             if redeals or not drawn:
                 return True
             ahead = places_in(reach_from(count(drawn), size, stride, 0)) & wanted & ~drawn

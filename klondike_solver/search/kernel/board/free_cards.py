@@ -6,6 +6,10 @@ home as soon as its foundation is ready, whatever lies on it. In a reserve it is
 
 Every real line is a line of this game, so a loss here is a real loss. The game is far smaller,
 because a free card's move only ever gains, and so is made without branching.
+
+The knot game is the same, except that its free cards have already left the columns. Some may be
+ordered stock cards. Such a card offers its slot from there, and can be set aside whenever it is on
+top of the waste. That shifts later draws, so it is a step like any other.
 """
 
 from klondike_solver.search.kernel.board.cardsets import (
@@ -28,8 +32,9 @@ from klondike_solver.search.kernel.runtime.jit import kernel
 
 @kernel
 def with_cards_freed(state: State, stacking: Stacking, free: Cards, reserve: Cards) -> State:
-    """The state, in a game that sets these cards free. They include any that were free before."""
+    """The state, in a game that also sets these cards free."""
     locked, tops, loose, home, stock, layer, _ = state
+    free |= state.free
     freed = State(locked, tops, loose & ~free, home, stock, layer, free)
     return moved(freed, stacking, stock & reserve & free, NO_CARDS)
 

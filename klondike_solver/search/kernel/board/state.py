@@ -122,7 +122,7 @@ def set_aside(state: State) -> Cards:
 @kernel
 def face_up_in(state: State) -> Cards:
     """The cards that offer a slot."""
-    return state.tops | state.loose | set_aside(state)
+    return state.tops | state.loose | state.free & ~state.locked
 
 
 @kernel

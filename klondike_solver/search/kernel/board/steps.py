@@ -157,7 +157,7 @@ def _add_supported(
     Support comes down before the card moves. So a card that is going home still holds its
     slot or its column meanwhile, and the card under a top is still face down.
     """
-    placed = NO_CARDS if step & HOMEWARD else 1 << card_of(step)
+    placed = NO_CARDS if step & HOMEWARD else 1 << card_of(step) & ~(state.free & state.stock)
     wants_column = False
     waiting[0] = support_of(step)
     waiting_count = 1
@@ -212,6 +212,7 @@ def add_steps(
     home = state.home & ~state.free
     supply = reserve | (home if worry_back else NO_CARDS)
     hopeful = maybe_placeable(placeable(open_slots(state), True), home, supply)
+    hopeful |= ordered & state.free
     homeward = homeward_cards(state.home, reserve | set_aside(state))
     drawn = _reachable((hopeful | homeward) & ordered, stacking, ordered, reach)
     uncovered = drawn | (state.tops | state.loose) & (cards_of(open_slots(state)) | state.free)

@@ -15,6 +15,7 @@ kept in a list, and go into the table together when the first of them has been s
 from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, NO_CARDS, Cards, has
 from klondike_solver.search.kernel.board.deadlock import ANYTHING, is_deadlocked
 from klondike_solver.search.kernel.board.forced import make_forced_moves
+from klondike_solver.search.kernel.board.free_cards import with_cards_freed
 from klondike_solver.search.kernel.board.state import NO_CARD, Layout, State, read_layout, set_aside
 from klondike_solver.search.kernel.board.steps import (
     HOMEWARD,
@@ -59,8 +60,8 @@ def search_layouts(
             relaxation.prepare_rungs(work, layout)
             for aim in range(len(work.blame)):
                 work.blame[aim] = 0
-        before, is_last = search.nodes, search.layout + 1 == len(layouts)
-        status = _search(work, layout, min(before + budget, search.max_nodes), is_last)
+        before, wants_line = search.nodes, search.layout + 1 == len(layouts) and not search.free
+        status = _search(work, layout, min(before + budget, search.max_nodes), wants_line)
         budget -= search.nodes - before
         if status == SEARCHING and search.nodes == search.max_nodes:
             status = OUT_OF_NODES
@@ -111,6 +112,7 @@ def _restart(work: Workspace, layout: Layout) -> Node:
     search.depth, search.rung, search.member_count = -1, 0, 0
     real.root_depth = search.relax_at = 0
     state = read_layout(layout, work.stacking[0])
+    state = with_cards_freed(state, work.stacking[0], search.free, real.reserve)
     size = count(state.stock & ~real.reserve)
     reach = reach_from(min(layout.waste_size, size), size, search.stride, real.redeals)
     return Node(state, reach, real.redeals)

@@ -25,7 +25,7 @@ def prepare_rungs(work: Workspace, layout: Layout) -> None:
     for number in range(work.search[0].rung_count):
         rung = work.rungs[number]
         rung.nodes, rung.wait, reserve = 0, rung.usual_wait, NO_CARDS
-        for index in range(rung.ordered_count, STOCK_SIZE):
+        for index in range(min(rung.ordered_count, work.search[0].ordered_count), STOCK_SIZE):
             if layout.stock[index] != NO_CARD:
                 reserve |= 1 << layout.stock[index]
         rung.reserve = reserve

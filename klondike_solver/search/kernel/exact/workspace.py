@@ -83,6 +83,8 @@ class Search:
     max_nodes: int
     seed: int
     first_target: int
+    free: Cards  # in a knot game, the cards outside the knot
+    ordered_count: int  # and the most stock cards that obey the draw rule
 
     layout: int  # the index of the layout being searched
     is_started: int

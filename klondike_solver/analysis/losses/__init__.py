@@ -1,0 +1,1 @@
+"""Why a game is lost: finding a knot, checking it, and putting it into words."""
