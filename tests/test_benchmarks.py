@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 import klondike_solver as ks
-from benchmarks import hard_seeds, peers, scores, short_wins, speed
+from benchmarks import hard_seeds, losses, peers, scores, short_wins, speed
 
 FAKE_LONECLI = """#!{python}
 import itertools, sys
@@ -38,6 +38,11 @@ def test_scores_are_measured_at_both_draws():
     result = CliRunner().invoke(scores.main, ["--count=1", "--vegas=5"])
     assert "| 3 | 1 | 680.0 | 745.0 | 1 |" in result.output
     assert "| Draw 3, 3 passes, Vegas | 5 |" in result.output
+
+
+def test_losses_are_explained_at_both_draws():
+    result = CliRunner().invoke(losses.main, ["--count=1", "--vegas=0"])
+    assert result.output.count("| 1 | 100.0% |") == 2
 
 
 def test_short_wins_are_measured_against_a_file_of_lengths(tmp_path):

@@ -81,8 +81,8 @@ def klondike() -> None:
       klondike solve --seed 2
       klondike stats --seeds 1..10000
 
-    Exit status: 0 answered, 2 bad input, 3 a limit left something unknown, 70 our bug,
-    130 interrupted.
+    Exit status: 0 answered, 1 a proof is not valid, 2 bad input, 3 a limit left something unknown,
+    70 our bug, 130 interrupted.
     """
 
 

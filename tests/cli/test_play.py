@@ -142,7 +142,7 @@ def test_going_back_from_a_lost_game_and_watching_the_solver():
         await screen.press("space", "space")
         await screen.says("No useful move is left")
         await screen.press("c")
-        await screen.says("can no longer be won")
+        await screen.says("can no longer be won. The ")
         await screen.press("b")
         await screen.says("Went back 1 move")
         await screen.press("s")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from klondike_solver.game.cards import DECK, Card
-from klondike_solver.proof.knot_game import BIT, KnotGame, State
+from klondike_solver.proof.knot_game import BIT, KnotGame, State, bits
 
 
 def cards_in(cards: int) -> list[Card]:
@@ -15,13 +15,15 @@ def cards_in(cards: int) -> list[Card]:
 
 
 class Sightings:
-    """The cards that are face up in a column, and those that are home, in any of some states."""
+    """The cards that are face up in any of some states, or home in any, or loose in them all."""
 
     def __init__(self, others: Iterable["Sightings"] = ()) -> None:
         self.face_up = self.home = 0
+        self.always_loose = bits(DECK)
         for other in others:
             self.face_up |= other.face_up
             self.home |= other.home
+            self.always_loose &= other.always_loose
 
 
 class Facts:
@@ -39,6 +41,7 @@ class Facts:
         self._unmoved.add(state.locked | state.stock)
         seen = self._by_playable[tops | self.game.waste_top(state)]
         seen.face_up |= tops | state.loose | self.game.free
+        seen.always_loose &= state.loose
         seen.home |= ~(state.locked | state.loose | state.stock)
 
     @functools.cached_property

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from klondike_solver.analysis.losses.facts import Facts, cards_in
+from klondike_solver.analysis.losses.facts import Facts, Sightings, cards_in
 from klondike_solver.analysis.wording import counted, listed
 from klondike_solver.game.cards import KING, Card
 from klondike_solver.game.position import Position
@@ -11,6 +11,8 @@ from klondike_solver.proof.knot_game import BIT, RELATIVES, Knot
 _RANKS = ["", "ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _RANKS += ["jack", "queen", "king"]
 _MOST_CARDS_EXPLAINED = 7
+
+# A cause has {} for the cards that it is about, and IS for a verb that must agree with them.
 _LIES_ON = "it lies on {}"
 
 
@@ -77,16 +79,22 @@ class Story:
                     yield _sentence(f"{self._named(card)} needs {_place_for(card)}{home}")
         hidden = self._facts.never_on_top
         self._to_explain = [card for card in self._culprits if not BIT[card] & hidden]
+        if hidden & self._game.knot:  # these keep the draws from shifting, or the waste covered
+            for card in cards_in(self._facts.never_moved & sum(self._game.ordered) & ~hidden):
+                self._mention(card)
         for count, card in enumerate(self._to_explain):  # which grows as cards are mentioned
             if count == _MOST_CARDS_EXPLAINED:
-                yield _sentence(f"it is much the same for {_the(self._to_explain[count:])}")
+                yield _sentence(
+                    f"{_the(self._to_explain[count:])} can never move to a column either"
+                )
                 break
             yield self._paragraph(card)
         if len(set(self._blockers.values())) > 1:
             yield _sentence(f"so {_the(self._blockers)} can never be turned over")
         if hidden & self._game.knot:
-            covered = _the(cards_in(hidden & self._game.knot))
-            yield f"However the stock is played, {covered} can never come to the top of the waste."
+            yield _sentence(
+                f"however you draw, {_the(cards_in(hidden))} can never come to the top of the waste"
+            )
 
     @property
     def _awaited(self) -> int:
@@ -106,18 +114,18 @@ class Story:
 
     def _paragraph(self, card: Card) -> str:
         seen, parents = self._facts.while_playable(card), cards_in(RELATIVES[card].parents)
-        causes = [(self._why_no_place(card, each, seen.face_up), each) for each in parents]
+        causes = [(self._why_no_place(card, each, seen), each) for each in parents]
         needs, is_stuck, ending = _place_for(card), BIT[card] & self._facts.never_moved, ""
         if lower := cards_in(RELATIVES[card].lower & ~seen.home if is_stuck else 0):
             needs += f", or the {lower[0].symbol} on its foundation"
             causes.append((self._why_not_home(card, lower[0]), lower[0]))
         elif is_stuck:
-            ending = " Nor is it ever free to go home when its turn comes."
+            ending = " Nor can it go home: it is always covered when its turn comes."
 
         grouped: dict[str, list[Card]] = {}
         for cause, other in causes:
             grouped.setdefault(cause, []).append(other)
-        phrases = ["no column is ever empty when it could move"] if card.rank == KING else []
+        phrases = [f"no column is ever empty{self._meanwhile(card)}"] if card.rank == KING else []
         for cause, cards in grouped.items():
             verb = "are" if cards[1:] else "is"
             phrases.append(cause.format(_the(cards)).replace(" IS ", f" {verb} "))
@@ -133,28 +141,43 @@ class Story:
             return _LIES_ON if blocker == card else f"{{}} IS under the {blocker.symbol}"
         return "{} IS never on top of the waste" if BIT[other] & self._facts.never_on_top else None
 
-    def _why_no_place(self, card: Card, parent: Card, face_up: int) -> str:
-        if BIT[parent] & face_up:  # so its slot is always taken, which only the twin can do
-            (twin,) = cards_in(RELATIVES[card].kind & ~BIT[card])
-            return f"{{}} can be had only with the {twin.symbol} already there"
+    def _why_no_place(self, card: Card, parent: Card, seen: Sightings) -> str:
+        if BIT[parent] & seen.face_up:
+            return self._why_taken(card, seen)
         if cause := self._why_hidden(card, parent):
             return cause
         if BIT[parent] & self._facts.ever.face_up:
-            return "{} IS never on offer when it could move"
+            return "{} IS never face up in a column" + self._meanwhile(card)
         if self._position.is_home(parent):
             return "{} cannot come back from home"
         self._mention(parent)
         return "{} can never get to a column"
 
+    def _why_taken(self, card: Card, seen: Sightings) -> str:
+        """A parent is face up and offers no slot. So it is the only one, and has the twin on it."""
+        (twin,) = cards_in(RELATIVES[card].kind & ~BIT[card])
+        taker = f"the {twin.symbol}"
+        if BIT[twin] & seen.always_loose & ~self._game.start.loose:
+            taker += f" (which must be played to reach the {card.symbol})"
+        if RELATIVES[card].parents & ~seen.face_up:
+            return f"{{}} IS taken by {taker}"
+        return f"only one of {{}} can be had, and {taker} takes it"
+
     def _why_not_home(self, card: Card, lower: Card) -> str:
         if cause := self._why_hidden(card, lower):
             return cause
         if BIT[lower] & self._facts.ever.home:
-            return "{} IS never home when it could move"
+            return "{} IS never home" + self._meanwhile(card)
         if not BIT[lower] & self._facts.never_moved:
-            return "{} IS never free to go home when its turn comes"
+            return "{} IS always covered when its turn comes"
         self._mention(lower)
         return "{} can never move"
+
+    def _meanwhile(self, card: Card) -> str:
+        if BIT[card] & self._game.reserve:
+            return ""
+        state = "face up" if card in self._columns else "on top of the waste"
+        return f" while the {card.symbol} is {state}"
 
     def _mention(self, card: Card) -> None:
         if card not in self._to_explain:

@@ -1,0 +1,128 @@
+"""Explanations are true of the real game, and a wrong loss is caught."""
+
+import random
+import re
+import shutil
+import sys
+
+import pytest
+
+import klondike_solver as ks
+from tests.judging import kernel_says_winnable
+from tests.positions import midgame, random_moves, typed, under
+from tests.search.test_pruning import WON_ONLY_BECAUSE
+from tests.support import ROOT, start
+
+
+def test_the_smallest_kind_of_knot():
+    result = ks.explain(ks.deal(15))
+    assert result.sentences == (
+        "The J♠ in column 6 can never move. It needs a red queen, or the 10♠ on its foundation, "
+        "and it lies on all three.",
+    )
+    assert ({*map(str, result.knot.cards)}, result.checked) == ({"JS", "QH", "QD", "TS"}, True)
+    assert (result.most_home, result.winnable_with) == (ks.best_score(ks.deal(15)).cards_home, ())
+    assert ks.check(result) == ks.Check(valid=True, states=1)
+
+
+def cards_before(ending, sentences):
+    lists = re.findall(
+        rf"he ((?:\w+[♣♦♥♠](?:, | and )?)+)(?: in [\w ]+?)? can never {ending}", " ".join(sentences)
+    )
+    return {ks.Card.from_text(name) for each in lists for name in re.findall(r"\w+[♣♦♥♠]", each)}
+
+
+def test_what_is_said_never_to_happen_does_not_in_random_games():
+    claims = 0
+    for seed in range(40):
+        first = midgame(seed, ks.Rules(draw=1 + seed % 4, worry_back=seed % 3 > 0))
+        if kernel_says_winnable(first):
+            continue
+        sentences = ks.explain(first).sentences
+        stuck, hidden, covered = (
+            cards_before(ending, sentences)
+            for ending in (r"move\.", "be turned", "come to the top")
+        )
+        claims += len(stuck | hidden | covered)
+        for game in range(3):
+            position = first
+            for move in random_moves(first, random.Random(game), 200):
+                position = position.play(move)
+                if move.card in stuck:  # only a king with nothing under it can, and to no purpose
+                    assert move.card.rank == 13, sentences
+                assert not any(map(position.column_of, hidden)), sentences
+                assert not covered & {*position.waste[-1:]}, sentences
+    assert claims > 30
+
+
+def test_cards_that_can_each_move_but_not_all():
+    position = typed(
+        "draw: 1 / passes: 2 / worry-back: no / stock: KD / waste: 9C KC JC / "
+        "foundations: 5C QD TH QS / 1: 8C 6C QC | JH / 2: 7C TC KH | KS QH"
+    )
+    result = ks.explain(position)
+    assert result.checked
+    assert result.sentences[0].startswith("No line moves both the 10♣ in column 2 and the Q♣")
+
+
+@pytest.mark.parametrize("seed", [1, 21, 22, 31])
+def test_each_change_of_rule_wins_and_no_smaller_one_does(seed):
+    position = ks.deal(seed, ks.Rules(draw=5, passes=2, worry_back=False))
+    changes = ks.explain(position, limits=ks.Limits(memory=16)).winnable_with
+    choices = {"draw": [4, 3, 2, 1], "passes": range(3, 26), "worry_back": [True]}
+    winning = {
+        rule: [v for v in values if kernel_says_winnable(under(position, **{rule: v}))]
+        for rule, values in choices.items()
+    }
+    assert changes == tuple({rule: values[0]} for rule, values in winning.items() if values)
+
+
+def test_a_winnable_game_and_a_limit():
+    result = ks.explain(ks.deal(2))
+    assert (result.verdict, result.knot, result.most_home) == ("winnable", None, 52)
+    result = ks.explain(ks.deal(2), limits=ks.Limits(max_nodes=1))
+    assert (result.verdict, result.limit, result.most_home) == ("unknown", "nodes", None)
+    with pytest.raises(ks.PositionError, match="no knot"):
+        ks.check(result)
+
+
+def test_unknown_cards():
+    text = (
+        "stock: ??*24 / 1: 7H / 2: ?? | 6S / 3: ??*2 | QD / 4: ??*3 | 3C / "
+        "5: KS 5D TS {} | 9D / 6: ??*5 | JC / 7: ??*6 | 2H"
+    )
+    lost, unclear = (ks.explain(typed(text.format(card))) for card in ("TC", "??"))
+    assert (lost.verdict, lost.most_home, ks.check(lost).valid) == ("unwinnable", None, True)
+    assert (unclear.verdict, unclear.knot, unclear.limit) == ("unknown", None, None)
+
+
+def test_verifying_a_study_checks_each_loss():
+    (result,) = ks.win_rates(ks.Rules(draw=1), "1..60", verify=True).results
+    assert result.proofs_checked + result.proofs_too_large == result.lost
+    assert result.proofs_checked > 3
+
+
+@pytest.mark.parametrize(
+    ("guard", "guarded", "unguarded"),
+    [
+        (
+            "a loose card is forced home only if it can come back",
+            "(state.loose if worry_back else NO_CARDS)",
+            "state.loose",
+        ),
+        ("a safe card needs its twin's suit within three", " & grandchild_ready\n", "\n"),
+    ],
+)
+def test_verifying_catches_a_pruning_rule_without_its_guard(guard, guarded, unguarded, tmp_path):
+    package = shutil.copytree(ROOT / "klondike_solver", tmp_path / "klondike_solver")
+    source = package / "search" / "kernel" / "board" / "forced.py"
+    program = (
+        f"import sys; sys.path.insert(0, {str(tmp_path)!r}); import klondike_solver as ks;"
+        f"p = ks.parse_position({ks.format_position(typed(WON_ONLY_BECAUSE[guard]))!r});"
+        "print(ks.win_rates(p.rules, deals=[p], verify=True).results[0].won)"
+    )
+    source.write_text(source.read_text().replace(guarded, unguarded))
+    out, err = start([sys.executable, "-c", program], NUMBA_DISABLE_JIT="1").communicate(
+        timeout=300
+    )
+    assert (out, "the checker has refuted" in err) == ("", True)

@@ -1,0 +1,114 @@
+"""Explaining and checking, and the reason wherever a loss is reported."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+import klondike_solver as ks
+from tests.positions import typed
+from tests.support import output_of
+
+WHY = "The J♠ in column 6 can never move."
+
+
+@pytest.fixture
+def checked(klondike):
+    """Check the proof for seed 15, with some of its keys changed."""
+    proof = klondike("explain", "--seed", 15, "--json").json
+
+    def run(*options, **changes):
+        Path("proof.json").write_text(json.dumps(proof | changes))
+        return klondike("check", "proof.json", *options)
+
+    return run
+
+
+def test_the_knot_stands_out_without_colour(klondike):
+    text = klondike("explain", "--seed", 15).out
+    assert [word for word in text.split() if word.startswith("*(")] == [
+        "*(10♠)",
+        "*(Q♦)",
+        "*(Q♥)",
+        "*(J♠)",
+    ]
+    assert WHY in text
+    assert "Winnable" in klondike("explain", "--seed", 2).out
+    assert klondike("explain", "5H", "8S", "10S", "9H", "10H", "8C", "2D").status == 3
+
+
+def test_a_true_proof_a_forged_one_and_one_too_large(checked, klondike):
+    assert (checked().status, checked("--json").json["valid"]) == (0, True)
+    forged = checked("--json", knot={"cards": ["JS", "QD", "QH"], "ordered": 0})
+    assert (forged.status, forged.json["valid"]) == (1, False)
+    assert checked(position=klondike("show", "--seed", 2, "--json").json["position"]).status == 1
+    cards = [rank + suit for rank in "A23456789TJQK" for suit in "CDHS"]
+    for limit in ("--max-nodes", 50), ("--memory", 1), ("--time-limit", 1e-9):
+        large = checked("--json", *limit, knot={"cards": cards, "ordered": 0})
+        assert (large.status, large.json["valid"]) == (3, None)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"knot": None}, "no knot"),
+        ({"knot": ["JS"]}, "a knot is like"),
+        ({"knot": {"cards": "JS", "ordered": 0}}, "a knot is like"),
+        ({"knot": {"cards": ["JS"], "ordered": True}}, "a knot is like"),
+        ({"knot": {"cards": ["JX"], "ordered": 0}}, "in knot, 'JX' is not a card"),
+        ({"position": 15}, "in position"),
+        ({"position": "1: JS JS"}, "in position"),
+        ({"draw": 1}, "the position is for Draw 3"),
+        ({"padding": "x" * 60_000}, "too large"),
+    ],
+)
+def test_a_damaged_proof(checked, changes, cause):
+    assert cause in checked(**changes).error
+
+
+@pytest.mark.parametrize(
+    "text", ["", "{", "[1]", '{"knot": 1}', "{" + '"a":{' * 5000, "Unwinnable"]
+)
+def test_a_file_that_is_no_proof(klondike, text):
+    Path("proof.json").write_text(text)
+    assert "proof.json" in klondike("check", "proof.json").error
+
+
+def test_checking_loads_neither_numba_nor_numpy(checked):
+    checked()
+    program = (
+        "import sys; from klondike_solver.cli.main import run;"
+        "status = run(['check', 'proof.json']);"
+        "print(status, {'numba', 'numpy'} & set(sys.modules))"
+    )
+    assert output_of([sys.executable, "-c", program])[0].endswith("0 set()\n")
+
+
+@pytest.mark.parametrize("command", ["solve", "hint", "review", "solve --best-score"])
+def test_a_loss_comes_with_its_reason(klondike, command):
+    assert f"Why: {WHY}" in klondike(*command.split(), "--seed", 15).out
+    assert klondike(*command.split(), "--seed", 15, "--json").json["why_lost"] == WHY
+    assert "why_lost" not in klondike(*command.split(), "--seed", 2, "--json").json
+
+
+def test_a_quick_answer_has_none(klondike):
+    assert "Why" not in klondike("solve", "--seed", 15, "--quick").out
+
+
+def test_review_shows_the_knot_that_the_losing_move_tied(klondike):
+    start = typed(
+        "draw: 1 / passes: 1 / worry-back: no / foundations: KC KD TH KS / stock: JH QH / 1: KH"
+    )
+    Path("game.txt").write_text(ks.format_position(start))
+    game = "game.txt", "--moves", "draw draw"
+    assert "That move tied this knot" in klondike("review", *game).out
+    knot = klondike("review", *game, "--json").json["knot"]
+    for moves, is_lost in (["draw"], False), (["draw", "draw"], True):
+        position = ks.format_position(start.play(*moves))
+        assert ks.check({"position": position, "knot": knot}).valid is is_lost
+
+
+def test_stats_counts_the_proofs(klondike):
+    arguments = "stats", "--seeds", "15..16", "--draw", 1, "--verify", "--out", "rows.csv"
+    assert "Proofs checked" in klondike(*arguments).out
