@@ -9,7 +9,7 @@ from klondike_solver.deals.files.lines import source_lines
 from klondike_solver.deals.positions import parse_position
 from klondike_solver.game.cards import Card
 from klondike_solver.game.errors import KlondikeError, PositionError, expect, quoted
-from klondike_solver.game.position import Position
+from klondike_solver.game.position import Position, expect_position
 from klondike_solver.proof.checker import Check, check_knot
 from klondike_solver.proof.knot_game import Knot
 from klondike_solver.search.limits import NO_LIMITS, Clock, Limits, expect_limits
@@ -39,7 +39,8 @@ def read_proof(proof: Explanation | Mapping[str, Any] | str) -> tuple[Position, 
     if isinstance(proof, Explanation):
         if proof.knot is None:
             raise PositionError(_NO_KNOT)
-        return proof.position, proof.knot
+        expect_position(proof.position)
+        return proof.position, _knot_in(dict(zip(Knot._fields, proof.knot, strict=False)))
     expect(proof, Mapping | str, "a proof is an Explanation, or its JSON", PositionError)
     fields = _fields_in(proof) if isinstance(proof, str) else proof
     if not isinstance(fields, Mapping) or not {"position", "knot"} <= fields.keys():
@@ -64,7 +65,7 @@ def _position_in(fields: Mapping[str, Any]) -> Position:
     except KlondikeError as error:
         raise type(error)(f"in position, {error}") from None
     for name, value in vars(position.rules).items():
-        if fields.get(name, value) != value:
+        if str(fields.get(name, value)).lower() != str(value).lower():
             given = quoted(str(fields[name]))
             raise PositionError(f"{name} is {given}, but the position is for {position.rules}")
     return position
