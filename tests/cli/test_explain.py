@@ -55,7 +55,7 @@ def test_a_true_proof_a_forged_one_and_one_too_large(checked, klondike):
         ({"knot": None}, "no knot"),
         ({"knot": ["JS"]}, "a knot is like"),
         ({"knot": {"cards": "JS", "ordered": 0}}, "a knot is like"),
-        ({"knot": {"cards": ["JS"], "ordered": True}}, "a knot is like"),
+        ({"knot": {"cards": ["JS"], "ordered": True}}, "ordered must be"),
         ({"knot": {"cards": ["JX"], "ordered": 0}}, "in knot, 'JX' is not a card"),
         ({"position": 15}, "in position"),
         ({"position": "1: JS JS"}, "in position"),

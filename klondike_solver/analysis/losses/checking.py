@@ -65,7 +65,7 @@ def _position_in(fields: Mapping[str, Any]) -> Position:
     except KlondikeError as error:
         raise type(error)(f"in position, {error}") from None
     for name, value in vars(position.rules).items():
-        if str(fields.get(name, value)).lower() != str(value).lower():
+        if fields.get(name, value) not in (value, str(value).lower()):
             given = quoted(str(fields[name]))
             raise PositionError(f"{name} is {given}, but the position is for {position.rules}")
     return position
@@ -73,8 +73,10 @@ def _position_in(fields: Mapping[str, Any]) -> Position:
 
 def _knot_in(knot: Any) -> Knot:
     is_whole = isinstance(knot, Mapping) and knot.keys() == {"cards", "ordered"}
-    if not (is_whole and isinstance(knot["cards"], list | tuple) and type(knot["ordered"]) is int):
+    if not (is_whole and isinstance(knot["cards"], list | tuple)):
         raise PositionError('a knot is like {"cards": ["JS", "QH"], "ordered": 0}')
+    if type(knot["ordered"]) is not int:
+        raise PositionError(f"in knot, ordered must be like 0, not {quoted(repr(knot['ordered']))}")
     try:
         return Knot(tuple(Card.from_text(str(card)) for card in knot["cards"]), knot["ordered"])
     except PositionError as error:

@@ -27,7 +27,7 @@ class Allowance(NamedTuple):
 
 
 BRIEF = Allowance(knots=1, nodes_each=3000, states=3000)
-THOROUGH = Allowance(knots=3, nodes_each=30_000, states=250_000)
+THOROUGH = Allowance(knots=3, nodes_each=30_000, states=200_000)
 _FOR_REVIEW = THOROUGH._replace(states=30_000)
 
 
