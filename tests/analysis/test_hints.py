@@ -7,7 +7,7 @@ from klondike_solver.analysis.hints.reasons import reason_for
 from klondike_solver.analysis.wording import in_words
 from klondike_solver.search.exact.driver import ExactSearch
 from klondike_solver.search.lines import plays
-from klondike_solver.search.lines.progress import line_for_points, line_to_progress
+from klondike_solver.search.lines.progress import line_to_progress
 from klondike_solver.search.lines.redeals import with_this_pass_first
 from tests.judging import kernel_says_winnable, kernel_wins
 from tests.positions import midgame, tight_pair, typed
@@ -86,15 +86,13 @@ def test_hints_for_points_reach_the_best_score(seed):
             assert advice.moves == best.moves[: len(advice.moves)]
 
 
-def test_a_planner_for_points_that_goes_round_is_overruled():
-    position = typed("score: 300 / foundations: KC KD QH 9S / 1: TS JS QS | KS / 2: KH")
-    shuttle = {position.columns: ks.Move.from_text("KH:3")}
-
-    def plan(each):
-        return [shuttle.get(each.columns, ks.Move.from_text("KH:2"))]
-
-    line = line_for_points(position, plan, kernel_says_winnable)
-    assert plays.is_progress(position.play(*line[:-1]), line[-1])
+@pytest.mark.parametrize("score", [0, 185])
+def test_hints_for_points_bring_cards_back_without_going_round(score):
+    position = typed(f"score: {score} / foundations: KC KD QH KS / 1: KH")
+    promised, hints = ks.hint(position, best_score=True).score, 0
+    while not position.is_won and hints < 200:
+        position, hints = position.play(*ks.hint(position, best_score=True).moves), hints + 1
+    assert position.score == promised == 520
 
 
 @pytest.mark.parametrize("options", [{"fair": True}, {}], ids=str)

@@ -112,3 +112,9 @@ def test_review_shows_the_knot_that_the_losing_move_tied(klondike):
 def test_stats_counts_the_proofs(klondike):
     arguments = "stats", "--seeds", "15..16", "--draw", 1, "--verify", "--out", "rows.csv"
     assert "Proofs checked" in klondike(*arguments).out
+    assert "2 deals of the earlier run were not verified" in klondike(*arguments).err
+
+
+@pytest.mark.parametrize(("seed", "reason"), [(22, "can never move"), (20, "The passes run out")])
+def test_a_loss_in_vegas_has_a_useful_reason(klondike, seed, reason):
+    assert reason in klondike("solve", "--seed", seed, "--draw", 1, "--scoring", "vegas").out

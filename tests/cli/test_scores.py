@@ -41,6 +41,12 @@ def test_a_printed_hint_for_points_can_be_played(klondike, game):
     assert replayed.json["moves"] == klondike("hint", *game, "--best-score", "--json").json["moves"]
 
 
+def test_a_game_in_progress_with_no_score_gets_a_notice(klondike):
+    Path("game.txt").write_text("foundations: KC KD KH QS\n1: KS\n")
+    for command in "solve", "hint":
+        assert "score: 120" in klondike(command, "game.txt", "--best-score").err
+
+
 def test_goals_do_not_mix(klondike):
     assert "only one of" in klondike("solve", "--seed", 2, "--best-score", "--quick").error
 

@@ -11,6 +11,7 @@ from klondike_solver.game.position import Position
 from klondike_solver.game.rules import Scoring
 from klondike_solver.search.limits import Limits
 from klondike_solver.search.lines.plays import all_plays, first_play, nearest_progress
+from klondike_solver.search.lines.progress import opening_for_points
 from klondike_solver.search.results import Verdict
 
 _NODES_FOR_ALTERNATIVE = 2_000_000
@@ -23,19 +24,21 @@ def exact_hint(position: Position, limits: Limits, for_score: bool) -> Hint:
         return Hint(mode="exact", moves=(), text="", reason="", verdict=Verdict.WINNABLE)
     player = PerfectPlayer(limits)
     verdict, most_home = player.verdict(position), None
+    for_points = for_score and position.rules.scoring is Scoring.STANDARD
     if verdict is Verdict.UNWINNABLE:
         line, best = player.homeward_line(position), player.most_home(position)
         most_home = best.cards if best.is_proved else None
     elif verdict is Verdict.UNKNOWN:
         line = []
-    elif for_score and position.rules.scoring is Scoring.STANDARD:
+    elif for_points:
         line = player.scoring_line(position) or player.winning_line(position)
     else:
         line = player.winning_line(position)
     if not line and most_home is None:
         line = useful_line(position)
     end = position.play(*line)
-    moves = first_play(line)
+    moves = opening_for_points(position, line) if for_points and end.is_won else first_play(line)
+    last_play = max((at + 1 for at, move in enumerate(moves[:-1]) if move.moves_a_card), default=0)
 
     alternatives = [
         Alternative(
@@ -53,7 +56,7 @@ def exact_hint(position: Position, limits: Limits, for_score: bool) -> Hint:
         mode="exact",
         moves=moves,
         text=in_words(position, moves),
-        reason=reason_for(position, line) if line else "",
+        reason=reason_for(position.play(*moves[:last_play]), line[last_play:]) if line else "",
         verdict=verdict,
         most_home=most_home,
         score=end.score

@@ -13,10 +13,10 @@ from klondike_solver.search.exact.driver import exact_search
 from klondike_solver.search.kernel.board.steps import Step
 from klondike_solver.search.limits import SHORT_MEMORY, Clock, Limits
 from klondike_solver.search.lines.plays import identity
-from klondike_solver.search.lines.progress import line_for_points, line_to_progress
+from klondike_solver.search.lines.progress import line_to_progress
 from klondike_solver.search.lines.redeals import with_this_pass_first
 from klondike_solver.search.lines.tidying import tidy_win
-from klondike_solver.search.results import BestScore, Verdict
+from klondike_solver.search.results import Verdict
 
 _WIDTH = 300
 
@@ -31,7 +31,6 @@ class PerfectPlayer:
         self._searched: dict[Hashable, tuple[Verdict, list[Step]]] = {}
         self._plans: dict[Hashable, Sequence[Move]] = {}
         self._homeward: dict[Hashable, MostHome] = {}
-        self._scored: dict[Position, BestScore] = {}
 
     def verdict(self, position: Position, usual_nodes: int | None = None) -> Verdict:
         """A position's verdict. `usual_nodes` limits the search unless the user has set a limit."""
@@ -86,19 +85,10 @@ class PerfectPlayer:
         )
         return self._start_of(best.moves, line)
 
-    def best_score(self, position: Position) -> BestScore:
-        """The highest-scoring win that the usual amount of work finds."""
-        if position not in self._scored:
-            *_, best = ever_better_scores(position, self._clock.limits_left(), keeps_on=False)
-            self._scored[position] = best
-        return self._scored[position]
-
     def scoring_line(self, position: Position) -> Sequence[Move]:
-        """The start of that win: at least its first play."""
-        line = line_for_points(
-            position, lambda each: self.best_score(each).moves, self._may_stop_at
-        )
-        return self._start_of(self.best_score(position).moves, line)
+        """The highest-scoring win that the usual amount of work finds."""
+        *_, best = ever_better_scores(position, self._clock.limits_left(), keeps_on=False)
+        return best.moves
 
     def _may_stop_at(self, after: Position) -> bool:
         return bool(self._clock.limit_reached()) or self.verdict(after) is Verdict.WINNABLE

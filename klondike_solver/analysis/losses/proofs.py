@@ -1,11 +1,12 @@
 """From a lost position to a knot that the checker has been through."""
 
+import dataclasses
 import itertools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from klondike_solver.analysis.losses.facts import Facts
-from klondike_solver.analysis.losses.sentences import Story, without_facts
+from klondike_solver.analysis.losses.sentences import Story
 from klondike_solver.analysis.review import Review, ReviewOutcome
 from klondike_solver.game.errors import InternalError
 from klondike_solver.game.moves import Move
@@ -16,6 +17,13 @@ from klondike_solver.search.limits import Clock, Limits
 from klondike_solver.search.results import Verdict
 from klondike_solver.search.solver import with_every_card
 from klondike_solver.system.loading import importing
+
+if TYPE_CHECKING:
+    from klondike_solver.search.exact.driver import ExactSearch
+
+_NODES_TO_BLAME = 50_000
+_PASSES = "The passes run out: with more of them, it could be won."
+_ORDER = "The order of the stock is to blame: with any stock card to hand, it could be won."
 
 
 class Allowance(NamedTuple):
@@ -49,14 +57,32 @@ def prove_loss(position: Position, allowance: Allowance, clock: Clock) -> Proof:
         from klondike_solver.search.exact.driver import exact_search
         from klondike_solver.search.exact.knots import smaller_knots
 
-    found = smaller_knots(exact_search(clock.limits.memory), position, allowance.nodes_each, clock)
+    exact = exact_search(clock.limits.memory)
+    found = smaller_knots(exact, position, allowance.nodes_each, clock)
     knots = sorted(dict.fromkeys(itertools.islice(found, allowance.knots)), key=lambda k: len(k[0]))
     tries = [(knot, BRIEF.states) for knot in knots if knots[1:]] + [(knots[0], allowance.states)]
     for knot, most_states in tries:
         if facts := _facts_about(position, knot, most_states, clock):
             story = Story(position, facts)
             return Proof(knot, True, story.summary(), tuple(story.paragraphs()))
-    return Proof(knots[0], False, without_facts(knots[0]), (without_facts(knots[0]),))
+    summary = (
+        _rule_to_blame(exact, position, clock) or "Too many cards are involved for a short reason."
+    )
+    return Proof(knots[0], False, summary, (summary,))
+
+
+def _rule_to_blame(exact: "ExactSearch", position: Position, clock: Clock) -> str | None:
+    """What can still be said when a knot's game is too large to go through."""
+    rules, limits = (
+        position.rules,
+        dataclasses.replace(clock.limits_left(), max_nodes=_NODES_TO_BLAME),
+    )
+    for draw, sentence in () if position.unknown_cards else ((rules.draw, _PASSES), (1, _ORDER)):
+        other = dataclasses.replace(rules, draw=draw, passes=None)
+        changed = dataclasses.replace(position, rules=other)
+        if other != rules and exact.decide(changed, limits).verdict is Verdict.WINNABLE:
+            return sentence
+    return None
 
 
 def brief_proof(position: Position, verdict: Verdict | None, limits: Limits) -> Proof | None:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from klondike_solver.analysis.losses.facts import Facts, Sightings, cards_in
-from klondike_solver.analysis.wording import counted, listed
+from klondike_solver.analysis.wording import listed
 from klondike_solver.game.cards import KING, Card
 from klondike_solver.game.position import Position
-from klondike_solver.proof.knot_game import BIT, RELATIVES, Knot
+from klondike_solver.proof.knot_game import BIT, RELATIVES
 
 _RANKS = ["", "ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _RANKS += ["jack", "queen", "king"]
@@ -14,12 +14,6 @@ _MOST_CARDS_EXPLAINED = 7
 
 # A cause has {} for the cards that it is about, and IS for a verb that must agree with them.
 _LIES_ON = "it lies on {}"
-
-
-def without_facts(knot: Knot) -> str:
-    """All that can be said of a knot whose game was too large to go through."""
-    order = ", given the order of the stock" if knot.ordered else ""
-    return f"A knot of {counted(len(knot.cards), 'card')} cannot be undone{order}."
 
 
 def _the(cards: Iterable[Card]) -> str:
@@ -71,7 +65,7 @@ class Story:
     def paragraphs(self) -> Iterator[str]:
         """The cards that are stuck, then those that they wait for, and then what stays hidden."""
         if not self._culprits:
-            yield f"{self.summary()} Each can move, but only at the cost of another."
+            yield self.summary()
             for card in self._rivals()[:_MOST_CARDS_EXPLAINED]:
                 lower = cards_in(RELATIVES[card].lower & self._awaited)[-1:]
                 home = f", or {_the(lower)} on its foundation" if lower else ", or to go home"
@@ -125,10 +119,11 @@ class Story:
         grouped: dict[str, list[Card]] = {}
         for cause, other in causes:
             grouped.setdefault(cause, []).append(other)
-        phrases = [f"no column is ever empty{self._meanwhile(card)}"] if card.rank == KING else []
-        for cause, cards in grouped.items():
+        phrases = []
+        for cause, cards in sorted(grouped.items(), key=lambda item: item[0] != _LIES_ON):
             verb = "are" if cards[1:] else "is"
             phrases.append(cause.format(_the(cards)).replace(" IS ", f" {verb} "))
+        phrases += [f"no column is ever empty{self._meanwhile(card)}"] if card.rank == KING else []
         why = f"but {listed(phrases, ', and ')}"
         if list(grouped) == [_LIES_ON] and card.rank != KING:
             why = f"and it lies on {'all three' if lower else 'both'}"
@@ -160,8 +155,8 @@ class Story:
         if BIT[twin] & seen.always_loose & ~self._game.start.loose:
             taker += f" (which must be played to reach the {card.symbol})"
         if RELATIVES[card].parents & ~seen.face_up:
-            return f"{{}} IS taken by {taker}"
-        return f"only one of {{}} can be had, and {taker} takes it"
+            return f"{{}} would be taken by {taker}"
+        return f"only one of {{}} could be had, and {taker} would take it"
 
     def _why_not_home(self, card: Card, lower: Card) -> str:
         if cause := self._why_hidden(card, lower):

@@ -5,7 +5,7 @@ import click
 from klondike_solver.analysis.losses import explanation as analysis
 from klondike_solver.analysis.losses.easier_rules import Change
 from klondike_solver.analysis.losses.explanation import Explanation
-from klondike_solver.analysis.wording import counted
+from klondike_solver.analysis.wording import counted, listed
 from klondike_solver.cli import options
 from klondike_solver.cli.printing import answers, board, losses, output
 from klondike_solver.deals.saved_game import SavedGame
@@ -49,10 +49,10 @@ def explain(game: SavedGame, limits: Limits, as_json: bool) -> int:
 
 def _say_loss(result: Explanation, knot: Knot, name: str) -> None:
     whatever = ", whatever the ?? are" if result.position.unknown_cards else ""
-    output.say(f"{name}{whatever}. The knot is the {counted(len(knot.cards), 'card')} marked *.")
+    output.say(f"{name}{whatever}. The knot has {counted(len(knot.cards), 'card')}, marked *.")
     notes = ["They would lose the game even with every other card out of the way."]
     if home := [card.symbol for card in knot.cards if result.position.is_home(card)]:
-        notes[0] += f" Those on the foundations are {' '.join(home)}."
+        notes[0] += f" They include the {listed(home)}, already home."
     if knot.ordered:
         which = "waste and stock" if result.position.waste else "stock"
         notes[0] += f" The order of the {which} matters, as far as card {knot.ordered}."
@@ -61,7 +61,9 @@ def _say_loss(result: Explanation, knot: Knot, name: str) -> None:
 
 def _closing_notes(result: Explanation) -> list[str]:
     notes = []
-    if result.most_home is not None:
+    if result.most_home == 0:
+        notes.append("No card can get home.")
+    elif result.most_home is not None:
         notes.append(f"At most {counted(result.most_home, 'card')} can get home.")
     if result.winnable_with:
         notes.append(f"It could be won {', or '.join(map(_in_words, result.winnable_with))}.")

@@ -44,6 +44,8 @@ def hint(game: SavedGame, fair: bool, best_score: bool, limits: Limits, as_json:
     """
     position = game.position
     advice = analysis.hint(position, fair=fair, best_score=best_score, limits=limits)
+    if best_score:
+        output.note_floor(position)
     proof = brief_proof(position, advice.verdict, limits)
     if as_json:
         output.say_json(answers.hint_json(advice, position.rules) | answers.loss_json(proof))

@@ -67,6 +67,7 @@ def solve(
     results: list[Result] = []
     try:
         if best_score:
+            output.note_floor(position)
             results.extend(ever_better_scores(position, limits, keeps_on=True))
         else:
             results.extend(solver.ever_better_results(position, effort, limits))

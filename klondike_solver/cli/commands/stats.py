@@ -122,6 +122,8 @@ def stats(
         output.say_json(study_json(study) | {"seconds": time.perf_counter() - start})
     elif study.done:
         output.say(study_text(study))
+    if settings["verify"] and progress.done_before:
+        output.note(f"The {progress.done_before:,} deals of the earlier run were not verified now.")
     if study.done < study.total:
         resume = " The same command carries on." if settings["out"] else ""
         unplotted = ", with no plot drawn" if plot_file else ""

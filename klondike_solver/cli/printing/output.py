@@ -10,6 +10,7 @@ from typing import Any, TextIO
 import click
 
 from klondike_solver.game.cards import SUIT_SYMBOLS
+from klondike_solver.game.position import Position
 from klondike_solver.game.rules import Rules, Scoring
 from klondike_solver.search.limits import Limit
 from klondike_solver.search.results import Verdict
@@ -84,6 +85,22 @@ def score_text(score: float, rules: Rules, decimals: int = 0) -> str:
     """A score in points, or in dollars."""
     unit = "$" if rules.scoring is Scoring.VEGAS else ""
     return f"{'-' if score < 0 else ''}{unit}{abs(score):.{decimals}f}"
+
+
+def note_floor(position: Position) -> None:
+    """A position typed without its score has none, and its best line is then a strange one."""
+    rules = position.rules
+    if (
+        rules.scoring is Scoring.STANDARD
+        and rules.worry_back
+        and not position.score
+        and any(position.foundations)
+        and not position.is_won
+    ):
+        note(
+            "The score is 0, so cards can come back from the foundations for nothing and earn "
+            "again. If yours is higher, add a line like score: 120."
+        )
 
 
 def verdict_text(verdict: Verdict, text: str) -> str:

@@ -13,6 +13,7 @@ class StudyProgress:
 
     def __init__(self) -> None:
         self.latest: Study | None = None
+        self.done_before = 0  # the deals that a results file already had
         self._bar: Any = None
 
     def __call__(self, study: Study) -> None:
@@ -21,6 +22,7 @@ class StudyProgress:
         if self._bar is None:
             from tqdm import tqdm
 
+            self.done_before = study.done
             # Its own lock is a semaphore, which macOS and Python 3.14 report as leaked at exit.
             tqdm.set_lock(threading.RLock())
             self._bar = tqdm(

@@ -87,11 +87,13 @@ def _result_cells(study: Study, result: WinRate) -> dict[str, str]:
 
 def _mean_cells(study: Study, result: WinRate) -> Iterator[list[str]]:
     for name, each in result.means.items():
+        is_the_deals = name == Measure.BEST_SCORE and result.player is Player.FAIR
+        title = "a perfect player's score" if is_the_deals else _TITLES[name]
         mean = "" if each.mean is None else _figure(name, each.mean, result.rules)
         interval = " to ".join(_figure(name, end, result.rules) for end in each.interval or ())
         yield [
             label(study, result.rules, result.player),
-            _TITLES[name],
+            title,
             f"{each.count:,}",
             mean,
             interval,

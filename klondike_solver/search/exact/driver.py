@@ -79,7 +79,10 @@ class ExactSearch:
     def decide_knot(self, position: Position, knot: Knot, limits: Limits) -> Decision:
         """Search the knot game. A free card need not be known, unless it is ordered."""
         self._its_numbers[:] = layout_numbers(position, knot)
-        self._set_up(position.rules, redeals_of(position), limits)
+        if knot.ordered:
+            self._set_up(position.rules, redeals_of(position), limits)
+        else:  # the same game, with a ladder that suits it
+            self._set_up(Rules(1, None, position.rules.worry_back), UNLIMITED, limits)
         self._search["free"] = ALL_CARDS & ~set_of(knot.cards)
         self._search["ordered_count"] = knot.ordered
         return self._decide(self._one_layout, self._one_outcome, limits)[0]

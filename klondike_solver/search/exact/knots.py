@@ -34,7 +34,8 @@ def smaller_knots(
         return exact.decide_knot(position, knot, limits).verdict is Verdict.UNWINNABLE
 
     cards, most = whole_knot(position)
-    # Bisection ends on a number that it has seen to lose, or else on the most.
+    # No order at all is the quickest to try. Bisection ends on a number that loses, or on the most.
+    most = 0 if is_lost(Knot(cards)) else most
     ordered = bisect.bisect_left(range(most), True, key=lambda count: is_lost(Knot(cards, count)))
     for order in _orders(position, cards):
         knot = Knot(cards, ordered)

@@ -8,12 +8,14 @@ shortest way to acceptable progress, and each move of that shortens it. Either w
 comes, and a game has only so much of it.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 
 from klondike_solver.game.cards import DECK
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
+from klondike_solver.game.scoring import Event
 from klondike_solver.search.lines.plays import (
+    Play,
     first_play,
     identity,
     is_for_good,
@@ -53,20 +55,22 @@ def line_to_progress(
     return nearest_progress(position, is_acceptable, target)
 
 
-def line_for_points(
-    position: Position, plan: Planner, is_acceptable: Callable[[Position], bool]
-) -> list[Move]:
-    """The same for a planner that plays for the score, and is too slow to ask after every draw.
+def opening_for_points(position: Position, win: Sequence[Move]) -> Play:
+    """The fewest moves of a high-scoring win that leave the player further on.
 
-    It may worry back any card, and may come back to a position, so long as the score has risen.
+    That planner is too slow to ask after every move, and may worry back any card. So its hint runs
+    on until a move is for good or, failing that, until more points can be had, or as many with more
+    cards home. None of those can rise for ever.
     """
-    line: list[Move] = []
-    scores, current = dict[Hashable, int](), position
-    while scores.get(identity(current), -1) < current.score:
-        scores[identity(current)] = current.score
-        play = first_play(plan(current))
-        line += play
-        if not play or is_for_good(current.play(*play[:-1]), play[-1]):
-            return line
-        current = current.play(*play)
-    return nearest_progress(position, is_acceptable)
+
+    def standing(each: Position) -> tuple[int, int]:
+        cards_home = sum(each.foundations)
+        return each.score - Event.TO_FOUNDATION.points * cards_home, cards_home
+
+    current = position
+    for count, move in enumerate(win, 1):
+        after = current.play(move)
+        if is_for_good(current, move) or standing(after) > standing(position):
+            return tuple(win[:count])
+        current = after
+    return tuple(win)
