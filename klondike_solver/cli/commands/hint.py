@@ -68,7 +68,8 @@ def _say_hint(position: Position, advice: Hint, proof: Proof | None) -> None:
             f"At most {counted(advice.most_home, 'card')} can get home, and the hints lead there."
         )
     if not advice.moves:
-        output.say("No useful move is left: the game is over.")
+        why = "the game is over" if advice.most_home is None else "no more cards can get home"
+        output.say(f"No useful move is left: {why}.")
         return
     words = board.coloured(f"{advice.text}. This {advice.reason}.")
     output.say(f"{click.style('Hint:', bold=True)} {words}  {board.in_brackets(advice.moves)}")
