@@ -62,8 +62,8 @@ class WinRate:
     is_sample: bool = True
     means: Mapping[str, Mean] = field(default_factory=dict, hash=False)
     difficulties: Mapping[Difficulty, int] = field(default_factory=dict, hash=False)
-    proofs_checked: int = 0
-    proofs_too_large: int = 0
+    proofs_checked: int = field(default=0, compare=False)  # they describe a run, not its result
+    proofs_too_large: int = field(default=0, compare=False)
 
     @property
     def deals(self) -> int:
