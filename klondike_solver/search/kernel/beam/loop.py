@@ -6,8 +6,7 @@ from klondike_solver.search.kernel.beam.steps import expand
 from klondike_solver.search.kernel.beam.waves import (
     NO_PARENT,
     Arrival,
-    add_early_redeal,
-    add_node,
+    add_arrival,
     clear_wave,
     rank_wave,
     state_in,
@@ -47,9 +46,7 @@ def _start(work: BeamWorkspace, layout: Layout, crossed: Kinds) -> None:
     arrival = Arrival(
         root, crossed, layout.waste_size, beam.redeals, beam.free_redeals, 0, beam.score
     )
-    add_node(work, beam.wave, arrival, NO_PARENT, 0)
-    if beam.for_points:
-        add_early_redeal(work, beam.wave, arrival, NO_PARENT, 0)
+    add_arrival(work, beam.wave, arrival, NO_PARENT, 0, True)
     _begin_wave(work)
 
 

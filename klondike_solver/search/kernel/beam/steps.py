@@ -6,7 +6,7 @@ again here. These steps have no support, and name the twin that their card goes 
 
 from klondike_solver.search.kernel.beam import points
 from klondike_solver.search.kernel.beam.bound import draws_for
-from klondike_solver.search.kernel.beam.waves import Arrival, add_early_redeal, add_node, state_in
+from klondike_solver.search.kernel.beam.waves import Arrival, add_arrival, state_in
 from klondike_solver.search.kernel.beam.workspace import BeamWorkspace, Node
 from klondike_solver.search.kernel.board.cardsets import (
     CARD_COUNT,
@@ -126,6 +126,4 @@ def expand(work: BeamWorkspace, node: Node, parent: int) -> None:
         crossed &= kinds_with_one(child.loose)
         arrival = Arrival(child, crossed, waste_size, redeals, free_redeals, length, score)
         wave, step = beam.wave + progress, target | card << CARD_COUNT
-        add_node(work, wave, arrival, parent, step)
-        if beam.for_points and has(state.stock, card):
-            add_early_redeal(work, wave, arrival, parent, step)
+        add_arrival(work, wave, arrival, parent, step, has(state.stock, card))

@@ -71,32 +71,38 @@ def _hidden_cost(beam: Beam, state: State, waste_size: int) -> int:
 
 
 @kernel
-def _cost_in_points(work: BeamWorkspace, new: Arrival) -> int:
+def _cost_in_points(work: BeamWorkspace, node: Node) -> int:
     """The points that have been given up, and those that a redeal is sure to take."""
-    beam, state = work.beam[0], new.state
-    shortfall = beam.best_score - new.score - points.points_left(state)
-    if new.redeals and not new.free_redeals and is_hopeless(work, state, new.waste_size, 0):
-        shortfall += min(new.score + _POINTS_BEFORE_REDEAL, beam.redeal_cost)
-    return MOST_COST // 2 + _COST_PER_POINT * shortfall - _FREE_REDEAL_WORTH * new.free_redeals
+    beam, state = work.beam[0], state_in(node)
+    shortfall = beam.best_score - node.score - points.points_left(state)
+    if node.redeals and not node.free_redeals and is_hopeless(work, state, node.waste_size, 0):
+        shortfall += min(node.score + _POINTS_BEFORE_REDEAL, beam.redeal_cost)
+    return MOST_COST // 2 + _COST_PER_POINT * shortfall - _FREE_REDEAL_WORTH * node.free_redeals
 
 
 @kernel
-def add_early_redeal(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: Step) -> None:
-    """Also add an arrival with the waste turned over at once, if that might cost less than later.
+def add_arrival(
+    work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: Step, may_redeal: bool
+) -> None:
+    """Add an arrival, and then again with the waste turned over, if that might cost less now.
 
     The floor can only forgive more of a cost that is paid sooner.
     """
     beam = work.beam[0]
-    state, crossed, waste_size, redeals, free_redeals, length, score = new
-    if waste_size and redeals and not free_redeals and points.may_use_floor(beam, state):
+    while True:
+        _add_node(work, wave, new, parent, step)
+        state, crossed, waste_size, redeals, free_redeals, length, score = new
+        if not (beam.for_points and may_redeal and waste_size and redeals):
+            return
+        if free_redeals or not points.may_use_floor(beam, state):
+            return
         score, _ = points.after_paying_for_redeal(beam, score, 0)
         length += draws_for(count(state.stock) - waste_size, beam.draw)
-        early = Arrival(state, crossed, 0, after_redeal(redeals), 0, length, score)
-        add_node(work, wave, early, parent, step)
+        new = Arrival(state, crossed, 0, after_redeal(redeals), 0, length, score)
 
 
 @kernel
-def add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: Step) -> None:
+def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: Step) -> None:
     """Put an arrival into a wave, unless it cannot beat the best line or a line already there."""
     beam, state = work.beam[0], new.state
     beam.nodes += 1
@@ -106,7 +112,7 @@ def add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: St
         if new.length >= beam.best_length:
             beam.is_exhaustive = False
             return
-        cost = 0
+        cost = 0  # until the wave is ranked
     else:
         least_length = new.length + moves_needed(work, state, new.waste_size)
         if least_length >= beam.best_length:
@@ -141,9 +147,7 @@ def add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: St
     node.crossed, node.waste_size, node.redeals = new.crossed, new.waste_size, new.redeals
     node.length, node.parent, node.step = new.length, parent, step >> CARD_COUNT
     node.free_redeals, node.score = new.free_redeals, new.score
-    if beam.for_points:
-        cost = _cost_in_points(work, new)
-    node.cost = min(max(cost + _hidden_cost(beam, state, new.waste_size), 0), MOST_COST - 1)
+    node.cost = cost + _hidden_cost(beam, state, new.waste_size)
 
 
 @kernel
@@ -163,6 +167,9 @@ def rank_wave(work: BeamWorkspace, wave: int) -> None:
     """List a wave's nodes by cost, with a counting sort."""
     start = wave % OPEN_WAVES * work.beam[0].wave_capacity
     end = start + work.wave_sizes[wave % OPEN_WAVES]
+    for index in range(start, end if work.beam[0].for_points else start):
+        node = work.nodes[index]
+        node.cost = min(max(node.cost + _cost_in_points(work, node), 0), MOST_COST - 1)
     low, high = len(work.cost_counts), 0
     for index in range(start, end):
         cost = work.nodes[index].cost
