@@ -91,7 +91,7 @@ def _results(position: Position, effort: Effort, limits: Limits) -> Iterator[Res
         yield Result(
             verdict=first.verdict,
             moves=tuple(best.moves),
-            minimal=best.minimal,
+            minimal=best.is_proved,
             score=position.play(*best.moves).score,
             nodes=beam.nodes,
             seconds=clock.seconds,

@@ -50,6 +50,14 @@ class Sweep(NamedTuple):
     limit: Limit | None
 
 
+class Best(NamedTuple):
+    """The best line so far, whether it is proved that none is better, and any limit met."""
+
+    moves: Sequence[Move]
+    is_proved: bool = False
+    limit: Limit | None = None
+
+
 class BeamSearch:
     """One thread's beam searcher. `nodes` counts on from sweep to sweep."""
 

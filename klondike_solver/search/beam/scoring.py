@@ -2,11 +2,10 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from klondike_solver.game.moves import Move
 from klondike_solver.game.position import Position
-from klondike_solver.search.beam.driver import BeamSearch
+from klondike_solver.search.beam.driver import BeamSearch, Best
 from klondike_solver.search.limits import Clock, Limit
 from klondike_solver.search.lines.redeals import with_cheapest_redeals
 
@@ -15,17 +14,9 @@ _USUAL_WIDTHS = (60, 300, 1200, 4000)
 _WIDENING = 4
 
 
-class Raised(NamedTuple):
-    """The best win so far, whether no other scores more, and any limit that was met."""
-
-    moves: Sequence[Move]
-    optimal: bool = False
-    limit: Limit | None = None
-
-
 def ever_higher(
     beam: BeamSearch, position: Position, moves: Sequence[Move], clock: Clock, keeps_on: bool
-) -> Iterator[Raised]:
+) -> Iterator[Best]:
     """The best win after each of the usual sweeps, and then after wider ones if it `keeps_on`."""
     moves, width = with_cheapest_redeals(position, moves), 0
     for number in itertools.count() if keeps_on else range(len(_USUAL_WIDTHS)):
@@ -37,6 +28,6 @@ def ever_higher(
             moves = with_cheapest_redeals(position, found)
         elif width == beam.widest and not is_exhaustive:
             limit = limit or Limit.MEMORY
-        yield Raised(moves, is_exhaustive, limit)
+        yield Best(moves, is_exhaustive, limit)
         if is_exhaustive or limit:
             return

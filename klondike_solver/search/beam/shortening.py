@@ -2,12 +2,11 @@
 
 import functools
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from klondike_solver.game.cards import DECK
 from klondike_solver.game.moves import Move, length_of
 from klondike_solver.game.position import Position
-from klondike_solver.search.beam.driver import ALL_HOME, USUAL_RANKING, BeamSearch, Ranking
+from klondike_solver.search.beam.driver import ALL_HOME, USUAL_RANKING, BeamSearch, Best, Ranking
 from klondike_solver.search.limits import Clock, Limit
 
 USUAL_WIDTH = 2500
@@ -21,14 +20,6 @@ _STOCK_FIRST = Ranking(face_down=4, stock=12)
 _WIDE = 50_000
 
 
-class Shortened(NamedTuple):
-    """The best win so far, whether it is proved the shortest, and any limit that was met."""
-
-    moves: Sequence[Move]
-    minimal: bool = False
-    limit: Limit | None = None
-
-
 def shortened(
     beam: BeamSearch,
     position: Position,
@@ -36,7 +27,7 @@ def shortened(
     width: int,
     clock: Clock,
     heights: Sequence[int] = ALL_HOME,
-) -> Shortened:
+) -> Best:
     """One sweep of this width, as a rule. The moves build the foundations to `heights`.
 
     In a tight deal every line in the beam may die. The next sweep then puts on the tableau only
@@ -46,19 +37,19 @@ def shortened(
     sweep = functools.partial(beam.sweep, width=width, clock=clock, heights=heights)
     found, is_exhaustive, limit = sweep(position, length_of(moves))
     if found or is_exhaustive or limit:
-        return Shortened(found or moves, is_exhaustive, limit)
+        return Best(found or moves, is_exhaustive, limit)
     barred = set(DECK) - {move.card for move in moves if move.column}
     found, _, limit = sweep(position, length_of(moves), barred=barred)
     moves = found or moves
     if limit:
-        return Shortened(moves, limit=limit)
+        return Best(moves, limit=limit)
     ends = [index + 1 for index, move in enumerate(moves) if move.moves_a_card]
     for end in (ends[count - 1] for count in _HEAD_STARTS if count < len(ends)):
         head, tail = moves[:end], moves[end:]
         found, _, limit = sweep(position.play(*head), length_of(tail))
         if found or limit:
-            return Shortened([*head, *(found or tail)], limit=limit)
-    return Shortened(moves)
+            return Best([*head, *(found or tail)], limit=limit)
+    return Best(moves)
 
 
 def briefly_shortened(
@@ -71,12 +62,12 @@ def briefly_shortened(
 
 def ever_shorter(
     beam: BeamSearch, position: Position, moves: Sequence[Move], clock: Clock
-) -> Iterator[Shortened]:
+) -> Iterator[Best]:
     """The best win after each of ever wider sweeps, until one drops no node or a limit is met."""
     width = USUAL_WIDTH
     best = shortened(beam, position, moves, width, clock)
     yield best
-    while not best.minimal and not best.limit:
+    while not best.is_proved and not best.limit:
         narrower, width = width, min(_WIDENING * width, beam.widest)
         before, sweeps = best.moves, [(width, USUAL_RANKING)]
         if narrower >= _WIDE:
@@ -84,7 +75,7 @@ def ever_shorter(
         for size, ranking in sweeps:
             length = length_of(best.moves)
             found, is_exhaustive, limit = beam.sweep(position, length, size, clock, (), ranking)
-            best = Shortened(found or best.moves, is_exhaustive, limit)
+            best = Best(found or best.moves, is_exhaustive, limit)
             yield best
             if is_exhaustive or limit:
                 return

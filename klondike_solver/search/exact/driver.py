@@ -98,23 +98,16 @@ class ExactSearch:
         play = compiled(count_wins, self._work, layouts, 0, 0)
         return play(self._work, layouts, redeals, games)
 
-    def decide_decks(
-        self, decks: NDArray[np.int8], rules: Rules, limits: Limits, *, counts_home: bool = False
-    ) -> list[Decision]:
+    def decide_decks(self, decks: NDArray[np.int8], rules: Rules, limits: Limits) -> list[Decision]:
         """Search fresh deals, given as rows of places in `DECK`."""
         redeals = UNLIMITED if rules.passes is None else min(rules.passes - 1, UNLIMITED)
-        return self.decide_all(pack_decks(decks), rules, redeals, limits, counts_home)
+        return self.decide_all(pack_decks(decks), rules, redeals, limits)
 
     def decide_all(
-        self,
-        layouts: Array[Layout],
-        rules: Rules,
-        redeals: int,
-        limits: Limits,
-        counts_home: bool = False,
+        self, layouts: Array[Layout], rules: Rules, redeals: int, limits: Limits
     ) -> list[Decision]:
         """Search each layout in turn. The limits apply to each one afresh."""
-        self._set_up(rules, redeals, limits, counts_home)
+        self._set_up(rules, redeals, limits)
         return self._decide(layouts, records(workspace.Outcome, len(layouts)), limits)
 
     def _decide(

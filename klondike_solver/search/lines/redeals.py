@@ -37,7 +37,7 @@ def with_this_pass_first(position: Position, moves: Sequence[Move]) -> Sequence[
     if REDEAL not in first_play(moves) or not moves[-1].moves_a_card:
         return moves
     card_moves = [move for move in moves if move.moves_a_card]
-    options = []
+    options, heights = [], position.play(*moves).foundations
     for index, move in enumerate(card_moves):
         with contextlib.suppress(MoveError):
             line = Line(position)
@@ -47,7 +47,7 @@ def with_this_pass_first(position: Position, moves: Sequence[Move]) -> Sequence[
             draws = len(line.moves)
             for other in card_moves[:index] + card_moves[index + 1 :]:
                 line.make(other)
-            if line.position.foundations == position.play(*moves).foundations:
+            if line.position.foundations == heights:
                 options.append((line.moves.count(REDEAL), length_of(line.moves), draws, line.moves))
     redeals, *_, best = min(options, key=lambda each: each[:3], default=(0, moves))
     return best if redeals <= moves.count(REDEAL) else moves
