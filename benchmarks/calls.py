@@ -7,11 +7,12 @@ import sys
 import time
 from collections.abc import Callable
 
-import click
+import numpy as np
 
 import klondike_solver as ks
-from klondike_solver.cli.printing.output import duration
-from klondike_solver.deals.shuffles.bulk import shuffled_decks
+from benchmarks.tables import Table
+from klondike_solver.deals.sources import Decks
+from klondike_solver.game.wording import duration
 
 _ARRAY_SCALE = 10  # the array has this many times as many deals, or it would be over too soon
 _TURNS = 5
@@ -27,7 +28,8 @@ def _array_against_stats(rules: ks.Rules, seeds: range) -> float:
     on_array = in_stats = 0.0
     size = len(seeds) // _TURNS
     for part in (seeds[at : at + size] for at in range(0, len(seeds), size)):
-        on_array += _seconds(ks.decide_all, shuffled_decks(part, "solvitaire"), rules, jobs=1)
+        decks = np.frombuffer(b"".join(Decks(part)), np.int8).reshape(len(part), -1)
+        on_array += _seconds(ks.decide_all, decks, rules, jobs=1)
         in_stats += _seconds(ks.win_rates, rules, part, jobs=1)
     return on_array / in_stats
 
@@ -50,10 +52,8 @@ def _requests_a_second(rules: ks.Rules, seeds: range) -> float:
 
 def print_costs(seeds: range) -> None:
     """Print the table."""
-    click.echo(
-        "| Rules | `decide`, median | Quick `solve`, median | Its most over `decide` "
-        "| `decide_all` / `stats` | `batch` requests a second |\n" + "|---" * 6 + "|"
-    )
+    time_headings = "`decide`, median", "Quick `solve`, median", "Its most over `decide`"
+    table = Table("Rules", *time_headings, "`decide_all` / `stats`", "`batch` requests a second")
     for rules in ks.Rules(1), ks.Rules(3):
         ks.solve(ks.deal(2, rules), effort="quick")
         bare, quick = [], []
@@ -63,5 +63,5 @@ def print_costs(seeds: range) -> None:
         extra = max(whole - search for whole, search in zip(quick, bare, strict=True))
         times = map(duration, (statistics.median(bare), statistics.median(quick), extra))
         many = range(seeds.start, seeds.start + _ARRAY_SCALE * len(seeds))
-        rates = f"{_array_against_stats(rules, many):.2f} | {_requests_a_second(rules, seeds):,.0f}"
-        click.echo(f"| {rules} | {' | '.join(times)} | {rates} |")
+        ratio, rate = _array_against_stats(rules, many), _requests_a_second(rules, seeds)
+        table.row(rules, *times, f"{ratio:.2f}", f"{rate:,.0f}")

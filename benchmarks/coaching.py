@@ -8,13 +8,14 @@ from typing import NamedTuple
 import click
 
 import klondike_solver as ks
-from klondike_solver.cli.printing.output import duration
-from klondike_solver.game.history import History
+from benchmarks.tables import Table
+from klondike_solver.game.game import Game
+from klondike_solver.game.wording import duration
 
 FIRST_SEED = 6_000_001
 
 
-class Game(NamedTuple):
+class Coached(NamedTuple):
     """How a coached game went. Moves count every draw and redeal."""
 
     outcome: str | None
@@ -24,20 +25,21 @@ class Game(NamedTuple):
     seconds: list[float]
 
 
-def coached(deal: ks.Position, coach: ks.Coach, skips: Callable[[], bool] = lambda: False) -> Game:
+def coached(
+    deal: ks.Position, coach: ks.Coach, skips: Callable[[], bool] = lambda: False
+) -> Coached:
     """Do as the coach says. Whenever `skips` says so, a covered stock card is left as ``?``."""
-    game, seen, undos, made, seconds = History(deal), set(coach.start.stock), [], 0, []
-    seen.update(coach.start.waste)
+    game, seen = Game(deal, coach.moves), {*coach.start.stock, *coach.start.waste}
+    undos, made, seconds = [], 0, []
     turn = coach.turn
     while True:
         undos.append(turn.undo)
-        for _ in range(turn.undo):
-            game.pop()
+        game = game.undo(turn.undo)
         drawn: list[ks.Card] = []
         for move in turn.moves:
             if move.kind is ks.MoveKind.DRAW:
                 drawn += game.position.stock[: deal.rules.draw]
-            game.push(move)
+            game = game.play(move)
         made += len(turn.moves)
         if not turn.ask:
             break
@@ -56,7 +58,7 @@ def coached(deal: ks.Position, coach: ks.Coach, skips: Callable[[], bool] = lamb
         seconds.append(time.perf_counter() - start)
     if game.position.is_won != (turn.outcome == "won"):
         raise click.ClickException("the coach's win does not win")
-    return Game(turn.outcome, sum(map(bool, undos)), made, sum(undos), seconds)
+    return Coached(turn.outcome, sum(map(bool, undos)), made, sum(undos), seconds)
 
 
 @click.command(help=__doc__)
@@ -68,7 +70,7 @@ def main(count: int, limited: int, first_seed: int) -> None:
     for rules in ks.Rules(1), ks.Rules(3):  # so that no turn is timed while it compiles
         coached(ks.deal(2, rules), ks.Coach(rules, undo=True))
     headings = "Deals", "Won", "Rewinds", "Moves made", "Moves undone", "Median turn", "Worst turn"
-    click.echo(f"| Rules | {' | '.join(headings)} |\n" + "|---" * (len(headings) + 1) + "|")
+    table = Table("Rules", *headings)
     for rules, deals in (ks.Rules(1), count), (ks.Rules(3), count), (ks.Rules(3, 3), limited):
         games = []
         for seed in range(first_seed, first_seed + deals):
@@ -80,8 +82,7 @@ def main(count: int, limited: int, first_seed: int) -> None:
             rewinds, made, undone = map(statistics.mean, zip(*(g[1:4] for g in wins), strict=True))
             times = [each for game in games for each in game.seconds]
             cells = [rules, deals, len(wins), f"{rewinds:.2f}", f"{made:.0f}", f"{undone:.0f}"]
-            cells += [duration(statistics.median(times)), duration(max(times))]
-            click.echo(f"| {' | '.join(map(str, cells))} |")
+            table.row(*cells, duration(statistics.median(times)), duration(max(times)))
 
 
 if __name__ == "__main__":

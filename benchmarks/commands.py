@@ -6,45 +6,43 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
-from klondike_solver.cli.printing.output import duration
+from benchmarks.tables import Table
+from klondike_solver.game.wording import duration
 
-_KLONDIKE = ["-m", "klondike_solver"]
+_FAIR = "stats --player fair --seeds 50000001..50000040"
 
 
-def _seconds(*arguments: str, **variables: str) -> float:
-    start, environment = time.perf_counter(), os.environ | variables
-    subprocess.run([sys.executable, *arguments], env=environment, check=True, capture_output=True)
+def seconds_for(
+    command: str, python: Sequence[str | Path] = (sys.executable,), **variables: str
+) -> float:
+    """The time that ``klondike`` takes, from start to end."""
+    arguments, start = [*python, "-m", "klondike_solver", *command.split()], time.perf_counter()
+    subprocess.run(arguments, env=os.environ | variables, check=True, capture_output=True)
     return time.perf_counter() - start
-
-
-def _klondike(command: str, **variables: str) -> float:
-    return _seconds(*_KLONDIKE, *command.split(), **variables)
 
 
 @click.command(help=__doc__)
 def main() -> None:
     """Print the table."""
-    click.echo("| Command | Measured |\n|---|---|")
+    table = Table("Command", "Measured")
+    seconds_for("compile")  # which in a checkout may have to translate the kernel
     for command in "solve --seed 2", "hint --seed 2 --fair":
         with tempfile.TemporaryDirectory() as empty:
-            seconds = _klondike(command, KLONDIKE_CACHE_DIR=empty)
-        click.echo(f"| the first `{command}`, which compiles | {duration(seconds)} |")
-
-    _klondike("generate --count 1")  # compiles all that follows
-    command = "solve --seed 2 --quick"
-    pairs = [(_klondike(command), _seconds("-c", "import numba")) for _ in range(15)]
-    ours, theirs = (duration(statistics.median(times)) for times in zip(*pairs, strict=True))
-    click.echo(f'| `{command}`, against `python -c "import numba"` | {ours} against {theirs} |')
-
-    one, two = (_klondike(f"stats --seeds 1..10000 --jobs {jobs}") for jobs in (1, 2))
-    click.echo(
-        f"| `stats --seeds 1..10000`, two jobs against one | {one / two:.1f} times as fast |"
-    )
+            seconds = seconds_for(command, KLONDIKE_CACHE_DIR=empty)
+        table.row(f"the first `{command}`, which compiles", duration(seconds))
+    for command in "solve --seed 2 --quick", "solve --seed 2", "hint --seed 2 --fair":
+        seconds = statistics.median(seconds_for(command) for _ in range(15))
+        table.row(f"`{command}`", duration(seconds))
+    for command in "stats --seeds 1..50000", _FAIR:
+        one, two = (seconds_for(f"{command} --jobs {jobs}") for jobs in (1, 2))
+        table.row(f"`{command}`, two jobs against one", f"{one / two:.2f} times as fast")
     for command in "generate --count 1000 --draw 1", "generate --count 1000 --draw 3":
-        click.echo(f"| `{command}` | {duration(_klondike(command))} |")
+        table.row(f"`{command}`", duration(seconds_for(command)))
 
 
 if __name__ == "__main__":

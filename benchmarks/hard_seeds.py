@@ -6,7 +6,7 @@ from typing import TextIO
 import click
 
 import klondike_solver as ks
-from klondike_solver.cli.printing.output import duration
+from klondike_solver.game.wording import duration
 
 
 @click.command(help=__doc__)

@@ -7,15 +7,15 @@ import time
 import click
 
 import klondike_solver as ks
-from klondike_solver.cli.printing.output import duration
+from benchmarks.tables import Table
+from klondike_solver.game.wording import duration
 
 
 @click.command(help=__doc__)
 @click.option("--count", default=10, show_default=True, type=click.IntRange(1), help="Games.")
 def main(count: int) -> None:
     """Print a row for each draw, and fail if the hints lose a game."""
-    click.echo("| Draw | Games won | Median time of a hint | Other moves left unknown |")
-    click.echo("|---" * 4 + "|")
+    table = Table("Draw", "Games won", "Median time of a hint", "Other moves left unknown")
     for draw in 1, 3:
         times, unknown = [], 0
         for deal in itertools.islice(ks.generate(ks.Rules(draw)), count):
@@ -28,8 +28,7 @@ def main(count: int) -> None:
                 if hint.verdict is not ks.Verdict.WINNABLE:
                     raise click.ClickException(f"the hints lost seed {deal.seed} at Draw {draw}")
                 position = position.play(*hint.moves)
-        median = duration(statistics.median(times))
-        click.echo(f"| {draw} | {count} of {count} | {median} | {unknown} |")
+        table.row(draw, f"{count} of {count}", duration(statistics.median(times)), unknown)
 
 
 if __name__ == "__main__":

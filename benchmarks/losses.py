@@ -7,7 +7,8 @@ import time
 import click
 
 import klondike_solver as ks
-from klondike_solver.cli.printing.output import duration
+from benchmarks.tables import Table
+from klondike_solver.game.wording import duration
 
 
 @click.command(help=__doc__)
@@ -15,8 +16,7 @@ from klondike_solver.cli.printing.output import duration
 @click.option("--vegas", default=100, show_default=True, type=click.IntRange(0), help="In Vegas.")
 def main(count: int, vegas: int) -> None:
     """Print a row for each rule set. A refuted proof would raise an error."""
-    click.echo("| Rules | Losses | Confirmed | Median knot | Median time | Worst time |")
-    click.echo("|---" * 6 + "|")
+    table = Table("Rules", "Losses", "Confirmed", "Median knot", "Median time", "Worst time")
     for scoring, wanted in ("standard", count), ("vegas", vegas):
         for draw in (1, 3) if wanted else ():
             rules = ks.Rules(draw, scoring=scoring)
@@ -29,11 +29,8 @@ def main(count: int, vegas: int) -> None:
                 times.append(time.perf_counter() - start)
                 checked += result.checked
                 sizes += [len(result.knot.cards)] if result.knot else []
-            click.echo(
-                f"| {rules} | {wanted} | {checked / wanted:.1%} "
-                f"| {statistics.median(sizes):g} cards "
-                f"| {duration(statistics.median(times))} | {duration(max(times))} |"
-            )
+            cells = rules, wanted, f"{checked / wanted:.1%}", f"{statistics.median(sizes):g} cards"
+            table.row(*cells, duration(statistics.median(times)), duration(max(times)))
 
 
 if __name__ == "__main__":

@@ -11,12 +11,12 @@ import click
 import numpy as np
 
 import klondike_solver as ks
-from klondike_solver.analysis.studies.statistics import wilson
-from klondike_solver.game.view import filled_in, players_view
-from klondike_solver.search.exact.driver import exact_search
-from klondike_solver.search.fair.layouts import winnable_shares
-from klondike_solver.search.fair.options import Planner
-from klondike_solver.search.limits import Clock
+from benchmarks.tables import Table
+from klondike_solver.engine.exact import ordinary_wins
+from klondike_solver.engine.fair import rated_options, winnable_shares
+from klondike_solver.engine.limits import Clock
+from klondike_solver.game.game import filled_in, players_view
+from klondike_solver.studies.statistics import wilson
 
 FIRST_SEED = 3_000_001
 _SAMPLING_NODES = 100_000
@@ -30,14 +30,13 @@ def _rate(won: int, games: int) -> str:
 
 def _wins_by_sampling(position: ks.Position) -> bool:
     """Of the options that the fair player has, play the one that keeps most layouts winnable."""
-    exact, clock = exact_search(), Clock(ks.Limits())
-    planner = Planner(exact)
+    clock = Clock(ks.Limits())
     while len((view := players_view(position)).unknown_cards) > 1:
-        lines = [each.moves(view) for each in planner.options(view, reads_only_tops=False)]
+        lines = [each.moves for each in rated_options(view, 0, clock)[0]]
         if not lines:
             return False
         ends = [filled_in(view).play(*line) for line in lines]
-        shares = winnable_shares(exact, view, ends, _SAMPLING_NODES, clock) if ends[1:] else [1.0]
+        shares = winnable_shares(view, ends, _SAMPLING_NODES, clock) if ends[1:] else [1.0]
         position = position.play(*lines[shares.index(max(shares))])
     return ks.decide(position) is ks.Verdict.WINNABLE
 
@@ -73,29 +72,29 @@ def compare(draw: int, vegas: bool, count: int, results: Path | None) -> None:
         }
     if not vegas:
         deals = [ks.deal(seed, rules) for seed in seeds]
-        players["Ordinary"] = [100 * exact_search().ordinary_wins(deal, 1) for deal in deals]
+        players["Ordinary"] = [100 * ordinary_wins(deal, 1) for deal in deals]
         with ProcessPoolExecutor() as pool:
             players["Plain sampling"] = [100 * won for won in pool.map(_wins_by_sampling, deals)]
-    click.echo("| Player | Mean | The fair player's lead, ± its standard error |\n|---|---|---|")
-    click.echo(f"| Fair | {np.mean(fair):.2f} | |")
+    table = Table("Player", "Mean", "The fair player's lead, ± its standard error")
+    table.row("Fair", f"{np.mean(fair):.2f}")
     for name, each in players.items():
         leads = np.subtract(fair, each)
         error = leads.std(ddof=1) / math.sqrt(count)
-        click.echo(f"| {name} | {np.mean(each):.2f} | {leads.mean():+.2f} ± {error:.2f} |")
+        table.row(name, f"{np.mean(each):.2f}", f"{leads.mean():+.2f} ± {error:.2f}")
 
 
 @main.command()
 @click.option("--count", default=200, show_default=True, help="Deals of each grade.")
 def grades(count: int) -> None:
     """Let a second player, who had no part in the grading, play deals of each grade."""
-    click.echo("| Draw | Grade | Share of all deals | Second player won |\n|---|---|---|---|")
+    table = Table("Draw", "Grade", "Share of all deals", "Second player won")
     for draw, grade in itertools.product((1, 3), ks.Difficulty):
         rules = ks.Rules(draw)
         seeds = [
             each.seed for each in itertools.islice(ks.generate(rules, difficulty=grade), count)
         ]
         won = ks.win_rates(rules, seeds, player="fair", limits=_NETWORK_ALONE).results[0].won
-        click.echo(f"| {draw} | {grade} | {count / seeds[-1]:.0%} | {_rate(won, count)} |")
+        table.row(draw, grade, f"{count / seeds[-1]:.0%}", _rate(won, count))
 
 
 if __name__ == "__main__":

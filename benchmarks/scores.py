@@ -7,7 +7,8 @@ import time
 import click
 
 import klondike_solver as ks
-from klondike_solver.cli.printing.output import duration
+from benchmarks.tables import Table
+from klondike_solver.game.wording import duration
 
 
 @click.command(help=__doc__)
@@ -15,30 +16,24 @@ from klondike_solver.cli.printing.output import duration
 @click.option("--vegas", default=10_000, show_default=True, type=click.IntRange(1), help="Deals.")
 def main(count: int, vegas: int) -> None:
     """Print two tables, and fail if a best score is below that of plain ``solve``."""
-    click.echo("| Draw | Deals | Plain `solve` | Best score | Proved | Median time | Worst |")
-    click.echo("|---" * 7 + "|")
+    table = Table("Draw", "Deals", "Plain `solve`", "Best score", "Proved", "Median time", "Worst")
     for draw in 1, 3:
         deals = [each.position for each in itertools.islice(ks.generate(ks.Rules(draw)), count)]
         plain, best = [ks.solve(each).score for each in deals], [*map(ks.best_score, deals)]
         if any(each.score < score for each, score in zip(best, plain, strict=True)):
             raise click.ClickException("a best score is below that of plain solve")
-        times = [each.seconds for each in best]
-        click.echo(
-            f"| {draw} | {count} | {statistics.mean(plain):.1f} "
-            f"| {statistics.mean(each.score for each in best):.1f} "
-            f"| {sum(each.optimal for each in best)} "
-            f"| {duration(statistics.median(times))} | {duration(max(times))} |"
-        )
+        means = statistics.mean(plain), statistics.mean(each.score for each in best)
+        times, proved = [each.seconds for each in best], sum(each.optimal for each in best)
+        cells = draw, count, *(f"{mean:.1f}" for mean in means), proved
+        table.row(*cells, duration(statistics.median(times)), duration(max(times)))
 
-    click.echo("\n| Rules | Deals | A verdict | With `--measure home` | Ratio | Unknown |")
-    click.echo("|---" * 6 + "|")
+    click.echo()
+    table = Table("Rules", "Deals", "A verdict", "With `--measure home`", "Ratio", "Unknown")
     for draw in 1, 3:
         rules = ks.Rules(draw, scoring="vegas")
         (verdict, _), (home, unknown) = (_cost(rules, vegas, each) for each in ([], ["home"]))
-        click.echo(
-            f"| {rules} | {vegas:,} | {duration(verdict)} | {duration(home)} "
-            f"| {home / verdict:.2f} | {unknown} |"
-        )
+        costs = duration(verdict), duration(home), f"{home / verdict:.2f}"
+        table.row(rules, f"{vegas:,}", *costs, unknown)
 
 
 def _cost(rules: ks.Rules, count: int, measure: list[str]) -> tuple[float, int]:

@@ -11,7 +11,8 @@ import click
 
 import klondike_solver as ks
 from benchmarks.speed import peak_memory
-from klondike_solver.cli.printing.output import duration
+from benchmarks.tables import Table
+from klondike_solver.game.wording import duration
 
 
 @click.command(help=__doc__)
@@ -21,10 +22,8 @@ from klondike_solver.cli.printing.output import duration
 def main(file: TextIO, shortest: int, time_limit: float) -> None:
     """Print a row for each draw, and fail if a length called minimal is not the file's."""
     rows, wrong = list(csv.DictReader(file)), 0
-    click.echo(
-        "| Draw | Deals | Mean / minimum | Worst | Median time "
-        "| `--shortest` reaches it | Proves it | Peak memory |\n" + "|---" * 8 + "|"
-    )
+    headings = "Draw", "Deals", "Mean / minimum", "Worst", "Median time"
+    table = Table(*headings, "`--shortest` reaches it", "Proves it", "Peak memory")
     for draw in sorted({int(row["draw"]) for row in rows}):
         deals = [
             (ks.parse_position(row["deal"], draw=draw), float(row["length"]))
@@ -41,7 +40,7 @@ def main(file: TextIO, shortest: int, time_limit: float) -> None:
         cells.append(f"{sum(result.length == least for result, least in best)} of {len(best)}")
         cells += [str(sum(result.minimal for result, _ in best)), peak_memory()]
         wrong += sum(result.minimal and result.length != least for result, least in best)
-        click.echo(f"| {' | '.join(cells)} |")
+        table.row(*cells)
     if wrong:
         raise click.ClickException(f"{wrong} lengths called minimal differ from the file's")
 

@@ -14,7 +14,9 @@ import click
 import klondike_solver as ks
 from benchmarks import calls, peers, releases
 from benchmarks.peers import Answer, Answers
-from klondike_solver.cli.printing.output import duration
+from benchmarks.tables import Table
+from klondike_solver.engine import exact
+from klondike_solver.game.wording import duration
 
 RULE_SETS = (
     ks.Rules(draw=1),
@@ -35,13 +37,12 @@ def peak_memory() -> str:
 
 def _measure(rules: ks.Rules, seeds: range) -> tuple[Answers, str]:
     """Time each deal alone, which costs a call from Python that `stats` shares among many."""
-    from klondike_solver.deals.shuffles.bulk import shuffled_decks
-    from klondike_solver.search.exact.driver import ExactSearch
 
-    exact, answers = ExactSearch(), {}
-    for seed, deck in zip(seeds, shuffled_decks(seeds, "solvitaire"), strict=True):
-        start = time.perf_counter()
-        (decision,) = exact.decide_decks(deck[None], rules, ks.Limits())
+    answers, limits = {}, ks.Limits()
+    ks.decide(ks.deal(seeds[0], rules))  # loads the search
+    for seed in seeds:
+        position, start = ks.deal(seed, rules), time.perf_counter()
+        decision = exact.decide(position, limits)
         answers[seed] = Answer(decision.verdict, time.perf_counter() - start, decision.nodes)
     return answers, peak_memory()
 
@@ -58,22 +59,17 @@ def _in_fresh_process(rules: ks.Rules, seeds: range) -> tuple[Answers, str]:
         return pool.submit(_measure, rules, seeds).result()
 
 
-def _print_row(rules: ks.Rules, solver: str, answers: Answers, mean: float, *rest: str) -> None:
+def _cells(answers: Answers, mean: float) -> list[object]:
     times = sorted(answer.seconds for answer in answers.values())
     spread = mean, statistics.median(times), times[len(times) * 99 // 100]
     worst = max(answers, key=lambda seed: answers[seed].seconds)
     nodes = statistics.mean(answer.nodes for answer in answers.values())
     unknown = sum(answer.verdict is ks.Verdict.UNKNOWN for answer in answers.values())
-    cells = [str(rules), solver, f"{len(times):,}", *map(duration, spread)]
-    cells += [
-        f"{duration(times[-1])} (seed {worst})",
-        f"{nodes:,.0f}" if nodes else "",
-        str(unknown),
-    ]
-    click.echo(f"| {' | '.join([*cells, *rest])} |")
+    cells = f"{len(times):,}", *map(duration, spread), f"{duration(times[-1])} (seed {worst})"
+    return [*cells, f"{nodes:,.0f}" if nodes else "", unknown]
 
 
-def _print_peer(rules: ks.Rules, name: str, theirs: Answers, ours: Answers) -> int:
+def _print_peer(table: Table, rules: ks.Rules, name: str, theirs: Answers, ours: Answers) -> int:
     """Print a peer's row, and return how many of its verdicts differ from ours."""
     differing = sum(
         answer.verdict not in (ours[seed].verdict, ks.Verdict.UNKNOWN)
@@ -81,7 +77,7 @@ def _print_peer(rules: ks.Rules, name: str, theirs: Answers, ours: Answers) -> i
     )
     mean = statistics.mean(answer.seconds for answer in theirs.values())
     ratio = mean / _mean_in_stats(rules, theirs.keys())
-    _print_row(rules, name, theirs, mean, "", f"{ratio:,.0f}×", str(differing))
+    table.row(rules, name, *_cells(theirs, mean), "", f"{ratio:,.0f}×", differing)
     return differing
 
 
@@ -89,24 +85,22 @@ def _beside_peers(seeds: range, lonecli: str | None, pyksolve_count: int) -> Non
     if pyksolve_count and not importlib.util.find_spec("pyksolve"):
         raise click.UsageError('run pip install ".[bench]", or give --pyksolve-count 0')
     differing = 0
-    ks.bench(seeds[:1])  # compiles, so that no measured process has to
-    click.echo(
-        "| Rules | Solver | Deals | Mean | Median | 99th percentile | Worst | Mean nodes "
-        "| Unknown | Peak memory | Time / ours | Differing |\n" + "|---" * 12 + "|"
-    )
+    ks.win_rates(seeds=seeds[:1])  # imports and compiles, so that nothing that is timed has to
+    measured = "Deals", "Mean", "Median", "99th percentile", "Worst", "Mean nodes", "Unknown"
+    table = Table("Rules", "Solver", *measured, "Peak memory", "Time / ours", "Differing")
     for rules in RULE_SETS:
         ours, memory = _in_fresh_process(rules, seeds)
-        _print_row(rules, "**klondike-solver**", ours, _mean_in_stats(rules, seeds), memory, "", "")
+        table.row(rules, "**klondike-solver**", *_cells(ours, _mean_in_stats(rules, seeds)), memory)
         if rules != ks.Rules(draw=rules.draw):
             continue
         if lonecli:
             live = peers.live_lonelybot(lonecli, rules.draw, seeds)
-            differing += _print_peer(rules, "lonelybot", live, ours)
+            differing += _print_peer(table, rules, "lonelybot", live, ours)
         else:
             recorded = peers.recorded_verdicts(rules.draw, seeds)
             differing += sum(ours[seed].verdict != verdict for seed, verdict in recorded.items())
         if few := seeds[:pyksolve_count]:
-            _print_peer(rules, "pyksolve", peers.live_pyksolve(rules.draw, few), ours)
+            _print_peer(table, rules, "pyksolve", peers.live_pyksolve(rules.draw, few), ours)
     if differing:
         raise click.ClickException(f"{differing} verdicts differ from lonelybot's")
 
@@ -129,8 +123,8 @@ def main(
     """Print the tables, and fail if a verdict differs from the other solver's."""
     if release:
         releases.compare(releases.python_in(release.absolute()), first, count)
-    else:
-        _beside_peers(range(first, first + count), lonecli, pyksolve_count)
+        return
+    _beside_peers(range(first, first + count), lonecli, pyksolve_count)
     click.echo()
     calls.print_costs(range(first, first + count))
 

@@ -101,6 +101,25 @@ def best_winning_score(position, at_least=0, most_states=1_000_000):
     return max(wins, default=None)
 
 
+def best_score_anywhere(position, most_states=1_000_000):
+    """The highest score in any position that can be reached. Nothing is passed over."""
+
+    def key_of(each):
+        return identity(each), min(each.pass_number, 3)
+
+    scores, queue = {key_of(position): position.score}, deque([position])
+    while queue:
+        position = queue.popleft()
+        if position.score == scores[key_of(position)]:
+            for child in map(position.play, position.legal_moves()):
+                if child.score > scores.get(key := key_of(child), -1):
+                    scores[key] = child.score
+                    queue.append(child)
+        if len(scores) > most_states:
+            raise TooLargeError
+    return max(scores.values())
+
+
 def _most_points(position):
     """Every point that is left is earned, perhaps after the whole of home has come back at 0."""
     hidden = sum(len(down) for down, _ in position.columns) + len(position.stock + position.waste)

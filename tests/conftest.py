@@ -1,3 +1,4 @@
+import io
 import json
 from typing import NamedTuple
 
@@ -38,3 +39,14 @@ def klondike(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     return lambda *arguments: Outcome(run(list(map(str, arguments))), *capsys.readouterr())
+
+
+@pytest.fixture
+def typing(monkeypatch):
+    """Put these lines on the command's standard input."""
+
+    def type_in(*lines):
+        text = "".join(f"{line}\n" for line in lines)
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8"))
+
+    return type_in

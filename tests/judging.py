@@ -1,47 +1,38 @@
 """The kernel's verdicts, as the tests ask for them."""
 
-import contextlib
-import functools
 from unittest import mock
 
 import klondike_solver as ks
-from klondike_solver.search.exact import driver, ladder
-from klondike_solver.search.lines.unpacking import winning_moves
-
-# A searcher keeps its rungs until the rules change. With this, it takes them afresh each time.
-_NEVER_SET_UP = property(lambda self: None, lambda self, value: vars(self).update(_game=None))
+from klondike_solver.engine import calls, exact
+from klondike_solver.kernel import door
 
 
-@functools.cache
-def shared_search(memory=None, seed=0):
-    return driver.ExactSearch(memory, seed)
-
-
-def kernel_wins(position, searcher=None):
+def kernel_wins(position):
     """Whether the kernel wins the position. It must decide, and its win must replay."""
-    searcher = searcher or shared_search()
-    verdict = searcher.decide(position, ks.Limits()).verdict
-    assert verdict is not ks.Verdict.UNKNOWN
-    if verdict is ks.Verdict.WINNABLE:
-        assert position.play(*winning_moves(position, searcher.winning_steps())).is_won
-    return verdict is ks.Verdict.WINNABLE
+    found = exact.decide(position, ks.Limits(), wants_line=True)
+    assert found.verdict is not ks.Verdict.UNKNOWN
+    assert position.play(*found.moves).is_won == (found.verdict is ks.Verdict.WINNABLE)
+    return found.verdict is ks.Verdict.WINNABLE
 
 
 def kernel_says_winnable(position):
     """The bare verdict, for choosing positions."""
-    return shared_search().decide(position, ks.Limits()).verdict is ks.Verdict.WINNABLE
+    return ks.decide(position) is ks.Verdict.WINNABLE
 
 
-@contextlib.contextmanager
-def eager_ladder(ordered_counts=(4, 2)):
+def with_settings(**fields):
+    """A context in which each request to the exact search has these fields."""
+    request = exact._request
+    return mock.patch.object(
+        exact, "_request", lambda *rules, **more: request(*rules, **more | fields)
+    )
+
+
+def eager_ladder(ordered_count=4):
     """Ask about every state, on rungs short enough to matter in a small position."""
+    return with_settings(eager=ordered_count)
 
-    def eager(rules, redeals):
-        return [rung._replace(usual_wait=0) for rung in ladder.ladder_for(rules, redeals)]
 
-    with (
-        mock.patch.object(ladder, "_ORDERED_COUNTS", ordered_counts),
-        mock.patch.object(driver, "ladder_for", eager),
-        mock.patch.object(driver.ExactSearch, "_game", _NEVER_SET_UP, create=True),
-    ):
-        yield
+def kernel_memory():
+    """What the last request has left in this thread's engine."""
+    return door.Block.from_address(calls.own_engine().address)

@@ -1,7 +1,8 @@
 """The brute-force comparisons at full length: ``python -m tests.long_run verdicts 100000``.
 
-``lengths 2000`` checks shortest solutions instead, ``homes 20000`` the most cards home, and
-``scores 2000`` standard scores that are called optimal.
+``lengths 2000`` checks shortest solutions instead, ``homes 20000`` the most cards home,
+``scores 2000`` the standard scores of wins that are called optimal, and ``lost-scores 2000`` those
+of lost games.
 """
 
 import collections
@@ -11,9 +12,10 @@ import random
 import sys
 
 import klondike_solver as ks
+from klondike_solver.engine import exact
 from klondike_solver.game.scoring import Event, free_redeals, redeal_cost
 from tests import brute_force
-from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins, shared_search
+from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins
 from tests.positions import tight_pair
 
 MOST_STATES = 250
@@ -53,10 +55,11 @@ def check_most_home(position):
         expected = brute_force.most_home(position, MOST_STATES_BREADTH_FIRST)
     except brute_force.TooLargeError:
         return "too large"
-    result = ks.best_score(position)
+    vegas = dataclasses.replace(position.rules, scoring="vegas")
+    result = ks.best_score(dataclasses.replace(position, rules=vegas))
     reached = sum(position.play(*result.moves).foundations)
     with eager_ladder():
-        eagerly = shared_search().decide(position, ks.Limits(), counts_home=True).cards_home
+        eagerly = exact.decide(position, ks.Limits(), counts_home=True).cards_home
     assert result.optimal, ks.format_position(position)
     assert result.cards_home == reached == eagerly == expected, ks.format_position(position)
     return "lost"
@@ -88,6 +91,31 @@ def check_score(position):
     return "won by the floor" if _uses_floor(position, result.moves) else "won"
 
 
+def check_lost_score(position):
+    """Compare the score of a lost game, from a score that is often at or near the floor."""
+    rng = random.Random(ks.format_position(position))
+    rules = position.rules
+    rules = dataclasses.replace(rules, passes=rng.choice([None, rules.passes]))
+    score, pass_number = rng.choice([0, 0, 5, 15, 40, 130, 600]), position.pass_number
+    if rules.passes is None:
+        pass_number = rng.choice([1, 2, 3, 3])
+    position = dataclasses.replace(position, rules=rules, score=score, pass_number=pass_number)
+    if kernel_says_winnable(position):
+        return "no loss"
+    try:
+        expected = brute_force.best_score_anywhere(position, MOST_STATES_BREADTH_FIRST)
+    except brute_force.TooLargeError:
+        return "too large"
+    result = ks.best_score(position)
+    assert position.play(*result.moves).score == result.score, ks.format_position(position)
+    if not result.optimal and result.score <= expected:
+        return "not proved"
+    assert result.score == expected, ks.format_position(position)
+    if not result.moves:
+        return "lost as it stands"
+    return "lost by the floor" if _uses_floor(position, result.moves) else "lost"
+
+
 def _uses_floor(position, moves):
     for move in moves:
         cost = -Event.FOUNDATION_TO_COLUMN.points * position.is_home(move.card)
@@ -101,11 +129,13 @@ def _uses_floor(position, moves):
     return False
 
 
+COUNTED = ("won", "won by the floor", "lost", "lost by the floor")
 CHECKS = {
     "verdicts": check_verdict,
     "lengths": check_length,
     "homes": check_most_home,
     "scores": check_score,
+    "lost-scores": check_lost_score,
 }
 
 
@@ -113,7 +143,7 @@ def main(name, count):
     check, outcomes = CHECKS[name], collections.Counter()
     for seed in itertools.count():
         outcomes.update(map(check, tight_pair(seed, kernel_says_winnable, 7, 12)))
-        if outcomes["won"] + outcomes["won by the floor"] + outcomes["lost"] >= int(count):
+        if sum(outcomes[kind] for kind in COUNTED) >= int(count):
             print(f"All agree: {dict(outcomes)}")
             return
 

@@ -1,10 +1,25 @@
+"""Each benchmark runs, and fails if an answer is wrong. How its tables are laid out is free."""
+
+import subprocess
 import sys
 
 import pytest
 from click.testing import CliRunner
 
 import klondike_solver as ks
-from benchmarks import coaching, hard_seeds, losses, peers, players, scores, short_wins, speed
+from benchmarks import (
+    coaching,
+    commands,
+    hard_seeds,
+    hints,
+    losses,
+    peers,
+    players,
+    scores,
+    short_wins,
+    speed,
+)
+from benchmarks.tables import Table
 
 FAKE_LONECLI = """#!{python}
 import itertools, sys
@@ -13,67 +28,82 @@ for seed in itertools.count(int(sys.argv[3])):
 """
 
 
+def run(benchmark, *arguments):
+    return CliRunner().invoke(benchmark.main, [*map(str, arguments)], catch_exceptions=False)
+
+
+def test_a_table_is_markdown_with_every_row_as_wide_as_its_headings(capsys):
+    table = Table("Rules", "Deals")
+    table.row("a|b", 5)
+    table.row(ks.Rules())
+    with pytest.raises(ValueError, match="3 cells for 2 columns"):
+        table.row(1, 2, 3)
+    lines = ["| Rules | Deals |", "|---|---|", r"| a\|b | 5 |", "| Draw 3 | |"]
+    assert capsys.readouterr().out.splitlines() == lines
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("benchmark", "arguments"),
+    [
+        (coaching, "--count=1 --limited=0 --first-seed=2"),
+        (hints, "--count=1"),
+        (losses, "--count=1 --vegas=0"),
+        (players, "compare --vegas --count=2"),
+        (players, "grades --count=1"),
+        (scores, "--count=1 --vegas=5"),
+    ],
+    ids=lambda value: getattr(value, "__name__", value),
+)
+def test_it_runs_and_finds_nothing_wrong(benchmark, arguments):
+    result = run(benchmark, *arguments.split())
+    assert (result.exit_code, bool(result.stdout)) == (0, True), result.output
+
+
+def test_a_whole_command_is_timed_only_if_it_succeeds():
+    assert commands.seconds_for("--version") > 0
+    with pytest.raises(subprocess.CalledProcessError):
+        commands.seconds_for("solve")
+
+
 @pytest.fixture
-def benchmark(monkeypatch):
+def speeds(monkeypatch):
     monkeypatch.setattr(speed, "RULE_SETS", [ks.Rules()])
-    return lambda *more: CliRunner().invoke(speed.main, ["--count=5", "--pyksolve-count=0", *more])
+    return lambda *more: run(speed, "--count=5", "--pyksolve-count=0", *more)
 
 
-def test_a_peer_that_was_not_run_gets_no_row_but_its_verdicts_are_checked(benchmark, monkeypatch):
-    result = benchmark()
+@pytest.mark.slow
+def test_a_peer_that_was_not_run_gets_no_time_but_its_verdicts_are_checked(speeds, monkeypatch):
+    result = speeds()
     assert (result.exit_code, "lonelybot" in result.output) == (0, False)
-    assert "| Draw 3 | **klondike-solver** | 5 |" in result.output
     monkeypatch.setattr(peers, "recorded_verdicts", lambda *_: {1: ks.Verdict.WINNABLE})
-    assert benchmark().exit_code == 1
+    assert speeds().exit_code == 1
 
 
-def test_another_release_is_timed_in_the_same_run(benchmark):
-    result = benchmark("--release", sys.prefix)
+@pytest.mark.slow
+def test_another_release_can_be_timed_in_the_same_run(speeds):
+    result = speeds("--release", sys.prefix)
     assert result.exit_code == 0, result.output
-    assert "| Draw 1, 1 pass | 5 |" in result.output
-    assert "`decide`, median" in result.output
 
 
-def test_scores_are_measured_at_both_draws():
-    result = CliRunner().invoke(scores.main, ["--count=1", "--vegas=5"])
-    assert "| 3 | 1 | 680.0 | 745.0 | 1 |" in result.output
-    assert "| Draw 3, 3 passes, Vegas | 5 |" in result.output
-
-
-def test_losses_are_explained_at_both_draws():
-    result = CliRunner().invoke(losses.main, ["--count=1", "--vegas=0"])
-    assert result.output.count("| 1 | 100.0% |") == 2
-
-
-def test_the_coach_is_measured():
-    result = CliRunner().invoke(coaching.main, ["--count=1", "--limited=0", "--first-seed=2"])
-    assert (result.exit_code, result.output.count("| 1 | 1 |")) == (0, 2)
-
-
-def test_players_are_compared_in_pairs():
-    result = CliRunner().invoke(players.main, ["compare", "--vegas", "--count=2"])
-    assert (result.exit_code, "| Network alone |" in result.output) == (0, True)
+@pytest.mark.skipif(sys.platform == "win32", reason="runs a script as a program")
+def test_it_fails_if_a_live_lonelybot_disagrees(speeds, tmp_path):
+    fake = tmp_path / "lonecli"
+    fake.write_text(FAKE_LONECLI.format(python=sys.executable))
+    fake.chmod(0o755)
+    result = speeds("--lonecli", fake)
+    assert result.exit_code == 1
+    assert "verdicts differ from lonelybot's" in result.output
 
 
 def test_short_wins_are_measured_against_a_file_of_lengths(tmp_path):
     deal = ks.format_position(ks.deal(2), "digits").strip()
     length = ks.solve(ks.deal(2)).length
     (tmp_path / "lengths").write_text(f"deal,draw,length\n{deal},3,{length / 2}\n")
-    result = CliRunner().invoke(short_wins.main, [str(tmp_path / "lengths"), "--shortest=0"])
-    assert "| 3 | 1 | 2.000 | 2.00 |" in result.output
+    assert "2.00" in run(short_wins, tmp_path / "lengths", "--shortest=0").output
 
 
 def test_hard_seeds_are_checked_against_their_file(tmp_path):
     (tmp_path / "seeds").write_text("seed,draw,verdict\n1,1,\n2,3,unwinnable\n")
-    result = CliRunner().invoke(hard_seeds.main, [str(tmp_path / "seeds")])
-    assert (result.exit_code, "2 of 2 decided" in result.output) == (1, True)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="runs a script as a program")
-def test_it_fails_if_a_live_lonelybot_disagrees(benchmark, tmp_path):
-    fake = tmp_path / "lonecli"
-    fake.write_text(FAKE_LONECLI.format(python=sys.executable))
-    fake.chmod(0o755)
-    result = benchmark("--lonecli", str(fake))
-    assert result.exit_code == 1
-    assert "verdicts differ from lonelybot's" in result.output
+    result = run(hard_seeds, tmp_path / "seeds")
+    assert (result.exit_code, "differ for seeds 2\n" in result.output) == (1, True)

@@ -5,30 +5,36 @@ towards what came of it (TD-lambda). The decks are shuffled here, so no seed of 
 ever trained on.
 """
 
+import ctypes
+import gzip
+import json
+import logging
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import click
 import numpy as np
 
+from klondike_solver.engine import machine_code
+from klondike_solver.engine.fair import NETWORKS
 from klondike_solver.game.rules import Rules
-from klondike_solver.search.fair.networks import save_network, set_rules
-from klondike_solver.search.kernel.board.cardsets import CARD_COUNT, NO_CARDS
-from klondike_solver.search.kernel.board.state import Layout
-from klondike_solver.search.kernel.board.stock import UNLIMITED
-from klondike_solver.search.kernel.fair.planning import BREADTH, go_on_from, plan, start_from
-from klondike_solver.search.kernel.fair.value import OUTPUT_ROW, ROW_COUNT, value_of
-from klondike_solver.search.kernel.fair.workspace import FairWorkspace, Node, new_workspace
-from klondike_solver.search.kernel.runtime.cache import compiled
-from klondike_solver.search.kernel.runtime.jit import (
+from klondike_solver.kernel.board.bits import CARD_COUNT, NO_CARDS
+from klondike_solver.kernel.board.stock import UNLIMITED
+from klondike_solver.kernel.fair.patterns import ROW_COUNT, WEIGHT_STEP, described
+from klondike_solver.kernel.fair.planning import BREADTH, go_on_from, plan, start_from
+from klondike_solver.kernel.fair.value import value_of
+from klondike_solver.kernel.fair.workspace import FairWorkspace, PlanNode, set_rules
+from klondike_solver.kernel.language import (
     ROW_WIDTH,
     Array,
+    Byte,
+    Record,
     add_row,
+    entry,
     kernel,
     random_below,
-    records,
 )
-from klondike_solver.search.packing import pack_decks
+from klondike_solver.kernel.lines.piles import Piles, read_deck, write_layout
 
 LESSONS = {
     "draw-1": [Rules(1)],
@@ -44,25 +50,41 @@ _OUTPUT_RATE = 0.02  # as a share of the rate, since every option trains the out
 _EXPLORE_ONE_IN = 25
 
 
+class Batch(Record):
+    """Some games to learn from, and the sum of their results."""
+
+    work: FairWorkspace
+    draw: int
+    redeals: int
+    rate: float
+    decks: Annotated[Array[Byte], _BATCH * CARD_COUNT]
+    total: float
+    piles: Piles
+    played: Annotated[Array[PlanNode], CARD_COUNT]
+
+
 @kernel
-def _learn(work: FairWorkspace, option: Node, target: float, rate: float) -> None:
-    """One step of gradient descent on the cross-entropy."""
+def _learn(work: FairWorkspace, option: PlanNode, target: float, rate: float) -> None:
+    """One step of gradient descent on the cross-entropy. Row 0 is the output layer."""
     error = rate * (target - value_of(work, option))
     for unit in range(ROW_WIDTH):
-        activation = max(work.sums[0, unit], 0.0)
-        work.sums[0, unit] = work.weights[OUTPUT_ROW, unit] * (1.0 if activation else 0.02)
-        work.weights[OUTPUT_ROW, unit] += _OUTPUT_RATE * error * activation
-    for index in range(work.search[0].pattern_count):
+        activation = max(work.sums[unit], 0.0)
+        work.sums[unit] = work.weights[unit] * (1.0 if activation else 0.02)
+        work.weights[unit] += _OUTPUT_RATE * error * activation
+    for index in range(work.search.pattern_count):
         add_row(work.weights, work.patterns[index], work.sums, 0, error)
 
 
-def _train(
-    work: FairWorkspace, deals: Array[Layout], played: Array[Node], redeals: int, rate: float
-) -> float:
-    """Play a batch of games and learn from each. Return the sum of their results."""
-    search, root, total = work.search[0], work.root[0], 0.0
-    for game in range(len(deals)):
-        start_from(work, deals[game], redeals, NO_CARDS)
+@entry
+def train(batch: Batch) -> int:
+    """Play the games, and learn from each."""
+    work, played, redeals = batch.work, batch.played, batch.redeals
+    search, root, batch.total = work.search, work.root, 0.0
+    set_rules(search, batch.draw, True, redeals == UNLIMITED, False)
+    for game in range(_BATCH):
+        read_deck(batch.decks, game * CARD_COUNT, redeals, batch.piles)
+        write_layout(batch.piles, NO_CARDS, 0, work.layout)
+        start_from(work, work.layout, redeals, NO_CARDS)
         root.unseen = root.locked & ~root.tops | (NO_CARDS if redeals == UNLIMITED else root.stock)
         length = 0
         while True:
@@ -77,13 +99,13 @@ def _train(
             length += 1
 
         target = search.end_value
-        total += target
+        batch.total += target
         for index in range(length - 1, -1, -1):
             option = played[index]
-            _learn(work, option, target, rate)
+            _learn(work, option, target, batch.rate)
             trust = 0.0 if option.step else _LAMBDA  # what followed exploring is not the player's
             target = trust * target + (1 - trust) * option.value
-    return total
+    return 0
 
 
 @click.command(help=__doc__)
@@ -92,26 +114,31 @@ def _train(
 @click.option("--out", type=click.Path(path_type=Path), help="Write it here instead.")
 def main(name: str, games: int | None, out: Path | None) -> None:
     """Fit and save a network."""
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    library = machine_code.load(Path(__file__).resolve())
+    run = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(library.address_of("train"))
+    batch: Any = Batch()
     generator = np.random.default_rng(0)
-    weights: Any = generator.normal(0, 0.01, (ROW_COUNT, ROW_WIDTH)).astype("f4")
-    weights[OUTPUT_ROW] = [0.5, -0.5] * (ROW_WIDTH // 2)
-    untrained = weights.copy()
-    work, played = new_workspace(weights), records(Node, CARD_COUNT)
-    decks = np.tile(np.arange(CARD_COUNT, dtype=np.int8), (_BATCH, 1))
-    train = compiled(_train, work, pack_decks(decks), played, 0, 0.0)
+    weights = np.ctypeslib.as_array(batch.work.weights).reshape(ROW_COUNT, ROW_WIDTH)
+    weights[:] = generator.normal(0, 0.01, weights.shape)
+    weights[0] = [0.5, -0.5] * (ROW_WIDTH // 2)
+    untrained, decks = weights.copy(), np.tile(np.arange(CARD_COUNT, dtype=np.int8), (_BATCH, 1))
     batches, results = (games or _GAMES[name]) // _BATCH, []
-    for batch in range(batches):
-        rules = LESSONS[name][batch % len(LESSONS[name])]
-        redeals = UNLIMITED if rules.passes is None else rules.passes - 1
-        set_rules(work.search[0], rules, name)
-        rate = _FIRST_RATE * (_LAST_RATE / _FIRST_RATE) ** (batch / batches)
-        deals = pack_decks(generator.permuted(decks, axis=1))
-        results.append(train(work, deals, played, redeals, rate) / _BATCH)
+    for number in range(batches):
+        rules = LESSONS[name][number % len(LESSONS[name])]
+        batch.draw, batch.redeals = rules.draw, rules.passes - 1 if rules.passes else UNLIMITED
+        batch.rate = _FIRST_RATE * (_LAST_RATE / _FIRST_RATE) ** (number / batches)
+        np.ctypeslib.as_array(batch.decks)[:] = generator.permuted(decks, axis=1).flat
+        run(ctypes.byref(batch))
+        results.append(batch.total / _BATCH)
         if len(results) == max(batches // 20, 1):
-            click.echo(f"{(batch + 1) * _BATCH:>10,} games: {np.mean(results):.4f}")
+            click.echo(f"{(number + 1) * _BATCH:>10,} games: {np.mean(results):.4f}")
             results.clear()
     weights[(weights == untrained).all(axis=1)] = 0  # patterns that never came up
-    save_network(name, weights, out)
+    hidden = np.round(weights[1:] / WEIGHT_STEP).astype("<i2")
+    heading = json.dumps(described()).encode() + b"\n"
+    content = heading + weights[0].astype("<f4").tobytes() + hidden.tobytes()
+    (out or NETWORKS / f"{name}.gz").write_bytes(gzip.compress(content, mtime=0))
 
 
 if __name__ == "__main__":

@@ -3,16 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import accumulate
 
-from klondike_solver.game.errors import MoveError, our_own_moves
-from klondike_solver.game.moves import Move
-from klondike_solver.game.position import Position
-from klondike_solver.search.limits import NO_LIMITS, Limits, expect_limits
-from klondike_solver.search.lines.plays import first_play
-from klondike_solver.search.results import Verdict
-from klondike_solver.search.solver import with_every_card
-from klondike_solver.system.loading import importing
+from ..engine.limits import NO_LIMITS, Limits, Verdict, expect_limits
+from ..game.errors import MoveError, our_own_moves
+from ..game.game import Game, with_every_card
+from ..game.moves import Move
+from ..game.plays import first_play
+from ..game.position import Position
+from ..search.perfect_player import PerfectPlayer
 
 
 class ReviewOutcome(StrEnum):
@@ -47,20 +45,15 @@ def review(
     expect_limits(limits)
     if (isinstance(moves, str) and moves) or not isinstance(moves, Iterable):
         raise MoveError("the moves must be a list; to read one from text, use parse_moves")
-    position, moves = with_every_card(position), list(moves)
-    if position.play(*moves).is_won:
+    game = Game(with_every_card(position)).play(*moves)
+    if game.position.is_won:
         return Review(outcome=ReviewOutcome.WON, verdict=Verdict.WINNABLE)
-    with our_own_moves(position):
-        return _unfinished_game(position, moves, limits)
+    with our_own_moves(game.start):
+        return _unfinished_game(game, PerfectPlayer(limits))
 
 
-def _unfinished_game(position: Position, moves: list[Move | str], limits: Limits) -> Review:
-    with importing():
-        from klondike_solver.analysis.hints.perfect_player import PerfectPlayer
-
-    player = PerfectPlayer(limits)
-    positions = list(accumulate(moves, Position.play, initial=position))
-
+def _unfinished_game(game: Game, player: PerfectPlayer) -> Review:
+    positions, moves = game.positions, game.moves
     # A lost game stays lost, so bisection works. Positions that a limit hides are passed over.
     last_winnable, first_lost = -1, len(positions)
     undecided, index = list(range(len(positions))), len(moves)

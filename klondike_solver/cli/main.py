@@ -2,55 +2,58 @@
 
 import contextlib
 import gc
+import importlib
 import logging
 import os
 import sys
 import threading
 from collections import Counter
-from typing import NoReturn
+from typing import NoReturn, cast
 
 import click
 
-from klondike_solver.cli.commands import (
-    batch,
-    bench,
-    check,
-    coach,
-    compile,
-    explain,
-    generate,
-    grade,
-    hint,
-    play,
-    replay,
-    review,
-    show,
-    solve,
-    stats,
-)
-from klondike_solver.cli.printing import output
-from klondike_solver.deals.positions import format_position
-from klondike_solver.game.errors import InternalError, KlondikeError
-from klondike_solver.version import __version__
+import klondike_solver
+
+from ..game.errors import InternalError, KlondikeError
+from ..system.process import how_to_get_more
+from ..version import __version__
+from . import output
 
 _log = logging.getLogger("klondike_solver")
 
 _SECTIONS = {
-    "For players": [coach.coach, hint.hint, solve.solve, explain.explain, review.review, play.play],
-    "For game makers": [generate.generate, grade.grade, batch.batch, compile.compile_all],
-    "For researchers": [stats.stats, check.check, bench.bench],
-    "For anyone's files": [show.show, replay.replay],
+    "For players": ["coach", "hint", "solve", "explain", "review", "play"],
+    "For game makers": ["generate", "grade", "batch", "compile"],
+    "For researchers": ["stats", "check", "bench"],
+    "For anyone's files": ["show", "replay"],
 }
+_NAMES = sorted(name for names in _SECTIONS.values() for name in names)
+_MODULES = {name: name for name in ("batch", "coach", "generate", "play", "show", "stats")}
+_MODULES |= {"bench": "stats", "compile": "batch"}  # the rest are in games.py
+
+
+def _command(name: str) -> click.Command:
+    """Its module is imported only when it is wanted."""
+    module = importlib.import_module(f"{__package__}.commands.{_MODULES.get(name, 'games')}")
+    return cast(click.Command, getattr(module, name))
 
 
 class _Commands(click.Group):
     """The commands. Where an option is repeated and only the last counts, they say so."""
 
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _NAMES
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _NAMES:  # so that click can suggest one
+            self.commands = {name: _command(name) for name in _NAMES}
+        return _command(cmd_name) if cmd_name in _NAMES else None
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, self.commands))
-        for title, commands in _SECTIONS.items():
+        width = max(map(len, _NAMES))
+        for title, names in _SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{c.name:{width}}", c.short_help or "") for c in commands])
+                formatter.write_dl([(f"{n:{width}}", _command(n).short_help or "") for n in names])
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -69,7 +72,6 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    commands=[command for commands in _SECTIONS.values() for command in commands],
 )
 @click.version_option(__version__, prog_name="klondike")
 def klondike() -> None:
@@ -82,7 +84,7 @@ def klondike() -> None:
       klondike stats --seeds 1..10000
 
     Exit status: 0 answered, 1 a proof is not valid, 2 bad input, 3 a limit left something unknown,
-    70 our bug, 130 interrupted.
+    70 our bug, 130 interrupted, 141 the output's pipe was closed.
     """
 
 
@@ -99,11 +101,15 @@ def run(arguments: list[str] | None = None) -> int:
         cause = error.format_message() if isinstance(error, click.ClickException) else str(error)
         output.note(f"{click.style('error:', fg='red', bold=True)} {output.harmless(cause)}")
         return output.BAD_INPUT
+    except SystemExit as error:  # click ends a closed pipe with 1, which here means a false proof
+        if error.code != 1:
+            raise
+        return output.CLOSED_PIPE
     except MemoryError:
-        output.note("error: out of memory; lower --memory or --jobs, or raise the process's limit")
+        output.note(f"error: out of memory; lower --memory or --jobs, or {how_to_get_more()}")
         return output.BAD_INPUT
     except InternalError as error:
-        position = format_position(error.position)
+        position = klondike_solver.format_position(error.position)
         output.note(f"error: {error}. Please report it, with this position:\n\n{position}")
         return output.OUR_BUG
     except (click.Abort, KeyboardInterrupt):
@@ -116,14 +122,13 @@ def run(arguments: list[str] | None = None) -> int:
 
 def main() -> NoReturn:
     """Run as a process, which lets it take liberties that the library may not."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses its idle threads
-    gc.set_threshold(200_000, 20, 20)  # importing Numba makes many objects and little garbage
+    gc.set_threshold(200_000, 20, 20)  # importing makes many objects and little garbage
     _log.setLevel(logging.INFO)
     status = run()
     for stream in sys.stdout, sys.stderr:
         with contextlib.suppress(OSError):
             stream.flush()
     if threading.active_count() > 1:
-        os._exit(status)  # a normal exit would wait for a thread that is still compiling
+        os._exit(status)  # a normal exit would wait for a thread that is still at work
     gc.freeze()  # spares the interpreter a last collection
     sys.exit(status)

@@ -1,53 +1,53 @@
 """Options that several commands share. Each decorator turns its options into one argument."""
 
+import contextlib
 import functools
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, cast
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import click
 
-from klondike_solver.cli.game_input import read_game
-from klondike_solver.deals.seed_file import read_seeds
-from klondike_solver.deals.shuffles.catalogue import DEFAULT_SHUFFLE, SHUFFLES
-from klondike_solver.game.errors import quoted
-from klondike_solver.game.rules import STOCK_SIZE, RuleOptions, Rules, Scoring
-from klondike_solver.search.limits import DEFAULT_MEMORY, Limits
+from ..deals.shuffles import DEFAULT_SHUFFLE, SHUFFLES, seeded_game
+from ..engine.limits import DEFAULT_MEMORY, Limits
+from ..game.errors import KlondikeError, quoted
+from ..game.game import Game
+from ..game.rules import DEFAULT_RULES, RULES, Rule, RuleOptions, key_of, rules_from
+from ..system.files import can_be_written, name_of, naming_file
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
-
-class _Passes(click.IntRange):
-    """A number of passes, or the word for no limit."""
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        """The number, or "unlimited"."""
-        if str(value).strip().lower() == "unlimited":
-            return "unlimited"
-        try:
-            return super().convert(value, param, ctx)
-        except click.BadParameter:
-            self.fail(f"{quoted(str(value))} is not a number from 1 up, or unlimited", param, ctx)
-
-
-DRAW = click.IntRange(1, STOCK_SIZE)
-PASSES = _Passes(1)
 FILE = click.Path(allow_dash=True, readable=False)  # for completion; the readers check it
 
 
+class _RuleValue(click.ParamType[Any]):
+    """A rule that has both numbers and words for its values."""
+
+    name = "value"
+
+    def __init__(self, rule: Rule) -> None:
+        self._rule = rule
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        word = str(value).strip().lower()
+        with contextlib.suppress(ValueError):
+            if word in self._rule.words or 1 <= int(word) <= self._rule.most:
+                return word if word in self._rule.words else int(word)
+        raise click.BadParameter(f"{quoted(str(value))} is not {self._rule.values}", ctx, param)
+
+
 def choice_of(names: Iterable[str]) -> click.Choice[str]:
-    """One of some names, in any letter case."""
     return click.Choice([str(name) for name in names], case_sensitive=False)
 
 
 def stacked(*decorators: Decorator) -> Decorator:
     """Several decorators as one, in the order in which help lists them."""
-    return lambda command: functools.reduce(
-        lambda done, next_: next_(done), decorators[::-1], command
-    )
+    return lambda command: functools.reduce(lambda done, it: it(done), decorators[::-1], command)
 
 
-def gathered(name: str, build: Callable[..., Any], names: tuple[str, ...]) -> Decorator:
+def gathered(name: str, build: Callable[..., Any], names: Iterable[str]) -> Decorator:
     """Pass ``build(**options)`` as `name`, in place of the options called `names`."""
 
     def decorate(command: Command) -> Command:
@@ -61,130 +61,133 @@ def gathered(name: str, build: Callable[..., Any], names: tuple[str, ...]) -> De
     return decorate
 
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Write the result as JSON.")
-deals_option = click.option(
-    "--deals", type=FILE, metavar="FILE", help="Use this file's deals, 156 digits a line."
+def flag(name: str, text: str) -> Decorator:
+    return click.option(name, is_flag=True, help=text)
+
+
+def value(name: str, metavar: str | None, text: str, kind: Any = None, **more: Any) -> Decorator:
+    return click.option(name, metavar=metavar, help=text, type=kind, **more)
+
+
+def json_as(text: str = "Write the result as JSON.") -> Decorator:
+    return click.option("--json", "as_json", is_flag=True, help=text)
+
+
+def rule_option(name: str, default: str = "", is_repeatable: bool = False) -> Decorator:
+    """The option for one of the `RULES`. It is None, or empty, unless it is given."""
+    rule, key = RULES[name], key_of(name)
+    default = default or rule.spelled(getattr(DEFAULT_RULES, name))
+    text = f"{rule.help}{'; repeatable' * is_repeatable}.  [default: {default}]"
+    more: Any = {"multiple": is_repeatable, "default": () if is_repeatable else None}
+    if rule.is_switch:
+        return click.option(f"--{key}/--no-{key}", help=text, **more)
+    if not rule.most:
+        return value(f"--{key}", None, text, choice_of(rule.words), **more)
+    return value(f"--{key}", "|".join(["N", *rule.words]), text, _RuleValue(rule), **more)
+
+
+def given_rules(**options: Any) -> RuleOptions:
+    return rules_from({name: each for name, each in options.items() if each is not None})
+
+
+rule_options = stacked(*map(rule_option, RULES), gathered("rules", given_rules, RULES))
+deals_option = value("--deals", "FILE", "Use this file's deals, 156 digits a line.", FILE)
+_NUMBERING = "Whose numbering the seeds follow. kpat and klondike-solver bring their own rules."
+_shuffle_option = value(
+    "--shuffle", None, _NUMBERING, choice_of(SHUFFLES), default=DEFAULT_SHUFFLE, show_default=True
 )
-shuffle_option = click.option(
-    "--shuffle",
-    type=choice_of(SHUFFLES),
-    default=DEFAULT_SHUFFLE,
-    show_default=True,
-    help="Whose numbering the seeds follow.",
-)
 
 
-def house_rule_options(*, is_repeatable: bool = False) -> Decorator:
-    """The rules that have nothing to do with the stock."""
-    again = "; repeatable" if is_repeatable else ""
-    return stacked(
-        click.option(
-            "--worry-back/--no-worry-back",
-            multiple=is_repeatable,
-            default=() if is_repeatable else None,
-            help=f"Whether a card may return from a foundation{again}.  [default: it may]",
-        ),
-        click.option(
-            "--scoring",
-            type=choice_of(Scoring),
-            multiple=is_repeatable,
-            help=f"Vegas also makes the default 1 pass at Draw 1, else 3{again}.  "
-            "[default: standard]",
-        ),
-    )
-
-
-def seeds_options(help_text: str) -> Decorator:
+def seeds_options(text: str) -> Decorator:
     """Seeds, typed or in files. Given more than once, they add up."""
-    return stacked(
-        click.option("--seeds", metavar="RANGE", multiple=True, help=help_text),
-        click.option(
-            "--seeds-file",
-            type=FILE,
-            metavar="FILE",
-            multiple=True,
-            help="Seeds and ranges, parted by line ends, commas or spaces.",
-        ),
-        shuffle_option,
-    )
+    in_file = "Seeds and ranges, parted by line ends, commas or spaces."
+    seeds_file = value("--seeds-file", "FILE", in_file, FILE, multiple=True)
+    return stacked(value("--seeds", "RANGE", text, multiple=True), seeds_file, _shuffle_option)
 
 
-def seeds_from(
-    ranges: Sequence[str], files: Sequence[str], shuffle: str, rule_sets: Sequence[Rules]
-) -> str | None:
-    """All the seeds that `seeds_options` were given."""
-    parts = [*ranges, *(read_seeds(file, shuffle, rule_sets) for file in files)]
-    return ",".join(parts) if parts else None
-
-
-def rules_from(**options: Any) -> RuleOptions:
-    """The rules that were given on the command line."""
-    rules = {name: value for name, value in options.items() if value is not None}
-    if rules.get("passes") == "unlimited":
-        rules["passes"] = None
-    return cast(RuleOptions, rules)
-
-
-rule_options = stacked(
-    click.option("--draw", type=DRAW, metavar="N", help="Cards turned per draw.  [default: 3]"),
-    click.option(
-        "--passes",
-        type=PASSES,
-        metavar="N|unlimited",
-        help="Passes through the stock.  [default: unlimited]",
-    ),
-    house_rule_options(),
-    gathered("rules", rules_from, ("draw", "passes", "worry_back", "scoring")),
-)
-
-
-def limits_with(usual_memory: int) -> Decorator:
+def limit_options(usual_memory: int = DEFAULT_MEMORY) -> Decorator:
     """The limits, for a command that takes this much memory unless it is told otherwise."""
+    seconds, mebibytes = click.FloatRange(0, min_open=True), click.IntRange(1, 1 << 20)
     return stacked(
-        click.option(
-            "--max-nodes",
-            type=click.IntRange(1),
-            metavar="N",
-            help="Give up on a deal after N nodes.",
-        ),
-        click.option(
-            "--time-limit",
-            type=click.FloatRange(0, min_open=True),
-            metavar="SECONDS",
-            help="Give up on a deal after this long.",
-        ),
-        click.option(
-            "--memory",
-            type=click.IntRange(1, 1 << 20),
-            metavar="MIB",
-            help=f"Memory for one deal's search.  [default: {usual_memory}]",
-        ),
+        value("--max-nodes", "N", "Give up on a deal after N nodes.", click.IntRange(1)),
+        value("--time-limit", "SECONDS", "Give up on a deal after this long.", seconds),
+        value("--memory", "MIB", f"Memory for a search.  [default: {usual_memory}]", mebibytes),
         gathered("limits", Limits, ("max_nodes", "time_limit", "memory")),
     )
 
 
-limit_options = limits_with(DEFAULT_MEMORY)
+class NamedGame(NamedTuple):
+    """What the position's options say, before any of it is read."""
 
-position_arguments = stacked(
+    file: tuple[str, ...]
+    seed: str | None
+    shuffle: str
+    moves: tuple[str, ...]
+    moves_file: str | None
+    rules: RuleOptions
+
+    @property
+    def is_given(self) -> bool:
+        """For a command that can do without a position."""
+        return bool(self.file or self.moves) or (self.seed, self.moves_file) != (None, None)
+
+    def read(self, plays_solution: bool = False) -> Game:
+        """With `plays_solution`, a solver's output gives its moves too, unless others are given."""
+        file, seed, shuffle, moves, moves_file, rules = self
+        source = click.get_current_context().get_parameter_source("shuffle")
+        has_shuffle = source is click.core.ParameterSource.COMMANDLINE
+        if file and seed is not None:
+            raise click.UsageError("give a file or --seed, not both")
+        if seed is None and has_shuffle:
+            raise click.UsageError("--shuffle goes with --seed")
+        if moves and moves_file is not None:
+            raise click.UsageError("give --moves or --moves-file, not both")
+        if (*file, moves_file) == ("-", "-"):
+            raise click.UsageError("standard input can give the position or the moves, not both")
+        game = None if seed is None else seeded_game(seed, shuffle if has_shuffle else None, rules)
+        if game and not moves and moves_file is None:
+            return game
+        from ..deals import games  # and with it, every format's reader
+
+        if file == (moves_file,) and (whole := games.game_with_moves_file(None, file[0], rules)):
+            return whole
+        if file:
+            game = games.named_game(file, rules, plays_solution and not (moves or moves_file))
+        if moves_file is not None:
+            game = games.game_with_moves_file(game, moves_file, rules)
+        if not game:
+            raise click.UsageError(
+                "give a position: --seed N, a file, seven face-up cards, or - for standard input"
+            )
+        return games.with_moves(game, "\n".join(moves)) if moves else game
+
+
+position_options = stacked(
     click.argument("file", nargs=-1, type=FILE, metavar="[FILE]"),
-    click.option("--seed", metavar="N", help="Use deal number N, and not a FILE."),
-    shuffle_option,
-    click.option(
-        "--moves", metavar="TEXT", multiple=True, help='Moves to play first, like "draw 5H:3 AS:F".'
-    ),
-    click.option(
-        "--moves-file",
-        type=FILE,
-        metavar="FILE",
-        help="A file of moves to play first.",
-    ),
+    value("--seed", "N", "Use deal number N, and not a FILE."),
+    _shuffle_option,
+    value("--moves", "TEXT", 'Moves to play first, like "draw 5H:3 AS:F".', multiple=True),
+    value("--moves-file", "FILE", "A file of moves to play first.", FILE),
     rule_options,
+    gathered("game", NamedGame, NamedGame._fields),
 )
-_GAME_PARTS = ("file", "seed", "shuffle", "moves", "moves_file", "rules")
-position_options = stacked(position_arguments, gathered("game", read_game, _GAME_PARTS))
 
-# For commands that are about moves, and so play those of a solution that is given as the position.
-game_options = stacked(
-    position_arguments,
-    gathered("game", functools.partial(read_game, plays_solution=True), _GAME_PARTS),
-)
+
+def _page_file(_context: click.Context, _option: click.Parameter, name: str | None) -> Path | None:
+    """Refuse a file now, and not after a long search. A slip must not cost a typed position."""
+    if name is None:
+        return None
+    if name.startswith("-"):  # most likely the next option
+        raise click.UsageError("--html needs a file's name, like game.html")
+    path, target = Path(name), Path(os.path.realpath(name))
+    with naming_file(name, KlondikeError):
+        if not can_be_written(path):
+            raise KlondikeError("a file cannot be written there")
+        if target.exists() and target.suffix.lower() not in (".html", ".htm"):
+            link = f"this is a link to {name_of(target)}, and " * path.is_symlink()
+            raise KlondikeError(f"{link}--html replaces only a file whose name ends in .html")
+    return path
+
+
+_AS_PAGE = "Also write it as one web page, to look at or to send."
+html_option = value("--html", "FILE", _AS_PAGE, click.Path(readable=False), callback=_page_file)

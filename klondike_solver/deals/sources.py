@@ -1,41 +1,148 @@
-"""The deals of a study, from seeds, a file or a list, a block at a time."""
+"""Many deals, a batch at a time: from seeds, from a file, or as a program hands them over."""
 
 import bisect
+import dataclasses
 import functools
 import hashlib
 import itertools
 import logging
 import os
+import struct
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple, SupportsIndex
 
-import numpy as np
+from ..game.cards import CARD_NUMBERS, DECK, Card, as_card
+from ..game.errors import KlondikeError, PositionError, expect, quoted
+from ..game.game import with_every_card
+from ..game.position import Position, deck_of
+from ..game.rules import Rules
+from ..game.scoring import starting_score
+from ..system.files import StrPath, name_of, naming_file
+from . import seeds as sampling
+from .formats import digits, text
+from .parsing import rule_lines
+from .parsing.lines import Notices, SourceLine, source_line, streamed_lines
+from .parsing.titles import is_title, skip_title
+from .seeds import Seeds, first_seeds, seed_ranges
+from .shuffles import DEFAULT_SHUFFLE, shuffle_named, solvitaire
 
-from klondike_solver.deals.files.decoding import streamed_lines
-from klondike_solver.deals.files.lines import SourceLine, source_line
-from klondike_solver.deals.files.notices import Notices
-from klondike_solver.deals.files.paths import StrPath, name_of, naming_file
-from klondike_solver.deals.formats import digits, text
-from klondike_solver.deals.own_deals import Deal, Deals, checked
-from klondike_solver.deals.parsing import rule_lines
-from klondike_solver.deals.parsing.titles import is_title
-from klondike_solver.deals.shuffles import sampling
-from klondike_solver.deals.shuffles.bulk import as_array, shuffled_decks
-from klondike_solver.deals.shuffles.catalogue import shuffle_named
-from klondike_solver.deals.shuffles.seeds import Seeds, first_seeds, seed_ranges
-from klondike_solver.game.cards import DECK
-from klondike_solver.game.errors import PositionError, quoted
-from klondike_solver.game.rules import Rules
-
-_BLOCK = 2048
+_BATCH = 2048
 _LONGEST_LINE = 4096
-_ROW = np.dtype([("line", np.int64), ("deck", np.int8, len(DECK))])
+_ROW = struct.Struct(f"<q{len(DECK)}s")  # a number and its deck
 
 _log = logging.getLogger(__name__)
 
 
-class Block(NamedTuple):
+def deck_bytes(deck: Iterable[Card]) -> bytes:
+    """Each card's place in `DECK`."""
+    return bytes(map(CARD_NUMBERS.__getitem__, deck))
+
+
+@dataclass(frozen=True)
+class Decks:
+    """The `deck_bytes` of one deal after another, or seeds of the default shuffle."""
+
+    data: bytes | Sequence[int]
+
+    def __len__(self) -> int:
+        return len(self.data) // self._size
+
+    def __getitem__(self, part: slice) -> "Decks":
+        return Decks(self.data[part.start * self._size : part.stop * self._size])
+
+    def __iter__(self) -> Iterator[bytes]:
+        if isinstance(data := self.data, bytes):
+            return (data[at : at + len(DECK)] for at in range(0, len(data), len(DECK)))
+        return (deck_bytes(solvitaire(seed)) for seed in data)
+
+    @property
+    def _size(self) -> int:
+        return len(DECK) if isinstance(self.data, bytes) else 1
+
+
+Deal = Position | str | Iterable[Card | str | SupportsIndex]
+
+# Checked deals. Fresh ones are decks, unless one of them has moved on.
+Deals = Decks | Sequence[Position]
+
+_ROWS_AT_ONCE = 1 << 16
+_IN_ORDER = list(range(len(DECK)))
+
+
+def is_array_of_numbers(deals: Any) -> bool:
+    """Whether they are in such an array of NumPy's. If so, the caller has imported NumPy."""
+    is_array = "numpy" in sys.modules and isinstance(deals, sys.modules["numpy"].ndarray)
+    return is_array and deals.dtype.kind not in "OU"
+
+
+def checked(deals: Iterable[Deal]) -> Deals:
+    """The deals, with every card known. A bad one is named by its index."""
+    rule = "deals must be a list or an array of deals; for deals' numbers, use seeds"
+    expect(deals, Iterable, rule, PositionError)
+    if isinstance(deals, str):
+        raise PositionError("deals must be a list or an array of deals, and not one text")
+    if is_array_of_numbers(deals):
+        return _checked_array(deals)
+    decks, positions = bytearray(), dict[int, Position]()
+    for index, deal in enumerate(deals):
+        found = _deck_or_position(index, deal)
+        if isinstance(found, Position):
+            positions[index], found = found, DECK
+        decks += deck_bytes(found)
+    fresh = Decks(bytes(decks))
+    if not positions:
+        return fresh
+    return [positions.get(at) or Position.from_deck(deck) for at, deck in enumerate(fresh)]
+
+
+def _checked_array(decks: Any) -> Decks:
+    import numpy as np
+
+    if decks.dtype.kind not in "iu" or decks.shape[1:] != (len(DECK),):
+        raise PositionError(
+            f"an array of deals holds whole numbers in the shape (n, {len(DECK)}), "
+            f"and this one holds {decks.dtype} in the shape {decks.shape}"
+        )
+    for start in range(0, len(decks), _ROWS_AT_ONCE):
+        is_bad = (np.sort(decks[start : start + _ROWS_AT_ONCE]) != _IN_ORDER).any(axis=1)
+        for index in start + np.flatnonzero(is_bad):
+            _deck_or_position(int(index), decks[index])
+    return Decks(np.asarray(decks, np.int8).tobytes())
+
+
+def _deck_or_position(index: int, deal: Deal) -> Position | Sequence[Card]:
+    try:
+        if isinstance(deal, str) and digits.is_mostly_digits(line := source_line(0, deal)):
+            return digits.deck_in([line])
+        if not isinstance(deal, Position):
+            expect(deal, Iterable, "a deal is a Position, 156 digits or 52 cards", PositionError)
+            cards = deal if isinstance(deal, str) else [*map(as_card, deal)]
+            if isinstance(cards, list) and len(cards) == len(DECK) == len({*cards} & {*DECK}):
+                return cards
+            deal = Position.from_deck(cards)  # which says what is wrong, unless that is only a ??
+        deal = with_every_card(deal, "this needs every card")
+    except KlondikeError as error:
+        raise type(error)(f"deals[{index}]: {str(error).removeprefix('line 0: ')}") from None
+    return deck_of(deal) or deal
+
+
+def positions_in(deals: Deals, rules: Rules) -> Iterable[Position]:
+    """Checked deals as positions, under these rules."""
+    if isinstance(deals, Decks):
+        return (Position.from_deck(deck, rules) for deck in deals)
+    return (_under(position, rules) for position in deals)
+
+
+def _under(position: Position, rules: Rules) -> Position:
+    is_same_unit = rules.scoring is position.rules.scoring
+    score = position.score if is_same_unit else starting_score(rules, sum(position.foundations))
+    return dataclasses.replace(position, rules=rules, score=score)
+
+
+class Batch(NamedTuple):
     """Deals with their numbers: seeds, lines of a file, or places in a list, from 1."""
 
     numbers: Sequence[int]
@@ -66,19 +173,21 @@ class SeededDeals:
             )
 
     def has(self, number: int) -> bool:
-        """Whether a seed is one of these."""
         if self._is_spread:
             number = sampling.spread_index(number) or 0
         index = bisect.bisect(self._sorted, number, key=lambda part: part.start)
         return number in self._sorted[index - 1]
 
-    def blocks(self) -> Iterator[Block]:
-        """Every deal, in order."""
+    def batches(self) -> Iterator[Batch]:
         seeds: Iterator[int] = itertools.chain.from_iterable(self._ranges)
         if self._is_spread:
             seeds = map(sampling.spread_seed, seeds)
-        while numbers := list(itertools.islice(seeds, _BLOCK)):
-            yield Block(numbers, shuffled_decks(numbers, self.name))
+        while numbers := list(itertools.islice(seeds, _BATCH)):
+            if self.name == DEFAULT_SHUFFLE:  # which the kernel knows
+                yield Batch(numbers, Decks(numbers))
+            else:
+                decks = map(shuffle_named(self.name).deck_of, numbers)
+                yield Batch(numbers, Decks(b"".join(map(deck_bytes, decks))))
 
 
 class FiledDeals:
@@ -99,29 +208,23 @@ class FiledDeals:
             for line in _deal_lines(path, rule_sets, notices):
                 if len(digits.bare(line.text)) > digits.DIGITS + 2:
                     raise line.error("write one 156-digit deal a line, and nothing else")
-                deck = as_array([digits.deck_in([line])])[0]
-                row = np.array((line.number, deck), _ROW).tobytes()
+                row = _ROW.pack(line.number, deck_bytes(digits.deck_in([line])))
                 digest.update(row)
                 self._spool.write(row)
                 self.count += 1
             if not self.count:
                 raise PositionError("there are no deals; write one 156-digit deal a line")
-        self.name = _name_from(digest.hexdigest())
+        self.name = f"file-{digest.hexdigest()[:12]}"
         notices.log(*rule_sets)
-
-    def has(self, number: int) -> bool:
-        """Always, since the name stands for the whole file."""
-        return True
 
     def __del__(self) -> None:
         self._spool.close()
 
-    def blocks(self) -> Iterator[Block]:
-        """Every deal, in order."""
+    def batches(self) -> Iterator[Batch]:
         self._spool.seek(0)
-        while data := self._spool.read(_BLOCK * _ROW.itemsize):
-            rows = np.frombuffer(data, _ROW)
-            yield Block(rows["line"].tolist(), rows["deck"].copy())
+        while data := self._spool.read(_BATCH * _ROW.size):
+            numbers, decks = zip(*_ROW.iter_unpack(data), strict=True)
+            yield Batch(numbers, Decks(b"".join(decks)))
 
 
 class ListedDeals:
@@ -136,24 +239,17 @@ class ListedDeals:
     def name(self) -> str:
         """For fresh deals, the name of a file that has just them."""
         digest = hashlib.sha256()
-        for numbers, decks in self.blocks():
-            if isinstance(decks, np.ndarray):
-                rows = np.empty(len(decks), _ROW)
-                rows["line"], rows["deck"] = numbers, decks
-                digest.update(rows.tobytes())
+        for numbers, decks in self.batches():
+            if isinstance(decks, Decks):
+                digest.update(b"".join(map(_ROW.pack, numbers, decks)))
             else:
                 digest.update("".join(map(text.write, decks)).encode())
-        return _name_from(digest.hexdigest())
+        return f"file-{digest.hexdigest()[:12]}"
 
-    def has(self, number: int) -> bool:
-        """Always, since the name stands for the whole list."""
-        return True
-
-    def blocks(self) -> Iterator[Block]:
-        """Every deal, in order."""
-        for start in range(0, self.count, _BLOCK):
-            decks = self._deals[start : start + _BLOCK]
-            yield Block(range(start + 1, start + 1 + len(decks)), decks)
+    def batches(self) -> Iterator[Batch]:
+        for start in range(0, self.count, _BATCH):
+            decks = self._deals[start : start + _BATCH]
+            yield Batch(range(start + 1, start + 1 + len(decks)), decks)
 
 
 # Deals that have been checked. A source's `name` says which deal each number stands for.
@@ -169,13 +265,7 @@ def own_source(deals: StrPath | Iterable[Deal], rule_sets: Sequence[Rules]) -> D
     return ListedDeals(own)
 
 
-def _name_from(digest: str) -> str:
-    return f"file-{digest[:12]}"
-
-
-def _deal_lines(
-    path: StrPath, rule_sets: Sequence[Rules], notices: Notices
-) -> Iterator[SourceLine]:
+def _deal_lines(path: StrPath, rules: Sequence[Rules], notices: Notices) -> Iterator[SourceLine]:
     has_begun = False
     for line in itertools.starmap(source_line, streamed_lines(path, _LONGEST_LINE)):
         if not line.text:
@@ -184,8 +274,8 @@ def _deal_lines(
             has_begun = True
             yield line
         elif rule_lines.is_rule_line(line):
-            notices.add(rule_lines.check_agreement(line, rule_sets))
+            notices.add(rule_lines.check_agreement(line, rules))
         elif not has_begun and is_title(line):
-            notices.skip_title(line)
+            skip_title(line, notices)
         else:
             raise line.error(f"{quoted(line.text)} is no deal; write one 156-digit deal a line")

@@ -4,7 +4,7 @@ import operator
 import re
 from typing import NamedTuple, SupportsIndex
 
-from klondike_solver.game.errors import PositionError, quoted
+from .errors import PositionError, quoted
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
@@ -22,6 +22,9 @@ class _Fields(NamedTuple):
     suit: str
 
 
+_ONE_OF_EACH: "dict[Card, Card]" = {}  # a card is compared far sooner with its very self
+
+
 class Card(_Fields):
     """A rank from 1 (ace) to 13 (king), and a suit: ``"C"``, ``"D"``, ``"H"`` or ``"S"``."""
 
@@ -34,7 +37,8 @@ class Card(_Fields):
                 f"there is no card of rank {rank!r} and suit {suit!r}; "
                 f"ranks run from {ACE} to {KING}, and the suits are 'C', 'D', 'H' and 'S'"
             )
-        return super().__new__(cls, int(rank), suit)
+        card = super().__new__(cls, int(rank), suit)
+        return _ONE_OF_EACH.setdefault(card, card)
 
     @classmethod
     def from_text(cls, text: str) -> "Card":
@@ -79,6 +83,7 @@ UNKNOWN = Card(0, "?")
 
 # A card's place in this tuple is its number in arrays of whole decks.
 DECK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in SUITS)
+CARD_NUMBERS = {card: number for number, card in enumerate(DECK)}
 
 
 def as_card(card: Card | str | SupportsIndex) -> Card:

@@ -6,7 +6,7 @@ from types import UnionType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from klondike_solver.game.position import Position
+    from .position import Position
 
 
 class KlondikeError(ValueError):
@@ -67,6 +67,15 @@ def our_own_moves(position: "Position") -> Iterator[None]:
         yield
     except MoveError as error:
         raise InternalError(f"its own moves do not replay ({error})", position) from error
+
+
+@contextlib.contextmanager
+def errors_begun_with(place: str, kind: type[KlondikeError] | None = None) -> Iterator[None]:
+    """Put a place in front of any error. It keeps its class, unless a `kind` is given."""
+    try:
+        yield
+    except KlondikeError as cause:
+        raise (kind or type(cause))(f"{place}{cause}") from None
 
 
 def expect(

@@ -2,14 +2,14 @@
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from numbers import Integral
 
-from klondike_solver.game.cards import CARD_PATTERN, UNKNOWN, Card
-from klondike_solver.game.errors import MoveError, expect, quoted
-from klondike_solver.game.rules import COLUMNS
+from .cards import CARD_PATTERN, UNKNOWN, Card
+from .errors import MoveError, expect, quoted
+from .rules import COLUMNS
 
 MOVE_PATTERN = re.compile(rf"({CARD_PATTERN.pattern}):([1-{COLUMNS}Ff])")
 
@@ -73,6 +73,8 @@ class Move:
         return f"<Move {self}>"
 
 
+Moves = Sequence[Move]
+
 DRAW = Move(MoveKind.DRAW)
 REDEAL = Move(MoveKind.REDEAL)
 
@@ -85,7 +87,6 @@ def to_column(card: Card, column: int) -> Move:
 
 @functools.cache
 def to_foundation(card: Card) -> Move:
-    """The move of `card` to its foundation."""
     return Move(MoveKind.TO_FOUNDATION, card)
 
 

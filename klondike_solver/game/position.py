@@ -5,18 +5,21 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, SupportsIndex
 
-from klondike_solver.game import validation
-from klondike_solver.game.cards import ACE, DECK, KING, SUITS, Card, as_card
-from klondike_solver.game.errors import MoveError, PositionError, expect
-from klondike_solver.game.moves import DRAW, REDEAL, Move, MoveKind, to_column, to_foundation
-from klondike_solver.game.rules import COLUMNS, DEFAULT_RULES, STOCK_SIZE, Rules, expect_rules
-from klondike_solver.game.scoring import Event, score_after, score_after_redeal, starting_score
+from . import validation
+from .cards import ACE, DECK, KING, SUITS, Card, as_card
+from .errors import MoveError, PositionError, expect
+from .moves import DRAW, REDEAL, Move, MoveKind, to_column, to_foundation
+from .rules import COLUMNS, DEFAULT_RULES, STOCK_SIZE, Rules, expect_rules
+from .scoring import Event, score_after, score_after_redeal, starting_score
 
 # Where each column's cards lie in a deck that is dealt by rows, from the bottom of the column up.
 DEALT_BY_ROWS = tuple(
     tuple(sum(range(COLUMNS - row + 1, COLUMNS + 1)) + column - row for row in range(column + 1))
     for column in range(COLUMNS)
 )
+
+# Every line is replayed here, and to look up a member of an enum takes Python 3.11 a while.
+_DRAW, _REDEAL, _TO_FOUNDATION = MoveKind.DRAW, MoveKind.REDEAL, MoveKind.TO_FOUNDATION
 
 
 class Column(NamedTuple):
@@ -124,11 +127,11 @@ class Position:
         """The rule that `move` breaks, in a player's words, or None if it is legal."""
         if not isinstance(move, Move):
             move = Move.from_text(move)
-        if move.kind is MoveKind.DRAW:
+        if move.kind is _DRAW:
             return None if self.stock else "the stock is empty"
-        if move.kind is MoveKind.REDEAL:
+        if move.kind is _REDEAL:
             return self._why_no_redeal()
-        if move.kind is MoveKind.TO_FOUNDATION:
+        if move.kind is _TO_FOUNDATION:
             return self._why_not_home(move.card)
         return self._why_not_free(move.card) or self._why_no_fit(move.card, move.column)
 
@@ -144,12 +147,6 @@ class Position:
                 raise MoveError(f"move {number} ({move}) is illegal: {reason}")
             position = position._after(move)
         return position
-
-    def _repr_svg_(self) -> str:
-        """How Jupyter shows a position."""
-        from klondike_solver.pictures.svg import to_svg
-
-        return to_svg(self)
 
     def _height(self, card: Card) -> int:
         return self.foundations[SUITS.index(card.suit)]
@@ -223,10 +220,10 @@ class Position:
         )
 
     def _after(self, move: Move) -> "Position":
-        if move.kind is MoveKind.DRAW:
+        if move.kind is _DRAW:
             count = self.rules.draw
             return self._with(stock=self.stock[count:], waste=self.waste + self.stock[:count])
-        if move.kind is MoveKind.REDEAL:
+        if move.kind is _REDEAL:
             new_pass = self.pass_number + 1
             score = score_after_redeal(self.score, new_pass, self.rules)
             return self._with(stock=self.waste, waste=(), pass_number=new_pass, score=score)
@@ -236,7 +233,7 @@ class Position:
         card, columns, waste = move.card, list(self.columns), self.waste
         foundations = list(self.foundations)
         run: tuple[Card, ...] = (card,)
-        events = [Event.TO_FOUNDATION] if move.kind is MoveKind.TO_FOUNDATION else []
+        events = [Event.TO_FOUNDATION] if move.kind is _TO_FOUNDATION else []
 
         if waste[-1:] == (card,):
             waste = waste[:-1]
@@ -252,7 +249,7 @@ class Position:
             foundations[SUITS.index(card.suit)] -= 1
             events.append(Event.FOUNDATION_TO_COLUMN)
 
-        if move.kind is MoveKind.TO_FOUNDATION:
+        if move.kind is _TO_FOUNDATION:
             foundations[SUITS.index(card.suit)] += 1
         else:
             down, up = columns[move.column - 1]
@@ -273,6 +270,24 @@ class Position:
 
 
 def expect_position(position: object) -> None:
-    """Refuse an argument that is no `Position`."""
     rule = "a Position is needed, such as deal(2) or parse_position(text)"
     expect(position, Position, rule, PositionError)
+
+
+def face_down_count(position: Position) -> int:
+    return sum(len(down) for down, _ in position.columns)
+
+
+def deck_of(position: Position) -> list[Card] | None:
+    """The deck of a fresh deal, or None if the game has begun."""
+    sizes = [(len(down), len(up)) for down, up in position.columns]
+    is_fresh = sizes == [(len(places) - 1, 1) for places in DEALT_BY_ROWS]
+    is_fresh &= len(position.stock) == STOCK_SIZE and position.pass_number == 1
+    if not is_fresh or position.score != starting_score(position.rules):
+        return None
+    tableau = sorted(
+        pair
+        for places, (down, up) in zip(DEALT_BY_ROWS, position.columns, strict=True)
+        for pair in zip(places, down + up, strict=True)
+    )
+    return [*(card for _, card in tableau), *position.stock]

@@ -1,16 +1,27 @@
-"""The rules that differ from one game of Klondike to another."""
+"""The rules that differ from one game of Klondike to another.
 
-from dataclasses import dataclass
+Each is declared once, as a field of `Rules`. Its option, its line in a file, its JSON key and its
+column of results all follow from that. Code that does not yet know a rule must `refuse_others`.
+"""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
-from types import EllipsisType
-from typing import TypedDict
+from typing import Any, NamedTuple
 
-from klondike_solver.game.errors import RulesError, expect
+from .errors import RulesError, expect
 
 COLUMNS = 7
 STOCK_SIZE = 24
 MOST_FACE_DOWN_IN_COLUMN = 6
 MOST_FACE_DOWN = 21
+
+# Some of the arguments of `Rules`, as a file or a command line gives them.
+RuleOptions = dict[str, Any]
+
+# The rules of version 1 of our files. A later one is in a file only if it differs from its default.
+FIRST_RULES = ("draw", "passes", "worry_back", "scoring")
 
 
 class Scoring(StrEnum):
@@ -20,64 +31,117 @@ class Scoring(StrEnum):
     VEGAS = "vegas"
 
 
-class RuleOptions(TypedDict, total=False):
-    """Some of the arguments of `Rules`, as a file or a command line gives them."""
+class Rule(NamedTuple):
+    """A rule's values are the numbers from 1 to `most`, and those that have `words`."""
 
-    draw: int
-    passes: int | None
-    worry_back: bool
-    scoring: Scoring | str
+    help: str
+    most: float
+    words: Mapping[str, Any]
+    in_heading: Callable[[Any], str] | None  # for a value that is not the default
+
+    @property
+    def is_switch(self) -> bool:
+        """Whether it is only on or off."""
+        return {*self.words} == {"yes", "no"}
+
+    @property
+    def values(self) -> str:
+        """As in "a number from 1 up, or unlimited"."""
+        numbers = "a number from 1 " + ("up" if self.most == math.inf else f"to {self.most}")
+        words = "True or False" if self.is_switch else " or ".join(self.words)
+        return ", or ".join(filter(None, [numbers * bool(self.most), words]))
+
+    def spelled(self, value: Any) -> str:
+        """A value as it is typed."""
+        return next((word for word, each in self.words.items() if each is value), str(value))
 
 
-@dataclass(frozen=True, init=False)
+def _rule(default: Any, help: str, in_heading: Any = None, most: float = 0, **words: Any) -> Any:
+    return field(default=default, metadata={"rule": Rule(help, most, words, in_heading)})
+
+
+def _passes(count: int | None) -> str:
+    return "1 pass" if count == 1 else f"{count or 'unlimited'} passes"
+
+
+@dataclass(frozen=True)
 class Rules:
     """A rule set.
 
-    `draw` is the number of cards turned at a time, from 1 to 24. `passes` is the number of
-    passes through the stock, or None for unlimited. Left out, it is unlimited in standard
-    scoring; in Vegas it is 1 at Draw 1, and otherwise 3. `worry_back` lets a foundation's top
-    card return to a column.
+    `draw` is the number of cards turned at a time, from 1 to 24. `passes` is the number of passes
+    through the stock, or None for unlimited. Left out, it is unlimited in standard scoring; in
+    Vegas it is 1 at Draw 1, and otherwise 3. `worry_back` lets a card return from a foundation.
     """
 
-    draw: int
-    passes: int | None
-    worry_back: bool
-    scoring: Scoring
+    draw: int = _rule(3, "Cards turned per draw", "Draw {}".format, STOCK_SIZE)
+    passes: int | None = _rule(..., "Passes through the stock", _passes, math.inf, unlimited=None)
+    worry_back: bool = _rule(
+        True, "Let a card return from a foundation", "no worrying back".format, yes=True, no=False
+    )
+    scoring: Scoring | str = _rule(
+        Scoring.STANDARD,
+        "Vegas also makes the default 1 pass at Draw 1, else 3",
+        str.title,
+        standard=Scoring.STANDARD,
+        vegas=Scoring.VEGAS,
+    )
 
-    def __init__(
-        self,
-        draw: int = 3,
-        passes: int | EllipsisType | None = ...,
-        worry_back: bool = True,
-        scoring: Scoring | str = Scoring.STANDARD,
-    ) -> None:
-        if scoring not in list(Scoring):
-            raise RulesError(f"scoring must be standard or vegas, not {scoring!r}")
-        if type(draw) is not int or not 1 <= draw <= STOCK_SIZE:
-            raise RulesError(f"draw must be a number from 1 to {STOCK_SIZE}, not {draw!r}")
-        if passes is ...:
-            passes = None if scoring == Scoring.STANDARD else 1 if draw == 1 else 3
-        if passes is not None and (type(passes) is not int or passes < 1):
-            raise RulesError(f"passes must be at least 1, or unlimited, not {passes!r}")
-        if not isinstance(worry_back, bool):
-            raise RulesError(f"worry_back must be True or False, not {worry_back!r}")
-        vars(self).update(draw=draw, passes=passes, worry_back=worry_back, scoring=Scoring(scoring))
+    def __post_init__(self) -> None:
+        if vars(self)["passes"] is ...:
+            vars(self)["passes"] = (1 if self.draw == 1 else 3) if self.scoring == "vegas" else None
+        for name, rule in RULES.items():
+            value = vars(self)[name]
+            if isinstance(value, str) and not rule.is_switch:
+                vars(self)[name] = value = rule.words.get(value, value)
+            is_number = type(value) is int and 1 <= value <= rule.most
+            if not (is_number or any(value is each for each in rule.words.values())):
+                raise RulesError(f"{name} must be {rule.values}, not {value!r}")
 
     def __str__(self) -> str:
-        parts = [f"Draw {self.draw}"]
-        if self.passes is not None or self.scoring is Scoring.VEGAS:
-            parts.append("1 pass" if self.passes == 1 else f"{self.passes or 'unlimited'} passes")
-        if not self.worry_back:
-            parts.append("no worrying back")
-        if self.scoring is Scoring.VEGAS:
-            parts.append("Vegas")
-        return ", ".join(parts)
+        return ", ".join(
+            says(value) if (says := RULES[name].in_heading) else line_for(name, value, " ")
+            for name, value in stated(self).items()
+        )
+
+
+RULES: dict[str, Rule] = {each.name: each.metadata["rule"] for each in fields(Rules)}
+DEFAULT_RULES = Rules()
+BOTH_DRAWS = (Rules(draw=1), Rules(draw=3))
+
+
+def key_of(name: str) -> str:
+    """A rule's name as it is typed, in a file or as an option."""
+    return name.replace("_", "-")
+
+
+def line_for(name: str, value: Any, gap: str = ": ") -> str:
+    """As in "worry-back: no"."""
+    return f"{key_of(name)}{gap}{RULES[name].spelled(value)}"
+
+
+def rules_from(given: RuleOptions) -> RuleOptions:
+    """Rules as a user gives them, with the value in place of a word like "unlimited"."""
+    numbers = {name: RULES[name].words for name in given if RULES[name].most}
+    return given | {n: words[given[n]] for n, words in numbers.items() if given[n] in [*words]}
+
+
+def unusual(rules: Rules, besides: Collection[str] = ()) -> RuleOptions:
+    """The rules that differ from their defaults."""
+    others = ((name, value) for name, value in vars(rules).items() if name not in besides)
+    return {name: value for name, value in others if value != getattr(DEFAULT_RULES, name)}
+
+
+def stated(rules: Rules) -> RuleOptions:
+    """The rules that a heading or a file spells out."""
+    passes = {"passes": rules.passes} if rules.scoring is Scoring.VEGAS else {}
+    return {"draw": rules.draw} | passes | unusual(rules)
+
+
+def refuse_others(rules: Rules, known: Collection[str], who: str) -> None:
+    """Refuse any rule but the `known` ones, so that no answer is about another game."""
+    for name, value in unusual(rules, known).items():
+        raise RulesError(f"{who} cannot answer for the rule '{line_for(name, value)}'")
 
 
 def expect_rules(rules: object) -> None:
-    """Refuse an argument that is no `Rules`."""
     expect(rules, Rules, "the rules must be like Rules(draw=1)")
-
-
-DEFAULT_RULES = Rules()
-BOTH_DRAWS = (Rules(draw=1), Rules(draw=3))

@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from klondike_solver.game.rules import Rules, Scoring
+from .rules import Rules, Scoring
 
 _VEGAS_STAKE = 52
 _FREE_PASSES = 3
@@ -29,7 +29,6 @@ def starting_score(rules: Rules, cards_on_foundations: int = 0) -> int:
 
 
 def score_after(score: int, event: Event, rules: Rules) -> int:
-    """The score once `event` has happened."""
     if rules.scoring is Scoring.VEGAS:
         return score + event.dollars
     return max(0, score + event.points)

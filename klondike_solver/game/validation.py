@@ -3,27 +3,20 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from klondike_solver.game.cards import DECK, KING, SUITS, UNKNOWN, Card
-from klondike_solver.game.errors import PositionError
-from klondike_solver.game.rules import (
-    COLUMNS,
-    MOST_FACE_DOWN,
-    MOST_FACE_DOWN_IN_COLUMN,
-    STOCK_SIZE,
-    Rules,
-    Scoring,
-)
+from .cards import DECK, KING, SUITS, UNKNOWN, Card
+from .errors import PositionError
+from .rules import COLUMNS, MOST_FACE_DOWN, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE, Rules, Scoring
 
-Pile = Sequence[Card]
+_Pile = Sequence[Card]
 
 _CARDS = frozenset((*DECK, UNKNOWN))
 _MOST_CARDS_NAMED = 6
 
 
 def check_piles(
-    columns: Sequence[tuple[Pile, Pile]],
-    stock: Pile,
-    waste: Pile,
+    columns: Sequence[tuple[_Pile, _Pile]],
+    stock: _Pile,
+    waste: _Pile,
     foundations: Sequence[int],
     places: Mapping[str, str] | None = None,
 ) -> None:
@@ -42,7 +35,7 @@ def check_piles(
         raise PositionError(f"foundations: four heights from 0 to {KING} are needed")
 
     named = {f"column {number}": column for number, column in enumerate(columns, 1)}
-    piles: dict[str, Pile] = {"stock": stock, "waste": waste}
+    piles: dict[str, _Pile] = {"stock": stock, "waste": waste}
     piles |= {name: (*down, *up) for name, (down, up) in named.items()}
     home = {card for card in DECK if card.rank <= foundations[SUITS.index(card.suit)]}
     placed = [(place(name), pile) for name, pile in piles.items()]
@@ -75,7 +68,7 @@ def check_progress(rules: Rules, pass_number: int, score: int) -> None:
 
 
 def _check_each_card_once(
-    piles: Sequence[tuple[str, Pile]], home: set[Card], has_stock: bool
+    piles: Sequence[tuple[str, _Pile]], home: set[Card], has_stock: bool
 ) -> None:
     cards = [card for _, pile in piles for card in pile]
     present = home.union(cards)
@@ -117,7 +110,7 @@ def _missing(cards: Sequence[Card]) -> str:
     return f"{names} {'is' if len(cards) == 1 else 'are'} missing"
 
 
-def _fault_in_column(down: Pile, up: Pile) -> str | None:
+def _fault_in_column(down: _Pile, up: _Pile) -> str | None:
     if down and not up:
         return "the last card of a column is always face up"
     if len(down) > MOST_FACE_DOWN_IN_COLUMN:

@@ -6,7 +6,7 @@ corner, and its top strip alone must name it, since that is all that shows in a 
 
 from collections.abc import Iterable
 
-from klondike_solver.game.cards import KING, Card
+from ..game.cards import KING, Card
 
 WIDTH, HEIGHT = 70, 100
 MINI_WIDTH, MINI_HEIGHT = 21, 36
@@ -14,7 +14,7 @@ PREFIX = "ks-"  # of each id. Pictures on one page may repeat an id, which then 
 CHALK, ACCENT = "#d9eee0", "#ffb400"
 
 _PAPER, _EDGE, _BLUE, _GOLD, _SKIN = "#fffefa", "#59615c", "#27489a", "#e2a922", "#f4d9b8"
-_RED, _BLACK = "#c8102e", "#17191c"
+_RED, _BLACK, _PINK = "#c8102e", "#17191c", "#e0009b"
 
 # Each is 20 units across, about its centre.
 _SUITS = {
@@ -66,12 +66,16 @@ def _piece(name: str) -> str:
     """A `face`, a `back` or a mark, each perhaps `mini`. A face or a back ends with its card."""
     *kind, last = name.split("-")
     size = (MINI_WIDTH, MINI_HEIGHT) if "mini" in kind else (WIDTH, HEIGHT)
+    if "named" in kind:  # a dot where it shows in a column or in the strip, over any other mark
+        x, y = (MINI_WIDTH / 2, MINI_HEIGHT + 3) if "mini" in kind else (WIDTH - 10, 11)
+        dot = f'<circle cx="{x:g}" cy="{y}" r="6" fill="{_PINK}" stroke="#fff" stroke-width="1.5"/>'
+        return (_piece(name.replace("named-", "")) if last == "ring" else "") + dot
     if last == "ring":
         paint = f'fill="none" stroke="{ACCENT}" stroke-width="3"'
         inset = 0 if "mini" in kind else 1  # so that a card on top of it hides it
         return _box(inset, inset, size[0] - 2 * inset, size[1] - 2 * inset, paint)
     if last == "shade":
-        return _box(0, 0, *size, 'fill="#0b2415" fill-opacity=".52"')
+        return _box(0, 0, *size, 'fill="#0b2415" fill-opacity=".3"')
     card = None if last == "unknown" else Card.from_text(last)
     paper = _box(0, 0, *size, f'fill="{_PAPER}" stroke="{_EDGE}"')
     if "mini" in kind:

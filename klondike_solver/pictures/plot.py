@@ -4,15 +4,13 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from klondike_solver.analysis import extras
-from klondike_solver.analysis.studies.published import SOURCE, published_margin
-from klondike_solver.analysis.studies.rows import Player
-from klondike_solver.analysis.studies.statistics import Interval
-from klondike_solver.analysis.studies.tally import Study, label
-from klondike_solver.analysis.wording import counted
-from klondike_solver.deals.files.paths import StrPath, naming_file
-from klondike_solver.game.errors import ResultsFileError, expect
-from klondike_solver.system.files import can_be_written
+from ..game.errors import ResultsFileError, expect
+from ..game.wording import counted
+from ..studies.rows import Player
+from ..studies.statistics import SOURCE, Interval, published
+from ..studies.tally import Study, label
+from ..system import process
+from ..system.files import StrPath, can_be_written, naming_file
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 _FOR_PRINT: Any = {"pdf.fonttype": 42, "savefig.dpi": 300}  # 42 embeds TrueType, as journals ask
@@ -26,7 +24,7 @@ _PLAYERS: dict[str, str] = {
 
 def check_plot_file(path: StrPath) -> None:
     """Raise an error now, and not after hours of work, if a plot could not be written there."""
-    extras.require("plot")
+    process.require("plot")
     with naming_file(path, ResultsFileError):
         file = Path(path)
         if file.suffix.lower() not in _SUFFIXES:
@@ -86,12 +84,10 @@ def _draw_rates(axes: Any, study: Study) -> None:
         labels.append(name)
 
     for index, result in enumerate(study.results):
-        add_row(
-            label(study, result.rules, result.player), result.rate, result.interval, **_look(index)
-        )
-        if rate := result.published:
-            margin = published_margin(result.rules)
-            interval = (rate - margin, rate + margin) if margin else None
+        name, (rate, margin) = label(study, result.rules, result.player), published(result.rules)
+        add_row(name, result.rate, result.interval, **_look(index))
+        if result.published and rate and margin:
+            interval = rate - margin, rate + margin
             add_row(SOURCE, rate, interval, color="dimgrey", marker="o", fillstyle="none")
     axes.set_yticks(range(len(labels)), labels)
     for text in axes.get_yticklabels():

@@ -1,27 +1,45 @@
-"""Play a position for its score."""
+"""Play a position for its score: for points, or for the most cards home."""
 
-from collections.abc import Iterator, Sequence
+import dataclasses
+import itertools
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from klondike_solver.game.errors import our_own_moves
-from klondike_solver.game.moves import Move
-from klondike_solver.game.position import Position
-from klondike_solver.game.rules import Scoring
-from klondike_solver.search.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits
-from klondike_solver.search.results import BestScore, Result, Verdict
-from klondike_solver.search.solver import (
-    SHORTEST_MEMORY,
-    Effort,
-    ever_better_results,
-    with_every_card,
-)
-from klondike_solver.system.loading import importing
+from ..engine import exact
+from ..engine.beam import Sweep, sweep_for_points
+from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdict
+from ..game.cards import DECK
+from ..game.errors import our_own_moves
+from ..game.game import with_every_card
+from ..game.moves import Moves
+from ..game.position import Position
+from ..game.rules import Scoring
+from .lines import with_cheapest_redeals
+from .solver import SHORTEST_MEMORY, USUAL_WIDTH, Effort, Result, ever_better_results, shortened
+
+# Narrow sweeps come first, because the higher the score to beat, the more a sweep can prune.
+_USUAL_WIDTHS = (60, 300, 1200, 4000)
+_WIDENING = 4
+_BEYOND_ANY_MEMORY = 1 << 32
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class BestScore(Result):
+    """The highest-scoring win found or, in a lost game, the highest-scoring line.
+
+    `cards_home` is the count after `moves`. `optimal` is true only by proof: no win scores more or,
+    in a lost game, no line does.
+    """
+
+    cards_home: int
+    optimal: bool = False
 
 
 def best_score(position: Position, *, limits: Limits = NO_LIMITS) -> BestScore:
-    """The highest-scoring win or, in a lost game, a short line that gets the most cards home.
+    """The highest-scoring win or, in a lost game, the highest-scoring line of any kind.
 
-    In Vegas that is the best payout. For standard points the search does a fixed amount of work or,
-    given a time limit, keeps on until then or until it has a proof.
+    In Vegas that is a short line to the best payout. For standard points the search does a fixed
+    amount of work or, given a time limit, keeps on until then or until it has a proof.
     """
     *_, best = ever_better_scores(position, limits, keeps_on=True)
     return best
@@ -35,12 +53,11 @@ def ever_better_scores(position: Position, limits: Limits, keeps_on: bool) -> It
     yield from improvements(position, result, limits, keeps_on)
 
 
-def _as_best_score(position: Position, result: Result) -> BestScore:
+def _as_best_score(position: Position, result: Result, optimal: bool = False) -> BestScore:
     end = position.play(*result.moves)
-    is_any_win_best = position.rules.scoring is Scoring.VEGAS or position.is_won
-    return BestScore(
-        **vars(result), cards_home=sum(end.foundations), optimal=end.is_won and is_any_win_best
-    )
+    optimal |= end.is_won and (position.rules.scoring is Scoring.VEGAS or position.is_won)
+    fields: Any = vars(result) | {"score": end.score}
+    return BestScore(**fields, cards_home=sum(end.foundations), optimal=optimal)
 
 
 def improvements(
@@ -49,35 +66,64 @@ def improvements(
     """Ever better scores than that of `first`, which is what `solve` found."""
     if first.limit or _as_best_score(position, first).optimal:
         return
-    with importing():
-        from klondike_solver.search.beam import most_home, scoring, shortening
-        from klondike_solver.search.beam.driver import beam_search
-        from klondike_solver.search.exact.driver import exact_search
+    clock = Clock(limits, first.seconds, first.nodes)
 
-    is_lost = first.verdict is Verdict.UNWINNABLE
-    keeps_on = keeps_on and limits.time_limit is not None and not is_lost
-    memory = limits.memory or SHORTEST_MEMORY
-    beam = beam_search(memory if keeps_on else min(memory, SHORT_MEMORY))
-    beam.nodes, clock = first.nodes, Clock(limits, first.seconds)
+    def result(moves: Moves, optimal: bool, limit: Limit | None) -> BestScore:
+        cost: Any = {"nodes": clock.nodes, "seconds": clock.seconds, "limit": limit}
+        line = dataclasses.replace(first, moves=tuple(moves), minimal=False, **cost)
+        return _as_best_score(position, line, optimal)
 
-    def result(moves: Sequence[Move], optimal: bool, limit: Limit | None) -> BestScore:
-        end = position.play(*moves)
-        return BestScore(
-            verdict=first.verdict,
-            moves=tuple(moves),
-            score=end.score,
-            nodes=beam.nodes,
-            seconds=clock.seconds,
-            limit=limit,
-            cards_home=sum(end.foundations),
-            optimal=optimal,
-        )
-
+    if position.rules.scoring is Scoring.VEGAS:
+        line = most_home(position, USUAL_WIDTH, clock)
+        yield result(line.moves, line.is_proved, line.limit)
+        return
+    most = len(DECK)
+    if first.verdict is Verdict.UNWINNABLE:
+        count = exact.decide(position, clock.limits_left(), counts_home=True)
+        clock.nodes += count.nodes
+        most = most - 1 if count.limit else count.cards_home or 0
+    memory = (limits.memory or SHORTEST_MEMORY) if keeps_on and limits.time_limit else None
     with our_own_moves(position):
-        if is_lost:
-            exact = exact_search(limits.memory)
-            line = most_home.most_home(exact, beam, position, shortening.USUAL_WIDTH, clock)
-            yield result(line.moves, line.is_proved, line.limit)
-        else:
-            for raised in scoring.ever_higher(beam, position, first.moves, clock, keeps_on):
-                yield result(*raised)
+        for raised in ever_higher(position, first.moves, clock, memory, most):
+            yield result(raised.moves, raised.is_proved, raised.limit)
+
+
+def ever_higher(
+    position: Position, moves: Moves, clock: Clock, memory: int | None, most_home: int
+) -> Iterator[Sweep]:
+    """The best line after each of the usual sweeps, and with `memory`, after wider ones.
+
+    It is a win, unless no line gets more than `most_home` cards home.
+    """
+    moves, width = with_cheapest_redeals(position, moves), 0
+    for number in itertools.count() if memory else range(len(_USUAL_WIDTHS)):
+        width = _USUAL_WIDTHS[number] if number < len(_USUAL_WIDTHS) else _WIDENING * width
+        width, score = min(width, _BEYOND_ANY_MEMORY), position.play(*moves).score
+        found = sweep_for_points(position, score, width, clock, memory or SHORT_MEMORY, most_home)
+        if found.moves:
+            moves = with_cheapest_redeals(position, found.moves)
+        elif found.is_widest and not found.is_proved:
+            found = found._replace(limit=found.limit or Limit.MEMORY)
+        yield found._replace(moves=moves)
+        if found.is_proved or found.limit:
+            return
+
+
+class MostHome(NamedTuple):
+    """A line, the cards home after it, whether no line gets more there, and any limit met."""
+
+    moves: Moves
+    cards: int
+    is_proved: bool
+    limit: Limit | None
+
+
+def most_home(position: Position, width: int, clock: Clock) -> MostHome:
+    """The exact search finds how many can get home, and the beam how."""
+    found = exact.decide(position, clock.limits_left(), counts_home=True, wants_line=True)
+    clock.nodes += found.nodes
+    moves, heights, limit = found.moves, (found.end or position).foundations, found.limit
+    if moves and not limit:
+        short = shortened(position, moves, width, clock, heights)
+        moves, limit = tuple(short.moves), short.limit
+    return MostHome(moves, sum(heights), found.verdict is Verdict.UNWINNABLE, limit)

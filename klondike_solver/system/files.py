@@ -1,4 +1,4 @@
-"""Where files go, and writing those that other processes, or a crash, might meet half done."""
+"""Files: where they go, naming them in messages, and writing them so that a crash loses nothing."""
 
 import contextlib
 import os
@@ -7,14 +7,26 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from ..game.errors import KlondikeError, PositionError, errors_begun_with, expect
 
-def data_folder() -> Path:
-    """Where a user's games are saved."""
-    import platformdirs
+StrPath = str | os.PathLike[str]
 
-    return Path(
-        os.environ.get("KLONDIKE_DATA_DIR") or platformdirs.user_data_dir("klondike-solver")
-    )
+
+def name_of(path: StrPath) -> str:
+    """A file's name, fit to be shown."""
+    name = os.fsdecode(path)
+    return "standard input" if name == "-" else name if name.isprintable() else repr(name)
+
+
+@contextlib.contextmanager
+def naming_file(path: StrPath, error: type[KlondikeError] = PositionError) -> Iterator[None]:
+    """Put a file's name in front of any error in using it."""
+    expect(path, str | bytes | os.PathLike, "a file's name is needed", error)
+    try:
+        with errors_begun_with(f"{name_of(path)}: "):
+            yield
+    except OSError as cause:
+        raise error(f"{name_of(path)}: {cause.strerror or cause}") from None
 
 
 def can_be_written(path: Path) -> bool:
@@ -49,13 +61,12 @@ def locked(path: Path, refusal: Exception) -> Iterator[None]:
     import filelock
 
     try:
-        lock = filelock.FileLock(path).acquire(timeout=0)
+        lock = filelock.FileLock(path).acquire(timeout=0)  # which makes any missing folder
     except filelock.Timeout:
         raise refusal from None
     with lock:
         try:
             yield
         finally:
-            # Safe while it is held: filelock does not count a lock on a file that is gone.
-            with contextlib.suppress(OSError):
+            with contextlib.suppress(OSError):  # which is safe while it is held
                 path.unlink()

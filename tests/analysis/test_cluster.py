@@ -10,7 +10,7 @@ import distributed
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis.studies.workers import cluster
+from klondike_solver.studies import workers
 from tests.support import ROOT, environment
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -43,13 +43,14 @@ def worker(address, *more, package=ROOT):
 
 @pytest.fixture
 def scheduler(monkeypatch):
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 60)
-    monkeypatch.setattr(cluster, "_FIRST_WORKER_SECONDS", 60)
+    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 60)
+    monkeypatch.setattr(workers, "_FIRST_WORKER_SECONDS", 60)
     port = free_port()
     with dask("scheduler", "--port", port):
         yield f"tcp://127.0.0.1:{port}"
 
 
+@pytest.mark.slow
 def test_a_cluster_writes_the_same_rows_even_if_a_worker_is_killed(scheduler, tmp_path):
     local, remote = tmp_path / "local.csv", tmp_path / "remote.csv"
     expected = ks.win_rates(seeds="1..1500", out=local)
@@ -64,12 +65,14 @@ def test_a_cluster_writes_the_same_rows_even_if_a_worker_is_killed(scheduler, tm
     assert sorted(remote.read_text().splitlines()) == sorted(local.read_text().splitlines())
 
 
+@pytest.mark.slow
 def test_a_cluster_takes_the_same_measures(scheduler):
     settings = {"seeds": "1..3", "rules": ks.Rules(), "measure": ["home", "length", "difficulty"]}
     with worker(scheduler):
         assert ks.win_rates(cluster=scheduler, **settings) == ks.win_rates(**settings)
 
 
+@pytest.mark.slow
 def test_workers_that_are_unfit_or_absent(scheduler, tmp_path, monkeypatch):
     copy = shutil.copytree(ROOT / "klondike_solver", tmp_path / "klondike_solver") / "version.py"
     copy.write_text(copy.read_text().replace(ks.__version__, "0.0.1"))
@@ -80,7 +83,7 @@ def test_workers_that_are_unfit_or_absent(scheduler, tmp_path, monkeypatch):
         ks.win_rates(cluster=scheduler)
     with worker(scheduler, "--memory-limit", "1GiB"), pytest.raises(ks.ClusterError, match="pause"):
         ks.win_rates(cluster=scheduler, limits=ks.Limits(memory=1000))
-    monkeypatch.setattr(cluster, "_FIRST_WORKER_SECONDS", 0.5)
+    monkeypatch.setattr(workers, "_FIRST_WORKER_SECONDS", 0.5)
     with pytest.raises(ks.ClusterError, match="no workers"):
         ks.win_rates(cluster=scheduler)
 
@@ -89,8 +92,9 @@ def pause(dask_worker):
     dask_worker.memory_manager.memory_pause_fraction = 1e-6
 
 
+@pytest.mark.slow
 def test_a_paused_worker_counts_as_absent(scheduler, monkeypatch):
-    monkeypatch.setattr(cluster, "_LAST_WORKER_SECONDS", 1)
+    monkeypatch.setattr(workers, "_LAST_WORKER_SECONDS", 1)
     with (
         worker(scheduler),
         worker(scheduler),
@@ -112,7 +116,8 @@ def test_a_paused_worker_counts_as_absent(scheduler, monkeypatch):
             ks.win_rates(seeds="1..100000", cluster=scheduler, progress=pausing(0))
 
 
+@pytest.mark.slow
 def test_no_scheduler(monkeypatch):
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 0.5)
     with pytest.raises(ks.ClusterError, match="no Dask scheduler"):
         ks.win_rates(cluster=f"tcp://127.0.0.1:{free_port()}")

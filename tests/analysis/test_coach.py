@@ -22,6 +22,7 @@ def started(**options):
     return coach
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)
 @pytest.mark.parametrize("seed", [1, 2, 4711])
 def test_with_undo_it_wins_just_the_winnable_deals(seed, rules):
@@ -29,6 +30,7 @@ def test_with_undo_it_wins_just_the_winnable_deals(seed, rules):
     assert coached(deal, ks.Coach(rules, undo=True)).outcome == outcome_of(deal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 3, 4])
 def test_it_does_so_with_stock_cards_left_out(seed):
     deal, rng = ks.deal(seed), random.Random(seed)
@@ -36,6 +38,7 @@ def test_it_does_so_with_stock_cards_left_out(seed):
     assert game.outcome == outcome_of(deal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [ks.Rules(3), ks.Rules(1, scoring="vegas")], ids=str)
 @pytest.mark.parametrize("seed", [1, 3])
 def test_without_undo_it_never_goes_back_and_a_loss_is_a_loss(seed, rules):
@@ -126,6 +129,16 @@ def test_a_correction_that_spoils_the_turn_keeps_its_undoing(tmp_path):
     (tmp_path / "s").write_text(json.dumps(fields | {"start": [SEVEN], "steps": steps}))
     turn = ks.Coach.load(tmp_path / "s").correct("8C", "3C")
     assert (turn.undo, [*map(str, turn.moves)]) == (1, ["draw", "draw"])
+
+
+def test_a_correction_on_the_winning_turn_keeps_its_undoing():
+    deal = ks.deal(4711)
+    losing = ks.parse_moves(LOSING_MOVES, deal)
+    coach = ks.Coach(deal, undo=True)
+    assert coach.played(losing).undo == 1
+    turn = coach.correct("TH", "7S")  # with these swapped, the game had not been lost
+    assert (ks.decide(coach.start.play(*losing)), turn.undo) == ("winnable", 1)
+    assert coach.start.play(*losing[:-1], *turn.moves).is_won
 
 
 def test_a_card_that_began_at_home_cannot_be_corrected():

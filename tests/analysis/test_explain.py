@@ -21,7 +21,7 @@ def test_the_smallest_kind_of_knot():
         "and it lies on all three.",
     )
     assert ({*map(str, result.knot.cards)}, result.checked) == ({"JS", "QH", "QD", "TS"}, True)
-    assert (result.most_home, result.winnable_with) == (ks.best_score(ks.deal(15)).cards_home, ())
+    assert (result.most_home, result.winnable_with) == (20, ())
     assert ks.check(result) == ks.Check(valid=True, states=1)
 
 
@@ -32,6 +32,7 @@ def cards_before(ending, sentences):
     return {ks.Card.from_text(name) for each in lists for name in re.findall(r"\w+[♣♦♥♠]", each)}
 
 
+@pytest.mark.slow
 def test_what_is_said_never_to_happen_does_not_in_random_games():
     claims = 0
     for seed in range(40):
@@ -65,6 +66,7 @@ def test_cards_that_can_each_move_but_not_all():
     assert result.sentences[0].startswith("No line moves both the 10♣ in column 2 and the Q♣")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 21, 22, 31])
 def test_each_change_of_rule_wins_and_no_smaller_one_does(seed):
     position = ks.deal(seed, ks.Rules(draw=5, passes=2, worry_back=False))
@@ -102,6 +104,7 @@ def test_verifying_a_study_checks_each_loss():
     assert result.proofs_checked > 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("guard", "guarded", "unguarded"),
     [
@@ -115,14 +118,41 @@ def test_verifying_a_study_checks_each_loss():
 )
 def test_verifying_catches_a_pruning_rule_without_its_guard(guard, guarded, unguarded, tmp_path):
     package = shutil.copytree(ROOT / "klondike_solver", tmp_path / "klondike_solver")
-    source = package / "search" / "kernel" / "board" / "forced.py"
+    source = package / "kernel" / "board" / "forced.py"
     program = (
         f"import sys; sys.path.insert(0, {str(tmp_path)!r}); import klondike_solver as ks;"
         f"p = ks.parse_position({ks.format_position(typed(WON_ONLY_BECAUSE[guard]))!r});"
         "print(ks.win_rates(p.rules, deals=[p], verify=True).results[0].won)"
     )
     source.write_text(source.read_text().replace(guarded, unguarded))
-    out, err = start([sys.executable, "-c", program], NUMBA_DISABLE_JIT="1").communicate(
+    out, err = start([sys.executable, "-c", program], KLONDIKE_KERNEL="python").communicate(
         timeout=300
     )
     assert (out, "the checker has refuted" in err) == ("", True)
+
+
+def test_a_card_that_is_home_is_not_said_to_be_needed_there():
+    position = typed(
+        "passes: 1 / stock: 9H 7D JH JS 8D KS 9D KD QD / foundations: QC AD 7H 9S / 1: TH / "
+        "2: KC / 3: QS / 4: KH 6D 5D | 8H / 5: TD / 6: QH 2D 3D TS | JD / 7: 4D"
+    )
+    text = " ".join(ks.explain(position).sentences)
+    assert "the 9♠ must come off its foundation to reach the J♠" in text
+    needed = map(ks.Card.from_text, re.findall(r"the (\w+[♣♦♥♠]) on its foundation", text))
+    assert not any(map(position.is_home, needed))
+
+
+@pytest.mark.parametrize(
+    ("columns", "words"),
+    [
+        ("1: ?? ?? ?? | JH / 2: KC QH / 3: KH / 4: KS", "the only unseen cards lie under it"),
+        ("1: ?? ?? ?? | JH / 2: ?? ?? | QH / 3: KH", "and the Q♥ in column 2 can never move"),
+    ],
+)
+def test_a_card_that_is_stuck_by_elimination_is_named(columns, words):
+    position = typed(f"worry-back: no / foundations: JC KD 9H JS / {columns}")
+    result = ks.explain(position)
+    text = " ".join(result.sentences)
+    assert (result.verdict, result.knot) == ("unwinnable", None)
+    assert "J♥ in column 1" in text
+    assert words in text

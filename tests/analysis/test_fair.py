@@ -5,8 +5,8 @@ import pytest
 
 import klondike_solver as ks
 from klondike_solver.game.cards import UNKNOWN
-from klondike_solver.game.view import players_view
-from klondike_solver.search.lines.plays import all_plays
+from klondike_solver.game.game import players_view
+from klondike_solver.game.plays import all_plays
 from tests.analysis.test_hints import followed
 from tests.positions import midgame, typed, with_cards_mapped
 
@@ -21,6 +21,7 @@ RULE_SETS = [
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_rearranging_the_hidden_cards_never_changes_a_fair_hint(seed):
     position = midgame(seed)
     hidden = players_view(position).unknown_cards
@@ -33,6 +34,7 @@ def test_rearranging_the_hidden_cards_never_changes_a_fair_hint(seed):
     assert ks.hint(rearranged, fair=True, limits=limits) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("draw", [1, 3])
 @pytest.mark.parametrize("seed", [2, 3, 4])
 def test_nor_does_it_change_a_hint_that_is_chosen_by_playouts_or_solved_layouts(seed, draw):
@@ -54,6 +56,7 @@ def test_a_view_hides_the_stock_only_in_the_first_of_limited_passes():
     assert UNKNOWN not in players_view(limited.play(*["draw"] * 7, "redeal")).stock
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)
 def test_asking_after_each_single_move_ends_the_game(rules):
     end = followed(ks.deal(5, rules), 1, fair=True, limits=ks.Limits(max_nodes=2))
@@ -61,18 +64,21 @@ def test_asking_after_each_single_move_ends_the_game(rules):
     assert not any(play[-1].kind is ks.MoveKind.TO_FOUNDATION for play in all_plays(end))
 
 
+@pytest.mark.slow
 def test_a_lost_game_is_not_over_while_a_stock_card_can_go_home():
     end = followed(ks.deal(1, ks.Rules(1)), 1, fair=True, limits=ks.Limits(max_nodes=2))
     assert not end.is_won
     assert not any(play[-1].kind is ks.MoveKind.TO_FOUNDATION for play in all_plays(end))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("draw", "seed"), [(1, 4), (3, 44)])
 def test_asking_after_each_single_move_wins_an_easy_game_by_playouts_or_solved_layouts(draw, seed):
     limits = ks.Limits(max_nodes=110_000)
     assert followed(ks.deal(seed, ks.Rules(draw)), 1, fair=True, limits=limits).is_won
 
 
+@pytest.mark.slow
 def test_a_study_plays_by_the_hints():
     rules = ks.Rules(scoring="vegas")
     ends = [followed(ks.deal(seed, rules), None, fair=True, limits=BRIEF) for seed in (2, 3)]
@@ -82,6 +88,7 @@ def test_a_study_plays_by_the_hints():
     assert result.mean_score == sum(end.score for end in ends) / 2
 
 
+@pytest.mark.slow
 def test_the_networks_fit_the_code_that_reads_them():
     """With stale or damaged weights the player wins far less than this."""
     study = ks.win_rates(seeds="1..30", player="fair", limits=ks.Limits(max_nodes=1))
@@ -157,6 +164,20 @@ def test_no_other_move_rates_higher_does_nothing_or_comes_to_the_same(seed):
         assert not any(up[:1] == (last.card,) and not down for down, up in position.columns) or (
             last.card.rank < 13 or last.kind is ks.MoveKind.TO_FOUNDATION
         )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [2, 88, 4711])
+def test_a_real_choice_gets_ratings_and_the_hint_has_the_highest(seed):
+    position = ks.deal(seed)
+    while len(rated := ratings_in(advice := ks.hint(position, fair=True))) < 2:
+        assert advice.moves, "the game has ended with no choice rated"
+        position = position.play(*advice.moves)
+    assert 0 <= min(rated) < max(rated) == advice.rating <= 1
+
+
+def ratings_in(advice):
+    return [each.rating for each in (advice, *advice.alternatives) if each.rating is not None]
 
 
 def test_a_card_on_show_must_be_typed():

@@ -3,14 +3,13 @@ import dataclasses
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis.hints.reasons import reason_for
-from klondike_solver.analysis.wording import in_words
-from klondike_solver.search.exact.driver import ExactSearch
-from klondike_solver.search.lines import plays
-from klondike_solver.search.lines.progress import line_to_progress
-from klondike_solver.search.lines.redeals import with_this_pass_first
+from klondike_solver.analysis.reasons import reason_for
+from klondike_solver.engine import exact
+from klondike_solver.game import plays
+from klondike_solver.game.wording import in_words
+from klondike_solver.search.lines import line_to_progress, with_this_pass_first
 from tests.judging import kernel_says_winnable, kernel_wins
-from tests.positions import midgame, tight_pair, typed
+from tests.positions import midgame, tight_pair, typed, under
 
 
 def followed(position, moves_at_a_time, **options):
@@ -25,6 +24,7 @@ def followed(position, moves_at_a_time, **options):
 
 @pytest.mark.parametrize("moves_at_a_time", [1, None])
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_hints_win_what_can_be_won_and_otherwise_run_out(seed, moves_at_a_time):
     for position in tight_pair(seed, kernel_says_winnable, 16, 24):
         assert followed(position, moves_at_a_time).is_won == kernel_wins(position)
@@ -62,11 +62,28 @@ def test_a_lost_position_still_gets_a_useful_move():
     assert (advice.verdict, advice.reason) == ("unwinnable", "turns over a card in column 2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moves_at_a_time", [1, None])
 def test_hints_in_a_lost_game_get_the_most_cards_home(moves_at_a_time):
     position = ks.deal(22, ks.Rules(draw=1, scoring="vegas"))
     assert ks.hint(position).most_home == 30
     assert followed(position, moves_at_a_time).score == ks.best_score(position).score == 98
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fair", [False, True])
+@pytest.mark.parametrize("seed", [19, 21, 29, 88])
+def test_hints_in_a_lost_game_go_on_while_a_card_can_be_turned(seed, fair):
+    end = followed(ks.deal(seed), 1, fair=fair)
+    covers = {up[0] for down, up in end.columns if down}
+    seen, waiting = set(), [under(end, worry_back=False)]
+    while waiting:
+        for move in (position := waiting.pop()).legal_moves():
+            assert move.card not in covers
+            if (after := position.play(move)).arrangement not in seen:
+                seen.add(after.arrangement)
+                waiting.append(after)
+    assert len(seen) > 1
 
 
 def test_a_limit_leaves_the_most_cards_home_unsaid():
@@ -80,12 +97,11 @@ def test_hints_for_points_reach_the_best_score(seed):
         position = dataclasses.replace(position, score=600 * position.rules.worry_back)
         best, advice = ks.best_score(position), ks.hint(position, best_score=True)
         end = followed(position, None, best_score=True)
-        assert sum(end.foundations) == best.cards_home
-        if end.is_won:
-            assert end.score == advice.score == best.score
-            assert advice.moves == best.moves[: len(advice.moves)]
+        assert (end.score, end.is_won) == (best.score, best.cards_home == 52)
+        assert (advice.score, advice.moves) == (best.score, best.moves[: len(advice.moves)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("score", [0, 185])
 def test_hints_for_points_bring_cards_back_without_going_round(score):
     position = typed(f"score: {score} / foundations: KC KD QH KS / 1: KH")
@@ -110,6 +126,7 @@ def test_progress_in_this_pass_comes_before_a_redeal():
     assert ks.Move.from_text("redeal") not in plays.first_play(moves)
 
 
+@pytest.mark.slow
 def test_a_fair_hint_takes_a_safe_card_on_its_way_to_a_redeal():
     position = ks.deal(2, ks.Rules(draw=1))
     while ks.Move.from_text("redeal") not in (moves := ks.hint(position, fair=True).moves):
@@ -142,14 +159,13 @@ def test_reasons(moves, reason):
 @pytest.fixture
 def searched(monkeypatch):
     """The positions whose verdict the exact search is asked for."""
-    positions, decide = [], ExactSearch.decide
-    monkeypatch.setattr(
-        ExactSearch,
-        "decide",
-        lambda *given, **more: (
-            decide(*given, **more) if more else positions.append(given[1]) or decide(*given)
-        ),
-    )
+    positions, decide = [], exact.decide
+
+    def noted(position, limits, **more):
+        positions.extend([position] * ("counts_home" not in more))
+        return decide(position, limits, **more)
+
+    monkeypatch.setattr(exact, "decide", noted)
     return positions
 
 
@@ -162,4 +178,4 @@ def test_nothing_more_is_searched_once_time_is_up(searched):
     advice = ks.hint(ks.deal(2), limits=ks.Limits(time_limit=1e-9))
     assert ks.decide(ks.deal(2).play(*advice.moves)) is advice.verdict is ks.Verdict.WINNABLE
     assert {each.verdict for each in advice.alternatives} == {ks.Verdict.UNKNOWN}
-    assert len(searched) == 2
+    assert len(searched) == 1

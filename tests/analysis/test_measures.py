@@ -6,6 +6,7 @@ import statistics
 import pytest
 
 import klondike_solver as ks
+from klondike_solver.game.moves import length_of
 
 ALL = ["seconds", "difficulty", "home", "best_score", "length"]
 VEGAS = ks.Rules(draw=1, scoring="vegas")
@@ -21,6 +22,7 @@ def rows_of(path):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [ks.Rules(), VEGAS], ids=str)
 def test_each_value_is_what_its_own_function_gives_or_blank(rules, out):
     (result,) = ks.win_rates(rules, [1, 2, 24], measure=ALL, out=out).results
@@ -30,11 +32,12 @@ def test_each_value_is_what_its_own_function_gives_or_blank(rules, out):
     for row in rows:
         position = ks.deal(int(row["deal"]), rules)
         grade, best = ks.grade(position), ks.best_score(position)
+        home = ks.explain(position).most_home
         is_won = row["verdict"] == "winnable"
         assert grade.length == (ks.solve(position).length if is_won else None)
         assert grade.best_score == (best.score if is_won or rules == VEGAS else None)
         assert (grade.difficulty is not None) == is_won
-        expected = grade.length, grade.best_score, best.cards_home, grade.difficulty
+        expected = grade.length, grade.best_score, home, grade.difficulty
         assert [*row.values()][-5:-1] == ["" if each is None else str(each) for each in expected]
         assert float(row["seconds"]) > 0
     assert result.means["length"].count == result.won == sum(result.difficulties.values())
@@ -84,6 +87,7 @@ def test_a_damaged_value_is_refused(ending, out):
         ks.win_rates(ks.Rules(), "1..2", measure="home", out=out)
 
 
+@pytest.mark.slow
 def test_the_fair_player_has_its_own_score_and_cards_home():
     players = ["fair", "perfect"]
     fair, perfect = ks.win_rates(
@@ -115,3 +119,18 @@ def test_par_among_ones_own_deals():
 def test_a_limit_leaves_a_grade_unknown_and_never_lowers_par():
     assert ks.grade(ks.deal(2), limits=ks.Limits(max_nodes=1)).difficulty is None
     assert ks.grade(ks.deal(2), limits=ks.Limits(max_nodes=10_000)) == ks.grade(ks.deal(2))
+
+
+@pytest.mark.slow
+def test_a_results_file_holds_the_usual_par_whatever_the_memory(out):
+    ks.win_rates(ks.Rules(), "2..6", measure="length", out=out, limits=ks.Limits(memory=1))
+    for row in rows_of(out):
+        assert row["length"] == str(ks.solve(ks.deal(int(row["deal"]))).length)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("draw", [1, 3])
+def test_a_generated_win_is_nearly_as_short_as_that_of_solve(draw):
+    limits = ks.Limits(max_nodes=2000)  # which is for the verdict alone
+    deals = [*ks.generate(ks.Rules(draw), [*range(1, 21), 80, 304, 530], limits=limits)]
+    assert max(length_of(each.moves) / ks.solve(each.position).length for each in deals) <= 1.2

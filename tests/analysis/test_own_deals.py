@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.deals.shuffles.bulk import shuffled_decks
-from klondike_solver.search.exact import driver
+from klondike_solver.deals.sources import Decks
 from tests.positions import midgame, under
 
 SEEDS = range(1, 41)
-ARRAY = shuffled_decks(SEEDS, "solvitaire")
+ARRAY = np.array([[*deck] for deck in Decks(SEEDS)], np.int8)
 RULES = ks.Rules(draw=4)
 FORMS = {
     "an array": lambda: ARRAY,
@@ -26,6 +25,7 @@ FORMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_answers(form):
     expected = [ks.solve(ks.deal(seed, RULES), effort="quick").verdict for seed in SEEDS]
@@ -69,7 +69,7 @@ def test_limits_give_unknown():
         ([ARRAY[0], [0, *range(51)]], r"deals\[1\]: .*A♣ is also"),
         ([range(51)], "52 cards, not 51"),
         (["0530" * 10], r"deals\[0\]: 40 digits"),
-        ([1, 2], "a deal must be a Position"),
+        ([1, 2], "a deal is a Position, 156 digits or 52 cards"),
         (["?? " * 52], "unknown"),
         ("053094", "not one text"),
     ],
@@ -83,9 +83,3 @@ def test_a_deck_of_names_or_numbers():
     names = [str(ks.DECK[number]).lower() for number in ARRAY[1]]
     decks = names, " ".join(names), ARRAY[1], ARRAY[1].tolist()
     assert {ks.Position.from_deck(deck) for deck in decks} == {ks.deal(2)}
-
-
-def test_a_threads_workspace_is_made_once(monkeypatch):
-    ks.decide(ks.deal(1))
-    monkeypatch.setattr(driver.workspace, "new_workspace", None)
-    assert ks.decide(ks.deal(2)) is ks.solve(ks.deal(2)).verdict is ks.hint(ks.deal(2)).verdict

@@ -1,10 +1,11 @@
 import csv
+import time
 
 import pytest
 
 import klondike_solver as ks
 from klondike_solver.game.cards import UNKNOWN
-from klondike_solver.game.view import players_view
+from klondike_solver.game.game import players_view
 
 BRIEF = ks.Limits(max_nodes=1)
 
@@ -26,6 +27,7 @@ def test_it_is_handed_only_a_players_view():
     assert (result.player, result.lost, result.endless, result.mean_score) == ("append", 1, 0, 0)
 
 
+@pytest.mark.slow
 def test_it_is_compared_in_pairs_with_ours():
     players = [follows_hints, "fair", only_draws]
     study = ks.win_rates(ks.Rules(1), [4], player=players, limits=BRIEF, measure="home")
@@ -58,6 +60,7 @@ def test_its_own_exception_comes_through():
     assert "deal 2" in caught.value.__notes__[0]
 
 
+@pytest.mark.slow
 def test_its_rows_are_written_but_never_taken_for_another_functions(tmp_path):
     out = tmp_path / "own.csv"
     ks.plot(ks.win_rates(ks.Rules(), [1], player=only_draws, out=out), tmp_path / "own.svg")
@@ -65,3 +68,24 @@ def test_its_rows_are_written_but_never_taken_for_another_functions(tmp_path):
     assert (row["player"], row["verdict"], row["limit"]) == ("only_draws", "lost", "endless")
     with pytest.raises(ks.ResultsFileError, match="may have changed"):
         ks.win_rates(ks.Rules(), [1], player=only_draws, out=out)
+
+
+def test_it_may_run_a_study_of_its_own():
+    def looks_ahead(view):
+        inner.append(ks.win_rates(ks.Rules(), [1], player=lambda _: None).results[0].lost)
+
+    inner = []
+    ks.win_rates(ks.Rules(), [1, 2], player=looks_ahead)
+    assert inner == [1, 1]
+
+
+def test_it_is_asked_about_one_game_at_a_time():
+    def naps(view):
+        playing.append(view)
+        time.sleep(0.002)
+        most.append(len(playing))
+        playing.remove(view)
+
+    playing, most = [], []
+    ks.win_rates(ks.Rules(), "1..40", player=naps, jobs=4)
+    assert most == [1] * 40

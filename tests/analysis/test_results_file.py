@@ -8,7 +8,7 @@ import filelock
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis.studies.workers import chunks
+from klondike_solver.studies import chunks, workers
 from tests.support import KLONDIKE, output_of, start
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
@@ -28,7 +28,7 @@ def work_done(monkeypatch):
         done.extend((deal, index) for deal in chunk.numbers for index in chunk.variants)
         return run_chunk(job, chunk)
 
-    monkeypatch.setattr(chunks, "run_chunk", spy)
+    monkeypatch.setattr(workers, "run_chunk", spy)
     return done
 
 
@@ -138,6 +138,7 @@ def stopped(command, out, how):
     return *process.communicate(timeout=60), process.returncode
 
 
+@pytest.mark.slow
 @posix_only
 def test_ctrl_c_reports_and_a_kill_loses_nothing(out, tmp_path):
     command = [*KLONDIKE, "stats", "--seeds", "1..5000", "--jobs", "1", "--out", out]
@@ -148,6 +149,7 @@ def test_ctrl_c_reports_and_a_kill_loses_nothing(out, tmp_path):
     assert rows_in(out) == clean_rows(tmp_path, "1..5000")
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_full_disk(out, tmp_path):
     clean = clean_rows(tmp_path, "1..300")

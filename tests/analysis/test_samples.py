@@ -2,9 +2,11 @@
 
 import random
 
+import pytest
+
 import klondike_solver as ks
-from klondike_solver.cli.play.saves import random_game
-from klondike_solver.deals.shuffles.sampling import spread_seed
+from klondike_solver.app.saves import random_game
+from klondike_solver.deals.seeds import spread_seed
 
 RULES = ks.Rules(draw=3)
 
@@ -37,3 +39,12 @@ def test_an_earlier_results_file_keeps_its_seeds(tmp_path):
     rows = (tmp_path / "rows").read_text().splitlines()[1:]
     assert sorted(int(row.partition(",")[0]) for row in rows) == list(range(1, 1001))
     assert result.published is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("worry_back", [True, False])
+@pytest.mark.parametrize("draw", [8, 10, 13])
+def test_the_published_rates_of_high_draws_agree_with_ours(draw, worry_back):
+    (result,) = ks.win_rates(ks.Rules(draw, worry_back=worry_back), "1..1000").results
+    error = (result.published * (1 - result.published) / result.deals) ** 0.5
+    assert abs(result.rate - result.published) < 3 * error

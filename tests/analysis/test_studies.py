@@ -5,8 +5,7 @@ from concurrent.futures import Future
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis.studies import statistics
-from klondike_solver.analysis.studies.workers import pool
+from klondike_solver.studies import statistics, workers
 
 
 def test_wilson_intervals():
@@ -41,6 +40,7 @@ def test_a_comparison_is_paired():
     assert pair.interval[1] - pair.interval[0] < unpaired
 
 
+@pytest.mark.slow
 def test_results_depend_on_neither_jobs_nor_verifying_nor_the_source(tmp_path):
     deals = "".join(ks.format_position(ks.deal(seed), "digits") for seed in range(1, 61))
     (tmp_path / "deals.txt").write_text(deals)
@@ -67,14 +67,15 @@ def test_every_seed_at_once_starts_and_can_be_cancelled():
 
 
 def test_a_slow_chunk_is_overtaken(monkeypatch):
-    monkeypatch.setattr(pool, "_OVERTAKE_AFTER", 0)
+    monkeypatch.setattr(workers, "_OVERTAKE_AFTER", 0)
     futures = [Future() for _ in range(6)]
     for number, future in enumerate(futures[1:], 1):
         future.set_result([number])
-    rows = pool.gathered_rows(pool.Workers(lambda chunk: chunk, lambda: 1), futures, None)
+    rows = workers.gathered_rows(workers.Workers(lambda chunk: chunk, lambda: 1), futures, None)
     assert [next(rows) for _ in range(5)] == [[1], [2], [3], [4], [5]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "start"), [("a.png", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.PDF", b"%PDF")]
 )
@@ -94,6 +95,7 @@ def test_mistaken_arguments_are_named(tmp_path):
         ks.plot(ks.win_rates(limits=ks.Limits(cancel=cancel)), tmp_path / "a.png")
 
 
+@pytest.mark.slow
 def test_generated_deals_are_the_winnable_seeds_in_order():
     deals = list(ks.generate(seeds="1..12"))
     winnable = [s for s in range(1, 13) if ks.solve(ks.deal(s), effort="quick").moves]

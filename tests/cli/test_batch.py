@@ -1,10 +1,14 @@
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 
 import klondike_solver as ks
+from tests.positions import LOSING_MOVES
 from tests.support import KLONDIKE, environment
+
+SEVEN = "5H 8S TS 9H TH 8C 2D"  # seed 2
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +41,7 @@ def ask():
         ({"command": "replay", "shuffle": "kpat"}, "replay --shuffle kpat"),
     ],
 )
+@pytest.mark.slow
 def test_an_answer_is_the_commands_own(ask, klondike, fields, arguments):
     expected = klondike(*arguments.split(), "--seed", 2, "--json").json
     answer = ask(fields | {"id": ["a", 7], "seed": 2})
@@ -79,3 +84,126 @@ def test_decide_gives_only_a_verdict(ask):
 def test_a_bad_request_gets_an_error_and_the_process_carries_on(ask, request_, message):
     assert message in ask(request_)["error"]
     assert ask({"command": "decide", "seed": 1}) == {"id": None, "verdict": "unwinnable"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "arguments"),
+    [
+        ({"count": 2, "draw": 1}, "--count 2 --draw 1"),
+        ({"count": 1, "difficulty": "medium", "par": True}, "--count 1 --difficulty medium --par"),
+        ({"count": 1, "seeds": "7..9", "shuffle": "kpat"}, "--count 1 --seeds 7..9 --shuffle kpat"),
+    ],
+)
+@pytest.mark.slow
+def test_generate_gives_the_commands_deals_all_at_once(ask, klondike, fields, arguments):
+    lines = klondike("generate", *arguments.split(), "--json").out.splitlines()
+    answer = ask(fields | {"id": 3, "command": "generate"})
+    first = int(fields.get("seeds", "1")[0])
+    assert first + answer.pop("tried") - 1 == answer["deals"][-1]["seed"]
+    assert answer == {"id": 3, "deals": [*map(json.loads, lines)], "complete": True}
+    assert len(lines) == fields["count"]
+
+
+def test_generate_says_when_it_has_too_few_deals(ask):
+    answer = ask({"command": "generate", "count": 5, "seeds": "1..3"})
+    assert ([deal["seed"] for deal in answer["deals"]], answer["complete"]) == ([2, 3], False)
+    for limit in {"time_limit": 1e-9}, {"max_nodes": 1}:
+        answer = ask({"command": "generate", "count": 1, "seeds": "1..9"} | limit)
+        assert (answer["deals"], answer["complete"]) == ([], False)
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"count": 0}, "count must be at least 1"),
+        ({"count": "2"}, "count must be"),
+        ({"count": True}, "count must be"),
+        ({"difficulty": "tricky"}, "tricky"),
+        ({"seeds": "9..1"}, "runs backwards"),
+        ({"shuffle": "riffle"}, "riffle"),
+        ({"seed": 2}, "did you mean 'seeds'"),
+        ({"deals": "deals.txt"}, "no option 'deals'"),
+    ],
+    ids=str,
+)
+def test_generate_refuses(ask, fields, message):
+    assert message in ask({"command": "generate"} | fields)["error"]
+
+
+@pytest.fixture(scope="module")
+def session(ask):
+    """Seed 2, with the first draw advised and its cards asked for."""
+    return ask({"command": "coach", "reply": SEVEN})["session"]
+
+
+def test_the_coach_gives_the_commands_turns_from_the_session_alone(
+    ask, klondike, typing, monkeypatch
+):
+    replies = SEVEN, "8D 4D 5H", "8D 4D 7C", "back", "8C:4", "9C", "fix 2D 2H"
+    answers = [ask({"command": "coach", "passes": None, "undo": True})]
+    for reply in replies:
+        answers.append(ask({"command": "coach", "session": answers[-1]["session"], "reply": reply}))
+    monkeypatch.setenv("KLONDIKE_DATA_DIR", "data")
+    typing(*replies)
+    turns = map(json.loads, klondike("coach", "--undo", "--json").out.splitlines())
+    sessions = [answer.pop("session") for answer in answers]
+    assert answers == [turn | {"id": None} for turn in turns]
+    assert sessions[-1] == ks.Coach.load(*Path("data").glob("*.json")).session
+
+
+def test_the_coach_keeps_nothing_between_requests(ask, session):
+    request = {"command": "coach", "session": session, "reply": "8D 4D 7H"}
+    first = ask(request)
+    assert len(ask({"command": "coach", "draw": 1})["ask"]) == 7
+    assert ask(request) == first
+    again = ask({"command": "coach", "session": session})
+    assert (again["moves"], again["ask"], again["session"]) == (["draw"], ["stock"] * 3, session)
+
+
+def test_the_coach_takes_a_game_up_and_may_be_allowed_to_undo_later(ask):
+    lost = ask({"command": "coach", "seed": 4711, "moves": LOSING_MOVES})
+    assert (lost["outcome"], lost["lost_from"]) == ("lost", "here")
+    won = ask({"command": "coach", "session": lost["session"], "undo": True})
+    kept = ks.parse_moves(LOSING_MOVES, ks.deal(4711))[: -won["undo"]]
+    assert ks.deal(4711).play(*kept, *won["moves"]).is_won
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        ("8D 4D 5H", "the 5♥ is already in column 1"),
+        ("8D", "type 3 cards, not 1"),
+        ("", "type 3 cards"),
+        ("8D 4D 7X", "7X"),
+        ("5H:F", "illegal"),
+        ("fix 5H", "like fix 7H 7D"),
+    ],
+)
+def test_a_slip_gets_its_cause_and_the_same_question_and_session(ask, session, reply, message):
+    answer = ask({"command": "coach", "session": session, "reply": reply})
+    assert message in answer["error"]
+    assert (answer["moves"], answer["ask"], answer["session"]) == ([], ["stock"] * 3, session)
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"draw": 1}, "its own position and rules"),
+        ({"seed": 2}, "its own position and rules"),
+        ({"reply": ["8D", "4D", "7H"]}, "reply must be"),
+        ({"undo": "yes"}, "undo must be"),
+        ({"session": "coach.json"}, "session must be"),
+        ({"session": {}}, "not a session"),
+        ({"resume": True}, "no option 'resume'"),
+    ],
+    ids=str,
+)
+def test_the_coach_refuses(ask, session, fields, message):
+    answer = ask({"command": "coach", "session": session} | fields)
+    assert (message in answer["error"], "session" in answer) == (True, False), answer
+
+
+def test_a_damaged_session_is_refused_by_its_step(ask, session):
+    first, second = session["steps"]
+    damaged = session | {"steps": [first, second | {"moves": ["5H:F"]}]}
+    assert "is damaged: step 2: " in ask({"command": "coach", "session": damaged})["error"]

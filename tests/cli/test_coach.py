@@ -1,24 +1,21 @@
-import io
 import json
-import sys
 from pathlib import Path
 
 import pytest
 
-from klondike_solver.cli.coach.saves import SessionFile
+from klondike_solver.app.saves import SessionFile
 from tests.positions import LOSING_MOVES
 
 SEVEN = "5H 8S TS 9H TH 8C 2D"  # seed 2
 
 
 @pytest.fixture
-def coach(klondike, monkeypatch, tmp_path):
+def coach(klondike, typing, monkeypatch, tmp_path):
     """Run the coach with these replies."""
     monkeypatch.setenv("KLONDIKE_DATA_DIR", str(tmp_path / "data"))
 
     def run(*arguments, replies=()):
-        text = "".join(f"{reply}\n" for reply in replies)
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8"))
+        typing(*replies)
         return klondike("coach", *arguments)
 
     return run

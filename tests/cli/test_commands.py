@@ -2,6 +2,7 @@ import importlib.util
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -32,12 +33,12 @@ def test_show_converts(klondike, tmp_path):
     )
 
 
-def test_show_and_replay_load_neither_numba_nor_numpy():
+def test_show_and_replay_load_neither_llvmlite_nor_numpy():
     program = """
 import sys
 from klondike_solver.cli.main import run
 statuses = [run([name, "--seed", "2", "--moves", "draw"]) for name in ("show", "replay")]
-print(statuses, sys.modules.keys() & {"numba", "numpy"})
+print(statuses, sys.modules.keys() & {"llvmlite", "numpy"})
 """
     assert output_of([sys.executable, "-c", program])[0].endswith("[0, 0] set()\n")
 
@@ -64,6 +65,7 @@ def test_solve_points_to_hint(klondike, tmp_path):
     assert "use hint" in klondike("solve", "game").error
 
 
+@pytest.mark.slow
 def test_review(klondike):
     arguments = (
         "review",
@@ -99,6 +101,7 @@ def test_generate(klondike):
     assert "ran out after 1 deal of 10" in klondike("generate", "--seeds", "1..2").err
 
 
+@pytest.mark.slow
 def test_generate_says_when_a_grade_is_rare(klondike):
     result = klondike("generate", "--passes", 1, "--difficulty", "easy", "--seeds", "1..1000")
     assert (result.status, result.out) == (3, "")
@@ -127,6 +130,7 @@ def test_a_missing_extra_stops_the_work_before_it_starts(
 
 
 @pytest.mark.parametrize("changes", [{"PYTHONIOENCODING": "cp1252"}, {"LC_ALL": "C"}], ids=str)
+@pytest.mark.slow
 def test_a_terminal_without_utf8_gets_ascii(changes):
     out, _ = output_of([*KLONDIKE, "show", "--seed", 2], **changes)
     assert out.isascii()
@@ -149,7 +153,7 @@ def test_a_terminal_gets_colour_unless_told_not_to(no_color):
 def test_a_closed_pipe_is_quiet():
     with start([*KLONDIKE, "show", "--seed", 2]) as process:
         process.stdout.close()
-        assert process.stderr.read() == ""
+        assert (process.stderr.read(), process.wait()) == ("", 141)
 
 
 def test_shell_completion():
@@ -157,7 +161,22 @@ def test_shell_completion():
     assert output_of(KLONDIKE, **words)[0] == "plain,solve\n"
 
 
+@pytest.mark.slow
 def test_generate_blames_the_limit_that_is_to_blame(klondike):
     status, _, err = klondike("generate", "--max-nodes", 1, "--seeds", "1..1001")
     assert (status, err.count("raise --max-nodes"), "rare" in err) == (3, 2, False)
     assert "limit" not in klondike("generate", "--max-nodes", 10**9, "--seeds", "1..3").err
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("2: TH / 3: KH", "No useful move is left"),
+        ("2: TH | KH", "the hints turn what cards they can.\nHint: Move the K♥"),
+        ("2: KH | TH", "Stop here"),
+    ],
+)
+def test_a_hint_gives_up_only_when_no_card_can_turn_or_get_home(klondike, text, words):
+    lost = f"foundations: QC KD 8H QS / 1: 9H JH KS KC | QH / {text}"
+    Path("game.txt").write_text(lost.replace("/", "\n"))
+    assert words in klondike("hint", "game.txt").out

@@ -53,8 +53,8 @@ def test_a_true_proof_a_forged_one_and_one_too_large(checked, klondike):
     ("changes", "cause"),
     [
         ({"knot": None}, "no knot"),
-        ({"knot": ["JS"]}, "a knot is like"),
-        ({"knot": {"cards": "JS", "ordered": 0}}, "a knot is like"),
+        ({"knot": ["JS"]}, "in knot, a JSON object is needed"),
+        ({"knot": {"cards": "JS", "ordered": 0}}, "in knot, cards must be"),
         ({"knot": {"cards": ["JS"], "ordered": True}}, "ordered must be"),
         ({"knot": {"cards": ["JX"], "ordered": 0}}, "in knot, 'JX' is not a card"),
         ({"position": 15}, "in position"),
@@ -75,16 +75,17 @@ def test_a_file_that_is_no_proof(klondike, text):
     assert "proof.json" in klondike("check", "proof.json").error
 
 
-def test_checking_loads_neither_numba_nor_numpy(checked):
+def test_checking_loads_neither_llvmlite_nor_numpy(checked):
     checked()
     program = (
         "import sys; from klondike_solver.cli.main import run;"
         "status = run(['check', 'proof.json']);"
-        "print(status, {'numba', 'numpy'} & set(sys.modules))"
+        "print(status, {'llvmlite', 'numpy'} & set(sys.modules))"
     )
     assert output_of([sys.executable, "-c", program])[0].endswith("0 set()\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["solve", "hint", "review", "solve --best-score"])
 def test_a_loss_comes_with_its_reason(klondike, command):
     assert f"Why: {WHY}" in klondike(*command.split(), "--seed", 15).out

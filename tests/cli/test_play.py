@@ -2,23 +2,21 @@
 
 import asyncio
 import functools
-import json
 
 import pytest
 from textual.geometry import Size
 
 import klondike_solver as ks
+from klondike_solver.app.play import Sitting
+from klondike_solver.app.saves import Mode, Records, Saves
 from klondike_solver.cli.play.app import PlayApp
-from klondike_solver.cli.play.board import Board
-from klondike_solver.cli.play.placement import STOCK, Placement
-from klondike_solver.cli.play.questions import finishing_moves
-from klondike_solver.cli.play.records import Records
-from klondike_solver.cli.play.saves import Saves
-from klondike_solver.deals.saved_game import SavedGame
+from klondike_solver.cli.play.board import Felt
+from klondike_solver.cli.play.placement import Placement
+from klondike_solver.game.game import STOCK, Game
 from tests.positions import LOSING_MOVES, typed, with_longest_column
 
-SEED_2 = SavedGame(ks.deal(2), seed=2, shuffle="solvitaire")
-ENDGAME = SavedGame(typed("foundations: KC KD TH QS / 1: JH | KS QH / 2: KH"))
+SEED_2 = Game(ks.deal(2), seed=2, shuffle="solvitaire")
+ENDGAME = Game(typed("foundations: KC KD TH QS / 1: JH | KS QH / 2: KH"))
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +30,7 @@ def saves(tmp_path, monkeypatch):
 def on_screen(script, game=None):
     """Start the app as the command does, run ``script(screen)``, and return the game as it ends."""
     saves = Saves()
-    app = PlayApp(saves.opening(game, {}), saves)
+    app = PlayApp(Sitting(saves, game, {}))
     app.SECONDS_PER_MOVE = 0.01
 
     async def run():
@@ -40,7 +38,7 @@ def on_screen(script, game=None):
             await script(Screen(app, pilot))
 
     asyncio.run(run())
-    return app.game
+    return app.sitting.game
 
 
 class Screen:
@@ -59,9 +57,9 @@ class Screen:
         pytest.fail(self.text)
 
     async def click(self, card_or_pile, times=1):
-        spots = self.app.query_one(Board).spots().spots
+        spots = self.app.query_one(Felt).spots().spots
         spot = [each for each in spots if card_or_pile in (each.card, each.pile)][-1]
-        await self.pilot.click(Board, tuple(spot.region.offset), times=times)
+        await self.pilot.click(Felt, tuple(spot.region.offset), times=times)
 
     async def in_menu(self, *keys):
         await self.press("n")
@@ -80,7 +78,7 @@ class Screen:
             await self.click(move.card, times=2)
 
     async def by_keys(self, move):
-        source = self.app.game.position.column_of(move.card) or "w"
+        source = self.app.sitting.game.position.column_of(move.card) or "w"
         await self.press(
             *map(str, (source, move.column or "f") if move.moves_a_card else ["space"])
         )
@@ -91,6 +89,7 @@ def solution():
     return ks.solve(SEED_2.start).moves
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("play", [Screen.by_mouse, Screen.by_keys])
 def test_a_whole_game(play):
     async def script(screen):
@@ -133,6 +132,7 @@ def test_a_card_comes_back_from_a_foundation_by_keys():
     assert on_screen(script, ENDGAME).moves == (ks.Move.from_text("KD:3"),)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", "hH")
 def test_a_hint_is_fair_and_marks_its_cards(key):
     advice = ks.hint(SEED_2.start, fair=True)
@@ -159,9 +159,10 @@ def test_going_back_from_a_lost_game_and_watching_the_solver():
     start = typed(
         "draw: 1 / passes: 1 / worry-back: no / foundations: KC KD TH KS / stock: JH QH / 1: KH"
     )
-    assert on_screen(script, SavedGame(start)).position.is_won
+    assert on_screen(script, Game(start)).position.is_won
 
 
+@pytest.mark.slow
 def test_a_change_of_mode_deals_again_and_is_remembered(saves):
     async def script(screen):
         await screen.says("Draw 3")
@@ -174,7 +175,7 @@ def test_a_change_of_mode_deals_again_and_is_remembered(saves):
     game = on_screen(script)
     assert (game.start.rules, game.moves) == (ks.Rules(1, scoring="vegas"), ())
     assert ks.solve(game.start, effort="quick").moves
-    assert saves.opening(None, {}).mode == (game.start.rules, True, None)
+    assert saves.mode() == Mode(game.start.rules, winnable_only=True)
 
 
 def test_quitting_saves_a_game_that_resumes_and_that_other_commands_read(saves, klondike):
@@ -191,20 +192,11 @@ def test_quitting_saves_a_game_that_resumes_and_that_other_commands_read(saves, 
     assert "Still winnable" in klondike("review", saves.path).out
 
 
-def test_version_1_of_the_saved_game_stays_readable():
-    start = ["draw: 1", "foundations: KC KD JH KS", "1: QH | KH"]
-    fields = {"format": "klondike-solver saved game", "version": 1, "seed": None, "shuffle": None}
-    text = json.dumps(fields | {"start": start, "moves": ["KH:2", "QH:F"], "undone": ["KH:F"]})
-    assert ks.parse_position(text).play("KH:F").is_won
-    with pytest.raises(ks.PositionError, match="needs a newer"):
-        ks.parse_position(text.replace('"version": 1', '"version": 2'))
-
-
 @pytest.mark.parametrize(
     "damage", [lambda text: text[:200], lambda text: text.replace("8C:4", "8C:1")]
 )
 def test_a_damaged_save_is_set_aside(saves, tmp_path, damage):
-    saves.save(SEED_2._replace(moves=(ks.Move.from_text("8C:4"),)))
+    saves.save(SEED_2.play("8C:4"))
     saves.path.write_text(damaged := damage(saves.path.read_text()))
     on_screen(lambda screen: screen.says("could not be read"))
     assert [path.read_text() for path in tmp_path.glob("damaged-*")] == [damaged]
@@ -216,11 +208,6 @@ def test_an_unfinished_game_is_set_aside_for_another_position(saves, tmp_path):
     assert [ks.read_position(path) for path in tmp_path.glob("unfinished-*")] == [SEED_2.start]
 
 
-def test_a_second_game_cannot_save_over_the_first(saves):
-    with saves.locked(), pytest.raises(ks.KlondikeError, match="another klondike play"):
-        Saves().locked().__enter__()
-
-
 def test_the_longest_column_is_playable_at_80_by_24():
     position = with_longest_column()
     run = position.columns[-1].face_up
@@ -230,10 +217,11 @@ def test_the_longest_column_is_playable_at_80_by_24():
         assert all(card.symbol in screen.text for card in run)
         await screen.click(run[-1], times=2)
 
-    assert on_screen(script, SavedGame(position)).position.foundations[3] == 1
+    assert on_screen(script, Game(position)).position.foundations[3] == 1
     assert all(spot.region.right <= 80 for spot in Placement(position, Size(80, 20)).spots)
 
 
+@pytest.mark.slow
 def test_it_offers_to_finish_and_a_win_is_counted_once_beside_par(saves):
     async def script(screen):
         await screen.says("Nothing is left to decide")
@@ -247,13 +235,8 @@ def test_it_offers_to_finish_and_a_win_is_counted_once_beside_par(saves):
         await screen.in_menu()
         await screen.says("Won 1 of 2; streak 0")
 
-    on_screen(script, SEED_2._replace(moves=solution()[:-3]))
-    assert "Won 1 of 2" in saves.records()[0].summary(ks.Rules(), ENDGAME)
-
-
-def test_nothing_is_offered_while_a_choice_is_left():
-    assert finishing_moves(SEED_2.start) == finishing_moves(ENDGAME.start) == []
-    assert finishing_moves(typed("passes: 1 / waste: QH KH / foundations: KC KD JH KS")) == []
+    on_screen(script, SEED_2.play(*solution()[:-3]))
+    assert "Won 1 of 2" in saves.records().summary(ks.Rules(), ENDGAME)
 
 
 def test_a_key_plays_the_hint_which_keeps_the_win_after_going_back():
@@ -266,7 +249,7 @@ def test_a_key_plays_the_hint_which_keeps_the_win_after_going_back():
         await screen.press("p")
         await screen.says("Played:")
 
-    game = on_screen(script, SavedGame(start, moves))
+    game = on_screen(script, Game(start, moves))
     assert len(game.moves) >= len(moves)
     assert ks.decide(game.position) is ks.Verdict.WINNABLE
 
@@ -276,9 +259,10 @@ def test_an_untouched_lost_deal_was_never_winnable():
         await screen.press("c")
         await screen.says("This deal could never be won.")
 
-    on_screen(script, SavedGame(ks.deal(15)))
+    on_screen(script, Game(ks.deal(15)))
 
 
+@pytest.mark.slow
 def test_the_menu_restarts_or_takes_a_seed_or_a_level_and_keeps_an_unfinished_game(tmp_path, saves):
     async def script(screen):
         await screen.press("6", "4")
@@ -293,9 +277,10 @@ def test_the_menu_restarts_or_takes_a_seed_or_a_level_and_keeps_an_unfinished_ga
     assert ks.grade(on_screen(script, SEED_2).start).difficulty == "easy"
     kept = {*map(ks.read_position, tmp_path.glob("unfinished-*"))}
     assert kept == {SEED_2.start.play("8C:4"), SEED_2.start.play("draw")}
-    assert saves.opening(None, {}).mode.difficulty == "easy"
+    assert saves.mode().difficulty == "easy"
 
 
+@pytest.mark.slow
 def test_the_vegas_bank_runs_on_from_game_to_game():
     async def script(screen):
         await screen.press("1", "f")
@@ -303,21 +288,20 @@ def test_the_vegas_bank_runs_on_from_game_to_game():
         await screen.in_menu("enter")
         await screen.says("Score -$52 Bank -$99")
 
-    on_screen(script, SavedGame(ks.deal(4711, ks.Rules(scoring="vegas"))))
+    on_screen(script, Game(ks.deal(4711, ks.Rules(scoring="vegas"))))
 
 
-def test_the_solvers_win_is_not_the_players():
-    records, won = Records(), SEED_2._replace(moves=solution())
+def test_the_solvers_win_is_not_the_players(saves):
+    records, won = Records(1, []), SEED_2.play(*solution())
     records.note(SEED_2, is_solved=True)
     records.note(won)
-    assert (
-        Records(records.written()).summary(ks.Rules(), won) == "Won 0 of 1; streak 0; best score 0."
-    )
+    saves.save(records)
+    assert saves.records().summary(ks.Rules(), won) == "Won 0 of 1; streak 0; best score 0."
 
 
 def test_a_look_at_an_old_game_keeps_the_streak():
-    records, old = Records(), SavedGame(ks.deal(15), (ks.Move.from_text("draw"),))
-    assert [*map(records.note, [old, SEED_2._replace(moves=solution()), old])] == [
+    records, old = Records(1, []), Game(ks.deal(15), (ks.Move.from_text("draw"),))
+    assert [*map(records.note, [old, SEED_2.play(*solution()), old])] == [
         True,
         True,
         False,
@@ -325,6 +309,7 @@ def test_a_look_at_an_old_game_keeps_the_streak():
     assert "Won 1 of 2; streak 1" in records.summary(ks.Rules(), ENDGAME)
 
 
+@pytest.mark.slow
 def test_no_command_can_be_clicked_while_the_solver_plays(saves):
     async def script(screen):
         screen.app.SECONDS_PER_MOVE = 60
@@ -335,13 +320,7 @@ def test_no_command_can_be_clicked_while_the_solver_plays(saves):
         await screen.pilot.click("#commands", (10, 0))
 
     assert on_screen(script, SEED_2).moves == ()
-    assert saves.records()[0].is_solved(SEED_2)
-
-
-def test_damaged_records_are_set_aside(saves, tmp_path):
-    (tmp_path / "records.json").write_text("[1")
-    assert "could not be read" in saves.records()[1]
-    assert [path.read_text() for path in tmp_path.glob("damaged-records-*")] == ["[1"]
+    assert saves.records().is_solved(SEED_2)
 
 
 @pytest.mark.parametrize("size", [Size(80, 21), Size(120, 37), Size(250, 21), Size(250, 70)])

@@ -19,6 +19,43 @@ def test_a_lost_game_gets_a_line_that_says_when_to_stop_and_can_be_replayed(klon
     assert klondike("solve", *LOST_IN_VEGAS, "--json").json["moves"] == []
 
 
+def test_a_lost_game_in_standard_scoring_is_played_for_points(klondike):
+    result = klondike("solve", "--seed", 121, "--best-score")
+    assert (result.status, "scores 90" in result.out) == (0, True)
+    assert result.out.endswith("Stop there: no line scores more.\n")
+    Path("line.txt").write_text(result.out, encoding="utf-8")
+    replayed = klondike("replay", "line.txt", "--json")
+    assert (replayed.json["score"], replayed.err) == (90, "")
+    assert "score of 90" in klondike("hint", "--seed", 121, "--best-score").out
+    stopped = "--seed", 121, "--moves-file", "line.txt"
+    assert "Stop here" in klondike("hint", *stopped, "--best-score").out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["grade", "generate --par --seeds 2", "solve --best-score"])
+def test_less_memory_changes_no_figure(klondike, command):
+    arguments = *command.split(), *["--seed", 2] * ("generate" not in command), "--json"
+    usual, small = (klondike(*arguments, *more).json for more in ([], ["--memory", 1]))
+    assert [small[key] for key in usual if key not in ("seconds", "nodes")] == [
+        usual[key] for key in usual if key not in ("seconds", "nodes")
+    ]
+
+
+def test_a_win_that_a_limit_leaves_long_is_called_so(klondike):
+    assert "not as short as usual" in klondike("solve", "--seed", 2, "--max-nodes", 500).out
+
+
+def test_so_is_a_hint_for_points(klondike):
+    hint = "hint", "--seed", 2, "--best-score", "--max-nodes", 3000
+    assert "may be a better line" in klondike(*hint).out
+    assert klondike(*hint, "--json").json["limit"] == "nodes"
+
+
+def test_our_json_is_refused_as_a_position_for_what_it_is(klondike):
+    Path("win.json").write_text(klondike("solve", "--seed", 2, "--json").out)
+    assert "--moves-file" in klondike("replay", "win.json").error
+
+
 def test_the_json_adds_two_keys(klondike):
     plain, best = (
         klondike("solve", "--seed", 2, "--json", *more).json for more in ([], ["--best-score"])
@@ -33,7 +70,7 @@ def test_a_count_that_a_limit_cuts_short_is_not_called_the_most(klondike):
     assert (result.status, "At least" in result.out, "At most" in result.out) == (3, True, False)
 
 
-@pytest.mark.parametrize("game", [LOST_IN_VEGAS, ("--seed", 2)])
+@pytest.mark.parametrize("game", [LOST_IN_VEGAS, ("--seed", 2), ("--seed", 88)])
 def test_a_printed_hint_for_points_can_be_played(klondike, game):
     text = klondike("hint", *game, "--best-score").out
     Path("hint.txt").write_text(text, encoding="utf-8")

@@ -50,7 +50,7 @@ def test_standard_input_with_options_that_override_it(klondike, monkeypatch):
         ("solve", "give a position"),
         ("solve --seed -1", "0 to 4294967295"),
         ("solve --seed two", "like 24 or ms24, not 'two'"),
-        ("solve --seed 2 --draw 25", "1<=x<=24"),
+        ("solve --seed 2 --draw 25", "'25' is not a number from 1 to 24"),
         ("solve --seed 2 --passes 0", "or unlimited"),
         ("solve --seed 2 --time-limit nan", "more than 0"),
         ("solve --seed 2 --moves draw,5H:F", "move 2 (5H:F) is illegal"),
@@ -75,15 +75,27 @@ def test_every_help_has_an_example(klondike, name):
     assert f" klondike {name}" in out.partition("Example")[2]
 
 
-def test_help_and_bad_input_do_not_load_numba():
+def test_help_and_bad_input_do_not_load_the_search():
     runs = ["--help", "--version", "solve --help", "solve --seed -1", "stats --seeds x"]
     program = f"""
 import sys
 from klondike_solver.cli.main import run
 statuses = [run(arguments.split()) for arguments in {runs}]
-print(statuses, "numba" in sys.modules)
+print(statuses, "llvmlite" in sys.modules)
 """
     assert output_of([sys.executable, "-c", program])[0].endswith("[0, 0, 0, 2, 2] False\n")
+
+
+def test_a_command_imports_only_what_it_uses():
+    program = """
+import sys
+from klondike_solver.cli.main import run
+run(["solve", "--seed", "2", "--quick"])
+print(*(name for name in sys.modules if name.startswith("klondike_solver")))
+"""
+    names = output_of([sys.executable, "-c", program])[0].splitlines()[-1]
+    assert "engine.exact" in names
+    assert not re.findall(r"formats|parsing|\.page|hints|coach|studies|kernel\.door|stats", names)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import klondike_solver as ks
-from klondike_solver.game.view import players_view
+from klondike_solver.game.game import players_view
 from tests.deals.writers import written
 from tests.positions import midgame, small_position
 
@@ -33,12 +33,14 @@ def cards_changed(change):
     return lambda text: re.sub(CARD, lambda card: change(card[1], card[2]), text)
 
 
+@pytest.mark.slow
 @given(positions, st.booleans())
 def test_text_holds_everything(position, is_hidden):
     position = players_view(position) if is_hidden else position
     assert ks.parse_position(ks.format_position(position)) == position
 
 
+@pytest.mark.slow
 @given(positions, st.sampled_from(PILES))
 def test_each_format_holds_the_cards_or_says_that_it_cannot(position, name):
     if position.rules.passes and position.pass_number > 1 and name in ("pysol", "solvitaire"):
@@ -49,6 +51,7 @@ def test_each_format_holds_the_cards_or_says_that_it_cannot(position, name):
 
 
 @given(seeds, st.sampled_from(list(FORMATS)))
+@pytest.mark.slow
 def test_every_format_holds_a_fresh_deal(seed, name):
     assert ks.parse_position(written(ks.deal(seed), name)) == ks.deal(seed)
 
@@ -59,6 +62,7 @@ def test_digits_hold_nothing_else(position):
         ks.format_position(position, "digits")
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(st.sampled_from(list(FORMATS)), st.data())
 def test_a_damaged_file_gives_a_position_or_our_own_error(name, data):
@@ -181,6 +185,7 @@ def test_refusals_name_the_line_and_the_cause(name, old, new, message):
         ks.parse_position(text.replace(old, new))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "message"),
     [

@@ -5,6 +5,7 @@ import functools
 import io
 import logging
 import re
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -13,10 +14,11 @@ from hypothesis import strategies as st
 
 import klondike_solver as ks
 from klondike_solver.cli.main import run
-from klondike_solver.deals import saved_game
-from klondike_solver.deals.files.lines import source_line
-from klondike_solver.deals.seed_file import read_seeds
+from klondike_solver.deals.games import save_game
+from klondike_solver.deals.parsing.lines import source_line
+from klondike_solver.deals.seeds import read_seeds
 from klondike_solver.deals.sources import FiledDeals
+from klondike_solver.game.game import Game
 from tests.deals.test_other_programs import DEAL, DIGITS, KLONDIKE_SOLVER, MINIMAL_KLONDIKE, MOVES
 from tests.deals.writers import written
 
@@ -38,6 +40,12 @@ def printed(*arguments):
     return out.getvalue()
 
 
+def saved(game):
+    with tempfile.TemporaryDirectory() as folder:
+        save_game(path := Path(folder, "game.json"), game)
+        return path.read_text()
+
+
 def game(path):
     return ks.read_position(path)
 
@@ -47,14 +55,14 @@ def moves(path):
 
 
 def deals(path):
-    return [block.decks.tolist() for block in FiledDeals(path, [DEAL.rules]).blocks()]
+    return [block.decks.data for block in FiledDeals(path, [DEAL.rules]).batches()]
 
 
 FORMATS = "text", "digits", "pysol", "solvitaire", "sigoden", "diagram", "kpat", "ksolve"
 KINDS = {
     **{name: (game, lambda name=name: written(DEAL, name)) for name in FORMATS},
     "seven cards": (game, lambda: "5H 8S TS 9H TH 8C 2D"),
-    "saved game": (game, lambda: saved_game.write(saved_game.SavedGame(DEAL, tuple(MOVES[:4])))),
+    "saved game": (game, lambda: saved(Game(DEAL, tuple(MOVES[:4])))),
     "moves": (moves, lambda: "\n".join(map(str, MOVES))),
     "moves in JSON": (moves, lambda: '{\n"moves": [\n"8C:4",\n"draw"\n]\n}'),
     "a printed solution": (moves, lambda: "\n".join(printed("solve").splitlines()[:25])),
@@ -66,6 +74,7 @@ KINDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_an_inserted_line_never_vanishes(kind, tmp_path, caplog):
     read, original, path = KINDS[kind][0], KINDS[kind][1]().splitlines(), tmp_path / "file"
@@ -94,7 +103,7 @@ def test_an_inserted_line_never_vanishes(kind, tmp_path, caplog):
     [("draw", "rules go in 'start'"), ("undon", "did you mean 'undone'"), ("note", None)],
 )
 def test_an_unknown_key_in_a_saved_game(key, message, caplog):
-    text = saved_game.write(saved_game.SavedGame(DEAL)).replace("{", f'{{\n"{key}": 1,')
+    text = saved(Game(DEAL)).replace("{", f'{{\n"{key}": 1,')
     if message:
         with pytest.raises(ks.PositionError, match=f"line 2: .*{message}"):
             ks.parse_position(text)

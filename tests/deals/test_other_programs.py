@@ -7,9 +7,9 @@ from itertools import accumulate
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.deals.seed_file import read_seeds
-from klondike_solver.game.view import players_view
-from tests.deals.writers import diagram, kpat, ksolve, sigoden
+from klondike_solver.deals.seeds import read_seeds
+from klondike_solver.game.game import players_view
+from tests.deals.writers import diagram, kpat, ksolve, ksolve_board, sigoden
 
 DEAL = ks.deal(2)
 MOVES = ks.parse_moves("8C:4 9C:5 9H:3 draw 7H:2 draw*7 redeal draw*7 AH:F", DEAL)
@@ -92,9 +92,123 @@ def test_sigoden_plays_draw_1_unless_it_says(caplog):
 
 
 def test_a_game_number():
-    assert ks.parse_position("Game: 8721") == ks.deal(8721, shuffle="klondike-solver")
+    assert ks.parse_position("Game: 8721") == ks.deal(8721, ks.Rules(1), shuffle="klondike-solver")
+    assert ks.solve(ks.parse_position("Game: 6330")).verdict == "winnable"
+    assert ks.parse_position("Game: 6330", draw=3) == ks.parse_position("Draw 3\nGame: 6330")
+    assert ks.parse_position("Game: 6330", draw=3).rules == ks.Rules(3)
     with pytest.raises(ks.PositionError, match="line 2: the deal is already given"):
         ks.parse_position("Game: 1\nGame: 2")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("options", "draw", "worry_back"),
+    [
+        ("kpat", 3, False),
+        ("kpat --draw 1", 1, True),
+        ("kpat --worry-back", 3, True),
+        ("klondike-solver", 1, True),
+        ("klondike-solver --draw 3", 3, True),
+    ],
+)
+def test_a_programs_rules_come_with_its_numbers(options, draw, worry_back, klondike, tmp_path):
+    options = ["--shuffle", *options.split()]
+    (tmp_path / "saved").write_text(klondike("solve", "--seed", 1, "--quick", *options).out)
+    for answer in (
+        klondike("show", "--seed", 1, *options, "--json").json,
+        klondike("show", "saved", "--json").json,
+        klondike("generate", "--count", 1, *options, "--json").json,
+        klondike("stats", "--seeds", 1, *options, "--draw", draw, "--json").json["results"][0],
+    ):
+        assert (answer["draw"], answer["worry_back"]) == (draw, worry_back)
+
+
+def test_a_game_of_kpatience_that_needs_worrying_back_is_lost(klondike):
+    assert "Unwinnable" in klondike("solve", "--seed", 756, "--shuffle", "kpat").out
+    assert "Winnable" in klondike("solve", "--seed", 756, "--shuffle", "kpat", "--worry-back").out
+
+
+@pytest.mark.parametrize("position", [DEAL, GAME[-1]])
+def test_ksolves_printed_board(position, caplog):
+    assert ks.parse_position(ksolve_board(position)).arrangement == position.arrangement
+    assert "does not give its draw; the rules in force are Draw 3" in caplog.text
+
+
+LETTERS = "KI KJ IH @AG @@@@@@@@@@@@@@@AB"
+ARROWS = f"8♣:6▸4  9♣:6▸5  9♥:4▸3  =  7♥:D▸2  {'=  ' * 15}A♥:D▸♥"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LETTERS,
+        ARROWS,
+        f"Run in 1 ms\nMiss: 9\nSolvable in 3 moves\nR 8♣, DP 7♥,\n\n{ARROWS}\n\n{LETTERS}",
+    ],
+)
+def test_lonelybots_moves(text):
+    assert ks.parse_moves(text, DEAL) == MOVES
+
+
+def test_ksolves_whole_output():
+    verdict = "Minimal solution in 9 moves + 3 flips in 2 passes.\nTook 0.45 sec., 1 million moves."
+    output = f"{ksolve_board(DEAL)}{verdict}\n{KLONDIKE_SOLVER.splitlines()[-1]}"
+    assert (ks.parse_position(output), ks.parse_moves(output, DEAL)) == (DEAL, MOVES)
+
+
+def test_lonelybots_moves_are_checked(caplog):
+    with pytest.raises(ks.MoveError, match="9♣ cannot move from there"):
+        ks.parse_moves("9♣:6▸4", DEAL)
+    with pytest.raises(ks.MoveError, match=r"move 22 .FB, which is 5H:F. is illegal"):
+        ks.parse_moves(f"{LETTERS} FB", DEAL)
+    assert len(ks.parse_moves("@" * 9, DEAL)) == 10
+    assert "as lonelybot's, whose redeal is an @ of its own, they are legal too" in caplog.text
+
+
+COLUMNS = [down + up for down, up in DEAL.columns]
+NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+
+
+def rows(spell, between=" "):
+    return "\n".join(between.join(map(spell, pile)) for pile in [*COLUMNS, DEAL.stock])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "=== Board ===\n" + rows(lambda card: f"|•{card.symbol}•|", ""),
+        f"WASTE : 7♥ 4♦\nFOUNDATIONS : ♠ ♥ ♣ ♦\nTABLEAUS :\n{rows(lambda _: '🂠')}",
+        rows(lambda card: f"{card.rank} of {NAMES[card.suit]}", ", "),
+        "pile,rank,suit\n" + rows(lambda card: f"1,{card.rank},{NAMES[card.suit]}", "\n"),
+        "Draw: 3 cards left\n" + "".join(f"T{n}: {p[-1]}\n" for n, p in enumerate(COLUMNS)),
+        " ".join(map(str, range(52))),
+        '{"draw_count": 3, "tableau": [[{"rank": "5", "suit": "hearts"}]], "stock": []}',
+        '[["5H"], ["9S", "8S"]]',
+        '<?xml version="1.0"?>\n<game><pile>5H</pile></game>',
+        "<!DOCTYPE html>\n<html></html>",
+    ],
+    ids=lambda text: text[:12],
+)
+def test_a_format_that_we_do_not_read_is_called_that(text):
+    with pytest.raises(ks.PositionError, match=r"format that we do not read.*docs/formats\.md"):
+        ks.parse_position(text)
+
+
+def test_kpatiences_older_saves_are_named():
+    with pytest.raises(ks.PositionError, match=r"KPatience's older format.*--shuffle kpat"):
+        ks.parse_position('<?xml version="1.0"?>\n<!DOCTYPE kpat>\n<dealer id="18"></dealer>')
+
+
+@pytest.mark.parametrize("size", [100, 2_000_000])
+def test_a_picture_gets_advice_that_can_be_followed(size, klondike, tmp_path):
+    (tmp_path / "shot.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(size))
+    assert re.search("type the cards.*coach.*game's number", klondike("hint", "shot.png").error)
+
+
+@pytest.mark.parametrize("claim", ["latin-1", "cp1252", "utf-16"])
+def test_a_comment_does_not_choose_the_encoding(claim, tmp_path):
+    (tmp_path / "game").write_bytes(f"# encoding: {claim}\n{sigoden(DEAL)}".encode())
+    assert ks.read_position(tmp_path / "game") == DEAL
 
 
 def test_a_labelled_deal():

@@ -1,3 +1,4 @@
+import random
 import re
 
 import pytest
@@ -32,6 +33,10 @@ def board(name):
         ("Deal 1 card, Las Vegas", {"draw": 1, "scoring": "vegas"}),
         ("redeals: none", {"passes": 1}),
         ("2 redeals", {"passes": 3}),
+        ("Vegas, redeals: no limit", {"passes": None, "scoring": "vegas"}),
+        ("Vegas, no pass limit", {"passes": None, "scoring": "vegas"}),
+        ("Pass limit: 1", {"passes": 1}),
+        ("pass 1 of 2", {"passes": 2}),
         ("Vegas, unlimited redeals", {"passes": None, "scoring": "vegas"}),
         ("no worry back", {"worry_back": False}),
         ("worry back not allowed", {"worry_back": False}),
@@ -60,7 +65,7 @@ def test_in_every_format_and_place(name, layout):
         ("scoring: timed", "is not clear"),
         ("draw 3 passes", "is not clear"),
         ("draw 1, draw 3", "two values for draw"),
-        ("0 passes", "passes must be at least 1"),
+        ("0 passes", "passes must be a number from 1 up, or unlimited, not 0"),
         ("Turn 12", "is not clear"),
         ("2 redeals left", "is not clear"),
         ("drwa: 1", ""),
@@ -119,3 +124,96 @@ def test_a_file_of_deals_cannot_set_rules(klondike, tmp_path):
     assert "line 2: 'Draw 1 Vegas' does not fit" in klondike("stats", "--deals", "deals").error
     status, _, err = klondike("stats", "--deals", "deals", "--draw", 1, "--scoring", "vegas")
     assert (status, "line 1: skipped" in err, "line 2: " in err) == (0, True, True)
+
+
+# What people write, by what they mean. Some of it is not understood, but none is misunderstood.
+WORDINGS = {
+    ("draw", 1): "draw {1}|turn {1}|flip {1}|deal {1} card|{1}-card draw|{1} card at a time"
+    "|draw count: {1}|cards per draw: {1}|draw {1} only|deal {1}|drawing by ones|not draw 3",
+    ("draw", 2): "draw: {2}|draw {2} cards at a time|{2} cards per draw|turns {2} cards over",
+    ("passes", None): "unlimited {redeals}|{redeals}: no limit|no limit on {redeals}|passes = ∞"
+    "|no {redeal} limit|pass limit: none|no pass limit|max passes: unlimited|{redeal} limit: off"
+    "|{redeals}: not limited|{redeals}: yes|{redeals} without limit|endless passes|{redeals}: -1"
+    "|max {redeals}: none|{redeal} limit: 0|passes: no max|limit passes: no|never ending passes",
+    ("passes", 1): "pass limit: {1}|{1} pass only|only {1} pass|no {redeals}|{redeals}: none"
+    "|{redeals}: off|{redeals} not allowed|{redeals}: 0|once through the deck|max pass: {1}"
+    "|pass count: {1}|{1} pass limit|unlimited {redeals}: no|no second pass|without {redeals}",
+    ("passes", 3): "{3} passes|max {3} passes|{2} {redeals} allowed|up to {2} {redeals}"
+    "|{3} times through the stock|{redeal} limit: {2}|limited to {3} passes|{3} rounds"
+    "|no more than {2} {redeals}|fewer than 4 passes|go through the deck {3} times",
+    ("worry_back", False): "no worrying back|worry back: no|worry-back: off|worry back: 0"
+    "|worry back not allowed|worry back allowed: false|without worry back|worrying back banned"
+    "|no moves from the foundations|cards cannot be moved off the foundation",
+    ("worry_back", True): "worry back|worry back: on|worrying back allowed|no ban on worrying back",
+    ("scoring", "vegas"): "Vegas|Las Vegas rules|scoring: vegas|vegas scoring|cumulative Vegas"
+    "|Vegas: on|my Vegas game|not standard scoring",
+    ("scoring", "standard"): "standard scoring|Vegas: off|no Vegas|non-Vegas|scoring: not vegas",
+}
+CHOICES = {
+    "1": ["1", "one"],
+    "2": ["2", "two"],
+    "3": ["3", "three"],
+    "redeal": ["redeal", "re-deal", "recycle"],
+    "redeals": ["redeals", "re-deals", "recycles", "stock redeals"],
+}
+
+
+@pytest.mark.slow
+def test_peoples_words_are_obeyed_as_meant_or_refused():
+    chance, cards, obeyed = random.Random(1), board("text"), 0
+    for _ in range(3000):
+        meant = dict(chance.sample(sorted(WORDINGS, key=str), chance.choice([1, 1, 2, 3])))
+        phrases = [chance.choice(WORDINGS[each].split("|")) for each in meant.items()]
+        line = chance.choice([", ", "; ", " ", " and ", " / ", " - "]).join(phrases)
+        line = re.sub(r"{(\w+)}", lambda slot: chance.choice(CHOICES[slot[1]]), line)
+        line = chance.choice(["{}", "{}.", "Rules: {}", "Klondike ({})", "- {}"]).format(line)
+        line = chance.choice([str, str.upper, str.title])(line)
+        try:
+            assert ks.parse_position(f"{line}\n{cards}").rules == ks.Rules(**meant), line
+            obeyed += 1
+        except ks.PositionError as error:
+            assert str(error).startswith("line 1: "), line  # noqa: PT017
+    assert obeyed > 1000
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("layout", ["{1}\n{0}", "{0}\n{1}"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "spaces: any",
+        "free cells: 1",
+        "Any card may fill an empty column",
+        "Build in the same suit",
+        "Game: Yukon",
+        "fill: any",
+        "My Draw 1 game from Tuesday",
+        "Deal 1",
+        "One at a time",
+        "Deal: three",
+        "Deal count: 1",
+        "Max 3 deals",
+        "No restock",
+        "Foundations are final",
+        "Queens on empty",
+        "Klondike-1",
+        "Draw 1, pass 1",
+    ],
+)
+def test_what_could_be_a_rule_is_never_a_title(name, layout, line):
+    text = layout.format(board(name).rstrip(), line)
+    with pytest.raises(ks.PositionError, match=f"^line {text.splitlines().index(line) + 1}: "):
+        ks.parse_position(text)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "data"),
+    [
+        (["stats", "--deals"], board("digits")),
+        (["stats", "--seeds-file"], "1..5"),
+        (["replay", "--seed", 2, "--moves-file"], "draw\n8C:4"),
+    ],
+)
+def test_nor_in_other_files(arguments, data, klondike, tmp_path):
+    (tmp_path / "file").write_text(f"spaces: any\n{data}")
+    assert "line 1: 'spaces: any' " in klondike(*arguments, "file").error

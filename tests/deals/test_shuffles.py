@@ -1,9 +1,8 @@
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.deals.shuffles import bulk, solvitaire
-from klondike_solver.deals.shuffles.catalogue import SHUFFLES
-from klondike_solver.deals.shuffles.seeds import seed_ranges
+from klondike_solver.deals.seeds import seed_ranges
+from klondike_solver.deals.shuffles import SHUFFLES
 from tests.support import reference
 
 VECTORS = [row for row in reference("shuffles.csv") if row["shuffle"] in SHUFFLES]
@@ -13,13 +12,6 @@ VECTORS = [row for row in reference("shuffles.csv") if row["shuffle"] in SHUFFLE
 def test_a_seed_always_gives_the_same_deal(row):
     position = ks.deal(int(row["seed"]), shuffle=row["shuffle"])
     assert ks.format_position(position, "digits").strip() == row["deal"]
-
-
-def test_the_bulk_shuffle_is_the_plain_one():
-    needs_an_extra_word = 5257882
-    seeds = [*range(300), needs_an_extra_word, 2**31, 2**32 - 1]
-    decks = bulk.shuffled_decks(seeds, "solvitaire")
-    assert list(map(bulk.as_cards, decks)) == list(map(solvitaire.deck_of, seeds))
 
 
 @pytest.mark.parametrize("shuffle", SHUFFLES.values(), ids=list(SHUFFLES))

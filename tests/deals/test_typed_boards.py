@@ -5,7 +5,7 @@ import re
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.game.view import players_view
+from klondike_solver.game.game import players_view
 
 DEAL = ks.deal(2)
 TOPS = [str(up[0]) for _, up in DEAL.columns]
@@ -51,7 +51,7 @@ def test_known_face_down_cards_under_an_unknown_one_need_no_bar():
         (columns("", "# ", "| "), "line 2: a # starts a comment; write ?? for a face-down card"),
         (columns("", "* "), "line 2: '*' is not a card; write one like 7H, 10S or AD, or ?? for"),
         (" ".join(TOPS[:6]), "7 face-up cards, not 6; expected a line like '5H 8S"),
-        (columns("Spalte ", "?? "), "expected a line like '3: ?? ?? | 10S 9H'"),
+        (columns("Spalte ", "?? "), "a line like '3: ?? ?? | 10S 9H'"),
         (columns("", "?? ") + "stock: 23", "51 cards, not 52: check the number of ??"),
         (columns("", "?? ") + "waste: 4C", "as in 'stock: ??*24'"),
         (f"columns: {' '.join(TOPS)}\n3: 4C", "line 2: the columns are already given on line 1"),

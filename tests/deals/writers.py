@@ -30,6 +30,14 @@ def diagram(position):
     )
 
 
+def ksolve_board(position):
+    names = ["WASTE", *(f"TABLEAU {n}" for n in range(1, 8)), "STOCK"]
+    names += ["CLUBS", "DIAMONDS", "HEARTS", "SPADES"]
+    piles = [line.partition(":")[2] for line in diagram(position).splitlines()]
+    lines = [f"{name:9}:{pile}\n" for name, pile in zip(names, piles, strict=False)]
+    return "".join(lines) + "Minimum Moves: 81\n"
+
+
 def ksolve(position, talon="naloT"):
     """A fresh deal, with the suit first and no brackets."""
     step = 1 if talon == "Talon" else -1

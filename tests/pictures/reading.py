@@ -3,18 +3,18 @@
 from itertools import groupby
 
 import klondike_solver as ks
-from klondike_solver.pictures import layout
+from klondike_solver.pictures import svg
 
 
 def piles_drawn(pieces):
     """What `piles_of` gives, from ``(name, x, y)`` for each card in the order drawn."""
     piles = {}
     for name, x, y in pieces:
-        column = (x - layout.MARGIN) // (layout.left_of(2) - layout.left_of(1)) + 1
-        if y == layout.STRIP_TOP:
+        column = (x - svg.MARGIN) // (svg.left_of(2) - svg.left_of(1)) + 1
+        if y == svg.STRIP_TOP:
             piles.setdefault("strip", []).append((x, name.removeprefix("ks-mini-")))
         else:
-            pile = column if y >= layout.COLUMNS_TOP else "SWWCDHX"[column - 1]
+            pile = column if y >= svg.COLUMNS_TOP else "SWWCDHX"[column - 1]
             piles.setdefault(pile, []).append(((y, x), name.removeprefix("ks-")))
     for pile, cards in piles.items():
         places = [place for place, _ in cards]

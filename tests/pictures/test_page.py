@@ -8,10 +8,17 @@ from pathlib import Path
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.pictures.page.writing import Line, Page, written
+from klondike_solver.app.answers import Page
+from klondike_solver.app.words import Say, Track
+from klondike_solver.cli.showing import line_of
+from klondike_solver.game.game import Game
+from klondike_solver.game.plays import moved_card
+from klondike_solver.game.wording import cards_named
+from klondike_solver.pictures.page.writing import written
 from tests.pictures.reading import piles_drawn, piles_of
 from tests.positions import LOSING_MOVES, with_longest_column
 
+LOSING = ks.parse_moves(LOSING_MOVES, ks.deal(4711))
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 ON_SHOW = """() => {
   const table = document.querySelector("#board .cards");
@@ -40,17 +47,17 @@ def opened(browser, klondike):
     """Open a command's page, or else page.html. It must ask for nothing, and raise no error."""
     pages, troubles = [], []
 
-    def open_page(*command, width=1280, motion="reduce", **settings):
+    def open_page(*command, size=(1280, 760), motion="reduce", **settings):
         if command:
-            assert klondike(*command, "--html", "page.html").status == 0
+            assert klondike(*command, "--html", "page.html").status in (0, 3)
         assert Path("page.html").stat().st_size < 300_000
-        size = {"width": width, "height": 760}
+        size = dict(zip(["width", "height"], size, strict=True))
         pages.append(page := browser.new_page(viewport=size, reduced_motion=motion, **settings))
         page.on("pageerror", troubles.append)
         page.on("console", troubles.append)
         page.goto(Path("page.html").resolve().as_uri())
-        page.on("request", troubles.append)
-        if command[:1] != ("explain",):
+        page.on("request", lambda asked: asked.url == page.url or troubles.append(asked))
+        if page.get_attribute("body", "class") == "steps":
             page.wait_for_selector("[aria-current]")
         return page
 
@@ -70,11 +77,35 @@ def check(page, position):
     return shown["words"]
 
 
-def lit_on(page):
+def marked(page, mark):
     cards = page.evaluate(ON_SHOW)["cards"]
-    return {names[0][-2:] for names, *_ in cards if names[-1].endswith("ring")}
+    return {ks.Card.from_text(name[-2:]) for (name, *marks), *_ in cards if mark in "".join(marks)}
 
 
+def check_caption(page, knot, moved=()):
+    """What is said to be lit is, and each card that the caption names can be seen."""
+    said, caption = page.inner_text("main"), page.locator("#caption")
+    assert ("lit up" in said) == bool(knot) == bool(marked(page, "shade"))
+    assert marked(page, "ring") == {*(knot or moved)}
+    named = cards_named([caption.inner_text()] * caption.is_visible())
+    assert marked(page, "named") == {*named}
+    assert not marked(page, "shade") & {*named}
+
+
+def check_every_caption(page, start, moves, knots):
+    """`knots` has the knot of each step that should show one."""
+    page.keyboard.press("Home")
+    check_caption(page, knots.get(0))
+    for step, move in enumerate(moves, 1):
+        page.keyboard.press("ArrowRight")
+        check_caption(page, knots.get(step), [moved_card(start.play(*moves[: step - 1]), move)])
+
+
+def knot_in(answer):
+    return [*map(ks.Card.from_text, answer.json["knot"]["cards"])]
+
+
+@pytest.mark.slow
 def test_from_the_first_move_to_the_last_and_back_it_shows_the_plain_game(opened):
     page, moves = opened("solve", "--seed", 2), ks.solve(ks.deal(2)).moves
     positions = [*itertools.accumulate(moves, ks.Position.play, initial=ks.deal(2))]
@@ -89,6 +120,7 @@ def test_from_the_first_move_to_the_last_and_back_it_shows_the_plain_game(opened
         check(page, position)
 
 
+@pytest.mark.slow
 def test_the_buttons_the_slider_the_list_and_playing_by_itself(opened):
     moves = ["8C:4", "9C:5", "draw", "7H:2"]
     page = opened("replay", "--seed", 2, "--moves", " ".join(moves))
@@ -110,6 +142,7 @@ def test_the_buttons_the_slider_the_list_and_playing_by_itself(opened):
     assert page.text_content("#play") == "Play"
 
 
+@pytest.mark.slow
 def test_cards_glide_and_then_lie_in_order(opened):
     page = opened("replay", "--seed", 2, "--moves", "draw*8 redeal", motion="no-preference")
     click = "document.getElementById('last').click(), document.getElementById('back').click()"
@@ -120,57 +153,157 @@ def test_cards_glide_and_then_lie_in_order(opened):
     check(page, ks.deal(2).play(*["draw"] * 8))
 
 
-def test_review_marks_the_losing_move_and_shows_a_better_line_by_keyboard(opened):
-    page = opened("review", "--seed", 4711, "--moves", f"{LOSING_MOVES} draw")
-    moves = ks.parse_moves(LOSING_MOVES, ks.deal(4711))
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    assert "7♥" in check(page, ks.deal(4711).play(*moves))
+@pytest.mark.slow
+def test_a_review_opens_at_its_losing_move_and_lights_the_knot_only_there(opened, klondike):
+    review, start = ("review", "--seed", 4711, "--moves", f"{LOSING_MOVES} draw"), ks.deal(4711)
+    page, moves = opened(*review), ks.parse_moves(review[-1], start)
+    assert "7♥" in check(page, start.play(*moves[:-1]))
     assert page.text_content("#remark") == "This lost the game."
-    assert page.text_content("#count") == f"Move {len(moves)} of {len(moves) + 1}"
-    assert len(lit_on(page)) > 1
-    for key in "Tab", "Space", "End":
+    assert page.text_content("#count") == f"Move {len(moves) - 1} of {len(moves)}"
+    check_every_caption(page, start, moves, {len(moves) - 1: knot_in(klondike(*review, "--json"))})
+    assert page.text_content("#ending") == "The moves stop here."
+
+    for key in "Tab", "Tab", "Space":
         page.keyboard.press(key)
-    piles = piles_drawn((names[0], x, y) for names, x, y in page.evaluate(ON_SHOW)["cards"])
-    assert [len(each) for each in piles.values()] == [13] * 4
+    assert page.text_content("#remark") == "This keeps the win."
+    opening = [*moves[:-2], *ks.review(start, moves).better]
+    check_every_caption(page, start, [*opening, *ks.solve(start.play(*opening)).moves], {})
+    assert page.text_content("#ending") == "The game is won."
 
 
-def test_explain_lights_up_the_knot(opened):
-    page = opened("explain", "--seed", 15)
-    assert lit_on(page) == {"TS", "JS", "QD", "QH"}
-    assert "can never move" in page.text_content("header")
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "outcome", "step"),
+    [
+        (("--seed", 15, "--moves", "draw draw"), "lost from the deal", 0),
+        (("--seed", 4711, "--moves", f"{LOSING_MOVES} draw", "--max-nodes", 380), "unknown", 25),
+    ],
+)
+def test_any_other_review_lights_the_knot_where_it_was_proved(
+    opened, klondike, game, outcome, step
+):
+    answer, start = klondike("review", *game, "--json"), ks.deal(game[1])
+    assert answer.json["outcome"] == outcome
+    moves = ks.parse_moves(game[3], start)
+    check_every_caption(opened("review", *game), start, moves, {step: knot_in(answer)})
 
 
-@pytest.mark.parametrize("width", [390, 1280])
-def test_the_longest_column_and_the_buttons_fit_the_screen_in_the_dark(opened, width):
+@pytest.mark.slow
+def test_the_line_of_a_lost_game_shows_its_knot_at_the_start_and_says_when_to_stop(
+    opened, klondike
+):
+    solve = "solve", "--seed", 22, "--draw", 1, "--scoring", "vegas", "--best-score"
+    page, answer = opened(*solve), klondike(*solve, "--json")
+    moves = [*map(ks.Move.from_text, answer.json["moves"])]
+    check_every_caption(
+        page, ks.deal(22, ks.Rules(1, scoring="vegas")), moves, {0: knot_in(answer)}
+    )
+    assert page.text_content("#ending") == "Stop here."
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [15, 59, 107])
+def test_explain_lights_up_the_knot_and_points_to_each_card_that_it_names(opened, seed):
+    page, result = opened("explain", "--seed", seed), ks.explain(ks.deal(seed))
+    check_caption(page, result.knot.cards)
+    card = cards_named(result.sentences)[0]
+    page.click(f"#caption button:text-is('{card.symbol}')")
+    ring = page.locator(".pointer").bounding_box()
+    drawn = page.locator(f"#board use[href$='-{card}']").all()
+    assert any(
+        ring["x"] < box["x"] + box["width"] / 2 < ring["x"] + ring["width"]
+        and ring["y"] < box["y"] < ring["y"] + ring["height"]
+        for box in (each.bounding_box() for each in drawn)
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["solve", "explain"])
+def test_a_verdict_after_moves_is_not_headed_as_that_of_the_deal(opened, klondike, command):
+    game = command, "--seed", 2, "--draw", 1, "--passes", 2, "--moves", "draw*24 redeal draw*24"
+    page = opened(*game)
+    for heading in page.title(), page.text_content("h1"), klondike(*game).out:
+        assert "after 49 moves; pass 2 of 2" in heading
+
+
+@pytest.mark.slow
+def test_a_review_from_mid_game_does_not_blame_the_deal(opened, klondike):
+    Path("game").write_text(ks.format_position(ks.deal(4711).play(*LOSING)))
+    review = "review", "game", "--moves", "draw"
+    for text in opened(*review).inner_text("header"), klondike(*review).out:
+        assert ("Lost before these moves" in text, "deal" in text) == (True, False)
+
+
+@pytest.mark.slow
+def test_a_reload_keeps_the_place(opened):
+    page = opened("review", "--seed", 4711, "--moves", LOSING_MOVES)
+    page.click("text=Show a better line")
+    page.click("#next")
+    before = page.evaluate(ON_SHOW)
+    page.reload()
+    page.wait_for_selector("[aria-current]")
+    assert sorted(page.evaluate(ON_SHOW)["cards"]) == sorted(before["cards"])
+    assert page.text_content("#words") == before["words"]
+
+
+def check_fit(page, size, *parts):
+    """Each part is all on the screen, and none lies over another."""
+    boxes = [page.locator(part).bounding_box() for part in parts]
+    spans = [((b["x"], b["x"] + b["width"]), (b["y"], b["y"] + b["height"])) for b in boxes]
+    for span in spans:
+        assert all(0 <= low < high <= most for (low, high), most in zip(span, size, strict=True))
+    for one, other in itertools.combinations(spans, 2):
+        assert any(a[1] <= b[0] or b[1] <= a[0] for a, b in zip(one, other, strict=True))
+    assert min(boxes[0]["width"], boxes[0]["height"]) > 220
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(360, 560), (560, 360), (844, 390), (1280, 760)], ids=str)
+def test_the_board_and_the_buttons_stay_in_sight_and_in_place(opened, size):
     Path("game").write_text(ks.format_position(with_longest_column()))
-    page = opened("replay", "game", "--moves", "draw", width=width, color_scheme="dark")
-    board, words, buttons = (page.locator(x).bounding_box() for x in ("svg", "#now", "#buttons"))
-    assert board["y"] + board["height"] <= words["y"] < buttons["y"] + buttons["height"] <= 760
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page = opened("replay", "game", "--moves", "draw", size=size, color_scheme="dark")
+    check_fit(page, size, "svg", "header", "#text", "#player")
     background = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall("[0-9]+", background))) < 50
+    check_fit(opened("explain", "--seed", 107, size=size), size, "svg", "header", "#text")
+
+    page, places = opened("review", "--seed", 4711, "--moves", LOSING_MOVES, size=size), set()
+    for _ in range(8):
+        check_fit(page, size, "svg", "header", "#text", "#player")
+        places.add(str(page.locator("#next").bounding_box()))
+        page.click("#back")
+    assert len(places) == 1
 
 
+@pytest.mark.slow
 def test_text_stays_text(opened):
     text = "</script></title><img src=x onerror=alert(1)> $data &amp;"
-    page = Page(ks.deal(2), text, [text], [Line([ks.Move.from_text("draw")], text, 0, text)])
-    Path("page.html").write_text(written(page), "utf-8")
-    page = opened()
-    shown = map(page.text_content, ["h1", "header p", "#lines", "#remark"])
-    assert {page.title(), *shown} == {text}
+    words, game = [Say(text=text)], Game(ks.deal(2))
+    track = Track(game.start, [ks.Move.from_text("draw")], text, words, remark=text, button=text)
+    Path("page.html").write_text(written(Page(game, words, [track]), line_of), "utf-8")
+    shown = map(opened().text_content, ["header p", "#lines", "#remark", "#caption"])
+    assert {*shown} == {text}
 
 
+@pytest.mark.slow
 def test_a_very_long_game_stays_small():
-    moves = ks.parse_moves("draw*8 redeal " * 170, ks.deal(2))
-    assert len(written(Page(ks.deal(2), "", [], [Line(moves)])).encode()) < 300_000
+    game = Game(ks.deal(2))
+    track = Track(game.start, ks.parse_moves("draw*8 redeal " * 170, game.start))
+    assert len(written(Page(game, [], [track]), line_of).encode()) < 300_000
 
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("game.txt", "ends in .html"), ("no/page.html", "cannot be written"), ("-", "a file's name")],
+    [
+        ("game.txt", "ends in .html"),
+        ("link.html", "a link to"),
+        ("no/page.html", "cannot be written"),
+        ("-", "a file's name"),
+        ("--json", "a file's name"),
+    ],
 )
 def test_a_slip_costs_no_file(klondike, name, cause):
     Path("game.txt").write_text("typed")
+    Path("link.html").symlink_to("game.txt")
     assert cause in klondike("solve", "--seed", 2, "--html", name).error
-    assert Path("game.txt").read_text() == "typed"
+    assert (Path("game.txt").read_text(), len([*Path().iterdir()])) == ("typed", 2)

@@ -1,7 +1,10 @@
+import pytest
+
 import klondike_solver as ks
 from klondike_solver.pictures.plot import _figure
 
 
+@pytest.mark.slow
 def test_a_plot_is_fit_for_print(tmp_path):
     study = ks.win_rates([ks.Rules(1), ks.Rules(3), ks.Rules(3, 3)], "1..20")
     ks.plot(study, tmp_path / "plot.pdf")

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.game.view import players_view
+from klondike_solver.game.game import players_view
 from tests.pictures.reading import piles_drawn, piles_of
 from tests.positions import midgame, with_longest_column
 
@@ -52,3 +52,10 @@ def test_it_marks_a_move_or_a_knot():
 def test_the_command_and_jupyter_get_the_same_picture(klondike, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C")
     assert klondike("show", "--seed", 2, "--format", "svg").out == ks.deal(2)._repr_svg_()
+
+
+def test_long_rules_have_a_line_of_their_own():
+    position = ks.deal(2, ks.Rules(draw=12, passes=100, worry_back=False, scoring="vegas"))
+    labels = ElementTree.fromstring(ks.to_svg(position)).findall("{*}text")
+    (caption,) = (each for each in labels if "Vegas" in each.text)
+    assert [each.get("y") for each in labels].count(caption.get("y")) == 1

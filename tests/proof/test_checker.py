@@ -6,11 +6,12 @@ import random
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.proof.checker import check_knot
-from klondike_solver.search.exact.knots import smaller_knots, whole_knot
-from klondike_solver.search.limits import Clock
+from klondike_solver.engine import exact
+from klondike_solver.engine.limits import Clock
+from klondike_solver.proof import check_knot
+from klondike_solver.search.knots import smaller_knots, whole_knot
 from tests import brute_force
-from tests.judging import eager_ladder, kernel_says_winnable, shared_search
+from tests.judging import eager_ladder, kernel_says_winnable
 from tests.positions import midgame, tight_pair, typed
 
 
@@ -19,9 +20,10 @@ def valid(position, knot, most_states=3000):
 
 
 def smallest_knot(position):
-    return next(smaller_knots(shared_search(), position, 3000, Clock(ks.Limits())))
+    return next(smaller_knots(position, 3000, Clock(ks.Limits())))
 
 
+@pytest.mark.slow
 def test_with_every_card_kept_it_agrees_with_brute_force():
     outcomes = collections.Counter()
     for seed in range(120):
@@ -36,6 +38,7 @@ def test_with_every_card_kept_it_agrees_with_brute_force():
     assert min(outcomes[True], outcomes[False]) > 60
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeds", [range(start, 120, 3) for start in range(3)], ids=str)
 def test_no_knot_is_accepted_for_a_winnable_position(seeds):
     """Beside random knots, it is offered that of a lost position which is one swap away."""
@@ -53,6 +56,7 @@ def test_no_knot_is_accepted_for_a_winnable_position(seeds):
     assert (outcomes[True], outcomes[False] > 100) == (0, True)
 
 
+@pytest.mark.slow
 def test_the_kernel_plays_the_same_knot_game():
     outcomes = collections.Counter()
     for seed in range(150):
@@ -65,7 +69,7 @@ def test_the_kernel_plays_the_same_knot_game():
         for knot in ks.Knot(cards, ordered), ks.Knot(cards, most), ks.Knot(fewer, most):
             if (answer := valid(position, knot, 1000)) is not None:
                 with eager_ladder():
-                    verdict = shared_search().decide_knot(position, knot, ks.Limits()).verdict
+                    verdict = exact.decide_knot(position, knot, ks.Limits()).verdict
                 assert (verdict is ks.Verdict.UNWINNABLE) == answer, (knot, position)
                 outcomes[answer] += 1
     assert min(outcomes[True], outcomes[False]) > 15

@@ -9,7 +9,10 @@ import enum
 import inspect
 import io
 import json
+import os
+import tempfile
 from pathlib import Path
+from unittest import mock
 
 import klondike_solver as ks
 from klondike_solver.cli.main import klondike, run
@@ -26,6 +29,20 @@ JSON_COMMANDS = [
     "stats --seeds 1..5",
     "generate --count 1",
     "bench --seeds 1..5",
+    "solve --seed 15",
+    "solve --seed 2 --best-score",
+    "solve --seed 20 --draw 1 --scoring vegas --best-score",
+    "hint --seed 15",
+    "review --seed 15 --moves draw",
+    "explain --seed 15",
+    "explain --seed 3 --passes 1",
+    "check proof.json",
+    "grade --seed 2",
+    "coach",
+    "coach --seed 2",
+    "coach --seed 15 --undo",
+    "stats --seeds 1..3 --draw 1 --measure length --measure home --measure difficulty",
+    "generate --count 1 --par",
 ]
 
 
@@ -77,7 +94,8 @@ def library_facts():
 
 
 def flag_facts():
-    for name, command in klondike.commands.items():
+    for name in klondike.list_commands(None):
+        command = klondike.get_command(None, name)
         for option in command.params:
             kind = "flag" if getattr(option, "is_flag", False) else "value"
             for flag in option.opts + option.secondary_opts:
@@ -96,11 +114,25 @@ def key_paths(value, path=""):
         yield f"{path} as {type(value).__name__}"
 
 
+def json_text(command):
+    """What a command writes when its input is empty."""
+    with (
+        mock.patch("sys.stdin", io.TextIOWrapper(io.BytesIO(), "utf-8")),
+        contextlib.redirect_stdout(io.StringIO()) as out,
+    ):
+        run([*command.split(), "--json"])
+    return out.getvalue()
+
+
 def json_facts():
-    for command in JSON_COMMANDS:
-        with contextlib.redirect_stdout(io.StringIO()) as out:
-            run([*command.split(), "--json"])
-        yield from (f"{command} writes {path}" for path in key_paths(json.loads(out.getvalue())))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        contextlib.chdir(folder),
+        mock.patch.dict(os.environ, KLONDIKE_DATA_DIR=folder),
+    ):
+        Path("proof.json").write_text(json_text("explain --seed 15"))
+        answers = {command: json.loads(json_text(command)) for command in JSON_COMMANDS}
+    return [f"{name} writes {path}" for name in answers for path in key_paths(answers[name])]
 
 
 def facts():

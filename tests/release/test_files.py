@@ -1,4 +1,4 @@
-"""The files in ``files/`` were written by the released commit, 2a1a437. Never rewrite them."""
+"""The files directly in ``files/`` were written by release 2a1a437. Never rewrite them."""
 
 import shutil
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.cli.play.saves import Saves
+from klondike_solver.app.saves import Saves
 
 FILES = Path(__file__).with_name("files")
 
@@ -34,7 +34,7 @@ def test_a_printed_hint(klondike):
 
 def test_a_saved_game_and_mode(tmp_path, monkeypatch):
     monkeypatch.setenv("KLONDIKE_DATA_DIR", str(shutil.copytree(FILES, tmp_path / "data")))
-    game, mode, *_ = Saves().opening(None, {})
+    game, mode = Saves().game(), Saves().mode()
     assert game.start == ks.deal(24, ks.Rules(1, 2), shuffle="pysol")
     assert (game.seed, game.shuffle, game.position.score) == (24, "pysol", 45)
     assert (len(game.moves), len(game.undone)) == (12, 2)

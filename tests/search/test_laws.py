@@ -2,11 +2,13 @@
 
 import dataclasses
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import klondike_solver as ks
-from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins, shared_search
+from klondike_solver.engine import exact
+from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins, with_settings
 from tests.long_run import check_verdict
 from tests.positions import midgame, tight_pair, under, with_cards_mapped
 
@@ -14,6 +16,7 @@ seeds = st.integers(0, 2**32 - 1)
 positions = seeds.map(midgame) | seeds.map(lambda s: tight_pair(s, kernel_says_winnable, 14, 24)[0])
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(seeds)
 def test_brute_force_agrees(seed):
@@ -32,12 +35,14 @@ def test_swapping_suits_or_colours_keeps_the_verdict(position, suits):
     assert kernel_wins(swapped) == kernel_wins(position)
 
 
+@pytest.mark.slow
 @given(positions, st.permutations(range(7)))
 def test_reordering_the_columns_keeps_the_verdict(position, order):
     reordered = dataclasses.replace(position, columns=[position.columns[i] for i in order])
     assert kernel_wins(reordered) == kernel_wins(position)
 
 
+@pytest.mark.slow
 @given(positions)
 def test_an_easier_rule_never_loses_a_win(position):
     assume(kernel_wins(position))
@@ -59,17 +64,20 @@ def test_every_position_along_a_solution_is_winnable(position):
     assert position.is_won
 
 
+@pytest.mark.slow
 @given(positions)
 def test_no_move_from_a_lost_position_leads_to_a_win(position):
     assume(not kernel_wins(position))
     assert not any(kernel_wins(position.play(move)) for move in position.legal_moves())
 
 
+@pytest.mark.slow
 @given(positions, st.integers(1, 3))
 def test_the_restart_seed_and_the_ladder_never_change_a_verdict(position, seed):
     expected = kernel_wins(position)
-    assert kernel_wins(position, shared_search(seed=seed)) == expected
-    with eager_ladder((18, 9)):
+    with with_settings(seed=seed):
+        assert kernel_wins(position) == expected
+    with eager_ladder(18):
         assert kernel_wins(position) == expected
 
 
@@ -77,8 +85,8 @@ def test_a_table_so_small_that_it_forgets_never_changes_a_verdict():
     forgot = 0
     for seed in range(1, 41):
         position = ks.deal(seed, ks.Rules(draw=1, passes=1))
-        roomy = shared_search().decide(position, ks.Limits())
-        cramped = shared_search(memory=1).decide(position, ks.Limits())
+        roomy = exact.decide(position, ks.Limits())
+        cramped = exact.decide(position, ks.Limits(memory=1))
         assert cramped.verdict in (roomy.verdict, ks.Verdict.UNKNOWN)
         forgot += cramped.verdict is roomy.verdict and cramped.nodes != roomy.nodes
     assert forgot

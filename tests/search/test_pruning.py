@@ -3,19 +3,17 @@
 A win needs no referee, as it is replayed. A loss is confirmed by brute force or by lonelybot.
 """
 
-import numba
-import numpy as np
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.search.kernel.board.free_cards import with_cards_freed
-from klondike_solver.search.kernel.board.state import read_layout
-from klondike_solver.search.kernel.board.steps import add_steps
-from klondike_solver.search.kernel.exact.table import LOST
-from klondike_solver.search.kernel.runtime.jit import OPTIONS
-from klondike_solver.search.packing import pack_positions, set_of
+from klondike_solver.engine import exact
+from klondike_solver.kernel.board.bits import bit_of
+from klondike_solver.kernel.board.forced import with_cards_freed
+from klondike_solver.kernel.board.state import read_layout
+from klondike_solver.kernel.board.steps import add_steps
+from klondike_solver.kernel.exact.table import LOST
 from tests import brute_force
-from tests.judging import eager_ladder, kernel_wins, shared_search
+from tests.judging import eager_ladder, kernel_memory, kernel_wins, with_settings
 from tests.positions import typed
 
 WON_ONLY_BECAUSE = {
@@ -189,6 +187,13 @@ DEALS_WON_ONLY_BECAUSE = {
 }
 
 
+@pytest.fixture(autouse=True)
+def _long_first_run():
+    """A restart could stumble on another win, and hide the fault that a position is here for."""
+    with with_settings(is_patient=True):
+        yield
+
+
 @pytest.mark.parametrize("guard", WON_ONLY_BECAUSE)
 def test_wins(guard):
     assert kernel_wins(typed(WON_ONLY_BECAUSE[guard]))
@@ -196,6 +201,7 @@ def test_wins(guard):
         assert kernel_wins(typed(WON_ONLY_BECAUSE[guard]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("guard", LOST_ONLY_BECAUSE)
 def test_losses(guard):
     position = typed(LOST_ONLY_BECAUSE[guard])
@@ -213,41 +219,42 @@ def test_a_card_going_home_holds_its_slot_while_its_support_comes_down():
 
 
 def test_no_member_of_an_open_circle_is_in_the_table():
-    exact, waiting = shared_search(), 0
+    waiting = 0
     for nodes in range(140, 160):
         exact.decide(ks.deal(160, ks.Rules(draw=1)), ks.Limits(max_nodes=nodes))
-        work = exact._work
-        search, table = work.search[0], work.table[0]
-        entries = np.asarray(work.arena)[table.start : table.start + table.capacity]
-        lost = set(entries["key"][entries["fact"] & LOST != 0])
+        work = kernel_memory().exact
+        search, table = work.search, work.table
+        entries = work.arena[table.start : table.start + table.capacity]
+        lost = {each.key for each in entries if each.fact & LOST}
         assert not lost & set(work.members[: search.member_count])
         waiting += search.member_count > search.depth + 1
     assert waiting
 
 
 def test_a_step_that_may_stay_in_its_circle_never_sleeps():
-    exact, asleep = shared_search(), 0
+    asleep = 0
     for nodes in range(20, 100):
         exact.decide(ks.deal(160, ks.Rules(draw=1)), ks.Limits(max_nodes=nodes))
-        search = exact._work.search[0]
-        frame = exact._work.frames[search.depth]
-        if frame.nodes_at_entry == exact._work.rungs[search.rung].nodes:  # so none has been tried
+        search = kernel_memory().exact.search
+        frame = kernel_memory().exact.frames[search.depth]
+        if (
+            frame.nodes_at_entry == kernel_memory().exact.rungs[search.rung].nodes
+        ):  # so none has been tried
             assert not frame.tried & frame.loose
             asleep |= frame.tried
     assert asleep
 
 
 def test_a_columns_last_card_does_not_wait_if_it_is_free():
-    @numba.njit(**OPTIONS)
-    def step_count(work, layouts, free):
-        stacking = work.stacking[0]
-        state = read_layout(layouts[0], stacking)
+    def step_count(free):
+        stacking = work.stacking
+        state = read_layout(work.layout, stacking)
         state, reserve = with_cards_freed(state, stacking, free, state.stock), state.stock
         return add_steps(state, stacking, reserve, False, 0, work.steps, 0, work.waiting)
 
     position = typed(
         "stock: JS / foundations: KC QD 8H TS / 1: 9H KH KS JH QS | QH / 2: TH / 3: KD"
     )
-    work, layouts = shared_search()._work, pack_positions([position])
-    free = set_of([ks.Card(10, "H"), ks.Card(10, "D")])
-    assert step_count(work, layouts, free) == step_count(work, layouts, 0) + 1
+    exact.decide(position, ks.Limits())
+    work, free = kernel_memory().exact, sum(1 << bit_of(ks.Card(10, suit)) for suit in "HD")
+    assert step_count(free) == step_count(0) + 1

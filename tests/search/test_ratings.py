@@ -1,32 +1,34 @@
 import itertools
 import random
-from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.game.view import players_view
-from klondike_solver.search.fair.driver import FairSearch
-from klondike_solver.search.fair.elimination import standings
-from klondike_solver.search.fair.layouts import guesses
-from klondike_solver.search.limits import Clock
-from tests.positions import typed
+from klondike_solver.engine.fair import guesses, rated_options
+from klondike_solver.engine.limits import Clock
+from klondike_solver.game.game import players_view
+from klondike_solver.kernel.fair import layouts, trials
+from tests.positions import typed, under
 
 NO_CLOCK = Clock(ks.Limits())
 
 
 def ranked(means, noise, seed=0):
     """The rivals with these true means from the best down, and how many rounds each one got."""
-    generator, rounds = random.Random(seed), Counter()
-
-    def result_of(rival, number):
-        assert number == rounds[rival]
-        rounds[rival] += 1
-        return means[rival] + generator.gauss(0, noise)
-
-    found = standings(range(len(means)), range(300), result_of, first_check=4)
-    assert [each.rating for each in found] == sorted((each.rating for each in found), reverse=True)
-    return [each.rival for each in found], [rounds[rival] for rival in range(len(means))]
+    generator, trial = random.Random(seed), trials.Trial(rival_count=len(means))
+    rivals = trial.rivals[: len(means)]
+    layouts.begin_rounds(trial.rounds, unseen=(1 << 16) - 1)
+    for number, rival in enumerate(rivals):
+        rival.is_left, rival.redeals = True, number
+    trials.begin_trial(trial, trials.FOR_A_WIN, 0)
+    for memo, mean in zip(trial.memos, means, strict=False):  # as if it had all been worked out
+        memo.results[:300] = [mean + generator.gauss(0, noise) for _ in range(300)]
+        memo.costs[:300], memo.rounds = [1] * 300, 300
+    assert trials.try_on(trial, None, None, budget=1000, most=400)
+    trials.settle_ratings(trial)
+    order = sorted(range(len(means)), key=lambda number: -rivals[number].rating)
+    return order, [each.rounds for each in rivals]
 
 
 def test_elimination_spends_its_rounds_on_the_close_rivals():
@@ -59,22 +61,19 @@ def test_an_even_chance_is_rated_as_one(draw):
     view = typed(
         f"draw: {draw} / worry-back: no / foundations: KC KD 8H KS / 1: ?? ?? | 9H / 2: QH / 3: KH"
     )
-    (only,) = FairSearch().rated_options(view, 100_000, NO_CLOCK)
+    (only,), _ = rated_options(view, 100_000, NO_CLOCK)
     assert only.rating == pytest.approx(0.5, abs=0.1)
     assert only.margin == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [ks.Rules(1), ks.Rules(3), ks.Rules(3, 3)], ids=str)
 @pytest.mark.parametrize("seed", [2, 3])
 def test_what_was_asked_before_changes_neither_an_answer_nor_its_cost(seed, rules):
-    def answer(search, view, budget):
-        rated = search.rated_options(view, budget, NO_CLOCK)
-        return [(each.option.steps, each.rating, each.margin) for each in rated]
-
     view = players_view(ks.deal(seed, rules))
-    fresh, used = FairSearch(), FairSearch()
-    answer(used, players_view(ks.deal(seed, ks.Rules(rules.draw, worry_back=False))), 90_000)
-    answer(used, view, 30_000)
-    used.nodes = 0
-    assert answer(used, view, 100_000) == answer(fresh, view, 100_000)
-    assert used.nodes == fresh.nodes > 1000
+    with ThreadPoolExecutor(1) as thread:
+        fresh = thread.submit(rated_options, view, 100_000, NO_CLOCK).result()
+    rated_options(under(view, worry_back=False), 90_000, NO_CLOCK)
+    rated_options(view, 30_000, NO_CLOCK)
+    assert rated_options(view, 100_000, NO_CLOCK) == fresh
+    assert fresh[1] > 1000

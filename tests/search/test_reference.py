@@ -7,7 +7,9 @@ from collections import Counter
 import pytest
 
 import klondike_solver as ks
-from tests.judging import eager_ladder, kernel_wins, shared_search
+from klondike_solver.engine import exact
+from tests.judging import eager_ladder, kernel_wins
+from tests.positions import under
 from tests.support import ROOT, reference
 
 
@@ -30,11 +32,13 @@ def position_in(row, **rules):
         ("reported-deals.csv", 1, {}),
     ],
 )
+@pytest.mark.slow
 def test_positions(name, every, rules):
     for row in reference(name)[::every]:
         assert kernel_wins(position_in(row, **rules)) == (row["verdict"] == "winnable"), row
 
 
+@pytest.mark.slow
 def test_a_study_gives_lonelybots_verdict_on_every_deal(tmp_path):
     ks.win_rates(seeds="1..2000", out=tmp_path / "out.csv")
     with open(tmp_path / "out.csv", newline="") as file:
@@ -45,6 +49,7 @@ def test_a_study_gives_lonelybots_verdict_on_every_deal(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_tight_positions_under_mixed_rules():
     """These have many more cards in play than our own brute force can finish."""
     rows = [*map(json.loads, (ROOT / "data" / "positions.jsonl").read_text().splitlines())]
@@ -54,8 +59,8 @@ def test_tight_positions_under_mixed_rules():
         assert kernel_wins(position) == is_winnable, row
         with eager_ladder():
             assert kernel_wins(position) == is_winnable, row
-            counted = shared_search().decide(position, ks.Limits(), counts_home=True)
+            counted = exact.decide(position, ks.Limits(), counts_home=True)
             assert counted.cards_home == row["most_home"], row
         if not is_winnable:
-            line = ks.best_score(position).moves
+            line = ks.best_score(under(position, scoring="vegas")).moves
             assert sum(position.play(*line).foundations) == row["most_home"], row

@@ -2,15 +2,17 @@
 
 import collections
 import dataclasses
+import itertools
+import random
 
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.search.beam.driver import BeamSearch
-from klondike_solver.search.limits import Clock
+from klondike_solver.engine import beam
+from klondike_solver.engine.limits import Clock
 from tests import brute_force, long_run
 from tests.judging import kernel_says_winnable
-from tests.positions import tight_pair, typed
+from tests.positions import random_moves, tight_pair, typed
 
 THIS_HIGH_ONLY_BECAUSE = {
     "a safe card waits for a child from the stock": (
@@ -50,16 +52,56 @@ THIS_HIGH_ONLY_BECAUSE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("guard", THIS_HIGH_ONLY_BECAUSE)
 def test_the_best_score_survives_the_tightest_bound(guard):
     score, text = THIS_HIGH_ONLY_BECAUSE[guard]
     position = typed(text)
-    assert (
-        BeamSearch(memory=2).sweep_for_points(position, score - 1, 2000, Clock(ks.Limits())).moves
-    )
+    assert beam.sweep_for_points(position, score - 1, 2000, Clock(ks.Limits())).moves
     result = ks.best_score(position)
     assert (result.score, result.optimal) == (score, True)
     assert brute_force.best_winning_score(position, score) == score
+
+
+LOST_AND_THIS_HIGH_ONLY_BECAUSE = {
+    "at the floor, cards come back and earn again": (
+        30,
+        "draw: 1 / score: 5 / foundations: JC QD 9H QS / 1: TH KC KD | QH / 2: KH KS QC | JH",
+    ),
+    "a free redeal costs nothing": (
+        155,
+        "draw: 2 / worry-back: no / score: 130 / waste: QS QC KD TS / foundations: JC QD QH 8S / "
+        "1: KC 9S KH | JS / 3: KS",
+    ),
+    "a line may stop before the next redeal": (
+        75,
+        "draw: 1 / worry-back: no / score: 40 / stock: QH / foundations: KC KD 9H JS / "
+        "1: TH JH KH QS | KS",
+    ),
+}
+
+
+@pytest.mark.parametrize("guard", LOST_AND_THIS_HIGH_ONLY_BECAUSE)
+def test_the_best_score_of_a_lost_game_survives_its_bound(guard):
+    score, text = LOST_AND_THIS_HIGH_ONLY_BECAUSE[guard]
+    result = ks.best_score(typed(text))
+    assert (result.verdict, result.score, result.optimal) == ("unwinnable", score, True)
+    assert brute_force.best_score_anywhere(typed(text)) == score
+
+
+def test_a_lost_game_pays_for_a_redeal_that_earns_more():
+    result = ks.best_score(dataclasses.replace(ks.deal(45), score=600, pass_number=3))
+    assert (result.score, result.optimal, "redeal" in map(str, result.moves)) == (675, True, True)
+
+
+@pytest.mark.parametrize("seed", [19, 21, 29, 88, 121])
+def test_random_play_never_beats_the_best_score_of_a_lost_deal(seed):
+    start, rng = ks.deal(seed), random.Random(seed)
+    best = ks.best_score(start)
+    assert (best.verdict, best.optimal) == ("unwinnable", True)
+    for _ in range(5):
+        game = itertools.accumulate(random_moves(start, rng, 150), ks.Position.play, initial=start)
+        assert max(each.score for each in game) <= best.score
 
 
 def test_at_the_floor_every_card_can_come_back_and_earn_again():
@@ -67,7 +109,10 @@ def test_at_the_floor_every_card_can_come_back_and_earn_again():
     assert (result.score, result.optimal) == (520, True)
 
 
-@pytest.mark.parametrize(("name", "outcome"), [("homes", "lost"), ("scores", "won")])
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "outcome"), [("homes", "lost"), ("scores", "won"), ("lost-scores", "lost")]
+)
 def test_small_positions(name, outcome):
     positions = [
         each for seed in range(25) for each in tight_pair(seed, kernel_says_winnable, 7, 11)
@@ -80,9 +125,10 @@ def test_a_huge_score_is_only_added_to():
     assert ks.best_score(position).score == 10**15 + 745
 
 
+@pytest.mark.slow
 def test_a_time_limit_buys_more_and_a_narrow_search_claims_no_proof():
     position = ks.deal(3, ks.Rules(draw=1))
-    usual = ks.best_score(position, limits=ks.Limits(memory=1))
+    usual = ks.best_score(position)
     longer = ks.best_score(position, limits=ks.Limits(time_limit=600, max_nodes=usual.nodes * 2))
     assert ks.solve(position).score <= usual.score
     assert (usual.optimal, longer.optimal or longer.limit is ks.Limit.NODES) == (False, True)

@@ -6,9 +6,9 @@ Each length is a win that replays, so only its being minimal rests on the search
 import pytest
 
 import klondike_solver as ks
+from klondike_solver.engine import beam
+from klondike_solver.engine.limits import Clock
 from klondike_solver.game.moves import length_of
-from klondike_solver.search.beam.driver import BeamSearch
-from klondike_solver.search.limits import Clock
 from tests.positions import typed
 
 THIS_SHORT_ONLY_BECAUSE = {
@@ -52,11 +52,11 @@ THIS_SHORT_ONLY_BECAUSE = {
 @pytest.mark.parametrize("guard", THIS_SHORT_ONLY_BECAUSE)
 def test_the_shortest_win_survives_the_tightest_bound(guard):
     length, text = THIS_SHORT_ONLY_BECAUSE[guard]
-    found = BeamSearch(memory=16).sweep(typed(text), length + 1, 10_000, Clock(ks.Limits()))
-    assert (length_of(found.moves), found.is_exhaustive) == (length, True)
+    found = beam.sweep(typed(text), length + 1, 10_000, Clock(ks.Limits()))
+    assert (length_of(found.moves), found.is_proved) == (length, True)
 
 
 def test_a_deal_that_kills_a_narrow_beam_is_still_shortened():
     position = ks.deal(7000092, ks.Rules(draw=1))
-    assert not BeamSearch(memory=16).sweep(position, 200, 2500, Clock(ks.Limits())).moves
+    assert not beam.sweep(position, 200, 2500, Clock(ks.Limits())).moves
     assert ks.solve(position).length < 0.7 * ks.solve(position, effort="quick").length

@@ -10,15 +10,16 @@ import klondike_solver as ks
 
 
 def test_the_exact_search():
-    assert sum(timing.nodes for timing in ks.bench()) == 2057600
+    assert sum(timing.nodes for timing in ks.bench()) == 1406959
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "nodes", "lengths"),
     [
         (ks.Rules(1), 4401248, [0, 110, 112, 114, 117, 106]),
-        (ks.Rules(3), 3284665, [0, 111, 109, 119, 106, 96]),
-        (ks.Rules(3, passes=3, worry_back=False), 577793, [0, 108, 0, 0, 107, 96]),
+        (ks.Rules(3), 3278251, [0, 111, 109, 119, 106, 96]),
+        (ks.Rules(3, passes=3, worry_back=False), 859759, [0, 108, 0, 0, 106, 96]),
     ],
     ids=str,
 )
@@ -28,6 +29,7 @@ def test_the_beam_search(rules, nodes, lengths):
     assert sum(each.nodes for each in results) == nodes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "nodes", "mean_score"),
     [

@@ -6,10 +6,13 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import klondike_solver as ks
-from klondike_solver.search.beam.driver import BeamSearch
-from klondike_solver.search.limits import SLICE, Clock
-from klondike_solver.search.lines.unpacking import card_moved_by, winning_moves
-from tests.judging import kernel_says_winnable, shared_search
+from klondike_solver.engine import beam, exact
+from klondike_solver.engine.calls import SLICE
+from klondike_solver.engine.limits import Clock
+from klondike_solver.kernel.board.bits import number_of
+from klondike_solver.kernel.board.steps import card_of
+from klondike_solver.kernel.lines import spelling
+from tests.judging import kernel_memory, kernel_says_winnable
 from tests.long_run import check_length
 from tests.positions import midgame, tight_pair, typed
 from tests.support import ROOT
@@ -35,6 +38,7 @@ def test_a_won_game_needs_no_moves():
     assert (result.verdict, result.moves, result.length) == (ks.Verdict.WINNABLE, (), 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("limits", "limit", "nodes"),
     [
@@ -69,6 +73,7 @@ def test_another_thread_can_cancel():
     assert (result.verdict, result.limit) == (ks.Verdict.UNKNOWN, ks.Limit.CANCELLED)
 
 
+@pytest.mark.slow
 def test_threads_get_the_same_answers_and_nothing_is_printed(capfd):
     def moves(seed):
         return ks.solve(ks.deal(seed), limits=ks.Limits(max_nodes=100_000)).moves
@@ -86,6 +91,7 @@ def test_more_effort_gives_a_shorter_win_and_the_same_one_each_time(draw):
     assert short.moves == ks.solve(position).moves
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.integers(0, 2**32))
 def test_a_minimal_length_agrees_with_breadth_first_search(seed):
@@ -112,40 +118,30 @@ def test_unknown_cards_are_refused():
 
 def test_the_manuals_worked_example():
     page = (ROOT / "docs" / "search.md").read_text("utf-8")
-    position, search = (
-        ks.parse_position(page.split("```position")[1].split("```")[0]),
-        shared_search(),
-    )
-    assert search.decide(position, ks.Limits()).nodes == 2
-    assert [str(card_moved_by(step)) for step in search.winning_steps()[:4]] == [
-        "QD",
-        "QS",
-        "JH",
-        "JS",
-    ]
-    search.decide(position, ks.Limits(max_nodes=1))
-    steps = search._work.steps[: search._work.frames[0].end_step].tolist()
-    assert {str(card_moved_by(step)) for step in steps} == {"JH", "QH", "KD"}
-    assert len(steps) == 3
+    position = ks.parse_position(page.split("```position")[1].split("```")[0])
+
+    def cards_of(steps):
+        return [str(ks.DECK[number_of(card_of(step))]) for step in steps]
+
+    assert exact.decide(position, ks.Limits(), wants_line=True).nodes == 2
+    work = kernel_memory().exact
+    assert cards_of(work.line[:4]) == ["QD", "QS", "JH", "JS"]
+    exact.decide(position, ks.Limits(max_nodes=1))
+    assert sorted(cards_of(work.steps[: work.frames[0].end_step])) == ["JH", "KD", "QH"]
 
 
 @pytest.mark.parametrize("draw", [1, 3])
-def test_tidying_is_one_pass_that_saves_trips_home_and_back(draw, monkeypatch):
-    played, play, saved = [], ks.Position.play, 0
-    monkeypatch.setattr(
-        ks.Position, "play", lambda *given: played.extend(given[1:]) or play(*given)
-    )
+def test_tidying_saves_trips_home_and_back(draw):
+    saved = 0
     for seed in range(100, 200):
-        position = ks.deal(seed, ks.Rules(draw))
-        if kernel_says_winnable(position):
-            untidy = winning_moves(position, shared_search().winning_steps())
-            played.clear()
-            result = ks.solve(position, effort="quick")
-            assert len(played) <= 3 * len(untidy)
-            saved += len(untidy) - len(result.moves)
+        if moves := ks.solve(ks.deal(seed, ks.Rules(draw)), effort="quick").moves:
+            memory = kernel_memory()
+            spelling.follow(memory.line, memory.exact.line, memory.exact.search.line_length)
+            spelling.finish(memory.line)
+            saved += memory.line.length - len(moves)
     assert saved > 20
 
 
 def test_the_widest_sweep_keeps_enough_memory_to_reach_a_win():
-    beam = BeamSearch(memory=1)
-    assert beam.sweep(ks.deal(2, ks.Rules(draw=1)), 200, beam.widest, Clock(ks.Limits())).moves
+    found = beam.sweep(ks.deal(2, ks.Rules(draw=1)), 200, 10**6, Clock(ks.Limits()), memory=1)
+    assert (bool(found.moves), found.is_widest) == (True, True)

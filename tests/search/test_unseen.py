@@ -6,10 +6,11 @@ from collections import deque
 import pytest
 
 import klondike_solver as ks
+from klondike_solver.engine import exact
 from klondike_solver.game.cards import UNKNOWN
-from klondike_solver.game.view import filled_in
+from klondike_solver.game.game import filled_in
 from tests import brute_force
-from tests.judging import eager_ladder, shared_search
+from tests.judging import eager_ladder
 from tests.positions import small_position, typed, with_cards_mapped
 
 
@@ -29,7 +30,7 @@ def can_show_one(view):
 
 
 def kernel_shows_one(view):
-    return shared_search().decide_turning(view, ks.Limits()).verdict is ks.Verdict.WINNABLE
+    return exact.decide_turning(view, ks.Limits()).verdict is ks.Verdict.WINNABLE
 
 
 def small_view(seed):
@@ -40,6 +41,7 @@ def small_view(seed):
     return with_cards_mapped(position, lambda card: UNKNOWN if card in hidden else card)
 
 
+@pytest.mark.slow
 def test_it_agrees_with_brute_force():
     answers = {
         view: can_show_one(view) for view in map(small_view, range(900)) if view.unknown_cards
@@ -72,5 +74,5 @@ def test_a_count_of_cards_home_stops_at_any_node_limit():
     """Raising the target takes a node of its own, which can step over the limit."""
     deal = ks.deal(22, ks.Rules(1, scoring="vegas"))
     for limit in range(1, 120):
-        decision = shared_search().decide(deal, ks.Limits(max_nodes=limit), counts_home=True)
+        decision = exact.decide(deal, ks.Limits(max_nodes=limit), counts_home=True)
         assert decision.nodes <= limit + 1

@@ -5,8 +5,7 @@ import sys
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.search.exact.driver import ExactSearch
-from klondike_solver.search.kernel.runtime.cache import cache_directory
+from klondike_solver.engine import beam, calls, exact
 from tests.support import KLONDIKE, output_of, start
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs ulimit -v and fork")
@@ -35,15 +34,43 @@ def limited(kibibytes, *arguments):
 
 
 @linux_only
-@pytest.mark.parametrize("kibibytes", [150_000, 330_000, 400_000])
-def test_too_little_memory_gets_one_line_and_spares_the_cache(kibibytes):
+@pytest.mark.parametrize(
+    ("kibibytes", "memory", "cause"),
+    [(150_000, 64, "to load the search"), (1_500_000, 2000, "cannot provide 2000 MiB")],
+)
+def test_too_little_memory_gets_one_line_and_spares_the_cache(kibibytes, memory, cause):
+    file = calls.library().file
+    out, err, status = limited(kibibytes, "solve", "--seed", 2, "--memory", memory)
+    assert (out, status, err.count("\n"), cause in err) == ("", 2, 1, True), err
+    assert file.exists()
+
+
+@pytest.mark.slow
+@linux_only
+def test_no_limit_on_memory_makes_a_first_run_abort(tmp_path, monkeypatch):
     ks.solve(ks.deal(2))
-    files = set(cache_directory().glob("*.code"))
-    out, err, status = limited(kibibytes, "solve", "--seed", 2)
-    assert "Winnable" in out or (status, err.count("\n"), "memory" in err) == (2, 1, True), err
-    assert files <= set(cache_directory().iterdir())
+    monkeypatch.setenv("KLONDIKE_CACHE_DIR", str(tmp_path))
+    statuses = []
+    for kibibytes in range(200_000, 400_001, 25_000):
+        _, err, status = limited(kibibytes, "solve", "--seed", 2)
+        assert status == 0 or "memory" in err.splitlines()[-1], err
+        statuses.append(status)
+    assert (statuses[0], statuses[-1], statuses) == (2, 0, sorted(statuses, reverse=True))
 
 
+def test_windows_is_not_told_to_use_ulimit(klondike, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError
+
+    ks.decide(ks.deal(2))
+    monkeypatch.setattr(
+        "klondike_solver.system.process.sys", type("sys", (), {"platform": "win32"})
+    )
+    monkeypatch.setattr("mmap.mmap", refuse)
+    assert "close other programs" in klondike("solve", "--seed", 2, "--memory", 777).error
+
+
+@pytest.mark.slow
 @linux_only
 def test_only_as_many_jobs_start_as_there_is_memory_for():
     ks.solve(ks.deal(2), effort="quick")
@@ -51,19 +78,25 @@ def test_only_as_many_jobs_start_as_there_is_memory_for():
     assert (status, "Draw 3" in out, "of 64 jobs" in err) == (0, True, True), err
 
 
+@pytest.mark.slow
 @linux_only
-@pytest.mark.parametrize("moment", ["numpy", "numba", "numba.core.registry"])
+@pytest.mark.parametrize("moment", ["klondike_solver.game", "llvmlite", "llvmlite.binding.ffi"])
 def test_a_fork_during_another_threads_first_solve(moment):
     assert output_of([sys.executable, "-W", "ignore", "-c", FORKING, moment])[0] == "winnable\n"
 
 
 @pytest.mark.parametrize(
     "command",
-    ["solve --seed 2", "hint --seed 2", "generate --seeds 2", "stats --verify --seeds 2 --draw 3"],
+    [
+        "solve --seed 2",
+        "hint --seed 2",
+        "generate --seeds 2",
+        "stats --verify --seeds 2 --draw 3",
+    ],
 )
 def test_a_win_that_does_not_replay_is_our_bug(klondike, monkeypatch, command):
-    steps = ExactSearch.winning_steps
-    monkeypatch.setattr(ExactSearch, "winning_steps", lambda self: steps(self)[::-1])
+    for module in exact, beam:
+        monkeypatch.setattr(module, "line_in", lambda numbers: calls.line_in(numbers)[:-1])
     status, out, err = klondike(*command.split())
     assert (status, out, "bug in klondike-solver" in err) == (70, "", True)
     assert ks.format_position(ks.deal(2)) in err

@@ -1,1 +1,1 @@
-"""One module for each command."""
+"""The commands. Each only builds a question from its options, and shows the answer."""

@@ -1,29 +1,24 @@
-"""``klondike batch``."""
+"""The commands for other programs: ``batch`` and ``compile``."""
 
 import logging
+import sys
+import time
 from collections.abc import Iterator
+from logging.handlers import BufferingHandler
 from typing import IO
 
 import click
 
-from klondike_solver.cli import requests
-from klondike_solver.cli.printing import output
-from klondike_solver.cli.printing.answers import Json
-from klondike_solver.deals.positions import format_position
-from klondike_solver.game.errors import InternalError, KlondikeError
+from ...app.requests import answer_to, parse_request
+from ...deals.games import format_position
+from ...deals.parsing.json_text import Json
+from ...engine.calls import library
+from ...engine.limits import Limit
+from ...game.errors import InternalError, KlondikeError
+from ...game.wording import duration
+from .. import options, output
 
 _LONGEST_LINE = 2_000_000
-
-
-class _Notices(logging.Handler):
-    """Collects the library's warnings about one request."""
-
-    def __init__(self) -> None:
-        super().__init__(logging.WARNING)
-        self.messages: list[str] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self.messages.append(record.getMessage())
 
 
 @click.command(short_help="Answer many requests, one line of JSON each.")
@@ -31,24 +26,35 @@ class _Notices(logging.Handler):
 def batch() -> int:
     """Answer requests from standard input until it ends, in order and at once.
 
-    A request is one line of JSON. It has a command (decide, solve, hint, explain, grade, review or
-    replay), a position or a seed, and any of that command's options, spelled with underscores. The
+    A request is one line of JSON. It has a command (decide, solve, hint, explain, grade, review,
+    replay, generate or coach), and any of that command's options, spelled with underscores. The
     answer is the command's JSON, or an error, with the request's id.
 
     \b
     Example:
       echo '{"id": 7, "command": "hint", "seed": 2, "draw": 1}' | klondike batch
     """
-    status, notices, logger = 0, _Notices(), logging.getLogger("klondike_solver")
-    logger.addHandler(notices)
-    try:
-        for line in _lines(click.open_file("-", "rb")):
-            notices.messages = []
-            answer, is_our_bug = _answer(line)
-            output.say_json(answer | ({"notices": notices.messages} if notices.messages else {}))
-            status = output.OUR_BUG if is_our_bug else status
-    finally:
-        logger.removeHandler(notices)
+    status, log, notices = 0, logging.getLogger("klondike_solver"), BufferingHandler(sys.maxsize)
+    notices.setLevel(logging.WARNING)
+    log.addHandler(notices)
+    click.get_current_context().call_on_close(lambda: log.removeHandler(notices))
+    for line in _lines(sys.stdin.buffer):
+        answer: Json = {"id": None}
+        try:
+            if line is None:
+                raise KlondikeError("the line is over 2 MB, which is far too long")
+            answer["id"] = (request := parse_request(line)).get("id")
+            answer |= answer_to(request)
+        except KlondikeError as error:
+            answer["error"] = str(error)
+        except InternalError as error:
+            answer |= {"error": str(error), "position": format_position(error.position)}
+            status = output.OUR_BUG
+        if messages := [each.getMessage() for each in notices.buffer]:
+            answer["notices"], notices.buffer = messages, []
+        output.say_json(answer)
+        if answer.get("limit") is Limit.CANCELLED:
+            raise KeyboardInterrupt
     return status
 
 
@@ -63,16 +69,26 @@ def _lines(stream: IO[bytes]) -> Iterator[bytes | None]:
             yield line
 
 
-def _answer(line: bytes | None) -> tuple[Json, bool]:
-    """The answer, and whether it reports a bug of ours."""
-    label: Json = {"id": None}
-    try:
-        if line is None:
-            raise KlondikeError("the line is over 2 MB, which is far too long")
-        request = requests.parse_request(line)
-        label["id"] = request.get("id")
-        return label | requests.answer(request), False
-    except (KlondikeError, click.UsageError) as error:
-        return label | {"error": str(error)}, False
-    except InternalError as error:
-        return label | {"error": str(error), "position": format_position(error.position)}, True
+@click.command(short_help="Compile every search now.")
+@options.json_as()
+def compile(as_json: bool) -> None:
+    """Compile every search now, so that no later command waits a second for that.
+
+    The machine code is kept in KLONDIKE_CACHE_DIR, or else in your cache folder. From then on that
+    folder is only read.
+
+    \b
+    Example:
+      KLONDIKE_CACHE_DIR=/opt/klondike klondike compile
+    """
+    start = time.perf_counter()
+    directory, seconds = library().file.parent, time.perf_counter() - start
+    if not library().is_kept:
+        raise KlondikeError(
+            f"the compiled searches cannot be kept in {directory.parent}; "
+            "set KLONDIKE_CACHE_DIR to a folder that can be written"
+        )
+    if as_json:
+        output.say_json({"directory": directory, "seconds": seconds})
+    else:
+        output.say(f"Every search is ready, after {duration(seconds)}, in {directory}")

@@ -1,34 +1,40 @@
-"""``klondike coach``."""
+"""``klondike coach``: turns and replies, for a person or a program, until either of them ends."""
 
 import contextlib
+import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
-from klondike_solver.analysis.coach.coach import Coach
-from klondike_solver.cli import options
-from klondike_solver.cli.coach.conversation import Conversation
-from klondike_solver.cli.coach.saves import SessionFile, newest_session
-from klondike_solver.cli.game_input import is_game_named, read_game
-from klondike_solver.cli.printing import output
-from klondike_solver.deals.files.paths import name_of
-from klondike_solver.game.errors import KlondikeError, PositionError
-from klondike_solver.game.rules import RuleOptions, Rules
-from klondike_solver.search.limits import Limits
+from ...analysis.coach import Coach
+from ...app.coach import CoachQuestion, cards_wanted, coach_for
+from ...app.saves import SessionFile, newest_session
+from ...deals.parsing.lines import source_line
+from ...engine.limits import Limits
+from ...game.errors import KlondikeError, PositionError
+from ...game.rules import Rules
+from ...system.files import name_of
+from .. import options, output, showing
+from ..options import NamedGame, flag
+
+_HELP = """\
+Type the cards that I ask for, like 7H, 10s or Q♦. Or type one of these:
+  ?          in place of a covered card of the waste that you cannot see
+  draw 5H:3  your moves in this turn, if not mine, as far as the first new card
+             (5H:3 puts the 5♥ on column 3; AS:F sends the A♠ to its foundation)
+  back       take back the last cards or moves that you typed
+  fix 7H 7D  what you typed as 7♥, however long ago, is really the 7♦
+  board      show this turn again
+  quit       stop for now; klondike coach --resume carries on"""
 
 
 @click.command(short_help="Talk you through the game in front of you.")
-@options.position_arguments
-@click.option(
-    "--undo", is_flag=True, help="Your game can undo, so win whenever the deal can be won."
-)
-@click.option("--resume", is_flag=True, help="Carry on the last session, or the one in FILE.")
-@options.limit_options
-@click.option("--json", "as_json", is_flag=True, help="Write each turn as a line of JSON.")
-def coach(
-    rules: RuleOptions, undo: bool, resume: bool, limits: Limits, as_json: bool, **position: Any
-) -> int:
+@options.position_options
+@flag("--undo", "Your game can undo, so win whenever the deal can be won.")
+@flag("--resume", "Carry on the last session, or the one in FILE.")
+@options.limit_options()
+@options.json_as("Write each turn as a line of JSON.")
+def coach(game: NamedGame, undo: bool, resume: bool, limits: Limits, as_json: bool) -> int:
     """Say what to play in another program's game, and ask for each card that turns over.
 
     With no position, it starts by asking for the seven face-up cards. The session is saved after
@@ -40,52 +46,57 @@ def coach(
       klondike coach --undo 5H 8S 10S 9H 10H 8C 2D
       klondike coach --resume
     """
-    if "-" in (*position["file"], position["moves_file"]):
+    if "-" in (*game.file, game.moves_file):
         raise click.UsageError("the coach reads your replies from standard input, so give a file")
-    if resume:
-        path = _session_to_resume(rules, position)
-        guide, file = Coach.load(path, undo=undo, limits=limits), SessionFile(path)
-    else:
-        guide, file = _new_coach(rules, position, undo, limits), SessionFile()
-    with contextlib.ExitStack() as stack:
-        stack.enter_context(file.locked())
-        if not as_json:
-            stack.callback(_say_where, file)
-            greeting = "Welcome back. " if resume else ""
-            output.say(f"{greeting}Rules: {guide.start.rules}. Type help at any time.")
-        if resume or is_game_named(position):
-            file.save(guide)
-        Conversation(guide, file.save, as_json).run(is_resumed=resume)
-        if guide.turn.outcome == "won" or guide.turn.lost_from in ("deal", "start"):
-            file.finish()
+    if resume and (game.rules or game.file[1:] or game._replace(file=()).is_given):
+        raise click.UsageError("a session has its own position and rules, so give neither")
+    path = (Path(*game.file) if game.file else newest_session()) if resume else None
+    guide = Coach.load(path, undo=undo, limits=limits) if path else _new_coach(game, undo, limits)
+    with (file := SessionFile(path)).locked():
+        try:
+            if not as_json:
+                greeting = "Welcome back. " * resume
+                output.say(f"{greeting}Rules: {guide.start.rules}. Type help at any time.")
+            if resume or game.is_given:
+                file.save(guide)
+            showing.show(CoachQuestion(guide, is_repeat=resume).answer(), as_json)
+            _converse(guide, file, as_json)
+            if guide.turn.outcome == "won" or guide.turn.lost_from in ("deal", "start"):
+                file.finish()
+        finally:
+            if file.is_saved and not as_json:
+                output.note(f"\nThe session is saved in {name_of(file.path)}")
     return output.LEFT_UNKNOWN if guide.turn.limit else 0
 
 
-def _session_to_resume(rules: RuleOptions, position: dict[str, Any]) -> Path:
-    files = position["file"]
-    if rules or files[1:] or is_game_named(position | {"file": ()}):
-        raise click.UsageError(
-            "a session has its own position and rules, so --resume takes neither"
-        )
-    return Path(files[0]) if files else newest_session()
-
-
-def _new_coach(rules: RuleOptions, position: dict[str, Any], undo: bool, limits: Limits) -> Coach:
-    if not is_game_named(position):
-        return Coach(Rules(**rules), undo=undo, limits=limits)
+def _new_coach(game: NamedGame, undo: bool, limits: Limits) -> Coach:
+    if not game.is_given:
+        return Coach(Rules(**game.rules), undo=undo, limits=limits)
     try:
-        game = read_game(rules=rules, **position)
+        return coach_for(game.read(), undo, limits)
     except PositionError:
         with contextlib.suppress(KlondikeError):
-            Coach.load(name := " ".join(position["file"]))
+            Coach.load(name := " ".join(game.file))
             raise click.UsageError(f"{name_of(name)} is a coaching session; add --resume") from None
         raise
-    guide = Coach(game.start, undo=undo, limits=limits)
-    if game.moves:
-        guide.played(game.moves)
-    return guide
 
 
-def _say_where(file: SessionFile) -> None:
-    if file.is_saved:
-        output.note(f"\nThe session is saved in {name_of(file.path)}")
+def _converse(guide: Coach, file: SessionFile, as_json: bool) -> None:
+    """At a terminal, a slip can be put right even after the end."""
+    while guide.turn.ask or (guide.turn.outcome and sys.stdin.isatty() and not as_json):
+        if not as_json:
+            last = "Press Enter to finish, or type help to put a slip right."
+            output.say(click.style(cards_wanted(guide) if guide.turn.ask else last, bold=True))
+            click.echo("> " * sys.stdin.isatty(), nl=False)
+        line = sys.stdin.buffer.readline().decode(sys.stdin.encoding, "replace")
+        word = (reply := source_line(0, line).text).lower()
+        if not line or word in ("quit", "exit") or not (word or guide.turn.ask):
+            return
+        if word in ("help", "h", "") and not as_json:
+            output.say(_HELP)
+        elif word == "board" and not as_json:
+            showing.show(CoachQuestion(guide, is_repeat=True).answer(), as_json)
+        else:
+            if "error" not in (answer := CoachQuestion(guide, reply).answer()).fields:
+                file.save(guide)
+            showing.show(answer, as_json)

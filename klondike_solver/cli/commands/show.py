@@ -2,28 +2,33 @@
 
 import click
 
-from klondike_solver.cli import options
-from klondike_solver.cli.printing import answers, board, output
-from klondike_solver.deals.formats.catalogue import WRITERS
-from klondike_solver.deals.positions import format_position
-from klondike_solver.deals.saved_game import SavedGame
-from klondike_solver.game.rules import DEFAULT_RULES
-from klondike_solver.pictures.svg import to_svg
+from ...deals.formats.catalogue import WRITERS
+from ...deals.games import format_position
+from ...game.rules import DEFAULT_RULES
+from ...pictures.svg import to_svg
+from .. import options, output
+from ..options import NamedGame, choice_of, value
+from ..showing import drawn
 
 
 @click.command(short_help="Draw a position, or convert it to another format.")
 @options.position_options
-@click.option(
-    "--format",
-    "name",
-    type=options.choice_of([*WRITERS, "svg"]),
-    help="Write it in this format; svg is a picture.",
-)
-@options.json_option
-def show(game: SavedGame, name: str | None, as_json: bool) -> None:
-    """Draw a position, or write it in a format. The format of a FILE is detected.
+@value("--format", None, "Write it in this format; svg is a picture.", choice_of([*WRITERS, "svg"]))
+@options.json_as()
+def show(game: NamedGame, format: str | None, as_json: bool) -> None:
+    """Draw a position, or write it in a format.
 
-    The position is --seed N, or a FILE (- for standard input).
+    The position is --seed N, or a FILE (- for standard input), whose format is detected: a board
+    of PySol, Solvitaire, sigoden, Klondike-Solver or KSolve, 156 digits, a .kpat save of
+    KPatience, a game that play saved, or cards that you type:
+
+    \b
+      draw: 3
+      stock: ??*23
+      waste: 7H
+      1: 5H
+      2: ?? | 8S
+      3: ?? ?? | 10S     and so on to column 7; ?? is a card that you cannot see
 
     \b
     Examples:
@@ -31,12 +36,12 @@ def show(game: SavedGame, name: str | None, as_json: bool) -> None:
       klondike show --seed 2 --format text > game.txt
       klondike show --seed 2 --format svg > board.svg
     """
-    position = game.position
-    converted = to_svg(position) if name == "svg" else name and format_position(position, name)
+    position = game.read().position
+    text = to_svg(position) if format == "svg" else format and format_position(position, format)
     if as_json:
-        fields = {"position": format_position(position)} | answers.rules_json(position.rules)
-        output.say_json(fields | ({"format": name, "converted": converted} if name else {}))
+        converted = {"format": format, "converted": text} if format else {}
+        output.say_json({"position": format_position(position)} | vars(position.rules) | converted)
     else:
-        output.say(converted.rstrip("\n") if converted else board.board(position))
-    if name not in (None, "text", "svg") and position.rules != DEFAULT_RULES:
-        output.note(f"The {name} format does not record the rules ({position.rules}).")
+        output.say(text.rstrip("\n") if text else drawn(position))
+    if format not in (None, "text", "svg") and position.rules != DEFAULT_RULES:
+        output.note(f"The {format} format does not record the rules ({position.rules}).")

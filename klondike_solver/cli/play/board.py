@@ -13,12 +13,12 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
 
-from klondike_solver.cli.play import faces
-from klondike_solver.cli.play.placement import STOCK, Pile, Placement, Spot
-from klondike_solver.cli.printing.output import as_ascii
-from klondike_solver.game.cards import SUIT_SYMBOLS, Card
-from klondike_solver.game.moves import REDEAL
-from klondike_solver.game.position import Position
+from ...game.cards import SUIT_SYMBOLS, Card
+from ...game.game import STOCK
+from ...game.moves import REDEAL
+from ...game.position import Position
+from ..output import as_ascii
+from .placement import Pile, Placement, Spot
 
 _FELT = Style(color="#cfe8d5", bgcolor="#14532d")
 _PLACE = Style(color="#a7d3b4", bgcolor="#1f6f40")
@@ -29,8 +29,16 @@ _EDGES = "╭╮╰╯─│"
 _OTHER_ROWS = 3  # the status, a message and the commands
 _SELECTED, _HINTED = "#ffe066", "#8ce3f0"
 
+_PICTURES = {  # for large cards
+    "C": "...###... ..#####.. ...###... ###.#.### ######### ###.#.### ....#.... ...###...",
+    "D": "....#.... ...###... ..#####.. .#######. .#######. ..#####.. ...###... ....#....",
+    "H": ".##...##. ####.#### ######### ######### .#######. ..#####.. ...###... ....#....",
+    "S": "....#.... ..#####.. .#######. ######### ######### .##.#.##. ....#.... ...###...",
+}
+_HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 
-class Board(Widget):
+
+class Felt(Widget):
     """The board. Selected and hinted cards are marked by a sign as well as by colour."""
 
     class Clicked(Message):
@@ -41,7 +49,7 @@ class Board(Widget):
             self.spot, self.is_double = spot, is_double
 
     ALLOW_SELECT = False
-    DEFAULT_CSS = "Board { height: 1fr; background: #14532d; }"
+    DEFAULT_CSS = "Felt { height: 1fr; background: #14532d; }"
 
     def __init__(self) -> None:
         super().__init__()
@@ -49,11 +57,8 @@ class Board(Widget):
         self._selected: Collection[Card] = ()
         self.hinted: Collection[Card | Pile] = ()
 
-    def show(
-        self, position: Position, selected: Collection[Card], hinted: Collection[Card | Pile]
-    ) -> None:
-        """Draw a position."""
-        self._position, self._selected, self.hinted = position, selected, hinted
+    def show(self, now: Position, held: Collection[Card], hinted: Collection[Card | Pile]) -> None:
+        self._position, self._selected, self.hinted = now, held, hinted
         self.refresh()
 
     def spots(self) -> Placement | None:
@@ -62,7 +67,6 @@ class Board(Widget):
         return Placement(self._position, size) if self._position else None
 
     def on_click(self, event: events.Click) -> None:
-        """Report what was clicked."""
         if placement := self.spots():
             self.post_message(self.Clicked(placement.spot_at(event.x, event.y), event.chain > 1))
 
@@ -95,18 +99,18 @@ class Board(Widget):
         width, height = spot.region.size
         card, is_hinted = spot.card, spot.card in self.hinted or spot.pile in self.hinted
         if card is None:
-            rows = faces.framed(width, height, [self._prompt(spot.pile)], top="*" * is_hinted)
+            rows = _framed(width, height, [self._prompt(spot.pile)], top="*" * is_hinted)
             return rows, Style(color="black", bgcolor=_HINTED) if is_hinted else _PLACE
         if not card.is_known:
             if is_hinted and spot.pile == STOCK:
-                return faces.framed(width, height, [], "*"), Style(color="#27408b", bgcolor=_HINTED)
-            return faces.framed(width, height, [], "░", top="░" * (width - 2) * is_covered), _BACK
+                return _framed(width, height, [], "*"), Style(color="#27408b", bgcolor=_HINTED)
+            return _framed(width, height, [], "░", top="░" * (width - 2) * is_covered), _BACK
 
         is_selected = card in self._selected
         sign = "<" if is_selected else "*" if is_hinted else ""
         paper = _SELECTED if is_selected else _HINTED if is_hinted else "#ffffff"
         style = Style(color=_INKS[card.suit], bgcolor=paper, bold=True)
-        return faces.face(card, width, height, sign, is_covered), style
+        return _card_face(card, width, height, sign, is_covered), style
 
     def _prompt(self, pile: Pile) -> str:
         if pile == STOCK and self._position:
@@ -118,5 +122,31 @@ class AsciiOnly(LineFilter):
     """Spells everything on the screen in ASCII, cell for cell."""
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        """Replace each other character."""
         return [each._replace(text=as_ascii(each.text, "replace")) for each in segments]
+
+
+def _large_suit(suit: str) -> list[str]:
+    """Two lines of a picture make a row on the screen."""
+    lines = _PICTURES[suit].split()
+    pairs = zip(lines[::2], lines[1::2], strict=True)
+    return ["".join(_HALVES[a + b] for a, b in zip(*pair, strict=True)) for pair in pairs]
+
+
+def _framed(
+    width: int, height: int, middle: list[str], fill: str = " ", top: str = "", bottom: str = ""
+) -> list[str]:
+    """An edge round some centred rows. `top` and `bottom` are written into it."""
+    inside, spare = width - 2, height - 2 - len(middle)
+    rows = [""] * (spare // 2) + middle + [""] * (spare - spare // 2)
+    sides = [f"│{row.center(inside, fill)}│" for row in rows]
+    return [f"╭{top:─<{inside}}╮", *sides, f"╰{bottom:─>{inside}}╯"]
+
+
+def _card_face(card: Card, width: int, height: int, sign: str, is_covered: bool) -> list[str]:
+    """A face-up card. A `sign` in its top edge marks it."""
+    symbol, large = SUIT_SYMBOLS[card.suit], _large_suit(card.suit)
+    has_room = width - 2 >= len(large[0]) and height - 2 >= len(large)
+    middle = [] if is_covered or height < 3 else large if has_room else [symbol]
+    name = card.symbol if width < 9 else f"{card.symbol[:-1]} {symbol} "
+    top = f"{name:─<{width - 3}}{sign or symbol}"
+    return _framed(width, height, middle, top=top, bottom=card.symbol)

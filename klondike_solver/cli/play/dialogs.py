@@ -2,9 +2,8 @@
 
 import string
 from collections.abc import Iterator
-from typing import Any, ClassVar, NamedTuple, cast
+from typing import Any, ClassVar, NamedTuple
 
-import click
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -12,15 +11,15 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Button, Label, Static
 
-from klondike_solver.analysis.grades import Difficulty
-from klondike_solver.cli.game_input import seeded_game
-from klondike_solver.cli.play.saves import Mode
-from klondike_solver.cli.play.sitting import Sitting
-from klondike_solver.deals.saved_game import SavedGame
-from klondike_solver.game.errors import KlondikeError
-from klondike_solver.game.rules import RuleOptions, Rules, Scoring
+from ...analysis.grades import Difficulty
+from ...app.play import Sitting
+from ...app.saves import Mode
+from ...deals.shuffles import seeded_game
+from ...game.errors import KlondikeError
+from ...game.game import Game
+from ...game.rules import RULES, Rules, Scoring
 
-HELP = """\
+_KEYS = """\
 Mouse      Click the stock to draw or redeal. Click a card, then its target.
            Double-click a card to send it to its foundation.
 
@@ -41,9 +40,16 @@ s          Watch the solver finish. The deal is then not your win.
 n          New game or restart; the choice of rules; your results
 q          Save and quit"""
 
+_ROWS: dict[str, dict[Any, str]] = {
+    "draw": {1: "Draw 1", 3: "Draw 3"},
+    "passes": {None: "Unlimited", 1: "1", 2: "2", 3: "3"},
+    "scoring": {Scoring.STANDARD: "Standard", Scoring.VEGAS: "Vegas"},
+    "winnable": {False: "Any deal", True: "Winnable only"},
+    "level": {None: "Any"} | {each: each.capitalize() for each in Difficulty},
+}
 DIALOG_CSS = """
-Help, Menu { align: center middle; }
-Help > Static, Menu > Vertical { width: auto; height: auto; padding: 1 2; background: $surface; }
+KeyList, Menu { align: center middle; }
+KeyList > Static, Menu > Vertical { width: auto; height: auto; padding: 1 2; background: $surface; }
 Horizontal { width: auto; height: 2; }
 Horizontal Static { width: 58; }
 Horizontal Label { width: 12; }
@@ -51,20 +57,17 @@ Button { margin-right: 1; min-width: 7; padding: 0 1; }
 """
 
 
-class Help(ModalScreen[None]):
+class KeyList(ModalScreen[None]):
     """The keys. Any key or click closes it."""
 
     def compose(self) -> ComposeResult:
-        """The text."""
-        yield Static(HELP, markup=False)
+        yield Static(_KEYS, markup=False)
 
     def on_key(self, event: events.Key) -> None:
-        """Close."""
         event.stop()
         self.dismiss()
 
     def on_click(self) -> None:
-        """Close."""
         self.dismiss()
 
 
@@ -72,7 +75,7 @@ class Choice(NamedTuple):
     """A mode, and the deal if a seed was typed. With no mode, the same deal is to start again."""
 
     mode: Mode | None = None
-    game: SavedGame | None = None
+    game: Game | None = None
 
 
 class Menu(ModalScreen[Choice | None]):
@@ -82,38 +85,25 @@ class Menu(ModalScreen[Choice | None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss"),
         Binding("enter,n", "deal", priority=True),
-        Binding("d", "next('draw')"),
-        Binding("p", "next('passes')"),
-        Binding("s", "next('scoring')"),
-        Binding("w", "next('winnable')"),
-        Binding("l", "next('level')"),
         Binding("r", "restart"),
+        *(Binding(name[0], f"next('{name}')") for name in _ROWS),
     ]
-    _ROWS: ClassVar[dict[str, dict[Any, str]]] = {
-        "draw": {1: "Draw 1", 3: "Draw 3"},
-        "passes": {None: "Unlimited", 1: "1", 2: "2", 3: "3"},
-        "scoring": {Scoring.STANDARD: "Standard", Scoring.VEGAS: "Vegas"},
-        "winnable": {False: "Any deal", True: "Winnable only"},
-        "level": {None: "Any"} | {each: each.capitalize() for each in Difficulty},
-    }
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__()
-        rules, (_, winnable, level) = sitting.game.start.rules, sitting.mode
-        self._chosen: dict[str, Any] = vars(rules) | {"winnable": winnable, "level": level}
+        mode = {"winnable": sitting.mode.winnable_only, "level": sitting.mode.difficulty}
+        self._chosen: dict[str, Any] = vars(sitting.game.start.rules) | mode
         self._sitting, self._seed, self._trouble = sitting, "", ""
 
     @property
     def _mode(self) -> Mode:
-        rules = dict(self._chosen)
-        winnable, level = rules.pop("winnable"), rules.pop("level")
-        return Mode(Rules(**rules), winnable, level)
+        rules = Rules(**{name: self._chosen[name] for name in RULES})
+        return Mode(rules, self._chosen["winnable"], self._chosen["level"])
 
     def compose(self) -> ComposeResult:
-        """A row of buttons for each choice."""
         with Vertical():
             yield Label("[b]New game[/]\n")
-            for name in self._ROWS:
+            for name in _ROWS:
                 yield Horizontal(Label(f"{name[0]}  {name.capitalize()}"), *self._buttons(name))
             seed = self._seed or "Any; type digits to choose a deal by its number"
             results = self._sitting.records.summary(self._mode.rules, self._sitting.game)
@@ -125,18 +115,15 @@ class Menu(ModalScreen[Choice | None]):
                 yield Button("Esc: cancel", id="cancel", compact=True)
 
     def _buttons(self, name: str) -> Iterator[Button]:
-        for index, (value, label) in enumerate(self._ROWS[name].items()):
+        for index, (value, label) in enumerate(_ROWS[name].items()):
             is_chosen = value == self._chosen[name]
-            text = f"{'(x)' if is_chosen else '( )'} {label}"
-            yield Button(
-                text, "primary" if is_chosen else "default", id=f"{name}-{index}", compact=True
-            )
+            text, key = f"({'x' if is_chosen else ' '}) {label}", f"{name}-{index}"
+            yield Button(text, "primary" if is_chosen else "default", compact=True, id=key)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        """Choose, deal or cancel."""
         name, _, index = (event.button.id or "").partition("-")
         if index:
-            self._choose(name, list(self._ROWS[name])[int(index)])
+            self._choose(name, list(_ROWS[name])[int(index)])
         elif name == "deal":
             self.action_deal()
         elif name == "restart":
@@ -145,19 +132,16 @@ class Menu(ModalScreen[Choice | None]):
             self.dismiss()
 
     def on_key(self, event: events.Key) -> None:
-        """Take the digits of a seed."""
         if event.key == "backspace" or event.key in [*string.digits]:
             self._seed = self._seed[:-1] if event.key == "backspace" else self._seed + event.key
             self._trouble = ""
             self.refresh(recompose=True)
 
     def action_restart(self) -> None:
-        """Close, to play the same deal again."""
         self.dismiss(Choice())
 
     def action_next(self, name: str) -> None:
-        """Choose the next value in a row."""
-        values = list(self._ROWS[name])
+        values = list(_ROWS[name])
         at = values.index(self._chosen[name]) if self._chosen[name] in values else -1
         self._choose(name, values[(at + 1) % len(values)])
 
@@ -165,21 +149,18 @@ class Menu(ModalScreen[Choice | None]):
         """Close with the chosen mode, and any seed's deal."""
         mode, shuffle = self._mode, self._sitting.shuffle
         try:
-            game = self._seed and seeded_game(
-                self._seed, shuffle, cast(RuleOptions, vars(mode.rules))
-            )
-        except (KlondikeError, click.UsageError) as error:
+            game = seeded_game(self._seed, shuffle, vars(mode.rules)) if self._seed else None
+        except KlondikeError as error:
             self._seed, self._trouble = "", str(error)
             self.refresh(recompose=True)
         else:
-            self.dismiss(Choice(mode, game or None))
+            self.dismiss(Choice(mode, game))
 
     def _choose(self, name: str, value: Any) -> None:
-        chosen = self._chosen
-        has_usual_passes = (
-            chosen["passes"] == Rules(chosen["draw"], scoring=chosen["scoring"]).passes
-        )
-        chosen[name] = value
-        if has_usual_passes and name in ("draw", "scoring"):
-            chosen["passes"] = Rules(chosen["draw"], scoring=chosen["scoring"]).passes
+        def usual_passes() -> int | None:
+            return Rules(self._chosen["draw"], scoring=self._chosen["scoring"]).passes
+
+        follows = name in ("draw", "scoring") and self._chosen["passes"] == usual_passes()
+        self._chosen[name] = value
+        self._chosen |= {"passes": usual_passes()} if follows else {}
         self.refresh(recompose=True)

@@ -1,4 +1,4 @@
-"""Where each card goes on the screen.
+"""Where each card goes on the screen, and what pointing at it means.
 
 The stock, the waste and the foundations stand to the left, so that the columns get the full
 height: the longest, six face-down cards under thirteen face up, fits a terminal of 24 rows.
@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 from textual.geometry import Region, Size
 
-from klondike_solver.game.cards import SUITS, UNKNOWN, Card
-from klondike_solver.game.position import Position
-from klondike_solver.game.rules import COLUMNS
+from ...game.cards import SUITS, UNKNOWN, Card
+from ...game.game import STOCK
+from ...game.moves import Move, Moves, to_column, to_foundation
+from ...game.plays import turn_of_stock
+from ...game.position import Position
+from ...game.rules import COLUMNS
 
-STOCK, WASTE = "stock", "waste"
+WASTE = "waste"
 
 # A pile is the stock, the waste, a foundation's suit, or a column's number.
 Pile = str | int
@@ -50,11 +53,8 @@ class Placement:
     def spot_at(self, x: int, y: int) -> Spot | None:
         """The front spot at a cell. Anywhere else in a column's strip counts as its last card."""
         hits = [spot for spot in self.spots if spot.region.contains(x, y)]
-        in_strip = [
-            spot
-            for spot in self.spots
-            if isinstance(spot.pile, int) and spot.region.x <= x < spot.region.right
-        ]
+        columns = (spot for spot in self.spots if isinstance(spot.pile, int))
+        in_strip = [spot for spot in columns if spot.region.x <= x < spot.region.right]
         return next(reversed(hits or in_strip), None)
 
     def _add(self, pile: Pile, card: Card | None, x: int, y: int) -> None:
@@ -85,3 +85,64 @@ class Placement:
         step = 2 if self._height > 5 and y + 2 * len(up) + self._height <= self._rows else 1
         for index, card in enumerate(up or [None]):
             self._add(number, card, x, y + index * step)
+
+
+class Holding(NamedTuple):
+    """A card that has been picked up. By key, any run of the column that fits will do."""
+
+    pile: Pile
+    card: Card
+    takes_any_run: bool = False
+
+
+def liftable_in(position: Position, pile: Pile) -> tuple[Card, ...]:
+    if isinstance(pile, int):
+        return position.columns[pile - 1].face_up
+    if pile in (STOCK, WASTE):
+        return position.waste[-1:] if pile == WASTE else ()
+    height = position.foundations[SUITS.index(pile)]
+    return (Card(height, pile),) if height else ()
+
+
+def held_cards(position: Position, holding: Holding | None) -> tuple[Card, ...]:
+    if holding is None:
+        return ()
+    cards = liftable_in(position, holding.pile)
+    return cards[cards.index(holding.card) :]
+
+
+def gesture(
+    position: Position, holding: Holding | None, pile: Pile, card: Card | None, by_key: bool
+) -> Move | Holding | str | None:
+    """A move to try, a card to hold, a message, or None to let go."""
+    if pile == STOCK:
+        return turn_of_stock(position)
+    if holding and holding.pile == pile and (by_key or holding.card == card):
+        return None
+    if holding and holding.pile != pile and pile != WASTE:
+        return drop(position, holding, pile)
+
+    cards = liftable_in(position, pile)
+    if not cards:
+        return "There is no card there."
+    if by_key or pile == WASTE:
+        return Holding(pile, cards[0], by_key)
+    return Holding(pile, card) if card in cards else "That card is face down."
+
+
+def drop(position: Position, holding: Holding, pile: Pile) -> Move:
+    """The move that puts what is held on a column, or else on its own foundation."""
+    choices = held_cards(position, holding) if holding.takes_any_run else (holding.card,)
+    if not isinstance(pile, int):
+        return to_foundation(choices[-1])
+    return to_column(next(filter(position.columns[pile - 1].accepts, choices), choices[0]), pile)
+
+
+def marks_for(position: Position, moves: Moves) -> set[Card | Pile]:
+    """The cards and piles that a hint is about."""
+    marks: set[Card | Pile] = {STOCK} if not moves[0].moves_a_card else set()
+    move = moves[-1]
+    if move.moves_a_card:
+        target: Pile = move.column or move.card.suit
+        marks |= {move.card, *(liftable_in(position, target)[-1:] or [target])}
+    return marks

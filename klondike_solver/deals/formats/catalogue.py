@@ -2,59 +2,48 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
-from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.deals.files.notices import Notices
-from klondike_solver.deals.formats import (
-    diagram,
-    digits,
-    kpat,
-    numbered,
-    pysol,
-    sigoden,
-    solvitaire,
-    text,
-)
-from klondike_solver.deals.parsing import keyed, rule_lines
-from klondike_solver.deals.parsing.draft import Draft
-from klondike_solver.deals.parsing.piles import has_cards, marks_set_apart
-from klondike_solver.game.errors import PositionError, quoted
-from klondike_solver.game.position import Position
-from klondike_solver.game.rules import RuleOptions
+from ...game.errors import PositionError, quoted
+from ...game.position import Position
+from ...game.rules import RuleOptions
+from ..parsing import rule_lines, titles
+from ..parsing.draft import Draft, line_with_key
+from ..parsing.lines import Lines, Notices, SourceLine
+from ..parsing.piles import has_cards, marks_set_apart
+from ..shuffles import our_rules
+from . import boards, digits, kpat, pysol, solvitaire, text
 
 _MOST_LINES = 30_000  # more than a save of 1 MB has
+_OWN_RULE_LINE = rf"({'|'.join(rule_lines.SETTING_KEYS).replace('-', '.?')}) ?:[ ,;]*[-\w]+[ ,;]*"
+_DRAW_COUNT = r"draw.?count ?:[ ,;]*[0-9]+[ ,;]*"
 
 
 class Format(NamedTuple):
-    """How to recognise a format, read its piles, and perhaps write it."""
+    """How to find a line that only this format has, read its piles, and perhaps write it."""
 
-    evidence: Callable[[Sequence[SourceLine]], SourceLine | None]
-    read: Callable[[Sequence[SourceLine], Draft], None]
+    evidence: Callable[[Lines], SourceLine | None]
+    read: Callable[[Lines, Draft], None]
     write: Callable[[Position], str] | None = None
     own_rule_line: str = r"(?!)"  # a pattern for the rule lines that need no remark
 
 
 FORMATS = {
-    "text": Format(
-        text.evidence,
-        text.read,
-        text.write,
-        r"(draw|pass|passes|worry.?back|scoring|score) ?:[ ,;]*[-\w]+[ ,;]*",
-    ),
+    "text": Format(text.evidence, text.read, text.write, _OWN_RULE_LINE),
     "digits": Format(digits.evidence, digits.read, digits.write),
     "pysol": Format(pysol.evidence, pysol.read, pysol.write),
     "solvitaire": Format(solvitaire.evidence, solvitaire.read, solvitaire.write),
-    "sigoden": Format(sigoden.evidence, sigoden.read, None, r"draw.?count ?:[ ,;]*[0-9]+[ ,;]*"),
-    "diagram": Format(diagram.evidence, diagram.read),
+    "sigoden": Format(boards.sigoden_evidence, boards.read_sigoden, None, _DRAW_COUNT),
+    "diagram": Format(boards.evidence, boards.read),
+    "ksolve": Format(boards.ksolve_evidence, boards.read_ksolve),
     "kpat": Format(kpat.evidence, kpat.read),
-    "number": Format(numbered.evidence, numbered.read),
+    "number": Format(digits.number_evidence, digits.read_number),
 }
 WRITERS = {name: each.write for name, each in FORMATS.items() if each.write}
 
 
-def read_board(lines: Sequence[SourceLine], rules: RuleOptions, notices: Notices) -> Position:
+def read_board(lines: Lines, rules: RuleOptions, notices: Notices) -> Position:
     """The position that these lines give. `rules` override those in the lines."""
     if len(lines) > _MOST_LINES:
         raise PositionError(f"there are {len(lines):,} lines, far too many for a position")
@@ -71,36 +60,44 @@ def read_board(lines: Sequence[SourceLine], rules: RuleOptions, notices: Notices
         raise _hash_for_a_card(lines) or error from None
 
 
-def _read(lines: Sequence[SourceLine], rules: RuleOptions, notices: Notices) -> Position:
+def _read(lines: Lines, rules: RuleOptions, notices: Notices) -> Position:
     draft, rule_line_list, piles = Draft(notices), list[SourceLine](), list[SourceLine]()
     for line in lines:
         (rule_line_list if rule_lines.is_rule_line(line) else piles).append(line)
+    name = _format_of(piles) if piles else "text"
+    if name == "text":
+        titles.refuse_other_piles(piles, text.KEYS)
     for line in rule_line_list:
         draft.add_rules(line)
     if not piles:
         raise PositionError(f"there are no cards here; expected lines like {text.EXAMPLE}")
-    name = _format_of(piles)
     FORMATS[name].read(piles, draft)
+    if any(rule_lines.HEADING.fullmatch(line.text) for line in rule_line_list):
+        draft.usual_rules = our_rules  # our heading leaves out only our own defaults
 
     for line in rule_line_list:
         pattern = f"{FORMATS[name].own_rule_line}|{rule_lines.HEADING.pattern}"
         if not re.fullmatch(pattern, line.text, re.IGNORECASE):
             notices.add(f"{line.place}: read {quoted(line.text, 50)} as a rule", with_rules=True)
-    if name == "sigoden" and not keyed.line_with_key(rule_line_list, ["drawcount"]):
+    if name == "sigoden" and not line_with_key(rule_line_list, ["drawcount"]):
         notices.add(
             "this is sigoden's format, whose stock ends with the next card, and which is Draw 1 "
             "unless it says otherwise",
             with_rules=True,
         )
+    if name == "ksolve" and not rule_line_list:
+        notices.add("KSolve's board does not give its draw", with_rules=True)
     return draft.finished(rules)
 
 
-def _format_of(lines: Sequence[SourceLine]) -> str:
+def _format_of(lines: Lines) -> str:
     """The one format that has evidence for it. Look-alikes order their cards differently."""
     found = {name: line for name, each in FORMATS.items() if (line := each.evidence(lines))}
     for name in "kpat", "solvitaire":  # their lines can look like anything
         if name in found:
             return name
+    if "ksolve" in found:
+        found.pop("sigoden")
     if len(found) > 1:
         found.pop("number", None)
     if len(found) > 1:
@@ -112,7 +109,7 @@ def _format_of(lines: Sequence[SourceLine]) -> str:
     return next(iter(found), "text")
 
 
-def _hash_for_a_card(lines: Sequence[SourceLine]) -> PositionError | None:
+def _hash_for_a_card(lines: Lines) -> PositionError | None:
     """The error for the first # that stood for a face-down card, and hid the rest of its line."""
     for line in lines:
         rest = line.comment.lstrip("#|,; ")

@@ -1,16 +1,19 @@
-"""A fresh deal as 156 digits: each card's rank (01-13) and suit (1-4 for C D H S), by rows."""
+"""A fresh deal as a number.
+
+That is 156 digits: each card's rank (01-13) and suit (1-4 for C D H S), by rows. Or it is a game's
+number: ``Game: 7`` in Klondike-Solver's files, and ``Deal: seed 7`` in ours.
+"""
 
 import re
-from collections.abc import Iterable, Sequence
 
-from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.deals.parsing.draft import Draft
-from klondike_solver.deals.parsing.titles import is_title
-from klondike_solver.game.cards import DECK, SUITS, Card
-from klondike_solver.game.errors import PositionError, quoted
-from klondike_solver.game.position import DEALT_BY_ROWS, Position
-from klondike_solver.game.rules import STOCK_SIZE
-from klondike_solver.game.scoring import starting_score
+from ...game.cards import DECK, SUITS, Card
+from ...game.errors import PositionError, quoted
+from ...game.position import Position, deck_of
+from ..parsing import titles
+from ..parsing.draft import Draft
+from ..parsing.lines import Lines, SourceLine
+from ..parsing.titles import is_title, refuse_if_rule, skip_title
+from ..shuffles import DEFAULT_SHUFFLE, shuffle_named
 
 DIGITS = 3 * len(DECK)
 
@@ -18,6 +21,11 @@ _CODES = {card: f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK}
 _CARDS = {code: card for card, code in _CODES.items()}
 _ROUNDED = re.compile(r"[0-9]\.?[0-9]*[eE]\+[0-9]+")
 _PUNCTUATION = re.compile(r"""^=|^deal ?:(?=[ ,;"']*[0-9]{20})|[\s,;"']""", re.IGNORECASE)
+
+_NUMBER_LINE = re.compile(
+    r"(?:game ?:[ ,;]*(?P<game>[0-9]{1,80})|deal ?: ?seed (?P<seed>[0-9]{1,80})"
+    r"(?: \((?P<shuffle>[a-z-]+)\))?)[ ,;]*"
+)
 
 
 def bare(text: str) -> str:
@@ -31,7 +39,7 @@ def is_mostly_digits(line: SourceLine) -> bool:
     return 5 * sum(map(str.isdigit, text)) > 4 * len(text) and ":" not in text
 
 
-def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
+def evidence(lines: Lines) -> SourceLine | None:
     """A whole deal, or digits in the last line. A title may be a number, but it comes first."""
     last = next((line for line in reversed(lines) if bare(line.text)), lines[-1])
     is_rounded = _ROUNDED.fullmatch(bare(last.text))
@@ -39,17 +47,15 @@ def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
     return last if is_rounded or is_mostly_digits(last) else next(whole, None)
 
 
-def deck_in(lines: Sequence[SourceLine]) -> list[Card]:
+def deck_in(lines: Lines) -> list[Card]:
     """The deck that these lines spell between them."""
     digits, sources = "", []
     for line in lines:
         text = bare(line.text)
         if _ROUNDED.fullmatch(text):
             raise line.error("a spreadsheet has rounded this deal; keep the digits as text")
-        if stray := re.search("[^0-9]", text):
-            raise line.error(
-                f"{quoted(stray[0])} is not a digit; expected {DIGITS}, like 053094101..."
-            )
+        if bad := re.search("[^0-9]", text):
+            raise line.error(f"{quoted(bad[0])} is not a digit; expected {DIGITS}, like 0530941...")
         digits += text
         sources += [line] * min(len(text), DIGITS)
     if len(digits) != DIGITS:
@@ -74,39 +80,20 @@ def _first_fault(codes: list[str]) -> tuple[int, str]:
     )
 
 
-def read(lines: Sequence[SourceLine], draft: Draft) -> None:
-    """Read one deal, which may be wrapped over several lines."""
+def read(lines: Lines, draft: Draft) -> None:
     kept: list[SourceLine] = []
     for line in lines:
         if not bare(line.text) or (not kept and not is_mostly_digits(line) and is_title(line)):
-            draft.notices.skip_title(line)
+            skip_title(line, draft.notices)
         else:
+            refuse_if_rule(line)
             kept.append(line)
     if sum(len(bare(line.text)) == DIGITS for line in kept) > 1:
         raise PositionError(
             "there is a deal on each of several lines; give one, or use stats --deals"
         )
+    titles.refuse_numbered_cards(kept)
     draft.deal(deck_in(kept or lines))
-
-
-def spell_deck(deck: Iterable[Card]) -> str:
-    """A deck's digits."""
-    return "".join(_CODES[card] for card in deck)
-
-
-def deck_of(position: Position) -> list[Card] | None:
-    """The deck of a fresh deal, or None if the game has begun."""
-    sizes = [(len(down), len(up)) for down, up in position.columns]
-    is_fresh = sizes == [(len(places) - 1, 1) for places in DEALT_BY_ROWS]
-    is_fresh &= len(position.stock) == STOCK_SIZE and position.pass_number == 1
-    if not is_fresh or position.score != starting_score(position.rules):
-        return None
-    tableau = sorted(
-        pair
-        for places, (down, up) in zip(DEALT_BY_ROWS, position.columns, strict=True)
-        for pair in zip(places, down + up, strict=True)
-    )
-    return [*(card for _, card in tableau), *position.stock]
 
 
 def write(position: Position) -> str:
@@ -115,4 +102,28 @@ def write(position: Position) -> str:
         raise PositionError("the digits format holds only a fresh deal; use text")
     if position.unknown_cards:
         raise PositionError("the digits format cannot hold unknown cards; use text")
-    return spell_deck(deck) + "\n"
+    return "".join(_CODES[card] for card in deck) + "\n"
+
+
+def number_evidence(lines: Lines) -> SourceLine | None:
+    """A deal's number, with only titles beside it. Above a board, it is a title itself."""
+    found = next((line for line in lines if _NUMBER_LINE.fullmatch(line.text.lower())), None)
+    return found if found and all(map(is_title, lines)) else None
+
+
+def read_number(lines: Lines, draft: Draft) -> None:
+    for line in lines:
+        if not (match := _NUMBER_LINE.fullmatch(line.text.lower())):
+            if draft.places:
+                raise line.error(f"{quoted(line.text)} has no place after a deal's number")
+            skip_title(line, draft.notices)
+            continue
+        name = "klondike-solver" if match["game"] else match["shuffle"] or DEFAULT_SHUFFLE
+        with line.named_in_errors():
+            draft.claim("the deal", line)
+            shuffle = shuffle_named(name)
+            draft.deal(shuffle.deck_of(shuffle.check(int(match["game"] or match["seed"]))))
+        draft.usual_rules = shuffle.usual_rules
+        if match["game"]:
+            took = f"took {match['game']} for a game number of Klondike-Solver's"
+            draft.notices.add(f"{line.place}: {took}", with_rules=True)

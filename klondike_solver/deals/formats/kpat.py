@@ -1,16 +1,18 @@
 """KPatience's saves: XML with a `state` for each step, whose `move`s put cards in a pile."""
 
+import re
 from collections.abc import Sequence
 from typing import NoReturn
 from xml.parsers import expat
 
-from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.deals.parsing.draft import Draft
-from klondike_solver.deals.parsing.titles import without_titles
-from klondike_solver.game.cards import ACE, SUITS, Card
-from klondike_solver.game.errors import PositionError, quoted
-from klondike_solver.game.position import Column
-from klondike_solver.game.rules import COLUMNS
+from ...game.cards import ACE, SUITS, Card
+from ...game.errors import PositionError, quoted
+from ...game.position import Column
+from ...game.rules import COLUMNS
+from ..parsing import titles
+from ..parsing.draft import Draft
+from ..parsing.lines import Lines, SourceLine
+from ..parsing.titles import without_titles
 
 _NESTING = ("kpat-game", "state", "move", "card")
 _RANKS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
@@ -19,14 +21,14 @@ _COLUMNS = [f"play{index}" for index in range(COLUMNS)]
 _FOUNDATIONS = [f"target{index}" for index in range(len(SUITS))]
 
 
-def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
-    """A line that only XML has."""
-    return next((line for line in lines if line.text.startswith(("<?xml", "<kpat", "<!"))), None)
+def evidence(lines: Lines) -> SourceLine | None:
+    return next((line for line in lines if re.match(r"<([?!]|[a-z-]{4,}[ >])", line.text)), None)
 
 
-def read(lines: Sequence[SourceLine], draft: Draft) -> None:
+def read(lines: Lines, draft: Draft) -> None:
     """Play the save's steps, up to the one at which the game stands."""
-    lines, save = without_titles(lines, ("<",), draft.notices), _Save()
+    lines, save = without_titles(lines, "<", draft.notices), _Save()
+    _refuse_other_xml(lines)
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler = save.start, save.end
     parser.CharacterDataHandler = lambda text: text.isspace() or _refuse(quoted(text))
@@ -40,11 +42,22 @@ def read(lines: Sequence[SourceLine], draft: Draft) -> None:
             cause = PositionError(f"this is not valid XML: {expat.ErrorString(error.code)}")
         raise lines[min(parser.CurrentLineNumber, len(lines)) - 1].error(cause) from None
 
-    draft.usual_rules = {"draw": save.draw, "worry_back": save.draw == 1}
+    draft.usual_rules = lambda _: {"draw": save.draw, "worry_back": save.draw == 1}
     draft.stock, draft.waste = save.piles["talon"][::-1], save.piles["pile"]
     draft.columns = [save.column(name) for name in _COLUMNS]
     for name in _FOUNDATIONS:
         draft.add_foundations(save.piles[name])
+
+
+def _refuse_other_xml(lines: Lines) -> None:
+    root = re.search(r"<([\w-]+)", " ".join(line.text for line in lines[:20]))
+    if root and root[1] == "dealer":
+        raise lines[0].error(
+            "this is KPatience's older format, which we do not read; open the game in KPatience "
+            "and save it again as a .kpat file, or give its number with --seed and --shuffle kpat"
+        )
+    if root and root[1] not in _NESTING:
+        raise titles.not_read(lines[0], f"this {'page' if root[1].lower() == 'html' else 'XML'}")
 
 
 def _refuse(what: str) -> NoReturn:

@@ -1,17 +1,15 @@
 """PySol's boards, and the forms of them that Freecell Solver, Klondike-Solver and KSolve use."""
 
 import re
-from collections.abc import Sequence
 
-from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.deals.parsing import keyed
-from klondike_solver.deals.parsing.draft import Draft, check_first_pass
-from klondike_solver.deals.parsing.piles import cards_in, spelled, words_in
-from klondike_solver.deals.parsing.titles import is_title, key_and_value
-from klondike_solver.game.cards import RANKS, SUITS, Card
-from klondike_solver.game.errors import PositionError, quoted
-from klondike_solver.game.position import Column, Position
-from klondike_solver.game.rules import COLUMNS
+from ...game.cards import RANKS, SUITS, Card
+from ...game.errors import PositionError, quoted
+from ...game.position import Column, Position
+from ...game.rules import COLUMNS
+from ..parsing.draft import Draft, check_first_pass, line_with_key, why_not_understood
+from ..parsing.lines import Lines, SourceLine
+from ..parsing.piles import cards_in, spelled, words_in
+from ..parsing.titles import is_title, key_and_value, refuse_if_rule, skip_title
 
 _BACKWARDS = ("nalot", "nolat")  # KSolve's talons, under which a column starts with its top card
 _TALONS = ("talon", *_BACKWARDS)
@@ -19,19 +17,22 @@ _KEYS = (*_TALONS, "foundations")
 _EXAMPLE = "'Talon: 5D KC ...' or '<9S> <2D> AC'"
 
 
-def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
-    """A line that only this format has."""
-    return keyed.line_with_key(lines, _TALONS) or next(
-        (line for line in lines if re.match(r":? ?< ?(\S{2,4}) ?>", line.text)), None
-    )
+def evidence(lines: Lines) -> SourceLine | None:
+    columns = (line for line in lines if re.match(r":? ?< ?(\S{2,4}) ?>", line.text))
+    return line_with_key(lines, _TALONS) or next(columns, None)
 
 
-def read(lines: Sequence[SourceLine], draft: Draft) -> None:
+def read(lines: Lines, draft: Draft) -> None:
     """Read the talon, the foundations, and a line for each column in order."""
-    read_column = _backward_column if keyed.line_with_key(lines, _BACKWARDS) else _column
+    read_column = _backward_column if line_with_key(lines, _BACKWARDS) else _column
     columns = 0
     for line in lines:
         key, value = key_and_value(line) if ":" in line.text else ("", line.text)
+        if key not in _KEYS:
+            if not draft.places and line.text != ":" and is_title(line, _KEYS):
+                skip_title(line, draft.notices)
+                continue
+            refuse_if_rule(line)
         with line.named_in_errors():
             if key in _TALONS:
                 draft.claim("talon", line)
@@ -40,10 +41,8 @@ def read(lines: Sequence[SourceLine], draft: Draft) -> None:
             elif key == "foundations":
                 draft.claim(key, line)
                 draft.add_foundations(_foundations(value))
-            elif not draft.places and line.text != ":" and is_title(line, _KEYS):
-                draft.notices.skip_title(line)
             elif key:
-                raise PositionError(keyed.why_not_understood(line, _KEYS, _EXAMPLE))
+                raise PositionError(why_not_understood(line, _KEYS, _EXAMPLE))
             elif columns == COLUMNS:
                 raise PositionError(f"there are more than {COLUMNS} columns")
             else:

@@ -1,44 +1,58 @@
 """Solvitaire's JSON. Its stock lists the next card last, and a lower-case suit is face down."""
 
+import difflib
 import json
 import re
 from collections.abc import Sequence
 from typing import Any
 
-from klondike_solver.deals.files.json_text import json_value
-from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.deals.parsing.draft import OPENING_SIZES, Draft, check_first_pass
-from klondike_solver.deals.parsing.titles import suggestion, without_titles
-from klondike_solver.game.cards import DECK, SUITS, Card
-from klondike_solver.game.errors import PositionError, quoted
-from klondike_solver.game.position import Column, Position
-from klondike_solver.game.rules import COLUMNS
+from ...game.cards import DECK, SUITS, Card
+from ...game.errors import PositionError, quoted
+from ...game.position import Column, Position
+from ...game.rules import COLUMNS
+from ..parsing import titles
+from ..parsing.draft import OPENING_SIZES, Draft, check_first_pass
+from ..parsing.json_text import json_value
+from ..parsing.lines import Lines, SourceLine
+from ..parsing.titles import suggestion, without_titles
 
 _KEYS = ("tableau piles", "stock", "waste", "foundations", "foundation")
 _MOST_CHARACTERS = 50_000  # so that a wrong file is refused quickly
 _NUMBERED_RANKS = {"1": "A", "11": "J", "12": "Q", "13": "K"}
 
 
-def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
-    """A line that only this format has."""
+def evidence(lines: Lines) -> SourceLine | None:
     return next((line for line in lines if re.match(r'\{|\[ ?([\["{]|$)', line.text)), None)
 
 
-def read(lines: Sequence[SourceLine], draft: Draft) -> None:
-    """Read one JSON object."""
-    lines = without_titles(lines, ("{", "["), draft.notices, _KEYS)
+def read(lines: Lines, draft: Draft) -> None:
+    lines = without_titles(lines, "{[", draft.notices, _KEYS)
     if sum(len(line.text) for line in lines) > _MOST_CHARACTERS:
         raise lines[0].error("this JSON is far too long for a position")
     fields = json_value(lines)
-    if not isinstance(fields, dict):
-        raise lines[0].error('the JSON must be an object, with "tableau piles" and "stock"')
+    if isinstance(fields, dict) and "moves" in fields and "tableau piles" not in fields:
+        raise lines[0].error(
+            "this JSON is read only for its moves; give it as --moves-file, with its deal"
+        )
+    if not isinstance(fields, dict) or _is_another_programs(fields):
+        raise titles.not_read(lines[0], 'this JSON, which has no "tableau piles",')
     for key, value in fields.items():
         line = next((line for line in lines if json.dumps(key) in line.text), lines[0])
         with line.named_in_errors():
-            _read_field(draft, re.sub("[_-]", " ", key.lower()), value, line)
+            _read_field(draft, _usual_key(key), value, line)
     if "tableau piles" not in draft.places:
         raise lines[0].error('"tableau piles" is missing')
     draft.turn_down_if_fresh()
+
+
+def _usual_key(key: str) -> str:
+    return re.sub("[_-]", " ", key.lower())
+
+
+def _is_another_programs(fields: dict[str, Any]) -> bool:
+    """Whether it has keys that are not Solvitaire's, and nothing like its chief one."""
+    keys = {_usual_key(key[:30]) for key in fields}
+    return not keys <= {*_KEYS} and not difflib.get_close_matches(_KEYS[0], keys, cutoff=0.8)
 
 
 def _read_field(draft: Draft, key: str, value: Any, line: SourceLine) -> None:
@@ -98,10 +112,8 @@ def write(position: Position) -> str:
     def names(cards: Sequence[Card]) -> list[str]:
         return [str(card).replace("T", "10") for card in cards]
 
-    piles = [
-        [name[:-1] + name[-1].lower() for name in names(down)] + names(up)
-        for down, up in position.columns
-    ]
+    columns = ((names(down), names(up)) for down, up in position.columns)
+    piles = [[name[:-1] + name[-1].lower() for name in down] + up for down, up in columns]
     home = [card for suit in SUITS for card in DECK if card.suit == suit and position.is_home(card)]
     fields = {"stock": position.stock[::-1], "waste": position.waste, "foundations": home}
     rows = ",\n".join(f"    {json.dumps(pile)}" for pile in piles)

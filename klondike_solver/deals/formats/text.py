@@ -1,17 +1,16 @@
 """Our own format: a position as a person would type it."""
 
 import re
-from collections.abc import Sequence
 
-from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.deals.parsing import keyed
-from klondike_solver.deals.parsing.draft import OPENING_SIZES, Draft
-from klondike_solver.deals.parsing.piles import barred_column, cards_in, has_cards, spelled
-from klondike_solver.game.cards import SUITS, Card
-from klondike_solver.game.errors import PositionError
-from klondike_solver.game.position import Column, Position
-from klondike_solver.game.rules import COLUMNS, Scoring
-from klondike_solver.game.scoring import starting_score
+from ...game.cards import SUITS, Card
+from ...game.errors import PositionError
+from ...game.position import Column, Position
+from ...game.rules import COLUMNS, line_for, stated
+from ...game.scoring import starting_score
+from ..parsing import titles
+from ..parsing.draft import OPENING_SIZES, Draft, line_with_key, read_keyed
+from ..parsing.lines import Lines, SourceLine
+from ..parsing.piles import barred_column, cards_in, has_cards, spelled
 
 EXAMPLE = "'3: ?? ?? | 10S 9H', 'stock: 5D KC ??*22' or 'draw: 1'"
 
@@ -23,26 +22,27 @@ _NAMED = {
     **dict.fromkeys(("foundations", "foundation"), "foundations"),
     **dict.fromkeys(("columns", "tableau"), "the face-up cards"),
 }
-_COLUMN_KEYS = [key for key in _NUMBERED | _NAMED if key[-1].isdigit()]
+KEYS = _NUMBERED | _NAMED
+_COLUMN_KEYS = [key for key in KEYS if key[-1].isdigit()]
 
 
-def evidence(lines: Sequence[SourceLine]) -> SourceLine | None:
+def evidence(lines: Lines) -> SourceLine | None:
     """A line that only this format has: a column with a name or a bar, or beside a named pile."""
-    columns = [line for line in lines if keyed.line_with_key([line], _COLUMN_KEYS)]
+    columns = [line for line in lines if line_with_key([line], _COLUMN_KEYS)]
     barred = next((line for line in columns if "|" in line.text), None)
-    return barred or (keyed.line_with_key(lines, _NAMED) if columns else None)
+    return barred or (line_with_key(lines, _NAMED) if columns else None)
 
 
-def read(lines: Sequence[SourceLine], draft: Draft) -> None:
+def read(lines: Lines, draft: Draft) -> None:
     """Read the lines, which may come in any order."""
     rows = [line for line in lines if ":" not in line.text and has_cards(line.text)]
     if len(rows) == 1 and not evidence(lines):
         labelled = rows[0]._replace(text=f"columns: {rows[0].text.replace('|', ' ')}")
         lines = [labelled if line is rows[0] else line for line in lines]
-    keyed.read_keyed(lines, draft, _NUMBERED | _NAMED, _read_value, EXAMPLE)
+    read_keyed(lines, draft, KEYS, _read_value, EXAMPLE)
     if not draft.places:
-        raise lines[0].error(f"this is in no known format; expected lines like {EXAMPLE}")
-    if "the face-up cards" in draft.places and (other := keyed.line_with_key(lines, _COLUMN_KEYS)):
+        raise lines[0].error(f"this is in no known format; {titles.ADVICE}")
+    if "the face-up cards" in draft.places and (other := line_with_key(lines, _COLUMN_KEYS)):
         raise other.error(f"the columns are already given on {draft.places['the face-up cards']}")
     draft.complete_if_fresh()
 
@@ -68,22 +68,15 @@ def _read_value(draft: Draft, part: str, value: str) -> None:
 def write(position: Position) -> str:
     """Write the position, leaving out the settings that have their default."""
     rules = position.rules
-    lines = [f"draw: {rules.draw}"]
-    if rules.passes is not None or rules.scoring is Scoring.VEGAS:
-        lines.append(f"passes: {rules.passes or 'unlimited'}")
+    lines = [line_for(name, value) for name, value in stated(rules).items()]
     if position.pass_number != 1:
-        lines.append(f"pass: {position.pass_number}")
-    if not rules.worry_back:
-        lines.append("worry-back: no")
-    if rules.scoring is Scoring.VEGAS:
-        lines.append(f"scoring: {rules.scoring}")
+        lines.insert(1 + ("passes" in stated(rules)), f"pass: {position.pass_number}")
     if position.score != starting_score(rules, sum(position.foundations)):
         lines.append(f"score: {position.score}")
     return "".join(f"{line}\n" for line in lines + pile_lines(position))
 
 
 def pile_lines(position: Position) -> list[str]:
-    """The lines that give the cards."""
     tops = tuple(Card(*top) for top in zip(position.foundations, SUITS, strict=True) if top[0])
     piles = {"stock": position.stock, "waste": position.waste, "foundations": tops}
     lines = [f"{name}: {spelled(cards)}" for name, cards in piles.items()]

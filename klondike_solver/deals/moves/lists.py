@@ -1,16 +1,14 @@
 """Read a list of moves, in our notation or another solver's, or as ``solve`` printed it."""
 
-import contextlib
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from klondike_solver.deals.files.lines import SourceLine, source_lines
-from klondike_solver.deals.files.notices import Notices
-from klondike_solver.deals.moves import notations
-from klondike_solver.deals.moves.notations import Notation
-from klondike_solver.deals.moves.scanning import Claim, Word, scan
-from klondike_solver.game.errors import MoveError, PositionError, expect, quoted
-from klondike_solver.game.moves import Move
-from klondike_solver.game.position import Position, expect_position
+from ...game.errors import MoveError, errors_begun_with, expect, quoted
+from ...game.moves import Move
+from ...game.position import Position, expect_position
+from ..parsing.lines import Lines, Notices, source_lines
+from . import notations
+from .notations import OURS, Notation
+from .scanning import Claim, Items, Word, scan
 
 
 def parse_moves(source: str, position: Position) -> list[Move]:
@@ -22,79 +20,87 @@ def parse_moves(source: str, position: Position) -> list[Move]:
     expect(source, str, "the moves must be text, like 'draw 5H:3'", MoveError)
     expect_position(position)
     notices = Notices()
-    moves = read_moves(list(source_lines(source)), position, notices)
+    moves = read_moves(source_lines(source), position, notices)
     notices.log(position.rules)
     return moves
 
 
-def read_moves(lines: Sequence[SourceLine], position: Position, notices: Notices) -> list[Move]:
+def read_moves(lines: Lines, position: Position, notices: Notices) -> list[Move]:
     """The same, from lines."""
-    try:
+    with errors_begun_with("", MoveError):
         items = list(scan(lines, position.rules, notices))
-    except PositionError as error:
-        raise MoveError(str(error)) from None
     words = [item.text for item in items if isinstance(item, Word)]
     notation = max(notations.NOTATIONS, key=lambda each: sum(map(each.fits, words)))
-    false_claims: list[str] = []
-    names_lines = any(line.number > 1 for line in lines)
-    try:
-        moves = _played(items, notation, position, false_claims, names_lines)
-    except MoveError as error:
-        cause = false_claims[:2] or _other_count_of_draws(items, notation, position)
-        raise MoveError("; ".join([str(error), *cause])) from None
-    for claim in false_claims[:2]:
+    by_line = any(line.number > 1 for line in lines)
+    readings = [_played(items, notation, position, by_line)]
+    if notation is notations.MINIMAL_KLONDIKE:
+        readings.append(_played(items, notations.LONELYBOT_LETTERS, position, by_line))
+    best = max(readings, key=lambda reading: reading.word_count)
+    if best.error:
+        cause = best.false_claims[:2] or _other_count_of_draws(items, notation, position)
+        raise MoveError("; ".join([best.error, *cause]))
+    if any(not each.error and each.moves != best.moves for each in readings):
+        notices.add(
+            "read these letters as MinimalKlondike's; as lonelybot's, whose redeal is an @ of its "
+            "own, they are legal too, and mean other moves"
+        )
+    for claim in best.false_claims[:2]:
         notices.add(claim)
-    return moves
+    return best.moves
 
 
-def _played(
-    items: Sequence[Word | Claim],
-    notation: Notation,
-    position: Position,
-    false_claims: list[str],
-    names_lines: bool = False,
-) -> list[Move]:
-    moves: list[Move] = []
+@dataclass
+class _Reading:
+    """How far a list could be played in one notation."""
+
+    moves: list[Move] = field(default_factory=list)
+    false_claims: list[str] = field(default_factory=list)
+    word_count: int = 0
+    error: str = ""
+
+
+def _played(items: Items, notation: Notation, position: Position, by_line: bool) -> _Reading:
+    reading = _Reading()
     for item in items:
         if isinstance(item, Claim):
             if not item.is_true_of(position):
-                false_claims.append(item.complaint)
+                reading.false_claims.append(item.complaint)
             continue
-        place = f"{item.line.place}: " if names_lines and item.line.number else ""
         try:
-            meaning = _meaning(item, notation, position)
+            position = _play(item, notation, position, reading.moves)
         except MoveError as error:
-            raise MoveError(f"{place}move {len(moves) + 1}: {error}") from None
-        for move in meaning:
-            moves.append(move)
-            if reason := position.why_illegal(move):
-                spelling = move if notation is notations.OURS else f"{item.text}, which is {move}"
-                raise MoveError(f"{place}move {len(moves)} ({spelling}) is illegal: {reason}")
-            position = position.play(move)
-    return moves
+            place = f"{item.line.place}: " if by_line and item.line.number else ""
+            reading.error = f"{place}{error}"
+            break
+        reading.word_count += 1
+    return reading
 
 
-def _meaning(word: Word, notation: Notation, position: Position) -> list[Move]:
-    if not notation.fits(word.text):
-        others = " as the others are" if notation is not notations.OURS else ""
-        kind = f" in {notation.name} notation,{others}" if others else ""
-        note = ", and put a # before a note" if " " in word.line.text else ""
-        raise MoveError(f"{quoted(word.text)} is not a move{kind}; write {notation.example}{note}")
-    try:
-        return notation.moves_of(word.text.upper(), position)
-    except MoveError as error:
-        raise MoveError(f"{word.text} is illegal: {error}") from None
+def _play(word: Word, notation: Notation, position: Position, moves: list[Move]) -> Position:
+    """The position after a word's moves, which are added to `moves`."""
+    with errors_begun_with(f"move {len(moves) + 1}: "):
+        if not notation.fits(word.text):
+            kind = f" in {notation.name} notation, as the others are" * (notation is not OURS)
+            advice = f"write {notation.example}"
+            advice += ", and put a # before a note" * (" " in word.line.text)
+            raise MoveError(f"{quoted(word.text)} is not a move{kind}; {advice}")
+        with errors_begun_with(f"{word.text} is illegal: "):
+            meaning = notation.moves_of(word.text.upper(), position)
+    for move in meaning:
+        moves.append(move)
+        if reason := position.why_illegal(move):
+            spelling = move if notation is OURS else f"{word.text}, which is {move}"
+            raise MoveError(f"move {len(moves)} ({spelling}) is illegal: {reason}")
+        position = position.play(move)
+    return position
 
 
-def _other_count_of_draws(
-    items: Sequence[Word | Claim], notation: Notation, position: Position
-) -> list[str]:
+def _other_count_of_draws(items: Items, notation: Notation, position: Position) -> list[str]:
     """The cause of an illegal list, if it is legal as KSolve means it."""
-    if notation is notations.KLONDIKE_SOLVER and position.rules.draw > 1:
-        with contextlib.suppress(MoveError):
-            _played(items, notations.KSOLVE, position, [])
-            return [
-                "these moves look like KSolve's, whose DRn counts cards and not draws: "
-                f"divide each n by {position.rules.draw}, rounding up"
-            ]
-    return []
+    is_in_doubt = notation is notations.KLONDIKE_SOLVER and position.rules.draw > 1
+    if not is_in_doubt or _played(items, notations.KSOLVE, position, False).error:
+        return []
+    return [
+        "these moves look like KSolve's, whose DRn counts cards and not draws: "
+        f"divide each n by {position.rules.draw}, rounding up"
+    ]

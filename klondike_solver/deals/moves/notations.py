@@ -1,17 +1,19 @@
 """The ways of spelling a move. Ours names cards, and the other solvers' name piles."""
 
-import math
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from klondike_solver.game.cards import SUITS, Card
-from klondike_solver.game.errors import MoveError
-from klondike_solver.game.moves import DRAW, MOVE_PATTERN, REDEAL, Move, to_column, to_foundation
-from klondike_solver.game.position import Position
+from ...game.cards import SUITS, Card
+from ...game.errors import MoveError
+from ...game.moves import DRAW, MOVE_PATTERN, REDEAL, Move, to_column, to_foundation
+from ...game.plays import draws_for, turn_of_stock
+from ...game.position import Position
 
 # Piles are named here as Klondike-Solver names them: W, 1-7, and a foundation by its suit.
 _MINIMAL_KLONDIKE_PILES = str.maketrans("ABCDEFGHIJKL", "WCDSH1234567")
+_LONELYBOT_PILES = str.maketrans("ABCDEFGHIJKL", "WHDCS1234567")
+_ARROW_PILES = str.maketrans("D♣♦♥♠", "WCDHS")
 
 
 class Notation(NamedTuple):
@@ -19,12 +21,11 @@ class Notation(NamedTuple):
 
     name: str
     example: str
-    word: re.Pattern[str]
+    word: str
     moves_of: Callable[[str, Position], list[Move]]
 
     def fits(self, text: str) -> bool:
-        """Whether `text` is a word of this notation."""
-        return bool(self.word.fullmatch(text.upper())) and not text.startswith("??")
+        return bool(re.fullmatch(self.word, text.upper())) and not text.startswith("??")
 
 
 def _ours(word: str, _position: Position) -> list[Move]:
@@ -44,7 +45,7 @@ def _klondike_solver(word: str, position: Position) -> list[Move]:
 
 def _ksolve(word: str, position: Position) -> list[Move]:
     if word.startswith("DR"):
-        return [DRAW] * math.ceil(int(word[2:]) / position.rules.draw)
+        return draws_for(position, int(word[2:]))
     return _klondike_solver(word, position)
 
 
@@ -53,6 +54,24 @@ def _minimal_klondike(word: str, position: Position) -> list[Move]:
         return [DRAW] if position.stock else [REDEAL, DRAW]
     piles = word.translate(_MINIMAL_KLONDIKE_PILES)
     return [_move(position, piles[0], piles[1], None)]
+
+
+def _lonelybot_letters(word: str, position: Position) -> list[Move]:
+    if word == "@":
+        return [turn_of_stock(position)]
+    piles = word.translate(_LONELYBOT_PILES)
+    return [_move(position, piles[0], piles[1], None)]
+
+
+def _lonelybot_arrows(word: str, position: Position) -> list[Move]:
+    if word == "=":
+        return _lonelybot_letters("@", position)
+    name, _, piles = word.partition(":")
+    source, target = piles.translate(_ARROW_PILES).split("▸")
+    move, card = _move(position, source, target, None), Card.from_text(name)
+    if move.card != card:
+        raise MoveError(f"{card.symbol} cannot move from there")
+    return [move]
 
 
 def _move(position: Position, source: str, target: str, count: int | None) -> Move:
@@ -79,22 +98,18 @@ def _move(position: Position, source: str, target: str, count: int | None) -> Mo
     return to_column(card, int(target))
 
 
-OURS = Notation(
-    "our",
-    "draw, redeal, 5H:3 (columns 1-7) or 5H:F",
-    re.compile(rf"DRAW(?:\*[1-9][0-9]?)?|REDEAL|{MOVE_PATTERN.pattern}"),
-    _ours,
-)
-KLONDIKE_SOLVER = Notation(
-    "Klondike-Solver's",
-    "DR2, NEW, W3 or 64-2",
-    re.compile(r"DR[1-9][0-9]?|NEW|F[1-7]|[W1-7CDSH][1-7CDSH](?:-[1-9][0-9]?)?"),
-    _klondike_solver,
-)
-MINIMAL_KLONDIKE = Notation(
-    "MinimalKlondike's", "@, AG or KI", re.compile(r"@|[A-L]{2}"), _minimal_klondike
-)
-NOTATIONS = (OURS, KLONDIKE_SOLVER, MINIMAL_KLONDIKE)
+_OUR_WORD = rf"DRAW(?:\*[1-9][0-9]?)?|REDEAL|{MOVE_PATTERN.pattern}"
+_PILES = r"DR[1-9][0-9]?|NEW|F[1-7]|[W1-7CDSH][1-7CDSH](?:-[1-9][0-9]?)?"
+_ARROW = r"=|(?:10|[2-9AJQK])[♣♦♥♠]:[1-7D♣♦♥♠]▸[1-7♣♦♥♠]"
+
+OURS = Notation("our", "draw, redeal, 5H:3 (columns 1-7) or 5H:F", _OUR_WORD, _ours)
+KLONDIKE_SOLVER = Notation("Klondike-Solver's", "DR2, NEW, W3 or 64-2", _PILES, _klondike_solver)
+MINIMAL_KLONDIKE = Notation("MinimalKlondike's", "@, AG or KI", "@|[A-L]{2}", _minimal_klondike)
+LONELYBOT_ARROWS = Notation("lonelybot's", "= or 8♣:6▸4", _ARROW, _lonelybot_arrows)
+NOTATIONS = (OURS, KLONDIKE_SOLVER, MINIMAL_KLONDIKE, LONELYBOT_ARROWS)
+
+# Only play tells it from MinimalKlondike's.
+LONELYBOT_LETTERS = MINIMAL_KLONDIKE._replace(name="lonelybot's", moves_of=_lonelybot_letters)
 
 # It cannot be told from Klondike-Solver's, so it serves only to explain a refusal.
 KSOLVE = KLONDIKE_SOLVER._replace(moves_of=_ksolve)

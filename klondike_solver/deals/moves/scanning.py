@@ -6,18 +6,19 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from klondike_solver.deals.files.json_text import json_value
-from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.deals.files.notices import Notices
-from klondike_solver.deals.formats.catalogue import read_board
-from klondike_solver.deals.moves import printed, solutions
-from klondike_solver.deals.moves.notations import NOTATIONS
-from klondike_solver.deals.parsing import rule_lines
-from klondike_solver.deals.parsing.piles import words_in
-from klondike_solver.game.cards import UNKNOWN
-from klondike_solver.game.errors import PositionError, quoted
-from klondike_solver.game.position import Position
-from klondike_solver.game.rules import Rules
+from ...game.cards import Card
+from ...game.errors import PositionError, quoted
+from ...game.position import Position
+from ...game.rules import DEFAULT_RULES, FIRST_RULES, Rules
+from ..formats.catalogue import read_board
+from ..parsing import rule_lines
+from ..parsing.json_text import json_value
+from ..parsing.lines import Lines, Notices, SourceLine
+from ..parsing.piles import words_in
+from ..parsing.rule_lines import Settings
+from ..parsing.titles import skip_title
+from . import solutions
+from .notations import NOTATIONS
 
 _NUMBERING = re.compile(r"(?<![^\s,;])[0-9]{1,4}[.)](?= ?[^\s,;])|^[0-9]{1,4}: (?=\S{2})")
 _IN_WORDS = re.compile(
@@ -39,41 +40,40 @@ class Claim(NamedTuple):
     complaint: str
 
 
-def scan(lines: Sequence[SourceLine], rules: Rules, notices: Notices) -> Iterator[Word | Claim]:
+Items = Sequence[Word | Claim]
+
+
+def scan(lines: Lines, rules: Rules, notices: Notices) -> Iterator[Word | Claim]:
     """The moves and claims, in order. Any other line is noted, or refused."""
-    if solution := solutions.another_solvers(lines):
-        notices.skip(solution.skipped, "no moves")
+    if solution := solutions.another_solvers(lines) or solutions.lonelybots(lines):
+        notices.skip(solution.skipped, "no moves, or the same ones again")
         if solution.board:
             yield _claim_in(solution.board, rules, notices)
         lines = solution.moves
-    has_begun, index, alternatives = False, 0, []
+    lines, has_begun, index = solutions.without_words(lines, notices), False, 0
     while index < len(lines):
         line, index = lines[index], index + 1
         if rule_lines.HEADING.fullmatch(line.text):
             start = index
-            while index < len(lines) and printed.is_board_row(lines[index]):
+            while index < len(lines) and solutions.is_board_row(lines[index]):
                 index += 1
             if not has_begun:
                 yield from _claim_of_rules(rule_lines.settings_in(line), rules, line.place)
             if rows := lines[start:index]:
-                yield Claim(functools.partial(printed.is_drawing_of, rows=rows), _other_board(line))
+                is_true_of = functools.partial(solutions.is_drawing_of, rows=rows)
+                yield Claim(is_true_of, _other_board(line))
         elif solutions.DEAL_LINE.match(line.text):
             yield _claim_in(solutions.unfolded(line), rules, notices)
-        elif printed.ALTERNATIVE.fullmatch(line.text):
-            alternatives.append(line)
-        elif printed.is_remark(line):
-            continue
         elif not has_begun and line.text.startswith(("{", "[")):
             yield from _words_in_json(lines[index - 1 :], rules, notices)
             break
         elif is_rule(line):
             notices.add(_agreement(line, rules))
         elif not has_begun and lines[1:2] and _is_title(line):
-            notices.skip_title(line)
+            skip_title(line, notices)
         else:
             has_begun = True
             yield from (Word(text, line) for text in _moves_in(line, notices))
-    notices.skip(alternatives, "a hint's other moves")
 
 
 def _split(text: str) -> list[str]:
@@ -90,7 +90,7 @@ def _looks_like_a_move(word: str) -> bool:
 
 
 def _moves_in(line: SourceLine, notices: Notices) -> list[str]:
-    if not (match := printed.MOVE.fullmatch(line.text)):
+    if not (match := solutions.MOVE.fullmatch(line.text)):
         is_label = solutions.MOVES_LABEL.fullmatch(line.text)
         return _split(line.text) or ([] if is_label else [line.text])
     if any(map(_looks_like_a_move, re.findall(r"[^\s,;.()\[\]]+", match["note"]))):
@@ -105,7 +105,7 @@ def _moves_in(line: SourceLine, notices: Notices) -> list[str]:
 
 def is_rule(line: SourceLine) -> bool:
     """Whether a line among moves is a rule line. Both may have the words draw and redeal."""
-    if "*" in line.text or not rule_lines.is_rule_line(line) or printed.MOVE.match(line.text):
+    if "*" in line.text or not rule_lines.is_rule_line(line) or solutions.MOVE.match(line.text):
         return False
     is_move = [any(each.fits(word) for each in NOTATIONS) for word in _split(line.text)]
     is_bare_draw = line.text.lower().strip("-. ") in ("draw", "draw a card", "redeal")
@@ -137,47 +137,38 @@ def _is_title(line: SourceLine) -> bool:
     return sum(word[0].isalpha() for word in words) > (":" not in line.text)
 
 
-def _claim_in(board: Sequence[SourceLine], rules: Rules, notices: Notices) -> Claim:
+def _claim_in(board: Lines, rules: Rules, notices: Notices) -> Claim:
     for line in filter(rule_lines.is_rule_line, board):
         notices.add(rule_lines.check_agreement(line, [rules]))
     piles = [line for line in board if not rule_lines.is_rule_line(line)]
     if not piles:
         return Claim(lambda _: True, "")
-    claimed = read_board(piles, {}, notices)
+    claimed, complaint = _piles_of(read_board(piles, {}, notices)), _other_board(piles[0])
+    return Claim(lambda real: all(map(solutions.are_alike, _piles_of(real), claimed)), complaint)
 
-    def is_true_of(position: Position) -> bool:
-        mine, theirs = (
-            [each.stock, each.waste, *(pile for column in each.columns for pile in column)]
-            for each in (position, claimed)
-        )
-        pairs = zip(sum(mine, ()), sum(theirs, ()), strict=False)
-        is_same_shape = [*map(len, mine)] == [*map(len, theirs)]
-        return is_same_shape and all(a == b or UNKNOWN in (a, b) for a, b in pairs)
 
-    return Claim(is_true_of, _other_board(piles[0]))
+def _piles_of(position: Position) -> list[tuple[Card, ...]]:
+    return [position.stock, position.waste, *(pile for each in position.columns for pile in each)]
 
 
 def _other_board(line: SourceLine) -> str:
     return f"the board on {line.place} is not that of this game"
 
 
-def _claim_of_rules(settings: rule_lines.Settings, rules: Rules, place: str) -> list[Claim]:
+def _claim_of_rules(settings: Settings, rules: Rules, place: str) -> list[Claim]:
     """Our output records its rules. Its moves may well be tried under others."""
-    usual = {"passes": None, "worry_back": True, "scoring": "standard"}
-    if not rule_lines.disagreement(usual | settings, [rules]):
+    if not rule_lines.disagreement(vars(DEFAULT_RULES) | settings, [rules]):
         return []
     return [Claim(lambda _: False, f"{place} gives other rules than those in force, {rules}")]
 
 
-def _words_in_json(
-    lines: Sequence[SourceLine], rules: Rules, notices: Notices
-) -> Iterator[Word | Claim]:
+def _words_in_json(lines: Lines, rules: Rules, notices: Notices) -> Iterator[Word | Claim]:
     value = json_value(lines)
     fields = value if isinstance(value, dict) else {"moves": value}
     moves = fields.pop("moves", None)
     if not isinstance(moves, list) or not all(isinstance(move, str) for move in moves):
         raise PositionError('JSON must have "moves": a list like ["draw", "5H:3"]')
-    if vars(rules).keys() <= fields.keys():
+    if {*FIRST_RULES} <= fields.keys():
         yield from _claim_of_rules(fields, rules, "the JSON")
     elif fields:
         keys = ", ".join(map(quoted, list(fields)[:8]))

@@ -1,17 +1,19 @@
 """A position as it is being read, with the line that each part came from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
-from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.deals.files.notices import Notices
-from klondike_solver.deals.parsing.rule_lines import Score, Settings, key_of, settings_in
-from klondike_solver.game import validation
-from klondike_solver.game.cards import SUITS, UNKNOWN, Card
-from klondike_solver.game.errors import PositionError
-from klondike_solver.game.position import Column, Position
-from klondike_solver.game.rules import COLUMNS, STOCK_SIZE, RuleOptions, Rules, Scoring
-from klondike_solver.game.scoring import starting_score
+from ...game import validation
+from ...game.cards import SUITS, UNKNOWN, Card
+from ...game.errors import PositionError, quoted
+from ...game.position import Column, Position
+from ...game.rules import COLUMNS, STOCK_SIZE, RuleOptions, Rules, Scoring, key_of
+from ...game.scoring import starting_score
+from ..shuffles import UsualRules, our_rules
+from . import titles
+from .lines import Lines, Notices, SourceLine
+from .rule_lines import Score, Settings, settings_in
+from .titles import key_and_value, suggestion
 
 OPENING_SIZES = list(range(1, COLUMNS + 1))
 
@@ -32,7 +34,7 @@ class Draft:
     waste: list[Card] = field(default_factory=list)
     foundations: list[int] = field(default_factory=lambda: [0] * len(SUITS))
     places: dict[str, str] = field(default_factory=dict)
-    usual_rules: Settings = field(default_factory=dict)  # those of the program that wrote the file
+    usual_rules: UsualRules = our_rules  # those of the program that wrote the file
     _settings: Settings = field(default_factory=dict)
     _rule_lines: dict[str, SourceLine] = field(default_factory=dict)
 
@@ -87,9 +89,9 @@ class Draft:
 
     def finished(self, overrides: RuleOptions) -> Position:
         """The position, under the file's rules as changed by `overrides`."""
-        settings = self.usual_rules | self._settings
+        settings = {**self._settings, **overrides}
         pass_number, typed_score = settings.pop("pass", 1), settings.pop("score", None)
-        rules = Rules(**{**settings, **overrides})
+        rules = Rules(**{**self.usual_rules(settings), **settings})
         validation.check_piles(self.columns, self.stock, self.waste, self.foundations, self.places)
         score = self._score(typed_score, rules, "scoring" in overrides)
         try:
@@ -118,3 +120,40 @@ class Draft:
             f"in {rules.scoring} scoring it starts from {usual}"
         )
         return usual
+
+
+_ValueReader = Callable[[Draft, str, str], None]
+
+
+def line_with_key(lines: Lines, keys: Collection[str]) -> SourceLine | None:
+    found = (line for line in lines if ":" in line.text and key_and_value(line)[0] in keys)
+    return next(found, None)
+
+
+def read_keyed(
+    lines: Lines, draft: Draft, parts: dict[str, str], read_value: _ValueReader, example: str
+) -> None:
+    """Read each line's value. `parts` names the part of the position that each key gives."""
+    for line in lines:
+        key, value = key_and_value(line)
+        if key in parts and ":" in line.text:
+            with line.named_in_errors():
+                draft.claim(parts[key], line)
+                read_value(draft, parts[key], value)
+        elif not draft.places and titles.is_title(line, parts):
+            titles.skip_title(line, draft.notices)
+        else:
+            titles.refuse_if_rule(line)
+            raise line.error(why_not_understood(line, parts, example))
+
+
+def why_not_understood(line: SourceLine, keys: Collection[str], example: str) -> str:
+    """What is wrong with a line that has none of these keys, and what a right one looks like."""
+    expected = f"; expected a line like {example}"
+    if ":" not in line.text:
+        return f"{quoted(line.text)} has no colon{expected}"
+    key = key_and_value(line)[0]
+    if key.isdigit():
+        return f"there is no pile {quoted(key)}{expected}"
+    name = quoted(line.text.partition(":")[0].strip())
+    return f"unknown key {name}{suggestion(key, keys) or expected}"

@@ -2,9 +2,9 @@
 
 import re
 
-from klondike_solver.game.cards import CARD_PATTERN, UNKNOWN, Card
-from klondike_solver.game.errors import PositionError, quoted
-from klondike_solver.game.position import Column
+from ...game.cards import CARD_PATTERN, UNKNOWN, Card
+from ...game.errors import PositionError, quoted
+from ...game.position import Column
 
 _LONGEST_PILE = 2000  # characters
 _CARD_RUN = re.compile(f"(?:{CARD_PATTERN.pattern})+")
@@ -24,7 +24,6 @@ _EMPTY = re.compile(r"\(?(?:none|empty|nothing|-+)\)?", re.IGNORECASE)
 
 
 def words_in(text: str) -> list[str]:
-    """Text split at spaces, commas and semicolons."""
     return re.findall(r"[^\s,;]+", text)
 
 
@@ -77,5 +76,4 @@ def barred_column(value: str) -> Column:
 
 
 def spelled(cards: tuple[Card, ...]) -> str:
-    """Cards with spaces between them."""
     return " ".join(map(str, cards))

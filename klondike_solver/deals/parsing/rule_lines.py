@@ -1,24 +1,53 @@
 """Lines that give rules, like ``draw: 1``, ``Draw 1 Vegas`` or ``3 passes, no worry back``.
 
-A line is a rule line if it has a rule's word and no word from outside the rules, or if it starts
-with a rule's key and a colon. Such a line is understood whole, or refused.
+Such a line is understood whole, or refused. So is any line that could be stating a rule, even
+one that we do not play: to skip it would be to answer about another game.
+
+Every word counts: "redeals: no" and "redeals: no limit" are opposites. So a word is only ever
+respelled, and a text is understood only if it is whole phrases from end to end.
 """
 
+import functools
 import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from klondike_solver.deals.files.lines import SourceLine
-from klondike_solver.game.errors import quoted
-from klondike_solver.game.rules import Rules, Scoring
+from ...game.errors import PositionError, quoted
+from ...game.rules import FIRST_RULES, RULES, Rules, Scoring, key_of
+from ...game.wording import listed
+from .lines import SourceLine
 
 # The arguments of `Rules`, and "pass" and "score" for how far the game has got.
 Settings = dict[str, Any]
 
-KEYS = ("draw", "passes", "pass", "worry-back", "scoring", "score")
+SETTING_KEYS = (*map(key_of, RULES), "pass", "score")
 
 # The rule line above a board that we have printed.
 HEADING = re.compile(r"Draw [0-9]+(, [\w ]+)*; pass [0-9]+; score -?\$?[0-9]+")
+
+_LONGEST = 200  # characters
+_RULE_KEY = re.compile(
+    f"({'|'.join(SETTING_KEYS)}|drawcount|redeals?|worryingback):".replace("-", "")
+)
+_MOVE_NUMBER = re.compile(r"turn (?![13]$)[0-9]+$", re.IGNORECASE)  # more likely than a draw
+
+# These match `respelled` text. First, the rules that we play.
+_OUR_RULES = re.compile(
+    r"\b(draw(s|n|ing)?|turn(s|ed|ing)|flip\w+|pass(es)?|redeal\w*|recycl\w+|reshuffl\w+|cycles?"
+    r"|worry|scor(e|ing)|rules|unlimited|limit(s|ed)?|times through|through (the )?stock"
+    r"|[123] (card|rounds?|times)|by (3|threes|ones)|deal 1|(from|off|no) (the )?foundations?"
+    r"|foundations? (to|moves?)|(moves?|moving|take|taking|card) back"
+    r"|at a times|[0-9] deals?|(re|no|max|unlimited) deals?|deals? (count|size|mode|[0-9] times)"
+    r"|thru|restock\w*|resets?|pas+es|takebacks?|foundations|klondike [13]$"
+    r"|vegas(?! trip| holiday| vacation| weekend))\b"
+)
+_OTHER_RULES = re.compile(
+    r"\b(spaces?|gaps?|(empty|vacant) (col(umn)?|pile|slot|spot|tableau)s?|(free ?)?cells?"
+    r"|reserves?|build(s|ing)?|built|(any|same|1|2|4|by|in) (card|suits?|colou?rs?)|alternat\w+"
+    r"|(on|to|into|fills?) (an )?empty"
+    r"|kings? only|only (a )?kings?|partial|wrap\w*|jokers?|wild|decks|packs|[2-9] stock"
+    r"|timed|relaxed|double klondike|spider|yukon|canfield|whitehead|westcliff|easthaven)\b"
+)
 
 
 class Score(NamedTuple):
@@ -29,106 +58,155 @@ class Score(NamedTuple):
 
 
 _NUMBERS = "zero one two three four five six seven eight nine ten"
-_SYNONYMS = {word: str(number) for number, word in enumerate(_NUMBERS.split())} | {
-    word: meaning
-    for meaning, words in {
-        "1": "single",
-        "draw": "draws drawcount turn flip",
-        "card": "cards",
-        "redeal": "redeals recycle recycles",
-        "worry": "worrying worryback",
-        "unlimited": "infinite infinity ∞",
-        "yes": "true on",
-        "no": "false off none not without never",
-        "": "rule rules klondike solitaire mode style variant with and a an the at time per of "
-        "through stock deck back count limit max only allowed points las cumulative",
-    }.items()
-    for word in words.split()
+_SYNONYMS = """single=1, once=1 times, twice=2 times, time=times, draws=draw, turn=draw, flip=draw,
+    drawcount=draw count, cards=card, redeals=redeal, recycle=redeal, recycles=redeal, rule=rules,
+    worrying=worry, worryback=worry back, worryingback=worry back, maximum=max, true=yes, false=off,
+    infinite=unlimited, infinity=unlimited, ∞=unlimited, deck=stock, pack=stock"""
+_SPELLINGS = dict(re.findall(r"(\S+)=([^,]+)", _SYNONYMS)) | dict.fromkeys(";/&+", ",")
+_SPELLINGS |= {word: str(number) for number, word in enumerate(_NUMBERS.split())}
+
+_PARTS = {
+    "<n>": r"(-?[0-9]{1,18})",
+    "<count>": r"([0-9]{1,18})",
+    "<up_to>": r"(?:(?:only|max|at most|up to|limited to|limit(?: of)?) )?",
+    "<at_most>": r"(?: (?:only|max|at most|limit|allowed))?",
+    "<passes>": r"(?:stock )?(?:pass(?:es)?(?: through(?: the)? stock)?"
+    r"|times through(?: the stock| stock)?)",
+    "<redeals>": r"(?:stock )?redeal",
+    "<endless>": r"(?:unlimited|no limit)",
+    "<worry>": r"worry(?: back)?(?: allowed)?",
+    "<scoring>": r"(?:las |cumulative )?(vegas|standard)(?: cumulative)?",
+    # In "redeals no worry back", the no may belong to either.
+    "<no>": r"(?:no|off|none|never|not allowed)(?! (?!draw|and|with)[a-z])",
 }
-_IDIOMS = {
-    r"\bonce through": "1 pass",
-    r"\btwice through": "2 passes",
-    r"\btimes through": "passes",
-    r"\bdeal (\w+ cards?)": r"draw \1",
-    r"^turn (?![13]$)([0-9]+)$": r"turn \1 th",  # more likely a move's number, so it is not clear
+
+
+def _score(text: str) -> Settings:
+    amount = int(text.lstrip("-$")) * (-1 if "-" in text else 1)
+    return {"score": Score(amount, not text.isdigit())}
+
+
+def _draw(cards: str) -> Settings:
+    return {"draw": int(cards)}
+
+
+def _passes(count: str = "") -> Settings:
+    return {"passes": int(count) if count else None}
+
+
+def _redeals(count: str = "0") -> Settings:
+    return {"passes": int(count) + 1}
+
+
+def _in_own_words(name: str, word: str) -> Settings:
+    return {name: RULES[name].words[word] if word in RULES[name].words else int(word)}
+
+
+# The first that fits is taken. Its meaning is given the numbers or words that it captured.
+_PHRASES: dict[str, Callable[..., Settings]] = {
+    r"(?:draw(?: count| mode)?|card per draw) <n>(?: card)?(?: at a times)?(?: only)?": _draw,
+    r"deal <n> card(?: at a times)?": _draw,
+    r"<n>(?: card(?: draw| at a times| per draw)?| draw)": _draw,
+    r"<endless> (?:on |of )?(?:<passes>|<redeals>)(?: allowed)?": _passes,
+    r"(?:max )?(?:<passes>|<redeals>)(?: limit| allowed)? <endless>": _passes,
+    r"no (?:pass|redeal) limit|(?:pass|redeal) limit <no>": _passes,
+    r"pass <n> of <count>": lambda now, most: {"pass": int(now), "passes": int(most)},
+    r"pass <n>": lambda now: {"pass": int(now)},
+    r"(?:max |number of )?<passes>(?: limit| allowed)? <n>": _passes,
+    r"<up_to><n> <passes><at_most>": _passes,
+    r"(?:max |number of )?<redeals>(?: allowed| limit(?! 0))? <count>": _redeals,
+    r"<up_to><count> <redeals><at_most>": _redeals,
+    r"<redeals>(?: allowed)? <no>|(?:no|without) <redeals>(?: allowed)?": _redeals,
+    r"(?:no|without|never) <worry>|<worry> <no>": lambda: {"worry_back": False},
+    r"<worry>(?: yes| on)?": lambda: {"worry_back": True},
+    r"scor(?:e|ing)(?: mode)? <scoring>": lambda name: {"scoring": Scoring(name)},
+    r"<scoring>(?: scoring)?": lambda name: {"scoring": Scoring(name)},
+    r"score (-?\$?-?[0-9]{1,18})(?: points)?": _score,
+    r",|and|with|klondike|solitaire|rules|mode|style|variant": dict,
 }
-_RULE_WORDS = {"draw", "passes", "pass", "redeal", "worry", "scoring", "score", *Scoring}
-_OTHER_WORDS = {"card", "unlimited", "yes", "no", ",", "left", "remaining", "st", "nd", "rd", "th"}
-_RULE_KEY = re.compile(r"(draw|drawcount|pass|passes|redeals?|worry(ing)?back|scoring|score):")
-_NUMBER = r"-?[0-9]{1,18}"
+for _name in RULES.keys() - {*FIRST_RULES}:  # a later rule is stated in its own words
+    _values = "|".join([*RULES[_name].words, "[0-9]{1,18}"])
+    _PHRASES[f"{_name.replace('_', ' ')} ({_values})"] = functools.partial(_in_own_words, _name)
+_PATTERNS = {
+    re.compile(rf"(?:{re.sub('<[a-z_]+>', lambda part: _PARTS[part[0]], phrase)})(?: |$)"): meaning
+    for phrase, meaning in _PHRASES.items()
+}
 
 
-def _passes(count: str, more: int = 0) -> int | None:
-    return None if count == "unlimited" else int(count.replace("no", "0")) + more
-
-
-_PHRASES: list[tuple[str, str, Callable[[str], object]]] = [
-    ("draw", rf"draw ({_NUMBER})(?: card)?|({_NUMBER}) card(?: draw)?|({_NUMBER}) draw", int),
-    ("passes", rf"passes ({_NUMBER}|unlimited)|({_NUMBER}|unlimited) pass(?:es)?", _passes),
-    (
-        "passes",
-        r"redeal ([0-9]{1,18}|unlimited|no)|([0-9]{1,18}|unlimited|no) redeal",
-        lambda count: _passes(count, 1),
-    ),
-    ("worry_back", r"(no) worry|worry (yes|no)|(worry)", lambda answer: answer != "no"),
-    ("scoring", r"scor(?:e|ing) (vegas|standard)|(vegas|standard)(?: scoring)?", Scoring),
-    ("pass", rf"pass ({_NUMBER})", int),
-    (
-        "score",
-        r"score (-?\$?-?[0-9]{1,18})",
-        lambda text: Score(int(text.lstrip("-$")) * (-1 if "-" in text else 1), not text.isdigit()),
-    ),
-]
-
-
-def _words(line: SourceLine) -> list[str] | None:
-    """The line's words in standard spellings, or None if it is no rule line."""
-    text = line.text[:200].lower().replace("re-deal", "redeal")
-    text = re.sub(r"(?<=[:=])[,; ]+|^[\"']|[\"'][,; ]*$", " ", text).replace(";", ",")
-    text = re.sub(r"(?<=\w)-|-(?![0-9$])|[_:=()\[\]/!*+&]|\.(?![0-9])", " ", text)
-    for pattern, meaning in _IDIOMS.items():
-        text = re.sub(pattern, meaning, text)
+def respelled(text: str) -> str:
+    """The text in our usual spellings, with one space between words and no decoration."""
+    text = text.lower().replace("re-deal", "redeal")
+    text = re.sub(r"(?<=[:=])[,; ]+|^[\"']|[\"'!][,; ]*$", " ", text)
+    text = text.replace(" - ", " , ") if ":" in text else text  # else a dash may be the colon
+    text = re.sub(r"(?<=\w)-|-(?![0-9$])|[_:=()\[\]*]|\.(?![0-9])", " ", text)
     words = re.findall(r"[a-z]+|-?\$?-?[0-9]+|\S", text)
-    words = [meaning for word in words if (meaning := _SYNONYMS.get(word, word))]
-    if _RULE_KEY.match(re.sub("[ _-]", "", line.text[:30].lower())):
-        return words
-    is_all_known = all(w in _RULE_WORDS or w in _OTHER_WORDS or w[-1].isdigit() for w in words)
-    return words if is_all_known and _RULE_WORDS.intersection(words) else None
+    return " ".join(_SPELLINGS.get(word, word) for word in words)
+
+
+def meanings(words: str) -> list[Settings] | None:
+    """What each phrase of a `respelled` text says, or None if any word is in no phrase."""
+    found = []
+    while words:
+        for pattern, meaning in _PATTERNS.items():
+            if match := pattern.match(words):
+                found.append(meaning(*filter(None, match.groups())))
+                words = words[match.end() :]
+                break
+        else:
+            return None
+    return found
+
+
+def _understood(line: SourceLine) -> list[Settings] | None:
+    is_cut_short = len(line.text) > _LONGEST or line.text.rstrip(",; ").endswith((":", "="))
+    if is_cut_short or _MOVE_NUMBER.match(line.text):
+        return None
+    return meanings(respelled(line.text))
 
 
 def is_rule_line(line: SourceLine) -> bool:
-    """Whether a line looks like rules, even if it cannot be understood."""
-    return _words(line) is not None
+    """Whether a line is rules wherever it stands: it is understood, or has a rule's key."""
+    has_key = _RULE_KEY.match(re.sub("[ _-]", "", line.text[:30].lower()))
+    return bool(has_key) or any(_understood(line) or ())
 
 
-def settings_in(line: SourceLine) -> Settings:
-    """What a rule line says."""
-    settings = Settings()
-    rest = " ".join(_words(line) or ()).strip(", ")
-    while rest:
-        name, value, rest = _first_phrase(rest, line)
-        if settings.setdefault(name, value) != value:
-            raise line.error(f"{quoted(line.text, 50)} gives two values for {key_of(name)}")
-    with line.named_in_errors():
-        Rules(**{name: value for name, value in settings.items() if name not in ("pass", "score")})
-    return settings
+def could_be_rule(line: SourceLine) -> bool:
+    """Whether a line that is not data has any of the words in which rules are stated."""
+    words = respelled(line.text[: 10 * _LONGEST])
+    is_deal_in_words = re.match(r"\W*deal\W+(one|two|three)\W*$", line.text[:30], re.IGNORECASE)
+    return bool(_OUR_RULES.search(words) or _OTHER_RULES.search(words) or is_deal_in_words)
 
 
-def _first_phrase(text: str, line: SourceLine) -> tuple[str, object, str]:
-    is_cut_short = len(line.text) > 200 or line.text.rstrip(",; ").endswith((":", "="))
-    for name, pattern, meaning in () if is_cut_short else _PHRASES:
-        if match := re.match(rf"(?:{pattern})(?: [, ]*|$)", text):
-            return name, meaning(match[match.lastindex or 0]), text[match.end() :]
+def not_understood(line: SourceLine) -> PositionError:
+    said = quoted(line.text, 50)
+    if _OTHER_RULES.search(respelled(line.text[:_LONGEST])) and not is_rule_line(line):
+        return line.error(
+            f"{said} looks like a rule that cannot be set: only {listed([*map(key_of, RULES)])} "
+            "can; if it is a note, put a # before it"
+        )
     comment = " (a # starts a comment)" if line.comment else ""
-    raise line.error(
-        f"{quoted(line.text, 50)} looks like a rule, but is not clear{comment}; write a line like "
-        "'draw: 1', 'passes: 3', 'pass: 2', 'worry-back: no', 'scoring: vegas' or 'score: 45'"
+    return line.error(
+        f"{said} looks like a rule, but is not clear{comment}; write a line like 'draw: 1', "
+        "'passes: 3', 'pass: 2', 'worry-back: no', 'scoring: vegas' or 'score: 45', or put a # "
+        "before a note"
     )
 
 
-def key_of(name: str) -> str:
-    """A setting's name as a user types it."""
-    return name.replace("_", "-")
+def settings_in(line: SourceLine) -> Settings:
+    phrases, settings = _understood(line), Settings()
+    if not phrases:
+        raise not_understood(line)
+    for name, value in (item for phrase in phrases for item in phrase.items()):
+        if settings.setdefault(name, value) != value:
+            raise line.error(f"{quoted(line.text, 50)} gives two values for {key_of(name)}")
+    if "pass" in settings and len(settings) > 1 and not settings.keys() & {"passes", "score"}:
+        raise line.error(
+            f"in {quoted(line.text, 50)}, the pass could be the one that you are on or the limit; "
+            "give it a line of its own, like 'pass: 2' or 'passes: 3'"
+        )
+    with line.named_in_errors():
+        Rules(**{name: value for name, value in settings.items() if name not in ("pass", "score")})
+    return settings
 
 
 def disagreement(settings: Settings, rule_sets: Iterable[Rules]) -> Rules | None:

@@ -1,40 +1,76 @@
 // Steps through pictures that Python has laid out. Each step lists the sprites that it changes.
 
+/**
+ * @typedef {{art: string, mark: string, x: number, y: number, pile: string, depth: number}} Sprite
+ * @typedef {Record<string, Sprite | null>} Scene For each sprite's number; null if it has gone.
+ * @typedef {object} Step
+ * @property {number | null} number
+ * @property {string} words
+ * @property {string} remark
+ * @property {string} ending
+ * @property {boolean} showsCaption
+ * @property {string} score
+ * @property {string} pass
+ * @property {Scene} changes
+ * @property {Scene} scene All the changes so far, which is worked out here.
+ * @typedef {{button: string, turningPoint: number, steps: Step[], element?: HTMLElement}} Line
+ */
+
 const GLIDE_MS = 280;
 const PLAY_MS = 800;
-const CONTROLS = "#buttons button, #lines button";
+const DECK_SIZE = 52; // a card in the strip has its own number, plus this
+const CONTROLS = "#buttons button, #lines button, #caption button";
 
-const byId = (id) => document.getElementById(id);
-const table = document.querySelector("#board .cards");
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const slider = /** @type {HTMLInputElement} */ (byId("slider"));
+const table = /** @type {SVGGElement} */ (document.querySelector("#board .cards"));
 const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
-const packed = Uint8Array.from(atob(byId("data").textContent), (each) => each.charCodeAt(0));
+const data = byId("data").textContent;
+const packed = Uint8Array.from(atob(data), (each) => each.charCodeAt(0));
 const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+/** @type {{prefix: string, lines: Line[]}} */
 const { prefix, lines } = await new Response(unpacked).json();
+const placeKey = `klondike ${data.slice(-16)}`; // which holds a checksum of the page's steps
 
 for (const { steps } of lines) {
+  /** @type {Scene} */
   let scene = {};
   for (const step of steps) scene = step.scene = { ...scene, ...step.changes };
 }
 
-const elements = {}; // for each sprite's number
-let line;
+/** @type {Record<string, Element>} For each sprite's number. */
+const elements = {};
+const pointer = svgElement("circle", { class: "pointer", r: "26" });
+let line = lines[0];
 let at = 0;
+/** @type {Scene} */
 let drawn = {};
-let timer = null;
+let timer = 0;
 
+/**
+ * @param {string} tag
+ * @param {Record<string, string>} attributes
+ */
 function svgElement(tag, attributes) {
   const element = document.createElementNS(table.namespaceURI, tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   return element;
 }
 
+/**
+ * @param {string} tag
+ * @param {string} text
+ */
 function textElement(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
+/** @param {Scene} scene */
 function draw(scene) {
   const stirred = new Set(); // the piles in which a card has a new place
+  /** @type {[Element, string[]][]} */
   const glides = [];
   for (const number of Object.keys({ ...drawn, ...scene })) {
     const [sprite, old] = [scene[number], drawn[number]];
@@ -55,37 +91,68 @@ function draw(scene) {
 
   // Those piles are drawn last, from the bottom up, so a gliding card passes over the others.
   const numbers = Object.keys(scene).filter((number) => stirred.has(scene[number]?.pile));
-  numbers.sort((one, other) => scene[one].depth - scene[other].depth);
+  numbers.sort((one, other) => Number(scene[one]?.depth) - Number(scene[other]?.depth));
   table.append(...numbers.map((number) => elements[number]));
   for (const [element, transform] of prefersStillness.matches ? [] : glides) {
     element.animate({ transform }, { duration: GLIDE_MS, easing: "ease-in-out" });
   }
 }
 
+/**
+ * Circle a card where its name shows: in the strip if it is there, or else on the table.
+ * @param {number} card
+ */
+function pointTo(card) {
+  const inStrip = drawn[card + DECK_SIZE];
+  const { x, y } = inStrip ?? /** @type {Sprite} */ (drawn[card]);
+  pointer.setAttribute("transform", `translate(${x + (inStrip ? 10 : 32)} ${y + (inStrip ? 18 : 11)})`);
+  table.after(pointer);
+}
+
+/** @param {number} wanted */
 function show(wanted) {
   at = Math.max(0, Math.min(wanted, line.steps.length - 1));
   const step = line.steps[at];
+  /** @param {number} end */
   const numberBy = (end) => line.steps.slice(0, end + 1).findLast((each) => each.number)?.number ?? 0;
   draw(step.scene);
+  pointer.remove();
   byId("words").textContent = `${step.words}.`;
   byId("remark").textContent = step.remark;
+  byId("ending").textContent = step.ending;
+  byId("caption").hidden = !step.showsCaption;
+  byId("text").scrollTop = 0;
   byId("count").textContent = `Move ${numberBy(at)} of ${numberBy(line.steps.length)}`;
   byId("score").textContent = `Score ${step.score}`;
   byId("pass").textContent = `Pass ${step.pass}`;
-  byId("slider").value = at;
-  byId("slider").setAttribute("aria-valuetext", byId("count").textContent);
+  slider.valueAsNumber = at;
+  slider.setAttribute("aria-valuetext", byId("count").textContent);
   markInList();
+  withStorage((storage) => storage.setItem(placeKey, `${lines.indexOf(line)} ${at}`));
+}
+
+/**
+ * Use the tab's storage, which keeps the place over a reload, unless the reader has forbidden it.
+ * @template T
+ * @param {(storage: Storage) => T} use
+ */
+function withStorage(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
 }
 
 // The list is one stop for the Tab key. It scrolls by itself, so that the board stays in sight.
 function markInList() {
   const list = byId("moves");
   const old = list.querySelector("[aria-current]");
-  const button = list.children[at].firstChild;
+  const button = /** @type {HTMLElement} */ (list.children[at].firstChild);
   old?.removeAttribute("aria-current");
-  old?.setAttribute("tabindex", -1);
+  old?.setAttribute("tabindex", "-1");
   button.setAttribute("aria-current", "step");
-  button.setAttribute("tabindex", 0);
+  button.tabIndex = 0;
   if (list.contains(document.activeElement)) button.focus({ preventScroll: true });
   const top = button.offsetTop - list.scrollTop;
   if (top < 0 || top + 2 * button.offsetHeight > list.clientHeight) {
@@ -93,9 +160,10 @@ function markInList() {
   }
 }
 
+/** @param {boolean} isPlaying */
 function setPlaying(isPlaying) {
   clearInterval(timer);
-  timer = isPlaying ? setInterval(playOn, PLAY_MS) : null;
+  timer = isPlaying ? setInterval(playOn, PLAY_MS) : 0;
   byId("play").textContent = isPlaying ? "Pause" : "Play";
 }
 
@@ -104,6 +172,7 @@ function playOn() {
   if (at === line.steps.length - 1) setPlaying(false);
 }
 
+/** @param {number} step */
 function goTo(step) {
   setPlaying(false);
   show(step);
@@ -114,11 +183,16 @@ function togglePlaying() {
   setPlaying(!timer);
 }
 
+/**
+ * @param {Step} step
+ * @param {number} index
+ */
 function listItem(step, index) {
   const [item, button] = [document.createElement("li"), document.createElement("button")];
   const words = textElement("span", step.words);
   if (step.remark) words.prepend(textElement("b", `${step.remark} `, "remark"));
-  button.append(textElement("span", step.number ?? ""), words);
+  if (step.ending) words.append(". ", textElement("b", step.ending));
+  button.append(textElement("span", `${step.number ?? ""}`), words);
   button.tabIndex = -1;
   button.onclick = () => {
     goTo(index);
@@ -128,14 +202,19 @@ function listItem(step, index) {
   return item;
 }
 
+/**
+ * @param {Line} chosen
+ * @param {number} step
+ */
 function choose(chosen, step) {
   line = chosen;
-  for (const each of lines) each.element?.setAttribute("aria-pressed", each === line);
+  for (const each of lines) each.element?.setAttribute("aria-pressed", `${each === line}`);
   byId("moves").replaceChildren(...line.steps.map(listItem));
-  byId("slider").max = line.steps.length - 1;
+  slider.max = `${line.steps.length - 1}`;
   goTo(step);
 }
 
+/** @type {Record<string, () => void>} */
 const actions = {
   first: () => goTo(0),
   back: () => goTo(at - 1),
@@ -143,28 +222,46 @@ const actions = {
   next: () => goTo(at + 1),
   last: () => goTo(Infinity),
 };
+/** @type {Record<string, string>} */
 const keys = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last" };
+/** @type {Record<string, string>} */
 const keysInList = { ...keys, ArrowUp: "back", ArrowDown: "next" };
 
+/** @param {KeyboardEvent} event */
 function onKey(event) {
-  const action = (byId("moves").contains(event.target) ? keysInList : keys)[event.key];
-  const pressesAButton = event.key === " " && event.target.matches(CONTROLS);
+  const target = /** @type {Element} */ (event.target);
+  const action = (byId("moves").contains(target) ? keysInList : keys)[event.key];
+  const pressesAButton = event.key === " " && target.matches(CONTROLS);
   if (!action || pressesAButton || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   actions[action]();
 }
 
-if (lines[0].steps.length > 1) {
+/**
+ * A button that a pointer has pressed must not keep the space bar to itself.
+ * @param {MouseEvent} event
+ */
+function onClick({ detail, target }) {
+  if (detail && target instanceof HTMLElement && target.matches(CONTROLS)) target.blur();
+}
+
+table.replaceChildren(); // the picture for a reader that runs no script
+for (const name of byId("caption").querySelectorAll("button")) {
+  name.onclick = name.onpointerenter = () => pointTo(Number(name.dataset.card));
+}
+if (line.steps.length === 1) {
+  draw(line.steps[0].scene);
+} else {
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
   for (const each of lines.filter(({ button }) => button)) {
     each.element = byId("lines").appendChild(textElement("button", each.button));
     each.element.onclick = () => choose(each, each.turningPoint);
   }
-  byId("slider").oninput = (event) => goTo(Number(event.target.value));
+  slider.oninput = () => goTo(slider.valueAsNumber);
   document.onkeydown = onKey;
-  // A button that a pointer has pressed must not keep the space bar to itself.
-  document.onclick = ({ detail, target }) => detail && target.matches(CONTROLS) && target.blur();
-  byId("player").hidden = byId("moves").hidden = false;
-  table.replaceChildren(); // the picture for a reader that runs no script
-  choose(lines[0], 0);
+  document.onclick = onClick;
+  byId("now").hidden = byId("player").hidden = byId("moves").hidden = false;
+  const place = withStorage((storage) => storage.getItem(placeKey));
+  const [index, step] = place ? place.split(" ").map(Number) : [0, line.turningPoint];
+  choose(lines[index], step);
 }

@@ -5,95 +5,96 @@ import html
 import json
 import string
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import resources
-from typing import Any, NamedTuple
+from typing import Any
 
-from klondike_solver.analysis.wording import narrated, score_text
-from klondike_solver.game.cards import Card
-from klondike_solver.game.moves import REDEAL, Move
-from klondike_solver.game.position import Position
-from klondike_solver.game.view import filled_in
-from klondike_solver.pictures import art, layout
-from klondike_solver.pictures.layout import Sprite
-from klondike_solver.pictures.svg import drawing, moved_card
+from ...app.answers import Page, how_far
+from ...app.words import Say, Track
+from ...deals.shuffles import seed_name
+from ...game.cards import DECK, SUITS, Card
+from ...game.game import filled_in
+from ...game.moves import REDEAL
+from ...game.plays import moved_card
+from ...game.wording import cards_named, narrated, pass_text, score_text
+from .. import art, svg
+from ..svg import Sprite, drawing
 
 Scene = dict[int, Sprite]
 
-
-class Line(NamedTuple):
-    """Moves to step through. Its button goes to step `turning_point`, which has a `remark`.
-
-    A `knot` is lit up at that step. Step 0 is the start.
-    """
-
-    moves: Sequence[Move] = ()
-    button: str = ""
-    turning_point: int = 0
-    remark: str = ""
-    knot: Collection[Card] = ()
+_KEY = "A card whose name is a button has a pink dot. Press the name to find it."
 
 
-class Page(NamedTuple):
-    """What a page shows. It opens at the start of its first line."""
-
-    start: Position
-    title: str
-    paragraphs: Sequence[str]
-    lines: Sequence[Line]
-    numbers_redeals: bool = False
-
-
-def written(page: Page) -> str:
-    """The whole page, which refers to no other file."""
-    scenes = [[*_scenes(page.start, line)] for line in page.lines]
-    needed = {sprite for line in scenes for scene in line for sprite in scene.values()}
+def written(page: Page, words_of: Callable[[Say], str]) -> str:
+    """The whole page, which refers to no other file. `words_of` adds any advice to some words."""
+    scenes = [[*_scenes(track)] for track in page.tracks]
+    needed = {sprite for track in scenes for scene in track for sprite in scene.values()}
     lines = [
         {
-            "button": line.button,
-            "turningPoint": line.turning_point,
-            "steps": [*_steps(page, line, its)],
+            "button": track.button,
+            "turningPoint": track.turning_point,
+            "steps": [*_steps(page, track, its)],
         }
-        for line, its in zip(page.lines, scenes, strict=True)
+        for track, its in zip(page.tracks, scenes, strict=True)
     ]
     data = json.dumps({"prefix": art.PREFIX, "lines": lines}, separators=(",", ":"))
-    files = resources.files(__package__)
+    names = filter(None, ["Klondike", seed_name(page.game), how_far(page.game)])
+    files, first = resources.files(__package__), page.tracks[0]
     return string.Template(files.joinpath("page.html").read_text("utf-8")).substitute(
         style=files.joinpath("page.css").read_text("utf-8"),
         script=files.joinpath("page.js").read_text("utf-8"),
-        title=html.escape(page.title),
-        paragraphs="\n".join(f"<p>{html.escape(each)}</p>" for each in page.paragraphs if each),
-        board=drawing(scenes[0][0], needed, layout.height_for(needed), "The board"),
+        kind="steps" if first.moves else "still",
+        title=html.escape(f"{', '.join(names)}: {first.start.rules}"),
+        paragraphs="\n".join(f"<p>{html.escape(words_of(each))}</p>" for each in page.paragraphs),
+        caption=_caption(map(words_of, first.caption), scenes[0][first.turning_point]),
+        board=drawing(scenes[0][first.turning_point], needed, svg.height_for(needed), "The board"),
         data=base64.b64encode(zlib.compress(data.encode(), 9)).decode(),
     )
 
 
-def _scenes(start: Position, line: Line) -> Iterator[Scene]:
-    position, unknown, moved = filled_in(start), start.unknown_cards, list[Card]()
-    for step, move in enumerate([None, *line.moves]):
+def _caption(texts: Iterable[str], scene: Scene) -> str:
+    """Its paragraphs, and a key to the dots. The name of a card with one is a button."""
+    named = [card for number, card in enumerate(DECK) if "named" in scene[number].mark]
+    paragraphs = [f"<p>{html.escape(each)}</p>" for each in texts if each]
+    paragraphs.insert(2, f'<p class="key">{_KEY}</p>' * bool(named))  # not lost under a long text
+    text = "".join(paragraphs)
+    for card in named:
+        button = f'<button data-card="{DECK.index(card)}">{card.symbol}</button>'
+        text = text.replace(card.symbol, button)
+    return text
+
+
+def _scenes(track: Track) -> Iterator[Scene]:
+    position, unknown, moved = filled_in(track.start), track.start.unknown_cards, list[Card]()
+    for step, move in enumerate([None, *track.moves]):
         if move:
             position, moved = position.play(move), [moved_card(position, move)]
-        knot = line.knot if step == line.turning_point else ()
-        yield layout.sprites(position, unknown, knot or moved, shades_others=bool(knot))
+        caption, knot = (track.caption, track.knot) if step == track.turning_point else ((), ())
+        pairs = zip(DECK, DECK[len(SUITS) :], strict=False)
+        buried = [card for card, above in pairs if position.is_home(above)]
+        named = {*cards_named(each.text for each in caption)} - {*unknown, *buried}
+        yield svg.sprites(position, unknown, knot or moved, bool(knot), named)
 
 
-def _steps(page: Page, line: Line, scenes: Sequence[Scene]) -> Iterator[dict[str, Any]]:
+def _steps(page: Page, track: Track, scenes: Sequence[Scene]) -> Iterator[dict[str, Any]]:
     """Each step's words and figures, and the sprites that it changes. None is for one that goes."""
-    position, number, before = page.start, 0, Scene()
-    limit = "" if position.rules.passes is None else f" of {position.rules.passes}"
-    for step, (move, scene) in enumerate(zip([None, *line.moves], scenes, strict=True)):
+    position, number, before = track.start, 0, Scene()
+    for step, (move, scene) in enumerate(zip([None, *track.moves], scenes, strict=True)):
         words, is_numbered = "The start", False
         if move:
             words, position = narrated(position, [move]), position.play(move)
             is_numbered = page.numbers_redeals or move != REDEAL
         number += is_numbered
+        ending = "The game is won." if position.is_won else track.ending
         changed = (n for n in before | scene if before.get(n) != scene.get(n))
         yield {
             "number": number if is_numbered else None,
             "words": words,
-            "remark": line.remark if step == line.turning_point else "",
+            "remark": track.remark if step == track.turning_point else "",
+            "ending": ending if step == len(track.moves) else "",
+            "showsCaption": step == track.turning_point and track is page.tracks[0],
             "score": score_text(position.score, position.rules),
-            "pass": f"{position.pass_number}{limit}",
+            "pass": pass_text(position),
             "changes": {n: scene[n]._asdict() if n in scene else None for n in changed},
         }
         before = scene

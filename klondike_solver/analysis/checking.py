@@ -1,0 +1,69 @@
+"""Check an explanation that may have come from anywhere."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..deals.games import format_position, parse_position
+from ..deals.parsing.json_text import json_value, typed
+from ..deals.parsing.lines import source_lines
+from ..engine.limits import CHECKER_MEMORY, NO_LIMITS, Clock, Limits, expect_limits
+from ..game.cards import Card
+from ..game.errors import PositionError, errors_begun_with, expect, quoted
+from ..game.position import Position
+from ..proof import Check, Knot, check_knot
+from ..system.process import MEBIBYTE
+from .losses import Explanation, knot_json
+
+_BYTES_PER_STATE = 300  # measured, with a margin
+_MOST_CHARACTERS = 50_000
+
+
+@dataclass
+class _SavedKnot:
+    cards: list[str] | tuple[str, ...]
+    ordered: int
+
+
+def check(proof: Explanation | Mapping[str, Any] | str, *, limits: Limits = NO_LIMITS) -> Check:
+    """Whether a knot proves that its position is lost. This uses none of the searches.
+
+    `proof` is an `Explanation`, or the JSON of ``explain``, as text or as a dict. Each state
+    counts as a node. By default the only limit is 300 MiB of memory: about a million states.
+    """
+    expect_limits(limits)
+    position, knot = read_proof(proof)
+    that_fit = (limits.memory or CHECKER_MEMORY) * MEBIBYTE // _BYTES_PER_STATE
+    most_states, clock = min(limits.max_nodes or that_fit, that_fit), Clock(limits)
+    return check_knot(position, knot, most_states, lambda _: not clock.limit_reached())
+
+
+def read_proof(proof: Explanation | Mapping[str, Any] | str) -> tuple[Position, Knot]:
+    if isinstance(proof, Explanation):
+        proof = {"position": format_position(proof.position), "knot": knot_json(proof.knot)}
+    expect(proof, Mapping | str, "a proof is an Explanation, or its JSON", PositionError)
+    fields = _fields_in(proof) if isinstance(proof, str) else proof
+    if not isinstance(fields, Mapping) or not {"position", "knot"} <= fields.keys():
+        raise PositionError("a proof has a position and a knot, as written by explain --json")
+    if fields["knot"] is None:
+        raise PositionError(
+            "there is no knot here, so there is nothing to check; "
+            "only a game that its known cards lose has one"
+        )
+    with errors_begun_with("in position, "):
+        position = parse_position(fields["position"])
+    for name, value in vars(position.rules).items():
+        if fields.get(name, value) not in (value, str(value).lower()):
+            given = quoted(str(fields[name]))
+            raise PositionError(f"{name} is {given}, but the position is for {position.rules}")
+    with errors_begun_with("in knot, "):
+        knot = typed(_SavedKnot, fields["knot"])
+        return position, Knot(tuple(map(Card.from_text, knot.cards)), knot.ordered)
+
+
+def _fields_in(text: str) -> Any:
+    if len(text) > _MOST_CHARACTERS:
+        raise PositionError(f"a proof has under {_MOST_CHARACTERS:,} characters; this is too large")
+    if not any(line.text.startswith("{") for line in source_lines(text)):
+        raise PositionError("this is not the JSON of a proof; write one with explain --json")
+    return json_value(source_lines(text))

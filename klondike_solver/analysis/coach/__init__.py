@@ -1,1 +1,0 @@
-"""The coach, who talks a player through a game in another program. Start at coach.py."""

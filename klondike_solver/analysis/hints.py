@@ -1,0 +1,246 @@
+"""What to play now: with every card known, or with only those that a player can see."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ..engine import exact
+from ..engine.fair import Option, winnable_shares
+from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdict, expect_limits
+from ..game.cards import DECK, UNKNOWN
+from ..game.errors import RulesError, UnknownCardsError, our_own_moves
+from ..game.game import filled_in, players_view, with_every_card
+from ..game.moves import Move, Moves, length_of
+from ..game.plays import Condition, Play, all_plays, first_play, is_safely_home, nearest_progress
+from ..game.position import Position, expect_position, face_down_count
+from ..game.rules import Scoring
+from ..game.wording import in_words
+from ..search.fair_player import FairPlayer, game_budget, hint_budgets
+from ..search.knots import ground_for_loss
+from ..search.lines import can_open, distinct_plays, gist_of, is_idle, opening_for_points
+from ..search.perfect_player import PerfectPlayer
+from .reasons import advantage_of, reason_for
+
+_NODES_FOR_ALTERNATIVE = 2_000_000
+_BEST_FIRST = [Verdict.WINNABLE, Verdict.UNKNOWN, Verdict.UNWINNABLE]
+
+_Figures = tuple[float | None, float | None]  # a rating and its margin
+
+_NODES_TO_TURN = 1_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alternative:
+    """Another thing to play, with the same figures as a `Hint`."""
+
+    moves: tuple[Move, ...]
+    text: str
+    verdict: Verdict | None = None
+    winnable_share: float | None = None
+    rating: float | None = None
+    margin: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hint:
+    """What to play now: any draws, then one card. No moves means that nothing useful is left.
+
+    `text` is `moves` in a player's words, and `reason` is what they achieve. An exact hint has the
+    position's `verdict`. A fair one has a `winnable_share`: the share of the possible layouts that
+    stay winnable after `moves`, which is an upper bound on the player's chance. It has a `verdict`
+    only if the game is lost whatever the unknown cards are.
+
+    A fair hint is chosen by its `rating`, from 0 to 1, so no alternative has a higher one. `margin`
+    is half of its 95% interval. `advantage` says why it beats the obvious move, if that differs.
+
+    In a lost position, `most_home` is the most cards that can get home, by proof. A hint for the
+    best score has the `score` that its line ends with, and any `limit` that cut its search short.
+    """
+
+    mode: Literal["exact", "fair"]
+    moves: tuple[Move, ...]
+    text: str
+    reason: str
+    verdict: Verdict | None = None
+    winnable_share: float | None = None
+    alternatives: tuple[Alternative, ...] = ()
+    most_home: int | None = None
+    score: int | None = None
+    rating: float | None = None
+    margin: float | None = None
+    advantage: str | None = None
+    limit: Limit | None = None
+
+
+def hint(
+    position: Position, *, fair: bool = False, best_score: bool = False, limits: Limits = NO_LIMITS
+) -> Hint:
+    """What to play now. The time limit is for the whole hint, and lengthens a fair one's search.
+
+    The hint is fair, and guesses at the cards that it does not know, if any card is ``??``. `fair`
+    also hides from it each card that a player could not have seen. With `best_score` it plays for
+    points, which needs every card.
+    """
+    expect_position(position)
+    expect_limits(limits)
+    if best_score and fair:
+        raise RulesError("a hint for the best score knows every card, so it cannot be fair")
+    if best_score:
+        position = with_every_card(position, "the best score needs every card")
+    view = view_for_hint(position, fair)
+    with our_own_moves(position):
+        if view is None:
+            return exact_hint(position, limits, best_score)
+        return fair_hint(view, limits)
+
+
+def view_for_hint(position: Position, fair: bool) -> Position | None:
+    """All that a fair hint may know, or None if the hint is to be exact."""
+    if not position.unknown_cards:
+        return players_view(position) if fair else None
+    on_show = {f"column {n}": column.face_up for n, column in enumerate(position.columns, 1)}
+    for place, cards in (on_show | {"the waste": position.waste[-1:]}).items():
+        if UNKNOWN in cards:
+            raise UnknownCardsError(f"the face-up card of {place} is ??; type in the card you see")
+    return players_view(position) if fair else position
+
+
+def exact_hint(position: Position, limits: Limits, for_score: bool) -> Hint:
+    """The start of a win, or of the best that a lost game allows, and how each other move does."""
+    if position.is_won:
+        return Hint(mode="exact", moves=(), text="", reason="", verdict=Verdict.WINNABLE)
+    player = PerfectPlayer(limits)
+    verdict, most_home = player.verdict(position), None
+    if verdict is Verdict.UNWINNABLE and (home := player.most_home(position)).is_proved:
+        most_home = home.cards
+    wants_points = for_score and position.rules.scoring is Scoring.STANDARD
+    best = player.best_score(position) if wants_points and verdict is not Verdict.UNKNOWN else None
+    scoring = best.moves if best and (best.moves or not best.limit) else None
+    if scoring is not None:
+        line: Moves = scoring
+    elif verdict is Verdict.WINNABLE:
+        line = player.winning_line(position)
+    elif verdict is Verdict.UNKNOWN or not (line := player.homeward_line(position)):
+        line = useful_line(position) if most_home is None else turning_line(position, limits)
+    moves = first_play(line) if scoring is None else opening_for_points(position, line)
+    end = position.play(*line)
+    is_whole = scoring is not None or end.is_won or sum(end.foundations) == most_home
+    last_play = max((at + 1 for at, move in enumerate(moves[:-1]) if move.moves_a_card), default=0)
+
+    def effect(play: Play) -> Verdict:
+        is_lost = verdict is Verdict.UNWINNABLE
+        return verdict if is_lost else player.verdict(position.play(*play), _NODES_FOR_ALTERNATIVE)
+
+    plays = (play for play in all_plays(position) if play != moves)
+    others = [Alternative(moves=p, text=in_words(position, p), verdict=effect(p)) for p in plays]
+    others.sort(key=lambda each: _BEST_FIRST.index(each.verdict or Verdict.UNKNOWN))
+    return Hint(
+        mode="exact",
+        moves=moves,
+        text=in_words(position, moves),
+        reason=reason_for(position.play(*moves[:last_play]), line[last_play:]) if line else "",
+        verdict=verdict,
+        most_home=most_home,
+        score=end.score if for_score and is_whole else None,
+        alternatives=tuple(others),
+        limit=best.limit if best else None,
+    )
+
+
+def fair_hint(view: Position, limits: Limits) -> Hint:
+    """The fair player's next play, how its rivals rate, and the layouts that stay winnable."""
+    clock = Clock(limits)
+    is_lost = ground_for_loss(view, clock) is not None
+    for_choosing, for_sampling = hint_budgets(limits, view.rules)
+    player = FairPlayer(for_choosing, clock)
+    line = player.line(view) or turning_line(view, limits)
+    moves = first_play(line)
+    figures = _figures(view, moves, player.options(view)) if moves else {(): (None, None)}
+    ends = [filled_in(view).play(*play) for play in figures]
+    shares = [0.0] * len(ends) if is_lost else winnable_shares(view, ends, for_sampling, clock)
+    advised, *others = (
+        Alternative(moves=p, text=in_words(view, p), winnable_share=share, rating=r, margin=margin)
+        for (p, (r, margin)), share in zip(figures.items(), shares, strict=True)
+    )
+    return Hint(
+        mode="fair",
+        reason=reason_for(view, line) if line else "",
+        advantage=advantage_of(view, line) if line and line == player.plan(view) else None,
+        alternatives=tuple(sorted(others, key=lambda each: -(each.winnable_share or 0))),
+        **vars(dataclasses.replace(advised, verdict=Verdict.UNWINNABLE if is_lost else None)),
+    )
+
+
+def _figures(view: Position, advised: Play, options: Sequence[Option]) -> dict[Play, _Figures]:
+    """The advised play and then the others worth a mention, rated by the best option each opens.
+
+    Plays that open the same option come to the same, so only one of them is kept.
+    """
+    lines = [each.moves for each in options]
+    plays = [advised, *(first_play(line) for line in lines), *distinct_plays(view)]
+    opened: set[int | None] = set()
+    found: dict[object, tuple[Play, _Figures]] = {}
+    for play in plays:
+        if (aim := gist_of(play)) in found:
+            continue
+        best = next((at for at, line in enumerate(lines) if can_open(view, play, line)), None)
+        if play is advised:
+            best = 0 if lines and is_safely_home(view, play[-1]) else best
+            options = options if best == 0 else [Option(each.moves) for each in options]
+        elif is_idle(view, play) if best is None else best in opened:
+            continue
+        opened.add(best)
+        found[aim] = play, (None, None) if best is None else options[best][1:]
+    return dict(found.values())
+
+
+def has_useful_move(position: Position, limits: Limits) -> bool:
+    """Whether a fair player could see a new card, or get another home. This tries no layout."""
+    player = FairPlayer(0, Clock(limits))
+    view = players_view(position)
+    return bool(player.line(view)) or can_turn_a_card(view, limits)
+
+
+def play_fairly(position: Position, limits: Limits) -> tuple[Position, int, int]:
+    """Follow the fair hints for as long as they can gain, and return the end, length and nodes.
+
+    The limits are turned into a node budget, so the game does not depend on the machine.
+    """
+    clock = Clock(Limits(cancel=limits.cancel))
+    player = FairPlayer(game_budget(limits, position.rules), clock)
+    length = 0
+    while not clock.limit_reached() and (line := player.line(players_view(position))):
+        moves = first_play(line)
+        position, length = position.play(*moves), length + length_of(moves)
+    return position, length, player.nodes
+
+
+def useful_line(position: Position, is_acceptable: Condition = lambda _: True) -> list[Move]:
+    """A card turned over, or else the nearest progress that is acceptable.
+
+    No card is worried back, so these moves run out, and never cost a card that is home.
+    """
+    rules = dataclasses.replace(position.rules, worry_back=False)
+    position = dataclasses.replace(position, rules=rules)
+    turning = {up[0] for down, up in position.columns if down}
+    turning_moves = [move for move in position.legal_moves() if move.card in turning]
+    return turning_moves[:1] or nearest_progress(position, is_acceptable, len(DECK))
+
+
+def turning_line(view: Position, limits: Limits) -> list[Move]:
+    """The start of a way to turn a face-down card, if there is one that worries no card back."""
+
+    def leads_there(after: Position) -> bool:
+        return face_down_count(after) < face_down_count(view) or can_turn_a_card(after, limits)
+
+    return useful_line(filled_in(view), leads_there) if can_turn_a_card(view, limits) else []
+
+
+def can_turn_a_card(view: Position, limits: Limits) -> bool:
+    """False only by proof that no line turns a face-down card."""
+    if not face_down_count(view):
+        return False
+    blind = dataclasses.replace(filled_in(view), columns=players_view(view).columns)
+    work = Limits(max_nodes=_NODES_TO_TURN, memory=SHORT_MEMORY, cancel=limits.cancel)
+    return exact.decide_turning(blind, work).verdict is not Verdict.UNWINNABLE

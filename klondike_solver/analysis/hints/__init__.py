@@ -1,1 +1,0 @@
-"""What to play now: with every card known, or with only those that a player can see."""

@@ -1,1 +1,0 @@
-"""Why a game is lost: finding a knot, checking it, and putting it into words."""

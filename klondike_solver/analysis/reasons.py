@@ -1,0 +1,118 @@
+"""What a play achieves. Each reason is read off the position, so it is true."""
+
+from ..game.errors import MoveError
+from ..game.moves import Move, MoveKind, Moves, to_column
+from ..game.plays import first_play, is_safely_home, with_draws
+from ..game.position import Position
+from ..game.wording import in_words
+from ..search.lines import can_open, gist_of, is_idle
+
+
+def reason_for(position: Position, line: Moves) -> str:
+    """Why to make the first play of `line`, as a phrase like "empties column 3"."""
+    play = first_play(line)
+    move, rest = play[-1], line[len(play) :]
+    if not move.moves_a_card:
+        return "shows cards that you have not seen"
+    before, after = position.play(*play[:-1]), position.play(*play)
+    if after.is_won:
+        return "wins the game"
+    gain = _gain_in_column(before, move) or _enabled_move(before, after, move, rest)
+    return gain or _plain_gain(before, move)
+
+
+def advantage_of(position: Position, plan: Moves) -> str | None:
+    """Why to start on `plan` and not make the obvious move, if there is anything to say."""
+    play, obvious = first_play(plan), _obvious_move(position)
+    if is_safely_home(position, play[-1]):
+        return None
+    if obvious and can_open(position, (obvious,), plan):
+        return None
+    if obvious and (harm := _harm_of(position, obvious, plan)):
+        words = in_words(position, [obvious])
+        return f"If you {words[0].lower()}{words[1:]} instead, {harm}."
+    last, before = plan[-1], position.play(*plan[:-1])
+    source = before.column_of(last.card) if last.moves_a_card else None
+    turns_one = obvious is not None and _depth_under(position, obvious) > 0
+    if len(plan) > len(play) and _depth_under(before, last) and not turns_one:
+        card = last.card.symbol
+        return f"This clears the way to move the {card}, and turn a card in column {source}."
+    return None
+
+
+def _depth_under(position: Position, move: Move) -> int:
+    """The face-down cards that lie right under a move's card."""
+    columns = position.columns if move.moves_a_card else ()
+    return sum(len(down) for down, up in columns if move.card in up[:1])
+
+
+def _obvious_move(position: Position) -> Move | None:
+    """What most players would do: send a card home, turn one in a deep column, or use the waste."""
+    moves = [m for m in position.legal_moves() if m.moves_a_card and not is_idle(position, (m,))]
+    homeward = MoveKind.TO_FOUNDATION
+    return max(moves, key=lambda m: (m.kind is homeward, _depth_under(position, m)), default=None)
+
+
+def _harm_of(position: Position, obvious: Move, plan: Moves) -> str | None:
+    """The first move of the plan that the obvious move would take away."""
+    position = position.play(obvious)
+    for move in plan:
+        if not move.moves_a_card or gist_of((move,)) == gist_of((obvious,)):
+            continue
+        if move.card == obvious.card:
+            return None
+        columns = enumerate(position.columns, 1)
+        places = [number for number, column in columns if column.accepts(move.card)]
+        if move.column and not places:
+            return f"the {move.card.symbol} has no place to go"
+        move = move if move.column in (0, *places) else to_column(move.card, places[0])
+        try:
+            _, position = with_draws(position, [move])
+        except MoveError:
+            is_covered = position.column_of(move.card) is not None
+            return f"the {move.card.symbol} is {'covered' if is_covered else 'out of reach'}"
+    return None
+
+
+def _gain_in_column(position: Position, move: Move) -> str | None:
+    source = position.column_of(move.card)
+    if source is None or position.columns[source - 1].face_up[0] != move.card:
+        return None
+    depths = [len(column.face_down) for column in position.columns]
+    depth = depths.pop(source - 1)
+    if not depth:
+        return f"empties column {source}"
+    if not any(depths) and depth == 1:
+        return "turns over the last face-down card"
+    if depth > max(depths):
+        return "turns over a card in the column with the most face-down cards"
+    return f"turns over a card in column {source}"
+
+
+def _enabled_move(before: Position, after: Position, move: Move, rest: Moves) -> str | None:
+    """The first later move that builds on this one, or that this one makes possible."""
+    for later in rest:
+        card = later.card
+        if later.kind is MoveKind.TO_COLUMN and move.kind is MoveKind.TO_COLUMN:
+            if after.columns[later.column - 1].face_up[-1:] == (move.card,):
+                return f"makes a place for the {card.symbol}"
+        elif later.moves_a_card and before.why_illegal(later) and not after.why_illegal(later):
+            is_homeward = later.kind is MoveKind.TO_FOUNDATION
+            if later is rest[0]:
+                goal = "its foundation" if is_homeward else f"column {later.column}"
+                return f"lets the {card.symbol} go to {goal}"
+        after = after.play(later)
+    return None
+
+
+def _plain_gain(position: Position, move: Move) -> str:
+    if move.kind is MoveKind.TO_FOUNDATION:
+        return "builds up a foundation"
+    if position.is_home(move.card):
+        return "gives lower cards somewhere to go"
+    if source := position.column_of(move.card):
+        run = position.columns[source - 1].face_up
+        return f"uncovers the {run[run.index(move.card) - 1].symbol}"
+    if len(position.waste) > 1:
+        return "uncovers the next card of the waste"
+    return "brings a card from the stock into play"

@@ -1,1 +1,0 @@
-"""The CSV file of a study."""

@@ -1,1 +1,0 @@
-"""Who runs a study's deals: this machine's threads, or a cluster."""

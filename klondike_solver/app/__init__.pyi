@@ -1,0 +1,10 @@
+from .coach import CoachQuestion as CoachQuestion
+from .explain import CheckQuestion as CheckQuestion
+from .explain import ExplainQuestion as ExplainQuestion
+from .grade import GenerateQuestion as GenerateQuestion
+from .grade import GradeQuestion as GradeQuestion
+from .hint import HintQuestion as HintQuestion
+from .review import ReplayQuestion as ReplayQuestion
+from .review import ReviewQuestion as ReviewQuestion
+from .solve import DecideQuestion as DecideQuestion
+from .solve import SolveQuestion as SolveQuestion

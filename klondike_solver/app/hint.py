@@ -1,0 +1,108 @@
+"""What should I play now? This is where a hint is worded."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ..analysis.hints import Alternative, Hint, can_turn_a_card, hint, view_for_hint
+from ..analysis.losses import Proof, brief_proof
+from ..engine.limits import Verdict
+from ..game.position import Position
+from ..game.rules import Scoring
+from ..game.wording import counted, notation, score_text
+from .answers import Answer, Question, warn_if_at_floor, why_lost
+from .words import Block, Board, Choices, Say, cut_short
+
+_STANDINGS = {
+    Verdict.WINNABLE: "This position can be won.",
+    Verdict.UNWINNABLE: "This position is lost: no line of play wins.",
+    Verdict.UNKNOWN: "Whether this position can be won is unknown: a limit was reached.",
+}
+_EFFECTS = {"winnable": "keeps the win", "unwinnable": "loses", "unknown": "unknown"}
+
+
+@dataclass(frozen=True)
+class HintQuestion(Question):
+    """A `fair` hint uses only what a player could have seen. One for `best_score` plays for it."""
+
+    fair: bool = False
+    best_score: bool = False
+
+    def answer(self) -> Answer:
+        position = self.game.position
+        found = hint(position, fair=self.fair, best_score=self.best_score, limits=self.limits)
+        if self.best_score:
+            warn_if_at_floor(position)
+        known = view_for_hint(position, self.fair) or position
+        proof = brief_proof(known, found.verdict, self.limits)
+        others = {"alternatives": [*map(_present, found.alternatives)]}
+        verdicts = [found.verdict, *(each.verdict for each in found.alternatives)]
+        fields = self.fields(_present(found), others, proof=proof)
+        words = self._words(known, found, proof)
+        return Answer(fields, words, found.verdict, found.moves, proof, Verdict.UNKNOWN in verdicts)
+
+    def _words(self, position: Position, found: Hint, proof: Proof | None) -> Iterator[Block]:
+        for_points = self.best_score and position.rules.scoring is Scoring.STANDARD
+        yield Board(position)
+        if position.is_won:
+            yield Say("The game is won.", verdict=Verdict.WINNABLE)
+            return
+        if found.verdict:
+            yield from (Say(_STANDINGS[found.verdict], verdict=found.verdict), *why_lost(proof))
+        if not found.moves:
+            yield Say(text=self._why_stop(position, found, for_points))
+            return
+        if found.most_home == sum(position.foundations) and not for_points:
+            yield Say(text="No more cards can get home, but the hints turn what cards they can.")
+        elif found.most_home and not for_points:
+            cards = counted(found.most_home, "card")
+            yield Say(text=f"At most {cards} can get home, and the hints lead there.")
+        reason = f" This {found.reason}." if found.mode == "exact" else ""
+        yield Say("Hint:", f" {found.text}.{reason}", moves=found.moves)
+        if found.score is not None:
+            score = score_text(found.score, position.rules)
+            yield Say(text=f"That line ends with a score of {score}.")
+        if found.limit:
+            yield cut_short("There may be a better line: ", found.limit)
+        if found.advantage:
+            yield Say("Why:", f" {found.advantage}")
+        if found.verdict is not Verdict.UNWINNABLE and found.mode == "exact":
+            yield Choices("Other moves", [*map(_choice, found.alternatives)])
+        elif found.mode == "fair" and (position.rules.passes or not found.verdict):
+            yield from _ratings(found, counts_home=position.rules.passes is not None)
+
+    def _why_stop(self, position: Position, found: Hint, for_points: bool) -> str:
+        can_turn = can_turn_a_card(position, self.limits)
+        if for_points and (can_turn or found.most_home != sum(position.foundations)):
+            return "Stop here: no line was found that scores more."
+        if can_turn:
+            return "Stop here: no way was found to turn a card and keep those that are home."
+        return "No useful move is left: no card can be turned, and no more can get home."
+
+
+def _present(each: Hint | Alternative) -> dict[str, Any]:
+    return {name: value for name, value in vars(each).items() if value is not None}
+
+
+def _ratings(found: Hint, counts_home: bool) -> Iterator[Block]:
+    if found.rating is not None:
+        what = "the share of cards that get home" if counts_home else "your chance to win"
+        yield Say(text=f"It rates {_rating(found)}: a rough estimate of {what}.")
+    if not found.verdict:
+        share = f"{found.winnable_share:.0%} of layouts stay winnable"
+        yield Say(text=f"After it, {share}: an upper bound on your chance.")
+    rated = [each for each in found.alternatives if each.rating is not None]
+    yield Choices("Other moves", [*map(_choice, sorted(rated, key=lambda e: -(e.rating or 0)))])
+    if rest := [f"[{notation(each.moves)}]" for each in found.alternatives if each.rating is None]:
+        yield from (Say(), Say(text="These can wait, or look worse:", aside=" ".join(rest)))
+
+
+def _rating(found: Hint | Alternative) -> str:
+    margin = "" if found.margin is None else f" ± {math.ceil(100 * found.margin)}"
+    return f"{found.rating:.0%}{margin}"
+
+
+def _choice(other: Alternative) -> Say:
+    lead = _EFFECTS[other.verdict] if other.verdict else _rating(other)
+    return Say(lead, other.text, other.verdict, moves=other.moves)

@@ -1,0 +1,204 @@
+"""A player at the table: one game after another, each saved, and the help that can be asked for."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .. import app
+from ..analysis.grades import difficulty_of, ordinary_win_rate
+from ..analysis.hints import has_useful_move
+from ..analysis.losses import brief_proof
+from ..analysis.review import ReviewOutcome, review
+from ..deals.shuffles import DEFAULT_SHUFFLE, with_usual_rules
+from ..engine.limits import Clock, Limits, Verdict
+from ..game.game import Game
+from ..game.moves import MoveKind, Moves, length_of
+from ..game.plays import all_plays
+from ..game.position import Position, deck_of
+from ..game.rules import RuleOptions, Rules, Scoring
+from ..game.wording import counted, pass_text, score_text
+from ..search.solver import decide
+from .saves import Mode, Saves, random_game
+from .words import Advice
+
+_MOST_TRIED = 2000
+_FAR_FROM_0 = 10_000  # points
+_LONGEST_SEED = 20  # that fits the status line. The saved game has it whole.
+_GAME_OVER = "No useful move is left. Undo, go back to a winnable position, or start a new game."
+_VERDICTS = {
+    Verdict.WINNABLE: "Yes: this game can still be won, if you knew every card.",
+    Verdict.UNWINNABLE: "This game can no longer be won.",
+    Verdict.UNKNOWN: "The solver could not tell whether this game can be won.",
+}
+_OUTCOMES = {
+    ReviewOutcome.WON: "The game is won.",
+    ReviewOutcome.STILL_WINNABLE: "This position can still be won, so there is no need to go back.",
+    ReviewOutcome.UNKNOWN: "The solver could not tell where the game was lost.",
+}
+
+
+class Help(NamedTuple):
+    """An answer in one line, with any `moves` to make, or a `game` to carry on from."""
+
+    text: str
+    moves: Moves = ()
+    game: Game | None = None
+    advice: Advice = ""
+
+
+class Sitting:
+    """It resumes the saved game, unless one is `named` or other rules are given.
+
+    `save_error` says why the last thing could not be written. The questions at the end take their
+    time, and change nothing, so they may run on another thread.
+    """
+
+    def __init__(
+        self, saves: Saves, named: Game | None, rules: RuleOptions, shuffle: str = DEFAULT_SHUFFLE
+    ) -> None:
+        self.saves, self.shuffle, self.save_error = saves, shuffle, ""
+        self.mode, saved, self.records = saves.mode(), saves.game(), saves.records()
+        if named is None and (usual := with_usual_rules(shuffle, rules)):
+            self.mode = dataclasses.replace(self.mode, rules=Rules(**usual))
+        if saved and not saved.position.is_won and named != saved:
+            is_as_asked = not rules and shuffle in (DEFAULT_SHUFFLE, saved.shuffle)
+            if named is None and (is_as_asked or saved.start.rules == self.mode.rules):
+                named = saved
+                saves.news.insert(0, "Welcome back.")
+            else:
+                saves.keep(saved)
+        self.needs_a_deal = named is None and self.mode.needs_search
+        self.game, self.hints_see_all = named or random_game(self.mode.rules, shuffle), False
+
+    @property
+    def status(self) -> str:
+        game, rules, seed = self.game, self.game.start.rules, str(self.game.seed)
+        name = f"Seed {seed if len(seed) <= _LONGEST_SEED else seed[:8] + '...'}"
+        name += "" if game.shuffle in (None, DEFAULT_SHUFFLE) else f" ({game.shuffle})"
+        parts = [f"Score {score_text(game.position.score, rules)}"]
+        if rules.scoring is Scoring.VEGAS:
+            parts.append(f"Bank {score_text(self.records.bank(game), rules)}")
+        parts += f"Pass {pass_text(game.position)}", str(rules)
+        return "   ".join([*parts, "Your own deal" if game.seed is None else name])
+
+    def news(self) -> str:
+        """What has happened to the files since this was last asked."""
+        news, self.saves.news = self.saves.news, []
+        return " ".join(news)
+
+    def save(self, is_solved: bool = False) -> None:
+        """Write the game, and the results if they have changed."""
+        with self._writing():
+            self.saves.save(self.game)
+            if self.records.note(self.game, is_solved):
+                self.saves.save(self.records)
+
+    def choose(self, mode: Mode) -> None:
+        self.mode = mode
+        with self._writing():
+            self.saves.save(mode)
+
+    def begin(self, game: Game) -> None:
+        """Go on to another game. If the last was begun and not won, it is kept."""
+        if (self.game.moves or self.game.undone) and not self.game.position.is_won:
+            with self._writing():
+                self.saves.keep(self.game)
+        self.game, self.hints_see_all = game, False
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+            self.save_error = ""
+        except OSError as error:
+            self.save_error = f"The game cannot be saved in {self.saves.path}: {error.strerror}"
+
+    def victory(self, limits: Limits | None = None) -> Help:
+        """A win's moves and score. Given limits, it works out par to put beside them."""
+        game, rules = self.game, self.game.start.rules
+        moves = counted(length_of(game.moves), "move")
+        score = score_text(game.position.score, rules)
+        par = app.GradeQuestion(game.restarted(), limits).answer().fields if limits else {}
+        if par.get("length") is not None:
+            moves += f" (par {par['length']})"
+            score += f" (par {score_text(par['best_score'], rules)})"
+        winner = "Won with the solver's help" if self.records.is_solved(game) else "You won"
+        results = self.records.summary(rules, game)
+        return Help(f"{winner}, in {moves}, with a score of {score}!\n{results}", advice="new game")
+
+    def hint(self, limits: Limits) -> Help:
+        """What to play, from the cards on show or, to keep the win, from all of them."""
+        if (game := self.game).position.is_won:
+            return Help("The game is won.")
+        found = app.HintQuestion(game, limits, fair=not self.hints_see_all).answer()
+        if found.fields["mode"] == "exact" and found.verdict is Verdict.UNWINNABLE:
+            return Help("No move wins from here.", advice="go back")
+        if not found.moves:
+            return Help(self.dead_end(limits).text or "No good move was found.")
+        keeps_the_win = found.verdict is Verdict.WINNABLE
+        why = "This keeps the win." if keeps_the_win else found.fields.get("advantage", "")
+        return Help(f"{found.fields['text']}. {why}".rstrip(), found.moves)
+
+    def dead_end(self, limits: Limits) -> Help:
+        """Say so if nothing useful is left, and otherwise nothing."""
+        return Help("" if has_useful_move(self.game.position, limits) else _GAME_OVER)
+
+    def winnable(self, limits: Limits) -> Help:
+        game = self.game
+        verdict = decide(game.position, limits=limits)
+        was_lost = verdict is Verdict.UNWINNABLE and decide(game.start, limits=limits) is verdict
+        text = _never_winnable(game) if was_lost else _VERDICTS[verdict]
+        proof = brief_proof(game.position, verdict, limits)
+        return Help(f"{text} {proof.summary}" if proof else text)
+
+    def way_back(self, limits: Limits) -> Help:
+        """The game as it was when it could last be won."""
+        found = review((game := self.game).start, game.moves, limits=limits)
+        if found.outcome is ReviewOutcome.LOST_FROM_THE_DEAL:
+            proof = brief_proof(game.start, found.verdict, limits)
+            return Help(f"{_never_winnable(game)} {proof.summary if proof else ''}")
+        if not found.undos:
+            return Help(_OUTCOMES[found.outcome])
+        text = f"Went back {counted(found.undos, 'move')}, to the last winnable position. "
+        text += "From now on, hints see every card, to keep the win."
+        return Help(text, game=game.undo(found.undos))
+
+    def finish(self, limits: Limits) -> Help:
+        """A win to watch. If the player has as good as won, it keeps all the points that it can."""
+        if (position := self.game.position).is_won:
+            return Help("The game is won.")
+        if is_own_win := is_as_good_as_won(position):
+            # Near 0, the best line would throw the score away, so as to earn every point again.
+            extra = _FAR_FROM_0 * (position.rules.scoring is Scoring.STANDARD)
+            position = dataclasses.replace(position, score=position.score + extra)
+        if moves := app.SolveQuestion(Game(position), limits, best_score=is_own_win).answer().moves:
+            text = "Finishing." if is_own_win else "The solver is playing."
+            return Help(text, moves, advice="watch")
+        return self.winnable(limits)
+
+    def chosen_deal(self, limits: Limits) -> Help:
+        """A random deal that is proved winnable, and of the mode's difficulty if it has one."""
+        clock = Clock(Limits(max_nodes=2_000_000, cancel=limits.cancel))
+        kind = f"{level} deal" if (level := self.mode.difficulty) else "deal"
+        for _ in clock.in_time(range(_MOST_TRIED)):
+            game = random_game(self.mode.rules, self.shuffle)
+            is_fit = not level or difficulty_of(ordinary_win_rate(game.start)) == level
+            if is_fit and decide(game.start, limits=clock.limits) is Verdict.WINNABLE:
+                return Help(f"A new {kind}, which can be won.", game=game)
+        return Help(f"Of {_MOST_TRIED:,} deals under these rules, none was a winnable {kind}.")
+
+
+def _never_winnable(game: Game) -> str:
+    start = "This deal" if deck_of(game.start) else "The position that you started from"
+    return f"{start} could never be won."
+
+
+def is_as_good_as_won(position: Position) -> bool:
+    """Whether no card is face down, and sending each card home as it comes would win."""
+    while not position.is_won:
+        plays = [] if any(down for down, _ in position.columns) else all_plays(position)
+        if not (homeward := [play for play in plays if play[-1].kind is MoveKind.TO_FOUNDATION]):
+            return False
+        position = position.play(*min(homeward, key=len))
+    return True

@@ -1,0 +1,115 @@
+"""A question as JSON, for programs. Its keys are its own fields, the rules and the limits."""
+
+import dataclasses
+import functools
+import json
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, cast
+
+from .. import app
+from ..analysis.coach import Coach
+from ..deals.games import parse_game, with_moves
+from ..deals.parsing.json_text import Json, typed
+from ..deals.parsing.titles import suggestion
+from ..deals.shuffles import seeded_game
+from ..engine.limits import NO_LIMITS, Limits
+from ..game.errors import KlondikeError, quoted
+from ..game.game import Game
+from ..game.rules import RULES, RuleOptions, Rules, rules_from
+from .answers import Question
+from .coach import coach_for
+
+_COMMANDS = "decide", "solve", "hint", "explain", "grade", "review", "replay", "generate", "coach"
+_LIMITS = ("max_nodes", "time_limit", "memory")
+_NOT_KEYS = ("game", "rules", "limits", "deals")  # the last names a file, as no request may
+
+
+@dataclass
+class _GameRequest:
+    position: str | None = None
+    seed: int | str | None = None
+    shuffle: str | None = None
+    moves: str | list[Any] | None = None
+
+    def game(self, rules: RuleOptions, plays_solution: bool = False) -> Game:
+        if (self.position is None) == (self.seed is None) or (self.shuffle and self.seed is None):
+            raise KlondikeError("give either a position, or a seed with any shuffle")
+        if self.position is None:
+            game = seeded_game(str(self.seed), self.shuffle, rules)
+        else:
+            game = parse_game(self.position, rules, "", plays_solution and not self.moves)
+        text = self.moves if isinstance(self.moves, str) else json.dumps(self.moves)
+        return with_moves(game, text) if self.moves else game
+
+
+@dataclass
+class _CoachRequest:
+    undo: bool = False
+    session: dict[str, Any] | None = None
+    reply: str | None = None
+
+    def answer(self, start: _GameRequest, rules: RuleOptions, limits: Limits) -> Json:
+        if self.session is not None:
+            if rules or start != _GameRequest():
+                raise KlondikeError("a session has its own position and rules, so give neither")
+            coach = Coach.from_session(self.session, undo=self.undo, limits=limits)
+        elif start == _GameRequest():
+            coach = Coach(Rules(**rules), undo=self.undo, limits=limits)
+        else:
+            coach = coach_for(start.game(rules), self.undo, limits)
+        return app.CoachQuestion(coach, self.reply).answer().fields | {"session": coach.session}
+
+
+def parse_request(line: bytes) -> Json:
+    hooks: Any = {"object_pairs_hook": _object, "parse_float": _finite, "parse_constant": _finite}
+    try:
+        request = json.loads(line, **hooks)
+    except (ValueError, RecursionError) as error:
+        raise KlondikeError(f"this is not valid JSON: {error}") from None
+    if not isinstance(request, dict):
+        raise KlondikeError('a request is an object, like {"command": "decide", "seed": 2}')
+    return request
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Json:
+    if len(fields := dict(pairs)) < len(pairs):
+        raise ValueError("a key is repeated")
+    return fields
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{quoted(text)} is not a finite number")
+    return number
+
+
+@functools.cache
+def _keys_of(kind: Any) -> list[str]:
+    return [each.name for each in dataclasses.fields(kind) if each.name not in _NOT_KEYS]
+
+
+def answer_to(request: Json) -> Json:
+    """What the request's command would write as JSON. A null is as good as no key at all."""
+    if (name := request.get("command", "")) not in _COMMANDS:
+        raise KlondikeError(f"command must be one of {', '.join(_COMMANDS)}")
+    kind = _CoachRequest if name == "coach" else getattr(app, f"{name.title()}Question")
+    game_keys = _keys_of(_GameRequest) * (name != "generate")
+    keys = [*game_keys, *RULES, *_LIMITS * (name != "replay"), *_keys_of(kind)]
+    for key in sorted(request.keys() - {"id", "command", *keys}):
+        guess = suggestion(key, keys) or f"; it takes {', '.join(keys)}"
+        raise KlondikeError(f"{name} has no option {quoted(key)}{guess}")
+
+    def given(keys: Iterable[str]) -> Json:
+        return {key: request[key] for key in keys if request.get(key) is not None}
+
+    unlimited = {"passes": None} if request.get("passes", 0) is None else {}  # as in an answer
+    rules = rules_from(given(RULES) | unlimited)
+    limits = typed(Limits, given(_LIMITS)) if given(_LIMITS) else NO_LIMITS
+    own, start = given(_keys_of(kind)), typed(_GameRequest, given(game_keys))
+    if name == "coach":
+        return typed(_CoachRequest, own).answer(start, rules, limits)
+    is_played = name in ("review", "replay")
+    about = {"game": start.game(rules, is_played)} if game_keys else {"rules": rules}
+    return cast(Question, typed(kind, own | about | {"limits": limits})).answer().fields

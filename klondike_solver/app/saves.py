@@ -1,0 +1,232 @@
+"""Where a game, its results and a coaching session are saved. Nothing unfinished is lost."""
+
+import contextlib
+import hashlib
+import itertools
+import json
+import logging
+import os
+import random
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import platformdirs
+
+from ..analysis.coach import Coach
+from ..analysis.grades import Difficulty
+from ..deals.games import is_saved_game, parse_game, save_game
+from ..deals.parsing.json_text import reading_saved, save_json, typed
+from ..deals.parsing.lines import source_lines
+from ..deals.seeds import MIXES_BADLY, spread_seed
+from ..deals.shuffles import deal, shuffle_named
+from ..game.errors import KlondikeError, PositionError, RulesError, quoted
+from ..game.game import Game
+from ..game.position import deck_of
+from ..game.rules import DEFAULT_RULES, FIRST_RULES, Rules, Scoring, unusual
+from ..game.wording import score_text
+from ..system.files import locked, name_of, naming_file
+
+_MOST_SEED = 999_999  # short enough to read off the screen and type
+_FINISHED = "coach-finished.json"  # only the last finished session is kept
+
+_log = logging.getLogger(__name__)
+
+Saved = TypeVar("Saved")
+
+
+@dataclass(frozen=True)
+class _Entry:
+    deal: str
+    rules: Rules
+    outcome: Literal["open", "won", "solved"]
+    score: int
+
+
+@dataclass
+class Records:
+    """The last result of each fresh deal, oldest first, however often it is undone or resumed."""
+
+    version: int
+    games: list[_Entry]
+
+    def _entry_for(self, game: Game) -> _Entry | None:
+        name = _name_of(game)
+        return next((each for each in reversed(self.games) if each.deal == name), None)
+
+    def note(self, game: Game, is_solved: bool = False) -> bool:
+        """Note how a game stands, and say whether that is news.
+
+        A win stays a win, and a game that has been handed to the solver never becomes one.
+        """
+        if not (game.moves or is_solved) or not (deal := _name_of(game)):
+            return False
+        end, old = game.position, self._entry_for(game)
+        outcome: Any = "solved" if is_solved else "won" if end.is_won else "open"
+        new = _Entry(deal, end.rules, outcome, end.score)
+        is_better = old and (outcome == "open" or (outcome == "won" and new.score > old.score))
+        if old and old.outcome == outcome and is_better:
+            self.games[self.games.index(old)] = new
+        elif not old or old.outcome == "open":  # it has begun or ended now, and so goes last
+            self.games = [*(each for each in self.games if each is not old), new]
+        return self._entry_for(game) != old
+
+    def is_solved(self, game: Game) -> bool:
+        """Whether this deal was handed to the solver before the player had won it."""
+        return bool((entry := self._entry_for(game)) and entry.outcome == "solved")
+
+    def bank(self, game: Game) -> int:
+        """All that has been won or lost under this game's rules, its own score included."""
+        old, rules = self._entry_for(game), game.start.rules
+        own = old.score if old and old.outcome != "open" else game.position.score
+        return own + sum(e.score for e in self.games if e is not old and e.rules == rules)
+
+    def summary(self, rules: Rules, current: Game) -> str:
+        """The results under these rules. The `current` game counts once it is over."""
+        playing = _name_of(current), "open"
+        entries = [e for e in self.games if e.rules == rules and (e.deal, e.outcome) != playing]
+        if not entries:
+            return "No games yet."
+        wins, scores = [e.outcome == "won" for e in entries], [e.score for e in entries]
+        streak, best = sum(itertools.takewhile(bool, wins[::-1])), score_text(max(scores), rules)
+        bank = f"; bank {score_text(sum(scores), rules)}" * (rules.scoring is Scoring.VEGAS)
+        return f"Won {sum(wins):,} of {len(wins):,}; streak {streak}; best score {best}{bank}."
+
+
+def _name_of(game: Game) -> str:
+    """The same for the same cards and rules in any release, or empty if it began with no deal."""
+    deck, rules = deck_of(game.start), game.start.rules
+    played_by = {name: getattr(rules, name) for name in FIRST_RULES} | unusual(rules)
+    return hashlib.sha256(json.dumps([deck, played_by]).encode()).hexdigest()[:16] if deck else ""
+
+
+@dataclass(frozen=True)
+class Mode:
+    """The choices for a new game."""
+
+    rules: Rules = DEFAULT_RULES
+    winnable_only: bool = False
+    difficulty: str | None = None
+    version: int = 1
+
+    def __post_init__(self) -> None:
+        if self.difficulty not in (None, *Difficulty):
+            raise RulesError(f"{quoted(str(self.difficulty))} is no grade")
+
+    @property
+    def needs_search(self) -> bool:
+        return self.winnable_only or self.difficulty is not None
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("KLONDIKE_DATA_DIR")
+    return Path(chosen or platformdirs.user_data_dir("klondike-solver"))
+
+
+def random_game(rules: Rules, shuffle: str) -> Game:
+    seed = random.randint(1, min(shuffle_named(shuffle).highest, _MOST_SEED))
+    seed = spread_seed(seed) if shuffle == MIXES_BADLY else seed
+    return Game(deal(seed, rules, shuffle=shuffle), seed=seed, shuffle=shuffle)
+
+
+class Saves:
+    """A player's game, mode and results. `news` has what the player should be told about them."""
+
+    def __init__(self) -> None:
+        self.path, self.news = data_folder() / "game.json", list[str]()
+
+    def locked(self) -> contextlib.AbstractContextManager[None]:
+        """Keep a second game from saving over this one."""
+        refusal = KlondikeError("another klondike play is running; quit it first")
+        return locked(self.path.with_suffix(".lock"), refusal)
+
+    def game(self) -> Game | None:
+        return self._read(self.path, "The saved game", "damaged", _playable_game)
+
+    def mode(self) -> Mode:
+        return self._read_json(Mode, "mode", "Your choice of rules") or Mode()
+
+    def records(self) -> Records:
+        return self._read_json(Records, "records", "Your results") or Records(1, [])
+
+    def save(self, saved: Game | Mode | Records) -> None:
+        if isinstance(saved, Game):
+            save_game(self.path, saved)
+        else:
+            save_json(self.path.with_stem(type(saved).__name__.lower()), saved, indent=None)
+
+    def keep(self, game: Game) -> None:
+        """Write an unfinished game where no other will replace it."""
+        save_game(path := self._new_path("unfinished"), game)
+        self.news.append(f"Your unfinished game is kept in {path}")
+
+    def _read_json(self, kind: type[Saved], stem: str, name: str) -> Saved | None:
+        def read(source: str) -> Saved:
+            with reading_saved(stem, fields := json.loads(source)):
+                return typed(kind, fields, ignores_others=True)
+
+        return self._read(self.path.with_stem(stem), name, f"damaged-{stem}", read)
+
+    def _read(self, path: Path, name: str, why: str, read: Callable[[str], Saved]) -> Saved | None:
+        """A file that cannot be understood is set aside."""
+        with naming_file(path):
+            try:
+                return read(path.read_text("utf-8-sig")) if path.exists() else None
+            except (ValueError, RecursionError):
+                kept = path.rename(self._new_path(why))
+        self.news.append(f"{name} could not be read. The file is kept as {kept}")
+        return None
+
+    def _new_path(self, why: str) -> Path:
+        stem = f"{why}-{time.strftime('%Y%m%d-%H%M%S')}"
+        paths = (self.path.with_stem(f"{stem}-{number}") for number in itertools.count(1))
+        return next(path for path in paths if not path.exists())
+
+
+def _playable_game(source: str) -> Game:
+    game = parse_game(source, {})
+    if game.start.unknown_cards or not is_saved_game(source_lines(source)):
+        raise PositionError("this is no game to play")
+    return game
+
+
+def newest_session() -> Path:
+    if not (paths := [*data_folder().glob("coach-*.json")]):
+        raise KlondikeError(f"there is no session to resume in {name_of(data_folder())}")
+    return max(paths, key=lambda path: path.stat().st_mtime_ns)
+
+
+class SessionFile:
+    """Where a session is saved. If it cannot be, the player is told once and the game goes on."""
+
+    def __init__(self, resumed: Path | None = None) -> None:
+        self.path = data_folder() / f"coach-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.json"
+        if resumed and resumed.resolve() != self.path.with_name(_FINISHED).resolve():
+            self.path = resumed
+        self.is_saved, self._has_warned = self.path == resumed, False
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep a second coach from saving over this one."""
+        refusal = KlondikeError(f"another coach is using {name_of(self.path)}; quit it first")
+        with contextlib.ExitStack() as stack:
+            with contextlib.suppress(OSError):  # saving will fail too, and say why
+                stack.enter_context(locked(Path(f"{self.path}.lock"), refusal))
+            yield
+
+    def save(self, coach: Coach) -> None:
+        try:
+            coach.save(self.path)
+            self.is_saved = True
+        except KlondikeError as error:
+            if not self._has_warned:
+                _log.warning("The session is not being saved: %s", error)
+            self.is_saved, self._has_warned = False, True
+
+    def finish(self) -> None:
+        """Put a session in the place of the last finished one, unless its file is the user's."""
+        is_ours = self.path.parent.resolve() == data_folder().resolve()
+        if self.is_saved and is_ours and self.path.match("coach-*.json"):
+            self.path = self.path.replace(self.path.with_name(_FINISHED))

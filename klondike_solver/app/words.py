@@ -1,0 +1,74 @@
+"""The blocks that an answer's words come in. Each screen shows them in its own way."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from ..engine.limits import Limit, Verdict
+from ..game.cards import Card
+from ..game.moves import Moves
+from ..game.position import Position
+
+# What the user could do next. Each screen has its own words for that: an option, a key or a button.
+Advice = str  # a `Limit` to raise, or a name such as "explain" or "go back"
+
+
+class Say(NamedTuple):
+    """Some sentences. Their `lead` stands out, in the colour of any `verdict`."""
+
+    lead: str = ""
+    text: str = ""
+    verdict: Verdict | None = None
+    advice: Advice = ""
+    moves: Moves = ()  # to be given in notation too
+    aside: str = ""
+
+
+class Prose(NamedTuple):
+    """Paragraphs to read at leisure."""
+
+    paragraphs: Sequence[Say]
+
+
+class Choices(NamedTuple):
+    """A list of plays, each led by how it does."""
+
+    title: str
+    rows: Sequence[Say]
+
+
+class Board(NamedTuple):
+    """A position, with any `knot` marked, and the cards that are `named` easy to find."""
+
+    position: Position
+    knot: Collection[Card] = ()
+    named: Collection[Card] = ()
+
+
+class Track(NamedTuple):
+    """Moves to step through. The last step has the `ending`, unless it wins.
+
+    A page opens at step `turning_point`, where step 0 is the start. That step alone has the
+    `remark` and, in a page's first track, the `caption` and the `knot`.
+    """
+
+    start: Position
+    moves: Moves = ()
+    ending: str = "The moves stop here."
+    caption: Sequence[Say] = ()
+    knot: Collection[Card] = ()
+    turning_point: int = 0
+    remark: str = ""
+    button: str = ""
+
+
+Block = Say | Prose | Choices | Board | Track
+
+
+def sayings(texts: Iterable[str]) -> list[Say]:
+    return [Say(text=each) for each in texts]
+
+
+def cut_short(text: str, by: Limit | None, lead: str = "", verdict: Verdict | None = None) -> Say:
+    """Words that go on to say which limit was reached."""
+    cause = "was stopped" if by in (None, Limit.CANCELLED) else "reached its limit"
+    return Say(lead, f"{text}the search {cause}.", verdict, by or "")

@@ -1,1 +1,0 @@
-"""The coach at a terminal or on a pipe."""

@@ -1,0 +1,152 @@
+"""The commands that ask one question about one game."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ... import app
+from ...engine.limits import CHECKER_MEMORY, Limits
+from ...search.solver import SHORTEST_MEMORY, SHORTEST_SECONDS
+from .. import options, output, showing
+from ..options import NamedGame, flag, stacked
+
+_PLAIN = stacked(options.limit_options(), options.json_as())
+_WITH_PAGE = stacked(options.html_option, _PLAIN)
+
+
+@click.command(short_help="Decide whether a deal can be won, and show how.")
+@options.position_options
+@flag("--quick", "Give the first win found, however long.")
+@flag(
+    "--shortest",
+    f"Look for the shortest win, by default for {SHORTEST_SECONDS:.0f} s in {SHORTEST_MEMORY} MiB. "
+    "Ctrl-C gives the best so far.",
+)
+@flag(
+    "--best-score",
+    "Play for the score. In a lost game the line stops where it scores most. "
+    "--time-limit buys a longer search.",
+)
+@flag("--step", "Show the board after each move, forwards or back.")
+@_WITH_PAGE
+def solve(game: NamedGame, step: bool, html: Path | None, as_json: bool, **asked: Any) -> int:
+    """Decide whether a position can be won, and show a short way to win it.
+
+    The position is --seed N, or a FILE (- for standard input).
+
+    \b
+    Examples:
+      klondike solve --seed 2
+      klondike solve --seed 2 --html win.html
+      klondike solve game.txt --draw 1 --shortest --time-limit 10
+      klondike solve --seed 22 --draw 1 --scoring vegas --best-score
+    """
+    if step and as_json:
+        raise click.UsageError("give --step or --json, not both")
+    return showing.show(app.SolveQuestion(game.read(), **asked).answer(), as_json, html, step)
+
+
+@click.command(short_help="Say what to play now.")
+@options.position_options
+@flag("--fair", "Use only the cards that a player could have seen.")
+@flag("--best-score", "Play for points. Make all of a hint's moves before you ask again.")
+@_PLAIN
+def hint(game: NamedGame, as_json: bool, **asked: Any) -> int:
+    """Say what to play now, and how each other move would do.
+
+    The position is --seed N, or a FILE (- for standard input). If any card is ??, the hint is
+    fair: it uses every card that you have typed and guesses at the rest, and --time-limit buys it
+    a longer search.
+
+    \b
+    Examples:
+      klondike hint --seed 2
+      klondike hint --seed 2 --moves "8C:4 draw" --fair
+    """
+    return showing.show(app.HintQuestion(game.read(), **asked).answer(), as_json)
+
+
+@click.command(short_help="Say why a game is lost.")
+@options.position_options
+@_WITH_PAGE
+def explain(game: NamedGame, html: Path | None, limits: Limits, as_json: bool) -> int:
+    """Show the cards that block each other in a lost game, and say how.
+
+    The position is --seed N, or a FILE (- for standard input). It may have ?? in it.
+
+    \b
+    Examples:
+      klondike explain --seed 15
+      klondike explain --seed 15 --json | klondike check -
+    """
+    return showing.show(app.ExplainQuestion(game.read(), limits).answer(), as_json, html)
+
+
+@click.command(short_help="Check a proof that a game is lost.")
+@click.argument("file", type=options.FILE)
+@options.limit_options(CHECKER_MEMORY)
+@options.json_as()
+def check(file: str, limits: Limits, as_json: bool) -> int:
+    """Check the knot that explain --json wrote to FILE (- for standard input).
+
+    It tries every line of the knot's game in plain Python, and uses nothing of the solver.
+    Exit status: 0 valid, 1 not valid, 3 too large for the limits.
+
+    \b
+    Example:
+      klondike explain --seed 15 --json | klondike check -
+    """
+    answer = app.CheckQuestion(file, limits).answer()
+    return showing.show(answer, as_json) or (0 if answer.fields["valid"] else output.NOT_VALID)
+
+
+@click.command(short_help="Find the move that lost a game.")
+@options.position_options
+@_WITH_PAGE
+def review(game: NamedGame, html: Path | None, limits: Limits, as_json: bool) -> int:
+    """Find the first move that turned a winnable position into a lost one.
+
+    The game starts from --seed N, or a FILE (- for standard input). Moves are counted from 1,
+    with every draw and redeal.
+
+    \b
+    Example:
+      klondike review --seed 2 --moves "8C:4 9C:5 draw 7H:2"
+    """
+    question = app.ReviewQuestion(game.read(plays_solution=True), limits)
+    return showing.show(question.answer(), as_json, html)
+
+
+@click.command(short_help="Say how hard a deal is, and give its par.")
+@options.position_options
+@_PLAIN
+def grade(game: NamedGame, limits: Limits, as_json: bool) -> int:
+    """Grade a position by how often an ordinary player wins it, and give its par.
+
+    Par is the length of a short win, and the best score that we find. The position is --seed N, or
+    a FILE (- for standard input).
+
+    \b
+    Example:
+      klondike grade --seed 2 --draw 1
+    """
+    return showing.show(app.GradeQuestion(game.read(), limits).answer(), as_json)
+
+
+@click.command(short_help="Check moves, and give the score and the position reached.")
+@options.position_options
+@options.html_option
+@options.json_as()
+def replay(game: NamedGame, html: Path | None, as_json: bool) -> int:
+    """Check that moves are legal, and give the score and the position that they reach.
+
+    The game starts from --seed N, or a FILE (- for standard input), which may be a saved game.
+    The moves may be ours, Klondike-Solver's, MinimalKlondike's, or what solve printed.
+
+    \b
+    Examples:
+      klondike replay --seed 2 --moves "8C:4 draw 7H:2"
+      klondike solve --seed 2 | klondike replay -
+    """
+    return showing.show(app.ReplayQuestion(game.read(plays_solution=True)).answer(), as_json, html)

@@ -1,0 +1,88 @@
+"""Writing to the terminal: results to standard output, and all else to standard error."""
+
+import json
+import logging
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any, TextIO
+
+import click
+
+from ..game.cards import SUIT_SYMBOLS
+
+NOT_VALID = 1
+BAD_INPUT = 2
+LEFT_UNKNOWN = 3
+OUR_BUG = 70
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+_ASCII = str.maketrans(
+    {symbol: suit for suit, symbol in SUIT_SYMBOLS.items()}
+    | dict(zip("░█▀▄╭╮╰╯─│", '##".++++-|', strict=True))
+    | {"±": "+/-"}
+)
+
+
+def has_unicode(stream: TextIO) -> bool:
+    """Whether a stream shows suit symbols. Python claims UTF-8 even in the C locale."""
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
+    is_plain_locale = locale in ("C", "POSIX") and "PYTHONIOENCODING" not in os.environ
+    return (stream.encoding or "").lower().startswith("utf") and not is_plain_locale
+
+
+def as_ascii(text: str, errors: str = "backslashreplace") -> str:
+    return text.translate(_ASCII).encode("ascii", errors).decode()
+
+
+def _write(text: str, stream: TextIO) -> None:
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    text = text if has_unicode(stream) else as_ascii(text)
+    click.echo(text, err=stream is sys.stderr, color=False if is_plain else None)
+
+
+def say(text: str = "") -> None:
+    """Write a line of the result."""
+    _write(text, sys.stdout)
+
+
+def note(text: str) -> None:
+    """Write a message that is not part of the result."""
+    _write(text, sys.stderr)
+
+
+def say_json(value: dict[str, Any]) -> None:
+    """Write a result as one line of JSON. Moves and cards become their text."""
+    click.echo(json.dumps(value, default=str))
+
+
+def harmless(text: str) -> str:
+    """Text on one line, with no terminal control code left in it."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))
+
+
+class NoteHandler(logging.Handler):
+    """Shows the library's log messages: every warning, and any other message once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (message := record.getMessage()) not in self._shown:
+            note(harmless(message))
+        if record.levelno < logging.WARNING:
+            self._shown.add(message)
+
+
+def table(rows: Sequence[Mapping[str, str]], *texts: str) -> str:
+    """Rows under their keys, less any blank column. All but the `texts` are figures."""
+    headings = [key for row in rows[:1] for key in row if any(each[key] for each in rows)]
+    columns = [[key, *(row[key] for row in rows)] for key in headings]
+    padded = (
+        [f"{cell:{'<' if cells[0] in texts else '>'}{max(map(len, cells))}}" for cell in cells]
+        for cells in columns
+    )
+    lines = ["  ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
+    return "\n".join([*(click.style(each, bold=True) for each in lines[:1]), *lines[1:]])

@@ -1,1 +1,0 @@
-"""Users' files, whatever they hold: bytes to lines, JSON, and what to say about them."""

@@ -1,0 +1,169 @@
+"""Read a position or a game in whichever format it comes, and write one in a chosen format."""
+
+import dataclasses
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..game.errors import MoveError, PositionError, RulesError, expect, quoted
+from ..game.game import Game, filled_in
+from ..game.position import Position, expect_position
+from ..game.rules import RULES, RuleOptions
+from ..game.wording import listed
+from ..system.files import StrPath, name_of
+from .formats import text
+from .formats.catalogue import WRITERS, read_board
+from .formats.digits import is_mostly_digits
+from .moves import scanning, solutions
+from .moves.lists import read_moves
+from .moves.solutions import Solution
+from .parsing.json_text import json_value, reading_saved, save_json, typed
+from .parsing.lines import MOST_BYTES, SAVE_AS_TEXT, Notices, SourceLine, source_lines, text_of
+from .parsing.piles import has_cards
+from .parsing.rule_lines import HEADING, could_be_rule
+from .parsing.titles import suggestion
+
+_MARK = "klondike-solver saved game"
+_MOST_DIGITS_IN_SEED = 70
+
+
+def parse_position(source: str, /, **rules: Any) -> Position:
+    """Read a position from text. Rules given here, as for `Rules`, override those in the text.
+
+    The format is detected. A saved game gives the position that it has reached, and a printed
+    solution the one that it starts from. A line that is skipped is logged.
+    """
+    expect(source, str, "the position must be text; for a file, use read_position", PositionError)
+    return parse_game(source, rules).position
+
+
+def read_position(path: StrPath, /, **rules: Any) -> Position:
+    """Read a position from a file, as `parse_position` does from text."""
+    with text_of(path) as source:
+        return parse_game(source, rules, name_of(path)).position
+
+
+def format_position(position: Position, format: str = "text") -> str:
+    """A position as the text of a file. A format that cannot hold it raises `PositionError`."""
+    expect_position(position)
+    if format not in WRITERS:
+        raise PositionError(f"cannot write {quoted(str(format))}; choose from {', '.join(WRITERS)}")
+    return WRITERS[format](position)
+
+
+def parse_game(
+    source: str, rules: RuleOptions, file_name: str = "", plays_solution: bool = False
+) -> Game:
+    """Read a saved game, a solver's output, or a position as a game with no moves yet."""
+    if unknown := rules.keys() - RULES.keys():
+        raise RulesError(f"{min(unknown)} is no rule; give {listed([*RULES], ' or ')}")
+    if len(source) > MOST_BYTES:
+        raise PositionError("the text is over 1 MB, which is far too large")
+    lines, notices = source_lines(source), Notices(file_name)
+    if not lines:
+        raise PositionError("there is no position here: it is empty, or all comments")
+    if is_saved_game(lines):
+        game = _saved_game(lines, rules, notices)
+    elif solution := solutions.solution_in(lines):
+        game = _solved_game(solution, rules, notices, plays_solution)
+    else:
+        game = Game(read_board(lines, rules, notices))
+    notices.log(game.start.rules)
+    return game
+
+
+def _solved_game(solution: Solution, rules: RuleOptions, notices: Notices, is_played: bool) -> Game:
+    notices.skip(solution.skipped, "neither the deal nor moves")
+    typed = [x for x in solution.moves if scanning.is_rule(x) and not HEADING.fullmatch(x.text)]
+    start = read_board([*solution.board, *typed], rules, notices)
+    lines = solutions.without_words(sorted({*solution.moves} - {*typed}), notices)
+    if not is_played:
+        deals = (at + 1 for at, line in enumerate(lines) if solutions.DEAL_LINE.match(line.text))
+        end = next(deals, 0)
+        notices.skip(lines[end:], "the solution, which replay and review would play")
+        lines = lines[:end]
+    return Game(start, tuple(read_moves(lines, start, notices)))
+
+
+def with_moves(game: Game, source: str, file_name: str | None = None) -> Game:
+    """The game, played on. If the moves need a lone unknown card, it is deduced, as by solve."""
+    notices = Notices(file_name or "--moves")
+    try:
+        more = read_moves(source_lines(source), game.position, notices)
+    except MoveError:
+        if len(game.start.unknown_cards) != 1:
+            raise
+        return with_moves(dataclasses.replace(game, start=filled_in(game.start)), source, file_name)
+    if file_name and not more:
+        notices.add("there are no moves here, so none is played")
+    notices.log(game.start.rules)
+    return game.play(*more)
+
+
+def named_game(words: Sequence[str], rules: RuleOptions, plays_solution: bool) -> Game:
+    """The game in a file, or in a command's arguments themselves."""
+    name = " ".join(words)
+    if not os.path.lexists(name):
+        is_deal = len(name) > _MOST_DIGITS_IN_SEED and is_mostly_digits(SourceLine(1, name))
+        if is_deal or has_cards(name):
+            return parse_game(name, rules)
+        if name.isdigit():
+            raise PositionError(f"there is no file {name}; for a deal's number, use --seed")
+    if words[1:]:
+        raise PositionError(f"give one file, and not also {quoted(words[1])}")
+    with text_of(name) as source:
+        return parse_game(source, rules, name_of(name), plays_solution)
+
+
+def game_with_moves_file(game: Game | None, path: str, rules: RuleOptions) -> Game | None:
+    """The game, played on by a file's moves. With no game, the file may have to give its deal."""
+    with text_of(path, SAVE_AS_TEXT) as source:
+        if game:
+            return with_moves(game, source, name_of(path))
+        is_whole = solutions.solution_in(source_lines(source))
+        return parse_game(source, rules, name_of(path), plays_solution=True) if is_whole else None
+
+
+@dataclass
+class SavedGame:
+    """A game as its file has it. `start` is the lines of the text format."""
+
+    format: str
+    version: int
+    seed: int | None
+    shuffle: str | None
+    start: list[str]
+    moves: list[str]
+    undone: list[str]
+
+
+def save_game(path: Path, game: Game) -> None:
+    lists = text.write(game.start).splitlines(), [*map(str, game.moves)], [*map(str, game.undone)]
+    save_json(path, SavedGame(_MARK, 1, game.seed, game.shuffle, *lists))
+
+
+def is_saved_game(lines: Sequence[SourceLine]) -> bool:
+    is_json = any(line.text.startswith("{") for line in lines)
+    return is_json and any(f'"{_MARK}"' in line.text for line in lines)
+
+
+def _saved_game(lines: Sequence[SourceLine], rules: RuleOptions, notices: Notices) -> Game:
+    """Every move is checked. A key that may be a rule, or misspelt, is refused."""
+    if not lines[0].text.startswith("{"):
+        raise lines[0].error("a saved game starts with {; remove this line")
+    fields, keys = json_value(lines), SavedGame.__annotations__
+    trouble = "does not fit the given rules" if rules else "is damaged"
+    with reading_saved("saved game", fields, trouble):
+        for key in (key for key in fields if key not in keys):
+            line = next((line for line in lines if key in line.text), lines[0])
+            if could_be_rule(SourceLine(0, key)):
+                raise line.error(f"unknown key {quoted(key)}; a saved game's rules go in 'start'")
+            if guess := suggestion(key, keys):
+                raise line.error(f"unknown key {quoted(key)}{guess}")
+            notices.add(f"{line.place}: skipped the unknown key {quoted(key)}", with_rules=True)
+        saved = typed(SavedGame, fields, ignores_others=True)
+        start = read_board(source_lines("\n".join(saved.start)), rules, notices)
+        game = Game(start, seed=saved.seed, shuffle=saved.shuffle)
+        return game.play(*saved.moves, *saved.undone).undo(len(saved.undone))

@@ -1,0 +1,147 @@
+"""From a user's file to clean, numbered lines, with a notice of each that is skipped."""
+
+import contextlib
+import io
+import logging
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ...game.errors import PositionError, errors_begun_with, quoted
+from ...game.rules import Rules
+from ...system.files import StrPath, naming_file
+
+_LOOK_ALIKES = str.maketrans(
+    "“”„‘’–−", '"""\'\'--', "\ufeff\u200b\u200c\u200d\u2060\u200e\u200f\x1a"
+)
+_DECORATION = re.compile(r"\x1b\[[0-9;]*m|```[a-z]*\s*$")  # a terminal's colours, Markdown's fences
+_BEFORE_COMMENT = re.compile(r"""(?:[^#"']+|["']#+["']|["'])*+""")  # "##" is a card in JSON
+
+MOST_BYTES = 1_000_000
+
+# What to do about a file that is not text.
+SAVE_AS_TEXT = "save it as plain text"
+_GIVE_THE_CARDS = (
+    "a picture or another program's own save cannot be read, so type the cards as klondike show "
+    "--help explains, use klondike coach, or give the game's number with --seed and --shuffle"
+)
+_NOT_TEXT = "this is a binary file, not text"
+
+# Latin-1 is for the five bytes that cp1252 lacks, which a title in another code page may hold.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+
+_log = logging.getLogger(__name__)
+_MOST_TITLES_QUOTED = 5
+
+
+class SourceLine(NamedTuple):
+    """A line that says something. Its `text` has no comment, and no space around it."""
+
+    number: int
+    text: str
+    comment: str = ""  # from the # on
+
+    @property
+    def place(self) -> str:
+        return f"line {self.number}"
+
+    def named_in_errors(self) -> contextlib.AbstractContextManager[None]:
+        return errors_begun_with(f"{self.place}: ", PositionError)
+
+    def error(self, cause: object) -> PositionError:
+        return PositionError(f"{self.place}: {cause}")
+
+
+Lines = Sequence[SourceLine]
+
+
+def normalized(text: str) -> str:
+    """Text with plain spaces, quotes and digits, and no invisible characters."""
+    if text.isascii():
+        return text.replace("\x1a", "")
+    return unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
+
+
+def source_line(number: int, raw: str) -> SourceLine:
+    """One cleaned line, whose text is empty if it says nothing."""
+    text, comment = " ".join(_DECORATION.sub("", normalized(raw)).split()), ""
+    if "#" in text and (kept := _BEFORE_COMMENT.match(text)):
+        text, comment = kept[0].rstrip(), text[kept.end() :]
+    return SourceLine(number, text if text.strip(",; ") else "", comment)
+
+
+def source_lines(text: str) -> list[SourceLine]:
+    """The lines that say something."""
+    lines = (source_line(*pair) for pair in enumerate(re.split(r"\r\n|\r|\n", text), 1))
+    return [line for line in lines if line.text]
+
+
+def _encoding_of(data: bytes) -> str:
+    """The first that fits. Cards are no prose, so the library gets no sample to judge as such."""
+    from charset_normalizer import from_bytes
+
+    options: Any = {"steps": 1, "chunk_size": 0, "preemptive_behaviour": False}
+    return from_bytes(data, cp_isolation=_ENCODINGS, **options)[0].encoding
+
+
+def streamed_lines(path: StrPath, longest: int) -> Iterator[tuple[int, str]]:
+    """The numbered lines of a file of any size, or of standard input for ``-``."""
+    with open(0 if path == "-" else path, "rb", MOST_BYTES, closefd=path != "-") as file:
+        stream = io.TextIOWrapper(file, _encoding_of(file.peek()), "replace")  # type: ignore[attr-defined]
+        for number, raw in enumerate(iter(lambda: stream.readline(longest), ""), 1):
+            if "\0" in raw:
+                raise PositionError(f"{_NOT_TEXT}; {SAVE_AS_TEXT}")
+            if len(raw) == longest:
+                raise PositionError(f"line {number}: the line is far too long")
+            yield number, raw
+
+
+@contextlib.contextmanager
+def text_of(path: StrPath, if_binary: str = _GIVE_THE_CARDS) -> Iterator[str]:
+    """All of a small file, or of standard input for ``-``. Any error meanwhile names the file."""
+    with naming_file(path):
+        with contextlib.nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            data = file.read(MOST_BYTES + 1)
+        if "\0" in (text := data.decode(_encoding_of(data), "replace")):
+            raise PositionError(f"{_NOT_TEXT}; {if_binary}")
+        if len(data) > MOST_BYTES:
+            raise PositionError("the file is over 1 MB, which is far too large")
+        yield text
+
+
+class Notices:
+    """What there is to say about one file. It is logged only if the file turns out readable."""
+
+    def __init__(self, file_name: str = "") -> None:
+        self._prefix = f"{file_name}: " if file_name else ""
+        self._messages: list[tuple[str, bool]] = []
+        self._title_count = 0
+        self._unquoted: tuple[int, int] | None = None  # the first and last of the other titles
+
+    def add(self, message: str, *, with_rules: bool = False) -> None:
+        """Note something. `with_rules` ends it with the rules that are in force."""
+        self._messages.append((message, with_rules))
+
+    def skip_title(self, line: SourceLine) -> None:
+        """Note a line that is taken for a title. It might have been meant as a rule."""
+        self._title_count += 1
+        if self._title_count <= _MOST_TITLES_QUOTED:
+            self.add(f"{line.place}: skipped {quoted(line.text, 50)} as a title", with_rules=True)
+        else:
+            self._unquoted = self._unquoted[0] if self._unquoted else line.number, line.number
+
+    def skip(self, lines: Lines, what: str) -> None:
+        """Note some lines that were understood, and are of no use here."""
+        if lines:
+            first, last = lines[0].number, lines[-1].number
+            span = f"line {first}" if first == last else f"{len(lines)} of lines {first} to {last}"
+            self.add(f"skipped {span}: {what}")
+
+    def log(self, *rule_sets: Rules) -> None:
+        if self._unquoted:
+            self.add("lines {} to {}: skipped more titles".format(*self._unquoted))
+        in_force = f"; the rules in force are {' and '.join(map(str, rule_sets))}"
+        for message, with_rules in self._messages:
+            _log.warning("%s%s%s.", self._prefix, message, in_force if with_rules else "")

@@ -1,0 +1,1 @@
+"""Translate, load and call the kernel: a position goes in, and a whole answer comes out."""

@@ -1,0 +1,188 @@
+"""An engine: a block of memory, the four calls of `kernel/door.py` on it, and their bytes."""
+
+import contextlib
+import ctypes
+import functools
+import mmap
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from ..game.cards import CARD_NUMBERS, DECK, UNKNOWN, Card
+from ..game.errors import RulesError
+from ..game.moves import DRAW, REDEAL, Move, to_column, to_foundation
+from ..game.position import Position
+from ..game.rules import Rules, refuse_others
+from ..kernel import protocol
+from ..kernel.protocol import Request
+from ..system.process import MEBIBYTE, how_to_get_more, loading
+from . import machine_code
+from .limits import DEFAULT_MEMORY, NO_NODE_LIMIT, SHORT_MEMORY, Clock, Limit, Limits, unclocked
+
+SLICE = 20_000  # the nodes between two looks at the clock: a few milliseconds
+
+LIMITS = {
+    protocol.OUT_OF_NODES: Limit.NODES,
+    protocol.OUT_OF_MEMORY: Limit.MEMORY,
+    protocol.OUT_OF_TIME: Limit.TIME,
+    protocol.CANCELLED: Limit.CANCELLED,
+}
+_STATUSES = {limit: status for status, limit in LIMITS.items()}
+
+_this_thread = threading.local()
+
+_NUMBERS = CARD_NUMBERS | {UNKNOWN: protocol.UNKNOWN_CARD}
+_PADDING = (DECK[0],) * len(DECK)
+
+
+class Calls(NamedTuple):
+    """Each takes the block's address first."""
+
+    start: Callable[[int, int, bytes], int]
+    run: Callable[[int, int], int]
+    stop: Callable[[int, int], int]
+    answer: Callable[[int], int]
+
+
+@functools.cache
+def library() -> machine_code.Library:
+    with unclocked():
+        return machine_code.load()
+
+
+def _compiled_calls() -> Calls:
+    """Only `run` lets go of the GIL: to get it back can take longer than the others do."""
+    brief, number, address = ctypes.PYFUNCTYPE, ctypes.c_int64, ctypes.c_void_p
+    return Calls(
+        brief(number, address, number, ctypes.c_char_p)(library().address_of("start")),
+        ctypes.CFUNCTYPE(number, address, number)(library().address_of("run")),
+        brief(number, address, number)(library().address_of("stop")),
+        brief(number, address)(library().address_of("answer")),
+    )
+
+
+def _plain_calls() -> Calls:
+    from ..kernel import door
+
+    def at(kind: Any, place: Any) -> Any:
+        return ctypes.cast(place, ctypes.POINTER(kind))[0] if place else None
+
+    return Calls(
+        lambda block, size, request: door.start(at(door.Block, block), size, at(Request, request)),
+        lambda block, nodes: door.run(at(door.Block, block), nodes),
+        lambda block, status: door.stop(at(door.Block, block), status),
+        lambda block: door.answer(at(door.Block, block)),
+    )
+
+
+class Engine:
+    """Answers one request at a time. It may be handed from thread to thread, even between calls."""
+
+    address: int
+    size: int
+    _is_kept: bool
+    _numbers: memoryview
+    _network: bytes  # the one that is in the block
+
+    def __init__(self) -> None:
+        with loading:
+            self.calls = _plain_calls() if machine_code.MODE == "python" else _compiled_calls()
+        self._release()
+
+    def ask(self, request: bytes, limits: Limits, network: bytes = b"") -> list[int]:
+        """The whole answer. A time limit is for each deal, and the request has the other limits."""
+        calls = self.calls
+        if network and network is not self._network:
+            self._network = b""
+            self.ask(bytes(Request(job=protocol.LOAD_NETWORK)) + network, limits)
+            self._network = network
+        if calls.start(self.address, self.size, request):
+            self._grow(Request.from_buffer_copy(request).memory)
+            calls.start(self.address, self.size, request)
+        clock, timed = Clock(limits), 1
+        while deal := calls.run(self.address, SLICE):
+            if deal < 0:
+                raise IndexError("the kernel has gone outside one of its arrays")
+            if deal != timed:
+                clock, timed = Clock(limits), deal
+            if limit := clock.limit_reached():
+                calls.stop(self.address, _STATUSES[limit])
+        numbers = self._numbers[: calls.answer(self.address)].tolist()
+        if not self._is_kept:
+            self._release()
+        return numbers
+
+    def _release(self) -> None:
+        self.address, self.size, self._numbers, self._network = 0, 0, memoryview(b""), b""
+
+    def _grow(self, memory: int) -> None:
+        """The system supplies the block only as it is touched. After a fork, it is not shared."""
+        self._release()
+        memory = max(memory, SHORT_MEMORY * MEBIBYTE)
+        size = self.calls.start(0, 0, bytes(Request(memory=memory)))
+        try:
+            block = mmap.mmap(-1, size + -size % mmap.PAGESIZE, access=mmap.ACCESS_COPY)
+        except (OSError, OverflowError):
+            raise RulesError(
+                f"this machine cannot provide {memory // MEBIBYTE} MiB of memory for a search; "
+                f"lower --memory, or {how_to_get_more()}"
+            ) from None
+        with contextlib.suppress(AttributeError, OSError):  # for what only hard searches reach
+            block.madvise(mmap.MADV_HUGEPAGE, (size - memory + MEBIBYTE) & -mmap.PAGESIZE)
+        self._is_kept = memory <= DEFAULT_MEMORY * MEBIBYTE
+        self._numbers = memoryview(block).cast("q")
+        self.address, self.size = ctypes.addressof(ctypes.c_char.from_buffer(block)), size
+
+
+def own_engine() -> Engine:
+    try:
+        return _this_thread.engine  # type: ignore[no-any-return]
+    except AttributeError:
+        _this_thread.engine = Engine()
+        return own_engine()
+
+
+def request_for(rules: Rules, nodes: int | None, mebibytes: int, **more: int) -> Request:
+    """A request under these rules and limits. No machine has as much memory as the most."""
+    refuse_others(rules, ("draw", "passes", "worry_back", "scoring"), "the search")
+    more["max_nodes"] = min(NO_NODE_LIMIT if nodes is None else nodes, NO_NODE_LIMIT)
+    more["memory"] = min(mebibytes, 1 << 30) * MEBIBYTE
+    return Request(draw=rules.draw, worry_back=rules.worry_back, **more)
+
+
+def redeals_byte(left: int | None) -> int:
+    """A number of redeals, or None for no limit, as the kernel takes it."""
+    return protocol.MOST_REDEALS if left is None else min(left, protocol.MOST_REDEALS)
+
+
+def packed(position: Position) -> bytes:
+    """The bytes of a `Packed`."""
+    numbers: list[int] = []
+    cards: list[Card] = []
+    for down, up in position.columns:
+        numbers += len(down), len(up)
+        cards += down
+        cards += up
+    stock, waste = position.stock, position.waste
+    numbers += len(stock), len(waste), *position.foundations, redeals_byte(position.redeals_left)
+    cards += *stock, *waste
+    numbers += itemgetter(*cards, *_PADDING[len(cards) :])(_NUMBERS)
+    return bytes(numbers)
+
+
+def set_of(cards: Iterable[Card]) -> int:
+    return sum(1 << _NUMBERS[card] for card in cards)
+
+
+@functools.cache
+def _move(number: int) -> Move:
+    place, column = divmod(number, protocol.PER_CARD)
+    if not place:
+        return DRAW if number == protocol.DRAW else REDEAL
+    return to_column(DECK[place - 1], column) if column else to_foundation(DECK[place - 1])
+
+
+def line_in(numbers: Iterator[int]) -> tuple[Move, ...]:
+    return tuple(map(_move, islice(numbers, next(numbers))))

@@ -1,0 +1,101 @@
+"""Ask about a view, in which some cards are ``??``. A question always gets the same answer."""
+
+import functools
+import gzip
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..game.cards import DECK
+from ..game.errors import KlondikeError
+from ..game.game import filled_in, has_open_stock
+from ..game.moves import Move
+from ..game.position import Position
+from ..kernel import protocol
+from ..kernel.fair import patterns
+from ..kernel.protocol import MOST_LISTED, Request
+from .calls import line_in, own_engine, packed, request_for
+from .limits import NO_LIMITS, NO_NODE_LIMIT, Clock
+
+_MEMORY = 4  # MiB, far more than a layout's nodes can fill
+_MOST_GUESSES = 720  # every layout of the most cards that are listed
+
+# Unzipped, a network starts with a line of JSON that names the patterns that it was fitted for. The
+# rest is as `load_network` in `kernel/fair/value.py` reads it. `tools/fit_networks.py` makes them.
+NETWORKS = Path(__file__).with_name("networks")
+
+
+class Option(NamedTuple):
+    """A way to play on until an unseen card turns.
+
+    If it was tried in layouts, it has a `rating` from 0 to 1, and half of that's 95% interval.
+    """
+
+    moves: tuple[Move, ...]
+    rating: float | None = None
+    margin: float | None = None
+
+
+def _request(job: int, view: Position, budget: int, count: int = 0) -> Request:
+    goal = protocol.WIN if view.rules.passes is None else protocol.MOST_HOME
+    return request_for(view.rules, budget, _MEMORY, job=job, goal=goal, count=count)
+
+
+def _figure(number: int) -> float | None:
+    return None if number == protocol.NO_FIGURE else max(number, 0) / protocol.ONE
+
+
+def rated_options(
+    view: Position, budget: int, clock: Clock, reads_only_tops: bool = False
+) -> tuple[list[Option], int]:
+    """The options from the best down, and the nodes that they took: about `budget`.
+
+    If it `reads_only_tops`, a draw shows just its last card.
+    """
+    request = _request(protocol.RATE, view, budget)
+    request.reads_only_tops = reads_only_tops
+    network = network_for(view.rules.draw, has_open_stock(view))
+    numbers = iter(own_engine().ask(bytes(request) + packed(view), clock.limits_left(), network))
+    nodes, found = next(numbers), [(each, next(numbers), line_in(numbers)) for each in numbers]
+    found.sort(key=lambda each: -each[0])
+    return [Option(moves, *map(_figure, figures)) for *figures, moves in found], nodes
+
+
+def winnable_shares(
+    view: Position, ends: Sequence[Position], budget: int, clock: Clock
+) -> list[float]:
+    """For positions that follow from `filled_in(view)`, the share of the same layouts that win.
+
+    A layout that is not decided quickly counts as winnable, so the share errs upwards.
+    """
+    budget = NO_NODE_LIMIT if len(view.unknown_cards) < MOST_LISTED else budget
+    request, body = _request(protocol.SHARE, view, budget, len(ends)), map(packed, [view, *ends])
+    tried, *wins = own_engine().ask(bytes(request) + b"".join(body), clock.limits_left())
+    return [count / tried for count in wins]
+
+
+def guesses(view: Position, most: int = _MOST_GUESSES) -> Iterator[Position]:
+    """The first of the layouts, as positions. With up to `MOST_LISTED` unknown cards, all are."""
+    size = len(view.unknown_cards)
+    if not size:
+        return iter([view])
+    request = _request(protocol.GUESS, view, 0, min(most, _MOST_GUESSES))
+    cards = [DECK[number] for number in own_engine().ask(bytes(request) + packed(view), NO_LIMITS)]
+    return (filled_in(view, cards[at : at + size]) for at in range(0, len(cards), size))
+
+
+def network_for(draw: int, has_open_stock: bool) -> bytes:
+    """The network that suits a game. An open stock is all known, and has unlimited passes."""
+    return _read("limited" if not has_open_stock else "draw-1" if draw == 1 else "draw-3")
+
+
+@functools.cache
+def _read(name: str) -> bytes:
+    heading, _, weights = gzip.decompress((NETWORKS / f"{name}.gz").read_bytes()).partition(b"\n")
+    if json.loads(heading) != patterns.described():
+        raise KlondikeError(
+            f"the {name} network was fitted for other patterns than the kernel's; "
+            f"run python -m tools.fit_networks {name}"
+        )
+    return weights

@@ -1,0 +1,180 @@
+"""From the kernel's source to machine code in this process, with each stage kept for next time.
+
+    source  →  LLVM's bitcode, beside the source  →  an object file, in the user's cache
+
+A wheel comes with its bitcode. In a checkout it is translated again when the source has changed.
+Each kept file is stamped with a hash of its content and of all that it was made from, so one that
+is stale or damaged is never used.
+"""
+
+import contextlib
+import logging
+import os
+import re
+import shutil
+import sys
+import time
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import platformdirs
+
+from ..game.errors import KlondikeError, MissingExtraError
+from ..system.files import replacing
+from ..system.process import require_room
+
+_PACKAGE = Path(__file__).parents[1]
+DOOR = _PACKAGE / "kernel" / "door.py"
+
+# "python" runs the kernel as it stands, and "checked" with a check of every index.
+MODE = os.environ.get("KLONDIKE_KERNEL", "")
+
+_STAMP_BYTES = 16
+_LOADING_MEBIBYTES, _COMPILING_MEBIBYTES = 190, 80  # of address space: LLVM aborts if it runs out
+_KEPT_FOLDERS = 8
+_KEPT_SECONDS = 30 * 24 * 3600
+_OUR_SUFFIXES = (".code", ".writing")
+
+_log = logging.getLogger(__name__)
+
+
+class Library(NamedTuple):
+    """Machine code, which stays loaded for as long as this does, and its file in the cache."""
+
+    linker: Any
+    file: Path
+    is_kept: bool
+
+    def address_of(self, entry: str) -> int:
+        return int(self.linker.get_function_address(f"klondike_{entry}"))
+
+
+def load(source: Path = DOOR) -> Library:
+    require_room(_LOADING_MEBIBYTES * ("llvmlite" not in sys.modules) + 8, "load the search")
+    import llvmlite
+    from llvmlite import binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    processor = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
+    features = os.environ.get("NUMBA_CPU_FEATURES", llvm.get_host_cpu_features().flatten())
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    machine = target.create_target_machine(processor, features, opt=3, jit=True)
+
+    made_from = f"{_hash_of(source)} {llvmlite.__version__} {target.triple} {processor} {features}"
+    root = os.environ.get("KLONDIKE_CACHE_DIR") or platformdirs.user_cache_dir("klondike-solver")
+    file = Path(root, _digest(made_from.encode()), f"{source.stem}.code")
+    if is_kept := bool(code := _read(file, made_from)):
+        with contextlib.suppress(OSError):
+            os.utime(file.parent)  # so that it is not pruned
+    else:
+        code = _compiled(bitcode_of(source), machine, file.parent)
+        if is_kept := _write(file, made_from, code):
+            _prune(Path(root))
+    linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+    linker.add_object_file(llvm.ObjectFileRef.from_data(code))
+    linker.finalize_object()
+    return Library(linker, file, is_kept)
+
+
+def _compiled(bitcode: bytes, machine: Any, folder: Path) -> bytes:
+    from llvmlite import binding as llvm
+
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    if os.access(folder, os.W_OK):
+        _log.info("Compiling the search for this machine. This happens once.")
+    else:
+        _log.info(
+            "Compiling the search. It cannot be kept in %s; "
+            "set KLONDIKE_CACHE_DIR to a folder that can be written.",
+            folder.parent,
+        )
+    require_room(_COMPILING_MEBIBYTES, "compile the search")
+    module = llvm.parse_bitcode(bitcode)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    return bytes(machine.emit_object(module))
+
+
+def bitcode_of(source: Path) -> bytes:
+    """A file's code for no particular processor. It is translated now, unless it has been."""
+    file, made_from = source.with_suffix(".checked.bc" if MODE else ".bc"), _hash_of(source)
+    if not (bitcode := _read(file, made_from)):
+        _write(file, made_from, bitcode := _translated(source))
+    return bitcode
+
+
+def _translated(source: Path) -> bytes:
+    import importlib.util
+    import subprocess
+    import tempfile
+
+    if not importlib.util.find_spec("numba"):
+        raise MissingExtraError(
+            "the kernel has changed, and translating it needs Numba: pip install -e . in the clone"
+        )
+    _log.info("Translating the kernel from its source, which takes some seconds.")
+    with tempfile.TemporaryDirectory() as folder:
+        out, said = Path(folder, "out.bc"), []
+        command = [sys.executable, "-m", f"{__package__}.translating", str(source), str(out), MODE]
+        usual = {name: each for name, each in os.environ.items() if not name.startswith("NUMBA_")}
+        options: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen(command, cwd=_PACKAGE.parent, env=usual, text=True, **options) as run:
+            try:
+                for line in run.stdout or ():
+                    _log.info(line.rstrip()) if line.startswith("Translated") else said.append(line)
+            except BaseException:
+                run.kill()
+                raise
+        if run.returncode:
+            raise KlondikeError(f"the kernel cannot be translated: {''.join(said)[-1500:]}")
+        return out.read_bytes()
+
+
+def _hash_of(source: Path) -> str:
+    """For all the source that its code depends on."""
+    parts = "kernel/**/*.py", "game/*.py", "engine/lowering.py", "engine/translating.py"
+    files = (file for part in parts for file in sorted(_PACKAGE.glob(part), key=Path.as_posix))
+    text = b"".join(file.read_bytes() for file in (source, *files))
+    return _digest(text.replace(b"\r\n", b"\n") + MODE.encode())
+
+
+def _digest(data: bytes) -> str:
+    """16 hex digits, which guard against accidents. OpenSSL's hashes take too long to load."""
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+
+
+def _stamp(made_from: str, content: bytes) -> bytes:
+    return _digest(made_from.encode() + content).encode()
+
+
+def _read(file: Path, made_from: str) -> bytes:
+    """A kept file's content, or nothing if it cannot be used."""
+    with contextlib.suppress(OSError):
+        data = file.read_bytes()
+        if data[:_STAMP_BYTES] == _stamp(made_from, data[_STAMP_BYTES:]):
+            return data[_STAMP_BYTES:]
+    return b""
+
+
+def _write(file: Path, made_from: str, content: bytes) -> bool:
+    """Keep a file if that can be done, and say whether it was."""
+    try:
+        with replacing(file, is_shared=True) as stream:
+            stream.write(_stamp(made_from, content) + content)
+    except OSError:
+        return False
+    return True
+
+
+def _prune(root: Path) -> None:
+    """Remove the folders of other versions and machines, but for a few that were lately used."""
+    with contextlib.suppress(OSError):
+        folders = [path for path in root.iterdir() if re.fullmatch("[0-9a-f]{16}", path.name)]
+        folders.sort(key=os.path.getmtime, reverse=True)
+        for place, folder in enumerate(folders):
+            age = time.time() - os.path.getmtime(folder)
+            is_old = place >= _KEPT_FOLDERS or age > _KEPT_SECONDS
+            if is_old and all(each.suffix in _OUR_SUFFIXES for each in folder.iterdir()):
+                shutil.rmtree(folder, ignore_errors=True)

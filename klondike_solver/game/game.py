@@ -1,0 +1,184 @@
+"""A game in progress: its moves, what can be redone, and what the player has seen of the cards."""
+
+import dataclasses
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+from .cards import UNKNOWN, Card
+from .errors import MoveError, PositionError, UnknownCardsError
+from .moves import DRAW, Move, Moves
+from .plays import next_drawn
+from .position import Column, Position, expect_position
+from .wording import counted
+
+_FOR_SOLVING = "solving needs every card; use hint instead"
+
+STOCK = "stock"
+
+
+def players_view(position: Position) -> Position:
+    """The position with ``??`` for each card that a fair player has not seen.
+
+    Those are the face-down cards and, in the first of a limited number of passes, the stock. With
+    unlimited passes the stock counts as known, as looking through it costs only points.
+    """
+    columns = tuple(Column((UNKNOWN,) * len(down), up) for down, up in position.columns)
+    is_unturned = position.rules.passes is not None and position.pass_number == 1
+    stock = (UNKNOWN,) * len(position.stock) if is_unturned else position.stock
+    return dataclasses.replace(position, columns=columns, stock=stock)
+
+
+def has_open_stock(view: Position) -> bool:
+    """Whether the stock is known, and can be gone through any number of times."""
+    return view.rules.passes is None and all(card.is_known for card in view.waste + view.stock)
+
+
+def with_every_card(position: Position, why: str = _FOR_SOLVING) -> Position:
+    """The position, with a lone unknown card deduced. More than one is an error."""
+    expect_position(position)
+    if UNKNOWN not in chain(position.stock, position.waste, *chain(*position.columns)):
+        return position
+    if (count := len(position.unknown_cards)) > 1:
+        raise UnknownCardsError(f"{count} cards are unknown (??), and {why}")
+    return filled_in(position)
+
+
+def with_lone_card_deduced(position: Position) -> Position:
+    """The position with its ``??`` filled in, if it has just one."""
+    return filled_in(position) if len(position.unknown_cards) == 1 else position
+
+
+def filled_in(position: Position, cards: Iterable[Card] | None = None) -> Position:
+    """The position with `cards`, or else its unknown cards in order, in place of each ``??``."""
+    spare = iter(position.unknown_cards if cards is None else cards)
+
+    return with_each_card(position, lambda card: card if card.is_known else next(spare))
+
+
+def with_each_card(position: Position, change: Callable[[Card], Card]) -> Position:
+    """The position with each card changed: those of the columns, the stock and then the waste."""
+    columns = tuple(Column(*(tuple(map(change, pile)) for pile in c)) for c in position.columns)
+    stock, waste = tuple(map(change, position.stock)), tuple(map(change, position.waste))
+    return dataclasses.replace(position, columns=columns, stock=stock, waste=waste)
+
+
+class Sighting(NamedTuple):
+    """A ``??`` that the player can now see, by its stand-in in `filled_in(start)`."""
+
+    place: str  # "stock", or "column 3"
+    stand_in: Card
+    is_covered: bool = False  # by another card of the waste, so the player may leave it out
+
+
+@dataclass(frozen=True)
+class Game:
+    """It never changes: `play`, `undo` and `told` each return a new one.
+
+    Each card that is learned is written into `start`, so undoing a move forgets nothing.
+    """
+
+    start: Position
+    moves: tuple[Move, ...] = ()
+    undone: tuple[Move, ...] = ()  # what redo would play, next first
+    seed: int | None = None
+    shuffle: str | None = None
+    skipped: frozenset[int] = frozenset()  # places in the start's waste and stock: drawn, not told
+    told_up_to: int = 0  # the cards that turned before this move have been told
+
+    @functools.cached_property
+    def positions(self) -> tuple[Position, ...]:
+        """The start, and the position after each move."""
+        return tuple(accumulate(self.moves, Position.play, initial=self.start))
+
+    @property
+    def position(self) -> Position:
+        return self.positions[-1]
+
+    def play(self, *moves: Move | str) -> "Game":
+        """Play on. Moves other than those just undone forget what could be redone."""
+        self.position.play(*moves)  # which names an illegal move by its number
+        made = tuple(Move.from_text(each) if isinstance(each, str) else each for each in moves)
+        undone = self.undone[len(made) :] if self.undone[: len(made)] == made else ()
+        later = accumulate(made, Position.play, initial=self.position)
+        return self._with(self.moves + made, undone, (*self.positions[:-1], *later))
+
+    def undo(self, count: int = 1) -> "Game":
+        """Take moves back, which restores the score exactly."""
+        if not 0 <= (kept := len(self.moves) - count) <= len(self.moves):
+            raise MoveError(f"there are only {counted(len(self.moves), 'move')} to undo")
+        undone = self.moves[kept:] + self.undone
+        return self._with(self.moves[:kept], undone, self.positions[: kept + 1])
+
+    def _with(
+        self, moves: tuple[Move, ...], undone: tuple[Move, ...], positions: tuple[Position, ...]
+    ) -> "Game":
+        told_up_to = min(self.told_up_to, len(moves))
+        game = dataclasses.replace(self, moves=moves, undone=undone, told_up_to=told_up_to)
+        vars(game)["positions"] = positions
+        return game
+
+    def restarted(self) -> "Game":
+        """The same deal, with no move made."""
+        return self._with((), (), (self.start,))
+
+    @functools.cached_property
+    def sightings(self) -> list[Sighting]:
+        """The columns that have an unknown card on top, and then the stock's, as they turned."""
+        unknown, drawn = set(self.start.unknown_cards), list[Card]()
+        position = filled_in(self.start).play(*self.moves[: self.told_up_to])
+        for move in self.moves[self.told_up_to :]:
+            drawn += next_drawn(position) if move == DRAW else ()
+            position = position.play(move)
+        fresh = [c for c in drawn if c in unknown and self._stock.index(c) not in self.skipped]
+        top, columns = position.waste[-1:], enumerate(position.columns, 1)
+        return [Sighting(f"column {n}", up[0]) for n, (_, up) in columns if unknown & {*up}] + [
+            Sighting(STOCK, card, is_covered=card not in top)
+            for card in dict.fromkeys([*fresh, *unknown.intersection(top)])
+        ]
+
+    def up_to_sighting(self, moves: Moves) -> tuple[Move, ...]:
+        """The fewest of `moves` that show a new card, or none if they do not."""
+        position = self.position
+        for count, move in enumerate(moves, 1):
+            is_turning = move is DRAW and UNKNOWN in next_drawn(position)
+            position = position.play(move)
+            on_show = position.waste[-1:] + tuple(up[0] for _, up in position.columns if up)
+            if (is_turning or UNKNOWN in on_show) and self.play(*moves[:count]).sightings:
+                return tuple(moves[:count])
+        return ()
+
+    def told(self, cards: Sequence[Card]) -> "Game":
+        """With a card for each sighting. A slip raises `PositionError`. The last is deduced."""
+        if len(cards) != len(self.sightings):
+            raise PositionError(f"type {counted(len(self.sightings), 'card')}, not {len(cards)}")
+        known: dict[Card, Card] = {}
+        for card, (place, stand_in, is_covered) in zip(cards, self.sightings, strict=True):
+            if card.is_known and (where := _whereabouts(card, self.position)):
+                raise PositionError(f"the {card.symbol} is already {where}")
+            if card.is_known and card in known.values():
+                raise PositionError(f"the {card.symbol} is there twice")
+            if not (card.is_known or is_covered):
+                where = "the waste" if place == STOCK else place
+                raise PositionError(f"the card on top of {where} must be typed")
+            known[stand_in] = card
+        skipped = self.skipped | {self._stock.index(c) for c in known if known[c] == UNKNOWN}
+        start = filled_in(self.start, (known.get(c, UNKNOWN) for c in self.start.unknown_cards))
+        start = with_lone_card_deduced(start)
+        return dataclasses.replace(self, start=start, skipped=skipped, told_up_to=len(self.moves))
+
+    @functools.cached_property
+    def _stock(self) -> tuple[Card, ...]:
+        filled = filled_in(self.start)
+        return filled.waste + filled.stock
+
+
+def _whereabouts(card: Card, position: Position) -> str:
+    for number, (down, up) in enumerate(position.columns, 1):
+        if card in down + up:
+            return f"{'face down ' if card in down else ''}in column {number}"
+    if position.is_home(card):
+        return "on its foundation"
+    return "in the stock" if card in position.stock else "in the waste" * (card in position.waste)

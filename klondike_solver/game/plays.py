@@ -1,0 +1,148 @@
+"""Plays: one card's move, with the draws that lead up to it. And which of them are progress."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
+
+from .cards import KING, SUITS, UNKNOWN, Card
+from .moves import DRAW, REDEAL, Move, MoveKind, Moves
+from .position import Position
+
+Play = tuple[Move, ...]
+Condition = Callable[[Position], bool]
+
+_MOST_POSITIONS_SEARCHED = 20_000
+
+
+def first_play(moves: Moves) -> Play:
+    """The moves up to the first that moves a card."""
+    ends = (index + 1 for index, move in enumerate(moves) if move.moves_a_card)
+    return tuple(moves[: next(ends, len(moves))])
+
+
+def identity(position: Position) -> Hashable:
+    """All that the game's future depends on."""
+    return position.arrangement, position.redeals_left
+
+
+def turn_of_stock(position: Position) -> Move:
+    return DRAW if position.stock else REDEAL
+
+
+def next_drawn(position: Position) -> tuple[Card, ...]:
+    return position.stock[: position.rules.draw]
+
+
+def draws_for(position: Position, cards: int) -> list[Move]:
+    return [DRAW] * math.ceil(cards / position.rules.draw)
+
+
+def once_round(position: Position) -> list[Move]:
+    """Draws to the end of the stock and, if a pass is left, through all of it again."""
+    size = len(position.stock + position.waste)
+    again = [REDEAL, *draws_for(position, size)] if size and position.redeals_left != 0 else []
+    return draws_for(position, len(position.stock)) + again
+
+
+def _turns_to(position: Position, card: Card) -> list[Move]:
+    stock, waste = position.stock, position.waste
+    place = stock.index(card) + 1 if card in stock else 0
+    if place and (place % position.rules.draw == 0 or place == len(stock)):
+        return draws_for(position, place)
+    if not place and card not in waste[:-1]:
+        return []
+    in_next_pass = draws_for(position, (waste + stock).index(card) + 1)
+    return [*draws_for(position, len(stock)), REDEAL, *in_next_pass]
+
+
+def with_draws(position: Position, card_moves: Iterable[Move]) -> tuple[list[Move], Position]:
+    """A line that makes these moves, with the draws that they need, and where it ends."""
+    line: list[Move] = []
+    for move in card_moves:
+        play = [*_turns_to(position, move.card), move]
+        line, position = line + play, position.play(*play)
+    return line, position
+
+
+def stock_plays(position: Position) -> Iterator[Play]:
+    """Each move of a card that drawing would turn up, by the fewest draws, short of any ``??``."""
+    seen, turns = set(position.waste[-1:]), once_round(position)
+    for count, turn in enumerate(turns, 1):
+        if turn is DRAW and UNKNOWN in next_drawn(position):
+            return
+        position = position.play(turn)
+        if position.waste and (top := position.waste[-1]) not in seen:
+            seen.add(top)
+            yield from ((*turns[:count], m) for m in position.legal_moves() if m.card == top)
+
+
+def moved_card(position: Position, move: Move) -> Card:
+    """The card that a move brings to the top of a pile, or that heads the run that it moves."""
+    if move.moves_a_card:
+        return move.card
+    return next_drawn(position)[-1] if move == DRAW else position.waste[0]
+
+
+def all_plays(position: Position) -> list[Play]:
+    """Every legal move, and every play from deeper in the stock."""
+    return [*((move,) for move in position.legal_moves()), *stock_plays(position)]
+
+
+def is_progress(position: Position, move: Move) -> bool:
+    """Whether a move can never be taken back, or sends a card home that no short line fetches."""
+    return is_safely_home(position, move) or is_for_good(position, move)
+
+
+def is_safely_home(position: Position, move: Move) -> bool:
+    return move.kind is MoveKind.TO_FOUNDATION and is_safe(position, move.card)
+
+
+def is_for_good(position: Position, move: Move) -> bool:
+    """Whether a card leaves the waste or its first place in a column, or goes home to stay."""
+    card = move.card
+    if not move.moves_a_card or position.is_home(card):
+        return False
+    source = position.column_of(card)
+    if source is None:
+        return True
+    down, up = position.columns[source - 1]
+    if card == up[0] and (down or card.rank != KING):
+        return True
+    return move.kind is MoveKind.TO_FOUNDATION and not position.rules.worry_back
+
+
+def undoes_progress(position: Position, move: Move) -> bool:
+    """Whether a move worries back a card that was home for good."""
+    return position.is_home(move.card) and is_safe(position, move.card)
+
+
+def is_safe(position: Position, card: Card) -> bool:
+    """Whether nothing need ever lie on the card. Only such a card's return could change that."""
+    rank, colour = card.rank, card.is_red
+    heights = zip(SUITS, position.foundations, strict=True)
+    return all(rank <= height + 2 + ((suit in "DH") == colour) for suit, height in heights)
+
+
+def nearest_progress(position: Position, is_acceptable: Condition, target: int) -> list[Move]:
+    """The fewest moves that end in progress to an acceptable position, or with `target` cards home.
+
+    Empty if none do.
+    """
+    seen = {_shape(position)}
+    queue: deque[tuple[Position, list[Move]]] = deque([(position, [])])
+    while queue and len(seen) < _MOST_POSITIONS_SEARCHED:
+        position, moves = queue.popleft()
+        for move in position.legal_moves():
+            child = position.play(move)
+            if is_progress(position, move) or sum(child.foundations) >= target:
+                if is_acceptable(child):
+                    return [*moves, move]
+            elif not undoes_progress(position, move) and (shape := _shape(child)) not in seen:
+                seen.add(shape)
+                queue.append((child, [*moves, move]))
+    return []
+
+
+def _shape(position: Position) -> Hashable:
+    """How the cards lie, in whichever columns. It is first met with the most redeals left."""
+    return frozenset(position.columns), position.waste, position.stock

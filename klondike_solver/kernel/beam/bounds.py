@@ -1,0 +1,216 @@
+"""Bounds on a line's length and on its score. They never overstate, so pruning by them is safe.
+
+The score stops at 0, its *floor*. There a redeal costs nothing, and a card comes back from home for
+nothing and earns its points again. So where a line might gain by the floor, the order of its moves
+matters, and no move is forced.
+"""
+
+from ...game.rules import COLUMNS, STOCK_SIZE
+from ...game.scoring import Event
+from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below, has
+from ..board.cardsets import parents_of, suit_of
+from ..board.deadlock import ANYTHING, Hopes, deadlock_in
+from ..board.state import KEY_BITS, LOCKED_PER_COLUMN, NO_CARD, Layout, State, key_of
+from ..board.stock import UNLIMITED, reach_from
+from ..language import count, kernel, lowest, random_below
+from .workspace import Beam, BeamNode, BeamWorkspace
+
+_HOME = Event.TO_FOUNDATION.points
+_TURNED = Event.TURNED_OVER.points
+_PLACED = Event.WASTE_TO_COLUMN.points
+_WORRIED = Event.FOUNDATION_TO_COLUMN.points
+
+
+@kernel
+def deadlock_at(
+    work: BeamWorkspace, state: State, waste_size: int, redeals: int
+) -> tuple[bool, Hopes]:
+    """Whether a deadlock lets too few cards get home with this many redeals, and what it allows."""
+    beam = work.beam
+    reserve = state.stock if beam.draw == 1 and redeals == UNLIMITED else NO_CARDS
+    reach = reach_from(waste_size, count(state.stock), beam.stride, redeals)
+    stacking, worry_back, target = work.stacking, beam.worry_back != 0, count(beam.wanted)
+    stride = beam.stride
+    return deadlock_in(
+        state, stacking, reserve, worry_back, reach, stride, redeals, ANYTHING, target, NO_CARDS
+    )
+
+
+@kernel
+def draws_for(cards: int, draw: int) -> int:
+    return (cards + draw - 1) // draw
+
+
+@kernel
+def prepare_bound(work: BeamWorkspace, layout: Layout, root: State) -> None:
+    """Fill in the arrays that `moves_needed` reads.
+
+    A locked card makes a *detour* when it moves to the tableau before it goes home, as it must
+    if it leaves while a lower card of its suit is still locked, or is not wanted. The fewest
+    detours are worked out for every count of locked cards, as if there were always somewhere to
+    put a card.
+    """
+    beam, stacking = work.beam, work.stacking
+    work.detours[0] = 0
+    locked = tops = NO_CARDS
+    for counts in range(1, (root.layer >> STOCK_SIZE) + 1):
+        for column in range(COLUMNS):  # add one to the mixed-radix number
+            pile = NO_CARDS
+            for depth in range(LOCKED_PER_COLUMN):
+                card = layout.locked[column * LOCKED_PER_COLUMN + depth]
+                if card == NO_CARD or not has(locked, card):
+                    break
+                pile |= 1 << card
+            tops &= ~pile
+            if card != NO_CARD and not has(locked, card):
+                locked |= 1 << card
+                tops |= 1 << card
+                break
+            locked &= ~pile
+
+        fewest, choices = CARD_COUNT if locked & beam.wanted else 0, tops
+        while choices:
+            card = lowest(choices)
+            choices &= choices - 1
+            is_blocked = locked & suit_of(card) & below(card) | ~beam.wanted & 1 << card != 0
+            rest = work.detours[counts - (stacking.weight[card] >> STOCK_SIZE)]
+            fewest = min(fewest, rest + is_blocked)
+        work.detours[counts] = fewest
+
+    beam.wanted_stock = 0
+    for index in range(count(root.stock)):
+        card = layout.stock[index]
+        if has(beam.wanted, card):
+            beam.wanted_stock = below(index + 1)
+        work.lower_earlier[index] = 0
+        for earlier in range(index):
+            if has(suit_of(card) & below(card) & beam.wanted, layout.stock[earlier]):
+                work.lower_earlier[index] |= 1 << earlier
+
+
+@kernel
+def moves_needed(work: BeamWorkspace, state: State, waste_size: int) -> int:
+    """A move home for each wanted card, the detours, and the draws to the last one in the stock.
+
+    A waste card that covers a lower one of its suit must also make a detour or be drawn again.
+    """
+    in_stock = remaining = state.layer & below(STOCK_SIZE)
+    covering = 0
+    for _ in range(waste_size):
+        covering += work.lower_earlier[lowest(remaining)] & in_stock != 0
+        remaining &= remaining - 1
+    beam = work.beam
+    draws = draws_for(count(remaining & beam.wanted_stock), beam.draw)
+    draws += draws_for(covering, beam.draw)
+    return count(beam.wanted & ~state.home) + work.detours[state.layer >> STOCK_SIZE] + draws
+
+
+@kernel
+def after_move(score: int, before: State, after: State) -> int:
+    if before.home & ~after.home:
+        return max(score + _WORRIED, 0)
+    score += _HOME * count(after.home & ~before.home) + _PLACED * count(after.loose & before.stock)
+    return score + _TURNED * count(after.tops & ~before.tops)
+
+
+@kernel
+def after_paying_for_redeal(beam: Beam, score: int, free_redeals: int) -> tuple[int, int]:
+    """The score, and the free redeals left."""
+    return (score, free_redeals - 1) if free_redeals else (max(score - beam.redeal_cost, 0), 0)
+
+
+@kernel
+def is_lost_game(beam: Beam) -> bool:
+    """Whether no line wins, so that a line ends wherever its score is highest."""
+    return beam.for_points != 0 and beam.most_home < CARD_COUNT
+
+
+@kernel
+def points_left(beam: Beam, state: State) -> int:
+    """What a line earns if each stock card goes by way of a column, and nothing is paid."""
+    return _points_for(state, beam.most_home, ALL_CARDS)
+
+
+@kernel
+def _points_for(state: State, cards_home: int, on_tableau: Cards) -> int:
+    turned, placed = state.locked & ~state.tops & on_tableau, state.stock & on_tableau
+    homeward = cards_home - count(state.home)
+    return _HOME * homeward + _TURNED * count(turned) + _PLACED * count(placed)
+
+
+@kernel
+def _points_allowed(work: BeamWorkspace, node: BeamNode, state: State, redeals: int) -> int:
+    """The points left, less those that a deadlock puts out of reach."""
+    beam = work.beam
+    is_deadlocked, hopes = deadlock_at(work, state, node.waste_size, redeals)
+    if not is_deadlocked:
+        return points_left(beam, state)
+    return _points_for(state, min(count(hopes.home), beam.most_home), hopes.face_up)
+
+
+@kernel
+def lost_game_bounds(work: BeamWorkspace, node: BeamNode, state: State) -> tuple[int, int]:
+    """The most that a lost game can end with: if it keeps off the floor, and if it does not."""
+    beam = work.beam
+    left = _points_allowed(work, node, state, node.redeals)
+    by_floor = left + (_HOME * count(state.home) if beam.worry_back else 0)
+    if node.free_redeals or not node.redeals:
+        return node.score + left, by_floor
+    in_this_pass = _points_allowed(work, node, state, 0)
+    return node.score + max(in_this_pass, left - beam.redeal_cost), by_floor
+
+
+@kernel
+def may_use_floor(beam: Beam, state: State) -> bool:
+    """Whether a line that is at the floor, now or later, could beat the best score.
+
+    From the last time that it is there, it earns at most the points left, with every card that is
+    home now having come back.
+    """
+    returning = count(state.home) if beam.worry_back else 0
+    return points_left(beam, state) + _HOME * returning > beam.best_score
+
+
+@kernel
+def may_beat_best(beam: Beam, state: State, score: int) -> bool:
+    """Whether a node could still lead to a better score."""
+    return score + points_left(beam, state) > beam.best_score or may_use_floor(beam, state)
+
+
+@kernel
+def affordable_redeals(
+    beam: Beam, state: State, score: int, redeals: int, free_redeals: int
+) -> int:
+    """The redeals left, or 0 if the next would cost too much to beat the best score."""
+    return redeals if free_redeals or may_beat_best(beam, state, score - beam.redeal_cost) else 0
+
+
+@kernel
+def needless_on_tableau(beam: Beam, state: State, safe: Cards) -> Cards:
+    """The safe cards that can earn nothing by staying out, as no stock card could lie on them.
+
+    Whatever else a line puts on such a card can go straight home for the same points.
+    """
+    if may_use_floor(beam, state):
+        return NO_CARDS
+    parents = parents_of(state.stock)
+    return safe & ~(parents | parents_of(parents))
+
+
+@kernel
+def forget_visits(work: BeamWorkspace) -> None:
+    for index in range(len(work.visits)):
+        work.visits[index].score = -1
+
+
+@kernel
+def is_new_visit(work: BeamWorkspace, node: BeamNode, state: State) -> bool:
+    """Note a node, unless one as good has been expanded. At the floor, lines go round for free."""
+    key = key_of(state) | node.waste_size << KEY_BITS
+    old = work.visits[random_below(len(work.visits), key)]
+    has_passes = old.redeals >= node.redeals and old.free_redeals >= node.free_redeals
+    if old.key == key and has_passes and old.score >= node.score:
+        return False
+    old.key, old.score = key, node.score
+    old.redeals, old.free_redeals = node.redeals, node.free_redeals
+    return True

@@ -1,0 +1,183 @@
+"""Waves: nodes that have made the same progress, without duplicates, best first.
+
+A card earns one point of progress for leaving the stock or its locked place, and one for going
+home. So all the lines to a state, however long, meet in one wave, where only the best is
+kept. Worrying a card back also counts as a point, so that every move leads to a later wave.
+"""
+
+from typing import NamedTuple
+
+from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS
+from ..board.cardsets import Kinds
+from ..board.state import State
+from ..board.steps import Step
+from ..board.stock import after_redeal
+from ..language import count, hashed, kernel, random_below
+from . import bounds, workspace
+from .bounds import deadlock_at, draws_for, moves_needed
+from .workspace import OPEN_WAVES, Beam, BeamNode, BeamWorkspace
+
+NO_PARENT = -1
+_VACANT = -1
+
+# The ranking for points, fitted on seeds from 40,000,001 up.
+_COST_PER_POINT = 3
+_FREE_REDEAL_WORTH = 10
+_POINTS_BEFORE_REDEAL = 30  # a guess at what is earned in the meantime, and so can be lost too
+
+
+class Arrival(NamedTuple):
+    """What a move leads to."""
+
+    state: State
+    crossed: Kinds
+    waste_size: int
+    redeals: int
+    free_redeals: int
+    length: int
+    score: int
+
+
+@kernel
+def state_in(node: BeamNode) -> State:
+    loose = ALL_CARDS & ~(node.locked | node.home | node.stock)
+    return State(node.locked, node.tops, loose, node.home, node.stock, node.layer, NO_CARDS)
+
+
+@kernel
+def clear_wave(work: BeamWorkspace, wave: int) -> None:
+    """Empty a wave, so that a later one can use its space."""
+    bucket_count = workspace.BUCKETS_PER_NODE * work.beam.wave_capacity
+    start = wave % OPEN_WAVES * bucket_count
+    for bucket in range(start, start + bucket_count):
+        work.buckets[bucket] = _VACANT
+    work.wave_sizes[wave % OPEN_WAVES] = 0
+
+
+@kernel
+def _hidden_cost(beam: Beam, state: State, waste_size: int) -> int:
+    """A guess at what the bound misses, in units of cost. It only ranks nodes."""
+    face_down, stock = state.locked & ~state.tops & beam.wanted, state.stock & beam.wanted
+    cost = beam.face_down_cost * count(face_down) + beam.stock_cost * count(stock)
+    return cost + beam.waste_cost * waste_size
+
+
+@kernel
+def _cost_in_points(work: BeamWorkspace, node: BeamNode) -> int:
+    """The points that have been given up, and those that a redeal is sure to take."""
+    beam, state = work.beam, state_in(node)
+    if bounds.is_lost_game(beam):
+        shortfall = beam.best_score - bounds.lost_game_bounds(work, node, state)[0]
+    else:
+        shortfall = beam.best_score - node.score - bounds.points_left(beam, state)
+        must_pay = node.redeals != 0 and not node.free_redeals
+        if must_pay and deadlock_at(work, state, node.waste_size, 0)[0]:
+            shortfall += min(node.score + _POINTS_BEFORE_REDEAL, beam.redeal_cost)
+    cost = _COST_PER_POINT * shortfall - _FREE_REDEAL_WORTH * node.free_redeals
+    return workspace.MOST_COST // 2 + cost
+
+
+@kernel
+def add_arrival(
+    work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: Step, may_redeal: bool
+) -> None:
+    """Add an arrival, and then again with the waste turned over, if that might cost less now.
+
+    The floor can only forgive more of a cost that is paid sooner.
+    """
+    beam = work.beam
+    while True:
+        _add_node(work, wave, new, parent, step)
+        state, crossed, waste_size, redeals, free_redeals, length, score = new
+        if not (beam.for_points and may_redeal and waste_size and redeals):
+            return
+        if free_redeals or not bounds.may_use_floor(beam, state):
+            return
+        score, _ = bounds.after_paying_for_redeal(beam, score, 0)
+        length += draws_for(count(state.stock) - waste_size, beam.draw)
+        new = Arrival(state, crossed, 0, after_redeal(redeals), 0, length, score)
+
+
+@kernel
+def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: Step) -> None:
+    """Put an arrival into a wave, unless it cannot beat the best line or a line already there."""
+    beam, state = work.beam, new.state
+    beam.nodes += 1
+    if beam.for_points:
+        if not bounds.may_beat_best(beam, state, new.score):
+            return
+        if new.length >= beam.best_length:
+            beam.is_exhaustive = False
+            return
+        cost = 0  # until the wave is ranked
+    else:
+        least_length = new.length + moves_needed(work, state, new.waste_size)
+        if least_length >= beam.best_length:
+            return
+        cost = workspace.COST_PER_MOVE * least_length
+
+    # Which twin a card lies on can change a line's length, but never its score.
+    telling = NO_CARDS if beam.for_points else ALL_CARDS
+
+    ring, bucket_count = wave % OPEN_WAVES, workspace.BUCKETS_PER_NODE * beam.wave_capacity
+    mixed = hashed(state.home ^ new.waste_size << 52) << 30 ^ hashed(new.crossed & telling) << 20
+    bucket = random_below(bucket_count, state.layer ^ mixed ^ new.redeals << 57)
+    while True:
+        index = work.buckets[ring * bucket_count + bucket]
+        if index == _VACANT:
+            if work.wave_sizes[ring] == beam.wave_capacity:
+                beam.is_exhaustive = False
+                return
+            index = ring * beam.wave_capacity + work.wave_sizes[ring]
+            work.buckets[ring * bucket_count + bucket] = index
+            work.wave_sizes[ring] += 1
+            break
+        old = work.nodes[index]
+        if _is_same(old, new, telling):
+            if old.score > new.score or (old.score == new.score and old.length <= new.length):
+                return
+            break
+        bucket = bucket + 1 if bucket + 1 < bucket_count else 0
+
+    node = work.nodes[index]
+    node.locked, node.tops, _, node.home, node.stock, node.layer, _ = state
+    node.crossed, node.waste_size, node.redeals = new.crossed, new.waste_size, new.redeals
+    node.length, node.parent, node.step = new.length, parent, step >> CARD_COUNT
+    node.free_redeals, node.score = new.free_redeals, new.score
+    node.cost = cost + _hidden_cost(beam, state, new.waste_size)
+
+
+@kernel
+def _is_same(node: BeamNode, new: Arrival, telling: Kinds) -> bool:
+    return (
+        node.layer == new.state.layer
+        and node.home == new.state.home
+        and not (node.crossed ^ new.crossed) & telling
+        and node.waste_size == new.waste_size
+        and node.redeals == new.redeals
+        and node.free_redeals == new.free_redeals
+    )
+
+
+@kernel
+def rank_wave(work: BeamWorkspace, wave: int) -> None:
+    """List a wave's nodes by cost, with a counting sort."""
+    start = wave % OPEN_WAVES * work.beam.wave_capacity
+    end = start + work.wave_sizes[wave % OPEN_WAVES]
+    for index in range(start, end if work.beam.for_points else start):
+        node = work.nodes[index]
+        node.cost = min(max(node.cost + _cost_in_points(work, node), 0), workspace.MOST_COST - 1)
+    low, high = len(work.cost_counts), 0
+    for index in range(start, end):
+        cost = work.nodes[index].cost
+        work.cost_counts[cost] += 1
+        low, high = min(low, cost), max(high, cost)
+    place = 0
+    for cost in range(low, high + 1):
+        place, work.cost_counts[cost] = place + work.cost_counts[cost], place
+    for index in range(start, end):
+        cost = work.nodes[index].cost
+        work.ranking[work.cost_counts[cost]] = index
+        work.cost_counts[cost] += 1
+    for cost in range(low, high + 1):
+        work.cost_counts[cost] = 0

@@ -1,0 +1,125 @@
+"""Everything that a beam search keeps between one slice of work and the next."""
+
+from typing import Annotated
+
+from ...game.rules import STOCK_SIZE
+from ..board.bits import Cards
+from ..board.cardsets import Kinds
+from ..board.state import MOST_LOCKED_COUNTS, Layout, Stacking
+from ..language import Array, Byte, Record, Small, Tiny, array_at, end_of, kernel, size_of
+from ..protocol import MOST_LENGTH
+
+OPEN_WAVES = 3  # the one being expanded, and the two that a move can lead to
+COST_PER_MOVE = 8
+MOST_COST = 2 * COST_PER_MOVE * MOST_LENGTH
+
+BUCKETS_PER_NODE = 2
+_TRAIL_PER_NODE = 10
+_NODES_PER_VISIT = 4
+
+
+class BeamNode(Record):
+    """A state that knows which twin each loose card lies on, and how it was reached."""
+
+    locked: Cards
+    tops: Cards
+    home: Cards
+    stock: Cards
+    layer: int
+    crossed: Kinds  # loose kinds that lie on the parent in the other lane
+    waste_size: Tiny
+    redeals: Tiny
+    free_redeals: Tiny  # those that cost no points. Like `score`, it is 0 unless points count.
+    length: Tiny
+    score: Small
+    cost: Small  # a guess at how its best line will do, which ranks it
+    parent: Small  # its place in the trail
+    step: Small  # which has no support, and is kept without those bits
+
+
+class Footprint(Record):
+    """An expanded node, cut down to what is needed to spell out a win."""
+
+    parent: Small
+    step: Small
+
+
+class Expansion(Record):
+    """A node that has been expanded in a search for points."""
+
+    key: int
+    redeals: Tiny
+    free_redeals: Tiny
+    score: Small
+
+
+class Beam(Record):
+    """The settings of a search, and how far it has got."""
+
+    draw: int
+    stride: int
+    redeals: int
+    worry_back: int
+    width: int  # the most nodes expanded in one wave
+    wave_capacity: int
+    barred: Cards  # cards that may not go to the tableau
+    face_down_cost: int  # for each such card, in the ranking
+    stock_cost: int
+    waste_cost: int
+    wanted: Cards  # a line ends when this many cards are home, and is aimed at these
+    best_length: int  # only shorter lines are wanted
+
+    for_points: int  # or else, only lines that score more than `best_score`
+    most_home: int  # that any line gets there. If it is not all, a line may stop anywhere.
+    best_score: int
+    score: int
+    free_redeals: int
+    redeal_cost: int
+
+    is_exhaustive: int  # no node that might beat the best line has been dropped
+    nodes: int
+    wave: int
+    cursor: int
+    expanded: int
+    allowance: int  # the most nodes that this wave may expand
+    trail_length: int
+    line_length: int
+    wanted_stock: int  # the layout's stock cards, up to the last wanted one
+
+
+class BeamWorkspace(Record):
+    """All of the beam search's memory."""
+
+    beam: Beam
+    layout: Layout
+    stacking: Stacking
+    nodes: Array[BeamNode]  # the open waves, one after another
+    visits: Array[Expansion]  # by hash; a new one replaces the old
+    trail: Array[Footprint]
+    buckets: Array[Small]  # each open wave's nodes, by hash
+    ranking: Array[Small]
+    wave_sizes: Annotated[Array[int], OPEN_WAVES]
+    # For each stock card, the earlier ones that are lower in its suit.
+    lower_earlier: Annotated[Array[int], STOCK_SIZE]
+    cost_counts: Annotated[Array[int], MOST_COST]
+    line: Annotated[Array[int], MOST_LENGTH]  # the best line's steps, last first
+    detours: Annotated[Array[Byte], MOST_LOCKED_COUNTS]  # for each count of locked cards: bound.py
+
+
+_BYTES_PER_NODE = (
+    OPEN_WAVES * (size_of(BeamNode) + 4 * BUCKETS_PER_NODE)
+    + 4  # in the ranking
+    + _TRAIL_PER_NODE * size_of(Footprint)
+    + size_of(Expansion) // _NODES_PER_VISIT
+)
+
+
+@kernel
+def lay_out_waves(work: BeamWorkspace, address: int, size: int) -> None:
+    """Make the waves as large as this many bytes allow."""
+    widest = min(size // _BYTES_PER_NODE, (1 << 31) // _TRAIL_PER_NODE)
+    work.nodes = array_at(work.nodes, address, OPEN_WAVES * widest)
+    work.visits = array_at(work.visits, end_of(work.nodes), widest // _NODES_PER_VISIT)
+    work.trail = array_at(work.trail, end_of(work.visits), widest * _TRAIL_PER_NODE)
+    work.buckets = array_at(work.buckets, end_of(work.trail), len(work.nodes) * BUCKETS_PER_NODE)
+    work.ranking = array_at(work.ranking, end_of(work.buckets), widest)

@@ -1,0 +1,67 @@
+"""Sets of cards as 52-bit numbers.
+
+A card is bit ``4 * rank + lane``, counting ranks from 0. The colours swap lanes on every rank:
+
+    lane     0   1   2   3
+    aces     C   S   D   H      bits 0-3
+    twos     D   H   C   S      bits 4-7
+    threes   C   S   D   H      bits 8-11, and so on
+"""
+
+from ...game.cards import DECK, SUITS, Card
+from ..language import kernel, lowest
+
+Cards = int
+LANES = 4
+CARD_COUNT = len(DECK)
+
+# Two bits for each suit, and for each lane.
+_LANES_OF_ACES = sum("CSDH".index(suit) << 2 * at for at, suit in enumerate(SUITS))
+_SUITS_OF_ACES = sum(SUITS.index(suit) << 2 * at for at, suit in enumerate("CSDH"))
+
+
+@kernel
+def bit_at(number: int) -> int:
+    """The index of the bit for the card at this place in `DECK`."""
+    return number & -LANES | _LANES_OF_ACES >> 2 * (number & 3) & 3 ^ number >> 1 & 2
+
+
+@kernel
+def number_of(card: int) -> int:
+    """A card's place in `DECK`."""
+    return card & -LANES | _SUITS_OF_ACES >> 2 * (card & 3 ^ card >> 1 & 2) & 3
+
+
+def bit_of(card: Card) -> int:
+    return bit_at(DECK.index(card))
+
+
+NO_CARDS = 0
+ALL_CARDS = (1 << CARD_COUNT) - 1
+ACES = (1 << LANES) - 1
+KINGS = ACES << (CARD_COUNT - LANES)
+CLUBS, SPADES, DIAMONDS, HEARTS = (
+    sum(1 << bit_of(card) for card in DECK if card.suit == suit) for suit in "CSDH"
+)
+BLACK = CLUBS | SPADES
+
+
+@kernel
+def has(cards: Cards, card: int) -> bool:
+    return cards >> card & 1 != 0
+
+
+@kernel
+def cards_numbered(numbers: int) -> Cards:
+    """The cards of a set that has a bit for each place in `DECK`."""
+    cards = NO_CARDS
+    while numbers:
+        cards |= 1 << bit_at(lowest(numbers))
+        numbers &= numbers - 1
+    return cards
+
+
+@kernel
+def below(index: int) -> int:
+    """All the bits below `index`."""
+    return (1 << index) - 1

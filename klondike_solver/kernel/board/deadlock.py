@@ -1,0 +1,148 @@
+"""A quick proof of loss: some card can never move, even if no move used anything up.
+
+The test plays a game in which all that ever becomes possible stays possible. Its sets only grow,
+and each holds at least the cards for which the thing could happen in some real line. The one
+exception: a card that is loose now holds its slot until it could go home.
+"""
+
+from typing import NamedTuple
+
+from ..language import count, highest, kernel, lowest
+from .bits import CARD_COUNT, NO_CARDS, Cards, below
+from .cardsets import cards_of, next_home, open_kinds, placeable, predecessors
+from .state import Stacking, State, empty_columns, face_up_in
+from .stock import Reach, place_of, places_in, reach_from
+
+ANYTHING = -1  # as the suspects: the test is run to its end
+_NONE = 1 << CARD_COUNT  # a card with nothing beneath it
+
+
+class Hopes(NamedTuple):
+    """What could happen, as far as is known yet."""
+
+    locked: Cards  # less every card that could move
+    tops: Cards  # the highest of those in each column
+    face_up: Cards  # could be face up on the tableau
+    home: Cards  # could be home
+
+
+@kernel
+def _room(state: State, hopes: Hopes) -> tuple[Cards, Cards]:
+    """The cards that could be put on the tableau, and those that could have nothing on them."""
+    stuck = state.loose & ~hopes.home
+    slots = open_kinds(hopes.face_up, stuck)
+    drawn_free = state.free & state.stock
+    fitting = placeable(slots, empty_columns(hopes.tops, stuck) > 0) | drawn_free
+    return fitting, (cards_of(slots) | state.free) & ~drawn_free
+
+
+@kernel
+def _raised(
+    hopes: Hopes, stacking: Stacking, room: tuple[Cards, Cards], playable: Cards, returning: Cards
+) -> tuple[Hopes, bool]:
+    """The hopes after one round of moves, and whether there were any."""
+    (locked, tops, face_up, home), (fitting, uncovered) = hopes, room
+    can_return = returning & ~predecessors(returning & ~face_up)
+    placed = fitting & (playable | can_return) & ~face_up
+    sent = next_home(home) & (playable | face_up & uncovered)
+    leaving = tops & (fitting | sent)
+    has_moved = placed | sent | leaving != 0
+    locked, tops = locked & ~leaving, tops & ~leaving
+    while True:  # two at a time, since the processor cannot guess how many there are
+        rest = leaving & leaving - 1
+        tops |= stacking.beneath[lowest(leaving | _NONE)] | stacking.beneath[lowest(rest | _NONE)]
+        leaving = rest & rest - 1
+        if not leaving:
+            break
+    return Hopes(locked, tops, face_up | placed | tops, home | sent), has_moved
+
+
+@kernel
+def places_shifted_into_reach(played: int, stride: int) -> int:
+    """Places that a later pass could turn up, were some of the `played` ones gone by then."""
+    places = 0
+    for gone in range(1, lowest(stride) + 1):
+        if not played:
+            break
+        places |= stride << gone & ~below(lowest(played))
+        played &= played - 1
+    return places
+
+
+@kernel
+def _uppermost(drawn: int, wanted: int) -> int:
+    """The places of the waste that could be on top: down to the first whose card is not wanted."""
+    return drawn & ~below(max(highest(drawn & ~wanted), 0))
+
+
+@kernel
+def deadlock_in(
+    state: State,
+    stacking: Stacking,
+    reserve: Cards,
+    worry_back: bool,
+    reach: Reach,
+    stride: int,
+    redeals: int,
+    suspects: Cards,
+    target: int,
+    unseen: Cards,
+) -> tuple[bool, Hopes]:
+    """Whether a card stays face down or in the stock, and fewer than `target` cards get home.
+
+    If so, the hopes are all that could ever happen.
+
+    In the last pass the waste is a stack. Since no move does harm here, it is best to play all that
+    can be played, and only then to draw, just as far as the next card that is wanted.
+
+    To say no is always safe. The test does so as soon as the `suspects`, cards that have just come
+    to the tableau, are seen to be in nobody's way: the state before was not deadlocked either.
+    It also does once an `unseen` card could show, as that might be any card.
+    """
+    ordered, size = state.stock & ~reserve, count(state.stock & ~reserve)
+    hopes = Hopes(state.locked, state.tops, face_up_in(state), state.home)
+    returning = state.home if worry_back else NO_CARDS
+    playable = state.stock & reserve  # could leave the stock
+    places = places_in(reach)  # could be on top of the waste
+    wanted = played = drawn = old_places = 0  # places
+    looked_for = NO_CARDS
+    if places and not redeals:
+        places &= -places
+        drawn = 2 * places - 1
+
+    while hopes.locked != hopes.tops or ordered & ~playable:
+        room = _room(state, hopes)
+        if not suspects & ~(room[0] | hopes.home) or count(hopes.home) >= target:
+            return False, hopes
+
+        cards, was_played = (room[0] | next_home(hopes.home) | unseen) & ordered & ~playable, played
+        cards &= ~looked_for if places == old_places else cards
+        looked_for, old_places = looked_for | cards, places
+        while cards:
+            card = lowest(cards)
+            cards &= cards - 1
+            place = place_of(card, stacking, ordered)
+            playable |= (places >> place & 1) << card
+            wanted |= 1 << place
+        played |= wanted & places
+        if not redeals:
+            places = _uppermost(drawn, wanted)
+        elif played != was_played:
+            first = played & ~was_played & places_in(reach)
+            while first:
+                places |= reach_from(lowest(first) + 1, size, stride, redeals)
+                first &= first - 1
+            places |= played >> 1 | places_shifted_into_reach(played, stride)
+
+        hopes, has_moved = _raised(hopes, stacking, room, playable, returning)
+        if unseen & (hopes.face_up | playable):
+            return False, hopes
+        if not has_moved and played == was_played:
+            if redeals or not drawn:
+                return True, hopes
+            ahead = places_in(reach_from(count(drawn), size, stride, 0)) & wanted & ~drawn
+            if not ahead:
+                return True, hopes
+            drawn, suspects = ahead ^ ahead - 1, ANYTHING
+            places = _uppermost(drawn, wanted)
+    return False, hopes

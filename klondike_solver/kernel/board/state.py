@@ -1,0 +1,143 @@
+"""The search's view of a position: a few sets of cards, and a key that no other state has.
+
+A run may move from one twin to the other, so it never matters which twin a card lies on, only
+how many of each kind are face up. The state therefore does not say where loose cards lie.
+
+The key, from its lowest bit:
+
+    24 bits   which of the layout's stock cards are still in the stock
+    17 bits   how many cards of each column are still locked, in mixed radix. A column with d
+              face-down cards has d + 2 counts, and the d sum to at most 21, so 5**7 is the most.
+    16 bits   the four foundation heights
+
+Every other card is loose, so the key is the whole state. Its first two fields are the *layer*.
+No move can ever return to an earlier layer.
+"""
+
+from typing import Annotated, NamedTuple
+
+from ...game.rules import COLUMNS, MOST_FACE_DOWN, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE
+from ..language import Array, Byte, Record, count, kernel, lowest
+from .bits import ALL_CARDS, CARD_COUNT, CLUBS, DIAMONDS, HEARTS, KINGS, NO_CARDS, SPADES, Cards
+from .cardsets import Kinds, open_kinds, suit_of
+
+NO_CARD = -1
+LOCKED_PER_COLUMN = MOST_FACE_DOWN_IN_COLUMN + 1
+MOST_LOCKED_COUNTS: int = (MOST_FACE_DOWN // COLUMNS + 2) ** COLUMNS
+LAYER_BITS = STOCK_SIZE + MOST_LOCKED_COUNTS.bit_length()
+KEY_BITS = LAYER_BITS + 16
+
+
+class Layout(Record):
+    """A position as a search receives it. Its piles are padded with `NO_CARD`."""
+
+    locked: Annotated[Array[Byte], COLUMNS * LOCKED_PER_COLUMN]  # by column, bottom first
+    stock: Annotated[Array[Byte], STOCK_SIZE]  # the waste from the bottom up, then the stock
+    waste_size: int
+    home: Cards
+
+
+class Stacking(Record):
+    """Which locked and stock cards lie under which. It stays fixed while a layout is searched."""
+
+    # The card under a locked card, as a set. It is empty for a stock card, and in the last place.
+    beneath: Annotated[Array[Cards], CARD_COUNT + 1]
+    buried: Annotated[Array[Cards], CARD_COUNT]  # all the cards under a locked card
+    earlier: Annotated[Array[Cards], CARD_COUNT]  # the stock cards ahead of a stock card
+    weight: Annotated[Array[int], CARD_COUNT]  # what a card adds to the layer
+    over_lower: Cards  # locked cards that lie over a lower one of their suit, so cannot go home
+    bottoms: Cards  # the lowest locked card of each column
+
+
+class State(NamedTuple):
+    """Where every card is, but for the place reached in the stock."""
+
+    locked: Cards  # tableau cards where the search found them: face down, or heading a run
+    tops: Cards  # the face-up locked card of each column
+    loose: Cards  # the other face-up tableau cards
+    home: Cards  # the foundations
+    stock: Cards  # the stock and the waste together
+    layer: int
+    free: Cards  # none in the real game. A free card is never loose: see forced.py.
+
+
+@kernel
+def read_layout(layout: Layout, stacking: Stacking) -> State:
+    """Fill in `stacking` and return the layout's state."""
+    stock = locked = tops = stacking.bottoms = stacking.over_lower = NO_CARDS
+    layer = 0
+    for index in range(STOCK_SIZE):
+        card = layout.stock[index]
+        if card != NO_CARD:
+            stacking.earlier[card], stacking.beneath[card] = stock, NO_CARDS
+            stacking.weight[card] = 1 << index
+            stock |= 1 << card
+            layer += 1 << index
+
+    weight = 1 << STOCK_SIZE
+    for column in range(COLUMNS):
+        top = pile = NO_CARDS
+        for depth in range(LOCKED_PER_COLUMN):
+            card = layout.locked[column * LOCKED_PER_COLUMN + depth]
+            if card != NO_CARD:
+                stacking.beneath[card] = top
+                stacking.buried[card] = pile
+                stacking.weight[card] = weight
+                top = 1 << card
+                stacking.over_lower |= top if pile & suit_of(card) & top - 1 else NO_CARDS
+                stacking.bottoms |= NO_CARDS if pile else top
+                pile |= top
+                layer += weight
+        locked |= pile
+        tops |= top
+        weight *= count(pile) + 1
+    loose = ALL_CARDS & ~(locked | stock | layout.home)
+    return State(locked, tops, loose, layout.home, stock, layer, NO_CARDS)
+
+
+@kernel
+def key_of(state: State) -> int:
+    home = state.home
+    black = count(home & CLUBS) | count(home & SPADES) << 4
+    red = count(home & DIAMONDS) | count(home & HEARTS) << 4
+    return state.layer | (black | red << 8) << LAYER_BITS
+
+
+@kernel
+def set_aside(state: State) -> Cards:
+    """The free cards that have left their first place, and may be home."""
+    return state.free & ~(state.locked | state.stock)
+
+
+@kernel
+def face_up_in(state: State) -> Cards:
+    """The cards that offer a slot."""
+    return state.tops | state.loose | state.free & ~state.locked
+
+
+@kernel
+def open_slots(state: State) -> Kinds:
+    """Kinds with an uncovered card on the tableau."""
+    return open_kinds(face_up_in(state), state.loose)
+
+
+@kernel
+def empty_columns(tops: Cards, loose: Cards) -> int:
+    """Every column in use has a top or starts with a loose king."""
+    return COLUMNS - count(tops) - count(loose & KINGS)
+
+
+@kernel
+def moved(state: State, stacking: Stacking, to_tableau: Cards, to_home: Cards) -> State:
+    """The state once these cards, from wherever they are, have gone to these places."""
+    cards = to_tableau | to_home
+    tops, layer = state.tops & ~cards, state.layer
+    first_moves = cards & (state.locked | state.stock)
+    while first_moves:
+        card = lowest(first_moves)
+        first_moves &= first_moves - 1
+        layer -= stacking.weight[card]
+        tops |= stacking.beneath[card]
+    loose = state.loose & ~to_home | to_tableau & ~state.free
+    home, stock = state.home & ~to_tableau | to_home, state.stock & ~cards
+    return State(state.locked & ~cards, tops, loose, home, stock, layer, state.free)

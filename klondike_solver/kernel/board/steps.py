@@ -1,0 +1,232 @@
+"""The steps that the search branches on, each with the support that it needs.
+
+A step moves a top or a reachable stock card to the tableau, or sends any card home. Three
+other moves are never steps, because each can be put off until the step that needs it, and is
+still possible then:
+
+- a reserve card comes to the tableau, or a card is worried back, only to give a slot: these
+  cards are the step's *support*;
+- a reserve card goes home only just before a higher card of its suit does.
+
+A step is one number: its support, then its card, then flags that say where the card goes. With no
+flag it goes to any column that takes it.
+"""
+
+from ..language import Array, highest, kernel, lowest
+from . import cardsets
+from .bits import CARD_COUNT, KINGS, NO_CARDS, Cards, below, has
+from .state import Stacking, State, empty_columns, face_up_in, moved, open_slots, set_aside
+from .stock import Reach, place_of, places_in
+
+Step = int
+
+CARD_FIELD = (1 << CARD_COUNT.bit_length()) - 1
+HOMEWARD = CARD_FIELD + 1 << CARD_COUNT
+STRAIGHT = HOMEWARD << 1  # onto the parent in the card's own lane
+ACROSS = STRAIGHT << 1  # onto that parent's twin
+
+MOST_AIMS = STRAIGHT >> CARD_COUNT
+MOST_STEPS = 1 << 15  # far more than wait to be tried in any real search
+
+# Each kind is short at most twice, and each time leaves one other choice waiting.
+MOST_WAITING_SUPPORTS = CARD_COUNT + 1
+
+
+@kernel
+def card_of(step: Step) -> int:
+    return step >> CARD_COUNT & CARD_FIELD
+
+
+@kernel
+def aim_of(step: Step) -> int:
+    """A number below `MOST_AIMS` for a step's card, and whether that goes home."""
+    return step >> CARD_COUNT & MOST_AIMS - 1
+
+
+@kernel
+def support_of(step: Step) -> Cards:
+    """The cards that come to the tableau first."""
+    return step & below(CARD_COUNT)
+
+
+@kernel
+def sent_home(state: State, step: Step) -> Cards:
+    """The step's card, if it goes home, with the reserve cards that go ahead of it."""
+    card = card_of(step)
+    return cardsets.suit_of(card) & below(card + 1) & ~state.home if step & HOMEWARD else NO_CARDS
+
+
+@kernel
+def after_step(state: State, stacking: Stacking, step: Step) -> State:
+    """The state after a step, before any forced move."""
+    placed = NO_CARDS if step & HOMEWARD else 1 << card_of(step)
+    return moved(state, stacking, support_of(step) | placed, sent_home(state, step))
+
+
+@kernel
+def spell_step(step: Step, state: State, line: Array[Step], end: int) -> int:
+    """Write a step from `end` on as steps of one card each, and return the new end."""
+    support, homeward = support_of(step), sent_home(state, step)
+    while support:  # from the highest down, so that each card's parent is already there
+        line[end] = highest(support) << CARD_COUNT
+        support ^= 1 << highest(support)
+        end += 1
+    if not homeward:
+        line[end] = card_of(step) << CARD_COUNT
+        end += 1
+    while homeward:
+        line[end] = HOMEWARD | lowest(homeward) << CARD_COUNT
+        homeward &= homeward - 1
+        end += 1
+    return end
+
+
+@kernel
+def reachable(cards: Cards, stacking: Stacking, ordered: Cards, reach: Reach) -> Cards:
+    """Those of some ordered cards that drawing can turn up."""
+    found = NO_CARDS
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        found |= (places_in(reach) >> place_of(card, stacking, ordered) & 1) << card
+    return found
+
+
+@kernel
+def homeward_cards(home: Cards, reserve: Cards) -> Cards:
+    """Cards that are next in their suit, or would be once reserve cards had gone home."""
+    return cardsets.next_home(home | followers(home, reserve))
+
+
+@kernel
+def followers(home: Cards, reserve: Cards) -> Cards:
+    """The reserve cards that could go home now, one after another."""
+    cards = latest = cardsets.next_home(home) & reserve
+    while latest:
+        latest = cardsets.successors(latest) & reserve
+        cards |= latest
+    return cards
+
+
+@kernel
+def maybe_placeable(cards: Cards, home: Cards, supply: Cards) -> Cards:
+    """Cards that have a slot, and those that might find one with support. It hopes for the best."""
+    brought = NO_CARDS
+    while True:
+        more = cards & supply & ~brought & ~cardsets.predecessors(home & ~brought)
+        if not more:
+            return cards
+        brought |= more
+        cards |= cardsets.children_of(more)
+
+
+@kernel
+def _fetched(card: int, home: Cards) -> Cards:
+    """A card, with any that lie on it in its foundation."""
+    return 1 << card | home & cardsets.suit_of(card) & ~below(card)
+
+
+@kernel
+def _add_supported(
+    step: Step, state: State, supply: Cards, steps: Array[Step], end: int, waiting: Array[Cards]
+) -> tuple[int, bool]:
+    """Add `step` once for each least support. Also say if one failed for want of a column.
+
+    Support comes down before the card moves. So a card that is going home still holds its
+    slot or its column meanwhile, and the card under a top is still face down.
+    """
+    placed = NO_CARDS if step & HOMEWARD else 1 << card_of(step) & ~(state.free & state.stock)
+    loose = state.loose | support_of(step) & ~state.free | placed
+    is_supported = not cardsets.short_kinds(face_up_in(state) | loose, loose)  # as most are
+    if is_supported and end < len(steps):
+        wants_column = empty_columns(state.tops, loose) < 0
+        steps[end] = step
+        return end + (not wants_column), wants_column
+    wants_column = False
+    waiting[0] = support_of(step)
+    waiting_count = 1
+    while waiting_count and end < len(steps):
+        waiting_count -= 1
+        support = waiting[waiting_count]
+        loose = state.loose | support & ~state.free | placed
+        short = cardsets.short_kinds(face_up_in(state) | loose, loose)
+        if short:
+            choices = cardsets.cards_of(short & -short) & supply & ~support
+            while choices:
+                waiting[waiting_count] = support | _fetched(lowest(choices), state.home)
+                waiting_count += 1
+                choices &= choices - 1
+        elif empty_columns(state.tops, loose) < 0:
+            wants_column = True
+        else:
+            steps[end] = step | support
+            end += 1
+    return end, wants_column
+
+
+@kernel
+def _can_wait(bottoms: Cards, state: State, supply: Cards) -> Cards:
+    """The columns' last cards that need not move aside until some step wants a column.
+
+    Moving aside gains only an empty column, so it can follow any step that does without one.
+    That fails for a card whose support might include a king: it needs a column for a moment,
+    and the step may have taken the last one. It also fails for a free card, which does not hold
+    its parent in the column, so that the parent may be gone by then.
+    """
+    chain = latest = KINGS & supply
+    while latest:
+        latest = cardsets.children_of(latest) & supply
+        chain |= latest
+    return NO_CARDS if chain & state.home else bottoms & ~(cardsets.children_of(chain) | state.free)
+
+
+@kernel
+def add_steps(
+    state: State,
+    stacking: Stacking,
+    reserve: Cards,
+    worry_back: bool,
+    reach: Reach,
+    steps: Array[Step],
+    end: int,
+    waiting: Array[Cards],
+) -> int:
+    """Write the state's steps from `end` on, and return the new end."""
+    ordered, reserve = state.stock & ~reserve, state.stock & reserve
+    home = state.home & ~state.free
+    supply = reserve | (home if worry_back else NO_CARDS)
+    hopeful = maybe_placeable(cardsets.placeable(open_slots(state), True), home, supply)
+    hopeful |= ordered & state.free
+    homeward = homeward_cards(state.home, reserve | set_aside(state))
+    drawn = reachable((hopeful | homeward) & ordered, stacking, ordered, reach)
+    with_slot = cardsets.cards_of(open_slots(state)) | state.free
+    uncovered = drawn | (state.tops | state.loose) & with_slot
+
+    homeward &= drawn | state.tops | state.loose
+    to_tableau = hopeful & (drawn | state.tops)
+    if worry_back:
+        # A card that can go straight home reaches the tableau by way of its foundation.
+        to_tableau &= ~(cardsets.next_home(state.home) & uncovered)
+
+    to_tableau &= ~(stacking.bottoms & KINGS)
+    bottoms = to_tableau & stacking.bottoms
+    aside = _can_wait(bottoms, state, supply) if bottoms else NO_CARDS
+    to_tableau &= ~aside
+    while homeward | to_tableau:
+        if homeward:
+            card = lowest(homeward)
+            homeward &= homeward - 1
+            step = HOMEWARD | card << CARD_COUNT
+            if not has(uncovered, card):
+                # The run on the card moves to its twin, which must come down to take it.
+                if not has(supply & hopeful, card ^ 1):
+                    continue
+                step |= _fetched(card ^ 1, state.home)
+        else:
+            step = lowest(to_tableau) << CARD_COUNT
+            to_tableau &= to_tableau - 1
+        end, wants_column = _add_supported(step, state, supply, steps, end, waiting)
+        if wants_column:
+            to_tableau |= aside
+            aside = NO_CARDS
+    return end

@@ -1,0 +1,102 @@
+"""Which stock cards can be reached. Draws are implied, and are never moves of their own.
+
+Stock cards that obey the draw rule are *ordered*. The others, the *reserve*, can be played at any
+time. A *place* numbers the remaining ordered cards, from 0 at the bottom of the waste.
+A *reach* is two sets of places in one number:
+
+    low 24 bits    places that can be reached at all
+    high 24 bits   those of them that need no redeal
+
+With unlimited passes a redeal costs nothing, so the two halves are equal.
+"""
+
+from ...game.rules import STOCK_SIZE
+from ..language import count, kernel
+from ..protocol import MOST_REDEALS
+from .bits import Cards, below, has
+from .state import Stacking
+
+Reach = int
+
+REACH_BITS = 2 * STOCK_SIZE
+ALL_PLACES = (1 << STOCK_SIZE) - 1
+
+# A line needs at most one redeal for each stock card, so this many is as good as no limit.
+UNLIMITED = MOST_REDEALS
+
+
+@kernel
+def stride_of(draw: int) -> int:
+    """The places that drawing from a full stock turns up: every `draw`-th one."""
+    stride, place = 0, draw - 1
+    while 0 <= place < STOCK_SIZE:
+        stride, place = stride | 1 << place, place + draw
+    return stride
+
+
+@kernel
+def place_of(card: int, stacking: Stacking, ordered: Cards) -> int:
+    """A card's place among the remaining ordered cards."""
+    return count(ordered & stacking.earlier[card])
+
+
+@kernel
+def reach_from(waste_size: int, size: int, stride: int, redeals: int) -> Reach:
+    """The waste's top, each card that drawing turns up, the last card, and the next pass."""
+    places = below(size)
+    ahead = ((1 << waste_size) >> 1 | stride << waste_size | (1 << size) >> 1) & places
+    any_pass = ahead | (stride & places if redeals else 0)
+    return (any_pass if redeals == UNLIMITED else ahead) << STOCK_SIZE | any_pass
+
+
+@kernel
+def this_pass(reach: Reach) -> int:
+    """The places in a reach that need no redeal."""
+    return reach >> STOCK_SIZE
+
+
+@kernel
+def places_in(reach: Reach) -> int:
+    """Every place in a reach. The table may strike out a low bit and leave the high one."""
+    return (reach | this_pass(reach)) & ALL_PLACES
+
+
+@kernel
+def after_redeal(redeals: int) -> int:
+    """The redeals left once one more has been made."""
+    return redeals - (redeals != UNLIMITED)
+
+
+@kernel
+def after_taking(
+    card: int, stacking: Stacking, ordered: Cards, reach: Reach, redeals: int
+) -> tuple[int, int]:
+    """The size of the waste and the redeals left, once `card` has been drawn to and played."""
+    place = place_of(card, stacking, ordered)
+    return place, redeals if has(this_pass(reach), place) else after_redeal(redeals)
+
+
+@kernel
+def relaxed_reach(reach: Reach, size: int, stride: int, redeals: int) -> Reach:
+    """A reach on an easier rung, where only the first `size` places are ordered.
+
+    The harder game may next play a card that the easier one has in its reserve. That leaves it
+    past the end of these places, so whatever can be reached from there is added.
+    """
+    any_pass = places_in(reach) & below(size)
+    ahead = any_pass if redeals == UNLIMITED else this_pass(reach) & below(size)
+    return ahead << STOCK_SIZE | any_pass | reach_from(size, size, stride, redeals)
+
+
+@kernel
+def as_seen_with(reach: Reach, redeals: int, other_redeals: int) -> Reach:
+    """The part of a reach with `other_redeals` left that `reach` is at least as good as.
+
+    To play a card and keep more redeals is never worse than to play it and keep fewer.
+    """
+    any_pass = places_in(reach)
+    if other_redeals < redeals:
+        return any_pass << STOCK_SIZE | any_pass
+    if other_redeals == redeals:
+        return reach
+    return this_pass(reach) if other_redeals == redeals + 1 else 0

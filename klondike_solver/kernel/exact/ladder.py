@@ -1,0 +1,257 @@
+"""The ladder: the real game, and easier ones. Each game is a *rung*.
+
+One kind of easier rung lets only the first few stock cards obey the draw rule. The rest are a
+*reserve*, playable at any time. It is far smaller to search, because reserve cards move only as
+support. With no card left to obey the rule, the game is exactly Draw 1 with unlimited passes.
+
+Below that are rungs with *free* cards. A loss is mostly due to a few neighbouring kinds, but which
+ones differs from deal to deal. So each of these rungs sets all but one group of kinds free.
+
+All the rungs keep a ban on worrying back: without it they could prove no loss that it causes.
+
+To *relax* a costly state is to search it on an easier rung.
+If it is lost even there, it is lost, and so is everything that follows from it. The easier search
+runs on the same stack, above the frames of the harder one. A rung relaxes the states on its path
+from the root down, each only once it has cost many nodes, so easy deals never pay for the ladder.
+That count is the easier rung's *wait*. It shortens when the rung proves a loss, so the rungs that
+suit a deal come to be asked first and most.
+"""
+
+from ...game.cards import ACE, DECK, KING
+from ...game.rules import STOCK_SIZE
+from ..board.bits import ALL_CARDS, NO_CARDS, Cards, below, bit_of
+from ..board.forced import with_cards_freed
+from ..board.state import NO_CARD
+from ..board.stock import ALL_PLACES, UNLIMITED, relaxed_reach
+from ..language import count, kernel, lowest, routine
+from . import order, table
+from .workspace import Rung, Rungs, Visit, Workspace, key_on, state_in
+
+# A card can only ever lie in a run with a black king, or only with a red one: its *half* of the
+# pack. Each row has the lowest and highest rank that are not free in one half, the same for the
+# other, and the nodes that a state must cost before it is relaxed to there.
+_BROAD = (
+    (ACE, KING, 0, 0, 40),
+    (8, KING, 8, KING, 40),
+    (5, 10, 5, 10, 60),
+    (6, KING, 6, KING, 200),
+    (ACE, 10, ACE, 10, 300),
+    (ACE, KING, 9, KING, 300),
+)
+# These are added after the first run. They were found by hill climbing, on hard deals at Draw 1.
+_FOR_HARD_DEALS = (
+    (ACE, 12, ACE, 6, 150),
+    (ACE, 12, 6, 10, 90),
+    (ACE, 9, 7, 11, 25),
+    (7, 12, 4, 11, 50),
+    (2, 8, 2, 8, 50),
+    (6, 12, 12, KING, 25),
+)
+
+NOT_DUE = -1
+_WAIT_RANGE = 8  # a rung's wait stays within this factor of its usual one
+_LATER_WAIT_FLOOR = 30  # but after the first run it may fall by this one
+_WAIT_GROWTH = 32  # each easier win adds one part in this many
+
+
+def _half(king_is_red: bool, low: int, high: int) -> Cards:
+    cards = (card for card in DECK if (card.is_red == card.rank % 2) == king_is_red)
+    return sum(1 << bit_of(card) for card in cards if low <= card.rank <= high)
+
+
+def _both_ways(rows: tuple[tuple[int, int, int, int, int], ...]) -> dict[Cards, int]:
+    """The cards that are not free and the wait, with each row's halves either way round."""
+    return {
+        _half(is_red, low, high) | _half(not is_red, other_low, other_high): wait
+        for low, high, other_low, other_high, wait in rows
+        for is_red in (False, True)
+    }
+
+
+_NOT_FREE = tuple(_both_ways(_BROAD + _FOR_HARD_DEALS).items())
+_BROAD_COUNT = len(_both_ways(_BROAD))
+_ORDERED_COUNT = 12  # on the first easier rung. The next has half as many.
+_WAIT = 70
+_WAIT_IN_LAST_PASS = 1000
+_FACTOR_IF_ORDERED = 5  # on the wait of a rung with both free and ordered cards
+
+# For each of those rungs, the set of the others that free all that it does, and more.
+_EASIER = tuple(
+    sum(1 << at for at, (fewer, _) in enumerate(_NOT_FREE) if fewer != kept and not fewer & ~kept)
+    for kept, _ in _NOT_FREE
+)
+
+
+@kernel
+def _reserve_after(work: Workspace, ordered_count: int) -> Cards:
+    reserve = NO_CARDS
+    for place in range(min(ordered_count, work.search.ordered_count), STOCK_SIZE):
+        card = work.layout.stock[place]
+        reserve |= NO_CARDS if card == NO_CARD else 1 << card
+    return reserve
+
+
+@kernel
+def _set_rung(
+    work: Workspace, number: int, reserve: Cards, redeals: int, free: Cards, wait: int, easier: int
+) -> None:
+    rung = work.rungs[number]
+    rung.reserve, rung.redeals, rung.free, rung.easier = reserve, redeals, free, easier
+    rung.usual_wait = rung.wait = 0 if work.search.eager else wait
+    rung.nodes = 0
+
+
+@kernel
+def build_ladder(work: Workspace, redeals: int) -> None:
+    """Set up the rungs for the layout, with this many redeals left."""
+    wait, most = _WAIT if redeals else _WAIT_IN_LAST_PASS, work.search.eager or _ORDERED_COUNT
+    if redeals == UNLIMITED:
+        ordered_rungs = 0 if work.search.stride == ALL_PLACES else 3
+    else:  # the fewer the passes, the less a game with a reserve can prove
+        ordered_rungs = 2 if redeals else 1
+    for number in range(ordered_rungs):
+        ordered = STOCK_SIZE if not number else most // 2 if number == ordered_rungs - 1 else most
+        _set_rung(work, number, _reserve_after(work, ordered), redeals, NO_CARDS, wait, 2 << number)
+
+    _set_rung(work, ordered_rungs, _reserve_after(work, 0), UNLIMITED, NO_CARDS, wait, 0)
+    work.search.all_reserve = ordered_rungs
+    _set_free_rungs(work, ordered_rungs, ordered_rungs + 1, _BROAD_COUNT, 1)
+
+
+@kernel
+def widen_ladder(work: Workspace) -> None:
+    """Add the rungs that only a hard deal repays."""
+    all_reserve, size = work.search.all_reserve, len(_NOT_FREE)
+    _set_free_rungs(work, all_reserve, all_reserve + 1, size, 1)
+    if all_reserve > 1:  # so the rung before it has just a few ordered cards
+        _set_free_rungs(work, all_reserve - 1, all_reserve + 1 + size, size, _FACTOR_IF_ORDERED)
+
+
+@routine
+def _set_free_rungs(work: Workspace, number: int, first: int, size: int, factor: int) -> None:
+    """Give a rung `size` easier ones from `first` on, which have its stock and some free cards."""
+    all_reserve, rung, rungs = work.search.all_reserve, work.rungs[number], below(size) << first
+    ordered = work.rungs[all_reserve].reserve & ~rung.reserve
+    rung.easier |= rungs
+    for index in range(size):
+        kept, wait = _NOT_FREE[index]
+        easier = _EASIER[index] << first & rungs
+        if number != all_reserve:
+            easier |= 1 << all_reserve + 1 + index  # the same, with no ordered card
+        free = ALL_CARDS & ~(kept | ordered)
+        _set_rung(work, first + index, rung.reserve, rung.redeals, free, wait * factor, easier)
+
+
+@kernel
+def ask_afresh(work: Workspace) -> None:
+    """The target has risen, so an easier rung may now lose a state that it has won."""
+    search = work.search
+    table.forget_wins(work.table, work.arena)
+    for depth in range(search.depth + 1):
+        work.frames[depth].unasked = work.rungs[0].easier
+    search.relax_at = 0
+
+
+@kernel
+def _is_skipping(work: Workspace, easier: Rung) -> bool:
+    return easier.free != 0 and work.search.runs > 1
+
+
+@kernel
+def _next_of(work: Workspace, rungs: Rungs) -> int:
+    """The rung to ask next: the lowest in the first run, and later the one of shortest wait."""
+    best, rest = lowest(rungs), rungs & rungs - 1 if work.search.runs > 1 else 0
+    least = work.rungs[best].wait
+    while rest:
+        if work.rungs[lowest(rest)].wait < least:
+            best, least = lowest(rest), work.rungs[lowest(rest)].wait
+        rest &= rest - 1
+    return best
+
+
+@kernel
+def _deepest_like(work: Workspace, depth: int, number: int) -> int:
+    """On a rung with free cards, a later state that has cost less is asked about instead.
+
+    Most such questions end in a win, which answers for all the states before it too.
+    """
+    search = work.search
+    entered_by = work.rungs[search.rung].nodes - work.rungs[number].wait * 2 // 5
+    while _is_skipping(work, work.rungs[number]) and depth < search.depth:
+        later = work.frames[depth + 1]
+        if later.nodes_at_entry > entered_by or not later.unasked >> number & 1:
+            break
+        depth += 1
+    return depth
+
+
+@kernel
+def next_due(work: Workspace) -> tuple[int, int]:
+    """The depth of a state on the path that has cost enough to be relaxed, and the rung for it."""
+    search = work.search
+    rung = work.rungs[search.rung]
+    if search.nodes < search.relax_at or not rung.easier:
+        return NOT_DUE, 0
+    rungs, number = rung.easier, _next_of(work, rung.easier)
+    soonest = work.rungs[number].wait
+    for depth in range(rung.root_depth, search.depth + 1):
+        frame = work.frames[depth]
+        if frame.unasked:
+            if frame.unasked != rungs:
+                rungs, number = frame.unasked, _next_of(work, frame.unasked)
+            left = work.rungs[number].wait - (rung.nodes - frame.nodes_at_entry)
+            if left <= 0:
+                return _deepest_like(work, depth, number), number
+            soonest = min(soonest, left)
+    search.relax_at = search.nodes + soonest
+    return NOT_DUE, 0
+
+
+@kernel
+def begin_relaxing(work: Workspace, depth: int, number: int) -> Visit:
+    """Move to a rung that a state is to be relaxed to. Return the state as that sees it."""
+    search, frame = work.search, work.frames[depth]
+    harder, search.rung = search.rung, number
+    frame.unasked &= ~(1 << number)
+    easier = work.rungs[search.rung]
+    easier.harder, easier.relaxed_depth, easier.root_depth = harder, depth, search.depth + 1
+    if not easier.nodes:
+        order.forget_guides(work)
+    redeals = UNLIMITED if easier.redeals == UNLIMITED else frame.redeals
+    reach = relaxed_reach(frame.reach, count(frame.stock & ~easier.reserve), search.stride, redeals)
+    state = with_cards_freed(state_in(frame), work.stacking, easier.free, easier.reserve)
+    return Visit(state, reach, redeals)
+
+
+@kernel
+def end_in_win(work: Workspace) -> None:
+    """An easier win proves nothing. Remember its path, so that later relaxations end sooner."""
+    search = work.search
+    easier = work.rungs[search.rung]
+    while search.depth >= easier.root_depth:
+        frame = work.frames[search.depth]
+        order.note_guide(work, frame)
+        fact = table.won_fact(easier.nodes - frame.nodes_at_entry)
+        table.record(work.table, work.arena, key_on(search.rung, state_in(frame)), fact)
+        search.member_count = frame.first_member
+        search.depth -= 1
+    if _is_skipping(work, easier):
+        for depth in range(work.rungs[easier.harder].root_depth, easier.relaxed_depth):
+            work.frames[depth].unasked &= ~(1 << search.rung)
+    search.rung, search.relax_at = easier.harder, 0
+    longer = easier.wait + easier.wait // _WAIT_GROWTH + 1
+    easier.wait = min(longer, easier.usual_wait * _WAIT_RANGE)
+
+
+@kernel
+def end_in_loss(work: Workspace) -> None:
+    """An easier loss is a real one, so the relaxed state and those after it lose their steps."""
+    search = work.search
+    easier = work.rungs[search.rung]
+    search.rung, search.relax_at = easier.harder, 0
+    least = easier.usual_wait // (_WAIT_RANGE if search.runs == 1 else _LATER_WAIT_FLOOR)
+    easier.wait = max(easier.wait // 2, least)
+    for depth in range(easier.relaxed_depth, search.depth + 1):
+        work.frames[depth].end_step = work.frames[depth].first_step
+    if easier.relaxed_depth > work.rungs[search.rung].root_depth:
+        order.blame(work, work.frames[easier.relaxed_depth - 1].step)

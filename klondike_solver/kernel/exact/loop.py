@@ -1,0 +1,279 @@
+"""The exact search, from top to bottom: choose a node, visit it, backtrack, and go round again.
+
+It is depth first, on an explicit stack of frames. It returns after a slice of nodes, and carries
+on when it is called again.
+
+A state is won when a *target* number of cards are home: for a verdict, all 52. To find the most
+cards that can get home, the target starts low, and each win raises it to one more than was reached.
+
+With *unseen* cards, a state is won as soon as one of them shows. Up to then no step and no pruning
+depends on which is which. Every win shows them all, so a loss is a loss wherever they lie.
+
+Twins can swap through a foundation, so some states lead back to each other. Such states share
+a layer, and every move within a layer can be undone, so they are all won or all lost: they form
+a *circle*. A member that fails only because it meets another is not yet lost. So members are
+kept in a list, and go into the table together when the first of them has been searched out.
+"""
+
+from ..board.bits import CARD_COUNT, NO_CARDS, Cards, has
+from ..board.deadlock import ANYTHING, deadlock_in
+from ..board.forced import make_forced_moves, with_cards_freed
+from ..board.state import NO_CARD, State, read_layout, set_aside
+from ..board.steps import HOMEWARD, add_steps, after_step, card_of, followers, reachable, spell_step
+from ..board.stock import UNLIMITED, Reach, after_taking, reach_from
+from ..language import count, kernel, lowest, routine
+from ..protocol import OUT_OF_MEMORY, OUT_OF_NODES, SEARCHING, UNWINNABLE, WINNABLE
+from . import ladder, order, pruning, table
+from .ladder import build_ladder, widen_ladder
+from .workspace import Visit, Workspace, key_on, state_in
+
+# The nodes before the first restart. Most wins take far fewer, in the plain order of steps.
+_FIRST_RUN_WITH_RESERVE, _FIRST_RUN, _PATIENT_RUN = 36, 64, 1000
+_LATER_RUN = 900
+_RUN_GROWTH = 4  # each later run also gets the nodes so far, divided by this
+
+
+@routine
+def begin_search(work: Workspace, redeals: int) -> None:
+    """Get ready to search the layout, with this many redeals left."""
+    search = work.search
+    search.nodes = search.restart_at = search.runs = search.line_length = 0
+    search.target = search.first_target
+    table.clear(work.table, work.arena)
+    build_ladder(work, redeals)
+    for aim in range(len(work.blame)):
+        work.blame[aim] = 0
+
+
+@kernel
+def most_home_found(work: Workspace) -> int:
+    """For a search whose first target was 1: the most cards that it has got home."""
+    return work.search.target - 1
+
+
+@routine
+def search_on(work: Workspace, budget: int) -> int:
+    """Visit up to `budget` more nodes, and return the search's status."""
+    search = work.search
+    pause_at = min(search.nodes + budget, search.max_nodes)
+    status = SEARCHING
+    while status == SEARCHING and search.nodes < pause_at:
+        if work.table.room == 0 and not table.make_room(work.table, work.arena):
+            return OUT_OF_MEMORY
+        if search.nodes >= search.restart_at:
+            node = _restart(work)
+        else:
+            depth, rung = ladder.next_due(work)
+            is_due = depth != ladder.NOT_DUE
+            node = ladder.begin_relaxing(work, depth, rung) if is_due else _next_child(work)
+
+        while True:  # round again only if the node has raised the target
+            cards_home = _visit(work, node)
+            if not cards_home:
+                break
+            if search.rung:
+                ladder.end_in_win(work)
+                break
+            if search.wants_line:
+                _spell_line(work)
+            search.target = cards_home + 1
+            if cards_home == CARD_COUNT:
+                return WINNABLE
+            ladder.ask_afresh(work)
+        status = _backtrack(work)
+    return OUT_OF_NODES if status == SEARCHING and search.nodes >= search.max_nodes else status
+
+
+@kernel
+def _restart(work: Workspace) -> Visit:
+    """Drop the path and return the root. The table keeps all that has been proved."""
+    search, real, layout = work.search, work.rungs[0], work.layout
+    search.runs += 1
+    if search.runs > 1:
+        search.restart_at = search.nodes + _LATER_RUN + search.nodes // _RUN_GROWTH
+    elif search.is_patient:
+        search.restart_at = _PATIENT_RUN
+    else:
+        search.restart_at = _FIRST_RUN_WITH_RESERVE if real.reserve else _FIRST_RUN
+    if search.runs == (1 if search.eager else 2):
+        widen_ladder(work)
+    search.depth, search.rung, search.member_count = -1, 0, 0
+    real.root_depth = search.relax_at = 0
+    state = read_layout(layout, work.stacking)
+    state = with_cards_freed(state, work.stacking, search.free, real.reserve)
+    size = count(state.stock & ~real.reserve)
+    reach = reach_from(min(layout.waste_size, size), size, search.stride, real.redeals)
+    return Visit(state, reach, real.redeals)
+
+
+@kernel
+def _next_child(work: Workspace) -> Visit:
+    """Where the deepest frame's best remaining step leads."""
+    search, stacking = work.search, work.stacking
+    frame = work.frames[search.depth]
+    step, reach, redeals = order.take_best_step(work, frame), frame.reach, frame.redeals
+    ordered = frame.stock & ~work.rungs[search.rung].reserve
+    if has(ordered, card_of(step)):
+        waste_size, redeals = after_taking(card_of(step), stacking, ordered, reach, redeals)
+        reach = reach_from(waste_size, count(ordered) - 1, search.stride, redeals)
+    return Visit(after_step(state_in(frame), stacking, step), reach, redeals)
+
+
+@kernel
+def _visit(work: Workspace, node: Visit) -> int:
+    """The cards home, if a node wins at once. Or else 0, and it is dropped or pushed as a frame.
+
+    Each call here becomes a copy of the code. The usual game gives constants, to spare it tests.
+    """
+    search, (state, reach, redeals) = work.search, node
+    reserve, worry_back = work.rungs[search.rung].reserve, search.worry_back != 0
+    if worry_back and redeals == UNLIMITED and search.target == CARD_COUNT and not search.unseen:
+        if not state.stock & ~reserve and not reach:
+            return _visit_in(work, Visit(state, 0, UNLIMITED), -1, True, CARD_COUNT, NO_CARDS)
+        if not state.free:
+            node = Visit(state, reach, UNLIMITED)
+            return _visit_in(work, node, reserve, True, CARD_COUNT, NO_CARDS)
+    return _visit_in(work, node, reserve, worry_back, search.target, search.unseen)
+
+
+@kernel
+def _visit_in(
+    work: Workspace, node: Visit, reserve: Cards, worry_back: bool, target: int, unseen: Cards
+) -> int:
+    search, stacking, (state, reach, redeals) = work.search, work.stacking, node
+    rung = work.rungs[search.rung]
+    search.nodes += 1
+    rung.nodes += 1
+
+    state, _ = make_forced_moves(state, stacking, reserve, worry_back, NO_CARDS, None, 0)
+    if state.locked == state.tops and not state.stock & ~reserve:
+        return CARD_COUNT  # nothing is face down, so the lowest card left can always go home
+    if unseen and _shows_unseen(work, state, reserve, reach):
+        return CARD_COUNT
+    if target < CARD_COUNT:
+        home = state.home | followers(state.home, state.stock & reserve | set_aside(state))
+        if count(home) >= target:
+            return count(home)
+
+    key = key_on(search.rung, state)
+    fact = table.fact_about(work.table, work.arena, key)
+    if fact & table.LOST:  # so only a stock card that was out of reach then can help
+        reach &= ~table.lost_reach(fact, redeals)
+        if not reach:
+            return 0
+    if fact & table.WON:
+        return target
+
+    parent = work.frames[max(search.depth, 0)]
+    has_parent = search.depth >= rung.root_depth
+    is_in_circle = worry_back and has_parent and parent.layer == state.layer
+    if is_in_circle:
+        for member in range(parent.first_member, search.member_count):
+            if work.members[member] == key:
+                return 0
+    else:
+        suspects = ANYTHING if fact else _suspects(work, state, reserve, redeals)
+        stride = search.stride
+        is_deadlocked, _ = deadlock_in(
+            state, stacking, reserve, worry_back, reach, stride, redeals, suspects, target, unseen
+        )
+        if is_deadlocked:
+            table.record(work.table, work.arena, key, table.lost_fact(reach, redeals, 0))
+            return 0
+
+    frame = work.frames[search.depth + 1]
+    frame.locked, frame.tops, frame.loose, frame.home, frame.stock, frame.layer, frame.free = state
+    frame.reach, frame.redeals, frame.nodes_at_entry = reach, redeals, rung.nodes
+    frame.starts_circle, frame.unasked = not is_in_circle, rung.easier
+    frame.first_member = parent.first_member if is_in_circle else search.member_count
+    work.members[search.member_count] = key
+    search.member_count += 1
+    frame.first_step = parent.end_tried if search.depth >= 0 else 0
+    node = Visit(state, reach, redeals)
+    frame.end_step = _list_steps(work, node, reserve, worry_back, frame.first_step)
+    frame.end_tried, frame.tried = frame.end_step, NO_CARDS
+    if has_parent:
+        pruning.put_steps_to_sleep(work, parent, frame, reserve)
+    order.rate_steps(work, frame, state, reserve)
+    search.depth += 1
+    return 0
+
+
+@kernel
+def _shows_unseen(work: Workspace, state: State, reserve: Cards, reach: Reach) -> bool:
+    """Whether an unseen card has turned over in a column, or can be drawn to."""
+    unseen, ordered = work.search.unseen, state.stock & ~reserve
+    in_reach = reachable(unseen & ordered, work.stacking, ordered, reach)
+    return in_reach | unseen & ~(state.locked & ~state.tops | ordered) != 0
+
+
+@kernel
+def _suspects(work: Workspace, state: State, reserve: Cards, redeals: int) -> Cards:
+    """What might have brought on a deadlock: the cards just placed, or drawing in the last pass."""
+    search, parent = work.search, work.frames[max(work.search.depth, 0)]
+    if search.depth < work.rungs[search.rung].root_depth:  # a harder rung may have just passed it
+        return NO_CARDS if search.rung and search.runs > 1 else ANYTHING
+    if (parent.stock ^ state.stock) & ~reserve and not redeals:
+        return ANYTHING
+    return state.loose & ~parent.loose
+
+
+@kernel
+def _list_steps(work: Workspace, node: Visit, reserve: Cards, worry_back: bool, end: int) -> int:
+    """Write the steps that need trying from `end` on, and return the new end."""
+    search, stacking, (state, reach, redeals) = work.search, work.stacking, node
+    reach, forced = pruning.up_to_safe_card(
+        state, stacking, state.stock & ~reserve, worry_back, reach, search.stride, redeals
+    )
+    if forced == NO_CARD:
+        return add_steps(state, stacking, reserve, worry_back, reach, work.steps, end, work.waiting)
+    work.steps[end] = HOMEWARD | forced << CARD_COUNT
+    return end + 1
+
+
+@kernel
+def _backtrack(work: Workspace) -> int:
+    """Pop frames that have no step left to try, as lost. Return the search's status."""
+    search = work.search
+    while True:
+        rung = work.rungs[search.rung]
+        if search.depth < rung.root_depth:
+            if search.rung == 0:
+                return UNWINNABLE
+            ladder.end_in_loss(work)
+            continue
+        frame = work.frames[search.depth]
+        if (
+            frame.end_tried == len(work.steps)  # so the frame may lack some of its steps
+            or search.depth + 1 == len(work.frames)
+            or search.member_count == len(work.members)
+        ):
+            return OUT_OF_MEMORY
+        if frame.end_step > frame.first_step:
+            return SEARCHING
+        if frame.starts_circle:
+            fact = table.lost_fact(frame.reach, frame.redeals, rung.nodes - frame.nodes_at_entry)
+            for member in range(frame.first_member, search.member_count):
+                table.record(work.table, work.arena, work.members[member], fact)
+            search.member_count = frame.first_member
+        search.depth -= 1
+
+
+@routine
+def _spell_line(work: Workspace) -> None:
+    """Write the path into the workspace's line, card by card."""
+    state = read_layout(work.layout, work.stacking)
+    search, stacking, line, end = work.search, work.stacking, work.line, 0
+    reserve, worry_back = work.rungs[0].reserve, search.worry_back != 0
+    for depth in range(search.depth + 2):
+        state, end = make_forced_moves(state, stacking, reserve, worry_back, NO_CARDS, line, end)
+        if depth <= search.depth:
+            end = spell_step(work.frames[depth].step, state, line, end)
+            state = after_step(state, stacking, work.frames[depth].step)
+    is_won = state.locked == state.tops and not state.stock & ~reserve
+    last_cards = NO_CARDS if is_won else followers(state.home, state.stock & reserve)
+    while last_cards:
+        line[end] = HOMEWARD | lowest(last_cards) << CARD_COUNT
+        last_cards &= last_cards - 1
+        end += 1
+    search.line_length = end

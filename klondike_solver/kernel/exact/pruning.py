@@ -1,0 +1,89 @@
+"""Steps that the exact search need not try.
+
+A safe stock card is never drawn past, if taking it shifts no later draw: a line that draws past it
+could send it home on the way, and then carry on as before. Taking a card shifts nothing at Draw 1,
+in the last pass, or if it is the last card of the stock.
+
+Sleep sets: say that step A loses from a state, and B is tried next. If A and B could be made in
+either order, B and then A leads to a state that also follows from A. That state is lost, so A
+*sleeps*: it is put among the steps that have been tried, and so passes on to the next state in the
+same way. Only steps that leave the layer can sleep, as another may have failed only in a circle.
+"""
+
+from ...game.rules import STOCK_SIZE
+from ..board.bits import KINGS, Cards, below, has
+from ..board.cardsets import children_of, next_home, suit_of, twins_of
+from ..board.forced import safe_cards
+from ..board.state import NO_CARD, Stacking, State
+from ..board.steps import HOMEWARD, card_of, support_of
+from ..board.stock import ALL_PLACES, UNLIMITED, Reach, place_of, this_pass
+from ..language import count, kernel, lowest
+from .workspace import Frame, Workspace, mark_tried
+
+
+@kernel
+def up_to_safe_card(
+    state: State,
+    stacking: Stacking,
+    ordered: Cards,
+    worry_back: bool,
+    reach: Reach,
+    stride: int,
+    redeals: int,
+) -> tuple[Reach, int]:
+    """The part of `reach` that needs trying. And the card, if it can go before any other step.
+
+    It can if no other stock card could be played sooner. At Draw 1 one other does no harm, as that
+    is on top of the waste again afterwards.
+    """
+    cards = next_home(state.home) & safe_cards(state.home, worry_back) & ordered
+    is_draw_1, forced = stride == ALL_PLACES, NO_CARD
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        place, ahead = place_of(card, stacking, ordered), this_pass(reach)
+        if not has(ahead, place):
+            continue
+        if is_draw_1 or not redeals:
+            ahead &= below(place + 1)
+            forced = card if place <= lowest(ahead) + is_draw_1 else NO_CARD
+        elif place != count(ordered) - 1:
+            continue
+        elif redeals == UNLIMITED:
+            ahead = ahead & ~stride | 1 << place  # the next pass is still there afterwards
+        reach = ahead << STOCK_SIZE | ahead
+    return reach, forced
+
+
+@kernel
+def put_steps_to_sleep(work: Workspace, parent: Frame, frame: Frame, reserve: Cards) -> None:
+    """Strike out those of a new frame's steps that have lost from its parent, and still must.
+
+    Made first, a step could stop the parent's step, or the moves that it forced, in these ways:
+
+    - it takes the slot or the column that a twin needs;
+    - it puts a card on one that is to go home;
+    - it sends home a card that was to be lain on, or one of the same suit;
+    - it takes a card from the stock, when the other does too.
+    """
+    moved = support_of(parent.step) | 1 << card_of(parent.step)
+    moved |= parent.home ^ frame.home | parent.locked ^ frame.locked
+    awake = moved | twins_of(moved) | children_of(moved & frame.home)
+    if moved & KINGS:
+        awake |= KINGS
+    if moved & parent.stock & ~reserve:
+        awake |= parent.stock & ~reserve
+    drowsy = parent.tried & ~(awake | parent.loose)
+    if not drowsy:
+        return
+    for index in range(frame.end_step - 1, frame.first_step - 1, -1):
+        step = work.steps[index]
+        card = card_of(step)
+        if not has(drowsy, card) or support_of(step) & awake:
+            continue
+        if step & HOMEWARD and moved & (children_of(1 << card) | suit_of(card)):
+            continue
+        for tried in range(parent.end_step, parent.end_tried):
+            if work.steps[tried] == step:
+                mark_tried(work, frame, index)
+                break

@@ -1,0 +1,257 @@
+"""Find the *options*: the ways to play on until an unseen card turns over.
+
+Up to that moment nothing is left to chance, so this is an ordinary search, with the exact
+search's steps. It is breadth first, and keeps the options of highest fitted value. A face-down
+card that the player knows is no obstacle: the search turns it and goes on.
+"""
+
+from ..board.bits import CARD_COUNT, KINGS, NO_CARDS, Cards, below, has
+from ..board.forced import forced_card, make_forced_moves
+from ..board.state import LOCKED_PER_COLUMN, NO_CARD, Layout, Stacking, State, key_of, read_layout
+from ..board.steps import HOMEWARD, Step, add_steps, after_step, card_of, spell_step
+from ..board.stock import after_redeal, after_taking, place_of, places_in, reach_from, this_pass
+from ..language import Array, count, kernel, lowest, random_below, routine
+from . import workspace
+from .value import value_of
+from .workspace import FairWorkspace, Planning, PlanNode, put_state, state_in
+
+DRAW_UNSEEN = -1  # in place of a step: draw until an unseen card turns
+
+BREADTH = 400
+_PERSISTENCE = 25  # times the breadth, before the search for a first option is given up
+_COST_OF_A_VALUE = 4  # in nodes
+
+
+@kernel
+def start_from(work: FairWorkspace, layout: Layout, redeals: int, unseen: Cards) -> None:
+    """Make a layout the root."""
+    state = read_layout(layout, work.stacking)
+    put_state(work.root, state, layout.waste_size, redeals, unseen)
+
+
+@kernel
+def go_on_from(work: FairWorkspace, option: int) -> None:
+    """Make an option the root, with its turning cards now seen."""
+    work.root = work.options[option]
+    work.root.unseen &= ~work.root.turning
+
+
+@routine
+def plan(work: FairWorkspace, most: int, breadth: int, is_thorough: bool) -> None:
+    """Find the root's best `most` options or, if there are none, what the game is worth.
+
+    It expands `breadth` nodes, or far more while it has found no option. With nothing left unseen
+    it goes depth first instead, for a win.
+    """
+    search, root = work.search, work.root
+    search.node_count = search.option_count = search.covers = 0
+    cards = root.locked
+    while cards:
+        if work.stacking.beneath[lowest(cards)] & root.unseen:
+            search.covers |= cards & -cards
+        cards &= cards - 1
+
+    _add_node(work, state_in(root), root.waste_size, root.redeals, 0, 0)
+    work.agenda[0] = start = most_home = 0
+    end = 1
+    for expanded in range(_PERSISTENCE * breadth):
+        if start == end or (expanded >= breadth and search.option_count):
+            break
+        index = work.agenda[start if root.unseen else end - 1]
+        start, end = (start + 1, end) if root.unseen else (start, end - 1)
+        node = work.nodes[index]
+        if node.locked == node.tops and not node.stock:
+            search.end_value = 1.0
+            return
+        most_home, known = max(most_home, count(node.home)), search.node_count
+        search.cost += 1
+        _expand(work, index, most, is_thorough)
+        for new in range(known, search.node_count):  # moves home are listed first, and go first
+            work.agenda[end] = new if root.unseen else known + search.node_count - 1 - new
+            end += 1
+    search.end_value = most_home / CARD_COUNT if search.counts_cards else 0.0
+
+
+@kernel
+def _expand(work: FairWorkspace, index: int, most: int, is_thorough: bool) -> None:
+    search, stacking, node = work.search, work.stacking, work.nodes[index]
+    state, size = state_in(node), count(node.stock)
+    ahead = reach_from(node.waste_size, size, search.stride, 0)
+
+    # A top that could have moved earlier is not tried again: it is better to see its card first,
+    # unless waiting gives it a cheaper place to go. The network cannot tell when; playouts can.
+    parent, inherits = work.nodes[node.parent], index > 0 and not is_thorough
+    could_go_home = node.could_go_home = parent.could_go_home if inherits else NO_CARDS
+    could_go_across = node.could_go_across = parent.could_go_across if inherits else NO_CARDS
+
+    for at in range(_list_steps(work, index)):
+        step, child, turning = work.steps[at], state, NO_CARDS
+        waste_size, redeals = node.waste_size, node.redeals
+        if step == DRAW_UNSEEN:
+            start = first_draw(node, stacking, search)
+            redeals = redeals if start >= waste_size else after_redeal(redeals)
+            waste_size = min(start + search.draw, size)
+            turning = cards_at(node, stacking, below(waste_size) & ~below(start))
+        else:
+            card, child = card_of(step), after_step(state, stacking, step)
+            if has(search.covers & node.tops, card):
+                if has(could_go_home if step & HOMEWARD else could_go_across, card):
+                    continue
+                node.could_go_home |= 1 << card if step & HOMEWARD else NO_CARDS
+                node.could_go_across |= NO_CARDS if step & HOMEWARD else 1 << card
+                turning = stacking.beneath[card]
+            elif has(node.stock, card) and not search.has_reserve:
+                waste_size, redeals = after_taking(card, stacking, node.stock, ahead, redeals)
+                turning = cards_at(node, stacking, (1 << waste_size) >> 1)
+
+        if turning:
+            option = work.options[workspace.MOST_OPTIONS]
+            put_state(option, child, waste_size, redeals, node.unseen)
+            option.turning, option.parent, option.step = turning, index, step
+            _sort_in_option(work, most)
+        else:
+            _add_node(work, child, waste_size, redeals, index, step)
+
+
+@kernel
+def _list_steps(work: FairWorkspace, index: int) -> int:
+    """Write a node's steps, and return how many there are."""
+    search, stacking, node = work.search, work.stacking, work.nodes[index]
+    state, worry_back = state_in(node), search.worry_back != 0
+    reserve = node.stock if search.has_reserve else NO_CARDS
+    card = forced_card(state, reserve, worry_back)
+    if card:
+        work.steps[0] = HOMEWARD | lowest(card) << CARD_COUNT
+        return 1
+    places = places_in_reach(node, stacking, search)
+    end = add_steps(state, stacking, reserve, worry_back, places, work.steps, 0, work.waiting)
+    if first_draw(node, stacking, search) >= 0 and end < len(work.steps):
+        work.steps[end] = DRAW_UNSEEN
+        end += 1
+    return end
+
+
+@kernel
+def _settled(
+    work: FairWorkspace, state: State, line: Array[Step] | None, end: int
+) -> tuple[State, int]:
+    """Make the forced moves, short of one that would turn an unseen card over."""
+    search, stacking = work.search, work.stacking
+    reserve, stop_at = state.stock if search.has_reserve else NO_CARDS, search.covers & state.locked
+    return make_forced_moves(state, stacking, reserve, search.worry_back != 0, stop_at, line, end)
+
+
+@kernel
+def _add_node(
+    work: FairWorkspace, state: State, waste_size: int, redeals: int, parent: int, step: Step
+) -> None:
+    """Add a node, unless it is there already. A bucket is in use if its node points back at it."""
+    search = work.search
+    state, _ = _settled(work, state, None, 0)
+    bucket = random_below(len(work.buckets), key_of(state) ^ waste_size << 58)
+    while work.buckets[bucket] < search.node_count:
+        other = work.nodes[work.buckets[bucket]]
+        if other.bucket != bucket:
+            break
+        is_same = other.layer == state.layer and other.home == state.home
+        if is_same and other.waste_size == waste_size and other.redeals == redeals:
+            return
+        bucket = (bucket + 1) % len(work.buckets)
+    if search.node_count < len(work.nodes):
+        node, work.buckets[bucket] = work.nodes[search.node_count], search.node_count
+        put_state(node, state, waste_size, redeals, work.root.unseen)
+        node.parent, node.step, node.bucket = parent, step, bucket
+        search.node_count += 1
+
+
+@routine
+def _sort_in_option(work: FairWorkspace, most: int) -> None:
+    """Value the option that is being worked on, and keep it if it is among the best."""
+    search, options = work.search, work.options
+    value = options[workspace.MOST_OPTIONS].value = value_of(work, options[workspace.MOST_OPTIONS])
+    search.cost += _COST_OF_A_VALUE
+    index = search.option_count
+    search.option_count = min(index + 1, most)
+    while index and options[index - 1].value < value:
+        if index < most:
+            options[index] = options[index - 1]
+        index -= 1
+    if index < most:
+        options[index] = options[workspace.MOST_OPTIONS]
+
+
+@kernel
+def spell_way(work: FairWorkspace, option: int) -> int:
+    """Write the way to an option, card by card. Return its length, or -1 if there is no room."""
+    index, pending = work.options[option].parent, 1
+    work.agenda[0] = work.options[option].step
+    while index:
+        work.agenda[pending], index = work.nodes[index].step, work.nodes[index].parent
+        pending += 1
+
+    state, end = state_in(work.root), 0
+    while pending and end < workspace.MOST_WAY - 2 * CARD_COUNT:
+        state, end = _settled(work, state, work.way, end)
+        pending -= 1
+        if work.agenda[pending] != DRAW_UNSEEN:
+            end = spell_step(work.agenda[pending], state, work.way, end)
+            state = after_step(state, work.stacking, work.agenda[pending])
+    return -1 if pending else end
+
+
+@kernel
+def write_end(end: Layout, start: Layout, option: PlanNode, has_reserve: int) -> None:
+    """Write an option's layout, which is the same from every state on the way to it."""
+    placed_kings = KINGS & option.tops & ~option.unseen  # at the foot of a column, they are loose
+    for place in range(len(start.locked)):
+        card, is_foot = start.locked[place], place % LOCKED_PER_COLUMN == 0
+        stays = card != NO_CARD and has(option.locked & ~(placed_kings * is_foot), card)
+        end.locked[place] = card if stays else NO_CARD
+    size = 0
+    for place in range(len(start.stock)):
+        card, end.stock[place] = start.stock[place], NO_CARD
+        if card != NO_CARD and has(option.stock, card):
+            end.stock[size] = card
+            size += 1
+    end.waste_size, end.home = 0 if has_reserve else option.waste_size, option.home
+
+
+@kernel
+def cards_at(node: PlanNode, stacking: Stacking, places: int) -> Cards:
+    """The unseen cards at these places."""
+    found, cards = NO_CARDS, node.stock & node.unseen
+    while cards:
+        if has(places, place_of(lowest(cards), stacking, node.stock)):
+            found |= cards & -cards
+        cards &= cards - 1
+    return found
+
+
+@kernel
+def first_draw(node: PlanNode, stacking: Stacking, search: Planning) -> int:
+    """The place at which the first draw to turn an unseen card starts, or -1.
+
+    It is below the waste's size if a redeal comes first.
+    """
+    places, cards = 0, node.stock & node.unseen
+    while cards:
+        places |= 1 << place_of(lowest(cards), stacking, node.stock)
+        cards &= cards - 1
+    for start in node.waste_size, 0 if node.redeals else node.waste_size:
+        tops = this_pass(reach_from(start, count(node.stock), search.stride, 0))
+        ahead = (places & tops if search.reads_only_tops else places) >> start
+        if ahead:
+            return start + lowest(ahead) // search.draw * search.draw
+    return -1
+
+
+@kernel
+def places_in_reach(node: PlanNode, stacking: Stacking, search: Planning) -> int:
+    """The places that can be played from before that draw."""
+    reach = reach_from(node.waste_size, count(node.stock), search.stride, min(node.redeals, 1))
+    horizon = first_draw(node, stacking, search)
+    if horizon < 0:
+        return places_in(reach)
+    if horizon >= node.waste_size:
+        return this_pass(reach) & below(horizon)
+    return this_pass(reach) | places_in(reach) & below(horizon)

@@ -1,0 +1,249 @@
+"""Try rival ways of playing on the same layouts, and drop those that fall behind.
+
+The network cannot see all that the order of the stock allows, and the exact search can. That search
+overrates a move that needs a lucky guess later, and the network does not. So both have a say.
+
+A rival is dropped once it is unlikely to beat the leader by more than a negligible amount, which is
+called successive elimination. So the rounds go to the close choices, and rivals that come to the
+same are settled at once.
+"""
+
+from typing import Annotated
+
+from ..board.bits import CARD_COUNT, Cards
+from ..board.state import Layout
+from ..board.stock import UNLIMITED
+from ..exact.loop import begin_search, most_home_found, search_on
+from ..exact.workspace import Workspace
+from ..language import Array, Record, Small, Tiny, kernel, routine, square_root
+from ..protocol import UNWINNABLE, WINNABLE
+from .layouts import MOST_ROUNDS, Rounds, deal, layouts_in_round, next_round
+from .planning import go_on_from, plan, start_from
+from .workspace import FairWorkspace
+
+MOST_RIVALS = 2 * CARD_COUNT + 1  # a draw, and each card to a column or home
+MOST_OPTION_MOVES = 1 << 10  # an option with a longer line is left out
+
+# How a layout is judged: by the exact search, for a win, for the most cards home or for no sure
+# loss; or by a playout. With the whole stock in reach, the network plays well and very fast.
+FOR_A_WIN, FOR_CARDS_HOME, FOR_NO_LOSS, BY_PLAYOUT = range(4)
+
+_FIRST_ROUNDS, _FIRST_LAYOUTS = 4, 64  # before any rival is dropped
+_SHARE_OF_VALUE = 1 / 6  # in a rating
+_COST_OF_A_STEP = 0.0002  # so that of two options that come to the same, the shorter is chosen
+_WORTH_OF_UNKNOWN = 0.4
+_OVERHEAD = 20  # what it costs to start on a layout, in nodes
+_STANDARD_ERRORS = 2.0
+_NEGLIGIBLE = 0.001  # a gain in the chance of winning
+_MOST_MEMOS = 128
+
+_PLAYOUT_BREADTH = 16
+
+# A playout's result is the mean of its values after each of these numbers of cards. Early values
+# repeat the network's mistakes, and late ones are mostly luck.
+_FIRST_COUNTED, _LAST_COUNTED = 3, 9
+
+
+class Rival(Record):
+    """A way to play on, and how it has done. Its `end` has stand-ins for the unseen cards."""
+
+    end: Layout
+    redeals: int
+    value: float  # the network's
+    step_count: int
+    length: int
+    moves: Annotated[Array[Tiny], MOST_OPTION_MOVES]
+
+    is_left: int
+    memo: int
+    rounds: int
+    total: float
+    leader: int  # if it has been dropped: the rival that it was behind,
+    rating: float  # and by how much, until the trial ends
+
+
+class Memo(Record):
+    """The results of a layout with stand-ins, round by round.
+
+    An option comes up again after each of its moves. A result that is remembered is charged as if
+    it were worked out, so that it never changes an answer.
+    """
+
+    end: Layout
+    redeals: int
+    rounds: int
+    results: Annotated[Array[float], MOST_ROUNDS]
+    costs: Annotated[Array[Small], MOST_ROUNDS]
+
+
+class Trial(Record):
+    """Some rivals, and how far their trial has got."""
+
+    rounds: Rounds
+    judging: int
+    rival_count: int
+    rivals: Annotated[Array[Rival], MOST_RIVALS]
+    cursor: int  # the next rival in this round
+    check_at: int  # the round after which rivals are next dropped
+    nodes: int
+    dropped_count: int
+    dropped: Annotated[Array[int], MOST_RIVALS]
+
+    unseen: Cards  # what the memos hold for
+    rules: int
+    memo_count: int
+    memos: Annotated[Array[Memo], _MOST_MEMOS]
+
+
+@kernel
+def _is_about(memo: Memo, rival: Rival) -> bool:
+    one, other = memo.end, rival.end
+    if memo.redeals != rival.redeals or one.home != other.home:
+        return False
+    differences = one.waste_size ^ other.waste_size
+    for place in range(len(one.locked)):
+        differences |= one.locked[place] ^ other.locked[place]
+    for place in range(len(one.stock)):
+        differences |= one.stock[place] ^ other.stock[place]
+    return not differences
+
+
+@routine
+def begin_trial(trial: Trial, judging: int, rules: int) -> None:
+    """Start on the rivals that are left. `rules` is a number that differs for each rule set."""
+    unseen, rules = trial.rounds.unseen, rules << 2 | judging
+    is_full = trial.memo_count + trial.rival_count > _MOST_MEMOS
+    if is_full or trial.unseen != unseen or trial.rules != rules:
+        trial.unseen, trial.rules, trial.memo_count = unseen, rules, 0
+    trial.judging, trial.cursor, trial.nodes, trial.dropped_count = judging, 0, 0, 0
+    first_check = max(_FIRST_ROUNDS, -(-_FIRST_LAYOUTS // layouts_in_round(trial.rounds)))
+    trial.check_at = 0 if judging == FOR_NO_LOSS else first_check
+    for index in range(trial.rival_count):
+        rival = trial.rivals[index]
+        rival.rounds, rival.total, rival.memo = 0, 0.0, 0
+        while rival.memo < trial.memo_count and not _is_about(trial.memos[rival.memo], rival):
+            rival.memo += 1
+        if rival.memo == trial.memo_count:
+            memo = trial.memos[rival.memo]
+            memo.end, memo.redeals, memo.rounds = rival.end, rival.redeals, 0
+            trial.memo_count += 1
+
+
+@kernel
+def _work_out(trial: Trial, memo: Memo, fair: FairWorkspace, exact: Workspace) -> None:
+    """Add this round's result and its cost to a memo."""
+    layouts, total, cost, fair.search.cost = layouts_in_round(trial.rounds), 0.0, 0, 0
+    for turn in range(layouts):
+        deal(trial.rounds, turn, memo.end, exact.layout)
+        if trial.judging == BY_PLAYOUT:
+            total += play_out(fair, exact.layout, trial.unseen)
+            continue
+        begin_search(exact, memo.redeals)
+        status = search_on(exact, exact.search.max_nodes)
+        cost += _OVERHEAD + exact.search.nodes
+        if trial.judging == FOR_CARDS_HOME:
+            total += most_home_found(exact) / CARD_COUNT
+        elif status != UNWINNABLE:
+            is_won = status == WINNABLE or trial.judging == FOR_NO_LOSS
+            total += 1.0 if is_won else _WORTH_OF_UNKNOWN
+    memo.results[memo.rounds] = total if trial.judging == FOR_NO_LOSS else total / layouts
+    memo.costs[memo.rounds] = cost + fair.search.cost // 2
+    memo.rounds += 1
+
+
+@kernel
+def _result(trial: Trial, rival: Rival, number: int) -> float:
+    result = trial.memos[rival.memo].results[number]
+    if trial.judging == FOR_NO_LOSS:
+        return result
+    result += _SHARE_OF_VALUE * (rival.value - result)
+    return result - _COST_OF_A_STEP * rival.step_count
+
+
+@routine
+def mean_and_margin(trial: Trial, rival: Rival, other: Rival, share: float) -> tuple[float, float]:
+    """For a rival's results less a `share` of another's: the mean, and half its 95% interval."""
+    mean = squares = 0.0
+    for number in range(rival.rounds):
+        gain = _result(trial, rival, number) - share * _result(trial, other, number)
+        surprise = gain - mean
+        mean += surprise / (number + 1)
+        squares += surprise * (gain - mean)
+    return mean, _STANDARD_ERRORS * square_root(squares / max(rival.rounds - 1, 1) / rival.rounds)
+
+
+@kernel
+def _drop_stragglers(trial: Trial) -> int:
+    """Return how many rivals are left."""
+    leader, left = -1, 0
+    for index in range(trial.rival_count):
+        rival = trial.rivals[index]
+        if rival.is_left and (leader < 0 or rival.total > trial.rivals[leader].total):
+            leader = index
+    for index in range(trial.rival_count):
+        rival = trial.rivals[index]
+        if rival.is_left and index != leader:
+            gain, margin = mean_and_margin(trial, rival, trial.rivals[leader], 1.0)
+            if gain + margin <= _NEGLIGIBLE:
+                rival.is_left, rival.leader, rival.rating = False, leader, gain
+                trial.dropped[trial.dropped_count] = index
+                trial.dropped_count += 1
+        left += rival.is_left
+    return left
+
+
+@kernel
+def try_on(trial: Trial, fair: FairWorkspace, exact: Workspace, budget: int, most: int) -> bool:
+    """Spend about `budget` nodes. Say if it is over: a round has ended, past the `most` nodes."""
+    pause_at = trial.nodes + budget
+    while trial.nodes < pause_at:
+        if not trial.cursor:
+            next_round(trial.rounds)
+        rival = trial.rivals[trial.cursor]
+        if rival.is_left:
+            memo = trial.memos[rival.memo]
+            if memo.rounds == rival.rounds:
+                _work_out(trial, memo, fair, exact)
+            trial.nodes += memo.costs[rival.rounds]
+            rival.total += _result(trial, rival, rival.rounds)
+            rival.rounds += 1
+        trial.cursor = (trial.cursor + 1) % trial.rival_count
+        if not trial.cursor:
+            if trial.rounds.number == trial.check_at:
+                trial.check_at += trial.check_at // 2
+                if _drop_stragglers(trial) == 1:
+                    return True
+            if trial.nodes >= most or trial.rounds.number == trial.rounds.total:
+                return True
+    return False
+
+
+@kernel
+def settle_ratings(trial: Trial) -> None:
+    """A dropped rival is rated by how far it was behind the leader, on the rounds that both had."""
+    for index in range(trial.rival_count):
+        rival = trial.rivals[index]
+        if rival.is_left:
+            rival.rating = rival.total / rival.rounds
+    for place in range(trial.dropped_count - 1, -1, -1):
+        rival = trial.rivals[trial.dropped[place]]
+        rival.rating += trial.rivals[rival.leader].rating
+
+
+@kernel
+def play_out(work: FairWorkspace, layout: Layout, unseen: Cards) -> float:
+    """Play on by the options of highest fitted value. The stock must be open.
+
+    The layout decides only which card turns over, so a move that needs luck is not overrated.
+    """
+    start_from(work, layout, UNLIMITED, unseen)
+    work.root.unseen &= ~work.root.tops
+    is_over, value, total = False, 0.0, 0.0
+    for turned in range(1, _LAST_COUNTED + 1):
+        if not is_over:
+            plan(work, 1, _PLAYOUT_BREADTH, False)
+            is_over = work.search.option_count == 0
+            value = work.search.end_value if is_over else work.options[0].value
+            go_on_from(work, 0)
+        total += value if turned >= _FIRST_COUNTED else 0.0
+    return total / (_LAST_COUNTED - _FIRST_COUNTED + 1)

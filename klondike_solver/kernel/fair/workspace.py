@@ -1,0 +1,100 @@
+"""The fair player's records and arrays.
+
+It works on an ordinary layout, in which each unseen card has a stand-in. Nothing here depends on
+which stand-in lies where, until one turns over.
+"""
+
+from typing import Annotated
+
+from ..board.bits import CARD_COUNT, LANES, NO_CARDS, Cards
+from ..board.state import Layout, Stacking, State
+from ..board.steps import MOST_STEPS, MOST_WAITING_SUPPORTS, Step
+from ..board.stock import stride_of
+from ..language import ROW_WIDTH, Array, Record, Single, Tiny, kernel
+from .patterns import ROW_COUNT
+
+MOST_NODES = 1 << 13
+MOST_OPTIONS = 12
+MOST_PATTERNS = 5 * CARD_COUNT
+MOST_WAY = 9 * CARD_COUNT - 1  # an option that takes more steps is left out
+
+
+class PlanNode(Record):
+    """A state that the player can reach without a guess. It is an *option* if cards are turning."""
+
+    locked: Cards
+    tops: Cards
+    loose: Cards
+    home: Cards
+    stock: Cards
+    layer: int
+    waste_size: int
+    redeals: int
+    unseen: Cards
+    turning: Cards  # those of the unseen cards that its step turns over
+
+    parent: int
+    step: Step
+    could_go_home: Cards  # tops that could already have turned an unseen card on the way here
+    could_go_across: Cards
+    bucket: int
+    value: float
+
+
+class Planning(Record):
+    """The rules of the game, and what the last plan found."""
+
+    draw: int
+    stride: int
+    worry_back: int
+    has_reserve: int  # the whole stock is playable at any time
+    counts_cards: int  # a lost game is worth the share of its cards that are home
+    reads_only_tops: int  # a draw shows just its last card
+
+    cost: int
+    covers: Cards  # the cards that lie on an unseen card
+    node_count: int
+    option_count: int
+    pattern_count: int
+    end_value: float  # what the game is worth if there is no option
+
+
+class FairWorkspace(Record):
+    """All of the memory for finding options."""
+
+    weights: Annotated[Array[Single], ROW_COUNT * ROW_WIDTH]
+    sums: Annotated[Array[Single], ROW_WIDTH]
+    search: Planning
+    layout: Layout
+    stacking: Stacking
+    root: PlanNode
+    options: Annotated[Array[PlanNode], MOST_OPTIONS + 1]  # from the best down, then one to work on
+    statuses: Annotated[Array[int], CARD_COUNT + LANES]  # with the parents that kings lack
+    patterns: Annotated[Array[int], MOST_PATTERNS]
+    waiting: Annotated[Array[Cards], MOST_WAITING_SUPPORTS]
+    way: Annotated[Array[Step], MOST_WAY]  # to one option
+    nodes: Annotated[Array[PlanNode], MOST_NODES]
+    agenda: Annotated[Array[int], MOST_NODES]
+    buckets: Annotated[Array[int], 2 * MOST_NODES]  # a hash table of the nodes
+    steps: Annotated[Array[Step], MOST_STEPS]
+    new_output: Array[Single]  # a network that is being loaded
+    new_hidden: Array[Tiny]
+
+
+@kernel
+def set_rules(search: Planning, draw: int, worry_back: int, is_open: bool, only_tops: int) -> None:
+    """An *open* stock is all known, and has unlimited passes."""
+    search.draw, search.stride, search.worry_back = draw, stride_of(draw), worry_back
+    search.has_reserve, search.counts_cards = is_open and draw == 1, not is_open
+    search.reads_only_tops = only_tops
+
+
+@kernel
+def state_in(node: PlanNode) -> State:
+    return State(node.locked, node.tops, node.loose, node.home, node.stock, node.layer, NO_CARDS)
+
+
+@kernel
+def put_state(node: PlanNode, state: State, waste_size: int, redeals: int, unseen: Cards) -> None:
+    node.locked, node.tops, node.loose, node.home, node.stock, node.layer, _ = state
+    node.waste_size, node.redeals, node.unseen = waste_size, redeals, unseen

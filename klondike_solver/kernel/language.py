@@ -1,0 +1,158 @@
+"""How kernel code is written: marked functions, records with named fields, and a few instructions.
+
+All of it runs as it stands. `engine/translating.py` gives each part its meaning in machine code,
+where every whole number is an int64. The kernel allocates nothing and calls nothing.
+"""
+
+import ctypes
+import functools
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, Self, TypeVar, get_args, get_origin
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Item = TypeVar("Item")
+
+# Narrow fields, which are read as any other `int` or `float` is.
+Byte = Annotated[int, ctypes.c_int8]
+Tiny = Annotated[int, ctypes.c_int16]
+Small = Annotated[int, ctypes.c_int32]
+Single = Annotated[float, ctypes.c_float]
+
+INLINED: list[Callable[..., Any]] = []
+ROUTINES: list[Callable[..., Any]] = []
+ENTRIES: list[Callable[..., Any]] = []
+
+
+def kernel(function: Function) -> Function:
+    """Mark a function of the kernel. Its code is copied into each caller."""
+    INLINED.append(function)
+    return function
+
+
+def routine(function: Function) -> Function:
+    """Mark one that is too large for that, and is not called for every node."""
+    ROUTINES.append(function)
+    return function
+
+
+def entry(function: Function) -> Function:
+    """Mark one that is called from outside. It takes records and numbers, and returns an int."""
+    ENTRIES.append(function)
+    return function
+
+
+class Array(Protocol[Item]):
+    """A field of ``Annotated[Array[int], 7]`` holds its items. Without a length, see `array_at`."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> Item: ...
+    def __setitem__(self, index: int, item: Item, /) -> None: ...
+
+
+class Span(ctypes.Structure):
+    """An array that lies outside its record."""
+
+    _fields_ = (("address", ctypes.c_int64), ("length", ctypes.c_int64))
+    _type_: Any
+
+    def __len__(self) -> int:
+        return int(self.length)
+
+    def __getitem__(self, index: int) -> Any:
+        return (self._type_ * self.length).from_address(self.address)[index]
+
+    def __setitem__(self, index: int, item: Any) -> None:
+        (self._type_ * self.length).from_address(self.address)[index] = item
+
+
+@functools.cache
+def _c_type(hint: Any) -> Any:
+    if get_origin(hint) is Array:
+        return type("Span", (Span,), {"_type_": _c_type(*get_args(hint))})
+    if get_origin(hint) is Annotated:
+        kind, detail = get_args(hint)
+        return _c_type(*get_args(kind)) * detail if isinstance(detail, int) else detail
+    return {int: ctypes.c_int64, float: ctypes.c_double}.get(hint, hint)
+
+
+if TYPE_CHECKING:
+
+    class Record:
+        """Named fields, laid out as in C. Reading one from a field shares it; storing copies it."""
+
+        def __init__(self, **fields: int) -> None: ...
+        def __bytes__(self) -> bytes: ...
+        @classmethod
+        def from_buffer_copy(cls, data: bytes) -> Self: ...
+
+else:
+
+    class _WithAnnotatedFields(type(ctypes.Structure)):
+        def __init__(cls, *arguments):
+            super().__init__(*arguments)
+            cls._fields_ = [(name, _c_type(hint)) for name, hint in cls.__annotations__.items()]
+
+    Record = _WithAnnotatedFields("Record", (ctypes.Structure,), {"__annotations__": {}})
+
+
+def size_of(record: Any) -> int:
+    """The bytes that a class of records takes. This is for constants, and is not translated."""
+    return ctypes.sizeof(record)
+
+
+def end_of(thing: Any) -> int:
+    """The address just past a record, or past an array that lies outside its record."""
+    if isinstance(thing, Span):
+        return int(thing.address + thing.length * ctypes.sizeof(thing._type_))
+    return ctypes.addressof(thing) + ctypes.sizeof(thing)
+
+
+def array_at(like: Array[Item], address: int, length: int) -> Array[Item]:
+    """An array of the same items as another, to store in a field that has no length of its own."""
+    return type(like)(address, length)  # type: ignore[call-arg]
+
+
+def count(bits: int) -> int:
+    return bits.bit_count()
+
+
+def lowest(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+def highest(bits: int) -> int:
+    """The index of the highest set bit, or -1 if there is none."""
+    return bits.bit_length() - 1
+
+
+def square_root(value: float) -> float:
+    """An instruction of every processor, where Numba's would call a library."""
+    return math.sqrt(value)
+
+
+GOLDEN_RATIO = 0x9E3779B97F4A7C15
+HASH_BITS = 31
+
+
+def hashed(value: int) -> int:
+    """A well-mixed number below ``2**HASH_BITS``."""
+    mixed = value * GOLDEN_RATIO % 2**64
+    return (mixed ^ mixed >> 32) * GOLDEN_RATIO % 2**64 >> (64 - HASH_BITS)
+
+
+ROW_WIDTH = 16
+
+
+def add_row(
+    target: Array[float], target_row: int, source: Array[float], source_row: int, factor: float
+) -> None:
+    """Add a multiple of one row to another, in arrays of `Single` that are `ROW_WIDTH` wide."""
+    for unit in range(ROW_WIDTH):
+        target[target_row * ROW_WIDTH + unit] += factor * source[source_row * ROW_WIDTH + unit]
+
+
+@kernel
+def random_below(limit: int, seed: int) -> int:
+    """A number from 0 to ``limit - 1`` that depends only on `seed`."""
+    return hashed(seed) * limit >> HASH_BITS

@@ -1,0 +1,139 @@
+"""A position with each card in a column of its own, which a search's state forgets."""
+
+from typing import Annotated
+
+from ...game.rules import COLUMNS, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE
+from ..board.bits import ALL_CARDS, CARD_COUNT, LANES, NO_CARDS, Cards, bit_at, has
+from ..board.cardsets import Kinds, kinds_with_one
+from ..board.state import LOCKED_PER_COLUMN, NO_CARD, Layout
+from ..board.stock import UNLIMITED
+from ..language import Array, Byte, Record, highest, kernel, routine
+from ..protocol import UNKNOWN_CARD, Packed
+
+_DEEPEST = MOST_FACE_DOWN_IN_COLUMN
+_STOCK, _WASTE = 2 * COLUMNS, 2 * COLUMNS + 1  # among the piles of a packed position
+
+
+class Piles(Record):
+    """Where every card lies. A run is a set, whose head is its highest bit."""
+
+    runs: Annotated[Array[Cards], COLUMNS]
+    depths: Annotated[Array[Byte], COLUMNS]
+    face_down: Annotated[Array[Byte], COLUMNS * _DEEPEST]  # by column, bottom first
+    stock: Annotated[Array[Byte], STOCK_SIZE]  # the waste from the bottom up, and then the stock
+    size: int  # of both together
+    waste_size: int
+    redeals: int
+    home: Cards
+    unseen: Cards  # the stand-ins for unknown cards
+
+
+@routine
+def read_position(packed: Packed, piles: Piles) -> None:
+    """Unpack a position. Its unknown cards get the stand-ins that `filled_in` gives them."""
+    piles.home, total = NO_CARDS, 0
+    for suit in range(LANES):
+        for rank in range(packed.foundations[suit]):
+            piles.home |= 1 << bit_at(LANES * rank + suit)
+        total += packed.foundations[suit]
+    piles.unseen = ALL_CARDS & ~piles.home
+    for index in range(CARD_COUNT - total):
+        if packed.cards[index] != UNKNOWN_CARD:
+            piles.unseen &= ~(1 << bit_at(packed.cards[index]))
+
+    piles.waste_size, piles.redeals = packed.sizes[_WASTE], packed.redeals
+    piles.size = piles.waste_size + packed.sizes[_STOCK]
+    index = stand_in = 0
+    for pile in range(len(packed.sizes)):
+        column = pile // 2
+        if pile < _STOCK:
+            piles.runs[column], piles.depths[column] = NO_CARDS, packed.sizes[2 * column]
+        for depth in range(packed.sizes[pile]):
+            number, index = packed.cards[index], index + 1
+            if number == UNKNOWN_CARD:
+                while not has(piles.unseen, bit_at(stand_in)):
+                    stand_in += 1
+                number, stand_in = stand_in, stand_in + 1
+            if pile >= _STOCK:
+                piles.stock[depth + piles.waste_size * (pile == _STOCK)] = bit_at(number)
+            elif pile % 2:
+                piles.runs[column] |= 1 << bit_at(number)
+            else:
+                piles.face_down[column * _DEEPEST + depth] = bit_at(number)
+
+
+@kernel
+def read_deck(decks: Array[int], start: int, redeals: int, piles: Piles) -> None:
+    """Deal the 52 cards from `start` on, by rows."""
+    for row in range(COLUMNS):
+        piles.runs[row], piles.depths[row] = 1 << bit_at(decks[start]), row
+        for column in range(row + 1, COLUMNS):
+            piles.face_down[column * _DEEPEST + row] = bit_at(decks[start + column - row])
+        start += COLUMNS - row
+    for place in range(STOCK_SIZE):
+        piles.stock[place] = bit_at(decks[start + place])
+    piles.size, piles.waste_size, piles.redeals = STOCK_SIZE, 0, redeals
+    piles.home = piles.unseen = NO_CARDS
+
+
+@kernel
+def turn_over(piles: Piles, column: int) -> None:
+    """Turn up a column's next card, if its run has gone."""
+    if piles.depths[column] and not piles.runs[column]:
+        piles.depths[column] -= 1
+        piles.runs[column] = 1 << piles.face_down[column * _DEEPEST + piles.depths[column]]
+
+
+@routine
+def write_layout(piles: Piles, free: Cards, ordered: int, layout: Layout) -> None:
+    """The layout to search. `free` cards are left out, but for the stock's first `ordered`."""
+    for column in range(COLUMNS):
+        end = column * LOCKED_PER_COLUMN
+        for depth in range(piles.depths[column] + (piles.runs[column] != 0)):
+            is_head = depth == piles.depths[column]
+            place = column * _DEEPEST + depth
+            card = highest(piles.runs[column]) if is_head else piles.face_down[place]
+            layout.locked[end] = card
+            end += not has(free, card)
+        for place in range(end, (column + 1) * LOCKED_PER_COLUMN):
+            layout.locked[place] = NO_CARD
+    end = 0
+    for place in range(piles.size):
+        layout.stock[end] = piles.stock[place]
+        end += place < ordered or not has(free, piles.stock[place])
+    for place in range(end, STOCK_SIZE):
+        layout.stock[place] = NO_CARD
+    layout.waste_size, layout.home = piles.waste_size, piles.home
+
+
+@kernel
+def redeals_of(piles: Piles) -> int:
+    """The redeals left, or `UNLIMITED` if they cannot run out: a stock card needs at most one."""
+    return UNLIMITED if piles.redeals >= piles.size else piles.redeals
+
+
+@kernel
+def stock_of(piles: Piles) -> Cards:
+    cards = NO_CARDS
+    for place in range(piles.size):
+        cards |= 1 << piles.stock[place]
+    return cards
+
+
+@kernel
+def loose_in(piles: Piles) -> Cards:
+    """The cards that lie on another face-up card."""
+    cards = NO_CARDS
+    for column in range(COLUMNS):
+        run = piles.runs[column]
+        cards |= run ^ 1 << highest(run) if run else NO_CARDS
+    return cards
+
+
+@kernel
+def crossed_kinds(piles: Piles) -> Kinds:
+    """The kinds that lie on the parent in the other lane."""
+    crossed = NO_CARDS
+    for column in range(COLUMNS):
+        crossed |= piles.runs[column] & ~(piles.runs[column] >> LANES)
+    return kinds_with_one(crossed & loose_in(piles))

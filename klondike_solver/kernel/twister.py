@@ -1,0 +1,88 @@
+"""The Mersenne Twister, MT19937, and the default shuffle that is made with it."""
+
+from typing import Annotated
+
+from ..game.rules import COLUMNS, STOCK_SIZE
+from .board.bits import CARD_COUNT
+from .language import Array, Byte, Record, kernel, routine
+
+_WORDS, _DISTANCE = 624, 397
+_MASK, _TOP_BIT = 0xFFFFFFFF, 0x80000000
+_ON_TABLEAU = CARD_COUNT - STOCK_SIZE
+_SUIT_ORDER = 0, 2, 3, 1  # the pack starts with each rank's club, heart, spade and diamond
+
+
+class Twister(Record):
+    """A generator, and room to shuffle in."""
+
+    words: Annotated[Array[int], _WORDS]
+    seeded: int  # the words that have been filled in. A shuffle needs only some of them.
+    place: int
+    pack: Annotated[Array[Byte], CARD_COUNT]
+
+
+@kernel
+def _seed_up_to(twister: Twister, end: int) -> None:
+    word = twister.words[twister.seeded - 1]
+    for index in range(twister.seeded, end):
+        word = twister.words[index] = 1812433253 * (word ^ word >> 30) + index & _MASK
+    twister.seeded = max(twister.seeded, end)
+
+
+@kernel
+def _seed_as_cpp_does(twister: Twister, seed: int) -> None:
+    twister.words[0], twister.seeded, twister.place = seed, 1, 0
+
+
+@routine
+def seed_as_python_does_with_0(twister: Twister) -> None:
+    """Start the numbers of ``random.Random(0)``."""
+    _seed_as_cpp_does(twister, 19650218)
+    _seed_up_to(twister, _WORDS)
+    words, index = twister.words, 1
+    for turn in range(2 * _WORDS - 1):
+        last = words[index - 1] ^ words[index - 1] >> 30
+        if turn < _WORDS:
+            words[index] = (words[index] ^ last * 1664525) & _MASK
+        else:
+            words[index] = (words[index] ^ last * 1566083941) - index & _MASK
+        index += 1
+        if index == _WORDS:
+            words[0], index = words[_WORDS - 1], 1
+    words[0] = _TOP_BIT
+
+
+@routine
+def next_word(twister: Twister) -> int:
+    """32 random bits."""
+    words, place = twister.words, twister.place
+    _seed_up_to(twister, min(place + _DISTANCE + 1, _WORDS))
+    twister.place = (place + 1) % _WORDS
+    joined = words[place] & _TOP_BIT | words[twister.place] & _TOP_BIT - 1
+    word = words[(place + _DISTANCE) % _WORDS] ^ joined >> 1 ^ (joined & 1) * 0x9908B0DF
+    words[place] = word
+    word ^= word >> 11
+    word ^= word << 7 & 0x9D2C5680
+    word ^= word << 15 & 0xEFC60000
+    return word ^ word >> 18
+
+
+@kernel
+def shuffle(twister: Twister, seed: int, deck: Array[int]) -> None:
+    """Write a seed's deck, with each card as its place in `DECK`."""
+    _seed_as_cpp_does(twister, seed)
+    pack = twister.pack
+    for place in range(CARD_COUNT):
+        pack[place] = place & ~3 | _SUIT_ORDER[place & 3]
+    for top in range(CARD_COUNT - 1, 0, -1):
+        pick = top + 1
+        while pick > top:
+            pick = next_word(twister) // ((_MASK + 1) // (top + 1))
+        pack[top], pack[pick] = pack[pick], pack[top]
+    place = 0
+    for width in range(COLUMNS, 0, -1):  # the 28th card down to the first, each row from the right
+        for column in range(width):
+            deck[place + column] = pack[_ON_TABLEAU - place - width + column]
+        place += width
+    for place in range(_ON_TABLEAU, CARD_COUNT):
+        deck[place] = pack[place]

@@ -1,0 +1,189 @@
+"""Proofs of loss that anyone can check. This shares nothing with the searches.
+
+The *knot game* is Klondike with only a few cards in the way: docs/knots.md has its rules. Every
+real line of play is a line of this game, so if this game is lost, so is the real one. Nothing here
+is clever: every move is tried from every state. A set of cards is an int, with a bit for each.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .game.cards import DECK, KING, Card
+from .game.position import Position
+from .game.rules import COLUMNS, refuse_others
+
+BIT = {card: 1 << place for place, card in enumerate(DECK)}
+
+
+def bits(cards: Iterable[Card]) -> int:
+    return sum(BIT[card] for card in cards if card.is_known)
+
+
+KINGS = bits(card for card in DECK if card.rank == KING)
+
+
+class Relatives(NamedTuple):
+    """A card, and the sets of cards that its moves depend on."""
+
+    card: int
+    kind: int  # itself, and the other card of its rank and colour
+    parents: int
+    children: int
+    lower: int  # in its suit
+    higher: int
+
+
+RELATIVES = {
+    card: Relatives(
+        BIT[card],
+        bits(other for other in DECK if (other.rank, other.is_red) == (card.rank, card.is_red)),
+        bits(other for other in DECK if card.fits_on(other)),
+        bits(other for other in DECK if other.fits_on(card)),
+        bits(other for other in DECK if other.suit == card.suit and other.rank < card.rank),
+        bits(other for other in DECK if other.suit == card.suit and other.rank > card.rank),
+    )
+    for card in DECK
+}
+
+
+class Knot(NamedTuple):
+    """The cards that are in the way, and how many of the waste and stock obey the draw rule."""
+
+    cards: tuple[Card, ...]
+    ordered: int = 0
+
+
+class KnotState(NamedTuple):
+    """Where the knot's cards are. Those in none of these places are home."""
+
+    locked: int  # in a column, and not yet moved: face down, or at the head of its run
+    loose: int  # the others in the columns
+    stock: int  # with the waste. It includes the free cards among the ordered ones.
+    waste_size: int  # counting only ordered cards
+    redeals: int | None
+
+
+Fields = tuple[int, int, int, int, int | None]  # those of a KnotState, which is slow to make
+
+
+class KnotGame:
+    """One position, with every card outside the knot set free."""
+
+    def __init__(self, position: Position, knot: Knot) -> None:
+        self.rules, self.knot = position.rules, bits(knot.cards)
+        self.free = bits(DECK) - self.knot
+        self.relatives = [RELATIVES[card] for card in sorted(knot.cards, reverse=True)]
+        self.piles = [  # each column's locked cards, from the top down
+            [BIT[card] for card in reversed(down + up[:1]) if card in knot.cards]
+            for down, up in position.columns
+        ]
+        stock = position.waste + position.stock
+        self.ordered = [BIT[card] for card in stock[: knot.ordered]]
+        self.reserve = self.knot & bits(stock[knot.ordered :])
+        self.start = KnotState(
+            locked=sum(map(sum, self.piles)),
+            loose=self.knot & bits(card for _, up in position.columns for card in up[1:]),
+            stock=sum(self.ordered) + self.reserve,
+            waste_size=min(len(position.waste), knot.ordered),
+            redeals=position.redeals_left,
+        )
+
+    def states(self) -> Iterator[KnotState]:
+        """Every state that can be reached, once each."""
+        seen: set[Fields] = {self.start}
+        waiting = [self.start]
+        while waiting:
+            yield (state := waiting.pop())
+            for after in self.moves(state):
+                if after not in seen:
+                    seen.add(after)
+                    waiting.append(KnotState._make(after))
+
+    def is_won(self, state: KnotState) -> bool:
+        return not self.knot & (state.locked | state.loose | state.stock)
+
+    def tops(self, locked: int) -> int:
+        """The highest locked card of each column. It is face up."""
+        tops = 0
+        for pile in self.piles:
+            for card in pile:
+                if card & locked:
+                    tops |= card
+                    break
+        return tops
+
+    def waste_top(self, state: KnotState) -> int:
+        left = [card for card in self.ordered if card & state.stock]
+        return left[state.waste_size - 1] if state.waste_size else 0
+
+    def moves(self, state: KnotState) -> Iterator[Fields]:
+        """The fields of the state that each move leads to."""
+        locked, loose, stock, waste_size, redeals = state
+        size, waste_top = (stock & ~self.reserve).bit_count(), self.waste_top(state)
+        if waste_size < size:  # draw
+            yield locked, loose, stock, min(waste_size + self.rules.draw, size), redeals
+        elif size and redeals != 0:  # redeal
+            yield locked, loose, stock, 0, None if redeals is None else redeals - 1
+        if waste_top & self.free:  # throw it away
+            yield locked, loose, stock & ~waste_top, waste_size - 1, redeals
+
+        tops, awaited = self.tops(locked), locked | loose | stock
+        home, face_up = self.knot & ~awaited, tops | loose | self.free
+        has_empty_column = (tops | loose & KINGS).bit_count() < COLUMNS
+        movable = tops | loose | stock & self.reserve | waste_top
+        movable |= home if self.rules.worry_back else 0
+
+        def has_slot(kind: int, children: int) -> bool:
+            return (face_up & kind).bit_count() > (loose & children).bit_count()
+
+        for card, kind, parents, children, lower, higher in self.relatives:
+            if not card & movable or (card & home and higher & home):
+                continue
+            rest = stock & ~card, waste_size - (card == waste_top), redeals
+            if not card & loose and (has_empty_column if card & KINGS else has_slot(parents, kind)):
+                yield locked & ~card, loose | card, *rest  # to a column
+            is_next = card & awaited and not lower & awaited
+            if is_next and (not card & face_up or has_slot(kind, children)):
+                yield locked & ~card, loose & ~card, *rest  # home
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """Whether a knot proves that its game is lost; None if a limit came first.
+
+    `states` is how many were searched. For a knot that is not valid, `reason` says why.
+    """
+
+    valid: bool | None
+    states: int
+    reason: str | None = None
+
+
+def check_knot(
+    position: Position, knot: Knot, most_states: int, goes_on: Callable[[KnotState], bool]
+) -> Check:
+    """Search until `most_states`, or until `goes_on`, which is shown each state, says to stop."""
+    refuse_others(position.rules, ("draw", "passes", "worry_back", "scoring"), "the checker")
+    if fault := _fault_in(position, knot):
+        return Check(valid=False, states=0, reason=fault)
+    game, count = KnotGame(position, knot), 0
+    for count, state in enumerate(game.states(), 1):
+        if game.is_won(state):
+            return Check(valid=False, states=count, reason="the knot's cards can all get home")
+        if count > most_states or not goes_on(state):
+            return Check(valid=None, states=count - 1)
+    return Check(valid=True, states=count)
+
+
+def _fault_in(position: Position, knot: Knot) -> str | None:
+    stock = position.waste + position.stock
+    if len(set(knot.cards)) < len(knot.cards):
+        return "the knot names a card twice"
+    if any(not card.is_known or card in position.unknown_cards for card in knot.cards):
+        return "the knot has a card whose place is not known"
+    if not 0 <= knot.ordered <= len(stock):
+        return f"the knot orders {knot.ordered} cards, and the waste and stock hold {len(stock)}"
+    if not all(card.is_known for card in stock[: knot.ordered]):
+        return "the knot orders a card that is not known"
+    return None

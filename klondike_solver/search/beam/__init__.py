@@ -1,1 +1,0 @@
-"""The beam search, which makes a win short."""

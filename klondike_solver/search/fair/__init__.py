@@ -1,1 +1,0 @@
-"""The fair player, who sees no hidden card. Start at player.py."""

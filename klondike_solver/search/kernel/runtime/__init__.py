@@ -1,1 +1,0 @@
-"""What compiled code needs, whatever it computes: decorators, arrays and the cache."""

@@ -1,0 +1,147 @@
+"""Lines for hints: a start that always makes progress, and their moves in a better order.
+
+Each hint is worked out with no memory of the last.
+A planner gives a good line from any position, but one move on it may prefer another, and draws
+and worried-back cards can be undone. So before a hint is given, the planner is asked again after
+each single move, as a player might ask. If that reaches progress, its moves are the hint, and
+the same holds from every position on the way. If it goes round, the hint is the start of the
+shortest way to acceptable progress, and each move of that shortens it. Either way progress
+comes, and a game has only so much of it.
+"""
+
+import contextlib
+from collections.abc import Callable, Hashable
+
+from ..game import plays
+from ..game.cards import DECK
+from ..game.errors import MoveError
+from ..game.moves import REDEAL, Move, MoveKind, Moves, length_of
+from ..game.plays import Play, first_play, identity, with_draws
+from ..game.position import Position
+from ..game.scoring import Event
+
+Planner = Callable[[Position], Moves]
+
+
+def line_to_progress(
+    position: Position,
+    plan: Planner,
+    is_acceptable: plays.Condition,
+    trusts_draws: bool = False,
+    target: int = len(DECK),
+) -> list[Move]:
+    """Moves that end in progress, or end where the planner has nothing more to say.
+
+    `trusts_draws` lets a draw or a redeal pass as progress, for a planner that cannot go round the
+    stock for ever. In a lost game, `target` is the most cards that can get home.
+    """
+    line: list[Move] = []
+    seen, current = set(), position
+    while identity(current) not in seen:
+        seen.add(identity(current))
+        moves = plan(current)
+        if trusts_draws and moves and not moves[0].moves_a_card:
+            return [*line, *first_play(moves)]
+        line += moves[:1]
+        if not moves or plays.is_progress(current, moves[0]):
+            return line
+        if plays.undoes_progress(current, moves[0]):
+            break
+        current = current.play(moves[0])
+    return plays.nearest_progress(position, is_acceptable, target)
+
+
+def opening_for_points(position: Position, line: Moves) -> Play:
+    """The fewest moves of a high-scoring line that leave the player further on.
+
+    That planner is too slow to ask after every move, and may worry back any card. So its hint runs
+    on until a move is for good or, failing that, until more points can be had, or as many with more
+    cards home. None of those can rise for ever.
+    """
+
+    def standing(each: Position) -> tuple[int, int]:
+        cards_home = sum(each.foundations)
+        return each.score - Event.TO_FOUNDATION.points * cards_home, cards_home
+
+    current = position
+    for count, move in enumerate(line, 1):
+        after = current.play(move)
+        if plays.is_for_good(current, move) or standing(after) > standing(position):
+            return tuple(line[:count])
+        current = after
+    return tuple(line)
+
+
+def gist_of(play: Play) -> Hashable:
+    """A play's card, and whether it goes home. Runs can swap parents, so the column is nothing."""
+    return (play[-1].card, play[-1].kind) if play[-1].moves_a_card else None
+
+
+def distinct_plays(position: Position) -> list[Play]:
+    found = [play for play in plays.all_plays(position) if play[-1].moves_a_card]
+    return [*{gist_of(play): play for play in reversed(found)}.values()][::-1]
+
+
+def is_idle(position: Position, play: Play) -> bool:
+    """Whether a play gains nothing by itself: it shifts a king or a run, or fetches a card back."""
+    before, move = position.play(*play[:-1]), play[-1]
+    return move.kind is MoveKind.TO_COLUMN and not plays.is_for_good(before, move)
+
+
+def can_open(position: Position, play: Play, line: Moves) -> bool:
+    """Whether a line starts with such a play, or would end just as it does if that came first."""
+    if gist_of(first_play(line)) == gist_of(play):
+        return True
+    card_moves = [move for move in line if move.moves_a_card]
+    own = next((move for move in card_moves if gist_of((move,)) == gist_of(play)), None)
+    if own is None or own is line[-1]:  # the last move turns a card, and what follows it may change
+        return False
+    card_moves.remove(own)
+    try:
+        moves, reached = with_draws(position, [own, *card_moves])
+    except MoveError:
+        return False
+    end = position.play(*line)
+    is_in_time = end.rules.passes is None or moves.count(REDEAL) <= line.count(REDEAL)
+    return is_in_time and reached.columns == end.columns
+
+
+def with_cheapest_redeals(position: Position, moves: Moves) -> Moves:
+    """The line with each redeal made as early as it can be, if that scores more.
+
+    A redeal takes at most the points that the player has, so it is best paid for before more come.
+    """
+    in_stock = {*position.stock, *position.waste}
+    early: list[Move] = []
+    since_stock_card: list[Move] = []
+    for move in moves:
+        since_stock_card.append(move)
+        if move.card in in_stock:
+            in_stock.remove(move.card)
+            if REDEAL in since_stock_card:
+                since_stock_card.sort(key=lambda each: each.moves_a_card)
+            early, since_stock_card = early + since_stock_card, []
+    early += since_stock_card
+    return early if position.play(*early).score > position.play(*moves).score else moves
+
+
+def with_this_pass_first(position: Position, moves: Moves) -> Moves:
+    """A line that opens with a redeal, but with any of its progress that needs none made first.
+
+    The same cards move to the same columns, with no more redeals in all.
+    """
+    if REDEAL not in first_play(moves) or not moves[-1].moves_a_card:
+        return moves
+    card_moves = [move for move in moves if move.moves_a_card]
+    options, heights = [], position.play(*moves).foundations
+    for index, move in enumerate(card_moves):
+        with contextlib.suppress(MoveError):
+            first, after = with_draws(position, [move])
+            if REDEAL in first or not plays.is_progress(position, move):
+                continue
+            rest, end = with_draws(after, card_moves[:index] + card_moves[index + 1 :])
+            if end.foundations == heights:
+                line = first + rest
+                options.append((line.count(REDEAL), length_of(line), len(first), line))
+    redeals, *_, best = min(options, key=lambda each: each[:3], default=(0, moves))
+    return best if redeals <= moves.count(REDEAL) else moves

@@ -1,0 +1,96 @@
+"""The player who knows every card."""
+
+import dataclasses
+from collections.abc import Hashable
+
+from ..engine import exact
+from ..engine.limits import Clock, Limits, Verdict
+from ..game.moves import Move, Moves
+from ..game.plays import identity
+from ..game.position import Position
+from .best_score import BestScore, MostHome, ever_better_scores, most_home
+from .lines import line_to_progress, with_this_pass_first
+from .solver import shortened
+
+_WIDTH = 300
+
+
+class PerfectPlayer:
+    """Answers questions about the positions of one game. One time limit covers them all."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._clock = Clock(limits)
+        self._searched: dict[Hashable, Verdict] = {}
+        self._wins: dict[Hashable, Moves] = {}
+        self._plans: dict[Hashable, Moves] = {}
+        self._homeward: dict[Hashable, MostHome] = {}
+
+    def verdict(self, position: Position, usual_nodes: int | None = None) -> Verdict:
+        """A position's verdict. `usual_nodes` limits the search unless the user has set a limit.
+
+        No position is decided twice, and none but the first once time is up.
+        """
+        if (key := identity(position)) not in self._searched:
+            self._search(position, usual_nodes, wants_line=not self._searched)
+        return self._searched.get(key, Verdict.UNKNOWN)
+
+    def _search(self, position: Position, usual_nodes: int | None, wants_line: bool) -> None:
+        if self._searched and self._clock.limit_reached():
+            return
+        limits = self._clock.limits_left()
+        if limits.max_nodes is None and limits.time_limit is None:
+            limits = dataclasses.replace(limits, max_nodes=usual_nodes)
+        found = exact.decide(position, limits, wants_line=wants_line)
+        self._searched[identity(position)] = found.verdict
+        if wants_line:
+            self._wins[identity(position)] = () if found.limit else found.moves
+
+    def winning_line(self, position: Position) -> Moves:
+        """The start of a short win from a winnable position: at least its first play."""
+        plan = self._plan(position)
+        return self._start_of(plan, line_to_progress(position, self._plan, self._may_stop_at))
+
+    def _plan(self, position: Position) -> Moves:
+        if (key := identity(position)) not in self._plans:
+            if key not in self._wins and self._searched.get(key, "winnable") == "winnable":
+                self._search(position, None, wants_line=True)
+            moves = self._wins.get(key, ())
+            if moves and not self._clock.limit_reached():
+                moves = shortened(position, moves, _WIDTH, Clock(self._clock.limits_left())).moves
+            self._plans[key] = with_this_pass_first(position, moves)
+        return self._plans[key]
+
+    def most_home(self, position: Position) -> MostHome:
+        """A short line that gets the most cards home from a lost position."""
+        if (key := identity(position)) not in self._homeward:
+            found = most_home(position, _WIDTH, Clock(self._clock.limits_left()))
+            self._homeward[key] = found._replace(moves=with_this_pass_first(position, found.moves))
+        return self._homeward[key]
+
+    def homeward_line(self, position: Position) -> Moves:
+        """The start of such a line: at least its first play, unless no more cards can get home."""
+        best = self.most_home(position)
+        if not best.is_proved:
+            return best.moves
+
+        def keeps_the_count(after: Position) -> bool:
+            return bool(self._clock.limit_reached()) or self.most_home(after).cards == best.cards
+
+        line = line_to_progress(
+            position, lambda each: self.most_home(each).moves, keeps_the_count, target=best.cards
+        )
+        return self._start_of(best.moves, line)
+
+    def best_score(self, position: Position) -> BestScore:
+        """The highest-scoring line that the usual amount of work finds."""
+        *_, best = ever_better_scores(position, self._clock.limits_left(), keeps_on=False)
+        return best
+
+    def _may_stop_at(self, after: Position) -> bool:
+        return bool(self._clock.limit_reached()) or self.verdict(after) is Verdict.WINNABLE
+
+    def _start_of(self, plan: Moves, line: list[Move]) -> Moves:
+        """The line that makes progress, or the whole plan if that begins with it."""
+        if self._clock.limit_reached() or not any(move.moves_a_card for move in line):
+            return plan  # a limit was reached on the way, so only this is known to be good
+        return plan if list(plan[: len(line)]) == line else line

@@ -1,0 +1,112 @@
+"""The units of a study: what is asked, the pieces that workers get, and what they answer."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+from uuid import UUID, uuid4
+
+from ..deals.sources import Deals
+from ..engine import exact
+from ..engine.calls import LIMITS
+from ..engine.limits import Limit, Limits, Verdict
+from ..game.moves import Move
+from ..game.position import Position
+from ..game.rules import Rules, Scoring
+
+
+class Player(StrEnum):
+    """Who plays a study's deals: one who knows every card, or one who sees only what is on show."""
+
+    PERFECT = "perfect"
+    FAIR = "fair"
+
+
+# A user's own player: from a view to a move, or to None to give up.
+OwnPlayer = Callable[[Position], Move | str | None]
+
+WON, LOST, UNDECIDED = range(3)
+OUTCOME_VERDICTS = Verdict.WINNABLE, Verdict.UNWINNABLE, Verdict.UNKNOWN  # in that order
+OUTCOMES = {status: OUTCOME_VERDICTS.index(verdict) for status, verdict in exact.VERDICTS.items()}
+
+
+class Measure(StrEnum):
+    """Something more to record for each deal. They go in this order."""
+
+    LENGTH = "length"
+    BEST_SCORE = "best_score"
+    HOME = "home"
+    DIFFICULTY = "difficulty"
+    SECONDS = "seconds"
+
+
+Value = int | float | str | None
+
+
+class Variant(NamedTuple):
+    """A rule set and who plays by it. A study gives one win rate for each."""
+
+    rules: Rules
+    player: Player | str  # or the name of one of the job's own players
+
+
+@dataclass(frozen=True)
+class Job:
+    """What to do with every deal."""
+
+    variants: tuple[Variant, ...]
+    limits: Limits
+    verify: bool = False
+    measures: tuple[Measure, ...] = ()
+    own_players: Mapping[str, OwnPlayer] = field(default_factory=dict)
+    key: UUID = field(default_factory=uuid4)  # the same in each copy that a worker gets
+
+    @property
+    def plays_games(self) -> bool:
+        return any(each.player is not Player.PERFECT for each in self.variants)
+
+    @property
+    def runs_beam(self) -> bool:
+        """Whether a measure needs a short or high-scoring win, which takes far longer to find."""
+        has_points = any(rules.scoring is Scoring.STANDARD for rules, _ in self.variants)
+        slow = {Measure.LENGTH, Measure.BEST_SCORE} if has_points else {Measure.LENGTH}
+        return not slow.isdisjoint(self.measures)
+
+
+class Chunk(NamedTuple):
+    """Some deals for one worker, and which of the job's variants they still need."""
+
+    numbers: Sequence[int]
+    decks: "Deals"
+    variants: tuple[int, ...]
+
+
+class Row(NamedTuple):
+    """One deal under one variant, which is given by its place in the job."""
+
+    deal: int
+    variant: int
+    outcome: int
+    nodes: int
+    limit: Limit | None = None
+    score: int | None = None
+    values: tuple[Value, ...] = ()  # one for each of the job's measures
+    is_checked: bool | None = None  # for a loss that this run has tried to verify
+    is_endless: bool = False  # an own player's game, which was stopped
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """The rows of a chunk that has nothing but verdicts. Most are only counted, and never made."""
+
+    deals: Sequence[int]
+    found: Mapping[int, exact.Decisions]  # for each variant
+
+    def __iter__(self) -> Iterator[Row]:
+        for place, deal in enumerate(self.deals):
+            for variant, (statuses, nodes) in self.found.items():
+                status = statuses[place]
+                yield Row(deal, variant, OUTCOMES[status], nodes[place], LIMITS.get(status))
+
+
+Rows = list[Row] | Verdicts

@@ -1,0 +1,220 @@
+"""Counting rows into win rates and comparisons."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from ..analysis.grades import Difficulty
+from ..game.rules import Rules
+from .rows import LOST, OUTCOMES, UNDECIDED, WON, Job, Measure, Player, Row, Verdicts
+from .statistics import Interval, mean_interval, paired_interval, published, wilson
+
+_NODE_BITS = 64
+_SCORE = "score"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mean:
+    """The mean of the `count` deals that have a value, with a 95% interval if there are two."""
+
+    mean: float | None
+    interval: Interval | None
+    count: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class WinRate:
+    """How one rule set did.
+
+    `player` is a `Player`, or the name of your own. `endless` counts the games of your own that
+    were stopped, and so lost. `mean_score` is None for the perfect player. Item k of
+    `node_histogram` counts the deals that took at least ``2**(k - 1)`` nodes and fewer than
+    ``2**k``. `is_sample` is false for seeds that are known to be no random sample of deals.
+
+    `means` has each numeric measure, and the "score" of games. If difficulty was measured,
+    `difficulties` counts the deals of each grade. With `verify`, each loss found in this run has a
+    proof that was checked, or that was too large.
+    """
+
+    rules: Rules
+    player: Player | str
+    won: int
+    lost: int
+    unknown: int
+    mean_score: float | None
+    nodes: int
+    node_histogram: tuple[int, ...]
+    is_sample: bool = True
+    means: Mapping[str, Mean] = field(default_factory=dict, hash=False)
+    difficulties: Mapping[Difficulty, int] = field(default_factory=dict, hash=False)
+    proofs_checked: int = field(default=0, compare=False)  # they describe a run, not its result
+    proofs_too_large: int = field(default=0, compare=False)
+    endless: int = 0
+
+    @property
+    def deals(self) -> int:
+        """The number of deals counted."""
+        return self.won + self.lost + self.unknown
+
+    @property
+    def rate(self) -> float:
+        """The share of the deals that are known to be won."""
+        return self.won / self.deals if self.deals else 0.0
+
+    @property
+    def interval(self) -> Interval:
+        """The 95% Wilson interval, widened to count the unknown deals both ways."""
+        return wilson(self.won, self.deals)[0], wilson(self.won + self.unknown, self.deals)[1]
+
+    @property
+    def published(self) -> float | None:
+        """Blake and Gent's rate for these rules and this player, if they give one."""
+        is_comparable = self.player is Player.PERFECT and self.is_sample
+        return published(self.rules)[0] if is_comparable else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """Two rule sets, or two players, on the same deals.
+
+    `difference` is the first's rate less the second's. `interval` is its paired 95% interval,
+    widened to count the unknown deals both ways. `only_first` counts the deals that the first wins
+    and the second loses.
+    """
+
+    first: Rules
+    second: Rules
+    difference: float
+    interval: Interval
+    only_first: int
+    only_second: int
+    first_player: Player | str = Player.PERFECT
+    second_player: Player | str = Player.PERFECT
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    """A result for each rule set and player, and each pair compared, on `done` of `total` deals."""
+
+    results: tuple[WinRate, ...]
+    comparisons: tuple[Comparison, ...]
+    done: int
+    total: int
+
+
+def label(study: Study, rules: Rules, player: str) -> str:
+    """What to call one of a study's results. It names the player if there are two."""
+    has_both = len({result.player for result in study.results}) > 1
+    return f"{rules}, {player} player" if has_both else str(rules)
+
+
+class _Totals:
+    """What has been counted for one variant, besides its outcomes."""
+
+    def __init__(self, job: Job, player: str) -> None:
+        self._names, self.nodes, self.endless = (_SCORE, *job.measures), 0, 0
+        self.histogram, self.proofs = [0] * _NODE_BITS, Counter[bool | None]()
+        self.grades = dict.fromkeys(Difficulty if Measure.DIFFICULTY in job.measures else (), 0)
+        numeric = self._names[player is Player.PERFECT :]
+        self.sums = {str(name): [0.0] * 3 for name in numeric if name is not Measure.DIFFICULTY}
+
+    def add(self, row: Row) -> None:
+        self.nodes, self.endless = self.nodes + row.nodes, self.endless + row.is_endless
+        self.histogram[row.nodes.bit_length()] += 1
+        self.proofs[row.is_checked] += 1
+        for name, value in zip(self._names, (row.score, *row.values), strict=True):
+            if isinstance(value, str):
+                self.grades[Difficulty(value)] += 1
+            elif value is not None and name in self.sums:
+                self.sums[name] = [old + value**power for power, old in enumerate(self.sums[name])]
+
+
+def _mean(count: float, total: float, squares: float) -> Mean:
+    interval = mean_interval(int(count), total, squares)
+    return Mean(mean=total / count if count else None, interval=interval, count=int(count))
+
+
+class Tally:
+    """Running counts. A deal counts once it has a row for every variant."""
+
+    def __init__(self, job: Job, total: int, is_sample: bool = True) -> None:
+        self._job, self._total, self._is_sample = job, total, is_sample
+        self._waiting: dict[int, list[Row]] = {}
+        self._patterns: Counter[tuple[int, ...]] = Counter()  # a deal's outcomes, in order
+        self._totals = [_Totals(job, player) for _, player in job.variants]
+
+    def add(self, rows: Iterable[Row]) -> None:
+        if isinstance(rows, Verdicts) and len(rows.found) == len(self._totals):
+            self._add_verdicts(rows)
+            return
+        for new in rows:
+            self._waiting.setdefault(new.deal, []).append(new)
+            if len(self._waiting[new.deal]) == len(self._totals):
+                deal = sorted(self._waiting.pop(new.deal))
+                self._patterns[tuple(row.outcome for row in deal)] += 1
+                for row in deal:
+                    self._totals[row.variant].add(row)
+
+    def _add_verdicts(self, rows: Verdicts) -> None:
+        """By columns. Row by row would take a tenth as long as the search does at Draw 1."""
+        statuses = (each.statuses for each in rows.found.values())
+        for pattern, count in Counter(zip(*statuses, strict=True)).items():
+            self._patterns[tuple(OUTCOMES[status] for status in pattern)] += count
+        for totals, (_, nodes) in zip(self._totals, rows.found.values(), strict=True):
+            totals.nodes += sum(nodes)
+            for bits, count in Counter(map(int.bit_length, nodes)).items():
+                totals.histogram[bits] += count
+
+    def study(self) -> Study:
+        indices, done = range(len(self._totals)), self._patterns.total()
+        results = tuple(map(self._win_rate, indices))
+        pairs = tuple(self._comparison(*pair) for pair in combinations(indices, 2))
+        return Study(results=results, comparisons=pairs, done=done, total=self._total)
+
+    def _count(self, wanted: dict[int, tuple[int, ...]]) -> int:
+        """The deals whose outcome, under each of these variants, is one of those given."""
+        patterns = self._patterns.items()
+        return sum(n for each, n in patterns if all(each[at] in wanted[at] for at in wanted))
+
+    def _win_rate(self, index: int) -> WinRate:
+        (rules, player), totals = self._job.variants[index], self._totals[index]
+        means = {name: _mean(*sums) for name, sums in totals.sums.items()}
+        return WinRate(
+            rules=rules,
+            player=player,
+            is_sample=self._is_sample,
+            won=self._count({index: (WON,)}),
+            lost=self._count({index: (LOST,)}),
+            unknown=self._count({index: (UNDECIDED,)}),
+            mean_score=means[_SCORE].mean if _SCORE in means else None,
+            means=means,
+            proofs_checked=totals.proofs[True],
+            proofs_too_large=totals.proofs[False],
+            difficulties=dict(totals.grades),
+            endless=totals.endless,
+            nodes=totals.nodes,
+            node_histogram=tuple(totals.histogram),
+        )
+
+    def _comparison(self, first: int, second: int) -> Comparison:
+        def surely(winner: int, loser: int) -> int:
+            return self._count({winner: (WON,), loser: (LOST,)})
+
+        def maybe(winner: int, loser: int) -> int:
+            return self._count({winner: (WON, UNDECIDED), loser: (LOST, UNDECIDED)})
+
+        deals = self._patterns.total()
+        low, _ = paired_interval(surely(first, second), maybe(second, first), deals)
+        _, high = paired_interval(maybe(first, second), surely(second, first), deals)
+        lead = self._count({first: (WON,)}) - self._count({second: (WON,)})
+        return Comparison(
+            first=self._job.variants[first].rules,
+            first_player=self._job.variants[first].player,
+            second=self._job.variants[second].rules,
+            second_player=self._job.variants[second].player,
+            difference=lead / deals if deals else 0.0,
+            interval=(low, high),
+            only_first=surely(first, second),
+            only_second=surely(second, first),
+        )

@@ -1,0 +1,54 @@
+"""What this process can count on: a safe fork, enough memory, and the optional extras."""
+
+import importlib.util
+import logging  # noqa: F401 - its own fork handler must be registered first, so as to run last
+import mmap
+import os
+import sys
+import threading
+
+from ..game.errors import MissingExtraError, RulesError
+
+# It is held while the package imports a part of itself or loads the search. A child has only the
+# thread that forked it, and would wait for ever for another's locks. So a fork waits for this one.
+loading = threading.RLock()
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=loading.acquire, after_in_parent=loading.release, after_in_child=loading.release
+    )
+
+MEBIBYTE = 1 << 20
+
+_MODULES = {"plot": "matplotlib", "cluster": "distributed", "play": "textual"}
+
+
+def has_room(mebibytes: int) -> bool:
+    """Whether the system would now grant this much more address space."""
+    try:
+        mmap.mmap(-1, mebibytes * MEBIBYTE).close()
+    except (OSError, OverflowError):
+        return False
+    return True
+
+
+def how_to_get_more() -> str:
+    """Advice that can be followed on this system."""
+    is_windows = sys.platform == "win32"
+    return "close other programs" if is_windows else "raise this process's limit (ulimit -v)"
+
+
+def require_room(mebibytes: int, purpose: str) -> None:
+    if not has_room(mebibytes):
+        raise RulesError(
+            f"there is too little memory to {purpose}, which takes about {mebibytes} MiB more; "
+            f"{how_to_get_more()}"
+        )
+
+
+def require(extra: str) -> None:
+    """Raise `MissingExtraError` unless an extra is installed."""
+    if importlib.util.find_spec(_MODULES[extra]) is None:
+        raise MissingExtraError(
+            f'this needs the {extra} extra; in a clone, install it with: pip install ".[{extra}]"'
+        )

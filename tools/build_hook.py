@@ -1,0 +1,29 @@
+"""Translate the kernel when a wheel is built, so that whoever installs it never needs Numba."""
+
+import sys
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class Translation(BuildHookInterface[Any]):
+    """Hatchling finds this by pyproject.toml."""
+
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        """Add the bitcode, and what is needed to use it."""
+        sys.path.insert(0, self.root)
+        from klondike_solver.engine.machine_code import DOOR, bitcode_of
+
+        bitcode_of(DOOR)
+        # LLVM reads the bitcode of any older version, but not always that of a newer one.
+        build_data["dependencies"].append(f"llvmlite>={llvmlite.__version__}")
+        if version == "editable":  # whose kernel may be changed
+            project = tomllib.loads(Path(self.root, "pyproject.toml").read_text("utf-8"))
+            needed = project["build-system"]["requires"]
+            build_data["dependencies"] += [each for each in needed if each.startswith("numba")]
+        else:
+            file = DOOR.with_suffix(".bc")
+            build_data["force_include"][str(file)] = file.relative_to(self.root).as_posix()
