@@ -16,12 +16,13 @@ FIRST_SEED = 6_000_001
 
 
 class Coached(NamedTuple):
-    """How a coached game went. Moves count every draw and redeal."""
+    """How a coached game went. Moves count every draw and redeal, and all that a restart undoes."""
 
     outcome: str | None
     rewinds: int
     made: int
     undone: int
+    score: int
     seconds: list[float]
 
 
@@ -58,31 +59,42 @@ def coached(
         seconds.append(time.perf_counter() - start)
     if game.position.is_won != (turn.outcome == "won"):
         raise click.ClickException("the coach's win does not win")
-    return Coached(turn.outcome, sum(map(bool, undos)), made, sum(undos), seconds)
+    return Coached(
+        turn.outcome, sum(map(bool, undos)), made, sum(undos), game.position.score, seconds
+    )
+
+
+def _checked(seed: int, rules: ks.Rules, best_score: bool) -> Coached:
+    deal = ks.deal(seed, rules)
+    game = coached(deal, ks.Coach(rules, undo=True, best_score=best_score))
+    if game.outcome != ("won" if ks.decide(deal) is ks.Verdict.WINNABLE else "lost"):
+        raise click.ClickException(f"seed {seed} at {rules} ended {game.outcome}")
+    if rules.scoring is ks.Scoring.VEGAS and game.score != ks.best_score(deal).score:
+        raise click.ClickException(f"seed {seed} at {rules} missed the best payout")
+    return game
 
 
 @click.command(help=__doc__)
-@click.option("--count", default=200, show_default=True, help="Deals at each of Draws 1 and 3.")
-@click.option("--limited", default=50, show_default=True, help="And at Draw 3 with three passes.")
+@click.option("--draw", "draws", type=int, multiple=True, default=[1, 3], show_default=True)
+@click.option("--count", default=200, show_default=True, help="Winnable deals at each draw.")
+@click.option("--vegas", is_flag=True, help="Count lost deals, which must end on the best payout.")
+@click.option("--best-score", is_flag=True)
 @click.option("--first-seed", default=FIRST_SEED, show_default=True)
-def main(count: int, limited: int, first_seed: int) -> None:
-    """Print a row for each rule set, and fail if an outcome is wrong."""
-    for rules in ks.Rules(1), ks.Rules(3):  # so that no turn is timed while it compiles
-        coached(ks.deal(2, rules), ks.Coach(rules, undo=True))
-    headings = "Deals", "Won", "Rewinds", "Moves made", "Moves undone", "Median turn", "Worst turn"
-    table = Table("Rules", *headings)
-    for rules, deals in (ks.Rules(1), count), (ks.Rules(3), count), (ks.Rules(3, 3), limited):
-        games = []
-        for seed in range(first_seed, first_seed + deals):
-            deal = ks.deal(seed, rules)
-            games.append(coached(deal, ks.Coach(rules, undo=True)))
-            if games[-1].outcome != ("won" if ks.decide(deal) is ks.Verdict.WINNABLE else "lost"):
-                raise click.ClickException(f"seed {seed} at {rules} ended {games[-1].outcome}")
-        if wins := [game for game in games if game.outcome == "won"]:
-            rewinds, made, undone = map(statistics.mean, zip(*(g[1:4] for g in wins), strict=True))
-            times = [each for game in games for each in game.seconds]
-            cells = [rules, deals, len(wins), f"{rewinds:.2f}", f"{made:.0f}", f"{undone:.0f}"]
-            table.row(*cells, duration(statistics.median(times)), duration(max(times)))
+def main(draws: list[int], count: int, vegas: bool, best_score: bool, first_seed: int) -> None:
+    """Print a row for each draw, with means over the deals that count. Others are checked too."""
+    means = "Rewinds", "Moves made", "Moves undone", "Taps", "Score"
+    table = Table("Rules", "Deals", "Lost" if vegas else "Won", *means, "Median turn", "Worst turn")
+    for draw in draws:
+        rules = ks.Rules(draw, scoring="vegas" if vegas else "standard")
+        games, counted = list[Coached](), list[Coached]()
+        while len(counted) < count:
+            games.append(_checked(first_seed + len(games), rules, best_score))
+            counted += games[-1:] * ((games[-1].outcome == "lost") == vegas)
+        figures = [(g.rewinds, g.made, g.undone, g.made + g.undone, g.score) for g in counted]
+        rewinds, *rest = map(statistics.mean, zip(*figures, strict=True))
+        times = [each for game in games for each in game.seconds]
+        cells = [rules, len(games), count, f"{rewinds:.2f}", *(f"{each:.0f}" for each in rest)]
+        table.row(*cells, duration(statistics.median(times)), duration(max(times)))
 
 
 if __name__ == "__main__":

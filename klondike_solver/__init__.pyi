@@ -8,6 +8,7 @@ from .analysis.grades import Difficulty as Difficulty, Grade as Grade, WinnableD
 from .analysis.grades import generate as generate, grade as grade
 from .analysis.hints import Alternative as Alternative, Hint as Hint, hint as hint
 from .analysis.losses import Explanation as Explanation, explain as explain
+from .analysis.mistakes import Mistake as Mistake
 from .analysis.review import Review as Review, ReviewOutcome as ReviewOutcome, review as review
 from .deals.games import format_position as format_position, parse_position as parse_position
 from .deals.games import read_position as read_position

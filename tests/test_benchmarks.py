@@ -10,11 +10,13 @@ import klondike_solver as ks
 from benchmarks import (
     coaching,
     commands,
+    fair_games,
     hard_seeds,
     hints,
     losses,
     peers,
     players,
+    reviews,
     scores,
     short_wins,
     speed,
@@ -46,11 +48,13 @@ def test_a_table_is_markdown_with_every_row_as_wide_as_its_headings(capsys):
 @pytest.mark.parametrize(
     ("benchmark", "arguments"),
     [
-        (coaching, "--count=1 --limited=0 --first-seed=2"),
+        (coaching, "--count=1 --first-seed=2"),
+        (coaching, "--count=1 --vegas --draw=1"),
         (hints, "--count=1"),
         (losses, "--count=1 --vegas=0"),
         (players, "compare --vegas --count=2"),
         (players, "grades --count=1"),
+        (reviews, "--count=1"),
         (scores, "--count=1 --vegas=5"),
     ],
     ids=lambda value: getattr(value, "__name__", value),
@@ -58,6 +62,17 @@ def test_a_table_is_markdown_with_every_row_as_wide_as_its_headings(capsys):
 def test_it_runs_and_finds_nothing_wrong(benchmark, arguments):
     result = run(benchmark, *arguments.split())
     assert (result.exit_code, bool(result.stdout)) == (0, True), result.output
+
+
+@pytest.mark.slow
+def test_fair_games_are_those_of_a_study_and_resume(tmp_path):
+    for count in 1, 3:
+        run(fair_games, "play", file := tmp_path / "games", "--first=1", f"--count={count}")
+    (study,) = ks.win_rates(ks.Rules(), "1..3", player="fair").results
+    report = run(fair_games, "report", file).stdout
+    assert f"| games | 3 | {study.won / 3:.2%} |" in report
+    assert f"| {study.mean_score:.0f} |" in report
+    assert '"other draws": (' in run(fair_games, "fit", file).stdout
 
 
 def test_a_whole_command_is_timed_only_if_it_succeeds():

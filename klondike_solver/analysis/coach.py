@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,11 +18,12 @@ from ..engine.limits import NO_LIMITS, Limits, expect_limits
 from ..game.cards import DECK, UNKNOWN, Card, as_card
 from ..game.errors import KlondikeError, MoveError, PositionError, errors_begun_with, expect, quoted
 from ..game.game import Game, with_each_card, with_lone_card_deduced
-from ..game.moves import Move
+from ..game.moves import DRAW, Move
+from ..game.plays import draws_for
 from ..game.position import Position, expect_position
 from ..game.rules import DEFAULT_RULES, Rules
 from ..system.files import StrPath, naming_file
-from .coach_turns import Turn, next_turn
+from .coach_turns import Turn, is_restart, next_turn
 
 _MARK = "klondike-solver coach session"
 
@@ -57,6 +59,7 @@ class _SavedSession:
     undo: bool
     start: list[str]
     steps: list[Any]
+    best_score: bool = False  # left out unless it is true
 
 
 def _texts(items: Iterable[object] | None) -> list[str] | None:
@@ -72,12 +75,23 @@ def _as_played(exchanges: _Exchanges) -> _Exchanges:
     return tuple(each for each in exchanges if each.own or each.cards is not None)
 
 
+def _further_draws(game: Game, cards: int) -> tuple[Move, ...]:
+    """The draws after the last one that bring the new cards up to this many, if any do."""
+    unseen = len([*itertools.takewhile(UNKNOWN.__eq__, game.position.stock)])
+    more = cards - len(game.sightings)
+    if game.moves[-1:] != (DRAW,) or not 0 < more <= unseen:
+        return ()
+    draws = tuple(draws_for(game.position, more))
+    return draws if len(game.play(*draws).sightings) == cards else ()
+
+
 class Coach:
     """Talks a player through a game in another program, and learns its cards as they turn.
 
     `start` is a position, or just the rules of a new game. With `undo`, the coach has the player
-    take moves back, and so wins every game that can be won. `limits` are for each turn. Do what
-    `turn` says, and `tell` the cards that it asks for. After an error, nothing has changed.
+    take moves back, and so wins every game that can be won. With `best_score` it does that too, and
+    once it knows the cards it starts again and plays for points. `limits` are for each turn. Do
+    what `turn` says, and `tell` the cards that it asks for. After an error, nothing has changed.
     """
 
     _exchanges: _Exchanges
@@ -89,6 +103,7 @@ class Coach:
         start: Position | Rules = DEFAULT_RULES,
         *,
         undo: bool = False,
+        best_score: bool = False,
         limits: Limits = NO_LIMITS,
     ) -> None:
         if isinstance(start, Rules):
@@ -96,18 +111,33 @@ class Coach:
         expect_position(start)
         expect_limits(limits)
         self._given = with_lone_card_deduced(start)
-        self._may_undo, self._limits = bool(undo), limits
+        self._may_undo, self._for_score = bool(undo or best_score), bool(best_score)
+        self._limits = limits
         self._take_up(())
 
     @classmethod
-    def load(cls, path: StrPath, *, undo: bool = False, limits: Limits = NO_LIMITS) -> Self:
-        """Take up a session that `save` wrote. `undo` allows undoing, if the session did not."""
+    def load(
+        cls,
+        path: StrPath,
+        *,
+        undo: bool = False,
+        best_score: bool = False,
+        limits: Limits = NO_LIMITS,
+    ) -> Self:
+        """Take up a session that `save` wrote, with `undo` or `best_score` if it lacked them."""
         with text_of(path, "a session is the JSON that the coach saves") as source:
             fields = json_value(source_lines(source)) if f'"{_MARK}"' in source else {}
-            return cls.from_session(fields, undo=undo, limits=limits)
+            return cls.from_session(fields, undo=undo, best_score=best_score, limits=limits)
 
     @classmethod
-    def from_session(cls, session: Any, *, undo: bool = False, limits: Limits = NO_LIMITS) -> Self:
+    def from_session(
+        cls,
+        session: Any,
+        *,
+        undo: bool = False,
+        best_score: bool = False,
+        limits: Limits = NO_LIMITS,
+    ) -> Self:
         """The same, from a `session`. Every step is checked."""
         if not isinstance(session, dict) or session.get("format") != _MARK:
             raise PositionError("this is not a session that the coach has saved")
@@ -115,7 +145,8 @@ class Coach:
         with reading_saved("session", session):
             saved = typed(_SavedSession, session)
             start = parse_position("\n".join(saved.start))
-            coach = cls(start, undo=saved.undo or undo, limits=limits)
+            undo, best_score = saved.undo or undo, saved.best_score or best_score
+            coach = cls(start, undo=undo, best_score=best_score, limits=limits)
             game, exchanges = coach._game, list[_Exchange]()
             for number, fields in enumerate(saved.steps, 1):
                 with errors_begun_with(f"step {number}: "):
@@ -138,7 +169,8 @@ class Coach:
             for undo, moves, cards, own in self._exchanges
         ]
         start = text.write(self._given).splitlines()
-        return vars(_SavedSession(_MARK, 1, self._may_undo, start, steps))
+        saved = vars(_SavedSession(_MARK, 1, self._may_undo, start, steps, self._for_score))
+        return {key: value for key, value in saved.items() if value or key != "best_score"}
 
     def save(self, path: StrPath) -> None:
         """Write the `session` to a file."""
@@ -167,16 +199,21 @@ class Coach:
         return self._game.undo(self.turn.undo).position
 
     def tell(self, cards: str | Iterable[Card | str]) -> Turn:
-        """Give the cards that the turn asks for. A covered card of the waste may be ``?``."""
+        """Give the cards that the turn asks for. A covered card of the waste may be ``?``.
+
+        After a draw, more cards mean that the player has drawn on.
+        """
         if not self.turn.ask:
             raise PositionError("the coach is not asking for a card")
         expect(cards, Iterable, "give the cards as text, like '7H KS'", PositionError)
         words = normalized(cards if isinstance(cards, str) else " ".join(map(str, cards)))
         if words.strip().isdigit():  # in a pile, that would be a count of unknown cards
             raise PositionError(f"{quoted(words.strip())} has no suit; write a card like 7H or 10S")
-        told = tuple(cards_in(words))
-        game = self._game.undo(self.turn.undo).play(*self.turn.moves).told(told)
-        self._take_up(self._with_last(self._exchanges[-1]._replace(cards=told)), game)
+        told, last = tuple(cards_in(words)), self._exchanges[-1]
+        game = self._game.undo(self.turn.undo).play(*self.turn.moves)
+        draws = _further_draws(game, len(told))
+        last = last._replace(moves=last.moves + draws, cards=told)
+        self._take_up(self._with_last(last), game.play(*draws).told(told))
         return self.turn
 
     def played(self, moves: str | Iterable[Move | str]) -> Turn:
@@ -199,6 +236,12 @@ class Coach:
             raise KlondikeError("this is the first step, so there is none to take back")
         *earlier, last = played
         self._take_up((*earlier, *([last._replace(cards=None)] if last.cards else [])))
+        return self.turn
+
+    def allow_undo(self) -> Turn:
+        """Say that the game can undo after all."""
+        self._may_undo = True
+        self._take_up(self._exchanges)
         return self.turn
 
     def correct(self, typed: Card | str, real: Card | str) -> Turn:
@@ -250,7 +293,8 @@ class Coach:
     def _new_turn(self, undone: int = 0) -> Turn:
         """Work out the turn, which starts with any undoing that has been asked for already."""
         game = self._game.undo(undone)
-        turn = Turn() if game.sightings else next_turn(game, self._may_undo, self._limits)
+        aims = self._may_undo, self._for_score
+        turn = Turn() if game.sightings else next_turn(game, *aims, self._limits)
         self._turn = turn = self._asking(dataclasses.replace(turn, undo=turn.undo + undone))
         if turn.ask and all(each.cards is not None for each in self._exchanges):
             self._exchanges = self._with_last(_Exchange(turn.undo, turn.moves))
@@ -258,4 +302,5 @@ class Coach:
 
     def _asking(self, turn: Turn) -> Turn:
         sightings = self._game.undo(turn.undo).play(*turn.moves).sightings
-        return dataclasses.replace(turn, ask=tuple(each.place for each in sightings))
+        ask, restart = tuple(each.place for each in sightings), is_restart(self._game, turn.undo)
+        return dataclasses.replace(turn, ask=ask, restart=restart)

@@ -1,10 +1,13 @@
 """The coach's next turn.
 
-Every turn ends in a new card, a win or a proof of loss, so the coach never repeats itself. There is
-always such a turn: a win shows every card, so if no line shows another, the game is lost.
+Every turn ends in a new card or ends the game, so the coach never repeats itself. There is always
+such a turn: a win shows every card, so if no line shows another, the game is lost. By then every
+card that can ever be played is known, and so is the best score.
 """
 
 import bisect
+import dataclasses
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -14,148 +17,195 @@ from ..engine.exact import UndecidedError
 from ..engine.fair import guesses
 from ..engine.limits import Clock, Limit, Limits, Verdict
 from ..game.errors import our_own_moves
-from ..game.game import Game
+from ..game.game import Game, filled_in
 from ..game.moves import DRAW, Move
 from ..game.plays import once_round
-from ..game.position import Position, deck_of
+from ..game.position import Position, deck_of, without_worrying_back
 from ..game.rules import Scoring
+from ..search.best_score import best_score
 from ..search.fair_player import FairPlayer, hint_budgets
 from ..search.solver import solve
 from .losses import BRIEF, Proof, brief_proof, nothing_turns, prove_loss_unseen
 
 _GUESSES = 100
 _GUESS_LIMITS = Limits(max_nodes=3000, memory=1)
-_SHARE_GIVEN_UP = 0.1  # of the guesses that win from the start, so as to undo fewer moves
+_HASTE_WITH_UNDO = 10  # a wrong guess then costs only taps
 
 
 @dataclass(frozen=True, kw_only=True)
 class Turn:
     """Take back `undo` moves, counting every draw and redeal, and then play `moves`.
 
+    If it says to `restart`, those are all the moves, and it is quicker to start the deal again.
+
     `ask` has the places whose cards the coach then needs: ``"column 3"``, or ``"stock"`` once for
     each new card that was drawn. If there are none, the game has an `outcome`, unless a `limit` was
     reached. A loss is proved, and `why_lost` says how. It holds from the position that
     `lost_from` names: the ``"deal"``, the ``"start"`` that the coach was given, or just ``"here"``.
+    A Vegas game is ``"cashed out"`` if it could go on only by risking cards that are home.
     """
 
     undo: int = 0
+    restart: bool = False
     moves: tuple[Move, ...] = ()
     ask: tuple[str, ...] = ()
-    outcome: Literal["won", "lost"] | None = None
+    outcome: Literal["won", "lost", "cashed out"] | None = None
     why_lost: str | None = None
     lost_from: Literal["deal", "start", "here"] | None = None
     limit: Limit | None = None
 
 
-def next_turn(game: Game, may_undo: bool, limits: Limits) -> Turn:
+def next_turn(game: Game, may_undo: bool, for_score: bool, limits: Limits) -> Turn:
     """What to undo and play. The caller works out what is then to be asked."""
     try:
         with our_own_moves(game.position):
-            return _Adviser(game, may_undo, limits).turn()
+            return _Adviser(game, may_undo, for_score, limits).turn()
     except UndecidedError as error:
         return Turn(limit=Limit(error.args[0]))
 
 
-class _Adviser:
-    """One turn's work."""
+def is_restart(game: Game, undo: int) -> bool:
+    return undo == len(game.moves) > 1 and deck_of(game.start) is not None
 
-    def __init__(self, game: Game, may_undo: bool, limits: Limits) -> None:
+
+class _Adviser:
+    """One turn's work. A *point* is a number of moves from the start."""
+
+    def __init__(self, game: Game, may_undo: bool, for_score: bool, limits: Limits) -> None:
         self._game, self._may_undo, self._clock = game, may_undo, Clock(limits)
         self._positions, self._now = game.positions, len(game.moves)
         self._earliest = 0 if may_undo else self._now
+        self._pays = game.start.rules.scoring is Scoring.VEGAS
+        self._for_points = for_score and not self._pays
+        self._keeps_winnings = self._pays and not may_undo
 
     def turn(self) -> Turn:
-        """Look through the stock. Then play on while a guess wins, and otherwise go back."""
+        """Play on while a guess at the unseen cards wins, and otherwise go back."""
         game = self._game
         if not game.start.unknown_cards:
-            point = self._last_point(exact.decide)
-            if point is None:
+            if (point := self._last_point(lambda it: self._says_yes(exact.decide, it))) is None:
                 earliest = self._positions[self._earliest]
                 return self._lost(brief_proof(earliest, Verdict.UNWINNABLE, Limits()))
-            win = solve(self._positions[point], limits=Limits(memory=self._clock.limits.memory))
-            return Turn(undo=self._now - point, moves=win.moves, outcome="won")
-        if self._is_free_to_look() and (moves := game.up_to_sighting(once_round(game.position))):
-            knows_more = any(card.is_known for down, _ in game.start.columns for card in down)
-            return (self._proved_loss() if knows_more else None) or Turn(moves=moves)
-        if self._is_free_to_look() and game.position.rules.passes is not None:
-            return self._from(0)
+            won = self._best_from(0) if self._for_points else self._quickest(self._win_from, point)
+            return dataclasses.replace(won, outcome="won")
+        is_limited = game.start.rules.passes is not None
+        if is_limited and self._may_undo and all(move == DRAW for move in game.moves):
+            look = game.up_to_sighting(once_round(game.position))  # as passes are not to be wasted
+            return Turn(moves=look) if look else self._from(0)
         if any(map(self._wins, guesses(game.position, _GUESSES))):
             return self._from(self._now)
         if self._may_undo and (point := self._hopeful_point()) is not None:
-            return self._from(point)
-        return self._proved_loss() or self._from(self._now)
+            return self._quickest(self._from, point)
+        # For a score, play goes on in a lost game too, as cards still to be turned may add to it.
+        proof = None if self._pays or self._for_points else self._proof()
+        return self._lost(proof) if proof else self._from(self._now)
 
-    def _proved_loss(self) -> Turn | None:
-        """In Vegas without undo, play goes on while cards can be turned, as they may still pay."""
-        if self._game.start.rules.scoring is Scoring.VEGAS and not self._may_undo:
-            return None
-        proof = prove_loss_unseen(self._positions[self._earliest], BRIEF, self._clock)
-        return self._lost(proof) if proof else None
+    def _quickest(self, turn_from: Callable[[int], Turn], point: int) -> Turn:
+        """The turn from a point, or from the deal if a restart takes fewer taps."""
+        is_early = 0 < point < self._now - point and is_restart(self._game, self._now)
+        return min(map(turn_from, [point, 0] if is_early else [point]), key=self._taps)
 
-    def _is_free_to_look(self) -> bool:
-        """Whether going through the stock loses nothing, or is all that would have to be undone."""
-        position = self._game.position
-        if position.rules.passes is not None:
-            return self._may_undo and all(move == DRAW for move in self._game.moves)
-        return not position.stock or len(position.waste) % position.rules.draw == 0
+    def _taps(self, turn: Turn) -> int:
+        return (1 if is_restart(self._game, turn.undo) else turn.undo) + len(turn.moves)
 
     def _wins(self, guess: Position) -> bool:
         return exact.decide(guess, _GUESS_LIMITS).verdict is Verdict.WINNABLE
 
     def _hopeful_point(self) -> int | None:
-        """The latest point from which nearly all the guesses win that win from the start."""
+        """The latest point from which half of the guesses win that win from the start.
+
+        To suit more of them takes more undoing than a second rewind does.
+        """
         points = []
         for guess in guesses(self._game.start, _GUESSES):
             if self._wins(guess):
                 line = Game(guess, self._game.moves).positions
                 points.append(bisect.bisect(line, False, 1, key=lambda p: not self._wins(p)) - 1)
-        return sorted(points)[int(len(points) * _SHARE_GIVEN_UP)] if points else None
+        return sorted(points)[len(points) // 2] if points else None
 
     def _from(self, point: int) -> Turn:
         """A line to a new card, from this point or else from the latest that has such a line."""
         game = self._game.undo(self._now - point)
         if game.sightings:
             return Turn(undo=self._now - point)
-        if moves := game.up_to_sighting(self._fair_line(game)):
-            return Turn(undo=self._now - point, moves=moves)
-        found = exact.decide_turning(game.position, self._clock.limits_left(), wants_line=True)
-        if found.is_yes() and found.end:
-            moves = game.up_to_sighting([*found.moves, *once_round(found.end)])
-            return Turn(undo=self._now - point, moves=moves)
-        earlier = self._last_point(exact.decide_turning)
+        view = without_worrying_back(game.position) if self._keeps_winnings else game.position
+        if moves := game.up_to_sighting(self._fair_line(game, view)) or self._any_line(game, view):
+            return self._sparing(Turn(undo=self._now - point, moves=moves))
+        earlier = self._last_point(lambda it: self._says_yes(exact.decide_turning, it))
         if earlier is None:
-            return self._lost(nothing_turns(self._positions[self._earliest]))
-        return self._from(earlier)
+            return self._lost(self._proof() or nothing_turns(self._positions[self._earliest]))
+        if self._keeps_winnings:
+            return self._ended(self._best_from(point, view), self._proof())
+        return self._quickest(self._from, earlier)
 
-    def _fair_line(self, game: Game) -> list[Move]:
+    def _sparing(self, turn: Turn) -> Turn:
+        """Without undoing moves that it would make again, unless a restart is still quicker."""
+        pairs = zip(self._game.moves[self._now - turn.undo :], turn.moves[:-1], strict=False)
+        same = len([*itertools.takewhile(lambda pair: pair[0] == pair[1], pairs)])
+        return min(Turn(undo=turn.undo - same, moves=turn.moves[same:]), turn, key=self._taps)
+
+    def _any_line(self, game: Game, view: Position) -> tuple[Move, ...]:
+        """Moves to a new card. Empty only if there are none."""
+        found = exact.decide_turning(view, self._clock.limits_left(), wants_line=True)
+        if found.is_yes() and found.end:
+            return game.up_to_sighting([*found.moves, *once_round(found.end)])
+        return ()
+
+    def _fair_line(self, game: Game, view: Position) -> list[Move]:
         """The fair player's moves, as far as a new card or until it has none."""
-        budget, _ = hint_budgets(self._clock.limits, game.start.rules)
-        player = FairPlayer(budget, self._clock, bool(game.skipped))
-        position, moves = game.position, list[Move]()
-        while not game.up_to_sighting(moves) and (plan := player.plan(position)):
-            position, moves = position.play(*plan), moves + plan
+        budget, _ = hint_budgets(self._clock.limits, view.rules)
+        haste = _HASTE_WITH_UNDO if self._may_undo else 1
+        player, moves = FairPlayer(budget, self._clock, bool(game.skipped), haste), list[Move]()
+        while not game.up_to_sighting(moves) and (plan := player.plan(view)):
+            view, moves = view.play(*plan), moves + plan
         return moves
 
+    def _win_from(self, point: int) -> Turn:
+        win = solve(self._positions[point], limits=Limits(memory=self._clock.limits.memory))
+        return Turn(undo=self._now - point, moves=win.moves)
+
+    def _best_from(self, point: int, view: Position | None = None) -> Turn:
+        """The line that scores most. Any unknown card must be out of reach, so it can be any."""
+        position = filled_in(view or self._positions[point])
+        best = best_score(position, limits=self._clock.limits_left())
+        if best.limit and (self._pays or best.verdict is Verdict.UNKNOWN):
+            raise UndecidedError(best.limit)
+        return Turn(undo=self._now - point, moves=best.moves)
+
+    def _proof(self) -> Proof | None:
+        return prove_loss_unseen(self._positions[self._earliest], BRIEF, self._clock)
+
     def _lost(self, proof: Proof | None) -> Turn:
-        """In Vegas, cards still pay for going home."""
-        pays = self._game.position.rules.scoring is Scoring.VEGAS
-        moves = self._fair_line(self._game) if pays else []
-        moves = [] if self._game.up_to_sighting(moves) else moves
+        """The last turn, which gets what there is to be had."""
+        if not self._pays:
+            return self._ended(self._best_from(0) if self._for_points else Turn(), proof)
+        most = self._most_home(self._positions[self._earliest])
+        point = self._last_point(lambda each: self._most_home(each) == most)
+        return self._ended(self._quickest(self._best_from, point or self._earliest), proof)
+
+    def _ended(self, turn: Turn, proof: Proof | None) -> Turn:
+        if not proof:
+            return dataclasses.replace(turn, outcome="cashed out")
         is_deal = deck_of(self._game.start) is not None
-        return Turn(
-            moves=tuple(moves),
+        return dataclasses.replace(
+            turn,
             outcome="lost",
-            why_lost=proof.summary if proof else None,
+            why_lost=proof.summary,
             lost_from="here" if self._earliest else "deal" if is_deal else "start",
         )
 
-    def _last_point(self, search: Callable[[Position, Limits], exact.Decision]) -> int | None:
-        """The last point at which a search says yes. No move can make it say so again."""
+    def _most_home(self, view: Position) -> int | None:
+        found = exact.decide(filled_in(view), self._clock.limits_left(), counts_home=True)
+        found.is_yes()  # which raises at a limit
+        return found.cards_home
 
-        def fails(position: Position) -> bool:
-            return not search(position, self._clock.limits_left()).is_yes()
+    def _says_yes(self, search: Callable[[Position, Limits], exact.Decision], it: Position) -> bool:
+        return search(it, self._clock.limits_left()).is_yes()
 
-        if not fails(self._positions[self._now]):
-            return self._now
-        first_no = bisect.bisect(self._positions, False, self._earliest, self._now, key=fails)
+    def _last_point(self, holds: Callable[[Position], bool]) -> int | None:
+        """The last point at which something holds. No move can make it hold again."""
+        positions, now = self._positions, self._now
+        if holds(positions[now]):
+            return now
+        first_no = bisect.bisect(positions, False, self._earliest, now, key=lambda p: not holds(p))
         return first_no - 1 if first_no > self._earliest else None

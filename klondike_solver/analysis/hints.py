@@ -11,21 +11,20 @@ from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdi
 from ..game.cards import DECK, UNKNOWN
 from ..game.errors import RulesError, UnknownCardsError, our_own_moves
 from ..game.game import filled_in, players_view, with_every_card
-from ..game.moves import Move, Moves, length_of
+from ..game.moves import Move, Moves
 from ..game.plays import Condition, Play, all_plays, first_play, is_safely_home, nearest_progress
-from ..game.position import Position, expect_position, face_down_count
+from ..game.position import Position, expect_position, face_down_count, without_worrying_back
 from ..game.rules import Scoring
 from ..game.wording import in_words
 from ..search.fair_player import FairPlayer, game_budget, hint_budgets
 from ..search.knots import ground_for_loss
 from ..search.lines import can_open, distinct_plays, gist_of, is_idle, opening_for_points
 from ..search.perfect_player import PerfectPlayer
+from .chances import chance_for, chance_in
 from .reasons import advantage_of, reason_for
 
 _NODES_FOR_ALTERNATIVE = 2_000_000
 _BEST_FIRST = [Verdict.WINNABLE, Verdict.UNKNOWN, Verdict.UNWINNABLE]
-
-_Figures = tuple[float | None, float | None]  # a rating and its margin
 
 _NODES_TO_TURN = 1_000_000
 
@@ -40,6 +39,7 @@ class Alternative:
     winnable_share: float | None = None
     rating: float | None = None
     margin: float | None = None
+    chance: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,12 +47,13 @@ class Hint:
     """What to play now: any draws, then one card. No moves means that nothing useful is left.
 
     `text` is `moves` in a player's words, and `reason` is what they achieve. An exact hint has the
-    position's `verdict`. A fair one has a `winnable_share`: the share of the possible layouts that
-    stay winnable after `moves`, which is an upper bound on the player's chance. It has a `verdict`
-    only if the game is lost whatever the unknown cards are.
+    position's `verdict`. A fair one has the `chance` of a win by following such hints, and a
+    `verdict` only if the game is lost whatever the unknown cards are. `advantage` says why it beats
+    the obvious move, if that differs.
 
     A fair hint is chosen by its `rating`, from 0 to 1, so no alternative has a higher one. `margin`
-    is half of its 95% interval. `advantage` says why it beats the obvious move, if that differs.
+    is half of its 95% interval. `winnable_share` is the share of the possible layouts that stay
+    winnable after `moves`, for someone who sees every card.
 
     In a lost position, `most_home` is the most cards that can get home, by proof. A hint for the
     best score has the `score` that its line ends with, and any `limit` that cut its search short.
@@ -69,6 +70,7 @@ class Hint:
     score: int | None = None
     rating: float | None = None
     margin: float | None = None
+    chance: float | None = None
     advantage: str | None = None
     limit: Limit | None = None
 
@@ -156,42 +158,48 @@ def fair_hint(view: Position, limits: Limits) -> Hint:
     player = FairPlayer(for_choosing, clock)
     line = player.line(view) or turning_line(view, limits)
     moves = first_play(line)
-    figures = _figures(view, moves, player.options(view)) if moves else {(): (None, None)}
-    ends = [filled_in(view).play(*play) for play in figures]
+    rated = _rated(view, moves, player.options(view)) if moves else {moves: None}
+    ends = [filled_in(view).play(*play) for play in rated]
     shares = [0.0] * len(ends) if is_lost else winnable_shares(view, ends, for_sampling, clock)
-    advised, *others = (
-        Alternative(moves=p, text=in_words(view, p), winnable_share=share, rating=r, margin=margin)
-        for (p, (r, margin)), share in zip(figures.items(), shares, strict=True)
-    )
+
+    def with_figures(play: Play, share: float) -> Alternative:
+        found = Alternative(moves=play, text=in_words(view, play), winnable_share=share)
+        if not (player.tries_layouts and (option := rated[play])):
+            return found
+        chance = 0.0 if is_lost else chance_for(view, option.rating)
+        return dataclasses.replace(found, rating=option.rating, margin=option.margin, chance=chance)
+
+    advised, *others = map(with_figures, rated, shares)
+    chance, verdict = (0.0, Verdict.UNWINNABLE) if is_lost else (chance_in(view, player), None)
     return Hint(
         mode="fair",
         reason=reason_for(view, line) if line else "",
         advantage=advantage_of(view, line) if line and line == player.plan(view) else None,
         alternatives=tuple(sorted(others, key=lambda each: -(each.winnable_share or 0))),
-        **vars(dataclasses.replace(advised, verdict=Verdict.UNWINNABLE if is_lost else None)),
+        **vars(dataclasses.replace(advised, chance=chance, verdict=verdict)),
     )
 
 
-def _figures(view: Position, advised: Play, options: Sequence[Option]) -> dict[Play, _Figures]:
-    """The advised play and then the others worth a mention, rated by the best option each opens.
+def _rated(view: Position, advised: Play, options: Sequence[Option]) -> dict[Play, Option | None]:
+    """The advised play and then the others worth a mention, each with the best option it opens.
 
     Plays that open the same option come to the same, so only one of them is kept.
     """
     lines = [each.moves for each in options]
     plays = [advised, *(first_play(line) for line in lines), *distinct_plays(view)]
     opened: set[int | None] = set()
-    found: dict[object, tuple[Play, _Figures]] = {}
+    found: dict[object, tuple[Play, Option | None]] = {}
     for play in plays:
         if (aim := gist_of(play)) in found:
             continue
         best = next((at for at, line in enumerate(lines) if can_open(view, play, line)), None)
         if play is advised:
             best = 0 if lines and is_safely_home(view, play[-1]) else best
-            options = options if best == 0 else [Option(each.moves) for each in options]
+            options = options if best == 0 else ()
         elif is_idle(view, play) if best is None else best in opened:
             continue
         opened.add(best)
-        found[aim] = play, (None, None) if best is None else options[best][1:]
+        found[aim] = play, options[best] if options and best is not None else None
     return dict(found.values())
 
 
@@ -202,18 +210,18 @@ def has_useful_move(position: Position, limits: Limits) -> bool:
     return bool(player.line(view)) or can_turn_a_card(view, limits)
 
 
-def play_fairly(position: Position, limits: Limits) -> tuple[Position, int, int]:
-    """Follow the fair hints for as long as they can gain, and return the end, length and nodes.
+def play_fairly(position: Position, limits: Limits) -> tuple[Position, list[Move], int]:
+    """Follow the fair hints for as long as they can gain, and return the end, moves and nodes.
 
     The limits are turned into a node budget, so the game does not depend on the machine.
     """
     clock = Clock(Limits(cancel=limits.cancel))
     player = FairPlayer(game_budget(limits, position.rules), clock)
-    length = 0
+    moves: list[Move] = []
     while not clock.limit_reached() and (line := player.line(players_view(position))):
-        moves = first_play(line)
-        position, length = position.play(*moves), length + length_of(moves)
-    return position, length, player.nodes
+        position = position.play(*first_play(line))
+        moves += first_play(line)
+    return position, moves, player.nodes
 
 
 def useful_line(position: Position, is_acceptable: Condition = lambda _: True) -> list[Move]:
@@ -221,8 +229,7 @@ def useful_line(position: Position, is_acceptable: Condition = lambda _: True) -
 
     No card is worried back, so these moves run out, and never cost a card that is home.
     """
-    rules = dataclasses.replace(position.rules, worry_back=False)
-    position = dataclasses.replace(position, rules=rules)
+    position = without_worrying_back(position)
     turning = {up[0] for down, up in position.columns if down}
     turning_moves = [move for move in position.legal_moves() if move.card in turning]
     return turning_moves[:1] or nearest_progress(position, is_acceptable, len(DECK))

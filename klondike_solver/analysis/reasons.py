@@ -1,11 +1,16 @@
 """What a play achieves. Each reason is read off the position, so it is true."""
 
+from itertools import accumulate
+
+from ..game.cards import SUITS, Card
 from ..game.errors import MoveError
-from ..game.moves import Move, MoveKind, Moves, to_column
-from ..game.plays import first_play, is_safely_home, with_draws
+from ..game.moves import Move, MoveKind, Moves, to_column, to_foundation
+from ..game.plays import first_play, is_for_good, is_safely_home, once_round, with_draws
 from ..game.position import Position
-from ..game.wording import in_words
+from ..game.wording import in_words, listed
 from ..search.lines import can_open, gist_of, is_idle
+
+_MOST_NAMED = 3
 
 
 def reason_for(position: Position, line: Moves) -> str:
@@ -38,6 +43,43 @@ def advantage_of(position: Position, plan: Moves) -> str | None:
         card = last.card.symbol
         return f"This clears the way to move the {card}, and turn a card in column {source}."
     return None
+
+
+def why_better(position: Position, line: Moves, played: Move) -> str:
+    """What a line achieves, and what the move that was played in its place gave up."""
+    gain = f"That {reason_for(position.play(*line[:-1]), line[-1:])}."
+    if harm := _harm_of(position, played, line) or _loss_of(position, played, line):
+        return f"{gain} After your move, {harm}."
+    is_hasty = is_for_good(position, played) and not _depth_under(position, played)
+    return gain + " Your move turns no card, and cannot be taken back." * is_hasty
+
+
+def _loss_of(position: Position, played: Move, line: Moves) -> str | None:
+    """What a move uses up, if it spoils no move of the line."""
+    after, end, card = position.play(played), position.play(*line), played.card
+    for twin in (Card(card.rank, suit) for suit in SUITS) if played.column else ():
+        is_waiting = _depth_under(after, to_foundation(twin)) or twin in after.waste + after.stock
+        has_place = any(column.accepts(twin) for column in after.columns)
+        if twin.is_red == card.is_red and twin != card and is_waiting and not has_place:
+            return f"the {twin.symbol} has lost a place to go"
+    if _spaces_in(after) < min(_spaces_in(position), _spaces_in(end)):
+        return "an empty column is gone"
+    kept = {*_in_reach(after), card}
+    if missed := [each.symbol for each in _in_reach(position) if each not in kept]:
+        return f"the stock no longer turns up the {listed(missed[:_MOST_NAMED], ' or the ')}"
+    if played.kind is MoveKind.TO_FOUNDATION and not end.is_home(card):
+        return f"the {card.symbol} is not there to build on"
+    return None
+
+
+def _spaces_in(position: Position) -> int:
+    return sum(not column.face_up for column in position.columns)
+
+
+def _in_reach(position: Position) -> list[Card]:
+    """The known cards that drawing alone would bring to the top of the waste."""
+    turns = accumulate(once_round(position), Position.play, initial=position)
+    return [*{card: 0 for each in turns for card in each.waste[-1:] if card.is_known}]
 
 
 def _depth_under(position: Position, move: Move) -> int:

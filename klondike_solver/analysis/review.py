@@ -1,20 +1,26 @@
-"""Find the move that threw a game away."""
+"""Find the move that threw a game away, and whether the player could have known."""
 
+import dataclasses
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any, Literal
 
-from ..engine.limits import NO_LIMITS, Limits, Verdict, expect_limits
+from ..engine.exact import UndecidedError
+from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits
 from ..game.errors import MoveError, our_own_moves
-from ..game.game import Game, with_every_card
+from ..game.game import Game, with_every_card, with_lone_card_deduced
 from ..game.moves import Move
 from ..game.plays import first_play
-from ..game.position import Position
+from ..game.position import Position, expect_position
 from ..search.perfect_player import PerfectPlayer
+from .mistakes import Judge, Mistake
+
+_FOR_HINDSIGHT = "only a fair review can do without them"
 
 
 class ReviewOutcome(StrEnum):
-    """What became of a game. `UNKNOWN` means that a limit hid the answer."""
+    """What became of a game. `UNKNOWN` means that a limit or an unknown card hid it."""
 
     WON = "won"
     STILL_WINNABLE = "still winnable"
@@ -29,6 +35,11 @@ class Review:
 
     For a game that was thrown away, `losing_move` is the place in the list, from 1, of the first
     move after which there was no win. `undos` take it back, and `better` is what to play then.
+    Its `cause` is by what the player could see.
+
+    A fair review has the `chances` of a win in each position from the start, the `mistakes` that
+    gave some of that up, and the `luck` of the cards that turned, which is all that they added to
+    it. Those and the `cause` are None if a `limit` was reached first.
     """
 
     outcome: ReviewOutcome
@@ -36,23 +47,47 @@ class Review:
     losing_move: int | None = None
     better: tuple[Move, ...] = ()
     undos: int = 0
+    cause: Literal["mistake", "bad luck"] | None = None
+    mistakes: tuple[Mistake, ...] | None = None
+    chances: tuple[float, ...] | None = None
+    luck: float | None = None
+    limit: Limit | None = None
 
 
 def review(
-    position: Position, moves: Iterable[Move | str], *, limits: Limits = NO_LIMITS
+    position: Position,
+    moves: Iterable[Move | str],
+    *,
+    fair: bool = False,
+    limits: Limits = NO_LIMITS,
 ) -> Review:
-    """Review `moves`, played from `position`. The time limit is for the whole review."""
+    """Review `moves`, played from `position`. The time limit is for the whole review.
+
+    For a `fair` one, the cards that the game never turned may be ``??``.
+    """
     expect_limits(limits)
+    expect_position(position)
     if (isinstance(moves, str) and moves) or not isinstance(moves, Iterable):
         raise MoveError("the moves must be a list; to read one from text, use parse_moves")
-    game = Game(with_every_card(position)).play(*moves)
+    start = with_lone_card_deduced(position) if fair else with_every_card(position, _FOR_HINDSIGHT)
+    game, clock = Game(start).play(*moves), Clock(limits)
+    with our_own_moves(start):
+        found = _with_hindsight(game, PerfectPlayer(limits))
+        judge = Judge(game, clock)
+        try:
+            if number := found.losing_move:
+                cause: Any = "mistake" if judge.is_mistake(number) else "bad luck"
+                found = dataclasses.replace(found, cause=cause)
+            return dataclasses.replace(found, **judge.account()._asdict()) if fair else found
+        except UndecidedError as error:
+            return dataclasses.replace(found, limit=Limit(error.args[0]))
+
+
+def _with_hindsight(game: Game, player: PerfectPlayer) -> Review:
     if game.position.is_won:
         return Review(outcome=ReviewOutcome.WON, verdict=Verdict.WINNABLE)
-    with our_own_moves(game.start):
-        return _unfinished_game(game, PerfectPlayer(limits))
-
-
-def _unfinished_game(game: Game, player: PerfectPlayer) -> Review:
+    if game.start.unknown_cards:
+        return Review(outcome=ReviewOutcome.UNKNOWN, verdict=Verdict.UNKNOWN)
     positions, moves = game.positions, game.moves
     # A lost game stays lost, so bisection works. Positions that a limit hides are passed over.
     last_winnable, first_lost = -1, len(positions)

@@ -3,21 +3,26 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
 
 from ..analysis.coach import Coach
 from ..analysis.coach_turns import Turn
 from ..deals.parsing.piles import cards_in
-from ..engine.limits import Limits, Verdict
+from ..engine.limits import Verdict
 from ..game.cards import UNKNOWN
 from ..game.errors import KlondikeError
 from ..game.game import STOCK, Game
-from ..game.rules import COLUMNS
-from ..game.wording import counted, listed
+from ..game.moves import MoveKind
+from ..game.position import Position
+from ..game.rules import COLUMNS, Scoring
+from ..game.wording import counted, listed, score_text
 from .answers import Answer
 from .words import Advice, Block, Board, Say, Track, cut_short
 
 _MOVES = re.compile(r":|\b(?:draw|redeal)", re.IGNORECASE)
 _FIXED = "Fixed. Here is the turn again. Its moves may have changed, so check your board."
+_TAKEN_BACK = "Taken back. Here is that turn again. If you have played past it, undo that."
 _LOSSES = {
     "deal": "This deal is lost: no line of play wins, even from the start.",
     "start": "The game is lost from where we began. It may have been winnable before that.",
@@ -25,9 +30,9 @@ _LOSSES = {
 }
 
 
-def coach_for(game: Game, undo: bool, limits: Limits) -> Coach:
+def coach_for(game: Game, **settings: Any) -> Coach:
     """A coach who takes a game up. Its moves can be undone like any others."""
-    coach = Coach(game.start, undo=undo, limits=limits)
+    coach = Coach(game.start, **settings)
     if game.moves:
         coach.played(game.moves)
     return coach
@@ -35,7 +40,7 @@ def coach_for(game: Game, undo: bool, limits: Limits) -> Coach:
 
 @dataclass(frozen=True)
 class CoachQuestion:
-    """The `coach` gets any `reply`: cards, moves, "back" or a "fix". A slip changes nothing."""
+    """The `coach` gets any `reply`: cards, moves, "undo" or a "fix". A slip changes nothing."""
 
     coach: Coach
     reply: str | None = None
@@ -44,11 +49,15 @@ class CoachQuestion:
     def answer(self) -> Answer:
         coach, before = self.coach, self.coach.turn
         word, _, rest = (reply := self.reply or "").partition(" ")
-        news, shows_board = "", True
+        news, shows_board, played = "", True, len(coach.moves) - before.undo
         try:
-            if reply.lower() == "back":
+            if reply.lower() == "undo" and before.lost_from == "here":
+                coach.allow_undo()
+            elif word.lower() in ("undo", "back"):
+                if rest:
+                    raise KlondikeError(f"type {word} by itself, to take back your last reply")
                 coach.back()
-                news = "Taken back. Here is that turn again. If you have played past it, undo that."
+                news = _TAKEN_BACK
             elif word.lower() == "fix":
                 if len(cards := cards_in(rest)) != 2:
                     raise KlondikeError("give the card as typed and the real one, like fix 7H 7D")
@@ -58,21 +67,26 @@ class CoachQuestion:
                 coach.played(reply)
             elif self.reply is not None:
                 turn = coach.tell(reply)
+                if (extra := len(coach.moves) - played - len(before.moves)) > 0:
+                    news = f"So you drew {counted(extra, 'more time')}. If not, type undo."
                 moves = before.moves + turn.moves
                 is_browsing = before.moves and turn.moves and not turn.undo
                 shows_board = not is_browsing or any(move.moves_a_card for move in moves)
         except KlondikeError as error:
             return _slip(str(error), before)
         turn = coach.turn
-        fields = {key: it for key, it in vars(turn).items() if it is not None or key == "outcome"}
-        words = _words(coach, news, shows_board, self.is_repeat or bool(news))
-        return Answer(fields, words, moves=turn.moves, is_open=bool(turn.limit))
+        words = _words(coach, news, shows_board, self.is_repeat or news in (_FIXED, _TAKEN_BACK))
+        return Answer(_fields(turn), words, moves=turn.moves, is_open=bool(turn.limit))
 
 
 def _slip(cause: str, turn: Turn) -> Answer:
     advice: Advice = "fix" if " is already " in cause else "try again"
     say = Say(f"{cause[:1].upper()}{cause[1:]}.", "", Verdict.UNKNOWN, advice)
-    return Answer({"undo": 0, "moves": [], "ask": turn.ask, "outcome": None, "error": cause}, [say])
+    return Answer(_fields(Turn(ask=turn.ask)) | {"error": cause}, [say])
+
+
+def _fields(turn: Turn) -> dict[str, Any]:
+    return {key: it for key, it in vars(turn).items() if it is not None or key == "outcome"}
 
 
 def _words(coach: Coach, news: str, shows_board: bool, is_repeat: bool) -> Iterator[Block]:
@@ -80,9 +94,11 @@ def _words(coach: Coach, news: str, shows_board: bool, is_repeat: bool) -> Itera
     turn, position = coach.turn, coach.position
     yield from [Say(text=news)] * bool(news)
     if turn.undo:
-        yield from (Say(), Say(f"Go back{', if you have not yet' * is_repeat}.", _undoing(coach)))
+        lead = "Restart the deal" if turn.restart else "Go back"
+        yield from (Say(), Say(f"{lead}{', if you have not yet' * is_repeat}.", _undoing(coach)))
     if shows_board and len(turn.ask) < COLUMNS + bool(turn.moves):
-        shown = coach.start if turn.lost_from in ("deal", "start") and not turn.moves else position
+        is_over = turn.lost_from in ("deal", "start") and not (turn.moves or turn.undo)
+        shown = coach.start if is_over else position
         label = [Say(text="The start, with all that you have seen:")] * (shown != position)
         yield from (Say(), *label)
         yield Board(shown)
@@ -92,12 +108,29 @@ def _words(coach: Coach, news: str, shows_board: bool, is_repeat: bool) -> Itera
         yield Say(_LOSSES[turn.lost_from], verdict=Verdict.UNWINNABLE)
         yield Say("Why:", f" {turn.why_lost or ''}")
         yield from [Say(advice="allow undo")] * (turn.lost_from == "here")
-        yield from [Say(text="These cards can still get home:")] * bool(turn.moves)
-    yield Track(position, turn.moves)
-    if turn.outcome == "won":
-        yield Say("The game is won.", verdict=Verdict.WINNABLE)
+    if turn.outcome == "cashed out":
+        yield Say("Cash out.", " No new card can turn unless one comes back from a foundation.")
+    if turn.outcome not in (None, "won") and turn.moves:
+        yield Say(text="This gets what is still to be had:")
+    yield from _steps(position, turn)
+    if turn.outcome:
+        end = position.play(*turn.moves)
+        score = f"That ends with a score of {score_text(end.score, end.rules)}."
+        if end.is_won:
+            yield from (Say(text=score), Say("The game is won.", verdict=Verdict.WINNABLE))
+        elif turn.moves or turn.undo or end.rules.scoring is Scoring.VEGAS:
+            yield Say(text=f"Stop there. {score}")
     if turn.limit:
         yield cut_short("I cannot tell how to go on: ", turn.limit)
+
+
+def _steps(position: Position, turn: Turn) -> Iterator[Block]:
+    """The moves one by one, but for a win's last, if they need no thought."""
+    homeward = takewhile(lambda move: move.kind is MoveKind.TO_FOUNDATION, reversed(turn.moves))
+    rest = len([*homeward]) * (turn.outcome == "won")
+    yield Track(position, turn.moves[:-rest] if rest > 1 else turn.moves)
+    if rest > 1:
+        yield Say(text=f"Now send the rest home: {counted(rest, 'card')}.")
 
 
 def cards_wanted(coach: Coach) -> str:
@@ -125,6 +158,10 @@ def _undoing(coach: Coach) -> str:
     if not undone[0].moves_a_card:
         top = [f"the {each.symbol} is on top of the waste" for each in position.waste[-1:]]
         landmarks += top or ["the waste is empty"]
-    reason, is_all = " No win is in sight from here." * bool(card), undone == coach.moves
+    reason = " I know the cards now." if coach.turn.outcome else " No win is in sight from here."
+    reason *= bool(card)
+    if coach.turn.restart:
+        return f"{reason} Play the same cards again from the beginning, and not a new game."
+    is_all = undone == coach.moves
     goal = "all the way to where we began" if is_all else f"until {listed(landmarks)}"
     return f"{reason} Undo {counted(len(undone), 'move')}, {goal}."

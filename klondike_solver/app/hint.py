@@ -1,6 +1,5 @@
 """What should I play now? This is where a hint is worded."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +9,7 @@ from ..analysis.losses import Proof, brief_proof
 from ..engine.limits import Verdict
 from ..game.position import Position
 from ..game.rules import Scoring
-from ..game.wording import counted, notation, score_text
+from ..game.wording import counted, notation, percent, score_text
 from .answers import Answer, Question, warn_if_at_floor, why_lost
 from .words import Block, Board, Choices, Say, cut_short
 
@@ -69,8 +68,8 @@ class HintQuestion(Question):
             yield Say("Why:", f" {found.advantage}")
         if found.verdict is not Verdict.UNWINNABLE and found.mode == "exact":
             yield Choices("Other moves", [*map(_choice, found.alternatives)])
-        elif found.mode == "fair" and (position.rules.passes or not found.verdict):
-            yield from _ratings(found, counts_home=position.rules.passes is not None)
+        elif found.mode == "fair" and not found.verdict:
+            yield from _chances(found)
 
     def _why_stop(self, position: Position, found: Hint, for_points: bool) -> str:
         can_turn = can_turn_a_card(position, self.limits)
@@ -85,24 +84,15 @@ def _present(each: Hint | Alternative) -> dict[str, Any]:
     return {name: value for name, value in vars(each).items() if value is not None}
 
 
-def _ratings(found: Hint, counts_home: bool) -> Iterator[Block]:
-    if found.rating is not None:
-        what = "the share of cards that get home" if counts_home else "your chance to win"
-        yield Say(text=f"It rates {_rating(found)}: a rough estimate of {what}.")
-    if not found.verdict:
-        share = f"{found.winnable_share:.0%} of layouts stay winnable"
-        yield Say(text=f"After it, {share}: an upper bound on your chance.")
+def _chances(found: Hint) -> Iterator[Block]:
+    if found.chance is not None:
+        yield Say(text=f"Your chance to win, if you follow the hints: {percent(found.chance)}.")
     rated = [each for each in found.alternatives if each.rating is not None]
     yield Choices("Other moves", [*map(_choice, sorted(rated, key=lambda e: -(e.rating or 0)))])
     if rest := [f"[{notation(each.moves)}]" for each in found.alternatives if each.rating is None]:
         yield from (Say(), Say(text="These can wait, or look worse:", aside=" ".join(rest)))
 
 
-def _rating(found: Hint | Alternative) -> str:
-    margin = "" if found.margin is None else f" ± {math.ceil(100 * found.margin)}"
-    return f"{found.rating:.0%}{margin}"
-
-
 def _choice(other: Alternative) -> Say:
-    lead = _EFFECTS[other.verdict] if other.verdict else _rating(other)
+    lead = _EFFECTS[other.verdict] if other.verdict else percent(other.chance or 0)
     return Say(lead, other.text, other.verdict, moves=other.moves)

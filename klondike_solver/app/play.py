@@ -19,10 +19,12 @@ from ..game.position import Position, deck_of
 from ..game.rules import RuleOptions, Rules, Scoring
 from ..game.wording import counted, pass_text, score_text
 from ..search.solver import decide
+from .review import about, summary_of
 from .saves import Mode, Saves, random_game
 from .words import Advice
 
 _MOST_TRIED = 2000
+_MISTAKES_SHOWN = 5
 _FAR_FROM_0 = 10_000  # points
 _LONGEST_SEED = 20  # that fits the status line. The saved game has it whole.
 _GAME_OVER = "No useful move is left. Undo, go back to a winnable position, or start a new game."
@@ -142,7 +144,9 @@ class Sitting:
 
     def dead_end(self, limits: Limits) -> Help:
         """Say so if nothing useful is left, and otherwise nothing."""
-        return Help("" if has_useful_move(self.game.position, limits) else _GAME_OVER)
+        return Help(
+            "" if has_useful_move(self.game.position, limits) else _GAME_OVER, advice="review"
+        )
 
     def winnable(self, limits: Limits) -> Help:
         game = self.game
@@ -163,6 +167,14 @@ class Sitting:
         text = f"Went back {counted(found.undos, 'move')}, to the last winnable position. "
         text += "From now on, hints see every card, to keep the win."
         return Help(text, game=game.undo(found.undos))
+
+    def fair_review(self, limits: Limits) -> Help:
+        """Skill and luck so far, and the costliest moves. This has a line for each thing said."""
+        game = self.game
+        found = review(game.start, game.moves, fair=True, limits=limits)
+        worst = sorted(found.mistakes or (), key=lambda each: -each.cost)[:_MISTAKES_SHOWN]
+        parts = [summary_of(found), *(about(game.positions[each.move - 1], each) for each in worst)]
+        return Help("\n\n".join("\n".join(say.lead + say.text for say in part) for part in parts))
 
     def finish(self, limits: Limits) -> Help:
         """A win to watch. If the player has as good as won, it keeps all the points that it can."""

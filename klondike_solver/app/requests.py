@@ -47,18 +47,20 @@ class _GameRequest:
 @dataclass
 class _CoachRequest:
     undo: bool = False
+    best_score: bool = False
     session: dict[str, Any] | None = None
     reply: str | None = None
 
     def answer(self, start: _GameRequest, rules: RuleOptions, limits: Limits) -> Json:
+        settings: Any = {"undo": self.undo, "best_score": self.best_score, "limits": limits}
         if self.session is not None:
             if rules or start != _GameRequest():
                 raise KlondikeError("a session has its own position and rules, so give neither")
-            coach = Coach.from_session(self.session, undo=self.undo, limits=limits)
+            coach = Coach.from_session(self.session, **settings)
         elif start == _GameRequest():
-            coach = Coach(Rules(**rules), undo=self.undo, limits=limits)
+            coach = Coach(Rules(**rules), **settings)
         else:
-            coach = coach_for(start.game(rules), self.undo, limits)
+            coach = coach_for(start.game(rules), **settings)
         return app.CoachQuestion(coach, self.reply).answer().fields | {"session": coach.session}
 
 

@@ -1,6 +1,6 @@
 """The blocks that an answer's words come in. Each screen shows them in its own way."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ..engine.limits import Limit, Verdict
@@ -47,8 +47,8 @@ class Board(NamedTuple):
 class Track(NamedTuple):
     """Moves to step through. The last step has the `ending`, unless it wins.
 
-    A page opens at step `turning_point`, where step 0 is the start. That step alone has the
-    `remark` and, in a page's first track, the `caption` and the `knot`.
+    A page opens at step `turning_point`, where step 0 is the start. In its first track, that step
+    alone has the `caption` and the `knot`. `remarks` go by step, and so do the `chances` to win.
     """
 
     start: Position
@@ -57,7 +57,8 @@ class Track(NamedTuple):
     caption: Sequence[Say] = ()
     knot: Collection[Card] = ()
     turning_point: int = 0
-    remark: str = ""
+    remarks: Mapping[int, Say] = {}
+    chances: Sequence[float] = ()
     button: str = ""
 
 

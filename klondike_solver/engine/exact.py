@@ -81,16 +81,11 @@ def _decision(position: Position, limits: Limits, goal: int, **more: int) -> Dec
 
 
 def decide(
-    position: Position,
-    limits: Limits,
-    *,
-    counts_home: bool = False,
-    wants_line: bool = False,
-    is_patient: bool = False,
+    position: Position, limits: Limits, *, counts_home: bool = False, wants_line: bool = False
 ) -> Decision:
     """Search a position in which every card is known."""
     goal = protocol.MOST_HOME if counts_home else protocol.WIN
-    return _decision(position, limits, goal, wants_line=wants_line, is_patient=is_patient)
+    return _decision(position, limits, goal, wants_line=wants_line)
 
 
 def decide_knot(position: Position, knot: tuple[Sequence[Card], int], limits: Limits) -> Decision:

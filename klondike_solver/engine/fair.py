@@ -29,12 +29,12 @@ NETWORKS = Path(__file__).with_name("networks")
 class Option(NamedTuple):
     """A way to play on until an unseen card turns.
 
-    If it was tried in layouts, it has a `rating` from 0 to 1, and half of that's 95% interval.
+    Its `rating` is from 0 to 1. If it was tried in layouts, it has half of that's 95% interval.
     """
 
     moves: tuple[Move, ...]
-    rating: float | None = None
-    margin: float | None = None
+    rating: float
+    margin: float | None
 
 
 def _request(job: int, view: Position, budget: int, count: int = 0) -> Request:
@@ -42,8 +42,11 @@ def _request(job: int, view: Position, budget: int, count: int = 0) -> Request:
     return request_for(view.rules, budget, _MEMORY, job=job, goal=goal, count=count)
 
 
-def _figure(number: int) -> float | None:
-    return None if number == protocol.NO_FIGURE else max(number, 0) / protocol.ONE
+def _option(rating: int, margin: int, moves: tuple[Move, ...]) -> Option:
+    has_margin = margin != protocol.NO_FIGURE
+    return Option(
+        moves, max(rating, 0) / protocol.ONE, margin / protocol.ONE if has_margin else None
+    )
 
 
 def rated_options(
@@ -51,6 +54,7 @@ def rated_options(
 ) -> tuple[list[Option], int]:
     """The options from the best down, and the nodes that they took: about `budget`.
 
+    With too small a budget it takes none, and the ratings are the network's values.
     If it `reads_only_tops`, a draw shows just its last card.
     """
     request = _request(protocol.RATE, view, budget)
@@ -59,7 +63,7 @@ def rated_options(
     numbers = iter(own_engine().ask(bytes(request) + packed(view), clock.limits_left(), network))
     nodes, found = next(numbers), [(each, next(numbers), line_in(numbers)) for each in numbers]
     found.sort(key=lambda each: -each[0])
-    return [Option(moves, *map(_figure, figures)) for *figures, moves in found], nodes
+    return [_option(*each) for each in found], nodes
 
 
 def winnable_shares(
@@ -73,6 +77,16 @@ def winnable_shares(
     request, body = _request(protocol.SHARE, view, budget, len(ends)), map(packed, [view, *ends])
     tried, *wins = own_engine().ask(bytes(request) + b"".join(body), clock.limits_left())
     return [count / tried for count in wins]
+
+
+def lead_of(
+    view: Position, one: Position, other: Position, budget: int, clock: Clock
+) -> tuple[float, float]:
+    """How far one such position rates above another on the same layouts, and that's margin."""
+    request, body = _request(protocol.COMPARE, view, budget, 2), map(packed, [view, one, other])
+    network = network_for(view.rules.draw, has_open_stock(view))
+    lead, margin = own_engine().ask(bytes(request) + b"".join(body), clock.limits_left(), network)
+    return lead / protocol.ONE, margin / protocol.ONE
 
 
 def guesses(view: Position, most: int = _MOST_GUESSES) -> Iterator[Position]:

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, SupportsIndex
 
 from . import validation
@@ -276,6 +276,10 @@ def expect_position(position: object) -> None:
 
 def face_down_count(position: Position) -> int:
     return sum(len(down) for down, _ in position.columns)
+
+
+def without_worrying_back(position: Position) -> Position:
+    return replace(position, rules=replace(position.rules, worry_back=False))
 
 
 def deck_of(position: Position) -> list[Card] | None:

@@ -1,21 +1,22 @@
 """Moves, scores and counts in a player's words."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from .cards import DECK, Card
-from .moves import Move, MoveKind, Moves
+from .moves import DRAW, Move, MoveKind, Moves
 from .position import Position
 from .rules import Rules, Scoring
 
 
 def in_words(position: Position, moves: Moves) -> str:
-    """As in "Draw twice, then put the 7♥ on the 8♠ in column 4"."""
-    phrases = []
-    for move, repeats in groupby(moves):
-        count = len(list(repeats))
-        phrases.append(_phrase(position, move, count))
-        position = position.play(*[move] * count)
+    """As in "Draw until the 7♥ shows, then put the 7♥ on the 8♠ in column 4"."""
+    phrases, runs = [], [(move, len(list(repeats))) for move, repeats in groupby(moves)]
+    for (move, count), (following, _) in pairwise([*runs, (DRAW, 0)]):
+        after = position.play(*[move] * count)
+        is_draw = move.kind is MoveKind.DRAW
+        phrases.append(_draws(count, after, following) if is_draw else _phrase(position, move))
+        position = after
     if len(phrases) > 1:
         phrases[-1] = f"then {phrases[-1]}"
     sentence = ", ".join(phrases)
@@ -26,8 +27,8 @@ def narrated(position: Position, moves: Moves) -> str:
     """One card's move or a run of draws in words, with the card that it shows."""
     words, after = in_words(position, moves), position.play(*moves)
     if not moves[-1].moves_a_card:
-        top = after.waste[-1:]
-        return f"{words}: the {top[0].symbol} shows" if top and top[0].is_known else words
+        top = [card.symbol for card in after.waste[-1:] if card.is_known]
+        return f"{words}: the {top[0]} shows" if top and top[0] not in words else words
     for (down, _), (down_after, _) in zip(position.columns, after.columns, strict=True):
         if down != down_after and down[-1].is_known:
             return f"{words}: the {down[-1].symbol} turns over"
@@ -62,9 +63,16 @@ def score_text(score: float, rules: Rules, decimals: int = 0) -> str:
     return f"{'-' if score < 0 else ''}{unit}{abs(score):.{decimals}f}"
 
 
-def _phrase(position: Position, move: Move, count: int) -> str:
-    if move.kind is MoveKind.DRAW:
-        return "draw " + {1: "once", 2: "twice"}.get(count, f"{count} times")
+def _draws(count: int, after: Position, following: Move) -> str:
+    """A long run goes by where it ends, so that no one need count."""
+    if count > 1 and following.kind is MoveKind.REDEAL:
+        return "draw to the end of the stock"
+    if count > 1 and after.waste[-1].is_known:
+        return f"draw until the {after.waste[-1].symbol} shows"
+    return "draw " + {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
+def _phrase(position: Position, move: Move) -> str:
     if move.kind is MoveKind.REDEAL:
         return "turn the waste over"
 
@@ -89,6 +97,11 @@ def _phrase(position: Position, move: Move, count: int) -> str:
 def listed(phrases: Sequence[str], last_gap: str = " and ") -> str:
     """As in "a, b and c"."""
     return last_gap.join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
+
+
+def percent(chance: float) -> str:
+    """An estimate is never rounded to a certainty."""
+    return "<1%" if chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
 
 
 def duration(seconds: float) -> str:

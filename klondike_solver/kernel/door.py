@@ -32,7 +32,6 @@ from .twister import Twister, shuffle
 
 _MOST_NUMBERS = 2 * spelling.MOST_MOVES  # a line, or the statuses of `MOST_DEALS`, or the options
 _CACHE_LINE = 64
-_LEAST_BUDGET = 10_000  # for a rating. With less, luck would decide.
 _NODES_TO_RATE = 300  # for each layout. It is better to try many than to decide each one.
 _NODES_TO_SHARE = 6000
 # Options that the network puts further than this behind the best are not tried.
@@ -94,7 +93,7 @@ def run(block: Block, nodes: int) -> int:
         is_over = _decide(block, nodes)
     elif job == protocol.SWEEP:
         is_over = _sweep(block, nodes)
-    elif job == protocol.RATE or job == protocol.SHARE:
+    elif job == protocol.RATE or job == protocol.SHARE or job == protocol.COMPARE:
         is_over = _try_rivals(block, nodes)
     elif job == protocol.GUESS:
         _guess(block)
@@ -217,21 +216,24 @@ def _sweep(block: Block, budget: int) -> bool:
 def _list_rivals(block: Block) -> int:
     """Fill in the trial's rivals, and return how to judge them."""
     request, trial, view = block.request, block.trial, block.line.start
-    if request.job == protocol.SHARE:
+    counts_home, search = request.goal == protocol.MOST_HOME, block.fair.search
+    is_open = not counts_home and not stock_of(view) & view.unseen
+    set_rules(search, request.draw, request.worry_back, is_open, request.reads_only_tops)
+    trial.is_plain = request.job != protocol.RATE
+    if trial.is_plain:
         trial.rival_count, piles = request.count, block.line.piles
         for index in range(request.count):
             rival = trial.rivals[index]
             read_position(block.positions[index + 1], piles)
             write_layout(piles, NO_CARDS, 0, rival.end)
             rival.redeals, rival.is_left = redeals_of(piles), True
+    else:
+        list_options(trial, block.fair, block.exact, block.line)
+        least = trial.rivals[0].value - (_MARGIN_FOR_PLAYOUTS if search.has_reserve else _MARGIN)
+        for index in range(trial.rival_count):
+            trial.rivals[index].is_left = trial.rivals[index].value >= least
+    if request.job == protocol.SHARE:
         return trials.FOR_NO_LOSS
-    counts_home, search = request.goal == protocol.MOST_HOME, block.fair.search
-    is_open = not counts_home and not stock_of(view) & view.unseen
-    set_rules(search, request.draw, request.worry_back, is_open, request.reads_only_tops)
-    list_options(trial, block.fair, block.exact, block.line)
-    least = trial.rivals[0].value - (_MARGIN_FOR_PLAYOUTS if search.has_reserve else _MARGIN)
-    for index in range(trial.rival_count):
-        trial.rivals[index].is_left = trial.rivals[index].value >= least
     if search.has_reserve:
         return trials.BY_PLAYOUT
     return trials.FOR_CARDS_HOME if counts_home else trials.FOR_A_WIN
@@ -239,14 +241,13 @@ def _list_rivals(block: Block) -> int:
 
 @routine
 def _say_rival(block: Block, rival: trials.Rival, is_rated: bool) -> None:
-    rating = margin = protocol.NO_FIGURE
+    margin = protocol.NO_FIGURE
     if is_rated:
-        rating = int(rival.rating * protocol.ONE)
         if block.trial.rounds.size < protocol.MOST_LISTED - 1:
             margin = 0  # every layout has been tried before the first check
         elif rival.rounds > 1:
             margin = int(trials.mean_and_margin(block.trial, rival, rival, 0.0)[1] * protocol.ONE)
-    _say(block, rating)
+    _say(block, int((rival.rating if is_rated else rival.value) * protocol.ONE))
     _say(block, margin)
     _say_line(block, rival.moves, rival.length)
 
@@ -257,7 +258,8 @@ def _try_rivals(block: Block, budget: int) -> bool:
     is_share = request.job == protocol.SHARE
     if not block.is_started:
         judging, block.is_started = _list_rivals(block), True
-        if not trial.rival_count or (request.max_nodes < _LEAST_BUDGET and not is_share):
+        is_too_small = request.max_nodes < protocol.LEAST_BUDGET and not trial.is_plain
+        if not trial.rival_count or is_too_small:
             _say(block, 0)
             for index in range(trial.rival_count):
                 _say_rival(block, trial.rivals[index], False)
@@ -275,6 +277,11 @@ def _try_rivals(block: Block, budget: int) -> bool:
         _say(block, trial.rounds.number * layouts.layouts_in_round(trial.rounds))
         for index in range(trial.rival_count):
             _say(block, int(trial.rivals[index].total))
+        return True
+    if request.job == protocol.COMPARE:
+        lead, margin = trials.mean_and_margin(trial, trial.rivals[0], trial.rivals[1], 1.0)
+        _say(block, int(lead * protocol.ONE))
+        _say(block, 0 if trial.rounds.number == trial.rounds.total else int(margin * protocol.ONE))
         return True
     trials.settle_ratings(trial)
     _say(block, trial.nodes)

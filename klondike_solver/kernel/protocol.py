@@ -12,6 +12,7 @@ then its moves.
     RATE          a view                  nodes; for each option: rating, margin, a line
     SHARE         a view, and `count`     layouts tried; for each position: how many are not lost
                   positions that follow
+    COMPARE       a view, and two such    the first one's lead in rating, and its margin
     GUESS         a view                  its unknown cards, in each of up to `count` layouts
 """
 
@@ -21,7 +22,7 @@ from ..game.cards import DECK, SUITS
 from ..game.rules import COLUMNS, STOCK_SIZE
 from .language import Array, Byte, Record
 
-DECIDE, SWEEP, PLAY, LOAD_NETWORK, RATE, SHARE, GUESS = range(7)
+DECIDE, SWEEP, PLAY, LOAD_NETWORK, RATE, SHARE, COMPARE, GUESS = range(8)
 
 # What deals are given as: a `Packed` each, a byte for each card, or 8 bytes for a default seed.
 POSITIONS, DECKS, SEEDS = range(3)
@@ -36,6 +37,7 @@ UNKNOWN_CARD = len(DECK)
 MOST_DEALS = 4096  # in one request
 MOST_LENGTH = 1 << 10  # no sweep looks for a line that is longer than this
 MOST_LISTED = 6  # with no more unknown cards than this, the guesses are every layout just once
+LEAST_BUDGET = 10_000  # to try options in layouts. With less, luck would decide.
 MOST_REDEALS = STOCK_SIZE  # this many is as good as no limit
 
 # Any other move is ``PER_CARD * (card + 1) + column``, where column 0 is the card's foundation.
@@ -43,7 +45,7 @@ DRAW, REDEAL = range(2)
 PER_CARD = COLUMNS + 1
 
 ONE = 1 << 52  # a rating or a margin is a multiple of one over this
-NO_FIGURE = -2 * ONE  # in place of either
+NO_FIGURE = -2 * ONE  # in place of a margin
 
 
 class Packed(Record):

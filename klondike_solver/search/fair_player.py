@@ -4,20 +4,22 @@ Its time is turned into a budget of nodes, so that its answers repeat exactly.
 """
 
 import functools
+from typing import NamedTuple
 
-from ..engine import exact, fair
+from ..engine import fair
 from ..engine.limits import SHORT_MEMORY, Clock, Limits, Verdict
-from ..game.cards import DECK
 from ..game.game import filled_in
-from ..game.moves import REDEAL, Move, MoveKind, Moves, to_foundation
-from ..game.plays import all_plays, first_play, is_safely_home, stock_plays
+from ..game.moves import REDEAL, Move, MoveKind, to_foundation
+from ..game.plays import Play, first_play, is_safely_home
 from ..game.position import Position
 from ..game.rules import Rules
+from ..kernel.protocol import LEAST_BUDGET
 from .lines import line_to_progress, with_this_pass_first
+from .perfect_player import PerfectPlayer
 
-_ENDGAME_LIMITS = Limits(max_nodes=1_000_000, memory=SHORT_MEMORY)
+ENDGAME_LIMITS = Limits(max_nodes=1_000_000, memory=SHORT_MEMORY)
 
-FAIR_VERSION = 2  # in results files. Raise it with any change to the moves that the player chooses.
+FAIR_VERSION = 3  # in results files. Raise it with any change to the moves that the player chooses.
 
 _NODES_PER_SECOND = 2_000_000  # a pace that most machines keep, so that the clock rarely decides
 _MOST_SECONDS = 1e6
@@ -28,29 +30,43 @@ _USUAL_SAMPLING = 1_000_000
 _DECISIONS_IN_A_GAME = 20
 
 
-class FairPlayer:
-    """Chooses moves from what is known. It remembers nothing that could change a choice."""
+class Charges(NamedTuple):
+    """What a `tap` costs, as a share of the best rating. The others are numbers of taps."""
 
-    def __init__(self, budget: int, clock: Clock, reads_only_tops: bool = False) -> None:
-        self._settings = budget, clock, reads_only_tops
+    tap: float
+    redeal: int  # on top of its own, for the points that it takes
+    stock_card: int  # what playing one saves later, as it need not be drawn again
+
+
+_CHARGES_AT_DRAW_1 = Charges(tap=0.0007, redeal=4, stock_card=2)
+_CHARGES_AT_OTHER_DRAWS = Charges(tap=0.001, redeal=2, stock_card=2)
+
+
+class FairPlayer:
+    """Chooses moves from what is known. It remembers nothing that could change a choice.
+
+    Taps are charged `haste` times over. If it `reads_only_tops`, a draw shows just its last card.
+    """
+
+    def __init__(
+        self, budget: int, clock: Clock, reads_only_tops: bool = False, haste: float = 1
+    ) -> None:
+        self._settings, self._haste = (budget, clock, reads_only_tops), haste
+        self.tries_layouts = budget >= LEAST_BUDGET
         self.nodes = 0
         self.options = functools.cache(self._options)
         self.plan = functools.cache(self._plan)
 
-    def line(self, view: Position) -> Moves:
+    def line(self, view: Position) -> list[Move]:
         """What to play now, and what is meant to follow. Empty if nothing useful is left.
 
         Draws cannot go round in circles. After a redeal they change nothing about what can be
-        reached, so they change no choice; before it they run out, as limited passes do.
+        reached, so they change no rating, and each makes the chosen option cheaper than it was.
+        Before it they run out, as limited passes do.
         """
-        plan = self.plan(view)
-        is_endgame = not _safe_move(view) and not self.options(view)
-        target = _most_home(view) if is_endgame else len(DECK)
-
-        def keeps_the_target(after: Position) -> bool:
-            return not is_endgame or _most_home(after) >= target
-
-        line = line_to_progress(view, self.plan, keeps_the_target, True, target)
+        if not (plan := self.plan(view)):
+            return _endgame(view)
+        line = line_to_progress(view, self.plan, lambda _: True, trusts_draws=True)
         return plan if line and plan[: len(line)] == line else line
 
     def _options(self, view: Position) -> list[fair.Option]:
@@ -59,40 +75,53 @@ class FairPlayer:
             return []
         options, nodes = fair.rated_options(view, *self._settings)
         self.nodes += nodes
-        return options
+        return _with_taps_charged(view, options, self._haste)
 
     def _plan(self, view: Position) -> list[Move]:
-        if move := _safe_move(view):
-            return move
-        options = self.options(view)
-        moves = [*with_this_pass_first(view, options[0].moves if options else _endgame(view))]
-        return (_safe_card_ahead(view) if REDEAL in first_play(moves) else []) or moves
+        """A safe card, or else the best option. Empty if there is neither."""
+        if (safe := safe_move(view)) or not (options := self.options(view)):
+            return safe
+        moves = [*with_this_pass_first(view, options[0].moves)]
+        return _safe_card_on_the_way(view, first_play(moves)) or moves
 
 
-def _best_ending(view: Position, wants_line: bool) -> exact.Decision:
-    """A win, or else the most cards home, with stand-ins for the unseen cards."""
-    decide = functools.partial(exact.decide, filled_in(view), _ENDGAME_LIMITS, is_patient=True)
-    win = decide(wants_line=wants_line)
-    if win.verdict is Verdict.WINNABLE:
-        return win._replace(cards_home=len(DECK))
-    return decide(counts_home=True, wants_line=wants_line)
+def _with_taps_charged(
+    view: Position, options: list[fair.Option], haste: float
+) -> list[fair.Option]:
+    """Rate each option down for the taps that it takes beyond those of the one that then leads.
+
+    With limited passes the stock is gone through whatever is played, so nothing is charged.
+    """
+    if view.rules.passes is not None or not options:
+        return options
+    charges = _CHARGES_AT_DRAW_1 if view.rules.draw == 1 else _CHARGES_AT_OTHER_DRAWS
+    in_stock, scale = {*view.stock, *view.waste}, haste * charges.tap * options[0].rating
+
+    def cost(option: fair.Option) -> float:
+        taps = sum(move.kind is not MoveKind.TO_FOUNDATION for move in option.moves)
+        taps += charges.redeal * option.moves.count(REDEAL)
+        taps += sum(view.is_home(move.card) for move in option.moves if move.column)
+        return scale * (taps - charges.stock_card * len(in_stock & {m.card for m in option.moves}))
+
+    net = [each._replace(rating=each.rating - cost(each)) for each in options]
+    net.sort(key=lambda each: -each.rating)
+    least = cost(net[0])
+    return [each._replace(rating=max(each.rating + least, 0.0)) for each in net]
 
 
-def _most_home(view: Position) -> int:
-    return _best_ending(view, wants_line=False).cards_home or 0
-
-
-def _endgame(view: Position) -> Moves:
+def _endgame(view: Position) -> list[Move]:
     """When the unseen cards are deduced or out of reach: a win, or the most cards home."""
-    best = _best_ending(view, wants_line=True)
-    most = best.cards_home or 0
-    for play in all_plays(view) if most < len(DECK) else ():
-        if play[-1].kind is MoveKind.TO_FOUNDATION and _most_home(view.play(*play)) >= most:
-            return play
-    return _up_to_unknown_card(view, best.moves) if most > sum(view.foundations) else ()
+    player, position = PerfectPlayer(ENDGAME_LIMITS), filled_in(view)
+    wins = player.verdict(position) is Verdict.WINNABLE
+    moves = [*(player.winning_line if wins else player.homeward_line)(position)]
+    for index, move in enumerate(moves):
+        if view.why_illegal(move):  # a deduced card must be shown first
+            return moves[:index]
+        view = view.play(move)
+    return moves
 
 
-def _safe_move(view: Position) -> list[Move]:
+def safe_move(view: Position) -> list[Move]:
     """A card on show that can go home at no cost, which takes no search."""
     cards = [up[-1] for _, up in view.columns if up]
     cards += view.waste[-1:] if view.rules.draw == 1 else ()
@@ -100,21 +129,15 @@ def _safe_move(view: Position) -> list[Move]:
     return [move for move in moves if is_safely_home(view, move) and not view.why_illegal(move)][:1]
 
 
-def _safe_card_ahead(view: Position) -> list[Move]:
-    """At Draw 1, a safe card still to come in this pass. Left, it would cost a redeal later."""
-    for play in stock_plays(view) if view.rules.draw == 1 else ():
-        if REDEAL not in play and is_safely_home(view, play[-1]):
-            return list(play)
-    return []
-
-
-def _up_to_unknown_card(view: Position, moves: Moves) -> Moves:
-    """The moves that can be made before a deduced card must be shown."""
-    for index, move in enumerate(moves):
-        if view.why_illegal(move):
-            return moves[:index]
+def _safe_card_on_the_way(view: Position, play: Play) -> list[Move]:
+    """At Draw 1, the first safe card that a play would draw past. It would cost a redeal later."""
+    for count, move in enumerate(play if view.rules.draw == 1 else (), 1):
+        if move.moves_a_card:
+            break
         view = view.play(move)
-    return moves
+        if safe := safe_move(view):
+            return [*play[:count], *safe]
+    return []
 
 
 def _share(limits: Limits, parts: int, usual: int) -> int:
@@ -124,7 +147,8 @@ def _share(limits: Limits, parts: int, usual: int) -> int:
     return min(allowed) // parts if allowed else usual
 
 
-def _usual_decision(rules: Rules) -> int:
+def usual_budget(rules: Rules) -> int:
+    """The nodes for one decision, if no limit is given."""
     if rules.passes is not None:
         return _USUAL_WITH_LIMITED_PASSES
     return _USUAL_AT_DRAW_1 if rules.draw == 1 else _USUAL_AT_OTHER_DRAWS
@@ -132,9 +156,9 @@ def _usual_decision(rules: Rules) -> int:
 
 def hint_budgets(limits: Limits, rules: Rules) -> tuple[int, int]:
     """The nodes for choosing one hint, and for sampling its layouts."""
-    return _share(limits, 2, _usual_decision(rules)), _share(limits, 2, _USUAL_SAMPLING)
+    return _share(limits, 2, usual_budget(rules)), _share(limits, 2, _USUAL_SAMPLING)
 
 
 def game_budget(limits: Limits, rules: Rules) -> int:
     """The nodes for each decision, if the limits are for a whole game."""
-    return _share(limits, _DECISIONS_IN_A_GAME, _usual_decision(rules))
+    return _share(limits, _DECISIONS_IN_A_GAME, usual_budget(rules))

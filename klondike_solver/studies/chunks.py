@@ -89,7 +89,8 @@ def _played(job: Job, deal: int, variant: int, position: Position) -> Row:
     (rules, name), nodes, is_endless = job.variants[variant], 0, False
     if name is Player.FAIR:
         with our_own_moves(position):
-            start, (end, length, nodes) = time.perf_counter(), play_fairly(position, job.limits)
+            start, (end, moves, nodes) = time.perf_counter(), play_fairly(position, job.limits)
+        length = length_of(moves)
     else:
         # A player may keep notes on its game, so it is never asked about two at once. Each study
         # has a lock of its own, since a player may run a study itself.

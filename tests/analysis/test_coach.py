@@ -6,6 +6,7 @@ import pytest
 import klondike_solver as ks
 from benchmarks.coaching import coached
 from klondike_solver.game.cards import UNKNOWN
+from klondike_solver.game.game import Game
 from tests.positions import LOSING_MOVES, typed, with_cards_mapped
 
 SEVEN = "5H 8S TS 9H TH 8C 2D"  # seed 2
@@ -48,6 +49,56 @@ def test_without_undo_it_never_goes_back_and_a_loss_is_a_loss(seed, rules):
     assert coach.turn.lost_from == ("here" if game.outcome == "lost" else None)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "draw"), [(4110, 3), (4, 3), (3, 1), (8, 1)])
+def test_with_undo_a_lost_vegas_game_ends_on_its_best_payout(seed, draw):
+    deal = ks.deal(seed, ks.Rules(draw, scoring="vegas"))
+    game = coached(deal, ks.Coach(deal.rules, undo=True))
+    assert (game.outcome, game.score) == ("lost", 5 * ks.explain(deal).most_home - 52)
+
+
+@pytest.mark.slow
+def test_without_undo_it_cashes_out_and_gives_no_winnings_back():
+    deal = ks.deal(11, ks.Rules(scoring="vegas"))
+    game = coached(deal, coach := ks.Coach(deal.rules))
+    scores = [each.score for each in Game(deal, coach.moves + coach.turn.moves).positions]
+    assert (game.outcome, coach.turn.why_lost, scores) == ("cashed out", None, sorted(scores))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 2])
+def test_for_the_best_score_it_finds_the_cards_and_then_plays_for_points(seed):
+    deal = ks.deal(seed)
+    game = coached(deal, coach := ks.Coach(best_score=True))
+    assert (game.outcome, game.score) == (outcome_of(deal), ks.best_score(deal).score)
+    assert (coach.turn.restart, coach.turn.undo) == (True, len(coach.moves))
+
+
+@pytest.mark.parametrize(("rounds", "restarts"), [(0, False), (8, True)])
+def test_it_restarts_just_when_that_takes_fewer_taps(rounds, restarts):
+    deal = ks.deal(4711)
+    lost = deal.play(*ks.parse_moves(LOSING_MOVES, deal))
+    size = len(lost.stock + lost.waste)
+    idling = f"draw*{-(-len(lost.stock) // 3)} redeal " + f"draw*{-(-size // 3)} redeal " * rounds
+    turn = (coach := ks.Coach(deal, undo=True)).played(f"{LOSING_MOVES} {idling}")
+    assert (turn.restart, turn.undo == len(coach.moves)) == (restarts, restarts)
+    assert coach.position.play(*turn.moves).is_won
+
+
+def test_it_plays_an_ace_as_it_first_looks_through_the_stock():
+    coach = ks.Coach(ks.Rules(1))
+    coach.tell("2H 2D 4H 4D 6H 6D 8H")
+    assert str(coach.tell("AS").moves[0]) == "AS:F"
+
+
+def test_more_cards_after_a_draw_are_more_draws():
+    coach = started()
+    coach.tell("8D 4D 7H ? KC KS")
+    assert [*map(str, coach.moves)] == ["draw", "draw"]
+    assert ks.Coach.from_session(coach.session).start == coach.start
+    assert [*map(str, coach.start.stock[:7])] == ["8D", "4D", "7H", "??", "KC", "KS", "??"]
+
+
 def test_with_every_card_known_it_goes_back_to_a_short_win():
     deal = ks.deal(4711)
     losing = ks.parse_moves(LOSING_MOVES, deal)
@@ -69,6 +120,7 @@ def test_a_limit_is_no_loss():
         ("8D 4D 8S", "the 8♠ is already in column 2"),
         ("8D 8D 7H", "the 8♦ is there twice"),
         ("8D 4D", "type 3 cards, not 2"),
+        ("8D 4D 7H 5D", "type 3 cards, not 4"),
         ("8D 4D ?", "on top of the waste must be typed"),
         ("3", "has no suit"),
         ("8D 4D 1H", "is not a card"),

@@ -4,9 +4,12 @@ import random
 import pytest
 
 import klondike_solver as ks
+from klondike_solver.analysis.chances import WEIGHTS, chance_from, terms
+from klondike_solver.engine.fair import Option
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.game import players_view
 from klondike_solver.game.plays import all_plays
+from klondike_solver.search.fair_player import _with_taps_charged
 from tests.analysis.test_hints import followed
 from tests.positions import midgame, typed, with_cards_mapped
 
@@ -187,3 +190,27 @@ def test_a_card_on_show_must_be_typed():
 
 def test_solve_deduces_one_unknown_card():
     assert ks.solve(typed("foundations: KC KD JH KS / 1: ?? | KH")).length == 3
+
+
+def test_at_draw_1_a_safe_card_goes_home_as_it_passes():
+    position = ks.deal(1, ks.Rules(1))
+    while str((moves := ks.hint(position, fair=True, limits=BRIEF).moves)[-1]) != "AD:F":
+        position = position.play(*moves)
+        assert ks.Card(1, "D") not in position.waste
+    assert "redeal" not in map(str, moves)
+
+
+def test_of_options_that_rate_alike_the_one_with_fewer_taps_leads():
+    view = players_view(ks.deal(2))
+    near, far = (ks.parse_moves(text, view) for text in ("8C:4", "draw*8 redeal 9H:3"))
+    for lead, first in (0.003, near), (0.05, far):
+        options = [Option(far, 0.6 + lead, 0.01), Option(near, 0.6, 0.01)]
+        assert _with_taps_charged(view, options, 1)[0].moves == first
+
+
+@pytest.mark.parametrize("kind", WEIGHTS)
+def test_a_higher_rating_is_never_a_lower_chance(kind):
+    for hidden in 0.05, 0.5, 1:
+        chances = [chance_from(kind, terms(rating / 100, hidden)) for rating in range(101)]
+        assert chances == sorted(chances)
+        assert chances[0] < 0.05 < 0.8 < chances[-1]

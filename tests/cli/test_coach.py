@@ -1,8 +1,11 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
 
+import klondike_solver as ks
+from klondike_solver.app.coach import CoachQuestion
 from klondike_solver.app.saves import SessionFile
 from tests.positions import LOSING_MOVES
 
@@ -29,8 +32,9 @@ def turns(outcome):
 def test_a_program_gets_a_line_a_turn_and_can_resume(coach):
     first, second, slip, third = turns(coach("--json", replies=[SEVEN, "8D 4D 5H", "8D 4D 7H"]))
     columns = [f"column {number}" for number in range(1, 8)]
-    assert first == {"undo": 0, "moves": [], "ask": columns, "outcome": None}
-    assert second == third == {"undo": 0, "moves": ["draw"], "ask": ["stock"] * 3, "outcome": None}
+    assert first == {"undo": 0, "restart": False, "moves": [], "ask": columns, "outcome": None}
+    assert second == first | {"moves": ["draw"], "ask": ["stock"] * 3}
+    assert (third["moves"][-1], third["ask"]) == ("draw", ["stock"] * 3)
     assert slip == second | {"moves": [], "error": "the 5♥ is already in column 1"}
     assert turns(coach("--json", "--resume", replies=["7H 2C 3C"]))[1]["error"].endswith("waste")
 
@@ -58,12 +62,39 @@ def test_a_rewind_says_what_the_player_will_see(coach):
     assert "--resume --undo" in lost
     out = coach("--resume", "--undo").out
     assert "Undo 3 moves, until the 7♥ is back on the waste." in out
-    assert out.endswith("The game is won.\n")
+    assert "raw until the" in out
+    assert re.search(r"\nNow send the rest home: \d+ cards.\n.*\nThe game is won.\n$", out)
+
+
+def test_undo_takes_a_reply_back_and_several_draws_can_be_one_reply(coach):
+    replies = [SEVEN, "8D 4D 7H 5D KC KS", "undo 2", "Undo", "8D 4D 7H 5D KC"]
+    out = coach(replies=replies).out
+    assert "So you drew 1 more time." in out
+    assert "Type undo by itself" in out
+    assert "Which 6 cards came from the stock" in out.partition("Taken back.")[2]
+    assert "Type 6 cards, not 5." in out
+
+
+def test_undo_at_a_loss_says_that_the_game_can_undo():
+    coach = ks.Coach(ks.deal(4711))
+    coach.played(LOSING_MOVES)
+    assert CoachQuestion(coach, "undo").answer().fields["outcome"] == "won"
+    assert coach.session["undo"] is True
+
+
+def test_for_the_best_score_it_restarts_and_a_session_remembers_that(coach):
+    Path("game").write_text(ks.format_position(ks.deal(4711)))
+    out = coach("game", "--moves", LOSING_MOVES, "--best-score").out
+    assert "Restart the deal. I know the cards now." in out
+    assert f"a score of {ks.best_score(ks.deal(4711)).score}." in out
+    session = ks.Coach(best_score=True).session
+    assert ks.Coach.from_session(session).session == session | {"undo": True, "best_score": True}
 
 
 def test_a_covered_card_is_asked_for_as_such(coach):
     Path("game").write_text("stock: ?? QH KH\nfoundations: KC KD 7H KS\n1: ?? ?? | JH")
-    assert "Which card came from the stock and is covered (? if unseen)?" in coach("game").out
+    out = coach("game", "--moves", "draw").out
+    assert "Which card came from the stock and is covered (? if unseen)?" in out
 
 
 def test_a_loss_says_why_and_from_where(coach):

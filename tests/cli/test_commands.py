@@ -51,11 +51,32 @@ def test_hint(klondike):
     assert "is lost" in klondike("hint", "--seed", 1).out
 
 
+def test_a_fair_review_in_words_and_as_json(klondike):
+    game = "review", "--seed", 2, "--moves", "8S:4 9S:5 9H:3 KD:2"
+    assert "That was bad luck" in klondike(*game).out
+    assert "mistakes" not in klondike(*game, "--json").json
+    out, fields = klondike(*game, "--fair").out, klondike(*game, "--fair", "--json").json
+    (mistake,) = fields["mistakes"]
+    assert {
+        "move": 1,
+        "played": "8S:4",
+        "better": ["9H:3"],
+        "label": "blunder",
+    }.items() < mistake.items()
+    assert f"{fields['chances'][1]:.0%}  1. Move the 8♠" in out
+    assert f"Your play: 1 blunder, for {int(100 * mistake['cost'])} percentage points." in out
+    assert "the cards that turned took away" in out
+    assert klondike(*game, "--fair", "--max-nodes", 5000).status == 3
+
+
 def test_a_fair_hint_shows_no_hidden_card(klondike):
     arguments = "hint", "--seed", 2, "--fair", "--max-nodes", 50_000
     out = klondike(*arguments).out
-    assert ("(??)" in out, "9♠" in out, "It rates" in out) == (True, False, True)
+    assert ("(??)" in out, "9♠" in out) == (True, False)
     fair = klondike(*arguments, "--json").json
+    assert f"if you follow the hints: {fair['chance']:.0%}." in out
+    assert out.partition("Other moves")[0].count("%") == 1
+    assert min(fair["rating"], fair["margin"]) > 0
     assert (fair["mode"], "verdict" in fair) == ("fair", False)
     assert 0 < fair["winnable_share"] <= 1
 

@@ -97,13 +97,13 @@ def test_a_quick_answer_has_none(klondike):
     assert "Why" not in klondike("solve", "--seed", 15, "--quick").out
 
 
-def test_review_shows_the_knot_that_the_losing_move_tied(klondike):
+def test_review_gives_one_line_on_the_knot_that_the_losing_move_tied(klondike):
     start = typed(
         "draw: 1 / passes: 1 / worry-back: no / foundations: KC KD TH KS / stock: JH QH / 1: KH"
     )
     Path("game.txt").write_text(ks.format_position(start))
     game = "game.txt", "--moves", "draw draw"
-    assert "That move tied this knot" in klondike("review", *game).out
+    assert klondike("review", *game).out.splitlines()[-1].startswith("Why: The Q♥ in the waste")
     knot = klondike("review", *game, "--json").json["knot"]
     for moves, is_lost in (["draw"], False), (["draw", "draw"], True):
         position = ks.format_position(start.play(*moves))

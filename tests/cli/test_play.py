@@ -16,6 +16,7 @@ from klondike_solver.game.game import STOCK, Game
 from tests.positions import LOSING_MOVES, typed, with_longest_column
 
 SEED_2 = Game(ks.deal(2), seed=2, shuffle="solvitaire")
+GREEDY = "8S:4 9S:5 9H:3 KD:2 draw 7H:3 draw*5 6C:3 5H:3"
 ENDGAME = Game(typed("foundations: KC KD TH QS / 1: JH | KS QH / 2: KH"))
 
 
@@ -328,3 +329,16 @@ def test_cards_grow_with_the_terminal_and_stay_on_it(size):
     spots = Placement(with_longest_column(), size).spots
     assert all(spot.region.right <= size.width and spot.region.y < size.height for spot in spots)
     assert (spots[0].region.height > 5) == (size.height > 21)
+
+
+def test_a_game_that_ends_offers_its_review():
+    async def script(screen):
+        await screen.says("Press v for a review")
+        await screen.press("v")
+        await screen.says("Move 1 was a blunder.")
+        await screen.press("down")
+        await screen.says("Your luck:")
+        await screen.press("x")
+        assert "Your luck:" not in screen.text
+
+    on_screen(script, SEED_2.play(*ks.parse_moves(GREEDY, SEED_2.start)))

@@ -159,6 +159,7 @@ def test_a_review_opens_at_its_losing_move_and_lights_the_knot_only_there(opened
     page, moves = opened(*review), ks.parse_moves(review[-1], start)
     assert "7♥" in check(page, start.play(*moves[:-1]))
     assert page.text_content("#remark") == "This lost the game."
+    assert page.is_hidden("#graph")
     assert page.text_content("#count") == f"Move {len(moves) - 1} of {len(moves)}"
     check_every_caption(page, start, moves, {len(moves) - 1: knot_in(klondike(*review, "--json"))})
     assert page.text_content("#ending") == "The moves stop here."
@@ -235,6 +236,21 @@ def test_a_review_from_mid_game_does_not_blame_the_deal(opened, klondike):
 
 
 @pytest.mark.slow
+def test_a_fair_review_has_a_graph_that_leads_to_each_move(opened):
+    page = opened(
+        "review", "--seed", 2, "--moves", "8S:4 9S:5 9H:3 KD:2", "--fair", size=(360, 640)
+    )
+    chances = ks.review(ks.deal(2), ["8S:4", "9S:5"], fair=True).chances
+    page.click("#marks button >> nth=0")
+    assert page.text_content("#remark") == "Blunder."
+    assert "Better: Move the 9♥" in page.text_content("#note")
+    page.click("#graph", position={"x": page.locator("#graph").bounding_box()["width"] / 2, "y": 2})
+    assert page.text_content("#count") == "Move 2 of 4"
+    assert page.text_content("#chance") == f"Chance {chances[2]:.0%}"
+    check_fit(page, (360, 640), "#board", "#graph", "#buttons")
+
+
+@pytest.mark.slow
 def test_a_reload_keeps_the_place(opened):
     page = opened("review", "--seed", 4711, "--moves", LOSING_MOVES)
     page.click("text=Show a better line")
@@ -279,7 +295,14 @@ def test_the_board_and_the_buttons_stay_in_sight_and_in_place(opened, size):
 def test_text_stays_text(opened):
     text = "</script></title><img src=x onerror=alert(1)> $data &amp;"
     words, game = [Say(text=text)], Game(ks.deal(2))
-    track = Track(game.start, [ks.Move.from_text("draw")], text, words, remark=text, button=text)
+    track = Track(
+        game.start,
+        [ks.Move.from_text("draw")],
+        text,
+        words,
+        remarks={0: Say(text, text)},
+        button=text,
+    )
     Path("page.html").write_text(written(Page(game, words, [track]), line_of), "utf-8")
     shown = map(opened().text_content, ["header p", "#lines", "#remark", "#caption"])
     assert {*shown} == {text}

@@ -3,6 +3,7 @@
 import contextlib
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,7 +11,6 @@ from ...analysis.coach import Coach
 from ...app.coach import CoachQuestion, cards_wanted, coach_for
 from ...app.saves import SessionFile, newest_session
 from ...deals.parsing.lines import source_line
-from ...engine.limits import Limits
 from ...game.errors import KlondikeError, PositionError
 from ...game.rules import Rules
 from ...system.files import name_of
@@ -19,10 +19,11 @@ from ..options import NamedGame, flag
 
 _HELP = """\
 Type the cards that I ask for, like 7H, 10s or Q♦. Or type one of these:
+  7H 3C KS   after a draw, more cards than I ask for, if you drew on
   ?          in place of a covered card of the waste that you cannot see
   draw 5H:3  your moves in this turn, if not mine, as far as the first new card
              (5H:3 puts the 5♥ on column 3; AS:F sends the A♠ to its foundation)
-  back       take back the last cards or moves that you typed
+  undo       take back the last cards or moves that you typed (back does too)
   fix 7H 7D  what you typed as 7♥, however long ago, is really the 7♦
   board      show this turn again
   quit       stop for now; klondike coach --resume carries on"""
@@ -31,10 +32,11 @@ Type the cards that I ask for, like 7H, 10s or Q♦. Or type one of these:
 @click.command(short_help="Talk you through the game in front of you.")
 @options.position_options
 @flag("--undo", "Your game can undo, so win whenever the deal can be won.")
+@flag("--best-score", "Find the cards by undoing, and then restart and play for points.")
 @flag("--resume", "Carry on the last session, or the one in FILE.")
 @options.limit_options()
 @options.json_as("Write each turn as a line of JSON.")
-def coach(game: NamedGame, undo: bool, resume: bool, limits: Limits, as_json: bool) -> int:
+def coach(game: NamedGame, resume: bool, as_json: bool, **settings: Any) -> int:
     """Say what to play in another program's game, and ask for each card that turns over.
 
     With no position, it starts by asking for the seven face-up cards. The session is saved after
@@ -51,7 +53,7 @@ def coach(game: NamedGame, undo: bool, resume: bool, limits: Limits, as_json: bo
     if resume and (game.rules or game.file[1:] or game._replace(file=()).is_given):
         raise click.UsageError("a session has its own position and rules, so give neither")
     path = (Path(*game.file) if game.file else newest_session()) if resume else None
-    guide = Coach.load(path, undo=undo, limits=limits) if path else _new_coach(game, undo, limits)
+    guide = Coach.load(path, **settings) if path else _new_coach(game, **settings)
     with (file := SessionFile(path)).locked():
         try:
             if not as_json:
@@ -69,11 +71,11 @@ def coach(game: NamedGame, undo: bool, resume: bool, limits: Limits, as_json: bo
     return output.LEFT_UNKNOWN if guide.turn.limit else 0
 
 
-def _new_coach(game: NamedGame, undo: bool, limits: Limits) -> Coach:
+def _new_coach(game: NamedGame, **settings: Any) -> Coach:
     if not game.is_given:
-        return Coach(Rules(**game.rules), undo=undo, limits=limits)
+        return Coach(Rules(**game.rules), **settings)
     try:
-        return coach_for(game.read(), undo, limits)
+        return coach_for(game.read(), **settings)
     except PositionError:
         with contextlib.suppress(KlondikeError):
             Coach.load(name := " ".join(game.file))

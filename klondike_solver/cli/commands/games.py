@@ -101,20 +101,22 @@ def check(file: str, limits: Limits, as_json: bool) -> int:
     return showing.show(answer, as_json) or (0 if answer.fields["valid"] else output.NOT_VALID)
 
 
-@click.command(short_help="Find the move that lost a game.")
+@click.command(short_help="Find the move that lost a game, or mark every mistake.")
 @options.position_options
+@flag("--fair", "Judge every move by what the player could see, and tell skill from luck.")
 @_WITH_PAGE
-def review(game: NamedGame, html: Path | None, limits: Limits, as_json: bool) -> int:
-    """Find the first move that turned a winnable position into a lost one.
+def review(game: NamedGame, html: Path | None, as_json: bool, **asked: Any) -> int:
+    """Find the move that lost a game, and say whether it was a mistake or bad luck.
 
     The game starts from --seed N, or a FILE (- for standard input). Moves are counted from 1,
     with every draw and redeal.
 
     \b
-    Example:
+    Examples:
       klondike review --seed 2 --moves "8C:4 9C:5 draw 7H:2"
+      klondike review --seed 2 --moves "8S:4 draw" --fair --html review.html
     """
-    question = app.ReviewQuestion(game.read(plays_solution=True), limits)
+    question = app.ReviewQuestion(game.read(plays_solution=True), **asked)
     return showing.show(question.answer(), as_json, html)
 
 

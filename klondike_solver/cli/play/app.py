@@ -21,7 +21,7 @@ from ...game.position import Position
 from ...game.rules import COLUMNS
 from . import placement
 from .board import AsciiOnly, Felt
-from .dialogs import DIALOG_CSS, Choice, KeyList, Menu
+from .dialogs import DIALOG_CSS, KEYS, Choice, Menu, Sheet
 from .placement import WASTE, Holding, Pile
 
 Found = TypeVar("Found")
@@ -31,7 +31,8 @@ _STOPPED = "Stopped. The game is yours again."
 _KEYS_TO_PRESS = {
     "go back": " Press b to go back.",
     "watch": " Press a key or click to stop.",
-    "new game": " Press n for a new game.",
+    "new game": " Press v for a review, or n for a new game.",
+    "review": " Press v for a review.",
 }
 _COMMANDS = (
     ("h", "hint", "Hint"),
@@ -97,6 +98,7 @@ class PlayApp(App[None]):
         Binding("space,d,D", f"point('{STOCK}')"),
         Binding("w,W", f"point('{WASTE}')"),
         Binding("f,F,enter", "foundation"),
+        Binding("v,V", "review"),
         Binding("escape", "let_go"),
         Binding("ctrl+c", "quit", priority=True),
     ]
@@ -129,7 +131,7 @@ class PlayApp(App[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Keep the commands from working behind a dialog, or while cards are dealt or played."""
         if action == "quit":
-            return not isinstance(self.screen, KeyList)
+            return not isinstance(self.screen, Sheet)
         return len(self.screen_stack) <= 1 and not (self._is_dealing or self._background.is_playing)
 
     def on_mount(self) -> None:
@@ -234,6 +236,13 @@ class PlayApp(App[None]):
     def action_finish(self) -> None:
         self._ask(self.sitting.finish, self._watch)
 
+    def action_review(self) -> None:
+        self._ask(self.sitting.fair_review, self._show_review)
+
+    def _show_review(self, review: Help) -> None:
+        self._show("")
+        self.push_screen(Sheet(review.text))
+
     def _ask(self, question: Callable[[Limits], Help], then: Callable[[Help], None]) -> None:
         self._show("Thinking...")
         self._background.search(question, then)
@@ -270,7 +279,7 @@ class PlayApp(App[None]):
     # Games
 
     def action_help(self) -> None:
-        self.push_screen(KeyList())
+        self.push_screen(Sheet(KEYS))
 
     def action_menu(self) -> None:
         self._background.interrupt()

@@ -1,4 +1,4 @@
-"""The new-game menu and the help."""
+"""The new-game menu, and a sheet for the help or a review."""
 
 import string
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Label, Static
 
@@ -19,7 +19,7 @@ from ...game.errors import KlondikeError
 from ...game.game import Game
 from ...game.rules import RULES, Rules, Scoring
 
-_KEYS = """\
+KEYS = """\
 Mouse      Click the stock to draw or redeal. Click a card, then its target.
            Double-click a card to send it to its foundation.
 
@@ -37,6 +37,7 @@ u, r       Undo and redo, which are free
 c          Can this game still be won?
 b          Go back to the last winnable position. Hints then see all.
 s          Watch the solver finish. The deal is then not your win.
+v          Review your moves, by what you could see
 n          New game or restart; the choice of rules; your results
 q          Save and quit"""
 
@@ -48,8 +49,9 @@ _ROWS: dict[str, dict[Any, str]] = {
     "level": {None: "Any"} | {each: each.capitalize() for each in Difficulty},
 }
 DIALOG_CSS = """
-KeyList, Menu { align: center middle; }
-KeyList > Static, Menu > Vertical { width: auto; height: auto; padding: 1 2; background: $surface; }
+Sheet, Menu { align: center middle; }
+Sheet > *, Menu > Vertical { width: auto; height: auto; padding: 1 2; background: $surface; }
+Sheet > * { width: 80; max-width: 100%; max-height: 100%; }
 Horizontal { width: auto; height: 2; }
 Horizontal Static { width: 58; }
 Horizontal Label { width: 12; }
@@ -57,15 +59,20 @@ Button { margin-right: 1; min-width: 7; padding: 0 1; }
 """
 
 
-class KeyList(ModalScreen[None]):
-    """The keys. Any key or click closes it."""
+class Sheet(ModalScreen[None]):
+    """Text to read. A click closes it, and so does any key that does not scroll it."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self._text = text
 
     def compose(self) -> ComposeResult:
-        yield Static(_KEYS, markup=False)
+        yield VerticalScroll(Static(self._text, markup=False))
 
     def on_key(self, event: events.Key) -> None:
-        event.stop()
-        self.dismiss()
+        if event.key not in ("up", "down", "pageup", "pagedown"):
+            event.stop()
+            self.dismiss()
 
     def on_click(self) -> None:
         self.dismiss()

@@ -81,6 +81,7 @@ class Trial(Record):
 
     rounds: Rounds
     judging: int
+    is_plain: int  # no rival is dropped, and only its results in the layouts count
     rival_count: int
     rivals: Annotated[Array[Rival], MOST_RIVALS]
     cursor: int  # the next rival in this round
@@ -117,7 +118,7 @@ def begin_trial(trial: Trial, judging: int, rules: int) -> None:
         trial.unseen, trial.rules, trial.memo_count = unseen, rules, 0
     trial.judging, trial.cursor, trial.nodes, trial.dropped_count = judging, 0, 0, 0
     first_check = max(_FIRST_ROUNDS, -(-_FIRST_LAYOUTS // layouts_in_round(trial.rounds)))
-    trial.check_at = 0 if judging == FOR_NO_LOSS else first_check
+    trial.check_at = 0 if trial.is_plain else first_check
     for index in range(trial.rival_count):
         rival = trial.rivals[index]
         rival.rounds, rival.total, rival.memo = 0, 0.0, 0
@@ -154,7 +155,7 @@ def _work_out(trial: Trial, memo: Memo, fair: FairWorkspace, exact: Workspace) -
 @kernel
 def _result(trial: Trial, rival: Rival, number: int) -> float:
     result = trial.memos[rival.memo].results[number]
-    if trial.judging == FOR_NO_LOSS:
+    if trial.is_plain:
         return result
     result += _SHARE_OF_VALUE * (rival.value - result)
     return result - _COST_OF_A_STEP * rival.step_count

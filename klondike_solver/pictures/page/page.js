@@ -7,6 +7,9 @@
  * @property {number | null} number
  * @property {string} words
  * @property {string} remark
+ * @property {string} note
+ * @property {number | null} chance
+ * @property {string} chanceText
  * @property {string} ending
  * @property {boolean} showsCaption
  * @property {string} score
@@ -19,7 +22,7 @@
 const GLIDE_MS = 280;
 const PLAY_MS = 800;
 const DECK_SIZE = 52; // a card in the strip has its own number, plus this
-const CONTROLS = "#buttons button, #lines button, #caption button";
+const CONTROLS = "#buttons button, #lines button, #caption button, #marks button";
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -119,7 +122,10 @@ function show(wanted) {
   pointer.remove();
   byId("words").textContent = `${step.words}.`;
   byId("remark").textContent = step.remark;
+  byId("note").textContent = step.note;
   byId("ending").textContent = step.ending;
+  byId("chance").textContent = step.chanceText;
+  byId("cursor").style.left = across(at);
   byId("caption").hidden = !step.showsCaption;
   byId("text").scrollTop = 0;
   byId("count").textContent = `Move ${numberBy(at)} of ${numberBy(line.steps.length)}`;
@@ -202,6 +208,31 @@ function listItem(step, index) {
   return item;
 }
 
+/** @param {number} step */
+const across = (step) => `${(100 * step) / (line.steps.length - 1)}%`;
+
+// The chance at each step, with a button at each one that has a remark.
+function drawGraph() {
+  const { steps } = line;
+  const points = steps.map(({ chance }, step) => `${across(step)} ${100 - 100 * Number(chance)}%`);
+  const marks = steps.flatMap(({ remark, chance }, step) => {
+    const mark = Object.assign(document.createElement("button"), { title: `Move ${step}: ${remark}` });
+    Object.assign(mark.style, { left: across(step), bottom: `${100 * Number(chance)}%` });
+    mark.onclick = () => goTo(step);
+    return remark ? [mark] : [];
+  });
+  byId("graph").hidden = steps[0].chance === null;
+  byId("area").style.clipPath = `polygon(0 100%, ${points.join()}, 100% 100%)`;
+  byId("marks").replaceChildren(...marks);
+}
+
+/** @param {MouseEvent} event */
+function onGraph({ clientX, target }) {
+  if (target instanceof HTMLButtonElement) return;
+  const { left, width } = byId("graph").getBoundingClientRect();
+  goTo(Math.round(((clientX - left) / width) * (line.steps.length - 1)));
+}
+
 /**
  * @param {Line} chosen
  * @param {number} step
@@ -211,6 +242,7 @@ function choose(chosen, step) {
   for (const each of lines) each.element?.setAttribute("aria-pressed", `${each === line}`);
   byId("moves").replaceChildren(...line.steps.map(listItem));
   slider.max = `${line.steps.length - 1}`;
+  drawGraph();
   goTo(step);
 }
 
@@ -258,6 +290,7 @@ if (line.steps.length === 1) {
     each.element.onclick = () => choose(each, each.turningPoint);
   }
   slider.oninput = () => goTo(slider.valueAsNumber);
+  byId("graph").onclick = onGraph;
   document.onkeydown = onKey;
   document.onclick = onClick;
   byId("now").hidden = byId("player").hidden = byId("moves").hidden = false;

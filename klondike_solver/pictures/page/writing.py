@@ -16,7 +16,7 @@ from ...game.cards import DECK, SUITS, Card
 from ...game.game import filled_in
 from ...game.moves import REDEAL
 from ...game.plays import moved_card
-from ...game.wording import cards_named, narrated, pass_text, score_text
+from ...game.wording import cards_named, narrated, pass_text, percent, score_text
 from .. import art, svg
 from ..svg import Sprite, drawing
 
@@ -86,11 +86,16 @@ def _steps(page: Page, track: Track, scenes: Sequence[Scene]) -> Iterator[dict[s
             is_numbered = page.numbers_redeals or move != REDEAL
         number += is_numbered
         ending = "The game is won." if position.is_won else track.ending
+        remark = track.remarks.get(step, Say())
+        chance = track.chances[step] if track.chances else None
         changed = (n for n in before | scene if before.get(n) != scene.get(n))
         yield {
             "number": number if is_numbered else None,
             "words": words,
-            "remark": track.remark if step == track.turning_point else "",
+            "remark": remark.lead,
+            "note": remark.text,
+            "chance": chance,
+            "chanceText": "" if chance is None else f"Chance {percent(chance)}",
             "ending": ending if step == len(track.moves) else "",
             "showsCaption": step == track.turning_point and track is page.tracks[0],
             "score": score_text(position.score, position.rules),

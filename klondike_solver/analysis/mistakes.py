@@ -1,0 +1,124 @@
+"""Tell a player's skill from their luck, by what they could see, as backgammon programs do.
+
+An error is the chance of a win that a move gives up. Luck is the change when a card turns.
+"""
+
+import bisect
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from ..engine.exact import UndecidedError
+from ..engine.fair import lead_of
+from ..engine.limits import Clock, Limit
+from ..game.game import Game, filled_in, has_open_stock
+from ..game.moves import Move, Moves
+from ..game.plays import is_safely_home
+from ..game.position import Position
+from ..search.fair_player import FairPlayer, usual_budget
+from ..search.lines import can_open
+from .chances import chance_for, chance_in
+from .hints import view_for_hint
+from .reasons import why_better
+
+Label = Literal["inaccuracy", "mistake", "blunder"]
+
+LABELS: tuple[Label, ...] = "inaccuracy", "mistake", "blunder"
+_LEAST_COSTS = 0.05, 0.10, 0.15  # for each label, as at lichess
+_WORTH_A_LOOK = 0.02  # a fall in the chance
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mistake:
+    """The move with this number, from 1, gave up a `cost` of the chance to win, from 0 to 1.
+
+    `better` is the fair player's choice there, as far as the next new card.
+    """
+
+    move: int
+    played: Move
+    better: tuple[Move, ...]
+    cost: float
+    label: Label
+    why: str
+
+
+class Account(NamedTuple):
+    """The marked moves, the chance in each position, and all that turning cards added to it."""
+
+    mistakes: tuple[Mistake, ...]
+    chances: tuple[float, ...]
+    luck: float
+
+
+class Judge:
+    """Judges one game's moves. A limit raises `UndecidedError`."""
+
+    def __init__(self, game: Game, clock: Clock) -> None:
+        usual = usual_budget(game.start.rules)
+        self._budget = min(clock.limits.max_nodes or usual, usual)
+        self._moves, self._clock, self._player = game.moves, clock, FairPlayer(self._budget, clock)
+        self._views = [view_for_hint(each, fair=True) or each for each in game.positions]
+
+    def account(self) -> Account:
+        chances, mistakes, luck = [self._chance(0)], [], 0.0
+        for number in range(1, len(self._views)):
+            is_turning, cost = self._turns_a_card(number), self._cost(number)
+            is_same = self._changes_nothing(number) and not is_turning
+            chances.append(chances[-1] if is_same else self._chance(number))
+            luck += (chances[-1] - chances[-2] + cost) * is_turning
+            mistakes += [self._mistake(number, cost)] if cost >= _LEAST_COSTS[0] else []
+        return Account(tuple(mistakes), tuple(chances), luck)
+
+    def is_mistake(self, number: int) -> bool:
+        """Whether this move would be marked, or gave up half of a chance too small for that."""
+        cost = self._cost(number)
+        return cost > 0 and cost >= min(_LEAST_COSTS[0], self._chance(number - 1) / 2)
+
+    def _chance(self, point: int) -> float:
+        chance = chance_in(self._views[point], self._player)
+        if (limit := self._clock.limit_reached()) or chance is None:
+            raise UndecidedError(limit or Limit.NODES)
+        return chance
+
+    def _turns_a_card(self, number: int) -> bool:
+        before, after = (len(view.unknown_cards) for view in self._views[number - 1 : number + 1])
+        return after < before
+
+    def _changes_nothing(self, number: int) -> bool:
+        """Whether a move sends a safe card home, or only passes cards that will come again."""
+        view, move = self._views[number - 1], self._moves[number - 1]
+        if move.moves_a_card:
+            has_order = view.rules.draw > 1 or view.rules.passes is not None
+            return is_safely_home(view, move) and not (has_order and move.card in view.waste)
+        return has_open_stock(view) and not (view.stock and len(view.waste) % view.rules.draw)
+
+    def _cost(self, number: int) -> float:
+        """The best option meets the best that opens with this move, on the same layouts.
+
+        A gap within its margin is not counted, as the choice of layouts could have made it.
+        """
+        view, after = self._views[number - 1 : number + 1]
+        move, is_turning = self._moves[number - 1], self._turns_a_card(number)
+        if self._changes_nothing(number):
+            return 0.0
+        chance, options = self._chance(number - 1), self._player.options(view)
+        if not options:
+            return max(chance - self._chance(number), 0.0)
+        best = options[0]
+        if best.moves[0] == move or (move.moves_a_card and can_open(view, (move,), best.moves)):
+            return 0.0
+        if not is_turning and chance - self._chance(number) < _WORTH_A_LOOK:
+            return 0.0
+        own = [move, *(() if is_turning else self._best_line(after))]
+        one, other = (filled_in(view).play(*line) for line in (best.moves, own))
+        lead, margin = lead_of(view, one, other, self._budget, self._clock)
+        return max(chance - chance_for(view, best.rating - lead), 0.0) * (lead > margin)
+
+    def _best_line(self, view: Position) -> Moves:
+        return options[0].moves if (options := self._player.options(view)) else ()
+
+    def _mistake(self, number: int, cost: float) -> Mistake:
+        view, played = self._views[number - 1], self._moves[number - 1]
+        better = tuple(self._best_line(view) or self._player.line(view))
+        label, why = LABELS[bisect.bisect(_LEAST_COSTS, cost) - 1], why_better(view, better, played)
+        return Mistake(move=number, played=played, better=better, cost=cost, label=label, why=why)
