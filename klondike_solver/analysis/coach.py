@@ -235,13 +235,10 @@ class Coach:
         if not (played := _as_played(self._exchanges)):
             raise KlondikeError("this is the first step, so there is none to take back")
         *earlier, last = played
+        if not last.own:  # the turn as it was given, without any draws that the reply added
+            game = _replayed(self._given, earlier).undo(last.undo)
+            last = last._replace(moves=game.up_to_sighting(last.moves) or last.moves)
         self._take_up((*earlier, *([last._replace(cards=None)] if last.cards else [])))
-        return self.turn
-
-    def allow_undo(self) -> Turn:
-        """Say that the game can undo after all."""
-        self._may_undo = True
-        self._take_up(self._exchanges)
         return self.turn
 
     def correct(self, typed: Card | str, real: Card | str) -> Turn:

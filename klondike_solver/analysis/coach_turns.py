@@ -40,7 +40,7 @@ class Turn:
 
     `ask` has the places whose cards the coach then needs: ``"column 3"``, or ``"stock"`` once for
     each new card that was drawn. If there are none, the game has an `outcome`, unless a `limit` was
-    reached. A loss is proved, and `why_lost` says how. It holds from the position that
+    reached first. A loss is proved, and `why_lost` says how. It holds from the position that
     `lost_from` names: the ``"deal"``, the ``"start"`` that the coach was given, or just ``"here"``.
     A Vegas game is ``"cashed out"`` if it could go on only by risking cards that are home.
     """
@@ -170,7 +170,7 @@ class _Adviser:
         best = best_score(position, limits=self._clock.limits_left())
         if best.limit and (self._pays or best.verdict is Verdict.UNKNOWN):
             raise UndecidedError(best.limit)
-        return Turn(undo=self._now - point, moves=best.moves)
+        return Turn(undo=self._now - point, moves=best.moves, limit=best.limit)
 
     def _proof(self) -> Proof | None:
         return prove_loss_unseen(self._positions[self._earliest], BRIEF, self._clock)

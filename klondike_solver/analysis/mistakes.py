@@ -10,9 +10,10 @@ from typing import Literal, NamedTuple
 from ..engine.exact import UndecidedError
 from ..engine.fair import lead_of
 from ..engine.limits import Clock, Limit
+from ..game.errors import errors_begun_with
 from ..game.game import Game, filled_in, has_open_stock
 from ..game.moves import Move, Moves
-from ..game.plays import is_safely_home
+from ..game.plays import first_play, is_safely_home
 from ..game.position import Position
 from ..search.fair_player import FairPlayer, usual_budget
 from ..search.lines import can_open
@@ -24,7 +25,8 @@ Label = Literal["inaccuracy", "mistake", "blunder"]
 
 LABELS: tuple[Label, ...] = "inaccuracy", "mistake", "blunder"
 _LEAST_COSTS = 0.05, 0.10, 0.15  # for each label, as at lichess
-_WORTH_A_LOOK = 0.02  # a fall in the chance
+_WORTH_A_LOOK = 0.02  # a fall in the chance, unless that is small already
+_FREE = 0.0, False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,22 +59,26 @@ class Judge:
         usual = usual_budget(game.start.rules)
         self._budget = min(clock.limits.max_nodes or usual, usual)
         self._moves, self._clock, self._player = game.moves, clock, FairPlayer(self._budget, clock)
-        self._views = [view_for_hint(each, fair=True) or each for each in game.positions]
+        self._views: list[Position] = []
+        for number, position in enumerate(game.positions):
+            with errors_begun_with(f"after move {number}: " * bool(number)):
+                self._views.append(view_for_hint(position, fair=True) or position)
 
     def account(self) -> Account:
         chances, mistakes, luck = [self._chance(0)], [], 0.0
         for number in range(1, len(self._views)):
-            is_turning, cost = self._turns_a_card(number), self._cost(number)
+            is_turning, (cost, is_sure) = self._turns_a_card(number), self._cost(number)
             is_same = self._changes_nothing(number) and not is_turning
             chances.append(chances[-1] if is_same else self._chance(number))
             luck += (chances[-1] - chances[-2] + cost) * is_turning
-            mistakes += [self._mistake(number, cost)] if cost >= _LEAST_COSTS[0] else []
+            if is_sure and cost >= _LEAST_COSTS[0]:
+                mistakes.append(self._mistake(number, cost))
         return Account(tuple(mistakes), tuple(chances), luck)
 
     def is_mistake(self, number: int) -> bool:
         """Whether this move would be marked, or gave up half of a chance too small for that."""
-        cost = self._cost(number)
-        return cost > 0 and cost >= min(_LEAST_COSTS[0], self._chance(number - 1) / 2)
+        cost, is_sure = self._cost(number)
+        return is_sure and cost >= min(_LEAST_COSTS[0], self._chance(number - 1) / 2)
 
     def _chance(self, point: int) -> float:
         chance = chance_in(self._views[point], self._player)
@@ -92,33 +98,34 @@ class Judge:
             return is_safely_home(view, move) and not (has_order and move.card in view.waste)
         return has_open_stock(view) and not (view.stock and len(view.waste) % view.rules.draw)
 
-    def _cost(self, number: int) -> float:
-        """The best option meets the best that opens with this move, on the same layouts.
+    def _cost(self, number: int) -> tuple[float, bool]:
+        """The chance given up, and whether that is more than the choice of layouts could explain.
 
-        A gap within its margin is not counted, as the choice of layouts could have made it.
+        The best option meets the best one that opens with this move, on the same layouts.
         """
         view, after = self._views[number - 1 : number + 1]
         move, is_turning = self._moves[number - 1], self._turns_a_card(number)
         if self._changes_nothing(number):
-            return 0.0
+            return _FREE
         chance, options = self._chance(number - 1), self._player.options(view)
         if not options:
-            return max(chance - self._chance(number), 0.0)
+            return (1.0, True) if chance > self._chance(number) else _FREE
         best = options[0]
         if best.moves[0] == move or (move.moves_a_card and can_open(view, (move,), best.moves)):
-            return 0.0
-        if not is_turning and chance - self._chance(number) < _WORTH_A_LOOK:
-            return 0.0
+            return _FREE
+        if not is_turning and self._chance(number) > max(chance - _WORTH_A_LOOK, chance * 3 / 4):
+            return _FREE
         own = [move, *(() if is_turning else self._best_line(after))]
         one, other = (filled_in(view).play(*line) for line in (best.moves, own))
         lead, margin = lead_of(view, one, other, self._budget, self._clock)
-        return max(chance - chance_for(view, best.rating - lead), 0.0) * (lead > margin)
+        cost = chance - chance_for(view, best.rating - lead)
+        return cost, lead > margin and cost > 0
 
     def _best_line(self, view: Position) -> Moves:
         return options[0].moves if (options := self._player.options(view)) else ()
 
     def _mistake(self, number: int, cost: float) -> Mistake:
         view, played = self._views[number - 1], self._moves[number - 1]
-        better = tuple(self._best_line(view) or self._player.line(view))
+        better = tuple(self._best_line(view) or first_play(self._player.line(view)))
         label, why = LABELS[bisect.bisect(_LEAST_COSTS, cost) - 1], why_better(view, better, played)
         return Mistake(move=number, played=played, better=better, cost=cost, label=label, why=why)

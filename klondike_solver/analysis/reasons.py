@@ -47,9 +47,12 @@ def advantage_of(position: Position, plan: Moves) -> str | None:
 
 def why_better(position: Position, line: Moves, played: Move) -> str:
     """What a line achieves, and what the move that was played in its place gave up."""
-    gain = f"That {reason_for(position.play(*line[:-1]), line[-1:])}."
+    last = max((at for at, move in enumerate(line) if move.moves_a_card), default=0)
+    gain = f"That {reason_for(position.play(*line[:last]), line[last:])}."
     if harm := _harm_of(position, played, line) or _loss_of(position, played, line):
         return f"{gain} After your move, {harm}."
+    if not played.moves_a_card and position.rules.passes is not None:
+        return f"{gain} The passes are limited, so it pays to play before you draw."
     is_hasty = is_for_good(position, played) and not _depth_under(position, played)
     return gain + " Your move turns no card, and cannot be taken back." * is_hasty
 
@@ -66,7 +69,7 @@ def _loss_of(position: Position, played: Move, line: Moves) -> str | None:
         return "an empty column is gone"
     kept = {*_in_reach(after), card}
     if missed := [each.symbol for each in _in_reach(position) if each not in kept]:
-        return f"the stock no longer turns up the {listed(missed[:_MOST_NAMED], ' or the ')}"
+        return f"the stock no longer turns up the {listed(missed[:_MOST_NAMED], ' or ')}"
     if played.kind is MoveKind.TO_FOUNDATION and not end.is_home(card):
         return f"the {card.symbol} is not there to build on"
     return None

@@ -51,9 +51,7 @@ class CoachQuestion:
         word, _, rest = (reply := self.reply or "").partition(" ")
         news, shows_board, played = "", True, len(coach.moves) - before.undo
         try:
-            if reply.lower() == "undo" and before.lost_from == "here":
-                coach.allow_undo()
-            elif word.lower() in ("undo", "back"):
+            if word.lower() in ("undo", "back"):
                 if rest:
                     raise KlondikeError(f"type {word} by itself, to take back your last reply")
                 coach.back()
@@ -107,9 +105,10 @@ def _words(coach: Coach, news: str, shows_board: bool, is_repeat: bool) -> Itera
     if turn.lost_from:
         yield Say(_LOSSES[turn.lost_from], verdict=Verdict.UNWINNABLE)
         yield Say("Why:", f" {turn.why_lost or ''}")
-        yield from [Say(advice="allow undo")] * (turn.lost_from == "here")
     if turn.outcome == "cashed out":
         yield Say("Cash out.", " No new card can turn unless one comes back from a foundation.")
+    if turn.outcome == "cashed out" or turn.lost_from == "here":
+        yield Say(advice="allow undo")
     if turn.outcome not in (None, "won") and turn.moves:
         yield Say(text="This gets what is still to be had:")
     yield from _steps(position, turn)
@@ -121,7 +120,8 @@ def _words(coach: Coach, news: str, shows_board: bool, is_repeat: bool) -> Itera
         elif turn.moves or turn.undo or end.rules.scoring is Scoring.VEGAS:
             yield Say(text=f"Stop there. {score}")
     if turn.limit:
-        yield cut_short("I cannot tell how to go on: ", turn.limit)
+        what = "There may be a better line" if turn.outcome else "I cannot tell how to go on"
+        yield cut_short(f"{what}: ", turn.limit)
 
 
 def _steps(position: Position, turn: Turn) -> Iterator[Block]:

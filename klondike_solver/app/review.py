@@ -24,8 +24,8 @@ _MEANINGS = {
     ReviewOutcome.LOST_FROM_THE_DEAL: ": there was no way to win, so no move is to blame.",
 }
 _CAUSES = {
-    "mistake": " That was a mistake: from what you could see, another move had a better chance.",
-    "bad luck": " That was bad luck: from what you could see, it was about as good as any.",
+    "mistake": " That was a mistake: even from what you could see, it lowered your chance.",
+    "bad luck": " That was bad luck: from what you could see, no other move was clearly better.",
     None: "",
 }
 _MOST_CARDS_IN_FULL = 2
@@ -100,12 +100,14 @@ class ReviewQuestion(Question):
         elif self.fair:
             yield cut_short("The moves have not been judged: ", found.limit)
         yield from self._headline(found)
-        if (number := found.losing_move) and not found.chances:
+        if number := found.losing_move:
             before, played = game.positions[number - 1], game.moves[number - 1 : number]
-            yield from (Say(text="Just before it:"), Say(), Board(before))
-            yield Say("Played:", f" {in_words(before, played)}", moves=played)
+            if all(each.move != number for each in found.mistakes or ()):
+                yield from (Say(text="Just before it:"), Say(), Board(before))
+                yield Say("Played:", f" {in_words(before, played)}", moves=played)
             if found.better:
-                yield Say("Better:", f" {in_words(before, found.better)}", moves=found.better)
+                lead = "This keeps the win:" if self.fair else "Better:"
+                yield Say(lead, f" {in_words(before, found.better)}", moves=found.better)
             yield Say(text=f"Undo {counted(found.undos, 'move')} to get back there.")
         yield from why_lost(proof)
 
@@ -182,14 +184,16 @@ def summary_of(found: Review) -> list[Say]:
         return []
     labels = [each.label for each in found.mistakes]
     counts = [counted(labels.count(each), each) for each in LABELS[::-1] if each in labels]
-    cost = _points(sum(each.cost for each in found.mistakes))
+    cost = _points(*(each.cost for each in found.mistakes))
     skill = f"{listed(counts).replace('cys', 'cies')}, for {cost}." if counts else ""
     luck = f"{'added' if found.luck > 0 else 'took away'} {_points(abs(found.luck))}"
+    luck = "made no difference" if abs(found.luck) < 0.01 else luck
     return [
         Say("Your play:", f" {skill or 'no move cost as much as 5 percentage points.'}"),
         Say("Your luck:", f" the cards that turned {luck}."),
     ]
 
 
-def _points(chance: float) -> str:
-    return counted(int(100 * chance), "percentage point")  # so that it agrees with the label
+def _points(*chances: float) -> str:
+    """Their sum. Each is rounded down, so that it agrees with its label."""
+    return counted(sum(int(100 * each) for each in chances), "percentage point")

@@ -33,7 +33,7 @@ _ADVICE: dict[Advice, str] = {
     "explain": click.style(" (klondike explain says more)", dim=True),
     "solve": " klondike solve shows a win.",
     "check": " klondike check tries for longer.",
-    "allow undo": "If your game can undo, type undo now, or run klondike coach --resume --undo",
+    "allow undo": "If your game can undo, move nothing, and run klondike coach --resume --undo",
     "fix": " If that one was the slip, type help.",
     "try again": " Try again, or type help.",
     "wait": " Ctrl-C stops the search.",

@@ -70,7 +70,7 @@ def test_cards_that_never_turned_change_nothing_in_it_and_may_be_unknown():
     assert (part.outcome, part.limit) == ("unknown", None)
     with pytest.raises(ks.UnknownCardsError, match="only a fair review"):
         ks.review(partial, BLUNDER_AND_BAD_LUCK)
-    with pytest.raises(ks.UnknownCardsError, match="face-up card of column 6"):
+    with pytest.raises(ks.UnknownCardsError, match="after move 1: the face-up card of column 6"):
         ks.review(partial, ["8C:4"], fair=True)
 
 

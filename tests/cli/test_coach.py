@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.app.coach import CoachQuestion
 from klondike_solver.app.saves import SessionFile
 from tests.positions import LOSING_MOVES
 
@@ -71,15 +70,8 @@ def test_undo_takes_a_reply_back_and_several_draws_can_be_one_reply(coach):
     out = coach(replies=replies).out
     assert "So you drew 1 more time." in out
     assert "Type undo by itself" in out
-    assert "Which 6 cards came from the stock" in out.partition("Taken back.")[2]
-    assert "Type 6 cards, not 5." in out
-
-
-def test_undo_at_a_loss_says_that_the_game_can_undo():
-    coach = ks.Coach(ks.deal(4711))
-    coach.played(LOSING_MOVES)
-    assert CoachQuestion(coach, "undo").answer().fields["outcome"] == "won"
-    assert coach.session["undo"] is True
+    assert "Which 3 cards came from the stock" in out.partition("Taken back.")[2]
+    assert "Type 3 cards, not 5." in out
 
 
 def test_for_the_best_score_it_restarts_and_a_session_remembers_that(coach):
@@ -87,6 +79,7 @@ def test_for_the_best_score_it_restarts_and_a_session_remembers_that(coach):
     out = coach("game", "--moves", LOSING_MOVES, "--best-score").out
     assert "Restart the deal. I know the cards now." in out
     assert f"a score of {ks.best_score(ks.deal(4711)).score}." in out
+    assert "may be a better line" in coach("game", "--best-score", "--max-nodes", 3000).out
     session = ks.Coach(best_score=True).session
     assert ks.Coach.from_session(session).session == session | {"undo": True, "best_score": True}
 
