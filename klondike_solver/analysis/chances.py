@@ -15,11 +15,12 @@ from ..game.position import Position, face_down_count
 from ..search.fair_player import ENDGAME_LIMITS, FairPlayer
 
 WEIGHTS = {
-    "draw 1": (0.974, 1.333, -1.774, -0.88, -0.258, 1.42),
-    "other draws": (0.696, 1.5, -1.117, -1.675, -0.841, 1.906),
-    "draw 1, unseen stock": (0, 1, 0, 0, 0, 0),
-    "other draws, unseen stock": (0, 1, 0, 0, 0, 0),
-    "limited passes": (0, 1, 0, 0, 0, 0),
+    "draw 1": (0.914, 1.433, -1.72, -1.211, -0.537, 2.329),
+    "other draws": (0.572, 1.41, -0.823, -1.575, -0.763, 1.618),
+    "draw 1, unseen stock": (-0.459, 2.14, 1.566, -1.038, -1.535, 0.675),
+    "other draws, unseen stock": (0.993, 1.946, 0.755, -1.388, -0.784, -1.04),
+    "one pass": (-0.017, 1.326, -1.573, -0.008, 1.213, -0.05),
+    "limited passes": (-0.053, 1.416, -0.425, -1.409, -0.626, 1.964),
 }
 _FACE_DOWN_IN_A_DEAL = 21
 _NEARLY_0 = 0.002
@@ -30,7 +31,8 @@ def inputs_for(view: Position, rating: float) -> tuple[str, list[float]]:
     kind = "draw 1" if view.rules.draw == 1 else "other draws"
     if view.rules.passes is not None:  # it rates cards home, so count only those still to come
         home = sum(view.foundations) / len(DECK)
-        kind, rating = "limited passes", (rating - home) / (1 - home)
+        kind = "one pass" if view.rules.passes == 1 else "limited passes"
+        rating = (rating - home) / (1 - home)
     elif not has_open_stock(view):
         kind += ", unseen stock"
     return kind, terms(rating, face_down_count(view) / _FACE_DOWN_IN_A_DEAL)

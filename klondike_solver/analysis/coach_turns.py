@@ -29,7 +29,6 @@ from .losses import BRIEF, Proof, brief_proof, nothing_turns, prove_loss_unseen
 
 _GUESSES = 100
 _GUESS_LIMITS = Limits(max_nodes=3000, memory=1)
-_HASTE_WITH_UNDO = 10  # a wrong guess then costs only taps
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,8 +153,8 @@ class _Adviser:
     def _fair_line(self, game: Game, view: Position) -> list[Move]:
         """The fair player's moves, as far as a new card or until it has none."""
         budget, _ = hint_budgets(self._clock.limits, view.rules)
-        haste = _HASTE_WITH_UNDO if self._may_undo else 1
-        player, moves = FairPlayer(budget, self._clock, bool(game.skipped), haste), list[Move]()
+        player = FairPlayer(budget, self._clock, bool(game.skipped), self._may_undo)
+        moves: list[Move] = []
         while not game.up_to_sighting(moves) and (plan := player.plan(view)):
             view, moves = view.play(*plan), moves + plan
         return moves

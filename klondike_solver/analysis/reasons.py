@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from ..game.cards import SUITS, Card
+from ..game.cards import Card
 from ..game.errors import MoveError
 from ..game.moves import Move, MoveKind, Moves, to_column, to_foundation
 from ..game.plays import first_play, is_for_good, is_safely_home, once_round, with_draws
@@ -60,10 +60,10 @@ def why_better(position: Position, line: Moves, played: Move) -> str:
 def _loss_of(position: Position, played: Move, line: Moves) -> str | None:
     """What a move uses up, if it spoils no move of the line."""
     after, end, card = position.play(played), position.play(*line), played.card
-    for twin in (Card(card.rank, suit) for suit in SUITS) if played.column else ():
+    if played.column:
+        twin = card.twin
         is_waiting = _depth_under(after, to_foundation(twin)) or twin in after.waste + after.stock
-        has_place = any(column.accepts(twin) for column in after.columns)
-        if twin.is_red == card.is_red and twin != card and is_waiting and not has_place:
+        if is_waiting and not any(column.accepts(twin) for column in after.columns):
             return f"the {twin.symbol} has lost a place to go"
     if _spaces_in(after) < min(_spaces_in(position), _spaces_in(end)):
         return "an empty column is gone"

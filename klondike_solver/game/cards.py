@@ -62,6 +62,11 @@ class Card(_Fields):
         return self.suit in "DH"
 
     @property
+    def twin(self) -> "Card":
+        """The other card of this rank and colour."""
+        return Card(self.rank, SUITS[-1 - SUITS.index(self.suit)])
+
+    @property
     def symbol(self) -> str:
         """The card as a player reads it: ``7♥``, ``10♠``."""
         if not self.is_known:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ..engine import fair
 from ..engine.limits import SHORT_MEMORY, Clock, Limits, Verdict
+from ..game.cards import KING, UNKNOWN
 from ..game.game import filled_in
-from ..game.moves import REDEAL, Move, MoveKind, to_foundation
+from ..game.moves import REDEAL, Move, MoveKind, to_column, to_foundation
 from ..game.plays import Play, first_play, is_safely_home
 from ..game.position import Position
 from ..game.rules import Rules
@@ -40,18 +41,20 @@ class Charges(NamedTuple):
 
 _CHARGES_AT_DRAW_1 = Charges(tap=0.0007, redeal=4, stock_card=2)
 _CHARGES_AT_OTHER_DRAWS = Charges(tap=0.001, redeal=2, stock_card=2)
+_HASTE_WITH_UNDO = 10  # times those
 
 
 class FairPlayer:
     """Chooses moves from what is known. It remembers nothing that could change a choice.
 
-    Taps are charged `haste` times over. If it `reads_only_tops`, a draw shows just its last card.
+    If it `reads_only_tops`, a draw shows just its last card. If it `may_undo`, a wrong guess costs
+    only taps, so it takes more risks to save them.
     """
 
     def __init__(
-        self, budget: int, clock: Clock, reads_only_tops: bool = False, haste: float = 1
+        self, budget: int, clock: Clock, reads_only_tops: bool = False, may_undo: bool = False
     ) -> None:
-        self._settings, self._haste = (budget, clock, reads_only_tops), haste
+        self._settings, self._may_undo = (budget, clock, reads_only_tops), may_undo
         self.tries_layouts = budget >= LEAST_BUDGET
         self.nodes = 0
         self.options = functools.cache(self._options)
@@ -75,14 +78,27 @@ class FairPlayer:
             return []
         options, nodes = fair.rated_options(view, *self._settings)
         self.nodes += nodes
-        return _with_taps_charged(view, options, self._haste)
+        return _with_taps_charged(view, options, _HASTE_WITH_UNDO if self._may_undo else 1)
 
     def _plan(self, view: Position) -> list[Move]:
         """A safe card, or else the best option. Empty if there is neither."""
-        if (safe := safe_move(view)) or not (options := self.options(view)):
+        if (safe := self._at_once(view)) or not (options := self.options(view)):
             return safe
         moves = [*with_this_pass_first(view, options[0].moves)]
-        return _safe_card_on_the_way(view, first_play(moves)) or moves
+        return self._card_on_the_way(view, first_play(moves)) or moves
+
+    def _at_once(self, view: Position) -> list[Move]:
+        return safe_move(view) or (_handy_move(view) if self._may_undo else [])
+
+    def _card_on_the_way(self, view: Position, play: Play) -> list[Move]:
+        """At Draw 1, the first such card that a play would draw past. It would cost a redeal."""
+        for count, move in enumerate(play if view.rules.draw == 1 else (), 1):
+            if move.moves_a_card:
+                break
+            view = view.play(move)
+            if found := self._at_once(view):
+                return [*play[:count], *found]
+        return []
 
 
 def _with_taps_charged(
@@ -129,15 +145,17 @@ def safe_move(view: Position) -> list[Move]:
     return [move for move in moves if is_safely_home(view, move) and not view.why_illegal(move)][:1]
 
 
-def _safe_card_on_the_way(view: Position, play: Play) -> list[Move]:
-    """At Draw 1, the first safe card that a play would draw past. It would cost a redeal later."""
-    for count, move in enumerate(play if view.rules.draw == 1 else (), 1):
-        if move.moves_a_card:
-            break
-        view = view.play(move)
-        if safe := safe_move(view):
-            return [*play[:count], *safe]
-    return []
+def _handy_move(view: Position) -> list[Move]:
+    """At Draw 1, the waste's card to its foundation, or to a place that its twin can spare."""
+    card = view.waste[-1] if view.waste else UNKNOWN
+    if view.rules.draw > 1 or view.rules.passes is not None or not card.is_known:
+        return []
+    if not view.why_illegal(to_foundation(card)):
+        return [to_foundation(card)]
+    places = [number for number, column in enumerate(view.columns, 1) if column.accepts(card)]
+    is_twin_placed = view.is_home(card.twin) or any(card.twin in up[1:] for _, up in view.columns)
+    is_spare = card.rank != KING and len(places) + is_twin_placed > 1
+    return [to_column(card, places[0])] if is_spare else []
 
 
 def _share(limits: Limits, parts: int, usual: int) -> int:

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import random
 
@@ -7,6 +8,7 @@ import klondike_solver as ks
 from benchmarks.coaching import coached
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.game import Game
+from klondike_solver.search.fair_player import _handy_move
 from tests.positions import LOSING_MOVES, typed, with_cards_mapped
 
 SEVEN = "5H 8S TS 9H TH 8C 2D"  # seed 2
@@ -89,6 +91,13 @@ def test_it_plays_an_ace_as_it_first_looks_through_the_stock():
     coach = ks.Coach(ks.Rules(1))
     coach.tell("2H 2D 4H 4D 6H 6D 8H")
     assert str(coach.tell("AS").moves[0]) == "AS:F"
+
+
+@pytest.mark.parametrize(("parents", "is_played"), [("8H 8D", True), ("8H 9D", False)])
+def test_with_undo_it_plays_a_drawn_card_whose_place_is_spare(parents, is_played):
+    view = ks.parse_position(f"draw: 1\n2H 2D 4H 4D 6H {parents}")
+    view = dataclasses.replace(view, stock=view.stock[1:], waste=(ks.Card(7, "S"),))
+    assert [*map(str, _handy_move(view))] == ["7S:6"] * is_played
 
 
 def test_more_cards_after_a_draw_are_more_draws():
