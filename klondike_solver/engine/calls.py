@@ -1,4 +1,4 @@
-"""An engine: a block of memory, the four calls of `kernel/door.py` on it, and their bytes."""
+"""An engine: a block of memory, the three calls of `kernel/door.py` on it, and their bytes."""
 
 import contextlib
 import ctypes
@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from operator import itemgetter
+from time import perf_counter
 from typing import Any, NamedTuple
 
 from ..game.cards import CARD_NUMBERS, DECK, UNKNOWN, Card
@@ -43,7 +44,6 @@ class Calls(NamedTuple):
     start: Callable[[int, int, bytes], int]
     run: Callable[[int, int], int]
     stop: Callable[[int, int], int]
-    answer: Callable[[int], int]
 
 
 @functools.cache
@@ -59,7 +59,6 @@ def _compiled_calls() -> Calls:
         brief(number, address, number, ctypes.c_char_p)(library().address_of("start")),
         ctypes.CFUNCTYPE(number, address, number)(library().address_of("run")),
         brief(number, address, number)(library().address_of("stop")),
-        brief(number, address)(library().address_of("answer")),
     )
 
 
@@ -73,7 +72,6 @@ def _plain_calls() -> Calls:
         lambda block, size, request: door.start(at(door.Block, block), size, at(Request, request)),
         lambda block, nodes: door.run(at(door.Block, block), nodes),
         lambda block, status: door.stop(at(door.Block, block), status),
-        lambda block: door.answer(at(door.Block, block)),
     )
 
 
@@ -101,15 +99,15 @@ class Engine:
         if calls.start(self.address, self.size, request):
             self._grow(Request.from_buffer_copy(request).memory)
             calls.start(self.address, self.size, request)
-        clock, timed = Clock(limits), 1
+        since, timed = perf_counter(), 1
         while deal := calls.run(self.address, SLICE):
             if deal < 0:
                 raise IndexError("the kernel has gone outside one of its arrays")
             if deal != timed:
-                clock, timed = Clock(limits), deal
-            if limit := clock.limit_reached():
+                since, timed = perf_counter(), deal
+            if limit := Clock(limits, perf_counter() - since).limit_reached():
                 calls.stop(self.address, _STATUSES[limit])
-        numbers = self._numbers[: calls.answer(self.address)].tolist()
+        numbers = self._numbers[1 : 1 + self._numbers[0]].tolist()
         if not self._is_kept:
             self._release()
         return numbers
@@ -157,19 +155,21 @@ def redeals_byte(left: int | None) -> int:
     return protocol.MOST_REDEALS if left is None else min(left, protocol.MOST_REDEALS)
 
 
-def packed(position: Position) -> bytes:
-    """The bytes of a `Packed`."""
-    numbers: list[int] = []
+def packed(position: Position) -> bytearray:
+    """The bytes of a `Packed`. It is written for speed, as it is a sixth of an easy verdict."""
+    sizes: list[int] = []
     cards: list[Card] = []
-    for down, up in position.columns:
-        numbers += len(down), len(up)
+    for column in position.columns:
+        down, up = column.face_down, column.face_up
+        sizes += len(down), len(up)
         cards += down
         cards += up
     stock, waste = position.stock, position.waste
-    numbers += len(stock), len(waste), *position.foundations, redeals_byte(position.redeals_left)
-    cards += *stock, *waste
-    numbers += itemgetter(*cards, *_PADDING[len(cards) :])(_NUMBERS)
-    return bytes(numbers)
+    sizes += len(stock), len(waste), *position.foundations, redeals_byte(position.redeals_left)
+    cards += stock
+    cards += waste
+    cards += _PADDING[len(cards) :]
+    return bytearray(sizes) + bytearray(itemgetter(*cards)(_NUMBERS))
 
 
 def set_of(cards: Iterable[Card]) -> int:

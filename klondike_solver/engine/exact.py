@@ -53,7 +53,7 @@ def _request(rules: Rules, nodes: int | None, memory: int | None, **more: int) -
     return bytes(request_for(rules, nodes, memory or DEFAULT_MEMORY, **{"count": 1} | more))
 
 
-def _ask(body: bytes, rules: Rules, limits: Limits, **more: int) -> list[int]:
+def _ask(body: bytes | bytearray, rules: Rules, limits: Limits, **more: int) -> list[int]:
     return own_engine().ask(_request(rules, limits.max_nodes, limits.memory, **more) + body, limits)
 
 
@@ -62,7 +62,8 @@ def verdict_of(position: Position, limits: Limits) -> Verdict | None:
     body = packed(position)
     if body.count(protocol.UNKNOWN_CARD) > 1:
         return None
-    return VERDICTS[_ask(body, position.rules, limits)[0]]
+    request = _request(position.rules, limits.max_nodes, limits.memory) + body
+    return VERDICTS[own_engine().ask(request, limits)[0]]
 
 
 def _decision(position: Position, limits: Limits, goal: int, **more: int) -> Decision:

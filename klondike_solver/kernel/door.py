@@ -1,11 +1,11 @@
-"""The kernel's one door: four calls on a block of memory that the caller owns.
+"""The kernel's one door: three calls on a block of memory that the caller owns.
 
     start(memory, size, request)   0, or the size that the block must have. A new block is zeroed.
     run(memory, nodes)             0 when the answer is ready. Or else call it again: see `run`.
     stop(memory, status)           between runs, when time is up or the work is cancelled
-    answer(memory)                 how many numbers the answer has. They start the block.
 
 `protocol.py` has the requests and their answers. A request must stay in place until it is answered.
+The block then starts with how many numbers the answer has, and those numbers.
 All that the kernel knows is in the block, so any thread may make the next call.
 """
 
@@ -41,9 +41,9 @@ _MARGIN, _MARGIN_FOR_PLAYOUTS = 0.4, 0.15
 class Block(Record):
     """The start of the block. The rest is for the exact search's table, or for the beam's waves."""
 
-    numbers: Annotated[Array[int], _MOST_NUMBERS]  # the answer
-    fair: FairWorkspace
     number_count: int
+    numbers: Annotated[Array[int], _MOST_NUMBERS - 1]  # the answer
+    fair: FairWorkspace
     request: Request
     positions: Array[Packed]  # its body, in each of the forms
     decks: Array[Byte]
@@ -110,12 +110,6 @@ def stop(block: Block, status: int) -> int:
     if block.is_started or status == protocol.CANCELLED:
         block.stopped = status
     return 0
-
-
-@entry
-def answer(block: Block) -> int:
-    """How many numbers at the start of the block are the answer."""
-    return block.number_count
 
 
 @kernel

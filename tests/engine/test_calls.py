@@ -1,4 +1,4 @@
-"""The four calls, on bytes alone, and the kernel as plain Python."""
+"""The three calls, on bytes alone, and the kernel as plain Python."""
 
 import gzip
 import itertools
@@ -53,8 +53,8 @@ def test_an_engine_is_handed_from_thread_to_thread_in_the_middle_of_a_search():
         )
         threads[-1].start()
         threads[-1].join()
-    numbers = door.Block.from_address(engine.address).numbers
-    assert (numbers[: engine.calls.answer(engine.address)], len(threads) > 4) == (whole, True)
+    block = door.Block.from_address(engine.address)
+    assert (block.numbers[: block.number_count], len(threads) > 4) == (whole, True)
 
 
 @pytest.mark.slow

@@ -158,7 +158,7 @@ def test_the_kernel_calls_nothing_and_has_four_entries():
     symbols = [*module.functions, *module.global_variables]
     outside = {each.name for each in symbols if each.linkage == llvm.Linkage.external}
     assert {name for name in outside if not name.startswith("llvm.")} == {
-        f"klondike_{name}" for name in ("start", "run", "stop", "answer")
+        f"klondike_{name}" for name in ("start", "run", "stop")
     }
 
 
