@@ -24,7 +24,7 @@ from .reasons import why_better
 Label = Literal["inaccuracy", "mistake", "blunder"]
 
 LABELS: tuple[Label, ...] = "inaccuracy", "mistake", "blunder"
-_LEAST_COSTS = 0.05, 0.10, 0.15  # for each label, as at lichess
+LEAST_COSTS = 0.05, 0.10, 0.15  # for each label, as at lichess
 _WORTH_A_LOOK = 0.02  # a fall in the chance, unless that is small already
 _FREE = 0.0, False
 
@@ -65,20 +65,23 @@ class Judge:
                 self._views.append(view_for_hint(position, fair=True) or position)
 
     def account(self) -> Account:
-        chances, mistakes, luck = [self._chance(0)], [], 0.0
+        chances, mistakes, luck, has_turned = [self._chance(0)], [], 0.0, False
         for number in range(1, len(self._views)):
             is_turning, (cost, is_sure) = self._turns_a_card(number), self._cost(number)
             is_same = self._changes_nothing(number) and not is_turning
             chances.append(chances[-1] if is_same else self._chance(number))
-            luck += (chances[-1] - chances[-2] + cost) * is_turning
-            if is_sure and cost >= _LEAST_COSTS[0]:
+            # After a move that costs nothing, any change is a second look at the last new card.
+            has_turned |= is_turning
+            if is_turning or (has_turned and not cost):
+                luck += chances[-1] - chances[-2] + cost
+            if is_sure and cost >= LEAST_COSTS[0]:
                 mistakes.append(self._mistake(number, cost))
         return Account(tuple(mistakes), tuple(chances), luck)
 
     def is_mistake(self, number: int) -> bool:
         """Whether this move would be marked, or gave up half of a chance too small for that."""
         cost, is_sure = self._cost(number)
-        return is_sure and cost >= min(_LEAST_COSTS[0], self._chance(number - 1) / 2)
+        return is_sure and cost >= min(LEAST_COSTS[0], self._chance(number - 1) / 2)
 
     def _chance(self, point: int) -> float:
         chance = chance_in(self._views[point], self._player)
@@ -114,7 +117,7 @@ class Judge:
         if best.moves[0] == move or (move.moves_a_card and can_open(view, (move,), best.moves)):
             return _FREE
         if not is_turning and self._chance(number) > max(chance - _WORTH_A_LOOK, chance * 3 / 4):
-            return _FREE
+            return chance - self._chance(number), False
         own = [move, *(() if is_turning else self._best_line(after))]
         one, other = (filled_in(view).play(*line) for line in (best.moves, own))
         lead, margin = lead_of(view, one, other, self._budget, self._clock)
@@ -127,5 +130,5 @@ class Judge:
     def _mistake(self, number: int, cost: float) -> Mistake:
         view, played = self._views[number - 1], self._moves[number - 1]
         better = tuple(self._best_line(view) or first_play(self._player.line(view)))
-        label, why = LABELS[bisect.bisect(_LEAST_COSTS, cost) - 1], why_better(view, better, played)
+        label, why = LABELS[bisect.bisect(LEAST_COSTS, cost) - 1], why_better(view, better, played)
         return Mistake(move=number, played=played, better=better, cost=cost, label=label, why=why)

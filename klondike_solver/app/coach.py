@@ -23,6 +23,7 @@ from .words import Advice, Block, Board, Say, Track, cut_short
 _MOVES = re.compile(r":|\b(?:draw|redeal)", re.IGNORECASE)
 _FIXED = "Fixed. Here is the turn again. Its moves may have changed, so check your board."
 _TAKEN_BACK = "Taken back. Here is that turn again. If you have played past it, undo that."
+_IF_GONE_BACK = " If you have already gone back, type the same again; fix puts a wrong card right."
 _LOSSES = {
     "deal": "This deal is lost: no line of play wins, even from the start.",
     "start": "The game is lost from where we began. It may have been winnable before that.",
@@ -55,7 +56,7 @@ class CoachQuestion:
                 if rest:
                     raise KlondikeError(f"type {word} by itself, to take back your last reply")
                 coach.back()
-                news = _TAKEN_BACK
+                news = _TAKEN_BACK + _IF_GONE_BACK * bool(before.undo)
             elif word.lower() == "fix":
                 if len(cards := cards_in(rest)) != 2:
                     raise KlondikeError("give the card as typed and the real one, like fix 7H 7D")
@@ -73,7 +74,9 @@ class CoachQuestion:
         except KlondikeError as error:
             return _slip(str(error), before)
         turn = coach.turn
-        words = _words(coach, news, shows_board, self.is_repeat or news in (_FIXED, _TAKEN_BACK))
+        words = _words(
+            coach, news, shows_board, self.is_repeat or news.startswith((_FIXED, _TAKEN_BACK))
+        )
         return Answer(_fields(turn), words, moves=turn.moves, is_open=bool(turn.limit))
 
 
@@ -93,7 +96,8 @@ def _words(coach: Coach, news: str, shows_board: bool, is_repeat: bool) -> Itera
     yield from [Say(text=news)] * bool(news)
     if turn.undo:
         lead = "Restart the deal" if turn.restart else "Go back"
-        yield from (Say(), Say(f"{lead}{', if you have not yet' * is_repeat}.", _undoing(coach)))
+        lead += ", if you have not yet." if is_repeat else "."
+        yield from (Say(), Say(lead, _undoing(coach, is_repeat)))
     if shows_board and len(turn.ask) < COLUMNS + bool(turn.moves):
         is_over = turn.lost_from in ("deal", "start") and not (turn.moves or turn.undo)
         shown = coach.start if is_over else position
@@ -147,7 +151,7 @@ def cards_wanted(coach: Coach) -> str:
     return f"Which {f'{len(ask)} cards' if ask[1:] else 'card'} {', and then '.join(parts)}?"
 
 
-def _undoing(coach: Coach) -> str:
+def _undoing(coach: Coach, is_repeat: bool) -> str:
     """Programs differ in what they count as a move, so say what the player will see as well."""
     undone, position, landmarks = coach.moves[-coach.turn.undo :], coach.position, []
     if card := next((move.card for move in undone if move.moves_a_card), None):
@@ -159,7 +163,7 @@ def _undoing(coach: Coach) -> str:
         top = [f"the {each.symbol} is on top of the waste" for each in position.waste[-1:]]
         landmarks += top or ["the waste is empty"]
     reason = " I know the cards now." if coach.turn.outcome else " No win is in sight from here."
-    reason *= bool(card)
+    reason *= bool(card) and not is_repeat  # as a card may have been put right since
     if coach.turn.restart:
         return f"{reason} Play the same cards again from the beginning, and not a new game."
     is_all = undone == coach.moves

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from ..analysis.losses import THOROUGH, Proof, prove_loss
-from ..analysis.mistakes import LABELS, Mistake
+from ..analysis.mistakes import LABELS, LEAST_COSTS, Mistake
 from ..analysis.review import Review, ReviewOutcome, review
 from ..deals.games import format_position
 from ..engine.limits import Clock, Verdict
@@ -25,7 +25,7 @@ _MEANINGS = {
 }
 _CAUSES = {
     "mistake": " That was a mistake: even from what you could see, it lowered your chance.",
-    "bad luck": " That was bad luck: from what you could see, no other move was clearly better.",
+    "bad luck": " That was bad luck: from what you could see, no other move was much better.",
     None: "",
 }
 _MOST_CARDS_IN_FULL = 2
@@ -105,11 +105,12 @@ class ReviewQuestion(Question):
             if all(each.move != number for each in found.mistakes or ()):
                 yield from (Say(text="Just before it:"), Say(), Board(before))
                 yield Say("Played:", f" {in_words(before, played)}", moves=played)
-            if found.better:
-                lead = "This keeps the win:" if self.fair else "Better:"
-                yield Say(lead, f" {in_words(before, found.better)}", moves=found.better)
+            yield from why_lost(proof)
+            if better := found.better:
+                yield Say("This keeps the win:", f" {in_words(before, better)}", moves=better)
             yield Say(text=f"Undo {counted(found.undos, 'move')} to get back there.")
-        yield from why_lost(proof)
+        else:
+            yield from why_lost(proof)
 
     def _tracks(self, game: Game, found: Review, played: Track) -> list[Track]:
         remarks = {each.move: _remark(game, each) for each in found.mistakes or ()}
@@ -180,16 +181,18 @@ def _remark(game: Game, mistake: Mistake) -> Say:
 
 def summary_of(found: Review) -> list[Say]:
     """What the player's moves and the cards each did to the chance, if it was a fair review."""
-    if found.mistakes is None or found.luck is None:
+    if found.mistakes is None or found.luck is None or not found.chances:
         return []
-    labels = [each.label for each in found.mistakes]
+    labels, costs = [it.label for it in found.mistakes], [it.cost for it in found.mistakes]
     counts = [counted(labels.count(each), each) for each in LABELS[::-1] if each in labels]
-    cost = _points(*(each.cost for each in found.mistakes))
-    skill = f"{listed(counts).replace('cys', 'cies')}, for {cost}." if counts else ""
-    luck = f"{'added' if found.luck > 0 else 'took away'} {_points(abs(found.luck))}"
+    skill = f"{listed(counts).replace('cys', 'cies')}, for {_points(*costs)}." if counts else ""
+    rest = found.chances[0] + found.luck - sum(costs) - found.chances[-1]
+    slips = f" Smaller slips added up to about {_points(rest)}." * (rest >= LEAST_COSTS[0])
+    points = counted(round(100 * abs(found.luck)), "percentage point")
+    luck = f"{'added' if found.luck > 0 else 'took away'} {points}"
     luck = "made no difference" if abs(found.luck) < 0.01 else luck
     return [
-        Say("Your play:", f" {skill or 'no move cost as much as 5 percentage points.'}"),
+        Say("Your play:", f" {skill or 'no one move cost as much as 5 percentage points.'}{slips}"),
         Say("Your luck:", f" the cards that turned {luck}."),
     ]
 

@@ -61,6 +61,13 @@ def test_a_fair_review_tells_a_blunder_from_the_bad_luck_that_lost_the_game():
     assert found.luck - mistake.cost == pytest.approx(change, abs=0.06)
 
 
+def test_all_that_befalls_a_player_who_follows_the_hints_is_luck():
+    deal = ks.deal(3, ks.Rules(scoring="vegas"))
+    found = ks.review(deal, by_fair_hints(deal), fair=True)
+    assert found.luck == pytest.approx(found.chances[-1] - found.chances[0], abs=0.01)
+    assert found.luck < -0.1
+
+
 def test_cards_that_never_turned_change_nothing_in_it_and_may_be_unknown():
     deal = ks.deal(2)
     unseen = set(players_view(deal.play(*BLUNDER_AND_BAD_LUCK)).unknown_cards)

@@ -74,6 +74,15 @@ def test_undo_takes_a_reply_back_and_several_draws_can_be_one_reply(coach):
     assert "Type 3 cards, not 5." in out
 
 
+def test_a_slip_that_caused_a_rewind_can_be_put_right_after_going_back(coach):
+    stock = "8D 4D 7H 5D KC KS 5C 3S 2C 6D 7D 3C 2S JS 4H 5S 6H 6C QC 7S QH AH 3H 6S"
+    replies = [SEVEN, stock, "KD", "9C", "7C", "TD", "8H", "KH", "3D", "undo", "3D", "fix 3D AD"]
+    before, _, fixed = coach("--undo", replies=replies).out.partition("Fixed.")
+    assert "Go back. No win is in sight from here. Undo 25 moves" in before.split("Taken back")[1]
+    assert "If you have already gone back, type the same again" in before
+    assert "Go back, if you have not yet. Undo 25 moves" in fixed
+
+
 def test_for_the_best_score_it_restarts_and_a_session_remembers_that(coach):
     Path("game").write_text(ks.format_position(ks.deal(4711)))
     out = coach("game", "--moves", LOSING_MOVES, "--best-score").out
@@ -105,7 +114,7 @@ def test_a_new_session_keeps_an_unfinished_one_and_finished_ones_do_not_pile_up(
     coach(replies=["quit"])
     assert {each.name for each in kept.parent.iterdir()} == {kept.name, "coach-finished.json"}
     assert "5♥" in coach("--resume", kept).out
-    assert "add --resume" in coach(kept).error
+    assert "for klondike coach --resume" in coach(kept).error
 
 
 def test_a_session_in_use_is_not_taken_up(coach, tmp_path):

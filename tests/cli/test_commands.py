@@ -51,6 +51,12 @@ def test_hint(klondike):
     assert "is lost" in klondike("hint", "--seed", 1).out
 
 
+def test_slips_too_small_to_mark_are_summed_up(klondike):
+    moves = "draw*8 redeal draw*8 redeal draw*8"
+    out = klondike("review", "--seed", 2, "--scoring", "vegas", "--moves", moves, "--fair").out
+    assert "no one move cost as much as 5 percentage points. Smaller slips added up to" in out
+
+
 def test_a_fair_review_in_words_and_as_json(klondike):
     game = "review", "--seed", 2, "--moves", "8S:4 9S:5 9H:3 KD:2"
     assert "That was bad luck" in klondike(*game).out

@@ -1,6 +1,5 @@
 """``klondike coach``: turns and replies, for a person or a program, until either of them ends."""
 
-import contextlib
 import sys
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,6 @@ from ...analysis.coach import Coach
 from ...app.coach import CoachQuestion, cards_wanted, coach_for
 from ...app.saves import SessionFile, newest_session
 from ...deals.parsing.lines import source_line
-from ...game.errors import KlondikeError, PositionError
 from ...game.rules import Rules
 from ...system.files import name_of
 from .. import options, output, showing
@@ -72,15 +70,9 @@ def coach(game: NamedGame, resume: bool, as_json: bool, **settings: Any) -> int:
 
 
 def _new_coach(game: NamedGame, **settings: Any) -> Coach:
-    if not game.is_given:
-        return Coach(Rules(**game.rules), **settings)
-    try:
+    if game.is_given:
         return coach_for(game.read(), **settings)
-    except PositionError:
-        with contextlib.suppress(KlondikeError):
-            Coach.load(name := " ".join(game.file))
-            raise click.UsageError(f"{name_of(name)} is a coaching session; add --resume") from None
-        raise
+    return Coach(Rules(**game.rules), **settings)
 
 
 def _converse(guide: Coach, file: SessionFile, as_json: bool) -> None:

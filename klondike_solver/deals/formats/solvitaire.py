@@ -34,6 +34,8 @@ def read(lines: Lines, draft: Draft) -> None:
         raise lines[0].error(
             "this JSON is read only for its moves; give it as --moves-file, with its deal"
         )
+    if isinstance(fields, dict) and "coach session" in str(fields.get("format")):
+        raise lines[0].error("this is a coaching session, which is for klondike coach --resume")
     if not isinstance(fields, dict) or _is_another_programs(fields):
         raise titles.not_read(lines[0], 'this JSON, which has no "tableau piles",')
     for key, value in fields.items():
