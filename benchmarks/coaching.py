@@ -93,7 +93,7 @@ def main(draws: list[int], count: int, vegas: bool, best_score: bool, first_seed
         figures = [(g.rewinds, g.made, g.undone, g.made + g.undone, g.score) for g in counted]
         rewinds, *rest = map(statistics.mean, zip(*figures, strict=True))
         times = [each for game in games for each in game.seconds]
-        cells = [rules, len(games), count, f"{rewinds:.2f}", *(f"{each:.0f}" for each in rest)]
+        cells = [rules, len(games), count, f"{rewinds:.2f}", *map(round, rest)]
         table.row(*cells, duration(statistics.median(times)), duration(max(times)))
 
 
