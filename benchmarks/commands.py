@@ -39,7 +39,8 @@ def main() -> None:
         seconds = statistics.median(seconds_for(command) for _ in range(15))
         table.row(f"`{command}`", duration(seconds))
     for command in "stats --seeds 1..50000", _FAIR:
-        one, two = (seconds_for(f"{command} --jobs {jobs}") for jobs in (1, 2))
+        pairs = [[seconds_for(f"{command} --jobs {jobs}") for jobs in (1, 2)] for _ in range(5)]
+        one, two = map(sum, zip(*pairs, strict=True))
         table.row(f"`{command}`, two jobs against one", f"{one / two:.2f} times as fast")
     for command in "generate --count 1000 --draw 1", "generate --count 1000 --draw 3":
         table.row(f"`{command}`", duration(seconds_for(command)))
