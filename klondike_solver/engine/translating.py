@@ -9,6 +9,7 @@ entry returns -1 if one is out of bounds.
 
 import gc
 import inspect
+import os
 import re
 import runpy
 import sys
@@ -123,6 +124,7 @@ def translated(source: str, is_checked: bool) -> bytes:
 def _main() -> None:
     gc.disable()  # Numba makes many objects, and little garbage
     Path(sys.argv[2]).write_bytes(translated(sys.argv[1], is_checked="checked" in sys.argv[3:]))
+    os._exit(0)  # to free them one by one would take a tenth as long again
 
 
 if __name__ == "__main__":
