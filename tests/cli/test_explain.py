@@ -103,7 +103,10 @@ def test_review_gives_one_line_on_the_knot_that_the_losing_move_tied(klondike):
     )
     Path("game.txt").write_text(ks.format_position(start))
     game = "game.txt", "--moves", "draw draw"
-    assert klondike("review", *game).out.splitlines()[-1].startswith("Why: The Q♥ in the waste")
+    *_, played, why, better, _ = klondike("review", *game).out.splitlines()
+    assert played.startswith("Played:")
+    assert why.startswith("Why: The Q♥ in the waste")
+    assert better.startswith("This keeps the win:")
     knot = klondike("review", *game, "--json").json["knot"]
     for moves, is_lost in (["draw"], False), (["draw", "draw"], True):
         position = ks.format_position(start.play(*moves))
