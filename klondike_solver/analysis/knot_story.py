@@ -240,7 +240,7 @@ class Story:
 
     def _why_taken(self, card: Card, seen: Sightings) -> str:
         """A parent is face up and offers no slot. So it is the only one, and has the twin on it."""
-        (twin,) = _listing(RELATIVES[card].kind & ~BIT[card])
+        twin = card.twin
         taker = f"the {twin.symbol}"
         if BIT[twin] & seen.always_loose & ~self._game.start.loose:
             taker += f" (which must be played to reach the {card.symbol})"

@@ -51,17 +51,18 @@ class CoachQuestion:
         coach, before = self.coach, self.coach.turn
         word, _, rest = (reply := self.reply or "").partition(" ")
         news, shows_board, played = "", True, len(coach.moves) - before.undo
+        is_repeat = self.is_repeat
         try:
             if word.lower() in ("undo", "back"):
                 if rest:
                     raise KlondikeError(f"type {word} by itself, to take back your last reply")
                 coach.back()
-                news = _TAKEN_BACK + _IF_GONE_BACK * bool(before.undo)
+                news, is_repeat = _TAKEN_BACK + _IF_GONE_BACK * bool(before.undo), True
             elif word.lower() == "fix":
                 if len(cards := cards_in(rest)) != 2:
                     raise KlondikeError("give the card as typed and the real one, like fix 7H 7D")
                 coach.correct(*cards)
-                news = _FIXED
+                news, is_repeat = _FIXED, True
             elif _MOVES.search(reply):
                 coach.played(reply)
             elif self.reply is not None:
@@ -74,9 +75,7 @@ class CoachQuestion:
         except KlondikeError as error:
             return _slip(str(error), before)
         turn = coach.turn
-        words = _words(
-            coach, news, shows_board, self.is_repeat or news.startswith((_FIXED, _TAKEN_BACK))
-        )
+        words = _words(coach, news, shows_board, is_repeat)
         return Answer(_fields(turn), words, moves=turn.moves, is_open=bool(turn.limit))
 
 

@@ -185,14 +185,17 @@ def summary_of(found: Review) -> list[Say]:
         return []
     labels, costs = [it.label for it in found.mistakes], [it.cost for it in found.mistakes]
     counts = [counted(labels.count(each), each) for each in LABELS[::-1] if each in labels]
-    skill = f"{listed(counts).replace('cys', 'cies')}, for {_points(*costs)}." if counts else ""
+    if counts:
+        skill = f"{listed(counts).replace('cys', 'cies')}, for {_points(*costs)}."
+    else:
+        skill = f"no one move cost as much as {_points(LEAST_COSTS[0])}."
     rest = found.chances[0] + found.luck - sum(costs) - found.chances[-1]
     slips = f" Smaller slips added up to about {_points(rest)}." * (rest >= LEAST_COSTS[0])
     points = counted(round(100 * abs(found.luck)), "percentage point")
     luck = f"{'added' if found.luck > 0 else 'took away'} {points}"
     luck = "made no difference" if abs(found.luck) < 0.01 else luck
     return [
-        Say("Your play:", f" {skill or 'no one move cost as much as 5 percentage points.'}{slips}"),
+        Say("Your play:", f" {skill}{slips}"),
         Say("Your luck:", f" the cards that turned {luck}."),
     ]
 

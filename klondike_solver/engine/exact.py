@@ -62,7 +62,7 @@ def verdict_of(position: Position, limits: Limits) -> Verdict | None:
     body = packed(position)
     if body.count(protocol.UNKNOWN_CARD) > 1:
         return None
-    request = _request(position.rules, limits.max_nodes, limits.memory) + body
+    request = _request(position.rules, limits.max_nodes, limits.memory) + body  # `_ask`, inlined
     return VERDICTS[own_engine().ask(request, limits)[0]]
 
 
