@@ -6,7 +6,7 @@ import statistics
 import time
 from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
@@ -17,8 +17,8 @@ from klondike_solver.analysis.chances import chance_from, inputs_for
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.game import players_view
-from klondike_solver.game.plays import first_play
 from klondike_solver.search.fair_player import FairPlayer, safe_move, usual_budget
+from klondike_solver.search.lines import opening_of
 from klondike_solver.studies.statistics import wilson
 
 _FILES = click.argument("files", type=click.Path(path_type=Path), nargs=-1, required=True)
@@ -46,10 +46,10 @@ def played(seed: int, rules: ks.Rules, hides_stock: bool) -> Played:
         view = players_view(position)
         if hides_stock and view.pass_number == 1:
             view = dataclasses.replace(view, stock=(UNKNOWN,) * len(view.stock))
-        if not (moves := first_play(player.line(view))):
+        if not (moves := opening_of(view, player.line(view))):
             seconds = time.process_time() - start
             return Played(seed, position.is_won, taps, position.score, seconds, hints)
-        if not safe_move(view) and (options := player.options(view)):
+        if not (safe_move(view) or player.sure_line(view)) and (options := player.options(view)):
             hints.append(inputs_for(view, options[0].rating))
         position, taps = position.play(*moves), taps + len(moves)
 
@@ -67,16 +67,18 @@ def main() -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--draw", default=3, show_default=True)
 @click.option("--passes", type=int)
+@click.option("--goal", "goals", multiple=True, help="If repeated, the games take them in turn.")
 @click.option("--hide-stock", is_flag=True, help="Until each card of it has been drawn.")
 @click.option("--first", default=3_000_001, show_default=True, help="The first seed.")
 @click.option("--count", default=4000, show_default=True)
 def play(
-    file: Path, draw: int, passes: int | None, hide_stock: bool, first: int, count: int
+    file: Path, goals: list[str], hide_stock: bool, first: int, count: int, **rules: Any
 ) -> None:
     """Add to FILE the games that it lacks."""
     with file.open("a", buffering=1) as lines:
         for seed in range(first + len(_games_in(file)), first + count):
-            print(json.dumps(played(seed, ks.Rules(draw, passes), hide_stock)), file=lines)
+            goal = ks.Goal(goals[seed % len(goals)] if goals else ())
+            print(json.dumps(played(seed, ks.Rules(**rules, goal=goal), hide_stock)), file=lines)
 
 
 @main.command()

@@ -12,8 +12,7 @@ import numpy as np
 
 import klondike_solver as ks
 from benchmarks.tables import Table
-from klondike_solver.engine.exact import ordinary_wins
-from klondike_solver.engine.fair import rated_options, winnable_shares
+from klondike_solver.engine.fair import quick_games, rated_options, winnable_shares
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.game import filled_in, players_view
 from klondike_solver.studies.statistics import wilson
@@ -72,7 +71,7 @@ def compare(draw: int, vegas: bool, count: int, results: Path | None) -> None:
         }
     if not vegas:
         deals = [ks.deal(seed, rules) for seed in seeds]
-        players["Ordinary"] = [100 * ordinary_wins(deal, 1) for deal in deals]
+        players["Ordinary"] = [100 * quick_games(deal, 1, 0).ordinary_wins for deal in deals]
         with ProcessPoolExecutor() as pool:
             players["Plain sampling"] = [100 * won for won in pool.map(_wins_by_sampling, deals)]
     table = Table("Player", "Mean", "The fair player's lead, ± its standard error")

@@ -4,8 +4,9 @@
 from .analysis.checking import check as check
 from .analysis.coach import Coach as Coach
 from .analysis.coach_turns import Turn as Turn
-from .analysis.grades import Difficulty as Difficulty, Grade as Grade, WinnableDeal as WinnableDeal
-from .analysis.grades import generate as generate, grade as grade
+from .analysis.generating import WinnableDeal as WinnableDeal, generate as generate
+from .analysis.grades import Grade as Grade, grade as grade
+from .analysis.hardness import Difficulty as Difficulty
 from .analysis.hints import Alternative as Alternative, Hint as Hint, hint as hint
 from .analysis.losses import Explanation as Explanation, explain as explain
 from .analysis.mistakes import Mistake as Mistake
@@ -21,6 +22,7 @@ from .game.errors import MissingExtraError as MissingExtraError, MoveError as Mo
 from .game.errors import PositionError as PositionError, ResultsFileError as ResultsFileError
 from .game.errors import RulesError as RulesError, SeedError as SeedError
 from .game.errors import UnknownCardsError as UnknownCardsError
+from .game.goals import Goal as Goal
 from .game.moves import Move as Move, MoveKind as MoveKind
 from .game.position import Column as Column, Position as Position
 from .game.rules import Rules as Rules, Scoring as Scoring
@@ -28,7 +30,8 @@ from .pictures.plot import plot as plot
 from .pictures.svg import to_svg as to_svg
 from .proof import Check as Check, Knot as Knot
 from .search.best_score import BestScore as BestScore, best_score as best_score
-from .search.solver import Effort as Effort, Result as Result, decide as decide, solve as solve
+from .search.solver import Effort as Effort, Result as Result, solve as solve
+from .search.verdicts import decide as decide
 from .studies.rows import Player as Player
 from .studies.study import Timing as Timing, bench as bench, decide_all as decide_all
 from .studies.study import win_rates as win_rates

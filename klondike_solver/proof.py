@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .game.cards import DECK, KING, Card
-from .game.position import Position
+from .game.cards import DECK, KING, SUITS, Card
+from .game.position import Position, cards_needed
 from .game.rules import COLUMNS, refuse_others
 
 BIT = {card: 1 << place for place, card in enumerate(DECK)}
@@ -21,6 +21,7 @@ def bits(cards: Iterable[Card]) -> int:
 
 
 KINGS = bits(card for card in DECK if card.rank == KING)
+IN_SUITS = [bits(card for card in DECK if card.suit == suit) for suit in SUITS]
 
 
 class Relatives(NamedTuple):
@@ -72,6 +73,7 @@ class KnotGame:
 
     def __init__(self, position: Position, knot: Knot) -> None:
         self.rules, self.knot = position.rules, bits(knot.cards)
+        self.cards_needed = cards_needed(position)
         self.free = bits(DECK) - self.knot
         self.relatives = [RELATIVES[card] for card in sorted(knot.cards, reverse=True)]
         self.piles = [  # each column's locked cards, from the top down
@@ -100,8 +102,17 @@ class KnotGame:
                     seen.add(after)
                     waiting.append(KnotState._make(after))
 
+    def heights(self, state: KnotState) -> tuple[int, ...]:
+        """Each foundation is as high as it can be: up to the lowest card that is not home."""
+        awaited = [suit & (state.locked | state.loose | state.stock) for suit in IN_SUITS]
+        return tuple(((it & -it).bit_length() - 1) // len(SUITS) if it else KING for it in awaited)
+
     def is_won(self, state: KnotState) -> bool:
-        return not self.knot & (state.locked | state.loose | state.stock)
+        """Of a goal's points, only the number of cards that they need is asked for."""
+        if not (goal := self.rules.goal):
+            return not self.knot & (state.locked | state.loose | state.stock)
+        heights = self.heights(state)
+        return sum(heights) >= self.cards_needed and goal.is_met(heights, goal.points or 0)
 
     def tops(self, locked: int) -> int:
         """The highest locked card of each column. It is face up."""
@@ -164,13 +175,16 @@ def check_knot(
     position: Position, knot: Knot, most_states: int, goes_on: Callable[[KnotState], bool]
 ) -> Check:
     """Search until `most_states`, or until `goes_on`, which is shown each state, says to stop."""
-    refuse_others(position.rules, ("draw", "passes", "worry_back", "scoring"), "the checker")
+    refuse_others(
+        position.rules, ("draw", "passes", "worry_back", "scoring", "goal"), "the checker"
+    )
     if fault := _fault_in(position, knot):
         return Check(valid=False, states=0, reason=fault)
     game, count = KnotGame(position, knot), 0
     for count, state in enumerate(game.states(), 1):
         if game.is_won(state):
-            return Check(valid=False, states=count, reason="the knot's cards can all get home")
+            what = "game can meet the goal" if position.rules.goal else "cards can all get home"
+            return Check(valid=False, states=count, reason=f"the knot's {what}")
         if count > most_states or not goes_on(state):
             return Check(valid=None, states=count - 1)
     return Check(valid=True, states=count)

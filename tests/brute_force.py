@@ -11,7 +11,10 @@ class TooLargeError(Exception):
 
 def identity(position):
     """All that matters to what can happen next. The order of the columns does not."""
-    return tuple(sorted(position.columns)), position.stock, position.waste, position.redeals_left
+    piles = tuple(sorted(position.columns)), position.stock, position.waste, position.redeals_left
+    if position.rules.goal.points is None:
+        return piles
+    return piles, position.score, min(position.pass_number, 3)
 
 
 def is_winnable(position, most_states=1_000_000):

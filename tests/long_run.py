@@ -2,7 +2,8 @@
 
 ``lengths 2000`` checks shortest solutions instead, ``homes 20000`` the most cards home,
 ``scores 2000`` the standard scores of wins that are called optimal, and ``lost-scores 2000`` those
-of lost games.
+of lost games. ``goals 20000`` checks goals of cards with limits on moves, and ``points 2000`` goals
+of points.
 """
 
 import collections
@@ -16,7 +17,7 @@ from klondike_solver.engine import exact
 from klondike_solver.game.scoring import Event, free_redeals, redeal_cost
 from tests import brute_force
 from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins
-from tests.positions import tight_pair
+from tests.positions import any_goal, tight_pair, under
 
 MOST_STATES = 250
 MOST_STATES_BREADTH_FIRST = 1000
@@ -116,6 +117,50 @@ def check_lost_score(position):
     return "lost by the floor" if _uses_floor(position, result.moves) else "lost"
 
 
+def check_goal(position):
+    """Compare a goal of cards with brute force: its verdict, its least length, and any knot."""
+    return _checked_goal(any_goal(position, random.Random(ks.format_position(position))))
+
+
+def check_points(position):
+    """The same for points: about as many as can be had, at times with cards too, or in Vegas."""
+    rng = random.Random(ks.format_position(position))
+    position = under(position, scoring=rng.choice(["standard"] * 5 + ["vegas"]))
+    score, pass_number = rng.choice([0, 0, 5, 15, 40, 130, 600]), position.pass_number
+    if position.rules.passes is None:
+        pass_number = rng.choice([1, 2, 3, 3])
+    position = dataclasses.replace(position, score=score, pass_number=pass_number)
+    best = ks.best_score(position, limits=ks.Limits(max_nodes=20_000)).score
+    points = rng.choice([best, best + 1, best + 5, rng.randint(min(score, best), max(score, best))])
+    cards = any_goal(position, rng).rules.goal if rng.random() < 0.3 else ()
+    return _checked_goal(under(position, goal=[*cards, f"{points} points"]))
+
+
+def _checked_goal(position):
+    if position.is_won:
+        return "met already"
+    try:
+        least = brute_force.shortest_length(position, MOST_STATES_BREADTH_FIRST)
+    except brute_force.TooLargeError:
+        return "too large"
+    text, limits = ks.format_position(position), ks.Limits(memory=16)
+    assert kernel_says_winnable(position) == (least is not None), text
+    with eager_ladder():
+        assert kernel_says_winnable(position) == (least is not None), text
+    if least is None:
+        found = ks.explain(position)
+        assert found.verdict is ks.Verdict.UNWINNABLE, text
+        assert found.sentences, text
+        return "lost"
+    best = ks.solve(position, effort="shortest", limits=limits)
+    assert (best.length, best.lower_bound, best.minimal) == (least, least, True), text
+    assert position.play(*best.moves).is_won, text
+    assert not position.play(*best.moves[:-1]).is_won, text
+    assert ks.solve(position, max_moves=least, limits=limits).length == least, text
+    assert ks.solve(position, max_moves=least - 1, limits=limits).verdict == "unwinnable", text
+    return "won"
+
+
 def _uses_floor(position, moves):
     for move in moves:
         cost = -Event.FOUNDATION_TO_COLUMN.points * position.is_home(move.card)
@@ -136,6 +181,8 @@ CHECKS = {
     "homes": check_most_home,
     "scores": check_score,
     "lost-scores": check_lost_score,
+    "goals": check_goal,
+    "points": check_points,
 }
 
 

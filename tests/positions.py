@@ -4,7 +4,7 @@ import dataclasses
 import random
 
 import klondike_solver as ks
-from klondike_solver.game.cards import DECK, SUITS
+from klondike_solver.game.cards import DECK, RANK_NAMES, SUITS
 
 # Seed 4711 can be won until the last of these.
 LOSING_MOVES = (
@@ -19,6 +19,22 @@ def any_rules(rng):
         passes=rng.choice([None, None, 1, 2, 3]),
         worry_back=rng.random() < 0.6,
     )
+
+
+def any_goal(position, rng):
+    """The position with a goal of one to three parts, which is as a rule not yet met."""
+    out = [card for card in DECK if not position.is_home(card)] or DECK
+    parts = []
+    for kind in rng.choices("ccrn", k=rng.choice([1, 1, 1, 2, 3])):
+        rank = rng.choice(out).rank
+        have = sum(height >= rank for height in position.foundations)
+        name = f"{RANK_NAMES[rank]}s".replace("xs", "xes")
+        parts += {
+            "c": [rng.choice(out)],
+            "r": [f"{rng.randint(min(have + 1, 4), 4)} {name}"],
+            "n": [f"{rng.randint(53 - len(out), 52)} cards"],
+        }[kind]
+    return under(position, goal=parts)
 
 
 def small_position(seed, fewest_cards=9, most_cards=15):

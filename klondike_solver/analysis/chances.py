@@ -7,12 +7,13 @@ more often than a player can. So the chance is a logistic regression on how game
 
 import math
 
-from ..engine import exact
 from ..engine.limits import Verdict
 from ..game.cards import DECK
-from ..game.game import has_open_stock
+from ..game.game import filled_in, has_open_stock
 from ..game.position import Position, face_down_count
-from ..search.fair_player import ENDGAME_LIMITS, FairPlayer
+from ..game.scoring import needs_points
+from ..search.fair_player import ENDGAME_LIMITS, FairPlayer, points_in_hand
+from ..search.verdicts import decide
 
 WEIGHTS = {
     "draw 1": (0.914, 1.433, -1.72, -1.211, -0.537, 2.329),
@@ -21,15 +22,25 @@ WEIGHTS = {
     "other draws, unseen stock": (0.993, 1.946, 0.755, -1.388, -0.784, -1.04),
     "one pass": (-0.017, 1.326, -1.573, -0.008, 1.213, -0.05),
     "limited passes": (-0.053, 1.416, -0.425, -1.409, -0.626, 1.964),
+    "goal": (0, 1, 0, 0, 0, 0),
+    "goal, limited passes": (0, 1, 0, 0, 0, 0),
+    "draw 1, points": (0, 1, 0, 0, 0, 0),
+    "other draws, points": (0, 1, 0, 0, 0, 0),
 }
 _FACE_DOWN_IN_A_DEAL = 21
+_MOST_POINTS = 745
 _NEARLY_0 = 0.002
 
 
 def inputs_for(view: Position, rating: float) -> tuple[str, list[float]]:
     """Which weights suit a view, and what each of them is multiplied by."""
     kind = "draw 1" if view.rules.draw == 1 else "other draws"
-    if view.rules.passes is not None:  # it rates cards home, so count only those still to come
+    if needs_points(view.rules):  # what counts is the share of the points that can be spared
+        spare = min(max(points_in_hand(view) / _MOST_POINTS, 0), 1)
+        return f"{kind}, points", terms(rating, math.sqrt(spare))
+    if view.rules.goal:
+        kind = "goal" if view.rules.passes is None else "goal, limited passes"
+    elif view.rules.passes is not None:  # it rates cards home, so count only those still to come
         home = sum(view.foundations) / len(DECK)
         kind = "one pass" if view.rules.passes == 1 else "limited passes"
         rating = (rating - home) / (1 - home)
@@ -50,7 +61,7 @@ def chance_from(kind: str, inputs: list[float]) -> float:
 
 def chance_for(view: Position, rating: float) -> float:
     """The chance of a win for an option with this rating."""
-    return chance_from(*inputs_for(view, rating))
+    return 1.0 if rating == 1 and view.rules.goal else chance_from(*inputs_for(view, rating))
 
 
 def chance_in(view: Position, player: FairPlayer) -> float | None:
@@ -58,7 +69,10 @@ def chance_in(view: Position, player: FairPlayer) -> float | None:
 
     With nothing left to guess it is 1 or 0.
     """
+    if view.is_won or player.sure_line(view):
+        return 1.0
     if options := player.options(view):
         return chance_for(view, options[0].rating) if player.tries_layouts else None
-    verdict = exact.verdict_of(view, ENDGAME_LIMITS)
+    is_settled = len(view.unknown_cards) <= 1 or view.rules.goal  # a win would turn the rest
+    verdict = decide(filled_in(view), limits=ENDGAME_LIMITS) if is_settled else None
     return None if verdict is Verdict.UNKNOWN else float(verdict is Verdict.WINNABLE)

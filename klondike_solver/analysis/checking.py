@@ -11,6 +11,7 @@ from ..engine.limits import CHECKER_MEMORY, NO_LIMITS, Clock, Limits, expect_lim
 from ..game.cards import Card
 from ..game.errors import PositionError, errors_begun_with, expect, quoted
 from ..game.position import Position
+from ..game.rules import rules_from
 from ..proof import Check, Knot, check_knot
 from ..system.process import MEBIBYTE
 from .losses import Explanation, knot_json
@@ -52,8 +53,9 @@ def read_proof(proof: Explanation | Mapping[str, Any] | str) -> tuple[Position, 
         )
     with errors_begun_with("in position, "):
         position = parse_position(fields["position"])
+    said = rules_from({**fields})
     for name, value in vars(position.rules).items():
-        if fields.get(name, value) not in (value, str(value).lower()):
+        if said.get(name, value) not in (value, str(value).lower()):
             given = quoted(str(fields[name]))
             raise PositionError(f"{name} is {given}, but the position is for {position.rules}")
     with errors_begun_with("in knot, "):

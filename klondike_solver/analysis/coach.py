@@ -22,8 +22,11 @@ from ..game.moves import DRAW, Move
 from ..game.plays import draws_for
 from ..game.position import Position, expect_position
 from ..game.rules import DEFAULT_RULES, Rules
+from ..game.scoring import needs_points
+from ..search.best_score import check_best_score
+from ..search.solver import expect_max_moves
 from ..system.files import StrPath, naming_file
-from .coach_turns import Turn, is_restart, next_turn
+from .coach_turns import Aim, Turn, is_restart, next_turn
 
 _MARK = "klondike-solver coach session"
 
@@ -59,7 +62,8 @@ class _SavedSession:
     undo: bool
     start: list[str]
     steps: list[Any]
-    best_score: bool = False  # left out unless it is true
+    best_score: bool = False  # these two are left out unless they are set
+    max_moves: int | None = None
 
 
 def _texts(items: Iterable[object] | None) -> list[str] | None:
@@ -90,8 +94,9 @@ class Coach:
 
     `start` is a position, or just the rules of a new game. With `undo`, the coach has the player
     take moves back, and so wins every game that can be won. With `best_score` it does that too, and
-    once it knows the cards it starts again and plays for points. `limits` are for each turn. Do
-    what `turn` says, and `tell` the cards that it asks for. After an error, nothing has changed.
+    once it knows the cards it starts again and plays for points. So it does for a goal of standard
+    points, and for a win in `max_moves`. `limits` are for each turn. Do what `turn` says, and
+    `tell` the cards that it asks for. After an error, nothing has changed.
     """
 
     _exchanges: _Exchanges
@@ -104,6 +109,7 @@ class Coach:
         *,
         undo: bool = False,
         best_score: bool = False,
+        max_moves: int | None = None,
         limits: Limits = NO_LIMITS,
     ) -> None:
         if isinstance(start, Rules):
@@ -111,8 +117,11 @@ class Coach:
         expect_position(start)
         expect_limits(limits)
         self._given = with_lone_card_deduced(start)
-        self._may_undo, self._for_score = bool(undo or best_score), bool(best_score)
-        self._limits = limits
+        expect_max_moves(max_moves)
+        if best_score:
+            check_best_score(start.rules, max_moves)
+        restarts = best_score or max_moves is not None or needs_points(start.rules)
+        self._aim, self._limits = Aim(bool(undo or restarts), bool(best_score), max_moves), limits
         self._take_up(())
 
     @classmethod
@@ -122,12 +131,14 @@ class Coach:
         *,
         undo: bool = False,
         best_score: bool = False,
+        max_moves: int | None = None,
         limits: Limits = NO_LIMITS,
     ) -> Self:
-        """Take up a session that `save` wrote, with `undo` or `best_score` if it lacked them."""
+        """Take up a session that `save` wrote, with any of these settings that it lacked."""
         with text_of(path, "a session is the JSON that the coach saves") as source:
             fields = json_value(source_lines(source)) if f'"{_MARK}"' in source else {}
-            return cls.from_session(fields, undo=undo, best_score=best_score, limits=limits)
+            aim: Any = {"undo": undo, "best_score": best_score, "max_moves": max_moves}
+            return cls.from_session(fields, **aim, limits=limits)
 
     @classmethod
     def from_session(
@@ -136,6 +147,7 @@ class Coach:
         *,
         undo: bool = False,
         best_score: bool = False,
+        max_moves: int | None = None,
         limits: Limits = NO_LIMITS,
     ) -> Self:
         """The same, from a `session`. Every step is checked."""
@@ -145,9 +157,8 @@ class Coach:
         with reading_saved("session", session):
             saved = typed(_SavedSession, session)
             start = parse_position("\n".join(saved.start))
-            undo, best_score = saved.undo or undo, saved.best_score or best_score
-            coach = cls(start, undo=undo, best_score=best_score, limits=limits)
-            game, exchanges = coach._game, list[_Exchange]()
+            expect_max_moves(saved.max_moves)
+            game, exchanges = Game(with_lone_card_deduced(start)), list[_Exchange]()
             for number, fields in enumerate(saved.steps, 1):
                 with errors_begun_with(f"step {number}: "):
                     if exchanges and exchanges[-1].cards is None:
@@ -157,6 +168,9 @@ class Coach:
                     moves = tuple(map(Move.from_text, step.moves))
                     exchanges.append(_Exchange(step.undo, moves, cards, step.own))
                     game = exchanges[-1].after(game)
+        aim: Any = {"undo": saved.undo or undo, "best_score": saved.best_score or best_score}
+        aim["max_moves"] = saved.max_moves if max_moves is None else max_moves
+        coach = cls(start, **aim, limits=limits)
         coach._take_up(tuple(exchanges))
         return coach
 
@@ -169,8 +183,9 @@ class Coach:
             for undo, moves, cards, own in self._exchanges
         ]
         start = text.write(self._given).splitlines()
-        saved = vars(_SavedSession(_MARK, 1, self._may_undo, start, steps, self._for_score))
-        return {key: value for key, value in saved.items() if value or key != "best_score"}
+        undo, best_score, max_moves = self._aim
+        saved = vars(_SavedSession(_MARK, 1, undo, start, steps, best_score, max_moves))
+        return {k: it for k, it in saved.items() if it is not getattr(_SavedSession, k, ...)}
 
     def save(self, path: StrPath) -> None:
         """Write the `session` to a file."""
@@ -182,6 +197,11 @@ class Coach:
     def turn(self) -> Turn:
         """What to do now."""
         return self._turn or self._new_turn()
+
+    @property
+    def max_moves(self) -> int | None:
+        """The limit on the length of a win, if there is one."""
+        return self._aim.max_moves
 
     @property
     def start(self) -> Position:
@@ -290,14 +310,15 @@ class Coach:
     def _new_turn(self, undone: int = 0) -> Turn:
         """Work out the turn, which starts with any undoing that has been asked for already."""
         game = self._game.undo(undone)
-        aims = self._may_undo, self._for_score
-        turn = Turn() if game.sightings else next_turn(game, *aims, self._limits)
+        is_waiting = game.sightings and not self._aim.is_met(game)
+        turn = Turn() if is_waiting else next_turn(game, self._aim, self._limits)
         self._turn = turn = self._asking(dataclasses.replace(turn, undo=turn.undo + undone))
         if turn.ask and all(each.cards is not None for each in self._exchanges):
             self._exchanges = self._with_last(_Exchange(turn.undo, turn.moves))
         return turn
 
     def _asking(self, turn: Turn) -> Turn:
-        sightings = self._game.undo(turn.undo).play(*turn.moves).sightings
+        end = self._game.undo(turn.undo).play(*turn.moves)
+        sightings = () if self._aim.is_met(end) else end.sightings
         ask, restart = tuple(each.place for each in sightings), is_restart(self._game, turn.undo)
         return dataclasses.replace(turn, ask=ask, restart=restart)

@@ -2,7 +2,7 @@
 
 Every turn ends in a new card or ends the game, so the coach never repeats itself. There is always
 such a turn: a win shows every card, so if no line shows another, the game is lost. By then every
-card that can ever be played is known, and so is the best score.
+card that can ever be played is known, and so is the best score, and whether a goal can be met.
 """
 
 import bisect
@@ -10,7 +10,7 @@ import dataclasses
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..engine import exact
 from ..engine.exact import UndecidedError
@@ -18,14 +18,23 @@ from ..engine.fair import guesses
 from ..engine.limits import Clock, Limit, Limits, Verdict
 from ..game.errors import our_own_moves
 from ..game.game import Game, filled_in
-from ..game.moves import DRAW, Move
-from ..game.plays import once_round
-from ..game.position import Position, deck_of, without_worrying_back
+from ..game.moves import DRAW, Move, length_of
+from ..game.plays import once_round, up_to_goal
+from ..game.position import Position, deck_of, without_goal, without_worrying_back
 from ..game.rules import Scoring
+from ..game.scoring import needs_points
 from ..search.best_score import best_score
-from ..search.fair_player import FairPlayer, hint_budgets
+from ..search.fair_player import FairPlayer, hint_budgets, sure_line
 from ..search.solver import solve
-from .losses import BRIEF, Proof, brief_proof, nothing_turns, prove_loss_unseen
+from .losses import (
+    BRIEF,
+    Proof,
+    brief_proof,
+    nothing_turns,
+    prove_loss,
+    prove_loss_unseen,
+    too_long,
+)
 
 _GUESSES = 100
 _GUESS_LIMITS = Limits(max_nodes=3000, memory=1)
@@ -54,13 +63,65 @@ class Turn:
     limit: Limit | None = None
 
 
-def next_turn(game: Game, may_undo: bool, for_score: bool, limits: Limits) -> Turn:
+class Aim(NamedTuple):
+    """What the player can do, and what they want besides the rules' goal."""
+
+    may_undo: bool
+    best_score: bool
+    max_moves: int | None
+
+    def is_met(self, game: Game) -> bool:
+        is_short = self.max_moves is None or length_of(game.moves) <= self.max_moves
+        return game.position.is_won and is_short
+
+
+def next_turn(game: Game, aim: Aim, limits: Limits) -> Turn:
     """What to undo and play. The caller works out what is then to be asked."""
+    clock, has_goal = Clock(limits), bool(game.start.rules.goal) or aim.max_moves is not None
+    if has_goal and aim.is_met(game):
+        return Turn(outcome="won")
     try:
         with our_own_moves(game.position):
-            return _Adviser(game, may_undo, for_score, limits).turn()
+            if aim.max_moves is None and (moves := sure_line(game.position, clock)):
+                turn = Turn(moves=tuple(moves))
+            elif aim.max_moves is not None or needs_points(game.start.rules):
+                turn = _challenge_turn(game, aim.max_moves, clock)
+            else:
+                turn = _Adviser(game, aim.may_undo, aim.best_score, clock).turn()
     except UndecidedError as error:
         return Turn(limit=Limit(error.args[0]))
+    moves = up_to_goal((before := game.undo(turn.undo)).position, turn.moves)
+    is_met = has_goal and aim.is_met(before.play(*moves))
+    return Turn(undo=turn.undo, moves=moves, outcome="won") if is_met else turn
+
+
+def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
+    """For points, or a limit on moves: find the cards, and then play the whole game anew."""
+    start, proof = game.start, None
+    if moves := sure_line(start, clock, max_moves):
+        return Turn(undo=len(game.moves), moves=tuple(moves))
+    if start.unknown_cards and not any(map(_wins, guesses(start, _GUESSES))):
+        proof = prove_loss_unseen(start, BRIEF, clock)
+    if start.unknown_cards and not proof:
+        whole_game = dataclasses.replace(game, start=without_goal(start))
+        if (turn := _Explorer(whole_game, clock).turn()).outcome is None:
+            return turn
+    if not proof:  # any card that is still unknown is out of reach, so it can be any
+        found = solve(filled_in(start), max_moves=max_moves, limits=clock.limits_left())
+        if found.verdict is Verdict.UNKNOWN:
+            raise UndecidedError(found.limit)
+        if found.verdict is Verdict.WINNABLE:
+            return Turn(undo=len(game.moves), moves=found.moves)
+        proof = too_long(found) or (
+            nothing_turns(start) if start.unknown_cards else prove_loss(start, BRIEF, clock)
+        )
+    return Turn(
+        outcome="lost", why_lost=proof.summary, lost_from="deal" if deck_of(start) else "start"
+    )
+
+
+def _wins(guess: Position) -> bool:
+    return exact.decide(guess, _GUESS_LIMITS).verdict is Verdict.WINNABLE
 
 
 def is_restart(game: Game, undo: int) -> bool:
@@ -70,11 +131,11 @@ def is_restart(game: Game, undo: int) -> bool:
 class _Adviser:
     """One turn's work. A *point* is a number of moves from the start."""
 
-    def __init__(self, game: Game, may_undo: bool, for_score: bool, limits: Limits) -> None:
-        self._game, self._may_undo, self._clock = game, may_undo, Clock(limits)
+    def __init__(self, game: Game, may_undo: bool, for_score: bool, clock: Clock) -> None:
+        self._game, self._may_undo, self._clock = game, may_undo, clock
         self._positions, self._now = game.positions, len(game.moves)
         self._earliest = 0 if may_undo else self._now
-        self._pays = game.start.rules.scoring is Scoring.VEGAS
+        self._pays = game.start.rules.scoring is Scoring.VEGAS and not game.start.rules.goal
         self._for_points = for_score and not self._pays
         self._keeps_winnings = self._pays and not may_undo
 
@@ -91,7 +152,7 @@ class _Adviser:
         if is_limited and self._may_undo and all(move == DRAW for move in game.moves):
             look = game.up_to_sighting(once_round(game.position))  # as passes are not to be wasted
             return Turn(moves=look) if look else self._from(0)
-        if any(map(self._wins, guesses(game.position, _GUESSES))):
+        if any(map(_wins, guesses(game.position, _GUESSES))):
             return self._from(self._now)
         if self._may_undo and (point := self._hopeful_point()) is not None:
             return self._quickest(self._from, point)
@@ -107,9 +168,6 @@ class _Adviser:
     def _taps(self, turn: Turn) -> int:
         return (1 if is_restart(self._game, turn.undo) else turn.undo) + len(turn.moves)
 
-    def _wins(self, guess: Position) -> bool:
-        return exact.decide(guess, _GUESS_LIMITS).verdict is Verdict.WINNABLE
-
     def _hopeful_point(self) -> int | None:
         """The latest point from which half of the guesses win that win from the start.
 
@@ -117,9 +175,9 @@ class _Adviser:
         """
         points = []
         for guess in guesses(self._game.start, _GUESSES):
-            if self._wins(guess):
+            if _wins(guess):
                 line = Game(guess, self._game.moves).positions
-                points.append(bisect.bisect(line, False, 1, key=lambda p: not self._wins(p)) - 1)
+                points.append(bisect.bisect(line, False, 1, key=lambda p: not _wins(p)) - 1)
         return sorted(points)[len(points) // 2] if points else None
 
     def _from(self, point: int) -> Turn:
@@ -128,9 +186,13 @@ class _Adviser:
         if game.sightings:
             return Turn(undo=self._now - point)
         view = without_worrying_back(game.position) if self._keeps_winnings else game.position
-        if moves := game.up_to_sighting(self._fair_line(game, view)) or self._any_line(game, view):
+        if moves := self._fair_line(game, view) or self._any_line(game, view):
             return self._sparing(Turn(undo=self._now - point, moves=moves))
-        earlier = self._last_point(lambda it: self._says_yes(exact.decide_turning, it))
+        if self._can_meet_goal(view):
+            return self._win_from(point)
+        earlier = self._last_point(
+            lambda it: self._says_yes(exact.decide_turning, it) or self._can_meet_goal(it)
+        )
         if earlier is None:
             return self._lost(self._proof() or nothing_turns(self._positions[self._earliest]))
         if self._keeps_winnings:
@@ -150,17 +212,22 @@ class _Adviser:
             return game.up_to_sighting([*found.moves, *once_round(found.end)])
         return ()
 
-    def _fair_line(self, game: Game, view: Position) -> list[Move]:
-        """The fair player's moves, as far as a new card or until it has none."""
+    def _fair_line(self, game: Game, view: Position) -> tuple[Move, ...]:
+        """The fair player's moves, if they show a new card or meet the goal."""
         budget, _ = hint_budgets(self._clock.limits, view.rules)
         player = FairPlayer(budget, self._clock, bool(game.skipped), self._may_undo)
         moves: list[Move] = []
-        while not game.up_to_sighting(moves) and (plan := player.plan(view)):
+        while not (found := game.up_to_sighting(moves)) and (plan := player.plan(view)):
             view, moves = view.play(*plan), moves + plan
-        return moves
+        return tuple(moves) if view.is_won else found
+
+    def _can_meet_goal(self, view: Position) -> bool:
+        """For where no unknown card can be turned, so that each can be any."""
+        return bool(view.rules.goal) and self._says_yes(exact.decide, filled_in(view))
 
     def _win_from(self, point: int) -> Turn:
-        win = solve(self._positions[point], limits=Limits(memory=self._clock.limits.memory))
+        position = filled_in(self._positions[point])
+        win = solve(position, limits=Limits(memory=self._clock.limits.memory))
         return Turn(undo=self._now - point, moves=win.moves)
 
     def _best_from(self, point: int, view: Position | None = None) -> Turn:
@@ -208,3 +275,14 @@ class _Adviser:
             return now
         first_no = bisect.bisect(positions, False, self._earliest, now, key=lambda p: not holds(p))
         return first_no - 1 if first_no > self._earliest else None
+
+
+class _Explorer(_Adviser):
+    """Shows every card that can be shown, as for the best score, and then just ends."""
+
+    def __init__(self, game: Game, clock: Clock) -> None:
+        super().__init__(game, True, True, clock)
+        self._pays, self._for_points = False, True
+
+    def _best_from(self, point: int, view: Position | None = None) -> Turn:
+        return Turn()

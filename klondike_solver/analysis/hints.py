@@ -1,7 +1,7 @@
 """What to play now: with every card known, or with only those that a player can see."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,15 +11,30 @@ from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdi
 from ..game.cards import DECK, UNKNOWN
 from ..game.errors import RulesError, UnknownCardsError, our_own_moves
 from ..game.game import filled_in, players_view, with_every_card
-from ..game.moves import Move, Moves
+from ..game.moves import Move, Moves, length_of
 from ..game.plays import Condition, Play, all_plays, first_play, is_safely_home, nearest_progress
-from ..game.position import Position, expect_position, face_down_count, without_worrying_back
+from ..game.position import (
+    Position,
+    expect_position,
+    face_down_count,
+    without_goal,
+    without_worrying_back,
+)
 from ..game.rules import Scoring
 from ..game.wording import in_words
+from ..search.best_score import check_best_score
 from ..search.fair_player import FairPlayer, game_budget, hint_budgets
 from ..search.knots import ground_for_loss
-from ..search.lines import can_open, distinct_plays, gist_of, is_idle, opening_for_points
+from ..search.lines import (
+    can_open,
+    distinct_plays,
+    gist_of,
+    is_idle,
+    opening_for_points,
+    opening_of,
+)
 from ..search.perfect_player import PerfectPlayer
+from ..search.solver import expect_max_moves
 from .chances import chance_for, chance_in
 from .reasons import advantage_of, reason_for
 
@@ -76,23 +91,34 @@ class Hint:
 
 
 def hint(
-    position: Position, *, fair: bool = False, best_score: bool = False, limits: Limits = NO_LIMITS
+    position: Position,
+    *,
+    fair: bool = False,
+    best_score: bool = False,
+    max_moves: int | None = None,
+    limits: Limits = NO_LIMITS,
 ) -> Hint:
     """What to play now. The time limit is for the whole hint, and lengthens a fair one's search.
 
     The hint is fair, and guesses at the cards that it does not know, if any card is ``??``. `fair`
     also hides from it each card that a player could not have seen. With `best_score` it plays for
-    points, which needs every card.
+    points, and with `max_moves` it starts a win of at most that length. Both need every card.
     """
     expect_position(position)
     expect_limits(limits)
-    if best_score and fair:
-        raise RulesError("a hint for the best score knows every card, so it cannot be fair")
+    expect_max_moves(max_moves)
+    if best_score or max_moves is not None:
+        aim = "the best score" if best_score else "a limit on moves"
+        if fair:
+            raise RulesError(f"a hint for {aim} knows every card, so it cannot be fair")
+        position = with_every_card(position, f"{aim} needs every card")
     if best_score:
-        position = with_every_card(position, "the best score needs every card")
+        check_best_score(position.rules, max_moves)
     view = view_for_hint(position, fair)
     with our_own_moves(position):
-        if view is None:
+        if max_moves is not None and not position.is_won:
+            return _hint_within(position, max_moves, limits)
+        if view is None or position.is_won:
             return exact_hint(position, limits, best_score)
         return fair_hint(view, limits)
 
@@ -125,7 +151,7 @@ def exact_hint(position: Position, limits: Limits, for_score: bool) -> Hint:
         line = player.winning_line(position)
     elif verdict is Verdict.UNKNOWN or not (line := player.homeward_line(position)):
         line = useful_line(position) if most_home is None else turning_line(position, limits)
-    moves = first_play(line) if scoring is None else opening_for_points(position, line)
+    moves = (opening_of if scoring is None else opening_for_points)(position, line)
     end = position.play(*line)
     is_whole = scoring is not None or end.is_won or sum(end.foundations) == most_home
     last_play = max((at + 1 for at, move in enumerate(moves[:-1]) if move.moves_a_card), default=0)
@@ -134,9 +160,6 @@ def exact_hint(position: Position, limits: Limits, for_score: bool) -> Hint:
         is_lost = verdict is Verdict.UNWINNABLE
         return verdict if is_lost else player.verdict(position.play(*play), _NODES_FOR_ALTERNATIVE)
 
-    plays = (play for play in all_plays(position) if play != moves)
-    others = [Alternative(moves=p, text=in_words(position, p), verdict=effect(p)) for p in plays]
-    others.sort(key=lambda each: _BEST_FIRST.index(each.verdict or Verdict.UNKNOWN))
     return Hint(
         mode="exact",
         moves=moves,
@@ -145,9 +168,39 @@ def exact_hint(position: Position, limits: Limits, for_score: bool) -> Hint:
         verdict=verdict,
         most_home=most_home,
         score=end.score if for_score and is_whole else None,
-        alternatives=tuple(others),
+        alternatives=_others(position, moves, effect),
         limit=best.limit if best else None,
     )
+
+
+def _hint_within(position: Position, max_moves: int, limits: Limits) -> Hint:
+    """The start of a win that is short enough. Each hint leaves fewer moves, so none goes round."""
+    player = PerfectPlayer(limits)
+    found = player.win_within(position, max_moves, None)
+
+    def effect(play: Play) -> Verdict:
+        if (left := max_moves - length_of(play)) < 0:
+            return Verdict.UNWINNABLE
+        return player.win_within(position.play(*play), left, _NODES_FOR_ALTERNATIVE).verdict
+
+    moves = first_play(found.moves)
+    return Hint(
+        mode="exact",
+        moves=moves,
+        text=in_words(position, moves),
+        reason=reason_for(position, found.moves) if moves else "",
+        verdict=found.verdict,
+        alternatives=_others(position, moves, effect) if moves else (),
+        limit=None if moves else found.limit,
+    )
+
+
+def _others(
+    position: Position, advised: Play, effect: Callable[[Play], Verdict]
+) -> tuple[Alternative, ...]:
+    plays = (play for play in all_plays(position) if play != advised)
+    others = [Alternative(moves=p, text=in_words(position, p), verdict=effect(p)) for p in plays]
+    return tuple(sorted(others, key=lambda it: _BEST_FIRST.index(it.verdict or Verdict.UNKNOWN)))
 
 
 def fair_hint(view: Position, limits: Limits) -> Hint:
@@ -157,7 +210,7 @@ def fair_hint(view: Position, limits: Limits) -> Hint:
     for_choosing, for_sampling = hint_budgets(limits, view.rules)
     player = FairPlayer(for_choosing, clock)
     line = player.line(view) or turning_line(view, limits)
-    moves = first_play(line)
+    moves = opening_of(view, line)
     rated = _rated(view, moves, player.options(view)) if moves else {moves: None}
     ends = [filled_in(view).play(*play) for play in rated]
     shares = [0.0] * len(ends) if is_lost else winnable_shares(view, ends, for_sampling, clock)
@@ -219,8 +272,8 @@ def play_fairly(position: Position, limits: Limits) -> tuple[Position, list[Move
     player = FairPlayer(game_budget(limits, position.rules), clock)
     moves: list[Move] = []
     while not clock.limit_reached() and (line := player.line(players_view(position))):
-        position = position.play(*first_play(line))
-        moves += first_play(line)
+        position = position.play(*(play := opening_of(position, line)))
+        moves += play
     return position, moves, player.nodes
 
 
@@ -229,7 +282,7 @@ def useful_line(position: Position, is_acceptable: Condition = lambda _: True) -
 
     No card is worried back, so these moves run out, and never cost a card that is home.
     """
-    position = without_worrying_back(position)
+    position = without_worrying_back(without_goal(position))
     turning = {up[0] for down, up in position.columns if down}
     turning_moves = [move for move in position.legal_moves() if move.card in turning]
     return turning_moves[:1] or nearest_progress(position, is_acceptable, len(DECK))

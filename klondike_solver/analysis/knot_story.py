@@ -9,13 +9,12 @@ import operator
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ..game.cards import DECK, KING, UNKNOWN, Card
+from ..game.cards import DECK, KING, RANK_NAMES, SUITS, UNKNOWN, Card
+from ..game.goals import CARD, CARDS, POINTS, parts_of
 from ..game.position import Position
 from ..game.wording import listed
 from ..proof import BIT, RELATIVES, KnotGame, KnotState, bits
 
-_RANKS = ["", "ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_RANKS += ["jack", "queen", "king"]
 _MOST_CARDS_EXPLAINED = 7
 
 # A cause has {} for the cards that it is about, and IS for a verb that must agree with them.
@@ -45,11 +44,13 @@ class Facts:
         self.game = game
         self._tops = functools.cache(game.tops)
         self._unmoved: set[int] = set()  # each state's cards that are locked or in the stock
+        self.heights: set[tuple[int, ...]] = set()  # of the foundations, if there is a goal
         self._by_playable: dict[int, Sightings] = defaultdict(Sightings)
 
     def add(self, state: KnotState) -> None:
         tops = self._tops(state.locked)
         self._unmoved.add(state.locked | state.stock)
+        self.heights.update([self.game.heights(state)] if self.game.rules.goal else ())
         seen = self._by_playable[tops | self.game.waste_top(state)]
         seen.face_up |= tops | state.loose | self.game.free
         seen.always_loose &= state.loose
@@ -99,7 +100,7 @@ def _sentence(text: str) -> str:
 def _place_for(card: Card) -> str:
     if card.rank == KING:
         return "an empty column"
-    return f"a {'black' if card.is_red else 'red'} {_RANKS[card.rank + 1]}"
+    return f"a {'black' if card.is_red else 'red'} {RANK_NAMES[card.rank + 1]}"
 
 
 def why_nothing_turns(view: Position) -> list[str]:
@@ -143,6 +144,29 @@ class Story:
         self._to_explain: list[Card] = []
 
     def summary(self) -> str:
+        return " ".join([self._cause(), *self._shortfall()])
+
+    def _shortfall(self) -> list[str]:
+        """What that means for any goal."""
+        heights, goal = self._facts.heights, self._position.rules.goal
+        highest = [max(suit) for suit in zip(*heights, strict=True)]
+        needed = self._game.cards_needed
+        for part in parts_of(goal) if goal else ():
+            most = max(part.reached(each, part.number) for each in heights)
+            if part.kind == POINTS and max(map(sum, heights)) < needed:
+                return [f"So too few cards can get home: {part} would take {needed}."]
+            if most < part.number and part.kind == CARDS:
+                return [f"So too few cards can get home: the goal is {part.number}."]
+            if most < part.number:
+                suits = [part.card.suit] if part.kind == CARD else SUITS
+                cards = [Card(part.card.rank, suit) for suit in suits]
+                out = [card for card in cards if card.rank > highest[SUITS.index(card.suit)]]
+                if len(cards) - len(out) < part.number:
+                    return [f"So {_the(out)} can never get home."]
+                return [f"So {part} are never home at once."]
+        return ["So the parts of the goal never all hold at once."] * bool(goal)
+
+    def _cause(self) -> str:
         if not self._culprits:
             rivals = self._rivals()
             names = listed([*map(self._named, rivals)]) if len(rivals) < 4 else _the(rivals)
@@ -155,7 +179,7 @@ class Story:
     def paragraphs(self) -> Iterator[str]:
         """The cards that are stuck, then those that they wait for, and then what stays hidden."""
         if not self._culprits:
-            yield self.summary()
+            yield self._cause()
             for card in self._rivals()[:_MOST_CARDS_EXPLAINED]:
                 lower = _listing(RELATIVES[card].lower & self._awaited)[-1:]
                 home = f", or {_the(lower)} on its foundation" if lower else ", or to go home"
@@ -177,6 +201,7 @@ class Story:
         if hidden & self._game.knot:
             cards = _the(_listing(hidden))
             yield f"However you draw, {cards} can never come to the top of the waste."
+        yield from self._shortfall()
 
     @property
     def _awaited(self) -> int:

@@ -12,12 +12,18 @@ from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_lim
 from ..game.cards import DECK
 from ..game.errors import InternalError
 from ..game.game import with_every_card, with_lone_card_deduced
-from ..game.position import Position, expect_position
+from ..game.position import Position, cards_needed, expect_position, most_points, without_goal
+from ..game.scoring import needs_points
+from ..game.wording import counted, score_text
 from ..proof import Knot, KnotGame, KnotState, check_knot
+from ..search.best_score import ever_better_scores
 from ..search.knots import Ground, ground_for_loss, smaller_knots, whole_knot
+from ..search.solver import Result
+from ..search.verdicts import decision
 from .knot_story import Facts, Story, why_nothing_turns
 
 _NODES_TO_BLAME = 50_000
+_NODES_FOR_POINTS = 20_000_000
 _PASSES = "The passes run out: with more of them, it could be won."
 _ORDER = "The order of the stock is to blame: with any stock card to hand, it could be won."
 _EVERY_LAYOUT = "It has been searched with the unknown cards in every order."
@@ -60,14 +66,19 @@ def _without_knot(*paragraphs: str) -> Proof:
 
 def nothing_turns(view: Position) -> Proof:
     """The proof for a position in which the search has found that no ``??`` can be turned."""
-    return _without_knot(*why_nothing_turns(view))
+    no_way = ["The cards that are known cannot meet the goal."] * bool(view.rules.goal)
+    return _without_knot(*why_nothing_turns(view), *no_way)
 
 
 def prove_loss(position: Position, allowance: Allowance, clock: Clock) -> Proof:
     """The smallest knot found that is quick to check, or else the smallest of all.
 
-    The exact search must have found the position lost. If the checker wins, that is our bug.
+    The position must have been found lost. If the checker wins, that is our bug.
     """
+    if (points := position.rules.goal.points) is not None and (
+        why := _why_too_few(position, points)
+    ):
+        return _without_knot(why)
     found = smaller_knots(position, allowance.nodes_each, clock)
     knots = sorted(dict.fromkeys(itertools.islice(found, allowance.knots)), key=lambda k: len(k[0]))
     tries = [(knot, BRIEF.states) for knot in knots if knots[1:]] + [(knots[0], allowance.states)]
@@ -79,6 +90,19 @@ def prove_loss(position: Position, allowance: Allowance, clock: Clock) -> Proof:
     return Proof(knots[0], False, summary, (summary,))
 
 
+def _why_too_few(position: Position, points: int) -> str | None:
+    """Why a goal's points cannot be had, unless it is that too few cards can get home."""
+    if cards_needed(position) > len(DECK):
+        most = score_text(most_points(position), position.rules)
+        return f"Even with every card home, the score can be at most {most}."
+    if needs_points(position.rules) and not position.unknown_cards:
+        found = exact.decide(position, Limits(max_nodes=_NODES_FOR_POINTS))
+        if found.verdict is not Verdict.UNWINNABLE:
+            has_cards = " that gets the goal's cards home" * (len(position.rules.goal) > 1)
+            return f"The search has tried every line{has_cards}, and each scores under {points}."
+    return None
+
+
 def _rule_to_blame(position: Position, clock: Clock) -> str | None:
     """What can still be said when a knot's game is too large to go through."""
     rules = position.rules
@@ -86,9 +110,16 @@ def _rule_to_blame(position: Position, clock: Clock) -> str | None:
     for draw, sentence in () if position.unknown_cards else ((rules.draw, _PASSES), (1, _ORDER)):
         other = dataclasses.replace(rules, draw=draw, passes=None)
         changed = dataclasses.replace(position, rules=other)
-        if other != rules and exact.decide(changed, limits).verdict is Verdict.WINNABLE:
+        if other != rules and decision(changed, limits).verdict is Verdict.WINNABLE:
             return sentence
     return None
+
+
+def too_long(result: Result) -> Proof | None:
+    """The reason for a loss that only a limit on moves has caused."""
+    if result.verdict is not Verdict.UNWINNABLE or result.lower_bound is None:
+        return None
+    return _without_knot(f"It can be done, but not in under {counted(result.lower_bound, 'move')}.")
 
 
 def brief_proof(position: Position, verdict: Verdict | None, limits: Limits) -> Proof | None:
@@ -153,10 +184,11 @@ def explain(position: Position, *, limits: Limits = NO_LIMITS) -> Explanation:
     is_all_known = not position.unknown_cards
     clock = Clock(limits)
     verdict, limit, *_ = exact.decide_knot(position, whole_knot(position), limits)
+    if verdict is Verdict.WINNABLE and is_all_known and needs_points(position.rules):
+        verdict, limit, *_ = decision(position, clock.limits_left())
     if verdict is Verdict.WINNABLE and is_all_known:
-        return Explanation(
-            verdict=verdict, position=position, most_home=len(DECK), winnable_with=()
-        )
+        home = None if position.rules.goal else len(DECK)
+        return Explanation(verdict=verdict, position=position, most_home=home, winnable_with=())
     proof, most_home, changes = None, None, None
     if verdict is Verdict.UNWINNABLE:
         proof = prove_loss(position, THOROUGH, clock)
@@ -165,6 +197,10 @@ def explain(position: Position, *, limits: Limits = NO_LIMITS) -> Explanation:
     if proof is None:
         return Explanation(verdict=Verdict.UNKNOWN, position=position, limit=limit)
 
+    sentences = proof.paragraphs
+    if is_all_known and needs_points(position.rules) and len(position.rules.goal) == 1:
+        *_, best = ever_better_scores(without_goal(position), clock.limits_left(), keeps_on=False)
+        sentences += (f"The best line found scores {best.score}.",)
     if is_all_known:
         _, limit, _, cards, *_ = exact.decide(position, clock.limits_left(), counts_home=True)
         most_home = None if limit else cards
@@ -177,7 +213,7 @@ def explain(position: Position, *, limits: Limits = NO_LIMITS) -> Explanation:
         position=position,
         knot=proof.knot,
         checked=proof.checked,
-        sentences=proof.paragraphs,
+        sentences=sentences,
         most_home=most_home,
         winnable_with=changes,
         limit=limit or (None if proof.checked else clock.limit_reached()),
@@ -190,7 +226,10 @@ def _winning_changes(position: Position, clock: Clock) -> Iterator[Change]:
 
     def wins(rule: str, value: Any) -> bool:
         changed = dataclasses.replace(position, rules=dataclasses.replace(rules, **{rule: value}))
-        return exact.decide(changed, clock.limits_left()).is_yes()
+        limits = clock.limits_left()
+        if needs_points(rules) and not (limits.max_nodes or limits.time_limit):
+            limits = dataclasses.replace(limits, max_nodes=_NODES_FOR_POINTS)
+        return decision(changed, limits).is_yes()
 
     choices: dict[str, Iterable[int]] = {"draw": range(rules.draw - 1, 0, -1)}
     if rules.passes is not None and wins("passes", None):

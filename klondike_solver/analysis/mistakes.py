@@ -12,9 +12,10 @@ from ..engine.fair import lead_of
 from ..engine.limits import Clock, Limit
 from ..game.errors import errors_begun_with
 from ..game.game import Game, filled_in, has_open_stock
-from ..game.moves import Move, Moves
+from ..game.moves import REDEAL, Move, Moves
 from ..game.plays import first_play, is_safely_home
 from ..game.position import Position
+from ..game.scoring import needs_points
 from ..search.fair_player import FairPlayer, usual_budget
 from ..search.lines import can_open
 from .chances import chance_for, chance_in
@@ -61,6 +62,9 @@ class Judge:
         self._moves, self._clock, self._player = game.moves, clock, FairPlayer(self._budget, clock)
         self._views: list[Position] = []
         for number, position in enumerate(game.positions):
+            if self._views and self._views[-1].is_won:  # what follows the goal does not count
+                self._views.append(self._views[-1])
+                continue
             with errors_begun_with(f"after move {number}: " * bool(number)):
                 self._views.append(view_for_hint(position, fair=True) or position)
 
@@ -96,6 +100,10 @@ class Judge:
     def _changes_nothing(self, number: int) -> bool:
         """Whether a move sends a safe card home, or only passes cards that will come again."""
         view, move = self._views[number - 1], self._moves[number - 1]
+        if view.is_won:
+            return True
+        if needs_points(view.rules) and (move == REDEAL or move.card in view.waste):
+            return False
         if move.moves_a_card:
             has_order = view.rules.draw > 1 or view.rules.passes is not None
             return is_safely_home(view, move) and not (has_order and move.card in view.waste)

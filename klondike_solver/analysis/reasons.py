@@ -21,7 +21,7 @@ def reason_for(position: Position, line: Moves) -> str:
         return "shows cards that you have not seen"
     before, after = position.play(*play[:-1]), position.play(*play)
     if after.is_won:
-        return "wins the game"
+        return "meets the goal" if after.rules.goal else "wins the game"
     gain = _gain_in_column(before, move) or _enabled_move(before, after, move, rest)
     return gain or _plain_gain(before, move)
 

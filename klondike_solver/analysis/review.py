@@ -84,7 +84,7 @@ def review(
 
 
 def _with_hindsight(game: Game, player: PerfectPlayer) -> Review:
-    if game.position.is_won:
+    if any(position.is_won for position in game.positions):
         return Review(outcome=ReviewOutcome.WON, verdict=Verdict.WINNABLE)
     if game.start.unknown_cards:
         return Review(outcome=ReviewOutcome.UNKNOWN, verdict=Verdict.UNKNOWN)

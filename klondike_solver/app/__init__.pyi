@@ -1,7 +1,7 @@
 from .coach import CoachQuestion as CoachQuestion
 from .explain import CheckQuestion as CheckQuestion
 from .explain import ExplainQuestion as ExplainQuestion
-from .grade import GenerateQuestion as GenerateQuestion
+from .generate import GenerateQuestion as GenerateQuestion
 from .grade import GradeQuestion as GradeQuestion
 from .hint import HintQuestion as HintQuestion
 from .review import ReplayQuestion as ReplayQuestion

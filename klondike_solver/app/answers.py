@@ -59,9 +59,9 @@ class Question(abc.ABC):
         return {key: value for part in parts for key, value in part.items()}
 
 
-def why_lost(proof: Proof | None) -> list[Say]:
+def why_lost(proof: Proof | None, has_more: bool = True) -> list[Say]:
     """The one line that follows news of a loss."""
-    return [Say("Why:", f" {proof.summary}", advice="explain")] if proof else []
+    return [Say("Why:", f" {proof.summary}", advice="explain" * has_more)] if proof else []
 
 
 def with_knot(track: Track, proof: Proof | None) -> Track:
@@ -70,6 +70,10 @@ def with_knot(track: Track, proof: Proof | None) -> Track:
         return track._replace(caption=sayings(proof.paragraphs if proof else ()))
     meaning = "The cards that are lit up are the knot: they would lose the game by themselves."
     return track._replace(caption=sayings([proof.summary, meaning]), knot=proof.knot.cards)
+
+
+def within(max_moves: int | None) -> str:
+    return "" if max_moves is None else f"in {counted(max_moves, 'move')}"
 
 
 def how_far(game: Game) -> str:

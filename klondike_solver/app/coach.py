@@ -16,8 +16,9 @@ from ..game.game import STOCK, Game
 from ..game.moves import MoveKind
 from ..game.position import Position
 from ..game.rules import COLUMNS, Scoring
-from ..game.wording import counted, listed, score_text
-from .answers import Answer
+from ..game.scoring import needs_points
+from ..game.wording import counted, listed, score_text, victory, winning
+from .answers import Answer, within
 from .words import Advice, Block, Board, Say, Track, cut_short
 
 _MOVES = re.compile(r":|\b(?:draw|redeal)", re.IGNORECASE)
@@ -25,7 +26,7 @@ _FIXED = "Fixed. Here is the turn again. Its moves may have changed, so check yo
 _TAKEN_BACK = "Taken back. Here is that turn again. If you have played past it, undo that."
 _IF_GONE_BACK = " If you have already gone back, type the same again; fix puts a wrong card right."
 _LOSSES = {
-    "deal": "This deal is lost: no line of play wins, even from the start.",
+    "deal": "This deal is lost: no line of play {}, even from the start.",
     "start": "The game is lost from where we began. It may have been winnable before that.",
     "here": "The game is lost from here.",
 }
@@ -92,6 +93,7 @@ def _fields(turn: Turn) -> dict[str, Any]:
 def _words(coach: Coach, news: str, shows_board: bool, is_repeat: bool) -> Iterator[Block]:
     """What to undo, the board then, what to play, and how the game has ended if it has."""
     turn, position = coach.turn, coach.position
+    wins = f"{winning(position.rules)} {within(coach.max_moves)}".rstrip()
     yield from [Say(text=news)] * bool(news)
     if turn.undo:
         lead = "Restart the deal" if turn.restart else "Go back"
@@ -104,9 +106,10 @@ def _words(coach: Coach, news: str, shows_board: bool, is_repeat: bool) -> Itera
         yield from (Say(), *label)
         yield Board(shown)
     if turn.outcome == "won" and turn.moves:
-        yield Say("Every card is known now, and this wins:", verdict=Verdict.WINNABLE)
+        known = "Enough is" if position.unknown_cards else "Every card is"
+        yield Say(f"{known} known now, and this {wins}:", verdict=Verdict.WINNABLE)
     if turn.lost_from:
-        yield Say(_LOSSES[turn.lost_from], verdict=Verdict.UNWINNABLE)
+        yield Say(_LOSSES[turn.lost_from].format(wins), verdict=Verdict.UNWINNABLE)
         yield Say("Why:", f" {turn.why_lost or ''}")
     if turn.outcome == "cashed out":
         yield Say("Cash out.", " No new card can turn unless one comes back from a foundation.")
@@ -119,7 +122,7 @@ def _words(coach: Coach, news: str, shows_board: bool, is_repeat: bool) -> Itera
         end = position.play(*turn.moves)
         score = f"That ends with a score of {score_text(end.score, end.rules)}."
         if end.is_won:
-            yield from (Say(text=score), Say("The game is won.", verdict=Verdict.WINNABLE))
+            yield from (Say(text=score), Say(f"{victory(end.rules)}.", verdict=Verdict.WINNABLE))
         elif turn.moves or turn.undo or end.rules.scoring is Scoring.VEGAS:
             yield Say(text=f"Stop there. {score}")
     if turn.limit:
@@ -130,7 +133,7 @@ def _words(coach: Coach, news: str, shows_board: bool, is_repeat: bool) -> Itera
 def _steps(position: Position, turn: Turn) -> Iterator[Block]:
     """The moves one by one, but for a win's last, if they need no thought."""
     homeward = takewhile(lambda move: move.kind is MoveKind.TO_FOUNDATION, reversed(turn.moves))
-    rest = len([*homeward]) * (turn.outcome == "won")
+    rest = len([*homeward]) * (turn.outcome == "won" and not position.rules.goal)
     yield Track(position, turn.moves[:-rest] if rest > 1 else turn.moves)
     if rest > 1:
         yield Say(text=f"Now send the rest home: {counted(rest, 'card')}.")
@@ -161,7 +164,9 @@ def _undoing(coach: Coach, is_repeat: bool) -> str:
     if not undone[0].moves_a_card:
         top = [f"the {each.symbol} is on top of the waste" for each in position.waste[-1:]]
         landmarks += top or ["the waste is empty"]
-    reason = " I know the cards now." if coach.turn.outcome else " No win is in sight from here."
+    is_exploring = coach.max_moves is not None or needs_points(position.rules)
+    reason = " There are more cards to find." if is_exploring else " No win is in sight from here."
+    reason = " I know the cards now." if coach.turn.outcome else reason
     reason *= bool(card) and not is_repeat  # as a card may have been put right since
     if coach.turn.restart:
         return f"{reason} Play the same cards again from the beginning, and not a new game."

@@ -8,7 +8,9 @@ from ..analysis.losses import Explanation, explain, knot_json
 from ..deals.games import format_position
 from ..deals.parsing.lines import text_of
 from ..engine.limits import NO_LIMITS, Limits, Verdict
+from ..game.cards import DECK
 from ..game.wording import cards_named, counted, listed
+from ..proof import Knot
 from .answers import Answer, Page, Question, which_position
 from .words import Board, Prose, Say, Track, cut_short, sayings
 
@@ -35,35 +37,24 @@ class ExplainQuestion(Question):
 
 def _headline(found: Explanation, marking: str) -> Say:
     name, verdict = found.verdict.capitalize(), found.verdict
+    whatever = ", whatever the ?? are" if found.position.unknown_cards else ""
     if found.knot:
-        whatever = ", whatever the ?? are" if found.position.unknown_cards else ""
         cards = counted(len(found.knot.cards), "card")
         return Say(name, f"{whatever}. The knot has {cards}, {marking}.", verdict)
     if found.sentences:
-        return Say(name, ", whatever the ?? are.", verdict)
+        return Say(name, f"{whatever}.", verdict)
     if verdict is Verdict.WINNABLE:
-        return Say(name, ": there is nothing to explain.", verdict, "solve")
+        is_met = found.position.rules.goal and found.position.is_won
+        text = f": {'the goal is met already, so ' * bool(is_met)}there is nothing to explain."
+        return Say(name, text, verdict, "" if is_met else "solve")
     if found.limit:
         return cut_short(": ", found.limit, name, verdict)
     return Say(name, ": the known cards hold no knot. Type in more, or ask for a hint.", verdict)
 
 
 def _paragraphs(found: Explanation) -> Iterator[Say]:
-    if not (knot := found.knot):
-        yield from sayings(found.sentences)
-        return
-    opening = "They would lose the game even with every other card out of the way."
-    if home := [card.symbol for card in knot.cards if found.position.is_home(card)]:
-        opening += f" They include the {listed(home)}, already home."
-    if knot.ordered:
-        which = "waste and stock" if found.position.waste else "stock"
-        opening += f" The order of the {which} matters, as far as card {knot.ordered}."
-    named = {*cards_named(found.sentences)} & {*knot.cards}
-    if 0 < 2 * len(named) < len(knot.cards):
-        opening += f" The reasons below name {len(named)} of them; the rest block the ways round."
-    yield from sayings([opening, "", *found.sentences, ""])
-
-    if found.most_home is not None:
+    yield from sayings(_story(found, found.knot) if found.knot else found.sentences)
+    if found.most_home is not None and (found.knot or found.most_home < len(DECK)):
         cards = f"At most {counted(found.most_home, 'card')}" if found.most_home else "No card"
         yield Say(text=f"{cards} can get home.")
     if found.winnable_with:
@@ -73,10 +64,24 @@ def _paragraphs(found: Explanation) -> Iterator[Say]:
         yield Say(text="No one easier rule would win it.")
     if found.checked:
         yield Say(text="The checker has tried every line of the knot's game, and none wins.")
-    else:
+    elif found.knot:
         yield Say(text="The checker has not finished, so this rests on the search.", advice="check")
-    if found.limit:
+    if found.limit and found.sentences:
         yield cut_short("Some of this is missing: ", found.limit)
+
+
+def _story(found: Explanation, knot: Knot) -> list[str]:
+    harm = "put the goal out of reach" if found.position.rules.goal else "lose the game"
+    opening = f"They would {harm} even with every other card out of the way."
+    if home := [card.symbol for card in knot.cards if found.position.is_home(card)]:
+        opening += f" They include the {listed(home)}, already home."
+    if knot.ordered:
+        which = "waste and stock" if found.position.waste else "stock"
+        opening += f" The order of the {which} matters, as far as card {knot.ordered}."
+    named = {*cards_named(found.sentences)} & {*knot.cards}
+    if 0 < 2 * len(named) < len(knot.cards):
+        opening += f" The reasons below name {len(named)} of them; the rest block the ways round."
+    return [opening, "", *found.sentences, ""]
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,17 @@ from ..analysis.hints import Alternative, Hint, can_turn_a_card, hint, view_for_
 from ..analysis.losses import Proof, brief_proof
 from ..engine.limits import Verdict
 from ..game.position import Position
-from ..game.rules import Scoring
-from ..game.wording import counted, notation, percent, score_text
-from .answers import Answer, Question, warn_if_at_floor, why_lost
+from ..game.rules import Rules, Scoring
+from ..game.scoring import needs_points
+from ..game.wording import counted, notation, percent, score_text, victory, winning
+from ..search.verdicts import decide
+from .answers import Answer, Question, warn_if_at_floor, why_lost, within
 from .words import Block, Board, Choices, Say, cut_short
 
 _STANDINGS = {
-    Verdict.WINNABLE: "This position can be won.",
-    Verdict.UNWINNABLE: "This position is lost: no line of play wins.",
-    Verdict.UNKNOWN: "Whether this position can be won is unknown: a limit was reached.",
+    Verdict.WINNABLE: "{Can}.",
+    Verdict.UNWINNABLE: "This position is lost: no line of play {wins}.",
+    Verdict.UNKNOWN: "Whether {can} is unknown: a limit was reached.",
 }
 _EFFECTS = {"winnable": "keeps the win", "unwinnable": "loses", "unknown": "unknown"}
 
@@ -27,14 +29,19 @@ class HintQuestion(Question):
 
     fair: bool = False
     best_score: bool = False
+    max_moves: int | None = None
 
     def answer(self) -> Answer:
         position = self.game.position
-        found = hint(position, fair=self.fair, best_score=self.best_score, limits=self.limits)
-        if self.best_score:
+        aim: Any = {"fair": self.fair, "best_score": self.best_score, "max_moves": self.max_moves}
+        found = hint(position, **aim, limits=self.limits)
+        if self.best_score or needs_points(position.rules):
             warn_if_at_floor(position)
         known = view_for_hint(position, self.fair) or position
-        proof = brief_proof(known, found.verdict, self.limits)
+        verdict = found.verdict
+        if self.max_moves is not None and verdict is Verdict.UNWINNABLE:
+            verdict = decide(position, limits=self.limits)  # a knot is no reason for a long win
+        proof = brief_proof(known, verdict, self.limits)
         others = {"alternatives": [*map(_present, found.alternatives)]}
         verdicts = [found.verdict, *(each.verdict for each in found.alternatives)]
         fields = self.fields(_present(found), others, proof=proof)
@@ -45,12 +52,13 @@ class HintQuestion(Question):
         for_points = self.best_score and position.rules.scoring is Scoring.STANDARD
         yield Board(position)
         if position.is_won:
-            yield Say("The game is won.", verdict=Verdict.WINNABLE)
+            yield Say(f"{victory(position.rules)}.", verdict=Verdict.WINNABLE)
             return
         if found.verdict:
-            yield from (Say(_STANDINGS[found.verdict], verdict=found.verdict), *why_lost(proof))
-        if not found.moves:
+            yield from (self._standing(found.verdict), *why_lost(proof))
+        if not found.moves and self.max_moves is None:
             yield Say(text=self._why_stop(position, found, for_points))
+        if not found.moves:
             return
         if found.most_home == sum(position.foundations) and not for_points:
             yield Say(text="No more cards can get home, but the hints turn what cards they can.")
@@ -69,7 +77,16 @@ class HintQuestion(Question):
         if found.verdict is not Verdict.UNWINNABLE and found.mode == "exact":
             yield Choices("Other moves", [*map(_choice, found.alternatives)])
         elif found.mode == "fair" and not found.verdict:
-            yield from _chances(found)
+            yield from _chances(found, position.rules)
+
+    def _standing(self, verdict: Verdict) -> Say:
+        rules, limit = self.game.start.rules, f" {within(self.max_moves)}".rstrip()
+        can = ("the goal can be met" if rules.goal else "this position can be won") + limit
+        text = _STANDINGS[verdict].format(
+            can=can, Can=can.capitalize(), wins=winning(rules) + limit
+        )
+        text = text.replace("This position is lost: n", "N") if limit else text
+        return Say(text, verdict=verdict)
 
     def _why_stop(self, position: Position, found: Hint, for_points: bool) -> str:
         can_turn = can_turn_a_card(position, self.limits)
@@ -84,9 +101,10 @@ def _present(each: Hint | Alternative) -> dict[str, Any]:
     return {name: value for name, value in vars(each).items() if value is not None}
 
 
-def _chances(found: Hint) -> Iterator[Block]:
+def _chances(found: Hint, rules: Rules) -> Iterator[Block]:
     if found.chance is not None:
-        yield Say(text=f"Your chance to win, if you follow the hints: {percent(found.chance)}.")
+        aim = "meet the goal" if rules.goal else "win"
+        yield Say(text=f"Your chance to {aim}, if you follow the hints: {percent(found.chance)}.")
     rated = [each for each in found.alternatives if each.rating is not None]
     yield Choices("Other moves", [*map(_choice, sorted(rated, key=lambda e: -(e.rating or 0)))])
     if rest := [f"[{notation(each.moves)}]" for each in found.alternatives if each.rating is None]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .. import app
-from ..analysis.grades import difficulty_of, ordinary_win_rate
+from ..analysis.hardness import difficulty_of, ordinary_win_rate
 from ..analysis.hints import has_useful_move
 from ..analysis.losses import brief_proof
 from ..analysis.review import ReviewOutcome, review
@@ -17,8 +17,8 @@ from ..game.moves import MoveKind, Moves, length_of
 from ..game.plays import all_plays
 from ..game.position import Position, deck_of
 from ..game.rules import RuleOptions, Rules, Scoring
-from ..game.wording import counted, pass_text, score_text
-from ..search.solver import decide
+from ..game.wording import counted, pass_text, score_text, victory
+from ..search.verdicts import decide
 from .review import about, summary_of
 from .saves import Mode, Saves, random_game
 from .words import Advice
@@ -124,6 +124,7 @@ class Sitting:
         par = app.GradeQuestion(game.restarted(), limits).answer().fields if limits else {}
         if par.get("length") is not None:
             moves += f" (par {par['length']})"
+        if par.get("best_score") is not None:
             score += f" (par {score_text(par['best_score'], rules)})"
         winner = "Won with the solver's help" if self.records.is_solved(game) else "You won"
         results = self.records.summary(rules, game)
@@ -132,7 +133,7 @@ class Sitting:
     def hint(self, limits: Limits) -> Help:
         """What to play, from the cards on show or, to keep the win, from all of them."""
         if (game := self.game).position.is_won:
-            return Help("The game is won.")
+            return Help(f"{victory(game.start.rules)}.")
         found = app.HintQuestion(game, limits, fair=not self.hints_see_all).answer()
         if found.fields["mode"] == "exact" and found.verdict is Verdict.UNWINNABLE:
             return Help("No move wins from here.", advice="go back")
@@ -179,12 +180,13 @@ class Sitting:
     def finish(self, limits: Limits) -> Help:
         """A win to watch. If the player has as good as won, it keeps all the points that it can."""
         if (position := self.game.position).is_won:
-            return Help("The game is won.")
-        if is_own_win := is_as_good_as_won(position):
+            return Help(f"{victory(position.rules)}.")
+        is_own_win = is_as_good_as_won(position)
+        if for_score := is_own_win and not position.rules.goal:
             # Near 0, the best line would throw the score away, so as to earn every point again.
             extra = _FAR_FROM_0 * (position.rules.scoring is Scoring.STANDARD)
             position = dataclasses.replace(position, score=position.score + extra)
-        if moves := app.SolveQuestion(Game(position), limits, best_score=is_own_win).answer().moves:
+        if moves := app.SolveQuestion(Game(position), limits, best_score=for_score).answer().moves:
             text = "Finishing." if is_own_win else "The solver is playing."
             return Help(text, moves, advice="watch")
         return self.winnable(limits)

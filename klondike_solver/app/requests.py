@@ -48,11 +48,13 @@ class _GameRequest:
 class _CoachRequest:
     undo: bool = False
     best_score: bool = False
+    max_moves: int | None = None
     session: dict[str, Any] | None = None
     reply: str | None = None
 
     def answer(self, start: _GameRequest, rules: RuleOptions, limits: Limits) -> Json:
         settings: Any = {"undo": self.undo, "best_score": self.best_score, "limits": limits}
+        settings["max_moves"] = self.max_moves
         if self.session is not None:
             if rules or start != _GameRequest():
                 raise KlondikeError("a session has its own position and rules, so give neither")

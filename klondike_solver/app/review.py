@@ -12,7 +12,7 @@ from ..engine.limits import Clock, Verdict
 from ..game.game import Game, players_view, with_lone_card_deduced
 from ..game.moves import Moves, length_of
 from ..game.position import Position, deck_of
-from ..game.wording import counted, in_words, listed, narrated, percent, score_text
+from ..game.wording import counted, in_words, listed, narrated, percent, score_text, victory
 from ..search.solver import solve
 from .answers import Answer, Page, Question, why_lost, with_knot
 from .words import Block, Board, Choices, Say, Track, cut_short
@@ -38,7 +38,7 @@ class ReplayQuestion(Question):
     def answer(self) -> Answer:
         game, end, length = self.game, self.game.position, length_of(self.game.moves)
         text = f": {counted(length, 'move')}, for a score of {score_text(end.score, end.rules)}."
-        say = Say("The game is won" if end.is_won else "Every move is legal", text)
+        say = Say(victory(end.rules) if end.is_won else "Every move is legal", text)
         state = {"won": end.is_won, "score": end.score, "position": format_position(end)}
         track = Track(with_lone_card_deduced(game.start), game.moves)
         return Answer(
@@ -84,6 +84,8 @@ class ReviewQuestion(Question):
         if found.outcome is ReviewOutcome.LOST_FROM_THE_DEAL and not deck_of(self.game.start):
             cause = ": the position that they start from cannot be won."
             return [Say("Lost before these moves", cause, verdict)]
+        if found.outcome is ReviewOutcome.WON and self.game.start.rules.goal:
+            return [Say(name, ": the goal was met.", verdict)]
         if found.outcome in _MEANINGS:
             return [Say(name, _MEANINGS[found.outcome], verdict)]
         if len(self.game.start.unknown_cards) > 1:

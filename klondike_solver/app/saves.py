@@ -16,7 +16,7 @@ from typing import Any, Literal, TypeVar
 import platformdirs
 
 from ..analysis.coach import Coach
-from ..analysis.grades import Difficulty
+from ..analysis.hardness import Difficulty
 from ..deals.games import is_saved_game, parse_game, save_game
 from ..deals.parsing.json_text import reading_saved, save_json, typed
 from ..deals.parsing.lines import source_lines
@@ -25,7 +25,7 @@ from ..deals.shuffles import deal, shuffle_named
 from ..game.errors import KlondikeError, PositionError, RulesError, quoted
 from ..game.game import Game
 from ..game.position import deck_of
-from ..game.rules import DEFAULT_RULES, FIRST_RULES, Rules, Scoring, unusual
+from ..game.rules import DEFAULT_RULES, Rules, Scoring, recorded
 from ..game.wording import score_text
 from ..system.files import locked, name_of, naming_file
 
@@ -98,8 +98,8 @@ class Records:
 def _name_of(game: Game) -> str:
     """The same for the same cards and rules in any release, or empty if it began with no deal."""
     deck, rules = deck_of(game.start), game.start.rules
-    played_by = {name: getattr(rules, name) for name in FIRST_RULES} | unusual(rules)
-    return hashlib.sha256(json.dumps([deck, played_by]).encode()).hexdigest()[:16] if deck else ""
+    digest = hashlib.sha256(json.dumps([deck, recorded(rules)]).encode()).hexdigest()
+    return digest[:16] if deck else ""
 
 
 @dataclass(frozen=True)

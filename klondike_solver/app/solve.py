@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..analysis.losses import Proof, brief_proof
+from ..analysis.losses import Proof, brief_proof, too_long
 from ..deals.shuffles import seed_name
 from ..engine.limits import Limit, Verdict
 from ..game.cards import DECK
@@ -12,10 +12,21 @@ from ..game.errors import RulesError
 from ..game.game import with_every_card
 from ..game.position import Position
 from ..game.rules import Rules, Scoring
-from ..game.wording import counted, duration, score_text
-from ..search.best_score import BestScore, ever_better_scores
-from ..search.solver import Effort, Result, decide, ever_better_results
-from .answers import Answer, Page, Question, warn_if_at_floor, which_position, why_lost, with_knot
+from ..game.scoring import needs_points
+from ..game.wording import counted, duration, score_text, winning
+from ..search.best_score import BestScore, check_best_score, ever_better_scores
+from ..search.solver import Effort, Result, ever_better_results
+from ..search.verdicts import decide
+from .answers import (
+    Answer,
+    Page,
+    Question,
+    warn_if_at_floor,
+    which_position,
+    why_lost,
+    with_knot,
+    within,
+)
 from .words import Block, Board, Say, Track, cut_short
 
 
@@ -34,15 +45,19 @@ class SolveQuestion(Question):
     quick: bool = False
     shortest: bool = False
     best_score: bool = False
+    max_moves: int | None = None
 
     def answer(self) -> Answer:
         """After an interrupt, a long search gives its best so far, with the limit "cancelled"."""
         if self.quick + self.shortest + self.best_score > 1:
             raise RulesError("give only one of --quick, --shortest and --best-score")
         position = with_every_card(self.game.position)
+        if self.best_score:
+            check_best_score(position.rules, self.max_moves)
         result = self._result(position)
         is_brief = self.quick or result.limit is Limit.CANCELLED
-        proof = None if is_brief else brief_proof(position, result.verdict, self.limits)
+        proof = too_long(result)
+        proof = proof if proof or is_brief else brief_proof(position, result.verdict, self.limits)
         track = with_knot(Track(position, result.moves, ending="Stop here."), proof)
         is_payout = isinstance(result, BestScore) and position.rules.scoring is Scoring.VEGAS
         first = {"verdict": result.verdict, "moves": result.moves, "length": result.length}
@@ -60,11 +75,12 @@ class SolveQuestion(Question):
         effort = Effort.QUICK if self.quick else Effort.SHORTEST if self.shortest else Effort.SHORT
         results: list[Result] = []
         try:
-            if self.best_score:
+            if self.best_score or needs_points(position.rules):
                 warn_if_at_floor(position)
+            if self.best_score:
                 results.extend(ever_better_scores(position, self.limits, keeps_on=True))
             else:
-                results.extend(ever_better_results(position, effort, self.limits))
+                results.extend(ever_better_results(position, effort, self.limits, self.max_moves))
         except KeyboardInterrupt:
             if not ((self.shortest or self.best_score) and results):
                 raise
@@ -77,7 +93,10 @@ class SolveQuestion(Question):
         *first, last = self._headline(result)
         yield Board(track.start)
         yield from (*which_position(self.game), *first, last._replace(aside=cost))
-        yield from (*why_lost(proof), Say(aside=self._deal_line(track.start)))
+        yield from (
+            *why_lost(proof, result.lower_bound is None),
+            Say(aside=self._deal_line(track.start)),
+        )
         if track.moves:
             yield from (Say(), track)
         if isinstance(result, BestScore) and result.moves and result.cards_home < len(DECK):
@@ -95,19 +114,28 @@ class SolveQuestion(Question):
     def _headline(self, result: Result) -> Iterator[Say]:
         verdict, rules = result.verdict, self.game.start.rules
         name, score = verdict.capitalize(), score_text(result.score, rules)
-        win = f" in {counted(result.length, 'move')}, for a score of {score}."
-        if verdict is Verdict.UNKNOWN:
+        win = ": the goal is met" * bool(rules.goal)
+        win += f" in {counted(result.length, 'move')}, for a score of {score}."
+        bound = f"It takes at least {counted(result.lower_bound or 0, 'move')}."
+        if verdict is Verdict.UNKNOWN and result.lower_bound is not None:
+            text = f": it can be done, but perhaps not {within(self.max_moves)}. {bound} Then "
+            yield cut_short(text, result.limit, name, verdict)
+        elif verdict is Verdict.UNKNOWN:
             yield cut_short(": ", result.limit, name, verdict)
+        elif rules.goal and self.game.position.is_won:
+            yield Say(name, ": the goal is met already, so there is nothing to play.", verdict)
         elif verdict is Verdict.UNWINNABLE:
-            yield Say(name, ": no line of play wins, even with every card known.", verdict)
+            wins = winning(rules) + f" {within(self.max_moves)}" * (result.lower_bound is not None)
+            yield Say(name, f": no line of play {wins}, even with every card known.", verdict)
             if isinstance(result, BestScore):
                 yield _best_of_loss(result, rules)
         elif isinstance(result, BestScore):
             say = Say(name, win, verdict)
             yield _proved(say, result.optimal, " No win scores more.", "highest", result.limit)
         elif result.minimal or self.shortest:
-            say = Say(name, win, verdict)
-            yield _proved(say, result.minimal, " No win is shorter.", "shortest", result.limit)
+            say = Say(name, win if result.minimal else f"{win} {bound}", verdict)
+            claim = f" No {'line' if rules.goal else 'win'} is shorter."
+            yield _proved(say, result.minimal, claim, "shortest", result.limit)
         elif result.limit:
             yield cut_short(f"{win} It is not as short as usual: ", result.limit, name, verdict)
         else:

@@ -77,20 +77,26 @@ def rule_option(name: str, default: str = "", is_repeatable: bool = False) -> De
     """The option for one of the `RULES`. It is None, or empty, unless it is given."""
     rule, key = RULES[name], key_of(name)
     default = default or rule.spelled(getattr(DEFAULT_RULES, name))
+    is_repeatable |= rule.is_list
     text = f"{rule.help}{'; repeatable' * is_repeatable}.  [default: {default}]"
     more: Any = {"multiple": is_repeatable, "default": () if is_repeatable else None}
     if rule.is_switch:
         return click.option(f"--{key}/--no-{key}", help=text, **more)
+    if rule.is_list:
+        return value(f"--{key}", name.upper(), text, **more)
     if not rule.most:
         return value(f"--{key}", None, text, choice_of(rule.words), **more)
     return value(f"--{key}", "|".join(["N", *rule.words]), text, _RuleValue(rule), **more)
 
 
 def given_rules(**options: Any) -> RuleOptions:
-    return rules_from({name: each for name, each in options.items() if each is not None})
+    return rules_from({name: each for name, each in options.items() if each not in (None, ())})
 
 
 rule_options = stacked(*map(rule_option, RULES), gathered("rules", given_rules, RULES))
+max_moves_option = value(
+    "--max-moves", "N", "Only a win in at most N moves counts.", click.IntRange(0)
+)
 deals_option = value("--deals", "FILE", "Use this file's deals, 156 digits a line.", FILE)
 _NUMBERING = "Whose numbering the seeds follow. kpat and klondike-solver bring their own rules."
 _shuffle_option = value(

@@ -4,12 +4,16 @@ import json
 import logging
 import os
 import sys
+import threading
 from collections.abc import Mapping, Sequence
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 
 import click
 
 from ..game.cards import SUIT_SYMBOLS
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 NOT_VALID = 1
 BAD_INPUT = 2
@@ -74,6 +78,16 @@ class NoteHandler(logging.Handler):
             note(harmless(message))
         if record.levelno < logging.WARNING:
             self._shown.add(message)
+
+
+def progress_bar(total: int | None, **more: Any) -> "tqdm[NoReturn]":
+    """A count of deals, which only a terminal shows."""
+    from tqdm import tqdm
+
+    # Its own lock is a semaphore, which macOS and Python 3.14 report as leaked at exit.
+    tqdm.set_lock(threading.RLock())
+    look: Any = {"unit": " deals", "leave": False, "disable": None, "dynamic_ncols": True}
+    return tqdm(total=total, ascii=not has_unicode(sys.stderr), **look, **more)
 
 
 def table(rows: Sequence[Mapping[str, str]], *texts: str) -> str:

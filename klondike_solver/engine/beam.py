@@ -1,19 +1,29 @@
 """Ask the beam search for a better line. Each sweep adds its nodes to its clock."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..game.cards import DECK, KING, SUITS, Card
 from ..game.errors import MoveError, our_own_moves
-from ..game.moves import Moves
-from ..game.position import Position
-from ..game.scoring import free_redeals, redeal_cost
+from ..game.goals import Heights
+from ..game.moves import Moves, length_of
+from ..game.plays import up_to_goal, with_cheapest_redeals
+from ..game.position import Position, cards_needed
 from ..kernel import protocol
 from ..kernel.protocol import MOST_LENGTH
-from .calls import LIMITS, line_in, own_engine, packed, request_for, set_of
+from .calls import (
+    LIMITS,
+    goal_of,
+    line_in,
+    own_engine,
+    packed,
+    points_of,
+    request_for,
+    scoring_of,
+    set_of,
+)
 from .limits import SHORT_MEMORY, Clock, Limit
 
-_FAR_FROM_FLOOR = 1_000_000  # no line loses this many points, so the kernel needs no higher score
 ALL_HOME = (KING,) * len(SUITS)
 
 
@@ -32,13 +42,14 @@ _RANKING_FOR_POINTS = Ranking(face_down=24, stock=24, waste=5)
 class Sweep(NamedTuple):
     """Any better line, whether there is surely none better still, and any limit met.
 
-    One that `is_widest` was as wide as its memory allows.
+    One that `is_widest` was as wide as its memory allows. No line is shorter than `least`.
     """
 
     moves: Moves
     is_proved: bool = False
     limit: Limit | None = None
     is_widest: bool = False
+    least: int = 0
 
 
 def sweep(
@@ -49,17 +60,23 @@ def sweep(
     memory: int = SHORT_MEMORY,
     barred: Iterable[Card] = (),
     ranking: Ranking = USUAL_RANKING,
-    heights: Sequence[int] = ALL_HOME,
+    heights: Heights = ALL_HOME,
 ) -> Sweep:
-    """Look for a shorter way to build the foundations to `heights`, or to as many cards.
+    """Look for a shorter way to meet the goal by building the foundations to at least `heights`.
 
+    With no goal, any line that gets as many cards home will do. A line does without any ``??``.
     It keeps `width` nodes at a time. The `barred` cards are kept from moving to the tableau. A
     fixed amount of work must take the usual `memory`, as less would change what it finds.
     """
-    wanted = set_of(card for card in DECK if card.rank <= heights[SUITS.index(card.suit)])
-    asked = {"width": width, "bound": shorter_than, "cards": wanted, "barred": set_of(barred)}
-    found = _sweep(position, ranking, clock, memory, sum(heights), **asked)
-    return found if found.moves or shorter_than <= MOST_LENGTH else found._replace(is_proved=False)
+    wanted, total = _cards_up_to(heights), sum(heights)
+    asked = {"cards": wanted, "barred": set_of(barred), "goal_total": total}
+    if position.rules.goal:
+        asked |= {"goal_total": max(total, cards_needed(position)), "goal_cards": wanted}
+    asked |= points_of(position) | {"length_to_beat": shorter_than}
+    found = _sweep(position, width, ranking, clock, memory, **asked)
+    least = 0 if found.limit or asked["barred"] else found.least
+    is_proved = least >= (length_of(found.moves) or shorter_than)
+    return found._replace(is_proved=is_proved, least=least)
 
 
 def sweep_for_points(
@@ -70,29 +87,36 @@ def sweep_for_points(
     memory: int = SHORT_MEMORY,
     most_home: int = len(DECK),
 ) -> Sweep:
-    """Look for a win with a higher standard score.
+    """Look for a win with a higher standard score. For a goal of points, the first is enough.
 
     In a lost game, where `most_home` is fewer than all the cards, any line will do.
     """
-    banked = max(position.score - _FAR_FROM_FLOOR, 0)
-    asked = {"goal": protocol.POINTS, "width": width, "cards": set_of(DECK), "most_home": most_home}
-    asked |= {"bound": more_than - banked, "score": position.score - banked}
-    asked["free_redeals"] = free_redeals(position.pass_number, position.rules)
-    asked["redeal_cost"] = redeal_cost(position.rules)
-    least_home = most_home if most_home == len(DECK) else 0
-    return _sweep(position, _RANKING_FOR_POINTS, clock, memory, least_home, **asked)
+    asked = {"purpose": protocol.POINTS, "cards": set_of(DECK), "most_home": most_home}
+    asked |= {"goal_total": 0} if most_home < len(DECK) else {}
+    asked |= goal_of(position) | scoring_of(position, more_than) | {"length_to_beat": MOST_LENGTH}
+    found = _sweep(position, width, _RANKING_FOR_POINTS, clock, memory, **asked)
+    return found._replace(is_proved=bool(found.least) and not found.limit, least=0)
+
+
+def _cards_up_to(heights: Heights) -> int:
+    return set_of(card for card in DECK if card.rank <= heights[SUITS.index(card.suit)])
 
 
 def _sweep(
-    position: Position, ranking: Ranking, clock: Clock, memory: int, home: int, **asked: int
+    position: Position, width: int, ranking: Ranking, clock: Clock, memory: int, **asked: int
 ) -> Sweep:
     limits, body = clock.limits_left(), packed(position)
-    request = request_for(position.rules, limits.max_nodes, memory, job=protocol.SWEEP, **asked)
+    asked = {"job": protocol.SWEEP, "width": width, "most_home": len(DECK)} | asked
+    request = request_for(position.rules, limits.max_nodes, memory, **asked)
     request.face_down_cost, request.stock_cost, request.waste_cost = ranking
-    status, nodes, is_exhaustive, widest, *line = own_engine().ask(bytes(request) + body, limits)
+    status, nodes, proved, widest, *line = own_engine().ask(bytes(request) + body, limits)
     clock.nodes += nodes
-    moves, limit = line_in(iter(line)), LIMITS.get(status)
+    moves: Moves = line_in(iter(line))
     with our_own_moves(position):
-        if moves and sum(position.play(*moves).foundations) < home:
-            raise MoveError(f"the moves do not get {home} cards home")
-    return Sweep(moves, bool(is_exhaustive) and not limit, limit, request.width >= widest)
+        if moves and request.needs_points:
+            moves = with_cheapest_redeals(position, moves)
+        end = position.play(*(moves := up_to_goal(position, moves)))
+        has_enough = end.is_won if end.rules.goal else sum(end.foundations) >= request.goal_total
+        if moves and not has_enough:
+            raise MoveError("the moves fall short")
+    return Sweep(moves, False, LIMITS.get(status), width >= widest, proved)

@@ -11,11 +11,13 @@ from operator import itemgetter
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from ..game.cards import CARD_NUMBERS, DECK, UNKNOWN, Card
+from ..game.cards import ACE, CARD_NUMBERS, DECK, SUITS, UNKNOWN, Card
 from ..game.errors import RulesError
+from ..game.goals import CARD, RANK, parts_of
 from ..game.moves import DRAW, REDEAL, Move, to_column, to_foundation
-from ..game.position import Position
+from ..game.position import Position, cards_needed
 from ..game.rules import Rules, refuse_others
+from ..game.scoring import free_redeals, needs_points, redeal_cost
 from ..kernel import protocol
 from ..kernel.protocol import Request
 from ..system.process import MEBIBYTE, how_to_get_more, loading
@@ -31,6 +33,8 @@ LIMITS = {
     protocol.CANCELLED: Limit.CANCELLED,
 }
 _STATUSES = {limit: status for status, limit in LIMITS.items()}
+
+_FAR_FROM_FLOOR = 1_000_000  # no line loses this many points, so the kernel needs no higher score
 
 _this_thread = threading.local()
 
@@ -143,11 +147,47 @@ def own_engine() -> Engine:
 
 
 def request_for(rules: Rules, nodes: int | None, mebibytes: int, **more: int) -> Request:
-    """A request under these rules and limits. No machine has as much memory as the most."""
-    refuse_others(rules, ("draw", "passes", "worry_back", "scoring"), "the search")
+    """A request under these rules and limits. No machine has as much memory as the most.
+
+    It is for all the cards home, unless it is given the `goal_of` a position.
+    """
+    refuse_others(rules, ("draw", "passes", "worry_back", "scoring", "goal"), "the search")
+    more.setdefault("goal_total", len(DECK))
     more["max_nodes"] = min(NO_NODE_LIMIT if nodes is None else nodes, NO_NODE_LIMIT)
     more["memory"] = min(mebibytes, 1 << 30) * MEBIBYTE
     return Request(draw=rules.draw, worry_back=rules.worry_back, **more)
+
+
+def goal_of(position: Position, share: float = 1) -> dict[str, int]:
+    """What must be home to meet the goal, as a request's fields. See `most_points` for `share`."""
+    if not position.rules.goal:
+        return {}
+    parts = parts_of(position.rules.goal)
+    ranks = {part.card.rank - ACE: part.number for part in parts if part.kind == RANK}
+    return {
+        "goal_total": cards_needed(position, share),
+        "goal_cards": set_of(part.card for part in parts if part.kind == CARD),
+        "goal_ranks": sum(number << len(SUITS) * rank for rank, number in ranks.items()),
+    }
+
+
+def scoring_of(position: Position, to_beat: int) -> dict[str, int]:
+    """The standard score, and one to beat, as a request's fields."""
+    banked = max(position.score - _FAR_FROM_FLOOR, 0)
+    return {
+        "score": position.score - banked,
+        "score_to_beat": max(to_beat - banked, -1),
+        "needs_points": needs_points(position.rules),
+        "free_redeals": free_redeals(position.pass_number, position.rules),
+        "redeal_cost": redeal_cost(position.rules),
+    }
+
+
+def points_of(position: Position) -> dict[str, int]:
+    """The same for the goal's points, if those are more than a count of cards."""
+    if not needs_points(position.rules):
+        return {"score_to_beat": -1}
+    return scoring_of(position, (position.rules.goal.points or 0) - 1)
 
 
 def redeals_byte(left: int | None) -> int:

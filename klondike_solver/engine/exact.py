@@ -1,4 +1,8 @@
-"""Ask the exact search. Each line that it gives has been replayed on the plain game."""
+"""Ask the exact search. Each line that it gives has been replayed on the plain game.
+
+It keeps no score. For a goal of standard points it asks only for as many cards as those need, so
+its loss is a loss, but its win is just a hope. `search/verdicts.py` settles that.
+"""
 
 import functools
 from array import array
@@ -9,17 +13,17 @@ from ..game.cards import DECK, Card
 from ..game.errors import MoveError, our_own_moves
 from ..game.game import filled_in
 from ..game.moves import Move
+from ..game.plays import up_to_goal
 from ..game.position import Position
 from ..game.rules import Rules
 from ..kernel import protocol
-from .calls import LIMITS, line_in, own_engine, packed, redeals_byte, request_for, set_of
+from .calls import LIMITS, goal_of, line_in, own_engine, packed, redeals_byte, request_for, set_of
 from .limits import DEFAULT_MEMORY, Limit, Limits, Verdict
 
 VERDICTS = dict.fromkeys(LIMITS, Verdict.UNKNOWN) | {
     protocol.WINNABLE: Verdict.WINNABLE,
     protocol.UNWINNABLE: Verdict.UNWINNABLE,
 }
-_SMALL = Limits(memory=1)
 
 
 class UndecidedError(Exception):
@@ -58,25 +62,29 @@ def _ask(body: bytes | bytearray, rules: Rules, limits: Limits, **more: int) -> 
 
 
 def verdict_of(position: Position, limits: Limits) -> Verdict | None:
-    """Just the verdict, as soon as can be. None if more than one card is unknown."""
+    """Just the verdict, as soon as can be. None with a goal, or with several unknown cards."""
     body = packed(position)
-    if body.count(protocol.UNKNOWN_CARD) > 1:
+    if body.count(protocol.UNKNOWN_CARD) > 1 or position.rules.goal:
         return None
     request = _request(position.rules, limits.max_nodes, limits.memory) + body  # `_ask`, inlined
     return VERDICTS[own_engine().ask(request, limits)[0]]
 
 
-def _decision(position: Position, limits: Limits, goal: int, **more: int) -> Decision:
-    status, nodes, cards, *line = _ask(packed(position), position.rules, limits, goal=goal, **more)
+def _decision(position: Position, limits: Limits, purpose: int, **more: int) -> Decision:
+    more |= goal_of(position) if purpose in (protocol.WIN, protocol.KNOT) else {}
+    body, rules = packed(position), position.rules
+    status, nodes, cards, *line = _ask(body, rules, limits, purpose=purpose, **more)
     verdict, limit = VERDICTS[status], LIMITS.get(status)
-    cards_home = cards if goal == protocol.MOST_HOME else None
+    cards_home = cards if purpose == protocol.MOST_HOME else None
     if not line:
         return Decision(verdict, limit, nodes, cards_home)
     with our_own_moves(position):
         moves = line_in(iter(line))
-        end = (filled_in(position) if goal == protocol.TURNING else position).play(*moves)
-        is_counted = goal == protocol.MOST_HOME or (goal == protocol.WIN and verdict == "winnable")
-        if is_counted and limit is not Limit.MEMORY and sum(end.foundations) != cards:
+        moves = up_to_goal(position, moves) if purpose == protocol.WIN else moves
+        end = (filled_in(position) if purpose == protocol.TURNING else position).play(*moves)
+        if purpose == protocol.WIN and verdict is Verdict.WINNABLE and not end.is_won:
+            raise MoveError("the moves do not win")
+        if cards_home is not None and limit is not Limit.MEMORY and sum(end.foundations) != cards:
             raise MoveError(f"the moves do not get {cards} cards home")
     return Decision(verdict, limit, nodes, cards_home, moves, end)
 
@@ -84,9 +92,9 @@ def _decision(position: Position, limits: Limits, goal: int, **more: int) -> Dec
 def decide(
     position: Position, limits: Limits, *, counts_home: bool = False, wants_line: bool = False
 ) -> Decision:
-    """Search a position in which every card is known."""
-    goal = protocol.MOST_HOME if counts_home else protocol.WIN
-    return _decision(position, limits, goal, wants_line=wants_line)
+    """Search a position in which every card is known. If it `counts_home`, it ignores any goal."""
+    purpose = protocol.MOST_HOME if counts_home else protocol.WIN
+    return _decision(position, limits, purpose, wants_line=wants_line)
 
 
 def decide_knot(position: Position, knot: tuple[Sequence[Card], int], limits: Limits) -> Decision:
@@ -95,7 +103,7 @@ def decide_knot(position: Position, knot: tuple[Sequence[Card], int], limits: Li
 
 
 def decide_turning(view: Position, limits: Limits, *, wants_line: bool = False) -> Decision:
-    """Search for a line that brings a ``??`` into play. If there is none, the game is lost."""
+    """Search for a line that brings a ``??`` into play, whatever the goal."""
     return _decision(view, limits, protocol.TURNING, wants_line=wants_line)
 
 
@@ -116,12 +124,7 @@ def decide_deals(deals: bytes | Sequence[int], rules: Rules, limits: Limits) -> 
     else:
         form, count, body = protocol.SEEDS, len(deals), bytes(array("q", deals))
     assert count <= protocol.MOST_DEALS
+    goal = goal_of(Position.from_deck(DECK, rules)) if rules.goal else {}
     redeals = redeals_byte(rules.passes and rules.passes - 1)
-    numbers = _ask(body, rules, limits, form=form, count=count, redeals=redeals)
+    numbers = _ask(body, rules, limits, form=form, count=count, redeals=redeals, **goal)
     return Decisions(numbers[::3], numbers[1::3])
-
-
-def ordinary_wins(position: Position, games: int) -> int:
-    """How many of `games` games an ordinary player wins. The count is always the same."""
-    wins, *_ = _ask(packed(position), position.rules, _SMALL, job=protocol.PLAY, count=games)
-    return wins

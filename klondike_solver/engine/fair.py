@@ -9,17 +9,18 @@ from typing import NamedTuple
 
 from ..game.cards import DECK
 from ..game.errors import KlondikeError
-from ..game.game import filled_in, has_open_stock
+from ..game.game import filled_in, has_open_stock, players_view
 from ..game.moves import Move
 from ..game.position import Position
 from ..kernel import protocol
 from ..kernel.fair import patterns
 from ..kernel.protocol import MOST_LISTED, Request
-from .calls import line_in, own_engine, packed, request_for
+from .calls import goal_of, line_in, own_engine, packed, points_of, request_for, set_of
 from .limits import NO_LIMITS, NO_NODE_LIMIT, Clock
 
 _MEMORY = 4  # MiB, far more than a layout's nodes can fill
 _MOST_GUESSES = 720  # every layout of the most cards that are listed
+_SHARE_OF_EXTRAS = 0.6  # a guess at what a player earns of the points that are not for cards home
 
 # Unzipped, a network starts with a line of JSON that names the patterns that it was fitted for. The
 # rest is as `load_network` in `kernel/fair/value.py` reads it. `tools/fit_networks.py` makes them.
@@ -38,8 +39,13 @@ class Option(NamedTuple):
 
 
 def _request(job: int, view: Position, budget: int, count: int = 0) -> Request:
-    goal = protocol.WIN if view.rules.passes is None else protocol.MOST_HOME
-    return request_for(view.rules, budget, _MEMORY, job=job, goal=goal, count=count)
+    rules = view.rules
+    purpose = protocol.WIN if rules.passes is None or rules.goal else protocol.MOST_HOME
+    goal = goal_of(view, 1 if job == protocol.SHARE else _SHARE_OF_EXTRAS)
+    request = request_for(rules, budget, _MEMORY, job=job, purpose=purpose, count=count, **goal)
+    request.has_open_stock = has_open_stock(view)
+    request.goal_total = min(request.goal_total, len(DECK))
+    return request
 
 
 def _option(rating: int, margin: int, moves: tuple[Move, ...]) -> Option:
@@ -97,6 +103,25 @@ def guesses(view: Position, most: int = _MOST_GUESSES) -> Iterator[Position]:
     request = _request(protocol.GUESS, view, 0, min(most, _MOST_GUESSES))
     cards = [DECK[number] for number in own_engine().ask(bytes(request) + packed(view), NO_LIMITS)]
     return (filled_in(view, cards[at : at + size]) for at in range(0, len(cards), size))
+
+
+class Games(NamedTuple):
+    """How the two players of `kernel/players.py` do. It is the same on every machine."""
+
+    ordinary_wins: int
+    ordinary_merit: int
+    planner_merit: int
+
+
+def quick_games(position: Position, ordinary: int, planned: int) -> Games:
+    """Have each of them play so many games of a position in which every card is known."""
+    view = players_view(position) if planned else position
+    asked = {"count": ordinary, "width": planned, "cards": set_of(view.unknown_cards)}
+    asked |= goal_of(position) | points_of(position)
+    asked["has_open_stock"] = has_open_stock(view)
+    request = request_for(position.rules, None, _MEMORY, job=protocol.PLAY, **asked)
+    network = network_for(view.rules.draw, has_open_stock(view)) if planned else b""
+    return Games(*own_engine().ask(bytes(request) + packed(position), NO_LIMITS, network))
 
 
 def network_for(draw: int, has_open_stock: bool) -> bytes:

@@ -10,6 +10,8 @@ RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 ACE, KING = 1, 13
+RANK_NAMES = ["", "ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+RANK_NAMES += ["jack", "queen", "king"]
 
 _SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", "\ufe0e\ufe0f")
 _RANK = r"(?:10|[2-9ATJQKatjqk])"

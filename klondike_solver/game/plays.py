@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from .cards import KING, SUITS, UNKNOWN, Card
 from .moves import DRAW, REDEAL, Move, MoveKind, Moves
 from .position import Position
+from .scoring import free_redeals, needs_points
 
 Play = tuple[Move, ...]
 Condition = Callable[[Position], bool]
@@ -20,9 +21,19 @@ def first_play(moves: Moves) -> Play:
     return tuple(moves[: next(ends, len(moves))])
 
 
+def up_to_goal(position: Position, moves: Moves) -> tuple[Move, ...]:
+    """The moves as far as the first that meets the goal, or else all of them."""
+    for count, move in enumerate(moves if position.rules.goal else ()):
+        if position.is_won:
+            return tuple(moves[:count])
+        position = position.play(move)
+    return tuple(moves)
+
+
 def identity(position: Position) -> Hashable:
     """All that the game's future depends on."""
-    return position.arrangement, position.redeals_left
+    points = position.score, free_redeals(position.pass_number, position.rules)
+    return position.arrangement, position.redeals_left, needs_points(position.rules) and points
 
 
 def turn_of_stock(position: Position) -> Move:
@@ -62,6 +73,25 @@ def with_draws(position: Position, card_moves: Iterable[Move]) -> tuple[list[Mov
         play = [*_turns_to(position, move.card), move]
         line, position = line + play, position.play(*play)
     return line, position
+
+
+def with_cheapest_redeals(position: Position, moves: Moves) -> Moves:
+    """The line with each redeal made as early as it can be, if that scores more.
+
+    A redeal takes at most the points that the player has, so it is best paid for before more come.
+    """
+    in_stock = {*position.stock, *position.waste}
+    early: list[Move] = []
+    since_stock_card: list[Move] = []
+    for move in moves:
+        since_stock_card.append(move)
+        if move.card in in_stock:
+            in_stock.remove(move.card)
+            if REDEAL in since_stock_card:
+                since_stock_card.sort(key=lambda each: each.moves_a_card)
+            early, since_stock_card = early + since_stock_card, []
+    early += since_stock_card
+    return early if position.play(*early).score > position.play(*moves).score else moves
 
 
 def stock_plays(position: Position) -> Iterator[Play]:
@@ -124,7 +154,7 @@ def is_safe(position: Position, card: Card) -> bool:
 
 
 def nearest_progress(position: Position, is_acceptable: Condition, target: int) -> list[Move]:
-    """The fewest moves that end in progress to an acceptable position, or with `target` cards home.
+    """The fewest moves that end in acceptable progress, in a win, or with `target` cards home.
 
     Empty if none do.
     """
@@ -134,7 +164,7 @@ def nearest_progress(position: Position, is_acceptable: Condition, target: int) 
         position, moves = queue.popleft()
         for move in position.legal_moves():
             child = position.play(move)
-            if is_progress(position, move) or sum(child.foundations) >= target:
+            if is_progress(position, move) or child.is_won or sum(child.foundations) >= target:
                 if is_acceptable(child):
                     return [*moves, move]
             elif not undoes_progress(position, move) and (shape := _shape(child)) not in seen:

@@ -1,5 +1,6 @@
 """A position, its legal moves, and what each one does."""
 
+import math
 import operator
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -8,8 +9,9 @@ from typing import Any, NamedTuple, SupportsIndex
 from . import validation
 from .cards import ACE, DECK, KING, SUITS, Card, as_card
 from .errors import MoveError, PositionError, expect
+from .goals import Goal, least_total, ways_to
 from .moves import DRAW, REDEAL, Move, MoveKind, to_column, to_foundation
-from .rules import COLUMNS, DEFAULT_RULES, STOCK_SIZE, Rules, expect_rules
+from .rules import COLUMNS, DEFAULT_RULES, STOCK_SIZE, Rules, Scoring, expect_rules
 from .scoring import Event, score_after, score_after_redeal, starting_score
 
 # Where each column's cards lie in a deck that is dealt by rows, from the bottom of the column up.
@@ -88,7 +90,9 @@ class Position:
 
     @property
     def is_won(self) -> bool:
-        """Whether every card is on its foundation."""
+        """Whether every card is on its foundation or, if the rules have a goal, that is met."""
+        if goal := self.rules.goal:
+            return goal.is_met(self.foundations, self.score)
         return sum(self.foundations) == len(DECK)
 
     @property
@@ -280,6 +284,38 @@ def face_down_count(position: Position) -> int:
 
 def without_worrying_back(position: Position) -> Position:
     return replace(position, rules=replace(position.rules, worry_back=False))
+
+
+def without_goal(position: Position) -> Position:
+    rules = position.rules
+    return position._with(rules=replace(rules, goal=Goal())) if rules.goal else position
+
+
+def most_points(position: Position, cards_home: int = len(DECK), share: float = 1) -> float:
+    """No line scores more, if it ends with this many cards home.
+
+    In standard scoring it earns at most this `share` of the points for turning each face-down card
+    and for putting each stock card in a column. At 0, a card can come back and earn again.
+    """
+    home, event = sum(position.foundations), Event.TO_FOUNDATION
+    if position.rules.scoring is Scoring.VEGAS:
+        return position.score + event.dollars * (cards_home - home)
+    rest = position.score - event.points * home
+    extras = Event.TURNED_OVER.points * face_down_count(position)
+    extras += Event.WASTE_TO_COLUMN.points * len(position.stock + position.waste)
+    rest = max(rest, 0) if position.rules.worry_back else rest
+    return rest + share * extras + event.points * cards_home
+
+
+def cards_needed(position: Position, share: float = 1) -> int:
+    """The fewest cards that are home when the goal is met: 53 if its points are too many."""
+    goal = position.rules.goal
+    least = max(least_total(goal), min(map(sum, ways_to(goal))))
+    if goal.points is None:
+        return least
+    with_none, with_one = (most_points(position, cards, share) for cards in (0, 1))
+    for_points = math.ceil((goal.points - with_none) / (with_one - with_none))
+    return min(max(least, for_points), len(DECK) + 1)
 
 
 def deck_of(position: Position) -> list[Card] | None:

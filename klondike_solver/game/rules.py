@@ -11,6 +11,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from .errors import RulesError, expect
+from .goals import Goal, in_symbols
 
 COLUMNS = 7
 STOCK_SIZE = 24
@@ -32,7 +33,10 @@ class Scoring(StrEnum):
 
 
 class Rule(NamedTuple):
-    """A rule's values are the numbers from 1 to `most`, and those that have `words`."""
+    """A rule's values are the numbers from 1 to `most`, and those that have `words`.
+
+    The goal has neither: its values are lists.
+    """
 
     help: str
     most: float
@@ -43,6 +47,10 @@ class Rule(NamedTuple):
     def is_switch(self) -> bool:
         """Whether it is only on or off."""
         return {*self.words} == {"yes", "no"}
+
+    @property
+    def is_list(self) -> bool:
+        return not (self.most or self.words)
 
     @property
     def values(self) -> str:
@@ -60,6 +68,10 @@ def _rule(default: Any, help: str, in_heading: Any = None, most: float = 0, **wo
     return field(default=default, metadata={"rule": Rule(help, most, words, in_heading)})
 
 
+def _goal_from(value: Any) -> Goal:
+    return value if isinstance(value, Goal) else Goal(() if value is None else value)
+
+
 def _passes(count: int | None) -> str:
     return "1 pass" if count == 1 else f"{count or 'unlimited'} passes"
 
@@ -71,6 +83,7 @@ class Rules:
     `draw` is the number of cards turned at a time, from 1 to 24. `passes` is the number of passes
     through the stock, or None for unlimited. Left out, it is unlimited in standard scoring; in
     Vegas it is 1 at Draw 1, and otherwise 3. `worry_back` lets a card return from a foundation.
+    A `goal` takes the place of getting every card home.
     """
 
     draw: int = _rule(3, "Cards turned per draw", "Draw {}".format, STOCK_SIZE)
@@ -85,12 +98,20 @@ class Rules:
         standard=Scoring.STANDARD,
         vegas=Scoring.VEGAS,
     )
+    goal: Goal = _rule(
+        Goal(),
+        'What counts as a win: 9C (that card home), "3 jacks", "30 cards" or "500 points"',
+        lambda goal: f"goal {in_symbols(goal)}",
+    )
 
     def __post_init__(self) -> None:
         if vars(self)["passes"] is ...:
             vars(self)["passes"] = (1 if self.draw == 1 else 3) if self.scoring == "vegas" else None
         for name, rule in RULES.items():
             value = vars(self)[name]
+            if rule.is_list:
+                vars(self)[name] = _goal_from(value)
+                continue
             if isinstance(value, str) and not rule.is_switch:
                 vars(self)[name] = value = rule.words.get(value, value)
             is_number = type(value) is int and 1 <= value <= rule.most
@@ -100,8 +121,11 @@ class Rules:
     def __str__(self) -> str:
         return ", ".join(
             says(value) if (says := RULES[name].in_heading) else line_for(name, value, " ")
-            for name, value in stated(self).items()
+            for name, value in sorted(stated(self).items(), key=lambda it: RULES[it[0]].is_list)
         )
+
+    def __repr__(self) -> str:
+        return f"Rules({', '.join(f'{name}={it!r}' for name, it in recorded(self).items())})"
 
 
 RULES: dict[str, Rule] = {each.name: each.metadata["rule"] for each in fields(Rules)}
@@ -121,7 +145,8 @@ def line_for(name: str, value: Any, gap: str = ": ") -> str:
 
 def rules_from(given: RuleOptions) -> RuleOptions:
     """Rules as a user gives them, with the value in place of a word like "unlimited"."""
-    numbers = {name: RULES[name].words for name in given if RULES[name].most}
+    numbers = {name: RULES[name].words for name in given if name in RULES and RULES[name].most}
+    given = given | {name: _goal_from(given[name]) for name in given.keys() & {"goal"}}
     return given | {n: words[given[n]] for n, words in numbers.items() if given[n] in [*words]}
 
 
@@ -135,6 +160,11 @@ def stated(rules: Rules) -> RuleOptions:
     """The rules that a heading or a file spells out."""
     passes = {"passes": rules.passes} if rules.scoring is Scoring.VEGAS else {}
     return {"draw": rules.draw} | passes | unusual(rules)
+
+
+def recorded(rules: Rules) -> RuleOptions:
+    """The first rules, and any later one that differs from its default."""
+    return {name: getattr(rules, name) for name in FIRST_RULES} | unusual(rules)
 
 
 def refuse_others(rules: Rules, known: Collection[str], who: str) -> None:

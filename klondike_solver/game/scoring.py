@@ -21,6 +21,11 @@ class Event(Enum):
         self.dollars = dollars
 
 
+def needs_points(rules: Rules) -> bool:
+    """Whether the goal depends on more than which cards are home. A Vegas score does not."""
+    return rules.goal.points is not None and rules.scoring is Scoring.STANDARD
+
+
 def starting_score(rules: Rules, cards_on_foundations: int = 0) -> int:
     """The score of a position whose history is not known."""
     if rules.scoring is Scoring.VEGAS:

@@ -47,6 +47,15 @@ def heading_of(position: Position) -> str:
     return f"{position.rules}; pass {position.pass_number}; score {score}"
 
 
+def winning(rules: Rules) -> str:
+    """What a line does, as in "no line of play wins"."""
+    return "meets the goal" if rules.goal else "wins"
+
+
+def victory(rules: Rules) -> str:
+    return "The goal is met" if rules.goal else "The game is won"
+
+
 def pass_text(position: Position) -> str:
     """As in "2", or "2 of 3" if the passes are limited."""
     passes = position.rules.passes

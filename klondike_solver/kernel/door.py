@@ -16,6 +16,7 @@ from . import protocol
 from .beam.loop import begin_sweep, sweep_on
 from .beam.workspace import BeamWorkspace, lay_out_waves
 from .board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, cards_numbered, number_of
+from .board.goal import read_goal
 from .board.stock import UNLIMITED, stride_of
 from .exact.loop import begin_search, most_home_found, search_on
 from .exact.workspace import Workspace, lay_out_table
@@ -25,8 +26,8 @@ from .fair.value import load_network
 from .fair.workspace import FairWorkspace, set_rules
 from .language import Array, Byte, Record, array_at, end_of, entry, kernel, routine, size_of
 from .lines import spelling
-from .lines.piles import crossed_kinds, read_deck, read_position, redeals_of, stock_of, write_layout
-from .ordinary import count_wins
+from .lines.piles import read_deck, read_position, redeals_of, write_layout
+from .players import play_ordinary, play_planner
 from .protocol import SEARCHING, Packed, Request
 from .twister import Twister, shuffle
 
@@ -98,9 +99,7 @@ def run(block: Block, nodes: int) -> int:
     elif job == protocol.GUESS:
         _guess(block)
     elif job == protocol.PLAY:
-        piles = block.line.start
-        write_layout(piles, NO_CARDS, 0, block.exact.layout)
-        _say(block, count_wins(block.exact, redeals_of(piles), block.request.count))
+        _play(block)
     return 0 if is_over else block.done + 1
 
 
@@ -127,14 +126,16 @@ def _say_line(block: Block, moves: Array[int], length: int) -> None:
 
 @kernel
 def _set_up_search(work: Workspace, request: Request) -> None:
-    search, is_knot = work.search, request.goal == protocol.KNOT
+    search, is_knot = work.search, request.purpose == protocol.KNOT
     # A knot with no ordered card is the same game at Draw 1, whose ladder suits it.
     search.stride = stride_of(1 if is_knot and not request.ordered else request.draw)
     search.worry_back, search.max_nodes = request.worry_back, request.max_nodes
     search.seed, search.eager, search.wants_line = request.seed, request.eager, request.wants_line
     search.is_patient = request.is_patient or request.job != protocol.DECIDE
-    counts_home = request.goal == protocol.MOST_HOME and request.job == protocol.DECIDE
-    search.first_target, search.unseen = 1 if counts_home else CARD_COUNT, NO_CARDS
+    search.counts_home, search.unseen = False, NO_CARDS
+    read_goal(request, search.goal)
+    if request.purpose == protocol.MOST_HOME and request.job == protocol.DECIDE:
+        search.counts_home, search.goal.total = True, 1
     search.free = ALL_CARDS & ~cards_numbered(request.cards) if is_knot else NO_CARDS
     search.ordered_count = request.ordered if is_knot else STOCK_SIZE
 
@@ -150,7 +151,7 @@ def _begin_deal(block: Block) -> None:
             shuffle(block.twister, block.seeds[block.done], block.deck)
             decks, first = block.deck, 0
         read_deck(decks, first, request.redeals, piles)
-    work.search.unseen = piles.unseen if request.goal == protocol.TURNING else NO_CARDS
+    work.search.unseen = piles.unseen if request.purpose == protocol.TURNING else NO_CARDS
     write_layout(piles, work.search.free, work.search.ordered_count, work.layout)
     begin_search(work, redeals_of(piles) if work.search.ordered_count else UNLIMITED)
 
@@ -169,7 +170,7 @@ def _decide(block: Block, budget: int) -> bool:
             continue
         if request.wants_line:
             spelling.follow_without_round_trips(line, work.line, work.search.line_length)
-            if status == protocol.WINNABLE and request.goal != protocol.TURNING:
+            if status == protocol.WINNABLE and request.purpose != protocol.TURNING:
                 spelling.finish(line)
             status = protocol.OUT_OF_MEMORY if line.length == spelling.MOST_MOVES else status
             spelling.cut_loops(line)
@@ -187,8 +188,7 @@ def _decide(block: Block, budget: int) -> bool:
 def _sweep(block: Block, budget: int) -> bool:
     work, line, max_nodes = block.beam, block.line, block.request.max_nodes
     if not block.is_started:
-        write_layout(line.start, NO_CARDS, 0, work.layout)
-        begin_sweep(work, block.request, redeals_of(line.start), crossed_kinds(line.start))
+        begin_sweep(work, block.request, line.start)
         block.is_started = True
     status = block.stopped
     if not status and not sweep_on(work, min(work.beam.nodes + budget, max_nodes)):
@@ -200,19 +200,31 @@ def _sweep(block: Block, budget: int) -> bool:
         spelling.take(line, work.line[index])
     _say(block, status)
     _say(block, work.beam.nodes)
-    _say(block, work.beam.is_exhaustive)
+    least = min(work.beam.least_dropped, work.beam.best_length)
+    _say(block, work.beam.is_exhaustive if work.beam.for_points else least)
     _say(block, len(work.ranking))
     _say_line(block, line.moves, line.length)
     return True
 
 
+@routine
+def _play(block: Block) -> None:
+    request, piles, goal = block.request, block.line.start, block.exact.search.goal
+    write_layout(piles, NO_CARDS, 0, block.exact.layout)
+    wins, merit = play_ordinary(block.exact, request, redeals_of(piles))
+    _say(block, wins)
+    _say(block, merit)
+    _say(block, play_planner(block.fair, request, block.exact.layout, redeals_of(piles), goal))
+
+
 @kernel
 def _list_rivals(block: Block) -> int:
     """Fill in the trial's rivals, and return how to judge them."""
-    request, trial, view = block.request, block.trial, block.line.start
-    counts_home, search = request.goal == protocol.MOST_HOME, block.fair.search
-    is_open = not counts_home and not stock_of(view) & view.unseen
-    set_rules(search, request.draw, request.worry_back, is_open, request.reads_only_tops)
+    request, trial = block.request, block.trial
+    counts_home, search = request.purpose == protocol.MOST_HOME, block.fair.search
+    is_open, only_tops = request.has_open_stock, request.reads_only_tops
+    set_rules(search, request.draw, request.worry_back, is_open, only_tops)
+    plays_out = search.has_reserve != 0 and request.goal_total == CARD_COUNT
     trial.is_plain = request.job != protocol.RATE
     if trial.is_plain:
         trial.rival_count, piles = request.count, block.line.piles
@@ -223,12 +235,12 @@ def _list_rivals(block: Block) -> int:
             rival.redeals, rival.is_left = redeals_of(piles), True
     else:
         list_options(trial, block.fair, block.exact, block.line)
-        least = trial.rivals[0].value - (_MARGIN_FOR_PLAYOUTS if search.has_reserve else _MARGIN)
+        least = trial.rivals[0].value - (_MARGIN_FOR_PLAYOUTS if plays_out else _MARGIN)
         for index in range(trial.rival_count):
             trial.rivals[index].is_left = trial.rivals[index].value >= least
     if request.job == protocol.SHARE:
         return trials.FOR_NO_LOSS
-    if search.has_reserve:
+    if plays_out:
         return trials.BY_PLAYOUT
     return trials.FOR_CARDS_HOME if counts_home else trials.FOR_A_WIN
 
@@ -259,10 +271,11 @@ def _try_rivals(block: Block, budget: int) -> bool:
                 _say_rival(block, trial.rivals[index], False)
             return True
         search.max_nodes = _NODES_TO_SHARE if is_share else _NODES_TO_RATE
-        search.first_target = 1 if judging == trials.FOR_CARDS_HOME else CARD_COUNT
+        if judging == trials.FOR_CARDS_HOME:
+            search.counts_home, search.goal.total = True, 1
         search.wants_line = False
         layouts.begin_rounds(trial.rounds, block.line.start.unseen)
-        trials.begin_trial(trial, judging, request.draw << 1 | request.worry_back)
+        trials.begin_trial(trial, judging, request.draw << 1 | request.worry_back, search.goal)
     most = 0 if block.stopped else request.max_nodes
     if not trials.try_on(trial, block.fair, block.exact, budget, most):
         return False

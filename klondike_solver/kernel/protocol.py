@@ -6,8 +6,9 @@ then its moves.
 
     Job           Body                    Answer
     DECIDE        `count` deals           for each: status, nodes, most cards home; any line
-    SWEEP         a position              status, nodes, 1 if it dropped none, widest; a line
-    PLAY          a position              how many of `count` games an ordinary player wins
+    SWEEP         a position              status, nodes, what it has proved, widest; a line
+    PLAY          a position              the wins and the merit in `count` games of the ordinary
+                                          player, and the merit in `width` games of the planner
     LOAD_NETWORK  its weights             nothing
     RATE          a view                  nodes; for each option: rating, margin, a line
     SHARE         a view, and `count`     layouts tried; for each position: how many are not lost
@@ -27,7 +28,8 @@ DECIDE, SWEEP, PLAY, LOAD_NETWORK, RATE, SHARE, COMPARE, GUESS = range(8)
 # What deals are given as: a `Packed` each, a byte for each card, or 8 bytes for a default seed.
 POSITIONS, DECKS, SEEDS = range(3)
 
-# Goals. `TURNING` is to bring an unknown card into play, and `KNOT` to win the knot game.
+# Purposes. `WIN` is to meet the goal, and `KNOT` to do so in the knot game. `TURNING` is to bring
+# an unknown card into play. It has no regard for the goal, and nor has `MOST_HOME`.
 WIN, MOST_HOME, TURNING, KNOT, POINTS = range(5)
 
 # Statuses. A sweep that has run to its end is still `SEARCHING`, as it decides nothing.
@@ -61,24 +63,29 @@ class Request(Record):
     """What to do, under what rules and limits. A job reads only the fields that it needs."""
 
     job: int
-    goal: int
+    purpose: int
     count: int
     form: int
     draw: int
     worry_back: int
     redeals: int  # for decks and seeds
+    goal_total: int  # these three are as in board/goal.py
+    goal_cards: int
+    goal_ranks: int
     max_nodes: int  # for each deal
     memory: int  # in bytes, for the exact search's table or the beam's waves
 
     wants_line: int
-    cards: int  # a knot's, or those that a sweep is to get home
+    cards: int  # a knot's, or those that a sweep aims to get home, or that a player has not seen
     ordered: int  # a knot's
     is_patient: int  # has a long first run, as the fair player's searches do
     seed: int  # for tests: changes the order of the search, and never its verdict
     eager: int  # for tests: relaxes every state at once, to rungs with this many ordered cards
 
     width: int
-    bound: int  # the length or the score to beat
+    length_to_beat: int
+    needs_points: int  # the goal is met only with a score that beats the next
+    score_to_beat: int
     barred: int  # cards that may not move to the tableau
     face_down_cost: int
     stock_cost: int
@@ -88,4 +95,5 @@ class Request(Record):
     redeal_cost: int
     most_home: int
 
+    has_open_stock: int  # it is all known, and has unlimited passes
     reads_only_tops: int  # the fair player sees just the last card of each draw

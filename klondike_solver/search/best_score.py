@@ -1,7 +1,6 @@
 """Play a position for its score: for points, or for the most cards home."""
 
 import dataclasses
-import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,18 +8,14 @@ from ..engine import exact
 from ..engine.beam import Sweep, sweep_for_points
 from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdict
 from ..game.cards import DECK
-from ..game.errors import our_own_moves
+from ..game.errors import RulesError, our_own_moves
 from ..game.game import with_every_card
 from ..game.moves import Moves
-from ..game.position import Position
-from ..game.rules import Scoring
-from .lines import with_cheapest_redeals
+from ..game.plays import with_cheapest_redeals
+from ..game.position import Position, without_goal
+from ..game.rules import Rules, Scoring
 from .solver import SHORTEST_MEMORY, USUAL_WIDTH, Effort, Result, ever_better_results, shortened
-
-# Narrow sweeps come first, because the higher the score to beat, the more a sweep can prune.
-_USUAL_WIDTHS = (60, 300, 1200, 4000)
-_WIDENING = 4
-_BEYOND_ANY_MEMORY = 1 << 32
+from .verdicts import USUAL_WIDTHS, ever_wider
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -48,9 +43,18 @@ def best_score(position: Position, *, limits: Limits = NO_LIMITS) -> BestScore:
 def ever_better_scores(position: Position, limits: Limits, keeps_on: bool) -> Iterator[BestScore]:
     """What `solve` finds, and then each improvement. One that `keeps_on` uses up a time limit."""
     position = with_every_card(position)
+    check_best_score(position.rules)
     for result in ever_better_results(position, Effort.SHORT, limits):
         yield _as_best_score(position, result)
     yield from improvements(position, result, limits, keeps_on)
+
+
+def check_best_score(rules: Rules, max_moves: int | None = None) -> None:
+    if rules.goal or max_moves is not None:
+        raise RulesError(
+            "the best score is for a whole game, with no goal and no limit on moves; "
+            "ask for a number of points instead, with a goal like '500 points'"
+        )
 
 
 def _as_best_score(position: Position, result: Result, optimal: bool = False) -> BestScore:
@@ -95,10 +99,9 @@ def ever_higher(
 
     It is a win, unless no line gets more than `most_home` cards home.
     """
-    moves, width = with_cheapest_redeals(position, moves), 0
-    for number in itertools.count() if memory else range(len(_USUAL_WIDTHS)):
-        width = _USUAL_WIDTHS[number] if number < len(_USUAL_WIDTHS) else _WIDENING * width
-        width, score = min(width, _BEYOND_ANY_MEMORY), position.play(*moves).score
+    moves = with_cheapest_redeals(position, moves)
+    for width in ever_wider() if memory else USUAL_WIDTHS:
+        score = position.play(*moves).score
         found = sweep_for_points(position, score, width, clock, memory or SHORT_MEMORY, most_home)
         if found.moves:
             moves = with_cheapest_redeals(position, found.moves)
@@ -119,11 +122,12 @@ class MostHome(NamedTuple):
 
 
 def most_home(position: Position, width: int, clock: Clock) -> MostHome:
-    """The exact search finds how many can get home, and the beam how."""
+    """The exact search finds how many can get home, and the beam how. Any goal is ignored."""
+    position = without_goal(position)
     found = exact.decide(position, clock.limits_left(), counts_home=True, wants_line=True)
     clock.nodes += found.nodes
     moves, heights, limit = found.moves, (found.end or position).foundations, found.limit
     if moves and not limit:
         short = shortened(position, moves, width, clock, heights)
         moves, limit = tuple(short.moves), short.limit
-    return MostHome(moves, sum(heights), found.verdict is Verdict.UNWINNABLE, limit)
+    return MostHome(moves, sum(heights), not found.limit, limit)

@@ -4,19 +4,23 @@ Its time is turned into a budget of nodes, so that its answers repeat exactly.
 """
 
 import functools
+import operator
 from typing import NamedTuple
 
 from ..engine import fair
 from ..engine.limits import SHORT_MEMORY, Clock, Limits, Verdict
-from ..game.cards import KING, UNKNOWN
+from ..game.cards import KING, SUITS, UNKNOWN
 from ..game.game import filled_in
-from ..game.moves import REDEAL, Move, MoveKind, to_column, to_foundation
-from ..game.plays import Play, first_play, is_safely_home
-from ..game.position import Position
+from ..game.goals import ways_to
+from ..game.moves import REDEAL, Move, MoveKind, Moves, to_column, to_foundation
+from ..game.plays import Play, first_play, is_safely_home, with_cheapest_redeals
+from ..game.position import Position, cards_needed, most_points, without_worrying_back
 from ..game.rules import Rules
+from ..game.scoring import Event, needs_points
 from ..kernel.protocol import LEAST_BUDGET
 from .lines import line_to_progress, with_this_pass_first
 from .perfect_player import PerfectPlayer
+from .solver import shorter_line
 
 ENDGAME_LIMITS = Limits(max_nodes=1_000_000, memory=SHORT_MEMORY)
 
@@ -29,6 +33,7 @@ _USUAL_AT_DRAW_1 = 300_000
 _USUAL_AT_OTHER_DRAWS = 200_000
 _USUAL_SAMPLING = 1_000_000
 _DECISIONS_IN_A_GAME = 20
+_SURE_WIDTH, _LONGEST_SURE_LINE = 100, 150
 
 
 class Charges(NamedTuple):
@@ -59,6 +64,7 @@ class FairPlayer:
         self.nodes = 0
         self.options = functools.cache(self._options)
         self.plan = functools.cache(self._plan)
+        self.sure_line = functools.cache(lambda view: sure_line(view, clock))
 
     def line(self, view: Position) -> list[Move]:
         """What to play now, and what is meant to follow. Empty if nothing useful is left.
@@ -67,6 +73,8 @@ class FairPlayer:
         reached, so they change no rating, and each makes the chosen option cheaper than it was.
         Before it they run out, as limited passes do.
         """
+        if view.is_won:
+            return []
         if not (plan := self.plan(view)):
             return _endgame(view)
         line = line_to_progress(view, self.plan, lambda _: True, trusts_draws=True)
@@ -76,14 +84,21 @@ class FairPlayer:
         """From the best down. There are none if at most one card is unseen, as all is known."""
         if len(view.unknown_cards) <= 1:
             return []
+        if sure := self.sure_line(view):
+            return [fair.Option(tuple(sure), 1.0, 0.0)]
         options, nodes = fair.rated_options(view, *self._settings)
         self.nodes += nodes
+        options = _with_points_charged(view, options)
         return _with_taps_charged(view, options, _HASTE_WITH_UNDO if self._may_undo else 1)
 
     def _plan(self, view: Position) -> list[Move]:
-        """A safe card, or else the best option. Empty if there is neither."""
+        """A sure way to the goal, a safe card, or else the best option. Empty if there is none."""
+        if (sure := self.sure_line(view)) or view.is_won:
+            return [*sure]
         if (safe := self._at_once(view)) or not (options := self.options(view)):
             return safe
+        if needs_points(view.rules):
+            return [*with_cheapest_redeals(view, with_this_pass_first(view, options[0].moves))]
         moves = [*with_this_pass_first(view, options[0].moves)]
         return self._card_on_the_way(view, first_play(moves)) or moves
 
@@ -99,6 +114,37 @@ class FairPlayer:
             if found := self._at_once(view):
                 return [*play[:count], *found]
         return []
+
+
+def sure_line(view: Position, clock: Clock, max_moves: int | None = None) -> Moves:
+    """A line that meets a goal whatever the unknown cards are, if a narrow sweep finds one."""
+    if not view.rules.goal or view.is_won or len(unknown := view.unknown_cards) <= 1:
+        return ()
+    known = [
+        min((c.rank for c in unknown if c.suit == suit), default=KING + 1) - 1 for suit in SUITS
+    ]
+    ways = [way for way in ways_to(view.rules.goal) if all(map(operator.le, way, known))]
+    if not ways or sum(known) < cards_needed(view):
+        return ()
+    fixed_work = Clock(Limits(cancel=clock.limits.cancel))
+    longest = _LONGEST_SURE_LINE if max_moves is None else min(max_moves, _LONGEST_SURE_LINE)
+    return shorter_line(view, longest + 1, _SURE_WIDTH, fixed_work, ways).moves
+
+
+def _with_points_charged(view: Position, options: list[fair.Option]) -> list[fair.Option]:
+    """For a goal of points, rate each option down by the share of the spare points that it uses."""
+    if not needs_points(view.rules) or not options:
+        return options
+    ends = (filled_in(view).play(*with_cheapest_redeals(view, each.moves)) for each in options)
+    spare = [max(points_in_hand(end), 0) + Event.WASTE_TO_COLUMN.points for end in ends]
+    kept = (each / max(spare) for each in spare)
+    net = [it._replace(rating=it.rating * share) for it, share in zip(options, kept, strict=True)]
+    return sorted(net, key=lambda each: -each.rating)
+
+
+def points_in_hand(position: Position) -> float:
+    """The points beyond the goal's that a win would have, if it lost none from here."""
+    return most_points(without_worrying_back(position)) - (position.rules.goal.points or 0)
 
 
 def _with_taps_charged(
@@ -140,7 +186,7 @@ def _endgame(view: Position) -> list[Move]:
 def safe_move(view: Position) -> list[Move]:
     """A card on show that can go home at no cost, which takes no search."""
     cards = [up[-1] for _, up in view.columns if up]
-    cards += view.waste[-1:] if view.rules.draw == 1 else ()
+    cards += view.waste[-1:] if view.rules.draw == 1 and not needs_points(view.rules) else ()
     moves = (to_foundation(card) for card in sorted(cards) if card.is_known)
     return [move for move in moves if is_safely_home(view, move) and not view.why_illegal(move)][:1]
 

@@ -9,9 +9,11 @@ from ..engine import exact
 from ..engine.fair import guesses
 from ..engine.limits import Clock, Limits, Verdict
 from ..game.cards import DECK, UNKNOWN, Card
+from ..game.game import filled_in
 from ..game.position import Position
 from ..kernel.protocol import MOST_LISTED
 from ..proof import Knot
+from .verdicts import decision
 
 _NODES = 200_000  # for each kind of proof
 
@@ -62,7 +64,7 @@ class Ground(Enum):
     """How a loss was proved."""
 
     KNOT = auto()  # the known cards lose by themselves
-    NOTHING_TURNS = auto()  # no line turns an unseen card, and a win turns them all
+    NOTHING_TURNS = auto()  # no line turns an unseen card, and no line wins without
     EVERY_LAYOUT = auto()  # each way that the unseen cards could lie has been searched
 
 
@@ -78,12 +80,13 @@ def ground_for_loss(view: Position, clock: Clock) -> Ground | None:
     if not view.unknown_cards:
         return None
     if exact.decide_turning(view, limits()).verdict is Verdict.UNWINNABLE:
-        return Ground.NOTHING_TURNS
+        is_lost = not view.rules.goal or decision(filled_in(view), limits()).verdict == "unwinnable"
+        return Ground.NOTHING_TURNS if is_lost else None
     if len(view.unknown_cards) > MOST_LISTED:
         return None
     for guess in guesses(view):
-        decision = exact.decide(guess, limits())
-        nodes -= decision.nodes
-        if decision.verdict is not Verdict.UNWINNABLE or clock.limit_reached():
+        found = decision(guess, limits())
+        nodes -= found.nodes
+        if found.verdict is not Verdict.UNWINNABLE or clock.limit_reached():
             return None
     return Ground.EVERY_LAYOUT

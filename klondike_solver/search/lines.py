@@ -18,7 +18,7 @@ from ..game.errors import MoveError
 from ..game.moves import REDEAL, Move, MoveKind, Moves, length_of
 from ..game.plays import Play, first_play, identity, with_draws
 from ..game.position import Position
-from ..game.scoring import Event
+from ..game.scoring import Event, needs_points
 
 Planner = Callable[[Position], Moves]
 
@@ -35,6 +35,8 @@ def line_to_progress(
     `trusts_draws` lets a draw or a redeal pass as progress, for a planner that cannot go round the
     stock for ever. In a lost game, `target` is the most cards that can get home.
     """
+    if needs_points(position.rules):  # `opening_of` sees to that
+        return [*plan(position)]
     line: list[Move] = []
     seen, current = set(), position
     while identity(current) not in seen:
@@ -49,6 +51,11 @@ def line_to_progress(
             break
         current = current.play(moves[0])
     return plays.nearest_progress(position, is_acceptable, target)
+
+
+def opening_of(position: Position, line: Moves) -> Play:
+    """What a hint gives of a line."""
+    return opening_for_points(position, line) if needs_points(position.rules) else first_play(line)
 
 
 def opening_for_points(position: Position, line: Moves) -> Play:
@@ -106,25 +113,6 @@ def can_open(position: Position, play: Play, line: Moves) -> bool:
     return is_in_time and reached.columns == end.columns
 
 
-def with_cheapest_redeals(position: Position, moves: Moves) -> Moves:
-    """The line with each redeal made as early as it can be, if that scores more.
-
-    A redeal takes at most the points that the player has, so it is best paid for before more come.
-    """
-    in_stock = {*position.stock, *position.waste}
-    early: list[Move] = []
-    since_stock_card: list[Move] = []
-    for move in moves:
-        since_stock_card.append(move)
-        if move.card in in_stock:
-            in_stock.remove(move.card)
-            if REDEAL in since_stock_card:
-                since_stock_card.sort(key=lambda each: each.moves_a_card)
-            early, since_stock_card = early + since_stock_card, []
-    early += since_stock_card
-    return early if position.play(*early).score > position.play(*moves).score else moves
-
-
 def with_this_pass_first(position: Position, moves: Moves) -> Moves:
     """A line that opens with a redeal, but with any of its progress that needs none made first.
 
@@ -133,14 +121,14 @@ def with_this_pass_first(position: Position, moves: Moves) -> Moves:
     if REDEAL not in first_play(moves) or not moves[-1].moves_a_card:
         return moves
     card_moves = [move for move in moves if move.moves_a_card]
-    options, heights = [], position.play(*moves).foundations
+    options, aim = [], position.play(*moves)
     for index, move in enumerate(card_moves):
         with contextlib.suppress(MoveError):
             first, after = with_draws(position, [move])
             if REDEAL in first or not plays.is_progress(position, move):
                 continue
             rest, end = with_draws(after, card_moves[:index] + card_moves[index + 1 :])
-            if end.foundations == heights:
+            if end.foundations == aim.foundations and end.is_won >= aim.is_won:
                 line = first + rest
                 options.append((line.count(REDEAL), length_of(line), len(first), line))
     redeals, *_, best = min(options, key=lambda each: each[:3], default=(0, moves))

@@ -3,14 +3,14 @@
 import dataclasses
 from collections.abc import Hashable
 
-from ..engine import exact
 from ..engine.limits import Clock, Limits, Verdict
 from ..game.moves import Move, Moves
 from ..game.plays import identity
-from ..game.position import Position
+from ..game.position import Position, without_goal
 from .best_score import BestScore, MostHome, ever_better_scores, most_home
 from .lines import line_to_progress, with_this_pass_first
-from .solver import shortened
+from .solver import Result, shortened, solve
+from .verdicts import decision
 
 _WIDTH = 300
 
@@ -37,13 +37,19 @@ class PerfectPlayer:
     def _search(self, position: Position, usual_nodes: int | None, wants_line: bool) -> None:
         if self._searched and self._clock.limit_reached():
             return
-        limits = self._clock.limits_left()
-        if limits.max_nodes is None and limits.time_limit is None:
-            limits = dataclasses.replace(limits, max_nodes=usual_nodes)
-        found = exact.decide(position, limits, wants_line=wants_line)
+        found = decision(position, self._limits(usual_nodes), wants_line)
         self._searched[identity(position)] = found.verdict
         if wants_line:
             self._wins[identity(position)] = () if found.limit else found.moves
+
+    def _limits(self, usual_nodes: int | None) -> Limits:
+        limits = self._clock.limits_left()
+        is_limited = limits.max_nodes or limits.time_limit
+        return limits if is_limited else dataclasses.replace(limits, max_nodes=usual_nodes)
+
+    def win_within(self, position: Position, max_moves: int, usual_nodes: int | None) -> Result:
+        """A win of at most this length, or why there is none."""
+        return solve(position, max_moves=max_moves, limits=self._limits(usual_nodes))
 
     def winning_line(self, position: Position) -> Moves:
         """The start of a short win from a winnable position: at least its first play."""
@@ -72,6 +78,8 @@ class PerfectPlayer:
         best = self.most_home(position)
         if not best.is_proved:
             return best.moves
+
+        position = without_goal(position)
 
         def keeps_the_count(after: Position) -> bool:
             return bool(self._clock.limit_reached()) or self.most_home(after).cards == best.cards

@@ -2,22 +2,28 @@
 
 import dataclasses
 import functools
+import sys
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Any
 
-from ..engine import exact
-from ..engine.beam import ALL_HOME, USUAL_RANKING, Ranking, Sweep, sweep
+from ..engine.beam import USUAL_RANKING, Ranking, Sweep, sweep
 from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdict, expect_limits
 from ..game.cards import DECK
 from ..game.errors import RulesError
 from ..game.game import with_every_card
+from ..game.goals import Heights, ways_to
 from ..game.moves import Move, Moves, length_of
-from ..game.position import Position, expect_position
+from ..game.position import Position, cards_needed
+from ..game.scoring import needs_points
+from .verdicts import decision
 
 SHORTEST_MEMORY, SHORTEST_SECONDS = 700, 60.0  # unless the limits say otherwise
 
 USUAL_WIDTH = 2500
+_NARROW = (
+    600  # enough for most limits on moves. A sweep that keeps score takes as long as a usual one.
+)
 _WIDENING = 6
 _HEAD_STARTS = (4, 8, 14, 22, 32, 48)  # card moves
 
@@ -40,24 +46,19 @@ class Effort(StrEnum):
     SHORTEST = "shortest"
 
 
-def decide(position: Position, *, limits: Limits = NO_LIMITS) -> Verdict:
-    """Whether `position` can be won. This works out no moves, so it is far quicker than `solve`."""
-    expect_position(position)
-    expect_limits(limits)
-    return exact.verdict_of(position, limits) or decide(with_every_card(position), limits=limits)
-
-
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Result:
     """The answer for one position.
 
     `moves` wins it, and is empty for any other verdict. `minimal` is true only if no shorter win
-    exists, by proof. `score` is the score after `moves`. `limit` is what cut the work short.
+    exists, by proof. No win is shorter than `lower_bound`, which is None if there is no win of any
+    length. `score` is the score after `moves`. `limit` is what cut the work short.
     """
 
     verdict: Verdict
     moves: tuple[Move, ...] = ()
     minimal: bool = False
+    lower_bound: int | None = None
     score: int
     nodes: int
     seconds: float
@@ -70,42 +71,96 @@ class Result:
 
 
 def solve(
-    position: Position, *, effort: Effort | str = Effort.SHORT, limits: Limits = NO_LIMITS
+    position: Position,
+    *,
+    effort: Effort | str = Effort.SHORT,
+    max_moves: int | None = None,
+    limits: Limits = NO_LIMITS,
 ) -> Result:
     """Decide whether `position` can be won. A win has been replayed on the plain rules.
 
-    A limit that is reached once there is a win only ends its shortening. For `Effort.SHORTEST`
-    the time limit is 60 seconds unless one is given.
+    A limit that is reached once there is a win only ends its shortening. With `max_moves`, only a
+    line of at most that length wins. For that, and for `Effort.SHORTEST`, the time limit is 60
+    seconds unless one is given.
     """
     if effort not in list(Effort):
         raise RulesError(f"effort must be quick, short or shortest, not {effort!r}")
-    *_, best = ever_better_results(position, Effort(effort), limits)
+    *_, best = ever_better_results(position, Effort(effort), limits, max_moves)
     return best
 
 
-def ever_better_results(position: Position, effort: Effort, limits: Limits) -> Iterator[Result]:
+def expect_max_moves(max_moves: object) -> None:
+    if max_moves is not None and (type(max_moves) is not int or max_moves < 0):
+        raise RulesError(f"max_moves must be a whole number of at least 0, not {max_moves!r}")
+
+
+def ever_better_results(
+    position: Position, effort: Effort, limits: Limits, max_moves: int | None = None
+) -> Iterator[Result]:
     """The first result, and then each improvement on it."""
     position = with_every_card(position)
     expect_limits(limits)
-    if effort is Effort.SHORTEST and limits.time_limit is None:
+    expect_max_moves(max_moves)
+    keeps_on = effort is Effort.SHORTEST or max_moves is not None
+    if (
+        keeps_on
+        and limits.time_limit is None
+        and (effort is Effort.SHORTEST or not limits.max_nodes)
+    ):
         limits = dataclasses.replace(limits, time_limit=SHORTEST_SECONDS)
-    clock, found = Clock(limits), exact.decide(position, limits, wants_line=True)
+    clock, found = Clock(limits), decision(position, limits, wants_line=True)
     moves, end = ((), position) if found.limit else (found.moves, found.end or position)
-    clock.nodes = found.nodes
+    clock.nodes, too_long = found.nodes, sys.maxsize if max_moves is None else max_moves + 1
 
     def result(best: Sweep, end: Position) -> Result:
+        verdict, least = found.verdict, best.least if found.verdict is Verdict.WINNABLE else None
+        if length_of(best.moves) >= too_long:
+            verdict = Verdict.UNWINNABLE if best.least >= too_long else Verdict.UNKNOWN
+            best, end = Sweep((), limit=None if best.least >= too_long else best.limit), position
         line: Any = {"moves": tuple(best.moves), "minimal": best.is_proved, "limit": best.limit}
-        cost: Any = {"nodes": clock.nodes, "seconds": clock.seconds}
-        return Result(verdict=found.verdict, score=end.score, **line, **cost)
+        cost: Any = {"nodes": clock.nodes, "seconds": clock.seconds, "lower_bound": least}
+        return Result(verdict=verdict, score=end.score, **line, **cost)
 
-    yield result(Sweep(moves, position.is_won, found.limit), end)
-    if not moves or effort is Effort.QUICK:
+    least = max(cards_needed(position) - sum(position.foundations), 0) if moves else 0
+    yield (latest := result(Sweep(moves, position.is_won, found.limit, least=least), end))
+    if not moves or least >= too_long or (latest.moves and effort is Effort.QUICK):
         return
-    memory = SHORT_MEMORY if effort is Effort.SHORT else limits.memory or SHORTEST_MEMORY
-    for best in ever_shorter(position, moves, clock, memory):
-        yield result(best, position.play(*best.moves))
-        if effort is Effort.SHORT:
+    memory = limits.memory or SHORTEST_MEMORY if keeps_on else SHORT_MEMORY
+    is_narrow = needs_points(position.rules) or (keeps_on and effort is not Effort.SHORTEST)
+    width = _NARROW if is_narrow else USUAL_WIDTH
+    for best in ever_shorter(position, moves, width, clock, memory, too_long):
+        least = max(least, best.least)
+        is_proved = least >= length_of(best.moves)
+        yield (
+            latest := result(
+                best._replace(is_proved=is_proved, least=least), position.play(*best.moves)
+            )
+        )
+        if latest.verdict is not Verdict.UNKNOWN and effort is not Effort.SHORTEST:
             return
+
+
+def shorter_line(
+    position: Position,
+    shorter_than: int,
+    width: int,
+    clock: Clock,
+    ways: Sequence[Heights] | None = None,
+    **more: Any,
+) -> Sweep:
+    """A sweep for each of the `ways` to the goal, which share the width. Any line takes one."""
+    ways, moves, sweeps = ways or ways_to(position.rules.goal), (), []
+    for heights in ways:
+        bound = length_of(moves) or shorter_than
+        sweeps.append(
+            sweep(position, bound, -(-width // len(ways)), clock, heights=heights, **more)
+        )
+        moves = sweeps[-1].moves or moves  # type: ignore[assignment]
+        if sweeps[-1].limit:
+            break
+    least = min(each.least for each in sweeps)
+    is_proved = least >= (length_of(moves) or shorter_than)
+    return sweeps[-1]._replace(moves=moves, is_proved=is_proved, least=least)
 
 
 def shortened(
@@ -113,43 +168,49 @@ def shortened(
     moves: Moves,
     width: int,
     clock: Clock,
-    heights: Sequence[int] = ALL_HOME,
+    heights: Heights | None = None,
     memory: int = SHORT_MEMORY,
 ) -> Sweep:
-    """One sweep of this width, as a rule. The moves build the foundations to `heights`.
+    """One sweep of this width, as a rule. The moves win, or build the foundations to `heights`.
 
     In a tight deal every line in the beam may die. The next sweep then puts on the tableau only
     the cards that the known line does, which keeps it near that line. The best line so far is then
     followed for more and more moves, until a free sweep can finish from there.
     """
-    shorter = functools.partial(sweep, width=width, clock=clock, memory=memory, heights=heights)
-    found = shorter(position, length_of(moves))
-    if found.moves or found.is_proved or found.limit:
-        return found._replace(moves=found.moves or moves)
+    ways = [heights] if heights else None
+    shorter = functools.partial(shorter_line, width=width, clock=clock, memory=memory, ways=ways)
+    first = shorter(position, length_of(moves))
+    if first.moves or first.is_proved or first.limit:
+        return first._replace(moves=first.moves or moves)
     barred = set(DECK) - {move.card for move in moves if move.column}
     found = shorter(position, length_of(moves), barred=barred)
     moves = found.moves or moves
     if found.limit:
-        return Sweep(moves, limit=found.limit)
+        return Sweep(moves, limit=found.limit, least=first.least)
     ends = [index + 1 for index, move in enumerate(moves) if move.moves_a_card]
     for end in (ends[count - 1] for count in _HEAD_STARTS if count < len(ends)):
         head, tail = moves[:end], moves[end:]
         found = shorter(position.play(*head), length_of(tail))
         if found.moves or found.limit:
-            return Sweep([*head, *(found.moves or tail)], limit=found.limit)
-    return Sweep(moves)
+            return Sweep([*head, *(found.moves or tail)], limit=found.limit, least=first.least)
+    return Sweep(moves, least=first.least)
 
 
-def ever_shorter(position: Position, moves: Moves, clock: Clock, memory: int) -> Iterator[Sweep]:
-    """The best win after each of ever wider sweeps, until one drops no node or a limit is met."""
-    width, is_widest = USUAL_WIDTH, False
-    best = shortened(position, moves, width, clock, memory=memory)
+def ever_shorter(
+    position: Position, moves: Moves, width: int, clock: Clock, memory: int, too_long: int
+) -> Iterator[Sweep]:
+    """The best win after each of ever wider sweeps, until one is a proof or a limit is met.
+
+    After the first, they look only for lines that are not `too_long`.
+    """
+    best, is_widest = shortened(position, moves, width, clock, memory=memory), False
     yield best
-    while not best.is_proved and not best.limit:
+    while not best.is_proved and not best.limit and best.least < too_long:
         narrower, width, before = width, width if is_widest else _WIDENING * width, best.moves
         sweeps = [(width, USUAL_RANKING)] + [(narrower, _STOCK_FIRST)] * (narrower >= _WIDE)
         for size, ranking in sweeps:
-            found = sweep(position, length_of(best.moves), size, clock, memory, (), ranking)
+            bound = min(length_of(best.moves), too_long)
+            found = shorter_line(position, bound, size, clock, memory=memory, ranking=ranking)
             best = found._replace(moves=found.moves or best.moves)
             is_widest |= found.is_widest
             yield best

@@ -11,6 +11,7 @@ from uuid import UUID
 from weakref import WeakValueDictionary
 
 from ..analysis import grades
+from ..analysis.hardness import difficulty_of, ordinary_win_rate
 from ..analysis.hints import play_fairly
 from ..analysis.losses import THOROUGH, prove_loss
 from ..deals.sources import DealSource, Decks, positions_in
@@ -21,6 +22,7 @@ from ..game.game import players_view
 from ..game.moves import Move, length_of
 from ..game.position import Position, face_down_count
 from ..game.rules import Scoring
+from ..search.verdicts import decision
 from . import rows
 from .rows import OUTCOME_VERDICTS, Chunk, Job, Measure, OwnPlayer, Player, Row, Rows, Value
 
@@ -54,7 +56,7 @@ def chunks_of(job: Job, source: DealSource, workers: int, missing: Any = None) -
 def run_chunk(job: Job, chunk: Chunk) -> Rows:
     """A row for each deal and variant, deal by deal. A cancelled chunk's rows mean nothing."""
     rule_sets = {at: job.variants[at].rules for at in chunk.variants}
-    decks, wants_more = chunk.decks, job.verify or job.measures or job.plays_games
+    decks, wants_more = chunk.decks, job.verify or job.measures or job.plays_games or job.runs_beam
     if isinstance(decks, Decks) and not wants_more:
         found = {at: exact.decide_deals(decks.data, it, job.limits) for at, it in rule_sets.items()}
         return rows.Verdicts(chunk.numbers, found)
@@ -71,17 +73,22 @@ def _decision(job: Job, position: Position, wants_line: bool = False) -> exact.D
     """The verdict, with the most cards that can get home if a measure needs that."""
     is_payout = Measure.BEST_SCORE in job.measures and position.rules.scoring is Scoring.VEGAS
     counts_home = is_payout or Measure.HOME in job.measures
-    return exact.decide(position, job.limits, counts_home=counts_home, wants_line=wants_line)
+    if not position.rules.goal:
+        return exact.decide(position, job.limits, counts_home=counts_home, wants_line=wants_line)
+    found = decision(position, job.limits, wants_line)
+    if counts_home and not (most := exact.decide(position, job.limits, counts_home=True)).limit:
+        return found._replace(cards_home=most.cards_home)
+    return found
 
 
 def _decided(job: Job, deal: int, variant: int, position: Position) -> Row:
     start, checked = time.perf_counter(), None
-    verdict, limit, nodes, *_ = decision = _decision(job, position, wants_line=job.verify)
+    verdict, limit, nodes, *_ = found = _decision(job, position, wants_line=job.verify)
     known: dict[Measure, Value] = {Measure.SECONDS: round(time.perf_counter() - start, 6)}
     if job.verify and verdict is Verdict.UNWINNABLE:
         clock = Clock(dataclasses.replace(job.limits, time_limit=None))
         checked = prove_loss(position, THOROUGH, clock).checked
-    values = _measured(job, position, known, decision)
+    values = _measured(job, position, known, found)
     return Row(deal, variant, OUTCOME_VERDICTS.index(verdict), nodes, limit, None, values, checked)
 
 
@@ -127,7 +134,7 @@ def _measured(
             known[Measure.BEST_SCORE] = grades.best_payout(position, found.cards_home or 0)
         wanted = (wanted - {*known}) if found.verdict is Verdict.WINNABLE else set()
         if Measure.DIFFICULTY in wanted:
-            known[Measure.DIFFICULTY] = grades.difficulty_of(grades.ordinary_win_rate(position))
+            known[Measure.DIFFICULTY] = difficulty_of(ordinary_win_rate(position))
         if wanted & {Measure.LENGTH, Measure.BEST_SCORE}:
             known.setdefault(Measure.LENGTH, (win := grades.short_win(position, job.limits)).length)
         if Measure.BEST_SCORE in wanted:

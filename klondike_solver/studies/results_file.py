@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from ..analysis.grades import Difficulty
+from ..analysis.hardness import Difficulty
 from ..deals.sources import DealSource, SeededDeals
 from ..engine.limits import DEFAULT_MEMORY, Limit
 from ..game.errors import ClosedFileError, ResultsFileError
@@ -22,7 +22,7 @@ from .rows import OUTCOME_VERDICTS, UNDECIDED, Job, Measure, Player, Row, Value
 
 _PAGE = 256
 _LONGEST_LINE = 1024
-_TORN_ROW = re.compile(r"(?:[0-9]+(?:,[a-z0-9, .+-]*)?)?\x00*")  # a crash can leave zeros
+_TORN_ROW = re.compile(r"(?:[0-9]+(?:,[A-Za-z0-9, .+-]*)?)?\x00*")  # a crash can leave zeros
 _OTHER_PLAYER = "its fair games were played by another release's fair player"
 
 _log = logging.getLogger(__name__)

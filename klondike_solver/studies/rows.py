@@ -13,6 +13,7 @@ from ..engine.limits import Limit, Limits, Verdict
 from ..game.moves import Move
 from ..game.position import Position
 from ..game.rules import Rules, Scoring
+from ..game.scoring import needs_points
 
 
 class Player(StrEnum):
@@ -67,7 +68,9 @@ class Job:
 
     @property
     def runs_beam(self) -> bool:
-        """Whether a measure needs a short or high-scoring win, which takes far longer to find."""
+        """Whether a goal or a measure needs a short or high-scoring win, which takes far longer."""
+        if any(needs_points(rules) for rules, _ in self.variants):
+            return True
         has_points = any(rules.scoring is Scoring.STANDARD for rules, _ in self.variants)
         slow = {Measure.LENGTH, Measure.BEST_SCORE} if has_points else {Measure.LENGTH}
         return not slow.isdisjoint(self.measures)

@@ -19,6 +19,7 @@ from ..engine.limits import NO_LIMITS, Limits, Verdict, expect_limits
 from ..game.errors import RulesError, expect
 from ..game.position import Position
 from ..game.rules import BOTH_DRAWS, DEFAULT_RULES, Rules, expect_rules
+from ..search.best_score import check_best_score
 from ..system.files import StrPath
 from ..system.process import require
 from .chunks import chunks_of
@@ -72,6 +73,8 @@ def win_rates(
         raise RulesError("progress must be a function, which is given the Study so far")
     players, own_players = _players(player)
     job = Job(_variants(rules, players), limits, verify, _measures(_listed(measure)), own_players)
+    for variant in job.variants if Measure.BEST_SCORE in job.measures else ():
+        check_best_score(variant.rules)
     if deals is None:
         source: DealSource = _seeded(job, seeds, shuffle, precision, out)
     elif seeds is not None or precision is not None or shuffle != DEFAULT_SHUFFLE:

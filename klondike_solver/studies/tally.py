@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from ..analysis.grades import Difficulty
+from ..analysis.hardness import Difficulty
 from ..game.rules import Rules
 from .rows import LOST, OUTCOMES, UNDECIDED, WON, Job, Measure, Player, Row, Verdicts
 from .statistics import Interval, mean_interval, paired_interval, published, wilson

@@ -15,7 +15,7 @@ import klondike_solver as ks
 from klondike_solver.deals.shuffles import solvitaire
 from klondike_solver.deals.sources import Decks
 from klondike_solver.engine import exact, fair
-from klondike_solver.engine.calls import Engine, own_engine, packed
+from klondike_solver.engine.calls import Engine, own_engine, packed, request_for
 from klondike_solver.game.cards import DECK
 from klondike_solver.kernel import door, protocol, twister
 from klondike_solver.kernel.fair import patterns
@@ -40,7 +40,7 @@ def test_the_kernel_gives_the_same_answers_in_plain_python():
 
 
 def test_an_engine_is_handed_from_thread_to_thread_in_the_middle_of_a_search():
-    request = protocol.Request(count=1, draw=3, worry_back=True, max_nodes=10**9, memory=1 << 24)
+    request = request_for(ks.Rules(), None, 16, count=1)
     engine, body, threads = Engine(), packed(ks.deal(387)), []
     message, results = bytes(request) + body, [1]
     whole = engine.ask(message, ks.Limits())

@@ -8,6 +8,7 @@ import klondike_solver as ks
 from klondike_solver.engine.fair import guesses, rated_options
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.game import players_view
+from klondike_solver.kernel.board.goal import Goal
 from klondike_solver.kernel.fair import layouts, trials
 from tests.positions import typed, under
 
@@ -21,7 +22,7 @@ def ranked(means, noise, seed=0):
     layouts.begin_rounds(trial.rounds, unseen=(1 << 16) - 1)
     for number, rival in enumerate(rivals):
         rival.is_left, rival.redeals = True, number
-    trials.begin_trial(trial, trials.FOR_A_WIN, 0)
+    trials.begin_trial(trial, trials.FOR_A_WIN, 0, Goal(total=52))
     for memo, mean in zip(trial.memos, means, strict=False):  # as if it had all been worked out
         memo.results[:300] = [mean + generator.gauss(0, noise) for _ in range(300)]
         memo.costs[:300], memo.rounds = [1] * 300, 300

@@ -31,6 +31,7 @@ Type the cards that I ask for, like 7H, 10s or Q♦. Or type one of these:
 @options.position_options
 @flag("--undo", "Your game can undo, so win whenever the deal can be won.")
 @flag("--best-score", "Find the cards by undoing, and then restart and play for points.")
+@options.max_moves_option
 @flag("--resume", "Carry on the last session, or the one in FILE.")
 @options.limit_options()
 @options.json_as("Write each turn as a line of JSON.")
@@ -44,6 +45,7 @@ def coach(game: NamedGame, resume: bool, as_json: bool, **settings: Any) -> int:
     Examples:
       klondike coach --undo --draw 1
       klondike coach --undo 5H 8S 10S 9H 10H 8C 2D
+      klondike coach --undo --goal 9C
       klondike coach --resume
     """
     if "-" in (*game.file, game.moves_file):
@@ -56,7 +58,8 @@ def coach(game: NamedGame, resume: bool, as_json: bool, **settings: Any) -> int:
         try:
             if not as_json:
                 greeting = "Welcome back. " * resume
-                output.say(f"{greeting}Rules: {guide.start.rules}. Type help at any time.")
+                limit = "" if guide.max_moves is None else f", in at most {guide.max_moves} moves"
+                output.say(f"{greeting}Rules: {guide.start.rules}{limit}. Type help at any time.")
             if resume or game.is_given:
                 file.save(guide)
             showing.show(CoachQuestion(guide, is_repeat=resume).answer(), as_json)

@@ -28,6 +28,7 @@ _WITH_PAGE = stacked(options.html_option, _PLAIN)
     "Play for the score. In a lost game the line stops where it scores most. "
     "--time-limit buys a longer search.",
 )
+@options.max_moves_option
 @flag("--step", "Show the board after each move, forwards or back.")
 @_WITH_PAGE
 def solve(game: NamedGame, step: bool, html: Path | None, as_json: bool, **asked: Any) -> int:
@@ -39,6 +40,7 @@ def solve(game: NamedGame, step: bool, html: Path | None, as_json: bool, **asked
     Examples:
       klondike solve --seed 2
       klondike solve --seed 2 --html win.html
+      klondike solve --seed 2 --goal "3 jacks" --max-moves 110
       klondike solve game.txt --draw 1 --shortest --time-limit 10
       klondike solve --seed 22 --draw 1 --scoring vegas --best-score
     """
@@ -51,6 +53,7 @@ def solve(game: NamedGame, step: bool, html: Path | None, as_json: bool, **asked
 @options.position_options
 @flag("--fair", "Use only the cards that a player could have seen.")
 @flag("--best-score", "Play for points. Make all of a hint's moves before you ask again.")
+@options.max_moves_option
 @_PLAIN
 def hint(game: NamedGame, as_json: bool, **asked: Any) -> int:
     """Say what to play now, and how each other move would do.

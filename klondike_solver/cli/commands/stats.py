@@ -4,14 +4,11 @@ import contextlib
 import dataclasses
 import itertools
 import os
-import sys
-import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import click
-from tqdm import tqdm
 
 from ...deals.seeds import all_seeds
 from ...deals.shuffles import with_usual_rules
@@ -66,6 +63,7 @@ def stats(rules: dict[str, Sequence[Any]], as_json: bool, **settings: Any) -> in
       klondike stats --scoring vegas --measure home --measure best_score
     """
     shuffle, out, picture = settings["shuffle"], settings["out"], settings.pop("plot")
+    rules["goal"] = [rules["goal"]]  # its parts add up, where other rules are compared
     values = [rules[name] or ((1, 3) if name == "draw" else [None]) for name in RULES]
     chosen = (dict(zip(RULES, each, strict=True)) for each in itertools.product(*values))
     rule_sets = [Rules(**with_usual_rules(shuffle, given_rules(**each))) for each in chosen]
@@ -107,11 +105,8 @@ class _Progress:
 
     def __call__(self, study: Study) -> None:
         if self.latest is None:
-            # Its own lock is a semaphore, which macOS and Python 3.14 report as leaked at exit.
-            tqdm.set_lock(threading.RLock())
-            look: Any = {"unit": " deals", "leave": False, "disable": None, "dynamic_ncols": True}
-            look["ascii"], self.done_before = not output.has_unicode(sys.stderr), study.done
-            self._bar = tqdm(total=study.total, initial=study.done, **look)
+            self.done_before = study.done
+            self._bar = output.progress_bar(study.total, initial=study.done)
         self.latest = study
         self._bar.update(study.done - self._bar.n)
 

@@ -11,12 +11,13 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Label, Static
 
-from ...analysis.grades import Difficulty
+from ...analysis.hardness import Difficulty
 from ...app.play import Sitting
 from ...app.saves import Mode
 from ...deals.shuffles import seeded_game
 from ...game.errors import KlondikeError
 from ...game.game import Game
+from ...game.goals import Goal
 from ...game.rules import RULES, Rules, Scoring
 
 KEYS = """\
@@ -45,6 +46,7 @@ _ROWS: dict[str, dict[Any, str]] = {
     "draw": {1: "Draw 1", 3: "Draw 3"},
     "passes": {None: "Unlimited", 1: "1", 2: "2", 3: "3"},
     "scoring": {Scoring.STANDARD: "Standard", Scoring.VEGAS: "Vegas"},
+    "goal": {Goal(each): each.capitalize() for each in ("win", "4 aces", "3 jacks", "500 points")},
     "winnable": {False: "Any deal", True: "Winnable only"},
     "level": {None: "Any"} | {each: each.capitalize() for each in Difficulty},
 }

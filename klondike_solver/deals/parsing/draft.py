@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from ...game import validation
 from ...game.cards import SUITS, UNKNOWN, Card
 from ...game.errors import PositionError, quoted
+from ...game.goals import Goal
 from ...game.position import Column, Position
 from ...game.rules import COLUMNS, STOCK_SIZE, RuleOptions, Rules, Scoring, key_of
 from ...game.scoring import starting_score
@@ -48,6 +49,9 @@ class Draft:
         """Apply a rule line, which must not contradict an earlier one."""
         for name, value in settings_in(line).items():
             earlier = self._rule_lines.setdefault(name, line)
+            if name == "goal":  # its parts add up
+                self._settings[name] = Goal(self._settings.get(name, ()), value)
+                continue
             if self._settings.setdefault(name, value) != value:
                 raise line.error(f"{key_of(name)} is already given on {earlier.place}")
             if earlier is not line:

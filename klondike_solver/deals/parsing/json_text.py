@@ -9,6 +9,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from ...game.errors import KlondikeError, PositionError, expect, quoted
+from ...game.goals import Goal
 from ...system.files import replacing
 from .lines import Lines
 
@@ -44,7 +45,7 @@ def typed(kind: type[Typed], value: Any, *, ignores_others: bool = False) -> Typ
     import dacite
 
     expect(value, Mapping, "a JSON object is needed", PositionError)
-    hooks: dict[type, Any] = {int: _no_switch, float: _no_switch}
+    hooks: dict[type, Any] = {int: _no_switch, float: _no_switch, Goal: Goal}
     try:
         return dacite.from_dict(kind, value, dacite.Config(hooks, strict=not ignores_others))
     except dacite.UnexpectedDataError as error:

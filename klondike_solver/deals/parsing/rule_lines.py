@@ -7,13 +7,15 @@ Every word counts: "redeals: no" and "redeals: no limit" are opposites. So a wor
 respelled, and a text is understood only if it is whole phrases from end to end.
 """
 
+import contextlib
 import functools
 import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from ...game.errors import PositionError, quoted
-from ...game.rules import FIRST_RULES, RULES, Rules, Scoring, key_of
+from ...game.errors import PositionError, RulesError, quoted
+from ...game.goals import Goal
+from ...game.rules import FIRST_RULES, RULES, Rules, Scoring, key_of, rules_from
 from ...game.wording import listed
 from .lines import SourceLine
 
@@ -23,18 +25,21 @@ Settings = dict[str, Any]
 SETTING_KEYS = (*map(key_of, RULES), "pass", "score")
 
 # The rule line above a board that we have printed.
-HEADING = re.compile(r"Draw [0-9]+(, [\w ]+)*; pass [0-9]+; score -?\$?[0-9]+")
+HEADING = re.compile(r"Draw [0-9]+(, [\w ♣♦♥♠-]+)*; pass [0-9]+; score -?\$?[0-9]+")
 
 _LONGEST = 200  # characters
 _RULE_KEY = re.compile(
     f"({'|'.join(SETTING_KEYS)}|drawcount|redeals?|worryingback):".replace("-", "")
+)
+_GOAL = re.compile(
+    r"(?:^|[,;]|(?<=\s))[\s*_]*goals?\b[\s*_:=]*(.+?)(?=; ?pass\b|[.!]?$)", re.IGNORECASE
 )
 _MOVE_NUMBER = re.compile(r"turn (?![13]$)[0-9]+$", re.IGNORECASE)  # more likely than a draw
 
 # These match `respelled` text. First, the rules that we play.
 _OUR_RULES = re.compile(
     r"\b(draw(s|n|ing)?|turn(s|ed|ing)|flip\w+|pass(es)?|redeal\w*|recycl\w+|reshuffl\w+|cycles?"
-    r"|worry|scor(e|ing)|rules|unlimited|limit(s|ed)?|times through|through (the )?stock"
+    r"|worry|scor(e|ing)|goals?|rules|unlimited|limit(s|ed)?|times through|through (the )?stock"
     r"|[123] (card|rounds?|times)|by (3|threes|ones)|deal 1|(from|off|no) (the )?foundations?"
     r"|foundations? (to|moves?)|(moves?|moving|take|taking|card) back"
     r"|at a times|[0-9] deals?|(re|no|max|unlimited) deals?|deals? (count|size|mode|[0-9] times)"
@@ -124,7 +129,7 @@ _PHRASES: dict[str, Callable[..., Settings]] = {
     r"score (-?\$?-?[0-9]{1,18})(?: points)?": _score,
     r",|and|with|klondike|solitaire|rules|mode|style|variant": dict,
 }
-for _name in RULES.keys() - {*FIRST_RULES}:  # a later rule is stated in its own words
+for _name in RULES.keys() - {*FIRST_RULES, "goal"}:  # a later rule is stated in its own words
     _values = "|".join([*RULES[_name].words, "[0-9]{1,18}"])
     _PHRASES[f"{_name.replace('_', ' ')} ({_values})"] = functools.partial(_in_own_words, _name)
 _PATTERNS = {
@@ -161,7 +166,12 @@ def _understood(line: SourceLine) -> list[Settings] | None:
     is_cut_short = len(line.text) > _LONGEST or line.text.rstrip(",; ").endswith((":", "="))
     if is_cut_short or _MOVE_NUMBER.match(line.text):
         return None
-    return meanings(respelled(line.text))
+    if not (match := _GOAL.search(line.text)):
+        return meanings(respelled(line.text))
+    rest = meanings(respelled(_GOAL.sub(" , ", line.text)))
+    with contextlib.suppress(RulesError):
+        return None if rest is None else [*rest, {"goal": Goal(match[1])}]
+    return None
 
 
 def is_rule_line(line: SourceLine) -> bool:
@@ -179,6 +189,9 @@ def could_be_rule(line: SourceLine) -> bool:
 
 def not_understood(line: SourceLine) -> PositionError:
     said = quoted(line.text, 50)
+    if match := _GOAL.search(line.text[:_LONGEST]):
+        with line.named_in_errors():
+            Goal(match[1])
     if _OTHER_RULES.search(respelled(line.text[:_LONGEST])) and not is_rule_line(line):
         return line.error(
             f"{said} looks like a rule that cannot be set: only {listed([*map(key_of, RULES)])} "
@@ -212,7 +225,7 @@ def settings_in(line: SourceLine) -> Settings:
 def disagreement(settings: Settings, rule_sets: Iterable[Rules]) -> Rules | None:
     """The first rule set that is not as the settings say."""
     for rules in rule_sets:
-        if any(vars(rules).get(name, value) != value for name, value in settings.items()):
+        if any(vars(rules).get(name, it) != it for name, it in rules_from(settings).items()):
             return rules
     return None
 

@@ -9,31 +9,30 @@ from ...game.rules import COLUMNS, STOCK_SIZE
 from ...game.scoring import Event
 from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below, has
 from ..board.cardsets import parents_of, suit_of
-from ..board.deadlock import ANYTHING, Hopes, deadlock_in
+from ..board.deadlock import ANYTHING, Hopes, Stock, deadlock_in
+from ..board.goal import meets
 from ..board.state import KEY_BITS, LOCKED_PER_COLUMN, NO_CARD, Layout, State, key_of
 from ..board.stock import UNLIMITED, reach_from
-from ..language import count, kernel, lowest, random_below
+from ..language import count, highest, kernel, lowest, random_below
 from .workspace import Beam, BeamNode, BeamWorkspace
 
 _HOME = Event.TO_FOUNDATION.points
 _TURNED = Event.TURNED_OVER.points
 _PLACED = Event.WASTE_TO_COLUMN.points
 _WORRIED = Event.FOUNDATION_TO_COLUMN.points
+_HOPELESS = -(1 << 30)  # in place of the points left
 
 
 @kernel
 def deadlock_at(
-    work: BeamWorkspace, state: State, waste_size: int, redeals: int
+    work: BeamWorkspace, state: State, waste_size: int, redeals: int, target: int
 ) -> tuple[bool, Hopes]:
-    """Whether a deadlock lets too few cards get home with this many redeals, and what it allows."""
+    """Whether a deadlock keeps `target` cards from meeting the goal, and what it allows."""
     beam = work.beam
     reserve = state.stock if beam.draw == 1 and redeals == UNLIMITED else NO_CARDS
     reach = reach_from(waste_size, count(state.stock), beam.stride, redeals)
-    stacking, worry_back, target = work.stacking, beam.worry_back != 0, count(beam.wanted)
-    stride = beam.stride
-    return deadlock_in(
-        state, stacking, reserve, worry_back, reach, stride, redeals, ANYTHING, target, NO_CARDS
-    )
+    stock, returns = Stock(reserve, reach, beam.stride, redeals), beam.worry_back != 0
+    return deadlock_in(state, work.stacking, stock, returns, ANYTHING, beam.goal, target, NO_CARDS)
 
 
 @kernel
@@ -80,19 +79,19 @@ def prepare_bound(work: BeamWorkspace, layout: Layout, root: State) -> None:
     beam.wanted_stock = 0
     for index in range(count(root.stock)):
         card = layout.stock[index]
-        if has(beam.wanted, card):
-            beam.wanted_stock = below(index + 1)
+        beam.wanted_stock |= has(beam.wanted, card) << index
         work.lower_earlier[index] = 0
-        for earlier in range(index):
-            if has(suit_of(card) & below(card) & beam.wanted, layout.stock[earlier]):
+        for earlier in range(index if has(beam.wanted, card) else 0):
+            if has(suit_of(card) & below(card), layout.stock[earlier]):
                 work.lower_earlier[index] |= 1 << earlier
 
 
 @kernel
-def moves_needed(work: BeamWorkspace, state: State, waste_size: int) -> int:
+def moves_needed(work: BeamWorkspace, state: State, waste_size: int, score: int) -> int:
     """A move home for each wanted card, the detours, and the draws to the last one in the stock.
 
-    A waste card that covers a lower one of its suit must also make a detour or be drawn again.
+    A wanted card that covers a lower one of its suit in the waste must also make a detour or be
+    drawn again. If the goal's total or its points take more moves of cards, those count instead.
     """
     in_stock = remaining = state.layer & below(STOCK_SIZE)
     covering = 0
@@ -100,9 +99,16 @@ def moves_needed(work: BeamWorkspace, state: State, waste_size: int) -> int:
         covering += work.lower_earlier[lowest(remaining)] & in_stock != 0
         remaining &= remaining - 1
     beam = work.beam
-    draws = draws_for(count(remaining & beam.wanted_stock), beam.draw)
-    draws += draws_for(covering, beam.draw)
-    return count(beam.wanted & ~state.home) + work.detours[state.layer >> STOCK_SIZE] + draws
+    ahead = remaining & below(highest(remaining & beam.wanted_stock) + 1)
+    draws = draws_for(count(ahead), beam.draw)
+    moves = count(beam.wanted & ~state.home) + work.detours[state.layer >> STOCK_SIZE]
+    least = max(beam.goal.total - count(state.home), 0)
+    if beam.needs_points:  # a move earns at most for going home, and for turning a card
+        points, face_down = beam.best_score + 1 - score, count(state.locked & ~state.tops)
+        least = max(
+            least, -(-points // (_HOME + _TURNED)), -((_TURNED * face_down - points) // _HOME)
+        )
+    return max(moves + draws_for(covering, beam.draw), least) + draws
 
 
 @kernel
@@ -114,15 +120,15 @@ def after_move(score: int, before: State, after: State) -> int:
 
 
 @kernel
-def after_paying_for_redeal(beam: Beam, score: int, free_redeals: int) -> tuple[int, int]:
+def after_redeal_cost(score: int, free_redeals: int, cost: int) -> tuple[int, int]:
     """The score, and the free redeals left."""
-    return (score, free_redeals - 1) if free_redeals else (max(score - beam.redeal_cost, 0), 0)
+    return (score, free_redeals - 1) if free_redeals else (max(score - cost, 0), 0)
 
 
 @kernel
-def is_lost_game(beam: Beam) -> bool:
-    """Whether no line wins, so that a line ends wherever its score is highest."""
-    return beam.for_points != 0 and beam.most_home < CARD_COUNT
+def may_stop_short(beam: Beam) -> bool:
+    """Whether a line for points need not get every card home, as in a lost game."""
+    return beam.keeps_score != 0 and beam.goal.total < CARD_COUNT
 
 
 @kernel
@@ -142,15 +148,17 @@ def _points_for(state: State, cards_home: int, on_tableau: Cards) -> int:
 def _points_allowed(work: BeamWorkspace, node: BeamNode, state: State, redeals: int) -> int:
     """The points left, less those that a deadlock puts out of reach."""
     beam = work.beam
-    is_deadlocked, hopes = deadlock_at(work, state, node.waste_size, redeals)
+    is_deadlocked, hopes = deadlock_at(work, state, node.waste_size, redeals, CARD_COUNT)
     if not is_deadlocked:
         return points_left(beam, state)
+    if not meets(beam.goal, hopes.home, beam.goal.total):
+        return _HOPELESS
     return _points_for(state, min(count(hopes.home), beam.most_home), hopes.face_up)
 
 
 @kernel
-def lost_game_bounds(work: BeamWorkspace, node: BeamNode, state: State) -> tuple[int, int]:
-    """The most that a lost game can end with: if it keeps off the floor, and if it does not."""
+def short_line_bounds(work: BeamWorkspace, node: BeamNode, state: State) -> tuple[int, int]:
+    """The most that such a line can end with: if it keeps off the floor, and if it does not."""
     beam = work.beam
     left = _points_allowed(work, node, state, node.redeals)
     by_floor = left + (_HOME * count(state.home) if beam.worry_back else 0)

@@ -5,21 +5,24 @@ again here. These steps have no support, and name the twin that their card goes 
 """
 
 from ..board import cardsets
-from ..board.bits import CARD_COUNT, KINGS, LANES, NO_CARDS, Cards, cards_numbered, has
+from ..board.bits import ALL_CARDS, CARD_COUNT, KINGS, LANES, NO_CARDS, Cards, cards_numbered, has
 from ..board.cardsets import Kinds
 from ..board.forced import safe_cards
+from ..board.goal import meets, read_goal
 from ..board.state import State, empty_columns, moved, read_layout
 from ..board.steps import ACROSS, HOMEWARD, STRAIGHT
 from ..board.stock import after_taking, place_of, places_in, reach_from, stride_of, this_pass
 from ..language import count, kernel, lowest, routine
+from ..lines.piles import Piles, crossed_kinds, redeals_of, write_layout
 from ..protocol import MOST_LENGTH, POINTS, Request
 from . import bounds
 from .bounds import deadlock_at, draws_for, prepare_bound
-from .waves import NO_PARENT, Arrival, add_arrival, clear_wave, rank_wave, state_in
+from .waves import NO_PARENT, Arrival, add_arrival, clear_wave, drop_rest, rank_wave, state_in
 from .workspace import OPEN_WAVES, Beam, BeamNode, BeamWorkspace
 
 _FEWEST_SHARES = 6
 _CANDIDATES_PER_PLACE = 8
+_UNBEATABLE = 1 << 30
 
 
 @routine
@@ -41,17 +44,23 @@ def _set_up(beam: Beam, request: Request, redeals: int, widest: int) -> None:
     beam.wave_capacity = min(widest, _CANDIDATES_PER_PLACE * request.width)
     beam.barred, beam.wanted = cards_numbered(request.barred), cards_numbered(request.cards)
     beam.face_down_cost, beam.stock_cost = request.face_down_cost, request.stock_cost
-    beam.waste_cost, beam.for_points = request.waste_cost, request.goal == POINTS
-    beam.best_length = MOST_LENGTH if beam.for_points else min(request.bound, MOST_LENGTH)
-    beam.best_score, beam.score, beam.most_home = request.bound, request.score, request.most_home
+    beam.waste_cost, beam.for_points = request.waste_cost, request.purpose == POINTS
+    beam.likely = beam.wanted if count(beam.wanted) >= request.goal_total else ALL_CARDS
+    beam.needs_points = request.needs_points
+    beam.keeps_score = beam.for_points | beam.needs_points
+    beam.best_length = beam.least_dropped = min(request.length_to_beat, MOST_LENGTH)
+    beam.best_score, beam.score = request.score_to_beat, request.score
+    beam.most_home = request.most_home
+    read_goal(request, beam.goal)
     beam.free_redeals, beam.redeal_cost = request.free_redeals, request.redeal_cost
 
 
 @kernel
-def begin_sweep(work: BeamWorkspace, request: Request, redeals: int, crossed: Kinds) -> None:
-    beam, layout = work.beam, work.layout
-    _set_up(beam, request, redeals, len(work.ranking))
-    beam.nodes, beam.is_exhaustive = 0, not beam.barred
+def begin_sweep(work: BeamWorkspace, request: Request, start: Piles) -> None:
+    beam, layout, crossed = work.beam, work.layout, crossed_kinds(start)
+    write_layout(start, NO_CARDS, 0, layout)
+    _set_up(beam, request, redeals_of(start), len(work.ranking))
+    beam.nodes, beam.is_exhaustive, beam.unseen = 0, not beam.barred, start.unseen
     beam.wave = beam.cursor = beam.expanded = beam.trail_length = beam.line_length = 0
     root = read_layout(layout, work.stacking)
     if beam.for_points:
@@ -70,21 +79,21 @@ def begin_sweep(work: BeamWorkspace, request: Request, redeals: int, crossed: Ki
 @kernel
 def _is_useless(work: BeamWorkspace, node: BeamNode) -> bool:
     beam, state, redeals = work.beam, state_in(node), node.redeals
-    if beam.for_points:
-        if not bounds.is_new_visit(work, node, state):
-            return True
-        if bounds.is_lost_game(beam):
-            off_floor, by_floor = bounds.lost_game_bounds(work, node, state)
-            return max(off_floor, by_floor) <= beam.best_score
+    if beam.for_points and not bounds.is_new_visit(work, node, state):
+        return True
+    if bounds.may_stop_short(beam):
+        off_floor, by_floor = bounds.short_line_bounds(work, node, state)
+        return max(off_floor, by_floor) <= beam.best_score
+    if beam.keeps_score:
         redeals = bounds.affordable_redeals(beam, state, node.score, redeals, node.free_redeals)
-    return deadlock_at(work, state, node.waste_size, redeals)[0]
+    return deadlock_at(work, state, node.waste_size, redeals, beam.goal.total)[0]
 
 
 @kernel
 def _keep_line(work: BeamWorkspace, node: BeamNode) -> None:
     beam = work.beam
     if beam.for_points:
-        beam.best_score = node.score
+        beam.best_score = _UNBEATABLE if beam.needs_points else node.score
     else:
         beam.best_length = node.length
     beam.line_length = 0
@@ -98,10 +107,11 @@ def _keep_line(work: BeamWorkspace, node: BeamNode) -> None:
 @kernel
 def _visit(work: BeamWorkspace, node: BeamNode) -> None:
     beam = work.beam
-    is_over = count(node.home) >= count(beam.wanted)
-    is_better = node.score > beam.best_score if beam.for_points else node.length < beam.best_length
-    if is_better and (is_over or bounds.is_lost_game(beam)):
+    has_cards = meets(beam.goal, node.home, beam.goal.total)
+    is_met = has_cards and (node.score > beam.best_score or not beam.keeps_score)
+    if is_met and node.length < beam.best_length:
         _keep_line(work, node)
+    is_over = is_met if beam.needs_points else has_cards and not bounds.may_stop_short(beam)
     if not is_over and not _is_useless(work, node):
         footprint = work.trail[beam.trail_length]
         footprint.parent, footprint.step = node.parent, node.step
@@ -121,7 +131,7 @@ def sweep_on(work: BeamWorkspace, pause_at: int) -> bool:
             beam.cursor += 1
             continue
         if beam.cursor < size:
-            beam.is_exhaustive = False
+            drop_rest(work, size)
         clear_wave(work, beam.wave)
         if not work.wave_sizes[0] | work.wave_sizes[1] | work.wave_sizes[2]:
             return True
@@ -143,14 +153,16 @@ def _choices(work: BeamWorkspace, node: BeamNode, uncovered: Cards) -> tuple[Car
     """The cards that may go home, and those that may go to the tableau, if they can be reached."""
     beam, stacking, state = work.beam, work.stacking, state_in(node)
     awaited, safe = cardsets.next_home(state.home), safe_cards(state.home, beam.worry_back != 0)
-    if beam.for_points:
+    awaited &= ~beam.unseen
+    if beam.keeps_score:
         safe = bounds.needless_on_tableau(beam, state, safe)
 
-    # A safe card must go home some time, and so must each card that a line would put on it. To
-    # send those straight home adds no move. At Draw 1 that holds for the waste's top too, as
-    # taking it shifts no later draw, but it would earn more by way of a column.
-    forced = awaited & safe & uncovered
-    drawn = awaited & safe & state.stock if beam.draw == 1 and not beam.for_points else NO_CARDS
+    # A safe card that is wanted must go home some time, so each card that a line would put on it
+    # must leave again. To send those straight home adds no move. At Draw 1 that holds for the
+    # waste's top too, as taking it shifts no later draw, but it would earn more by way of a column.
+    due = awaited & safe & beam.wanted
+    forced = due & uncovered
+    drawn = due & state.stock if beam.draw == 1 and not beam.keeps_score else NO_CARDS
     while drawn and not forced:
         if place_of(lowest(drawn), stacking, state.stock) == node.waste_size - 1:
             forced = drawn & -drawn
@@ -170,7 +182,7 @@ def _choices(work: BeamWorkspace, node: BeamNode, uncovered: Cards) -> tuple[Car
     movable = state.stock | state.tops & ~staying
     if beam.worry_back:
         movable |= state.home & ~cardsets.predecessors(state.home) & ~safe
-    movable &= ~beam.barred
+    movable &= ~(beam.barred | beam.unseen)
     return homeward, movable & (cardsets.children_of(uncovered) | (KINGS if empty else NO_CARDS))
 
 
@@ -178,7 +190,7 @@ def _choices(work: BeamWorkspace, node: BeamNode, uncovered: Cards) -> tuple[Car
 def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
     """Add what each of a node's steps leads to. Draws come just before the card that they turn."""
     beam, stacking, state = work.beam, work.stacking, state_in(node)
-    uncovered = _uncovered(state, node.crossed)
+    uncovered = _uncovered(state, node.crossed) & ~beam.unseen
     homeward, to_tableau = _choices(work, node, uncovered)
     size = count(state.stock)
     reach = reach_from(node.waste_size, size, beam.stride, min(node.redeals, 1))
@@ -204,7 +216,9 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
             turned = node.waste_size
             if not has(this_pass(reach), waste_size):  # draw to the end; a redeal adds no length
                 length, turned = length + draws_for(size - turned, beam.draw), 0
-                score, free_redeals = bounds.after_paying_for_redeal(beam, score, free_redeals)
+                score, free_redeals = bounds.after_redeal_cost(
+                    score, free_redeals, beam.redeal_cost
+                )
             length += draws_for(waste_size + 1 - turned, beam.draw)
 
         if target == HOMEWARD:
@@ -216,7 +230,7 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
         else:
             crossed |= cardsets.kinds_with_one(1 << card) if target == ACROSS else 0
             child = moved(state, stacking, 1 << card, NO_CARDS)
-        if beam.for_points:
+        if beam.keeps_score:
             score = bounds.after_move(score, state, child)
         crossed &= cardsets.kinds_with_one(child.loose)
         arrival = Arrival(child, crossed, waste_size, redeals, free_redeals, length, score)

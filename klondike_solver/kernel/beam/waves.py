@@ -57,7 +57,7 @@ def clear_wave(work: BeamWorkspace, wave: int) -> None:
 @kernel
 def _hidden_cost(beam: Beam, state: State, waste_size: int) -> int:
     """A guess at what the bound misses, in units of cost. It only ranks nodes."""
-    face_down, stock = state.locked & ~state.tops & beam.wanted, state.stock & beam.wanted
+    face_down, stock = state.locked & ~state.tops & beam.likely, state.stock & beam.likely
     cost = beam.face_down_cost * count(face_down) + beam.stock_cost * count(stock)
     return cost + beam.waste_cost * waste_size
 
@@ -66,12 +66,12 @@ def _hidden_cost(beam: Beam, state: State, waste_size: int) -> int:
 def _cost_in_points(work: BeamWorkspace, node: BeamNode) -> int:
     """The points that have been given up, and those that a redeal is sure to take."""
     beam, state = work.beam, state_in(node)
-    if bounds.is_lost_game(beam):
-        shortfall = beam.best_score - bounds.lost_game_bounds(work, node, state)[0]
+    if bounds.may_stop_short(beam):
+        shortfall = beam.best_score - bounds.short_line_bounds(work, node, state)[0]
     else:
         shortfall = beam.best_score - node.score - bounds.points_left(beam, state)
         must_pay = node.redeals != 0 and not node.free_redeals
-        if must_pay and deadlock_at(work, state, node.waste_size, 0)[0]:
+        if must_pay and deadlock_at(work, state, node.waste_size, 0, CARD_COUNT)[0]:
             shortfall += min(node.score + _POINTS_BEFORE_REDEAL, beam.redeal_cost)
     cost = _COST_PER_POINT * shortfall - _FREE_REDEAL_WORTH * node.free_redeals
     return workspace.MOST_COST // 2 + cost
@@ -89,11 +89,11 @@ def add_arrival(
     while True:
         _add_node(work, wave, new, parent, step)
         state, crossed, waste_size, redeals, free_redeals, length, score = new
-        if not (beam.for_points and may_redeal and waste_size and redeals):
+        if not (beam.keeps_score and may_redeal and waste_size and redeals):
             return
         if free_redeals or not bounds.may_use_floor(beam, state):
             return
-        score, _ = bounds.after_paying_for_redeal(beam, score, 0)
+        score, _ = bounds.after_redeal_cost(score, 0, beam.redeal_cost)
         length += draws_for(count(state.stock) - waste_size, beam.draw)
         new = Arrival(state, crossed, 0, after_redeal(redeals), 0, length, score)
 
@@ -103,18 +103,17 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
     """Put an arrival into a wave, unless it cannot beat the best line or a line already there."""
     beam, state = work.beam, new.state
     beam.nodes += 1
+    if beam.keeps_score and not bounds.may_beat_best(beam, state, new.score):
+        return
     if beam.for_points:
-        if not bounds.may_beat_best(beam, state, new.score):
-            return
         if new.length >= beam.best_length:
             beam.is_exhaustive = False
             return
-        cost = 0  # until the wave is ranked
+        least_length = 0  # the cost waits until the wave is ranked
     else:
-        least_length = new.length + moves_needed(work, state, new.waste_size)
+        least_length = new.length + moves_needed(work, state, new.waste_size, new.score)
         if least_length >= beam.best_length:
             return
-        cost = workspace.COST_PER_MOVE * least_length
 
     # Which twin a card lies on can change a line's length, but never its score.
     telling = NO_CARDS if beam.for_points else ALL_CARDS
@@ -127,6 +126,7 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
         if index == _VACANT:
             if work.wave_sizes[ring] == beam.wave_capacity:
                 beam.is_exhaustive = False
+                beam.least_dropped = min(beam.least_dropped, least_length)
                 return
             index = ring * beam.wave_capacity + work.wave_sizes[ring]
             work.buckets[ring * bucket_count + bucket] = index
@@ -134,9 +134,11 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
             break
         old = work.nodes[index]
         if _is_same(old, new, telling):
-            if old.score > new.score or (old.score == new.score and old.length <= new.length):
+            is_lower = old.score > new.score and beam.for_points
+            if is_lower or (old.score >= new.score and old.length <= new.length):
                 return
-            break
+            if beam.for_points or (new.score >= old.score and new.length <= old.length):
+                break  # or else one is shorter and the other scores more, and both are kept
         bucket = bucket + 1 if bucket + 1 < bucket_count else 0
 
     node = work.nodes[index]
@@ -144,7 +146,7 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
     node.crossed, node.waste_size, node.redeals = new.crossed, new.waste_size, new.redeals
     node.length, node.parent, node.step = new.length, parent, step >> CARD_COUNT
     node.free_redeals, node.score = new.free_redeals, new.score
-    node.cost = cost + _hidden_cost(beam, state, new.waste_size)
+    node.cost = workspace.COST_PER_MOVE * least_length + _hidden_cost(beam, state, new.waste_size)
 
 
 @kernel
@@ -157,6 +159,17 @@ def _is_same(node: BeamNode, new: Arrival, telling: Kinds) -> bool:
         and node.redeals == new.redeals
         and node.free_redeals == new.free_redeals
     )
+
+
+@kernel
+def drop_rest(work: BeamWorkspace, size: int) -> None:
+    """Give up the nodes of a ranked wave that have not been reached."""
+    beam = work.beam
+    beam.is_exhaustive = False
+    for place in range(beam.cursor, 0 if beam.for_points else size):
+        node = work.nodes[work.ranking[place]]
+        cost = node.cost - _hidden_cost(beam, state_in(node), node.waste_size)
+        beam.least_dropped = min(beam.least_dropped, cost // workspace.COST_PER_MOVE)
 
 
 @kernel

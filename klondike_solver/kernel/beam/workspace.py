@@ -5,6 +5,7 @@ from typing import Annotated
 from ...game.rules import STOCK_SIZE
 from ..board.bits import Cards
 from ..board.cardsets import Kinds
+from ..board.goal import Goal
 from ..board.state import MOST_LOCKED_COUNTS, Layout, Stacking
 from ..language import Array, Byte, Record, Small, Tiny, array_at, end_of, kernel, size_of
 from ..protocol import MOST_LENGTH
@@ -66,17 +67,23 @@ class Beam(Record):
     face_down_cost: int  # for each such card, in the ranking
     stock_cost: int
     waste_cost: int
-    wanted: Cards  # a line ends when this many cards are home, and is aimed at these
+    unseen: Cards  # stand-ins for unknown cards, which a line does without
+    goal: Goal
+    wanted: Cards  # the cards that a line is aimed at. It may happen to meet the goal with others.
+    likely: Cards  # the same or, if the goal needs more than those, all the cards
     best_length: int  # only shorter lines are wanted
 
-    for_points: int  # or else, only lines that score more than `best_score`
-    most_home: int  # that any line gets there. If it is not all, a line may stop anywhere.
+    for_points: int  # the length does not count
+    needs_points: int  # any score that beats `best_score` is enough
+    keeps_score: int  # for either of those. Only lines that beat `best_score` are wanted.
+    most_home: int  # that any line gets there
     best_score: int
     score: int
     free_redeals: int
     redeal_cost: int
 
     is_exhaustive: int  # no node that might beat the best line has been dropped
+    least_dropped: int  # the shortest line that any dropped node might have had
     nodes: int
     wave: int
     cursor: int
@@ -84,7 +91,7 @@ class Beam(Record):
     allowance: int  # the most nodes that this wave may expand
     trail_length: int
     line_length: int
-    wanted_stock: int  # the layout's stock cards, up to the last wanted one
+    wanted_stock: int  # the places of the wanted cards in the layout's stock
 
 
 class BeamWorkspace(Record):
@@ -103,7 +110,7 @@ class BeamWorkspace(Record):
     lower_earlier: Annotated[Array[int], STOCK_SIZE]
     cost_counts: Annotated[Array[int], MOST_COST]
     line: Annotated[Array[int], MOST_LENGTH]  # the best line's steps, last first
-    detours: Annotated[Array[Byte], MOST_LOCKED_COUNTS]  # for each count of locked cards: bound.py
+    detours: Annotated[Array[Byte], MOST_LOCKED_COUNTS]  # for each count of locked cards: bounds.py
 
 
 _BYTES_PER_NODE = (

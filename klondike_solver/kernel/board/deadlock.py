@@ -10,11 +10,21 @@ from typing import NamedTuple
 from ..language import count, highest, kernel, lowest
 from .bits import CARD_COUNT, NO_CARDS, Cards, below
 from .cardsets import cards_of, next_home, open_kinds, placeable, predecessors
+from .goal import Goal, meets
 from .state import Stacking, State, empty_columns, face_up_in
 from .stock import Reach, place_of, places_in, reach_from
 
 ANYTHING = -1  # as the suspects: the test is run to its end
 _NONE = 1 << CARD_COUNT  # a card with nothing beneath it
+
+
+class Stock(NamedTuple):
+    """How the stock's cards can be had."""
+
+    reserve: Cards
+    reach: Reach
+    stride: int
+    redeals: int
 
 
 class Hopes(NamedTuple):
@@ -79,16 +89,14 @@ def _uppermost(drawn: int, wanted: int) -> int:
 def deadlock_in(
     state: State,
     stacking: Stacking,
-    reserve: Cards,
+    stock: Stock,
     worry_back: bool,
-    reach: Reach,
-    stride: int,
-    redeals: int,
     suspects: Cards,
+    goal: Goal,
     target: int,
     unseen: Cards,
 ) -> tuple[bool, Hopes]:
-    """Whether a card stays face down or in the stock, and fewer than `target` cards get home.
+    """Whether a card stays face down or in the stock, and no `target` cards meet the goal.
 
     If so, the hopes are all that could ever happen.
 
@@ -99,6 +107,7 @@ def deadlock_in(
     to the tableau, are seen to be in nobody's way: the state before was not deadlocked either.
     It also does once an `unseen` card could show, as that might be any card.
     """
+    reserve, reach, stride, redeals = stock
     ordered, size = state.stock & ~reserve, count(state.stock & ~reserve)
     hopes = Hopes(state.locked, state.tops, face_up_in(state), state.home)
     returning = state.home if worry_back else NO_CARDS
@@ -112,7 +121,7 @@ def deadlock_in(
 
     while hopes.locked != hopes.tops or ordered & ~playable:
         room = _room(state, hopes)
-        if not suspects & ~(room[0] | hopes.home) or count(hopes.home) >= target:
+        if not suspects & ~(room[0] | hopes.home) or meets(goal, hopes.home, target):
             return False, hopes
 
         cards, was_played = (room[0] | next_home(hopes.home) | unseen) & ordered & ~playable, played

@@ -3,8 +3,8 @@
 It is depth first, on an explicit stack of frames. It returns after a slice of nodes, and carries
 on when it is called again.
 
-A state is won when a *target* number of cards are home: for a verdict, all 52. To find the most
-cards that can get home, the target starts low, and each win raises it to one more than was reached.
+A state is won when a *target* number of cards are home, and meet the goal: as a rule, all 52. To
+find the most that can get home, the target starts low, and each win raises it past what it reached.
 
 With *unseen* cards, a state is won as soon as one of them shows. Up to then no step and no pruning
 depends on which is which. Every win shows them all, so a loss is a loss wherever they lie.
@@ -16,8 +16,9 @@ kept in a list, and go into the table together when the first of them has been s
 """
 
 from ..board.bits import CARD_COUNT, NO_CARDS, Cards, has
-from ..board.deadlock import ANYTHING, deadlock_in
+from ..board.deadlock import ANYTHING, Stock, deadlock_in
 from ..board.forced import make_forced_moves, with_cards_freed
+from ..board.goal import meets
 from ..board.state import NO_CARD, State, read_layout, set_aside
 from ..board.steps import HOMEWARD, add_steps, after_step, card_of, followers, reachable, spell_step
 from ..board.stock import UNLIMITED, Reach, after_taking, reach_from
@@ -38,7 +39,7 @@ def begin_search(work: Workspace, redeals: int) -> None:
     """Get ready to search the layout, with this many redeals left."""
     search = work.search
     search.nodes = search.restart_at = search.runs = search.line_length = 0
-    search.target = search.first_target
+    search.target = search.goal.total
     table.clear(work.table, work.arena)
     build_ladder(work, redeals)
     for aim in range(len(work.blame)):
@@ -47,7 +48,7 @@ def begin_search(work: Workspace, redeals: int) -> None:
 
 @kernel
 def most_home_found(work: Workspace) -> int:
-    """For a search whose first target was 1: the most cards that it has got home."""
+    """For a search that `counts_home` from 1: the most cards that it has got home."""
     return work.search.target - 1
 
 
@@ -56,7 +57,7 @@ def search_on(work: Workspace, budget: int) -> int:
     """Visit up to `budget` more nodes, and return the search's status."""
     search = work.search
     pause_at = min(search.nodes + budget, search.max_nodes)
-    status = SEARCHING
+    status = SEARCHING if search.target <= CARD_COUNT else UNWINNABLE
     while status == SEARCHING and search.nodes < pause_at:
         if work.table.room == 0 and not table.make_room(work.table, work.arena):
             return OUT_OF_MEMORY
@@ -77,7 +78,7 @@ def search_on(work: Workspace, budget: int) -> int:
             if search.wants_line:
                 _spell_line(work)
             search.target = cards_home + 1
-            if cards_home == CARD_COUNT:
+            if cards_home == CARD_COUNT or not search.counts_home:
                 return WINNABLE
             ladder.ask_afresh(work)
         status = _backtrack(work)
@@ -152,8 +153,8 @@ def _visit_in(
         return CARD_COUNT
     if target < CARD_COUNT:
         home = state.home | followers(state.home, state.stock & reserve | set_aside(state))
-        if count(home) >= target:
-            return count(home)
+        if meets(search.goal, home, target):
+            return max(count(home), 1)
 
     key = key_on(search.rung, state)
     fact = table.fact_about(work.table, work.arena, key)
@@ -173,9 +174,9 @@ def _visit_in(
                 return 0
     else:
         suspects = ANYTHING if fact else _suspects(work, state, reserve, redeals)
-        stride = search.stride
+        stock, goal = Stock(reserve, reach, search.stride, redeals), search.goal
         is_deadlocked, _ = deadlock_in(
-            state, stacking, reserve, worry_back, reach, stride, redeals, suspects, target, unseen
+            state, stacking, stock, worry_back, suspects, goal, target, unseen
         )
         if is_deadlocked:
             table.record(work.table, work.arena, key, table.lost_fact(reach, redeals, 0))

@@ -3,6 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from ..board.bits import CARD_COUNT, Cards
+from ..board.goal import Goal
 from ..board.state import KEY_BITS, Layout, Stacking, State, key_of
 from ..board.steps import MOST_AIMS, MOST_STEPS, MOST_WAITING_SUPPORTS, Step, card_of
 from ..board.stock import Reach
@@ -84,13 +85,14 @@ class Search(Record):
     is_patient: int  # has a long first run
     seed: int
     eager: int
-    first_target: int
+    goal: Goal
+    counts_home: int  # each win raises the target, which starts as the goal's total
     free: Cards  # in a knot game, the cards outside the knot
     ordered_count: int  # and the most stock cards that obey the draw rule
     unseen: Cards  # stand-ins for unknown cards. To bring one into play counts as a win.
 
     all_reserve: int  # the rung that has no ordered card, and no free one
-    target: int  # a state is won once this many cards are home
+    target: int  # a state is won once this many cards are home, and meet the goal
     nodes: int
     depth: int
     rung: int

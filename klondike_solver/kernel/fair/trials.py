@@ -11,6 +11,7 @@ same are settled at once.
 from typing import Annotated
 
 from ..board.bits import CARD_COUNT, Cards
+from ..board.goal import Goal
 from ..board.state import Layout
 from ..board.stock import UNLIMITED
 from ..exact.loop import begin_search, most_home_found, search_on
@@ -30,6 +31,7 @@ FOR_A_WIN, FOR_CARDS_HOME, FOR_NO_LOSS, BY_PLAYOUT = range(4)
 
 _FIRST_ROUNDS, _FIRST_LAYOUTS = 4, 64  # before any rival is dropped
 _SHARE_OF_VALUE = 1 / 6  # in a rating
+_SHARE_FOR_GOAL = 1 / 16  # short of a win, which is all that the network knows about
 _COST_OF_A_STEP = 0.0002  # so that of two options that come to the same, the shorter is chosen
 _WORTH_OF_UNKNOWN = 0.4
 _OVERHEAD = 20  # what it costs to start on a layout, in nodes
@@ -82,6 +84,7 @@ class Trial(Record):
     rounds: Rounds
     judging: int
     is_plain: int  # no rival is dropped, and only its results in the layouts count
+    share_of_value: float
     rival_count: int
     rivals: Annotated[Array[Rival], MOST_RIVALS]
     cursor: int  # the next rival in this round
@@ -92,6 +95,7 @@ class Trial(Record):
 
     unseen: Cards  # what the memos hold for
     rules: int
+    goal: Goal
     memo_count: int
     memos: Annotated[Array[Memo], _MOST_MEMOS]
 
@@ -110,12 +114,16 @@ def _is_about(memo: Memo, rival: Rival) -> bool:
 
 
 @routine
-def begin_trial(trial: Trial, judging: int, rules: int) -> None:
+def begin_trial(trial: Trial, judging: int, rules: int, goal: Goal) -> None:
     """Start on the rivals that are left. `rules` is a number that differs for each rule set."""
     unseen, rules = trial.rounds.unseen, rules << 2 | judging
     is_full = trial.memo_count + trial.rival_count > _MOST_MEMOS
-    if is_full or trial.unseen != unseen or trial.rules != rules:
-        trial.unseen, trial.rules, trial.memo_count = unseen, rules, 0
+    old = trial.goal
+    changes = old.total ^ goal.total | old.cards ^ goal.cards | old.ranks ^ goal.ranks
+    if is_full or trial.unseen != unseen or trial.rules != rules or changes:
+        trial.unseen, trial.rules, trial.goal, trial.memo_count = unseen, rules, goal, 0
+    is_short_of_win = judging == FOR_A_WIN and goal.total < CARD_COUNT
+    trial.share_of_value = _SHARE_FOR_GOAL if is_short_of_win else _SHARE_OF_VALUE
     trial.judging, trial.cursor, trial.nodes, trial.dropped_count = judging, 0, 0, 0
     first_check = max(_FIRST_ROUNDS, -(-_FIRST_LAYOUTS // layouts_in_round(trial.rounds)))
     trial.check_at = 0 if trial.is_plain else first_check
@@ -157,7 +165,7 @@ def _result(trial: Trial, rival: Rival, number: int) -> float:
     result = trial.memos[rival.memo].results[number]
     if trial.is_plain:
         return result
-    result += _SHARE_OF_VALUE * (rival.value - result)
+    result += trial.share_of_value * (rival.value - result)
     return result - _COST_OF_A_STEP * rival.step_count
 
 

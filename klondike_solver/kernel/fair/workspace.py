@@ -82,10 +82,10 @@ class FairWorkspace(Record):
 
 
 @kernel
-def set_rules(search: Planning, draw: int, worry_back: int, is_open: bool, only_tops: int) -> None:
+def set_rules(search: Planning, draw: int, worry_back: int, is_open: int, only_tops: int) -> None:
     """An *open* stock is all known, and has unlimited passes."""
     search.draw, search.stride, search.worry_back = draw, stride_of(draw), worry_back
-    search.has_reserve, search.counts_cards = is_open and draw == 1, not is_open
+    search.has_reserve, search.counts_cards = is_open != 0 and draw == 1, not is_open
     search.reads_only_tops = only_tops
 
 

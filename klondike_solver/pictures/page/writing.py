@@ -16,7 +16,7 @@ from ...game.cards import DECK, SUITS, Card
 from ...game.game import filled_in
 from ...game.moves import REDEAL
 from ...game.plays import moved_card
-from ...game.wording import cards_named, narrated, pass_text, percent, score_text
+from ...game.wording import cards_named, narrated, pass_text, percent, score_text, victory
 from .. import art, svg
 from ..svg import Sprite, drawing
 
@@ -85,7 +85,7 @@ def _steps(page: Page, track: Track, scenes: Sequence[Scene]) -> Iterator[dict[s
             words, position = narrated(position, [move]), position.play(move)
             is_numbered = page.numbers_redeals or move != REDEAL
         number += is_numbered
-        ending = "The game is won." if position.is_won else track.ending
+        ending = f"{victory(position.rules)}." if position.is_won else track.ending
         remark = track.remarks.get(step, Say())
         chance = track.chances[step] if track.chances else None
         changed = (n for n in before | scene if before.get(n) != scene.get(n))

@@ -1,0 +1,162 @@
+"""Winnable deals, made to order."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any
+
+from ..deals.seeds import Seeds
+from ..deals.shuffles import DEFAULT_SHUFFLE
+from ..deals.sources import Deal, DealSource, SeededDeals, own_source, positions_in
+from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits
+from ..game.cards import DECK
+from ..game.errors import RulesError, quoted
+from ..game.moves import Move, Moves, length_of
+from ..game.position import Position, cards_needed, most_points, without_worrying_back
+from ..game.rules import DEFAULT_RULES, Rules, expect_rules
+from ..game.scoring import needs_points
+from ..game.wording import counted, score_text
+from ..kernel.protocol import MOST_LENGTH
+from ..search.solver import expect_max_moves, shorter_line, solve
+from ..search.verdicts import decision
+from ..system.files import StrPath
+from .grades import par_score, short_win
+from .hardness import Difficulty, difficulty_of, hardness_of, ordinary_win_rate
+
+_WIDTH = 300  # of the beam. Its wins are a few moves longer than those of `solve`.
+_NODES_FOR_BEAM = 1_000_000  # to tell if a deal has enough points, or few enough moves
+
+
+@dataclass(frozen=True, kw_only=True)
+class WinnableDeal:
+    """A deal, how hard it is, and a win that has been replayed on the plain rules.
+
+    For one of your own deals, `seed` is its line in the file, or its place in the list from 1.
+    `best_score` is there if par was asked for, and there is no goal.
+    """
+
+    seed: int
+    position: Position
+    difficulty: Difficulty
+    moves: tuple[Move, ...]
+    ordinary_win_rate: float = 0.0
+    best_score: int | None = None
+    hardness: float = 0.0
+
+
+@dataclass(frozen=True)
+class Order:
+    """What a deal must be like, and whether its par is wanted."""
+
+    difficulty: str | None = None
+    hardness: str | Sequence[float] | None = None
+    max_moves: int | None = None
+    needs_worry_back: bool = False
+    par: bool = False
+
+
+def generate(
+    rules: Rules = DEFAULT_RULES,
+    seeds: Seeds | None = None,
+    *,
+    shuffle: str = DEFAULT_SHUFFLE,
+    deals: "StrPath | Iterable[Deal] | None" = None,
+    difficulty: Difficulty | str | None = None,
+    hardness: str | Sequence[float] | None = None,
+    max_moves: int | None = None,
+    needs_worry_back: bool = False,
+    par: bool = False,
+    limits: Limits = NO_LIMITS,
+) -> Iterator[WinnableDeal]:
+    """The winnable deals among `seeds` (by default, from 1 up), in order, as they are found.
+
+    `deals` are your own, as for `win_rates`. `hardness` is a band, like ``(60, 80)``. A deal that
+    `needs_worry_back` is lost without it. With `par`, each win is as short as that of `solve`, and
+    has a best score beside it. A deal that a limit leaves unknown is passed over.
+    """
+    order = Order(difficulty, hardness, max_moves, needs_worry_back, par)
+    tried = deals_tried(source_of(rules, seeds, shuffle, deals), rules, order, limits)
+    return (each for _, each in tried if isinstance(each, WinnableDeal))
+
+
+def source_of(rules: Rules, seeds: Seeds | None, shuffle: str, deals: Any) -> DealSource:
+    expect_rules(rules)
+    if deals is not None and (seeds is not None or shuffle != DEFAULT_SHUFFLE):
+        raise RulesError("your own deals do not go with seeds or a shuffle")
+    return SeededDeals(seeds, shuffle) if deals is None else own_source(deals, [rules])
+
+
+def deals_tried(
+    source: DealSource, rules: Rules, order: Order, limits: Limits
+) -> Iterator[tuple[int, WinnableDeal | Limit | None]]:
+    """Each seed, with its deal if that will do, or else with any limit that left it unknown."""
+    expect_limits(limits)
+    _check_possible(order, rules, are_fresh=isinstance(source, SeededDeals))
+    band = _band(order.hardness)
+    batches = (
+        zip(seeds, positions_in(decks, rules), strict=True) for seeds, decks in source.batches()
+    )
+    deals = Clock(Limits(cancel=limits.cancel)).in_time(itertools.chain.from_iterable(batches))
+    return ((seed, _tried(seed, position, order, band, limits)) for seed, position in deals)
+
+
+def _band(given: Any) -> tuple[float, float]:
+    ends: Any = (0, 100) if given is None else given
+    if isinstance(given, str):
+        match = re.fullmatch(
+            r"\s*([0-9]+(?:\.[0-9]+)?)?\s*(?:\.\.|-)\s*([0-9]+(?:\.[0-9]+)?)?\s*", given
+        )
+        ends = (float(match[1] or 0), float(match[2] or 100)) if match else ()
+    is_pair = isinstance(ends, tuple | list) and [isinstance(it, Real) for it in ends] == [True] * 2
+    if not (is_pair and 0 <= ends[0] <= ends[1] <= 100):
+        raise RulesError(f"hardness is a band within 0..100, like 60..80, not {quoted(str(given))}")
+    return ends[0], ends[1]
+
+
+def _check_possible(order: Order, rules: Rules, are_fresh: bool) -> None:
+    if order.difficulty not in (None, *Difficulty):
+        levels = ", ".join(Difficulty)
+        raise RulesError(f"difficulty must be one of {levels}, not {order.difficulty!r}")
+    expect_max_moves(order.max_moves)
+    if order.needs_worry_back and not rules.worry_back:
+        raise RulesError("no deal can need worrying back, as these rules forbid it")
+    cards = cards_needed(fresh := Position.from_deck(DECK, rules)) * are_fresh
+    if cards > len(DECK):
+        raise RulesError(f"no deal scores more than {score_text(most_points(fresh), rules)}")
+    if order.max_moves is not None and order.max_moves < cards:
+        moves = counted(order.max_moves, "move")
+        raise RulesError(f"no deal can be won in {moves}, as {counted(cards, 'card')} must go home")
+
+
+def _tried(
+    seed: int, position: Position, order: Order, band: tuple[float, float], limits: Limits
+) -> WinnableDeal | Limit | None:
+    """The quickest tests come first. The limits are for those that could take long."""
+    is_limited = limits.max_nodes or limits.time_limit
+    for_beam = limits if is_limited else replace(limits, max_nodes=_NODES_FOR_BEAM)
+    limits = for_beam if needs_points(position.rules) else limits
+    if order.needs_worry_back:
+        found = decision(without_worrying_back(position), limits)
+        if found.verdict is not Verdict.UNWINNABLE:
+            return found.limit
+    if order.difficulty not in (None, level := difficulty_of(rate := ordinary_win_rate(position))):
+        return None
+    if (found := decision(position, limits)).verdict is not Verdict.WINNABLE:
+        return found.limit
+    if not band[0] <= (hardness := hardness_of(position)) <= band[1]:
+        return None
+
+    clock, score = Clock(Limits(cancel=limits.cancel)), None
+    moves: Moves = () if order.par else shorter_line(position, MOST_LENGTH, _WIDTH, clock).moves
+    if not moves:  # in a tight deal, so narrow a beam may find no win
+        moves = (win := short_win(position, limits)).moves
+        score = par_score(position, win, limits) if order.par else None
+    if order.max_moves is not None and length_of(moves) > order.max_moves:
+        short = solve(position, max_moves=order.max_moves, limits=for_beam)
+        if short.verdict is not Verdict.WINNABLE:
+            return short.limit
+        moves = short.moves
+    graded: Any = {"difficulty": level, "ordinary_win_rate": rate, "hardness": hardness}
+    return WinnableDeal(seed=seed, position=position, moves=(*moves,), best_score=score, **graded)

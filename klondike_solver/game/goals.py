@@ -1,0 +1,144 @@
+"""Goals short of a win: a card home, so many of a rank, so many cards, or so many points."""
+
+import functools
+import itertools
+import operator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, Self
+
+from .cards import CARD_PATTERN, DECK, KING, RANK_NAMES, SUITS, Card
+from .errors import RulesError, expect, quoted
+
+Heights = tuple[int, ...]  # of the foundations
+
+CARD, RANK, CARDS, POINTS = range(4)
+
+_GAP = re.compile(r"\band\b|[;+&]|(?<![0-9]),|,(?![0-9]{3})", re.IGNORECASE)
+_COUNTED = re.compile(r"(-?[0-9][0-9,]{0,10}(?![0-9,])|[a-z]+ )\s*([a-z]+)")
+_NUMBERS = {name: rank for rank, name in enumerate(RANK_NAMES[2:11], 2)}
+_NUMBERS |= {"a": 1, "an": 1, "one": 1, "all": len(SUITS)}
+_WIN = re.compile(r"(a )?win( the game)?", re.IGNORECASE)
+
+
+class Part(NamedTuple):
+    """One thing that must hold: a `card` home, or a `number` of its rank, of cards or of points."""
+
+    kind: int
+    card: Card
+    number: int
+
+    @property
+    def noun(self) -> str:
+        one = {CARDS: "card", POINTS: "point"}.get(self.kind) or RANK_NAMES[self.card.rank]
+        return one if self.number == 1 else f"{one}s".replace("xs", "xes")
+
+    def reached(self, heights: Sequence[int], score: int) -> int:
+        """How much of it there is, to compare with its number."""
+        if self.kind == CARD:
+            return int(heights[SUITS.index(self.card.suit)] >= self.card.rank)
+        if self.kind == RANK:
+            return sum(height >= self.card.rank for height in heights)
+        return sum(heights) if self.kind == CARDS else score
+
+    def __str__(self) -> str:
+        return str(self.card) if self.kind == CARD else f"{self.number} {self.noun}"
+
+
+_ALL_CARDS = Part(CARDS, DECK[0], len(DECK))
+_KINDS = [(RANK, card) for card in DECK[:: len(SUITS)]] + [(CARDS, DECK[0]), (POINTS, DECK[0])]
+_NOUNS = {Part(*kind, number).noun: kind for kind in _KINDS for number in (1, 2)}
+
+
+def _parts_in(text: str) -> Iterator[Part]:
+    words = text.split()
+    if words and all(CARD_PATTERN.fullmatch(word) and word != "??" for word in words):
+        yield from (Part(CARD, Card.from_text(word), 1) for word in words)
+        return
+    match = _COUNTED.fullmatch(" ".join(words).lower())
+    count, noun = (match[1].strip().replace(",", ""), match[2]) if match else ("", "")
+    if noun not in _NOUNS or (count.isalpha() and count not in _NUMBERS):
+        raise RulesError(
+            f"{quoted(text.strip())} is not a goal; "
+            "write one like 9C, '3 jacks', '30 cards' or '500 points'"
+        )
+    kind, card = _NOUNS[noun]
+    most = len(DECK) if kind == CARDS else len(SUITS)
+    number = most if count == "all" else _NUMBERS.get(count) or int(count)
+    if count == "all" if kind == POINTS else not 1 <= number <= most:
+        range_ = "a number of" if kind == POINTS else f"from 1 to {most}"
+        noun = Part(kind, card, most).noun
+        raise RulesError(f"the goal {quoted(text.strip())} makes no sense; ask for {range_} {noun}")
+    yield Part(kind, card, number)
+
+
+class Goal(tuple[str, ...]):
+    """What counts as a win, as in ``Goal("9C", "3 jacks")``. All the parts must hold at once.
+
+    A part is a card that must be home, or like "3 jacks", "30 cards" or "500 points". In Vegas the
+    points are dollars. ``Goal()`` is the usual win. A goal is a tuple of its parts' texts.
+    """
+
+    points: int | None  # the score that it asks for, if any
+    _parts: tuple[Part, ...]
+
+    def __new__(cls, *parts: "str | Card | Iterable[str | Card]") -> Self:
+        pieces = ([*filter(str.strip, _GAP.split(each))] or [each] for each in _texts_in(parts))
+        texts = [*itertools.chain(*pieces)]
+        found = {p for text in texts if not _WIN.fullmatch(text.strip()) for p in _parts_in(text)}
+        if found and any(_WIN.fullmatch(text.strip()) for text in texts):
+            found.add(_ALL_CARDS)
+        goal = super().__new__(cls, map(str, sorted(found)))
+        goal._parts = tuple(sorted(found)) or (_ALL_CARDS,)
+        goal.points = max((part.number for part in found if part.kind == POINTS), default=None)
+        return goal
+
+    def is_met(self, foundations: Sequence[int], score: int) -> bool:
+        """Whether it holds with these heights of clubs, diamonds, hearts and spades."""
+        return all(part.reached(foundations, score) >= part.number for part in self._parts)
+
+    def __str__(self) -> str:
+        return " and ".join(self) or "win"
+
+    def __repr__(self) -> str:
+        return f"Goal({', '.join(map(repr, self))})"
+
+
+def _texts_in(parts: Iterable[Any]) -> Iterator[str]:
+    for each in parts:
+        is_one = isinstance(each, str | Card | bytes | dict) or not isinstance(each, Iterable)
+        for part in [each] if is_one else each:
+            expect(part, str | Card, "a goal is text, like '9C' or '3 jacks', or a list of those")
+            yield str(part)
+
+
+def parts_of(goal: Goal) -> tuple[Part, ...]:
+    return goal._parts
+
+
+def in_symbols(goal: Goal) -> str:
+    """As in "9♣ and 3 jacks"."""
+    return " and ".join(it.card.symbol if it.kind == CARD else str(it) for it in parts_of(goal))
+
+
+@functools.cache
+def ways_to(goal: Goal) -> tuple[Heights, ...]:
+    """The lowest foundations that have its cards and ranks. There are four ways to "3 jacks"."""
+    named, ranked = [0] * len(SUITS), [0] * len(SUITS)
+    for kind, card, number in parts_of(goal):  # which rise in rank
+        if kind == CARD:
+            named[SUITS.index(card.suit)] = card.rank
+        elif kind == RANK:
+            ranked[:number] = [card.rank] * number
+    least = max(least_total(goal) - (len(SUITS) - 1) * KING, 0)
+    ways = {
+        tuple(map(max, named, it, [least] * len(SUITS))) for it in itertools.permutations(ranked)
+    }
+    return tuple(
+        sorted(w for w in ways if not any(all(map(operator.le, x, w)) for x in ways - {w}))
+    )
+
+
+def least_total(goal: Goal) -> int:
+    """The number of cards that it asks for as such."""
+    return max((part.number for part in parts_of(goal) if part.kind == CARDS), default=0)

@@ -1,0 +1,38 @@
+"""What must be home for a state to be won.
+
+More cards home never undo a goal. The pruning rests on that: each rule turns any line into one that
+ends with the same cards home, or more.
+"""
+
+from ..language import Record, count, kernel
+from ..protocol import Request
+from .bits import CARD_COUNT, LANES, Cards, cards_numbered
+
+_ONES = sum(1 << bit for bit in range(0, CARD_COUNT, LANES))  # in each rank's four bits
+
+
+class Goal(Record):
+    """A number of cards, some that must be among them, and how many of each rank must."""
+
+    total: int
+    cards: Cards
+    ranks: int  # a number in each rank's four bits
+
+
+@kernel
+def read_goal(request: Request, goal: Goal) -> None:
+    goal.total, goal.ranks = request.goal_total, request.goal_ranks
+    goal.cards = cards_numbered(request.goal_cards)
+
+
+@kernel
+def meets(goal: Goal, home: Cards, total: int) -> bool:
+    """Whether these cards will do, with this in place of the goal's total."""
+    if count(home) < total or total == CARD_COUNT:
+        return count(home) >= total
+    in_pairs = home - (home >> 1 & 5 * _ONES)
+    in_ranks = (in_pairs & 3 * _ONES) + (in_pairs >> 2 & 3 * _ONES)
+    lacking = (
+        ~((in_ranks | 8 * _ONES) - goal.ranks) & 8 * _ONES
+    )  # a rank with too few borrows its 8
+    return not lacking | goal.cards & ~home

@@ -1,0 +1,133 @@
+"""The two quick players by whom deals are rated. Both choose only by the cards on show and a die.
+
+The *ordinary player* turns over a card whenever one can be turned, mostly sends home whatever can
+go, and mostly plays the first playable card that drawing shows. They never plan, and never worry
+back. The *planner* looks as far as the next unseen card, and goes by the fair player's network.
+
+A game's *merit* is high for a win, less its steps. For a loss it is how far the game got, which
+tells apart the deals that no player wins.
+"""
+
+from ..game.rules import STOCK_SIZE
+from ..game.scoring import Event
+from .beam.bounds import after_move, after_redeal_cost
+from .board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, cards_numbered, has
+from .board.goal import Goal, meets
+from .board.state import Layout, State, read_layout
+from .board.steps import HOMEWARD, Step, add_steps, after_step, card_of, followers
+from .board.stock import UNLIMITED, Reach, after_taking, place_of, reach_from, this_pass
+from .exact.workspace import Workspace
+from .fair.planning import go_on_from, plan, start_from
+from .fair.workspace import FairWorkspace, set_rules, state_in
+from .language import count, kernel, random_below, routine
+from .protocol import Request
+
+_PASSES_UP_ONE_IN = 4
+_TURNING, _ON_SHOW, _DRAWN, _PASSED_UP = 4000, 3000, 2000, 1000  # the appeal of a step
+
+_HOME = Event.TO_FOUNDATION.points
+
+_WIN = 1000
+_PER_CARD = 5  # for leaving its first place, and again for getting home
+_MOST_FOR_LOSS = 2 * _PER_CARD * CARD_COUNT
+
+_CHOICES, _BREADTH = 3, 12
+_NOISE = 200  # the thousandths by which the planner may overrate an option
+
+
+@kernel
+def _merit_of_loss(state: State) -> int:
+    return _PER_CARD * (count(state.loose) + 2 * count(state.home))
+
+
+@kernel
+def _appeal(work: Workspace, step: Step, state: State, ahead: Reach, seed: int) -> int:
+    stacking, card = work.stacking, card_of(step)
+    if has(state.tops & ~stacking.bottoms, card):
+        return _TURNING + count(stacking.buried[card]) + random_below(8, seed + 1)
+    is_passed_up = random_below(_PASSES_UP_ONE_IN, seed) == 0
+    if not has(state.stock, card):
+        return _PASSED_UP + 1 if is_passed_up else _ON_SHOW + random_below(8, seed + 1)
+    place = place_of(card, stacking, state.stock)
+    wait = 2 * (place if has(ahead, place) else place + STOCK_SIZE) + (step & HOMEWARD == 0)
+    return (_PASSED_UP if is_passed_up else _DRAWN) - wait
+
+
+@kernel
+def _ordinary_game(work: Workspace, request: Request, root: State, redeals: int, seed: int) -> int:
+    stacking, goal, state, waste_size = (
+        work.stacking,
+        work.search.goal,
+        root,
+        work.layout.waste_size,
+    )
+    score, free_redeals, steps = request.score, request.free_redeals, 0
+    while True:
+        is_clear = state.locked == state.tops and not state.stock  # so the rest can go home
+        home = ALL_CARDS if is_clear else state.home
+        points = score + _HOME * count(home ^ state.home)
+        if meets(goal, home, goal.total) and points > request.score_to_beat:
+            return _WIN - steps
+        reach = reach_from(waste_size, count(state.stock), work.search.stride, min(redeals, 1))
+        # A card that was passed up comes round again only if the passes are unlimited.
+        best, best_appeal = -1, 0 if redeals == UNLIMITED else _PASSED_UP
+        for index in range(
+            add_steps(state, stacking, NO_CARDS, False, reach, work.steps, 0, work.waiting)
+        ):
+            step = work.steps[index]
+            dice = (seed + steps << 8 | card_of(step) << 2 | (step & HOMEWARD != 0) << 1) << 8
+            appeal = _appeal(work, step, state, this_pass(reach), dice)
+            if appeal > best_appeal:
+                best, best_appeal = step, appeal
+        if best < 0:
+            return _merit_of_loss(state)
+        if has(state.stock, card_of(best)):
+            waste_size, redeals = after_taking(card_of(best), stacking, state.stock, reach, redeals)
+            if not has(this_pass(reach), waste_size):
+                score, free_redeals = after_redeal_cost(score, free_redeals, request.redeal_cost)
+        after = after_step(state, stacking, best)
+        state, score, steps = after, after_move(score, state, after), steps + 1
+
+
+@kernel
+def play_ordinary(work: Workspace, request: Request, redeals: int) -> tuple[int, int]:
+    """The wins and the merit of the request's `count` games, from the workspace's layout."""
+    root, wins, total = read_layout(work.layout, work.stacking), 0, 0
+    for game in range(request.count):
+        merit = _ordinary_game(work, request, root, redeals, game << 8)
+        wins, total = wins + (merit > _MOST_FOR_LOSS), total + merit
+    return wins, total
+
+
+@kernel
+def _planned_game(work: FairWorkspace, goal: Goal, seed: int) -> int:
+    search, steps = work.search, 0
+    while True:
+        plan(work, _CHOICES, _BREADTH, False)
+        is_won = search.end_value == 1.0 and not search.option_count
+        for index in range(search.node_count if goal.total < CARD_COUNT else 0):
+            node = work.nodes[index]
+            home = node.home | followers(node.home, node.stock if search.has_reserve else NO_CARDS)
+            is_won |= meets(goal, home, goal.total)
+        if is_won or not search.option_count:
+            return _WIN - steps if is_won else _merit_of_loss(state_in(work.root))
+        best, best_value = 0, 0.0
+        for index in range(search.option_count):
+            noise = random_below(_NOISE, (seed + steps) * _CHOICES + index)
+            if work.options[index].value * (1000 + noise) > best_value:
+                best, best_value = index, work.options[index].value * (1000 + noise)
+        go_on_from(work, best)
+        steps += 1
+
+
+@routine
+def play_planner(
+    work: FairWorkspace, request: Request, layout: Layout, redeals: int, goal: Goal
+) -> int:
+    """The merit of the request's `width` games, in which its `cards` are at first unseen."""
+    total = 0
+    set_rules(work.search, request.draw, request.worry_back, request.has_open_stock, False)
+    for game in range(request.width):
+        start_from(work, layout, redeals, cards_numbered(request.cards))
+        total += _planned_game(work, goal, game << 8)
+    return total
