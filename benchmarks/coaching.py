@@ -10,6 +10,7 @@ import click
 import klondike_solver as ks
 from benchmarks.tables import Table
 from klondike_solver.game.game import Game
+from klondike_solver.game.moves import length_of
 from klondike_solver.game.wording import duration
 
 FIRST_SEED = 6_000_001
@@ -57,7 +58,8 @@ def coached(
         start = time.perf_counter()
         turn = coach.tell(["?" if is_covered(card) and skips() else card for card in cards])
         seconds.append(time.perf_counter() - start)
-    if game.position.is_won != (turn.outcome == "won"):
+    is_short = coach.max_moves is None or length_of(game.moves) <= coach.max_moves
+    if (game.position.is_won and is_short) != (turn.outcome == "won"):
         raise click.ClickException("the coach's win does not win")
     return Coached(
         turn.outcome, sum(map(bool, undos)), made, sum(undos), game.position.score, seconds

@@ -4,6 +4,8 @@ import csv
 import itertools
 import math
 import tempfile
+import time
+from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -11,10 +13,13 @@ import click
 import numpy as np
 
 import klondike_solver as ks
+from benchmarks.reviews import greedily
 from benchmarks.tables import Table
+from klondike_solver.analysis.hardness import hardness_of
 from klondike_solver.engine.fair import quick_games, rated_options, winnable_shares
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.game import filled_in, players_view
+from klondike_solver.game.wording import duration
 from klondike_solver.studies.statistics import wilson
 
 FIRST_SEED = 3_000_001
@@ -94,6 +99,25 @@ def grades(count: int) -> None:
         ]
         won = ks.win_rates(rules, seeds, player="fair", limits=_NETWORK_ALONE).results[0].won
         table.row(draw, grade, f"{count / seeds[-1]:.0%}", _rate(won, count))
+
+
+@main.command()
+@click.option("--count", default=1000, show_default=True, help="Winnable deals at each draw.")
+def hardness(count: int) -> None:
+    """Let a player who has no part in the hardness play the deals in each fifth of its scale."""
+    fifths = [f"{low}-{low + 20}" for low in range(0, 100, 20)]
+    table = Table("Draw", *fifths, "Most alike of 365", "Median time to rate")
+    for rules in ks.Rules(1), ks.Rules(3):
+        deals = (ks.deal(seed, rules) for seed in itertools.count(FIRST_SEED))
+        wins, rated, seconds = defaultdict(list), [], []
+        for deal in itertools.islice((it for it in deals if ks.decide(it) == "winnable"), count):
+            start = time.perf_counter()
+            rated.append(hardness_of(deal))
+            seconds.append(time.perf_counter() - start)
+            wins[min(int(rated[-1] // 20), 4)].append(deal.play(*greedily(deal)).is_won)
+        rates = [f"{np.mean(wins[fifth] or [0]):.1%}" for fifth in range(5)]
+        most_alike = max(Counter(rated[:365]).values())
+        table.row(rules.draw, *rates, most_alike, duration(float(np.median(seconds))))
 
 
 if __name__ == "__main__":

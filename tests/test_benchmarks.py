@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 import klondike_solver as ks
 from benchmarks import (
+    challenges,
     coaching,
     commands,
     fair_games,
@@ -50,10 +51,14 @@ def test_a_table_is_markdown_with_every_row_as_wide_as_its_headings(capsys):
     [
         (coaching, "--count=1 --first-seed=2"),
         (coaching, "--count=1 --vegas --draw=1"),
+        (challenges, "decide --count=5"),
+        (challenges, "solve --count=2"),
+        (challenges, "coach --count=1"),
         (hints, "--count=1"),
         (losses, "--count=1 --vegas=0"),
         (players, "compare --vegas --count=2"),
         (players, "grades --count=1"),
+        (players, "hardness --count=10"),
         (reviews, "--count=1"),
         (scores, "--count=1 --vegas=5"),
     ],

@@ -121,7 +121,7 @@ def _words(coach: Coach, news: str, shows_board: bool, is_repeat: bool) -> Itera
     if turn.outcome:
         end = position.play(*turn.moves)
         score = f"That ends with a score of {score_text(end.score, end.rules)}."
-        if end.is_won:
+        if turn.outcome == "won":
             yield from (Say(text=score), Say(f"{victory(end.rules)}.", verdict=Verdict.WINNABLE))
         elif turn.moves or turn.undo or end.rules.scoring is Scoring.VEGAS:
             yield Say(text=f"Stop there. {score}")

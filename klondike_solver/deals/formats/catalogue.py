@@ -17,6 +17,7 @@ from . import boards, digits, kpat, pysol, solvitaire, text
 
 _MOST_LINES = 30_000  # more than a save of 1 MB has
 _OWN_RULE_LINE = rf"({'|'.join(rule_lines.SETTING_KEYS).replace('-', '.?')}) ?:[ ,;]*[-\w]+[ ,;]*"
+_OWN_RULE_LINE += "|goal ?:.*"
 _DRAW_COUNT = r"draw.?count ?:[ ,;]*[0-9]+[ ,;]*"
 
 
