@@ -3,6 +3,7 @@
 import itertools
 import statistics
 import time
+from dataclasses import replace
 
 import click
 
@@ -35,7 +36,7 @@ def decide(count: int) -> None:
     deals = [ks.deal(FIRST_SEED + number) for number in range(count)]
     table = Table("Rules", *_CARD_GOALS)
     for rules in _RULES:
-        sets = [ks.Rules(**vars(rules) | {"goal": goal}) for goal in ("win", *_CARD_GOALS)]
+        sets = [replace(rules, goal=ks.Goal(goal)) for goal in ("win", *_CARD_GOALS)]
         rounds = [[_seconds_to_decide(deals, each) for each in sets] for _ in range(_ROUNDS)]
         win, *others = map(min, zip(*rounds, strict=True))
         table.row(rules, *(f"{each / win:.2f}" for each in others))
@@ -60,16 +61,16 @@ def solve(count: int) -> None:
 @click.option("--count", default=100, show_default=True, help="Challenges that can be met.")
 def coach(count: int) -> None:
     """Tell the coach only the cards that turn. It must meet each goal that solve can meet."""
-    kinds = {
+    kinds: dict[str, list[tuple[str, int | None]]] = {
         "cards": [(goal, None) for goal in _CARD_GOALS],
         "points": [("300 points", None), ("500 points", None), ("4 aces and 200 points", None)],
         "moves": [("win", 125), ("3 jacks", 115), ("4 aces", 70)],
     }
     table = Table("Challenges of", "Met", "Proved lost", "Taps to meet one", "Median turn")
     for kind, challenges in kinds.items():
-        met, lost, seconds = [], 0, []
+        met, lost, seconds = list[int](), 0, list[float]()
         for number, (goal, moves) in enumerate(itertools.cycle(challenges)):
-            rules = ks.Rules(**vars(_RULES[number // len(challenges) % 3]) | {"goal": goal})
+            rules = replace(_RULES[number // len(challenges) % 3], goal=ks.Goal(goal))
             deal = ks.deal(FIRST_SEED + number, rules)
             verdict = ks.solve(deal, max_moves=moves, limits=ks.Limits(max_nodes=10**7)).verdict
             if verdict is ks.Verdict.UNKNOWN:
