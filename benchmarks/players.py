@@ -115,7 +115,7 @@ def hardness(count: int) -> None:
             rated.append(hardness_of(deal))
             seconds.append(time.perf_counter() - start)
             wins[min(int(rated[-1] // 20), 4)].append(deal.play(*greedily(deal)).is_won)
-        rates = [f"{np.mean(wins[fifth] or [0]):.1%}" for fifth in range(5)]
+        rates = [f"{np.mean(wins[fifth] or [False]):.1%}" for fifth in range(5)]
         most_alike = max(Counter(rated[:365]).values())
         table.row(rules.draw, *rates, most_alike, duration(float(np.median(seconds))))
 
