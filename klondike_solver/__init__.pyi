@@ -25,7 +25,7 @@ from .game.errors import UnknownCardsError as UnknownCardsError
 from .game.goals import Goal as Goal
 from .game.moves import Move as Move, MoveKind as MoveKind
 from .game.position import Column as Column, Position as Position
-from .game.rules import Rules as Rules, Scoring as Scoring
+from .game.rules import Build as Build, Rules as Rules, Scoring as Scoring, Spaces as Spaces
 from .pictures.plot import plot as plot
 from .pictures.svg import to_svg as to_svg
 from .proof import Check as Check, Knot as Knot

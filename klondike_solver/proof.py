@@ -5,13 +5,14 @@ real line of play is a line of this game, so if this game is lost, so is the rea
 is clever: every move is tried from every state. A set of cards is an int, with a bit for each.
 """
 
+import functools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from .game.cards import DECK, KING, SUITS, Card
 from .game.position import Position, cards_needed
-from .game.rules import COLUMNS, refuse_others
+from .game.rules import COLUMNS, FIRST_RULES, refuse_others
 
 BIT = {card: 1 << place for place, card in enumerate(DECK)}
 
@@ -28,24 +29,24 @@ class Relatives(NamedTuple):
     """A card, and the sets of cards that its moves depend on."""
 
     card: int
-    kind: int  # itself, and the other card of its rank and colour
+    kind: int  # itself, and the other cards that take the same children
     parents: int
     children: int
     lower: int  # in its suit
     higher: int
 
 
-RELATIVES = {
-    card: Relatives(
+@functools.cache
+def relatives_of(card: Card, build: str) -> Relatives:
+    is_twin = {"alternate": (card, card.twin).__contains__, "suit": card.__eq__}.get(build)
+    return Relatives(
         BIT[card],
-        bits(other for other in DECK if (other.rank, other.is_red) == (card.rank, card.is_red)),
-        bits(other for other in DECK if card.fits_on(other)),
-        bits(other for other in DECK if other.fits_on(card)),
+        bits(filter(is_twin, (other for other in DECK if other.rank == card.rank))),
+        bits(other for other in DECK if card.fits_on(other, build)),
+        bits(other for other in DECK if other.fits_on(card, build)),
         bits(other for other in DECK if other.suit == card.suit and other.rank < card.rank),
         bits(other for other in DECK if other.suit == card.suit and other.rank > card.rank),
     )
-    for card in DECK
-}
 
 
 class Knot(NamedTuple):
@@ -75,7 +76,8 @@ class KnotGame:
         self.rules, self.knot = position.rules, bits(knot.cards)
         self.cards_needed = cards_needed(position)
         self.free = bits(DECK) - self.knot
-        self.relatives = [RELATIVES[card] for card in sorted(knot.cards, reverse=True)]
+        self.relatives = [relatives_of(it, self.rules.build) for it in sorted(knot.cards)[::-1]]
+        self.families = {(each.parents, each.kind) for each in self.relatives}
         self.piles = [  # each column's locked cards, from the top down
             [BIT[card] for card in reversed(down + up[:1]) if card in knot.cards]
             for down, up in position.columns
@@ -141,12 +143,20 @@ class KnotGame:
 
         tops, awaited = self.tops(locked), locked | loose | stock
         home, face_up = self.knot & ~awaited, tops | loose | self.free
-        has_empty_column = (tops | loose & KINGS).bit_count() < COLUMNS
+        unplaced = (
+            (loose & kind).bit_count() - (face_up & up).bit_count() for up, kind in self.families
+        )
+        is_any = self.rules.spaces == "any"  # then each loose card with no slot takes a column
+        in_use = tops.bit_count() + (
+            sum(max(n, 0) for n in unplaced) if is_any else (loose & KINGS).bit_count()
+        )
+        has_empty_column = in_use < COLUMNS and self.rules.spaces != "none"
         movable = tops | loose | stock & self.reserve | waste_top
         movable |= home if self.rules.worry_back else 0
 
         def has_slot(kind: int, children: int) -> bool:
-            return (face_up & kind).bit_count() > (loose & children).bit_count()
+            is_open = (face_up & kind).bit_count() > (loose & children).bit_count()
+            return is_open or (is_any and has_empty_column)
 
         for card, kind, parents, children, lower, higher in self.relatives:
             if not card & movable or (card & home and higher & home):
@@ -175,9 +185,7 @@ def check_knot(
     position: Position, knot: Knot, most_states: int, goes_on: Callable[[KnotState], bool]
 ) -> Check:
     """Search until `most_states`, or until `goes_on`, which is shown each state, says to stop."""
-    refuse_others(
-        position.rules, ("draw", "passes", "worry_back", "scoring", "goal"), "the checker"
-    )
+    refuse_others(position.rules, (*FIRST_RULES, "spaces", "build", "goal"), "the checker")
     if fault := _fault_in(position, knot):
         return Check(valid=False, states=0, reason=fault)
     game, count = KnotGame(position, knot), 0

@@ -3,7 +3,7 @@
 ``lengths 2000`` checks shortest solutions instead, ``homes 20000`` the most cards home,
 ``scores 2000`` the standard scores of wins that are called optimal, and ``lost-scores 2000`` those
 of lost games. ``goals 20000`` checks goals of cards with limits on moves, and ``points 2000`` goals
-of points.
+of points. Each may be followed by the rules for spaces and building, like ``any suit``.
 """
 
 import collections
@@ -19,6 +19,7 @@ from tests import brute_force
 from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins
 from tests.positions import any_goal, tight_pair, under
 
+SIZES = {"any": (9, 16)}  # of positions, in cards
 MOST_STATES = 250
 MOST_STATES_BREADTH_FIRST = 1000
 
@@ -186,10 +187,12 @@ CHECKS = {
 }
 
 
-def main(name, count):
+def main(name, count, spaces="kings", build="alternate"):
     check, outcomes = CHECKS[name], collections.Counter()
+    sizes = SIZES.get(spaces, (7, 12))
     for seed in itertools.count():
-        outcomes.update(map(check, tight_pair(seed, kernel_says_winnable, 7, 12)))
+        pair = tight_pair(seed, kernel_says_winnable, *sizes, spaces=spaces, build=build)
+        outcomes.update(map(check, pair))
         if sum(outcomes[kind] for kind in COUNTED) >= int(count):
             print(f"All agree: {dict(outcomes)}")
             return

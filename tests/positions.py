@@ -37,7 +37,7 @@ def any_goal(position, rng):
     return under(position, goal=parts)
 
 
-def small_position(seed, fewest_cards=9, most_cards=15):
+def small_position(seed, fewest_cards=9, most_cards=15, **rules):
     """An endgame under any rules, with its low cards buried."""
     rng = random.Random(seed)
     heights = [13] * 4
@@ -50,7 +50,8 @@ def small_position(seed, fewest_cards=9, most_cards=15):
     stock_size = rng.randint(0, min(8, len(cards) - 3))
     stock, tableau = cards[:stock_size], cards[stock_size:]
     tableau.sort(key=lambda card: card.rank + rng.gauss(0, 2))
-    piles = [[] for _ in range(max(rng.choice([1, 2, 2, 3, 3, 4, 7, 7]), -(-len(tableau) // 7)))]
+    widths = [6, 7, 7, 7] if rules.get("spaces") == "any" else [1, 2, 2, 3, 3, 4, 7, 7]
+    piles = [[] for _ in range(max(rng.choice(widths), -(-len(tableau) // 7)))]
     for index, card in enumerate(tableau):
         is_filling = len(piles) == 7 and len(tableau) - index <= sum(not pile for pile in piles)
         rng.choice([p for p in piles if (not p if is_filling else len(p) < 7)]).append(card)
@@ -59,14 +60,15 @@ def small_position(seed, fewest_cards=9, most_cards=15):
 
     waste_size = rng.randint(0, stock_size)
     position = ks.Position(columns, stock[waste_size:], stock[:waste_size], heights, any_rules(rng))
+    position = under(position, **rules)
     return position.play(*random_moves(position, rng, rng.choice([0, 0, 1, 3])))
 
 
-def tight_pair(seed, is_winnable, fewest_cards=9, most_cards=15):
+def tight_pair(seed, is_winnable, fewest_cards=9, most_cards=15, **rules):
     """Two small positions, one swap of cards apart, which `is_winnable` tells apart."""
     rng = random.Random(seed)
     while True:
-        position = small_position(rng.getrandbits(48), fewest_cards, most_cards)
+        position = small_position(rng.getrandbits(48), fewest_cards, most_cards, **rules)
         verdict = is_winnable(position)
         for _ in range(8):
             other = _with_two_cards_swapped(position, rng)

@@ -15,8 +15,9 @@ class Translation(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         """Add the bitcode, and what is needed to use it."""
         sys.path.insert(0, self.root)
-        from klondike_solver.engine.machine_code import DOOR, bitcode_of
+        from klondike_solver.engine.machine_code import DOOR, bitcode_of, general_bitcode_of
 
+        general_bitcode_of(DOOR)
         bitcode_of(DOOR)
         # LLVM reads the bitcode of any older version, but not always that of a newer one.
         build_data["dependencies"].append(f"llvmlite>={llvmlite.__version__}")
@@ -25,5 +26,5 @@ class Translation(BuildHookInterface[Any]):
             needed = project["build-system"]["requires"]
             build_data["dependencies"] += [each for each in needed if each.startswith("numba")]
         else:
-            file = DOOR.with_suffix(".bc")
-            build_data["force_include"][str(file)] = file.relative_to(self.root).as_posix()
+            for file in map(DOOR.with_suffix, (".bc", ".general.bc")):
+                build_data["force_include"][str(file)] = file.relative_to(self.root).as_posix()

@@ -11,6 +11,7 @@ from ..engine.limits import Verdict
 from ..game.cards import DECK
 from ..game.game import filled_in, has_open_stock
 from ..game.position import Position, face_down_count
+from ..game.rules import Rules
 from ..game.scoring import needs_points
 from ..search.fair_player import ENDGAME_LIMITS, FairPlayer, points_in_hand
 from ..search.verdicts import decide
@@ -22,14 +23,21 @@ WEIGHTS = {
     "other draws, unseen stock": (0.993, 1.946, 0.755, -1.388, -0.784, -1.04),
     "one pass": (-0.017, 1.326, -1.573, -0.008, 1.213, -0.05),
     "limited passes": (-0.053, 1.416, -0.425, -1.409, -0.626, 1.964),
-    "goal": (0, 1, 0, 0, 0, 0),
-    "goal, limited passes": (0, 1, 0, 0, 0, 0),
-    "draw 1, points": (0, 1, 0, 0, 0, 0),
-    "other draws, points": (0, 1, 0, 0, 0, 0),
+    "goal": (0.516, 0.829, 0.086, -0.591, 0.086, -0.727),
+    "goal, limited passes": (1.033, 0.776, -1.259, -1.72, 0.823, -0.185),
+    "draw 1, points": (0.222, 1.08, 1.074, -0.854, -0.738, -0.979),
+    "other draws, points": (-1.414, 0.214, -1.474, 3.038, 1.68, -1.932),
+    "any card fills a space": (0, 1, 0, 0, 0, 0),
+    "any card fills a space, limited passes": (0, 1, 0, 0, 0, 0),
 }
 _FACE_DOWN_IN_A_DEAL = 21
 _MOST_POINTS = 745
 _NEARLY_0 = 0.002
+
+
+def has_chances(rules: Rules) -> bool:
+    """Whether any of the weights were fitted for such a game."""
+    return rules.spaces != "none" and rules.build == "alternate"
 
 
 def inputs_for(view: Position, rating: float) -> tuple[str, list[float]]:
@@ -46,6 +54,8 @@ def inputs_for(view: Position, rating: float) -> tuple[str, list[float]]:
         rating = (rating - home) / (1 - home)
     elif not has_open_stock(view):
         kind += ", unseen stock"
+    if view.rules.spaces == "any" and not view.rules.goal:
+        kind = "any card fills a space" + ", limited passes" * (view.rules.passes is not None)
     return kind, terms(rating, face_down_count(view) / _FACE_DOWN_IN_A_DEAL)
 
 
@@ -72,7 +82,11 @@ def chance_in(view: Position, player: FairPlayer) -> float | None:
     if view.is_won or player.sure_line(view):
         return 1.0
     if options := player.options(view):
-        return chance_for(view, options[0].rating) if player.tries_layouts else None
+        return (
+            chance_for(view, options[0].rating)
+            if player.tries_layouts and has_chances(view.rules)
+            else None
+        )
     is_settled = len(view.unknown_cards) <= 1 or view.rules.goal  # a win would turn the rest
     verdict = decide(filled_in(view), limits=ENDGAME_LIMITS) if is_settled else None
     return None if verdict is Verdict.UNKNOWN else float(verdict is Verdict.WINNABLE)

@@ -117,7 +117,7 @@ class Coach:
         expect_position(start)
         expect_limits(limits)
         self._given = with_lone_card_deduced(start)
-        expect_max_moves(max_moves)
+        expect_max_moves(max_moves, start.rules)
         if best_score:
             check_best_score(start.rules, max_moves)
         restarts = best_score or max_moves is not None or needs_points(start.rules)
@@ -157,7 +157,7 @@ class Coach:
         with reading_saved("session", session):
             saved = typed(_SavedSession, session)
             start = parse_position("\n".join(saved.start))
-            expect_max_moves(saved.max_moves)
+            expect_max_moves(saved.max_moves, start.rules)
             game, exchanges = Game(with_lone_card_deduced(start)), list[_Exchange]()
             for number, fields in enumerate(saved.steps, 1):
                 with errors_begun_with(f"step {number}: "):

@@ -119,7 +119,7 @@ def _check_possible(order: Order, rules: Rules, are_fresh: bool) -> None:
     if order.difficulty not in (None, *Difficulty):
         levels = ", ".join(Difficulty)
         raise RulesError(f"difficulty must be one of {levels}, not {order.difficulty!r}")
-    expect_max_moves(order.max_moves)
+    expect_max_moves(order.max_moves, rules)
     if order.needs_worry_back and not rules.worry_back:
         raise RulesError("no deal can need worrying back, as these rules forbid it")
     cards = cards_needed(fresh := Position.from_deck(DECK, rules)) * are_fresh

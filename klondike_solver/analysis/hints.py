@@ -35,7 +35,7 @@ from ..search.lines import (
 )
 from ..search.perfect_player import PerfectPlayer
 from ..search.solver import expect_max_moves
-from .chances import chance_for, chance_in
+from .chances import chance_for, chance_in, has_chances
 from .reasons import advantage_of, reason_for
 
 _NODES_FOR_ALTERNATIVE = 2_000_000
@@ -106,7 +106,7 @@ def hint(
     """
     expect_position(position)
     expect_limits(limits)
-    expect_max_moves(max_moves)
+    expect_max_moves(max_moves, position.rules)
     if best_score or max_moves is not None:
         aim = "the best score" if best_score else "a limit on moves"
         if fair:
@@ -219,7 +219,8 @@ def fair_hint(view: Position, limits: Limits) -> Hint:
         found = Alternative(moves=play, text=in_words(view, play), winnable_share=share)
         if not (player.tries_layouts and (option := rated[play])):
             return found
-        chance = 0.0 if is_lost else chance_for(view, option.rating)
+        chance = chance_for(view, option.rating) if has_chances(view.rules) else None
+        chance = 0.0 if is_lost else chance
         return dataclasses.replace(found, rating=option.rating, margin=option.margin, chance=chance)
 
     advised, *others = map(with_figures, rated, shares)

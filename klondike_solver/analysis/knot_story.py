@@ -12,13 +12,15 @@ from collections.abc import Iterable, Iterator
 from ..game.cards import DECK, KING, RANK_NAMES, SUITS, UNKNOWN, Card
 from ..game.goals import CARD, CARDS, POINTS, parts_of
 from ..game.position import Position
+from ..game.rules import Rules, variant_of
 from ..game.wording import listed
-from ..proof import BIT, RELATIVES, KnotGame, KnotState, bits
+from ..proof import BIT, KnotGame, KnotState, bits, relatives_of
 
 _MOST_CARDS_EXPLAINED = 7
 
 # A cause has {} for the cards that it is about, and IS for a verb that must agree with them.
 _LIES_ON = "it lies on {}"
+_ALL_OF = {1: "it", 2: "both", 3: "all three", 4: "all four", 5: "all five"}
 
 
 def _listing(cards: int) -> list[Card]:
@@ -97,10 +99,16 @@ def _sentence(text: str) -> str:
     return f"{text[:1].upper()}{text[1:]}."
 
 
-def _place_for(card: Card) -> str:
+def _place_for(card: Card, rules: Rules) -> str:
     if card.rank == KING:
         return "an empty column"
-    return f"a {'black' if card.is_red else 'red'} {RANK_NAMES[card.rank + 1]}"
+    name = RANK_NAMES[card.rank + 1]
+    parent = {
+        "alternate": f"a {'black' if card.is_red else 'red'} {name}",
+        "suit": _the([Card(card.rank + 1, card.suit)]),
+        "any": f"{'an' if name == 'eight' else 'a'} {name}",
+    }[rules.build]
+    return parent + " or an empty column" * (rules.spaces == "any")
 
 
 def why_nothing_turns(view: Position) -> list[str]:
@@ -118,10 +126,17 @@ def why_nothing_turns(view: Position) -> list[str]:
     if view.columns[number - 1].face_down.count(UNKNOWN) < len(unknown):
         return [nothing, _sentence(f"so {named} can never move")]
     stuck = _sentence(f"{named} can never move: the only unseen cards lie under it")
-    lower = [each for each in _listing(RELATIVES[card].lower) if each in unknown][-1:]
-    if not lower or card.rank == KING or not unknown >= {*_listing(RELATIVES[card].parents)}:
+    lower = [
+        each for each in _listing(relatives_of(card, view.rules.build).lower) if each in unknown
+    ][-1:]
+    if (
+        not lower
+        or card.rank == KING
+        or variant_of(view.rules)
+        or not unknown >= {*_listing(relatives_of(card, view.rules.build).parents)}
+    ):
         return [stuck, _sentence(f"by elimination, they are {_the(sorted(unknown))}")]
-    needs = f"it needs {_place_for(card)}, or {_the(lower)} on its foundation"
+    needs = f"it needs {_place_for(card, view.rules)}, or {_the(lower)} on its foundation"
     return [stuck, _sentence(f"{needs}, and by elimination it lies on all three")]
 
 
@@ -130,7 +145,7 @@ class Story:
 
     def __init__(self, position: Position, facts: Facts) -> None:
         self._position, self._facts, self._game = position, facts, facts.game
-        columns = enumerate(position.columns, 1)
+        columns, self._rules = enumerate(position.columns, 1), position.rules
         self._columns = {card: number for number, (down, up) in columns for card in down + up}
         self._blockers: dict[Card, Card] = {}  # for each buried card, the one that stays on it
         for pile in self._game.piles:
@@ -181,10 +196,12 @@ class Story:
         if not self._culprits:
             yield self._cause()
             for card in self._rivals()[:_MOST_CARDS_EXPLAINED]:
-                lower = _listing(RELATIVES[card].lower & self._awaited)[-1:]
+                lower = _listing(relatives_of(card, self._rules.build).lower & self._awaited)[-1:]
                 home = f", or {_the(lower)} on its foundation" if lower else ", or to go home"
                 if card.rank > 1 and BIT[card] & self._game.knot:
-                    yield _sentence(f"{self._named(card)} needs {_place_for(card)}{home}")
+                    yield _sentence(
+                        f"{self._named(card)} needs {_place_for(card, self._rules)}{home}"
+                    )
         hidden = self._facts.never_on_top
         self._to_explain = [card for card in self._culprits if not BIT[card] & hidden]
         if hidden & self._game.knot:  # these keep the draws from shifting, or the waste covered
@@ -220,10 +237,17 @@ class Story:
         return f"the {card.symbol} in the {'waste' if card in self._position.waste else 'stock'}"
 
     def _paragraph(self, card: Card) -> str:
-        seen, parents = self._facts.while_playable(card), _listing(RELATIVES[card].parents)
+        seen, parents = (
+            self._facts.while_playable(card),
+            _listing(relatives_of(card, self._rules.build).parents),
+        )
         causes = [(self._why_no_place(card, each, seen), each) for each in parents]
-        needs, is_stuck, ending = _place_for(card), BIT[card] & self._facts.never_moved, ""
-        missing = RELATIVES[card].lower & ~seen.home if is_stuck else 0
+        needs, is_stuck, ending = (
+            _place_for(card, self._rules),
+            BIT[card] & self._facts.never_moved,
+            "",
+        )
+        missing = relatives_of(card, self._rules.build).lower & ~seen.home if is_stuck else 0
         if lower := _listing(missing & self._awaited or missing):
             is_home = self._position.is_home(lower[0])
             needs += ", or to go home" if is_home else f", or {_the(lower[:1])} on its foundation"
@@ -238,10 +262,14 @@ class Story:
         for cause, cards in sorted(grouped.items(), key=lambda item: item[0] != _LIES_ON):
             verb = "are" if cards[1:] else "is"
             phrases.append(cause.format(_the(cards)).replace(" IS ", f" {verb} "))
-        phrases += [f"no column is ever empty{self._meanwhile(card)}"] if card.rank == KING else []
+        if wants_column := card.rank == KING or self._rules.spaces == "any":
+            never = f"no column is ever empty{self._meanwhile(card)}"
+            phrases.append(
+                "these rules let no card fill one" if self._rules.spaces == "none" else never
+            )
         why = f"but {listed(phrases, ', and ')}"
-        if list(grouped) == [_LIES_ON] and card.rank != KING:
-            why = f"and it lies on {'all three' if lower else 'both'}"
+        if list(grouped) == [_LIES_ON] and not wants_column:
+            why = f"and it lies on {_ALL_OF[len(grouped[_LIES_ON])]}"
         fate = "can never move" if is_stuck else "can never get to a column"
         return f"{_sentence(f'{self._named(card)} {fate}')} It needs {needs}, {why}.{ending}"
 
@@ -265,11 +293,13 @@ class Story:
 
     def _why_taken(self, card: Card, seen: Sightings) -> str:
         """A parent is face up and offers no slot. So it is the only one, and has the twin on it."""
+        if self._rules.build != "alternate":
+            return f"{{}} would be taken by another {RANK_NAMES[card.rank]}"
         twin = card.twin
         taker = f"the {twin.symbol}"
         if BIT[twin] & seen.always_loose & ~self._game.start.loose:
             taker += f" (which must be played to reach the {card.symbol})"
-        if RELATIVES[card].parents & ~seen.face_up:
+        if relatives_of(card, self._rules.build).parents & ~seen.face_up:
             return f"{{}} would be taken by {taker}"
         return f"only one of {{}} could be had, and {taker} would take it"
 

@@ -60,10 +60,10 @@ def why_better(position: Position, line: Moves, played: Move) -> str:
 def _loss_of(position: Position, played: Move, line: Moves) -> str | None:
     """What a move uses up, if it spoils no move of the line."""
     after, end, card = position.play(played), position.play(*line), played.card
-    if played.column:
+    if played.column and position.rules.build == "alternate":
         twin = card.twin
         is_waiting = _depth_under(after, to_foundation(twin)) or twin in after.waste + after.stock
-        if is_waiting and not any(column.accepts(twin) for column in after.columns):
+        if is_waiting and not any(column.accepts(twin, after.rules) for column in after.columns):
             return f"the {twin.symbol} has lost a place to go"
     if _spaces_in(after) < min(_spaces_in(position), _spaces_in(end)):
         return "an empty column is gone"
@@ -107,7 +107,7 @@ def _harm_of(position: Position, obvious: Move, plan: Moves) -> str | None:
         if move.card == obvious.card:
             return None
         columns = enumerate(position.columns, 1)
-        places = [number for number, column in columns if column.accepts(move.card)]
+        places = [number for number, column in columns if column.accepts(move.card, position.rules)]
         if move.column and not places:
             return f"the {move.card.symbol} has no place to go"
         move = move if move.column in (0, *places) else to_column(move.card, places[0])

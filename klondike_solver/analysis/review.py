@@ -13,7 +13,9 @@ from ..game.game import Game, with_every_card, with_lone_card_deduced
 from ..game.moves import Move
 from ..game.plays import first_play
 from ..game.position import Position, expect_position
+from ..game.rules import RULES, refuse_others
 from ..search.perfect_player import PerfectPlayer
+from .chances import has_chances
 from .mistakes import Judge, Mistake
 
 _FOR_HINDSIGHT = "only a fair review can do without them"
@@ -39,7 +41,7 @@ class Review:
 
     A fair review has the `chances` of a win in each position from the start, the `mistakes` that
     gave some of that up, and the `luck` of the cards that turned, which is all that they added to
-    it. Those and the `cause` are None if a `limit` was reached first.
+    it. Those and the `cause` are None if a `limit` was reached first, or the rules have no chances.
     """
 
     outcome: ReviewOutcome
@@ -70,12 +72,19 @@ def review(
     if (isinstance(moves, str) and moves) or not isinstance(moves, Iterable):
         raise MoveError("the moves must be a list; to read one from text, use parse_moves")
     start = with_lone_card_deduced(position) if fair else with_every_card(position, _FOR_HINDSIGHT)
+    if fair and not has_chances(start.rules):
+        known = [
+            name
+            for name in RULES
+            if name != ("spaces" if start.rules.spaces == "none" else "build")
+        ]
+        refuse_others(start.rules, known, "a fair review")
     game, clock = Game(start).play(*moves), Clock(limits)
     with our_own_moves(start):
         found = _with_hindsight(game, PerfectPlayer(limits))
         judge = Judge(game, clock)
         try:
-            if number := found.losing_move:
+            if (number := found.losing_move) and has_chances(start.rules):
                 cause: Any = "mistake" if judge.is_mistake(number) else "bad luck"
                 found = dataclasses.replace(found, cause=cause)
             return dataclasses.replace(found, **judge.account()._asdict()) if fair else found

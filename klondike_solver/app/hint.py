@@ -105,9 +105,9 @@ def _chances(found: Hint, rules: Rules) -> Iterator[Block]:
     if found.chance is not None:
         aim = "meet the goal" if rules.goal else "win"
         yield Say(text=f"Your chance to {aim}, if you follow the hints: {percent(found.chance)}.")
-    rated = [each for each in found.alternatives if each.rating is not None]
+    rated = [each for each in found.alternatives if each.chance is not None]
     yield Choices("Other moves", [*map(_choice, sorted(rated, key=lambda e: -(e.rating or 0)))])
-    if rest := [f"[{notation(each.moves)}]" for each in found.alternatives if each.rating is None]:
+    if rest := [f"[{notation(each.moves)}]" for each in found.alternatives if each.chance is None]:
         yield from (Say(), Say(text="These can wait, or look worse:", aside=" ".join(rest)))
 
 

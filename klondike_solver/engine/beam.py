@@ -74,6 +74,8 @@ def sweep(
         asked |= {"goal_total": max(total, cards_needed(position)), "goal_cards": wanted}
     asked |= points_of(position) | {"length_to_beat": shorter_than}
     found = _sweep(position, width, ranking, clock, memory, **asked)
+    if length_of(found.moves) >= shorter_than:  # building by any suit, it counts too few moves
+        found = found._replace(moves=())
     least = 0 if found.limit or asked["barred"] else found.least
     is_proved = least >= (length_of(found.moves) or shorter_than)
     return found._replace(is_proved=is_proved, least=least)

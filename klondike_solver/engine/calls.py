@@ -16,7 +16,7 @@ from ..game.errors import RulesError
 from ..game.goals import CARD, RANK, parts_of
 from ..game.moves import DRAW, REDEAL, Move, to_column, to_foundation
 from ..game.position import Position, cards_needed
-from ..game.rules import Rules, refuse_others
+from ..game.rules import FIRST_RULES, Rules, refuse_others, variant_of
 from ..game.scoring import free_redeals, needs_points, redeal_cost
 from ..kernel import protocol
 from ..kernel.protocol import Request
@@ -51,25 +51,34 @@ class Calls(NamedTuple):
 
 
 @functools.cache
-def library() -> machine_code.Library:
+def library(variant: int = 0) -> machine_code.Library:
     with unclocked():
-        return machine_code.load()
+        return machine_code.load(variant=variant)
 
 
-def _compiled_calls() -> Calls:
+@functools.cache
+def calls_for(variant: int) -> Calls:
+    with loading:
+        return (_plain_calls if machine_code.MODE == "python" else _compiled_calls)(variant)
+
+
+def _compiled_calls(variant: int) -> Calls:
     """Only `run` lets go of the GIL: to get it back can take longer than the others do."""
     brief, number, address = ctypes.PYFUNCTYPE, ctypes.c_int64, ctypes.c_void_p
+    address_of = (library(variant) if variant else library()).address_of
     return Calls(
-        brief(number, address, number, ctypes.c_char_p)(library().address_of("start")),
-        ctypes.CFUNCTYPE(number, address, number)(library().address_of("run")),
-        brief(number, address, number)(library().address_of("stop")),
+        brief(number, address, number, ctypes.c_char_p)(address_of("start")),
+        ctypes.CFUNCTYPE(number, address, number)(address_of("run")),
+        brief(number, address, number)(address_of("stop")),
     )
 
 
-def _plain_calls() -> Calls:
+def _plain_calls(variant: int) -> Calls:
     from ..kernel import door
+    from ..kernel.board import variant as rules
 
     def at(kind: Any, place: Any) -> Any:
+        rules.current = divmod(variant, 3)
         return ctypes.cast(place, ctypes.POINTER(kind))[0] if place else None
 
     return Calls(
@@ -89,13 +98,12 @@ class Engine:
     _network: bytes  # the one that is in the block
 
     def __init__(self) -> None:
-        with loading:
-            self.calls = _plain_calls() if machine_code.MODE == "python" else _compiled_calls()
+        self.calls = calls_for(0)
         self._release()
 
     def ask(self, request: bytes, limits: Limits, network: bytes = b"") -> list[int]:
         """The whole answer. A time limit is for each deal, and the request has the other limits."""
-        calls = self.calls
+        calls = calls_for(request[0]) if request[0] else self.calls
         if network and network is not self._network:
             self._network = b""
             self.ask(bytes(Request(job=protocol.LOAD_NETWORK)) + network, limits)
@@ -151,11 +159,11 @@ def request_for(rules: Rules, nodes: int | None, mebibytes: int, **more: int) ->
 
     It is for all the cards home, unless it is given the `goal_of` a position.
     """
-    refuse_others(rules, ("draw", "passes", "worry_back", "scoring", "goal"), "the search")
+    refuse_others(rules, (*FIRST_RULES, "spaces", "build", "goal"), "the search")
     more.setdefault("goal_total", len(DECK))
     more["max_nodes"] = min(NO_NODE_LIMIT if nodes is None else nodes, NO_NODE_LIMIT)
     more["memory"] = min(mebibytes, 1 << 30) * MEBIBYTE
-    return Request(draw=rules.draw, worry_back=rules.worry_back, **more)
+    return Request(variant=variant_of(rules), draw=rules.draw, worry_back=rules.worry_back, **more)
 
 
 def goal_of(position: Position, share: float = 1) -> dict[str, int]:

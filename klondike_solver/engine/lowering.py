@@ -18,6 +18,7 @@ from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing import templates
 
 from ..kernel import language
+from ..kernel.board import variant
 
 _BYTE, _WORD = ir.IntType(8), ir.IntType(64)
 _ADDRESS = _BYTE.as_pointer()
@@ -185,6 +186,17 @@ _on_bits(language.hashed, _hash)
 @_instruction(language.square_root, lambda value: value(value), types.Float)
 def _square_root(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
     return builder.call(builder.module.declare_intrinsic("llvm.sqrt", [values[0].type]), values)
+
+
+def _read_rule(name: str, _context: Any, builder: Any, *_: Any) -> Any:
+    module = builder.module
+    value = builder.load(module.globals.get(name) or ir.GlobalVariable(module, _WORD, name))
+    value.set_metadata("invariant.load", module.add_metadata([]))
+    return value
+
+
+for _rule in variant.spaces, variant.build:
+    _instruction(_rule, _INT)(functools.partial(_read_rule, f"klondike_{_rule.__name__}"))
 
 
 @_instruction(len, lambda array: _INT(array), ArrayType)

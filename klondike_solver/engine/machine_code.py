@@ -2,12 +2,14 @@
 
     source  →  LLVM's bitcode, beside the source  →  an object file, in the user's cache
 
-A wheel comes with its bitcode. In a checkout it is translated again when the source has changed.
+A wheel comes with its bitcode, optimised for the standard game and in general for the others.
+In a checkout it is translated again when the source has changed.
 Each kept file is stamped with a hash of its content and of all that it was made from, so one that
 is stale or damaged is never used.
 """
 
 import contextlib
+import ctypes
 import logging
 import os
 import re
@@ -15,6 +17,7 @@ import shutil
 import sys
 import time
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,6 +26,7 @@ import platformdirs
 from ..game.errors import KlondikeError, MissingExtraError
 from ..system.files import replacing
 from ..system.process import require_room
+from .optimising import RULE_SYMBOLS, optimised
 
 _PACKAGE = Path(__file__).parents[1]
 DOOR = _PACKAGE / "kernel" / "door.py"
@@ -30,6 +34,8 @@ DOOR = _PACKAGE / "kernel" / "door.py"
 # "python" runs the kernel as it stands, and "checked" with a check of every index.
 MODE = os.environ.get("KLONDIKE_KERNEL", "")
 
+_STAGES = "lowering", "translating", "optimising"
+_WHAT_FOR = "this machine", "other spaces and building, which takes some seconds"
 _STAMP_BYTES = 16
 _LOADING_MEBIBYTES, _COMPILING_MEBIBYTES = 190, 80  # of address space: LLVM aborts if it runs out
 _KEPT_FOLDERS = 8
@@ -50,7 +56,7 @@ class Library(NamedTuple):
         return int(self.linker.get_function_address(f"klondike_{entry}"))
 
 
-def load(source: Path = DOOR) -> Library:
+def load(source: Path = DOOR, variant: int = 0) -> Library:
     require_room(_LOADING_MEBIBYTES * ("llvmlite" not in sys.modules) + 8, "load the search")
     import llvmlite
     from llvmlite import binding as llvm
@@ -64,44 +70,59 @@ def load(source: Path = DOOR) -> Library:
 
     made_from = f"{_hash_of(source)} {llvmlite.__version__} {target.triple} {processor} {features}"
     root = os.environ.get("KLONDIKE_CACHE_DIR") or platformdirs.user_cache_dir("klondike-solver")
-    file = Path(root, _digest(made_from.encode()), f"{source.stem}.code")
+    file = Path(
+        root, _digest(made_from.encode()), f"{source.stem}{'-variants' * bool(variant)}.code"
+    )
     if is_kept := bool(code := _read(file, made_from)):
         with contextlib.suppress(OSError):
             os.utime(file.parent)  # so that it is not pruned
     else:
-        code = _compiled(bitcode_of(source), machine, file.parent)
+        code = _compiled(source, variant, machine, file.parent)
         if is_kept := _write(file, made_from, code):
             _prune(Path(root))
     linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     linker.add_object_file(llvm.ObjectFileRef.from_data(code))
     linker.finalize_object()
+    for name, value in zip(RULE_SYMBOLS if variant else (), divmod(variant, 3), strict=False):
+        ctypes.c_int64.from_address(linker.get_global_value_address(name)).value = value
     return Library(linker, file, is_kept)
 
 
-def _compiled(bitcode: bytes, machine: Any, folder: Path) -> bytes:
+def _compiled(source: Path, variant: int, machine: Any, folder: Path) -> bytes:
     from llvmlite import binding as llvm
 
+    bitcode = general_bitcode_of(source) if variant else bitcode_of(source)
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     if os.access(folder, os.W_OK):
-        _log.info("Compiling the search for this machine. This happens once.")
+        _log.info("Compiling the search for %s. This happens once.", _WHAT_FOR[bool(variant)])
     else:
         _log.info(
             "Compiling the search. It cannot be kept in %s; "
             "set KLONDIKE_CACHE_DIR to a folder that can be written.",
             folder.parent,
         )
-    require_room(_COMPILING_MEBIBYTES, "compile the search")
-    module = llvm.parse_bitcode(bitcode)
+    require_room(_COMPILING_MEBIBYTES * (2 if variant else 1), "compile the search")
+    module = llvm.parse_bitcode(optimised(bitcode, is_standard=False) if variant else bitcode)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     return bytes(machine.emit_object(module))
 
 
 def bitcode_of(source: Path) -> bytes:
-    """A file's code for no particular processor. It is translated now, unless it has been."""
-    file, made_from = source.with_suffix(".checked.bc" if MODE else ".bc"), _hash_of(source)
+    """A file's code for the standard game, and for no particular processor."""
+    return _kept(source, ".bc", lambda: optimised(general_bitcode_of(source), is_standard=True))
+
+
+def general_bitcode_of(source: Path) -> bytes:
+    """The same for every variant, not yet optimised."""
+    return _kept(source, ".general.bc", lambda: _translated(source))
+
+
+def _kept(source: Path, suffix: str, make: Callable[[], bytes]) -> bytes:
+    """A file beside the source, which is made now unless it has been."""
+    file, made_from = source.with_suffix(".checked" * bool(MODE) + suffix), _hash_of(source)
     if not (bitcode := _read(file, made_from)):
-        _write(file, made_from, bitcode := _translated(source))
+        _write(file, made_from, bitcode := make())
     return bitcode
 
 
@@ -134,7 +155,7 @@ def _translated(source: Path) -> bytes:
 
 def _hash_of(source: Path) -> str:
     """For all the source that its code depends on."""
-    parts = "kernel/**/*.py", "game/*.py", "engine/lowering.py", "engine/translating.py"
+    parts = "kernel/**/*.py", "game/*.py", *(f"engine/{name}.py" for name in _STAGES)
     files = (file for part in parts for file in sorted(_PACKAGE.glob(part), key=Path.as_posix))
     text = b"".join(file.read_bytes() for file in (source, *files))
     return _digest(text.replace(b"\r\n", b"\n") + MODE.encode())

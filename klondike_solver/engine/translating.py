@@ -3,8 +3,8 @@
     python -m klondike_solver.engine.translating SOURCE OUT [checked]
 
 It runs in a process of its own, when a wheel is built or the source has changed. The code is made
-for no particular processor, and needs no other symbol. `checked` code checks every index, and an
-entry returns -1 if one is out of bounds.
+for no particular processor, and needs no other symbol but the variant's rules. `checked` code
+checks every index, and an entry returns -1 if one is out of bounds.
 """
 
 import gc
@@ -104,21 +104,7 @@ def translated(source: str, is_checked: bool) -> bytes:
         numba.extending.register_jitable(**options)(function)
     entries = [_entry_for(each, options) for each in language.ENTRIES if each in defined]
 
-    whole = _linked(_modules + entries)
-    for symbol in *whole.functions, *whole.global_variables:
-        if not symbol.is_declaration and not symbol.name.startswith("klondike_"):
-            symbol.linkage = "internal"
-    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-    tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
-    machine = llvm.Target.from_default_triple().create_target_machine()
-    passes = llvm.create_pass_builder(machine, tuning)
-    first = llvm.create_new_module_pass_manager()  # each function shrinks before it is copied
-    first.add_sroa_pass()
-    first.add_simplify_cfg_pass()
-    first.run(whole, passes)
-    passes = llvm.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(whole, passes)
-    return bytes(whole.as_bitcode())
+    return bytes(_linked(_modules + entries).as_bitcode())
 
 
 def _main() -> None:

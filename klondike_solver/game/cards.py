@@ -75,9 +75,13 @@ class Card(_Fields):
             return "??"
         return RANKS[self.rank - 1].replace("T", "10") + SUIT_SYMBOLS[self.suit]
 
-    def fits_on(self, parent: "Card") -> bool:
-        """Whether this card may lie on `parent` in a column."""
-        return self.is_known and self.rank + 1 == parent.rank and self.is_red != parent.is_red
+    def fits_on(self, parent: "Card", build: str = "alternate") -> bool:
+        """Whether this card may lie on `parent` in a column, under this rule for building."""
+        if not self.is_known or self.rank + 1 != parent.rank:
+            return False
+        if build == "alternate":
+            return self.is_red != parent.is_red
+        return build == "any" or self.suit == parent.suit
 
     def __str__(self) -> str:
         return RANKS[self.rank - 1] + self.suit if self.is_known else "??"

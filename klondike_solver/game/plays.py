@@ -136,7 +136,7 @@ def is_for_good(position: Position, move: Move) -> bool:
     if source is None:
         return True
     down, up = position.columns[source - 1]
-    if card == up[0] and (down or card.rank != KING):
+    if card == up[0] and (down or (card.rank != KING and position.rules.spaces != "any")):
         return True
     return move.kind is MoveKind.TO_FOUNDATION and not position.rules.worry_back
 
@@ -148,7 +148,9 @@ def undoes_progress(position: Position, move: Move) -> bool:
 
 def is_safe(position: Position, card: Card) -> bool:
     """Whether nothing need ever lie on the card. Only such a card's return could change that."""
-    rank, colour = card.rank, card.is_red
+    rank, colour, build = card.rank, card.is_red, position.rules.build
+    if build != "alternate":
+        return build == "suit" or rank <= min(position.foundations) + 2
     heights = zip(SUITS, position.foundations, strict=True)
     return all(rank <= height + 2 + ((suit in "DH") == colour) for suit, height in heights)
 

@@ -30,9 +30,11 @@ class Column(NamedTuple):
     face_down: tuple[Card, ...] = ()
     face_up: tuple[Card, ...] = ()
 
-    def accepts(self, card: Card) -> bool:
+    def accepts(self, card: Card, rules: Rules = DEFAULT_RULES) -> bool:
         """Whether `card` may be put here."""
-        return card.fits_on(self.face_up[-1]) if self.face_up else card.rank == KING
+        if self.face_up:
+            return card.fits_on(self.face_up[-1], rules.build)
+        return card.rank == KING if rules.spaces == "kings" else rules.spaces == "any"
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Position:
                 "a Position takes Columns, piles of Cards and whole numbers; "
                 "to read one from text, use parse_position"
             ) from None
-        validation.check_piles(self.columns, self.stock, self.waste, self.foundations)
+        validation.check_piles(self.columns, self.stock, self.waste, self.foundations, self.rules)
         validation.check_progress(self.rules, self.pass_number, self.score)
 
     @classmethod
@@ -164,7 +166,7 @@ class Position:
                 if card.rank == self._height(card) + 1:
                     yield to_foundation(card)
                 for number, column in enumerate(self.columns, 1):
-                    if column.accepts(card):
+                    if column.accepts(card, self.rules):
                         yield to_column(card, number)
         yield DRAW
         yield REDEAL
@@ -212,15 +214,17 @@ class Position:
         if not 1 <= number <= COLUMNS:
             return f"there is no column {number}"
         column = self.columns[number - 1]
-        if column.accepts(card):
+        if column.accepts(card, self.rules):
             return None
         if card in column.face_up:
             return f"{card.symbol} is already in column {number}"
+        if not column.face_up and self.rules.spaces == "none":
+            return "these rules let no card fill an empty column"
         if not column.face_up:
             return f"only a king fills an empty column, not {card.symbol}"
         return (
             f"{card.symbol} does not go on {column.face_up[-1].symbol}: "
-            "columns build down in alternating colours"
+            f"columns build down {validation.BUILDING[self.rules.build]}"
         )
 
     def _after(self, move: Move) -> "Position":

@@ -32,6 +32,22 @@ class Scoring(StrEnum):
     VEGAS = "vegas"
 
 
+class Spaces(StrEnum):
+    """What may fill an empty column: a king, any card or run, or nothing."""
+
+    KINGS = "kings"
+    ANY = "any"
+    NONE = "none"
+
+
+class Build(StrEnum):
+    """What a card may lie on, one rank higher: the other colour, its own suit, or any suit."""
+
+    ALTERNATE = "alternate"
+    SUIT = "suit"
+    ANY = "any"
+
+
 class Rule(NamedTuple):
     """A rule's values are the numbers from 1 to `most`, and those that have `words`.
 
@@ -83,7 +99,8 @@ class Rules:
     `draw` is the number of cards turned at a time, from 1 to 24. `passes` is the number of passes
     through the stock, or None for unlimited. Left out, it is unlimited in standard scoring; in
     Vegas it is 1 at Draw 1, and otherwise 3. `worry_back` lets a card return from a foundation.
-    A `goal` takes the place of getting every card home.
+    `spaces` and `build` say what goes where in the columns. A `goal` takes the place of getting
+    every card home.
     """
 
     draw: int = _rule(3, "Cards turned per draw", "Draw {}".format, STOCK_SIZE)
@@ -97,6 +114,14 @@ class Rules:
         str.title,
         standard=Scoring.STANDARD,
         vegas=Scoring.VEGAS,
+    )
+    spaces: Spaces | str = _rule(
+        Spaces.KINGS, "What may fill an empty column", **{each.value: each for each in Spaces}
+    )
+    build: Build | str = _rule(
+        Build.ALTERNATE,
+        "What a card may lie on: the other colour, its own suit, or any",
+        **{each.value: each for each in Build},
     )
     goal: Goal = _rule(
         Goal(),
@@ -131,6 +156,11 @@ class Rules:
 RULES: dict[str, Rule] = {each.name: each.metadata["rule"] for each in fields(Rules)}
 DEFAULT_RULES = Rules()
 BOTH_DRAWS = (Rules(draw=1), Rules(draw=3))
+
+
+def variant_of(rules: Rules) -> int:
+    """A number for the rules for spaces and building, which is 0 for the standard ones."""
+    return len(Build) * [*Spaces].index(Spaces(rules.spaces)) + [*Build].index(Build(rules.build))
 
 
 def key_of(name: str) -> str:

@@ -12,12 +12,15 @@ _Pile = Sequence[Card]
 _CARDS = frozenset((*DECK, UNKNOWN))
 _MOST_CARDS_NAMED = 6
 
+BUILDING = {"alternate": "in alternating colours", "suit": "in suit", "any": "one rank at a time"}
+
 
 def check_piles(
     columns: Sequence[tuple[_Pile, _Pile]],
     stock: _Pile,
     waste: _Pile,
     foundations: Sequence[int],
+    rules: Rules,
     places: Mapping[str, str] | None = None,
 ) -> None:
     """Raise `PositionError` unless the piles make a legal position.
@@ -44,7 +47,7 @@ def check_piles(
     face_down = 0
     for name, (down, up) in named.items():
         face_down += len(down)
-        if fault := _fault_in_column(down, up):
+        if fault := _fault_in_column(down, up, rules.build):
             raise PositionError(f"{place(name)}: {fault}")
         if face_down > MOST_FACE_DOWN:
             raise PositionError(
@@ -110,16 +113,16 @@ def _missing(cards: Sequence[Card]) -> str:
     return f"{names} {'is' if len(cards) == 1 else 'are'} missing"
 
 
-def _fault_in_column(down: _Pile, up: _Pile) -> str | None:
+def _fault_in_column(down: _Pile, up: _Pile, build: str) -> str | None:
     if down and not up:
         return "the last card of a column is always face up"
     if len(down) > MOST_FACE_DOWN_IN_COLUMN:
         return f"{len(down)} face-down cards; a column has at most {MOST_FACE_DOWN_IN_COLUMN}"
     for parent, child in pairwise(up):
-        if not child.fits_on(parent):
+        if not child.fits_on(parent, build):
             return (
                 f"{child.symbol} cannot lie face up on {parent.symbol}: "
-                "face-up cards build down in alternating colours, and face-down ones go left of a "
+                f"face-up cards build down {BUILDING[build]}, and face-down ones go left of a "
                 "bar, as in '3: ?? 4C | 10S 9H'"
             )
     return None

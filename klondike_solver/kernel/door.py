@@ -18,6 +18,7 @@ from .beam.workspace import BeamWorkspace, lay_out_waves
 from .board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, cards_numbered, number_of
 from .board.goal import read_goal
 from .board.stock import UNLIMITED, stride_of
+from .board.variant import build, spaces
 from .exact.loop import begin_search, most_home_found, search_on
 from .exact.workspace import Workspace, lay_out_table
 from .fair import layouts, trials
@@ -224,7 +225,8 @@ def _list_rivals(block: Block) -> int:
     counts_home, search = request.purpose == protocol.MOST_HOME, block.fair.search
     is_open, only_tops = request.has_open_stock, request.reads_only_tops
     set_rules(search, request.draw, request.worry_back, is_open, only_tops)
-    plays_out = search.has_reserve != 0 and request.goal_total == CARD_COUNT
+    is_standard = not spaces() | build()  # the network knows no other game
+    plays_out = search.has_reserve != 0 and request.goal_total == CARD_COUNT and is_standard
     trial.is_plain = request.job != protocol.RATE
     if trial.is_plain:
         trial.rival_count, piles = request.count, block.line.piles
@@ -275,7 +277,8 @@ def _try_rivals(block: Block, budget: int) -> bool:
             search.counts_home, search.goal.total = True, 1
         search.wants_line = False
         layouts.begin_rounds(trial.rounds, block.line.start.unseen)
-        trials.begin_trial(trial, judging, request.draw << 1 | request.worry_back, search.goal)
+        rules = spaces() << 8 | build() << 6 | request.draw << 1 | request.worry_back
+        trials.begin_trial(trial, judging, rules, search.goal)
     most = 0 if block.stopped else request.max_nodes
     if not trials.try_on(trial, block.fair, block.exact, budget, most):
         return False

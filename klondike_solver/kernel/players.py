@@ -12,6 +12,7 @@ from ..game.rules import STOCK_SIZE
 from ..game.scoring import Event
 from .beam.bounds import after_move, after_redeal_cost
 from .board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, cards_numbered, has
+from .board.forced import with_bottoms_loose
 from .board.goal import Goal, meets
 from .board.state import Layout, State, read_layout
 from .board.steps import HOMEWARD, Step, add_steps, after_step, card_of, followers
@@ -63,6 +64,7 @@ def _ordinary_game(work: Workspace, request: Request, root: State, redeals: int,
     )
     score, free_redeals, steps = request.score, request.free_redeals, 0
     while True:
+        state = with_bottoms_loose(state, stacking)
         is_clear = state.locked == state.tops and not state.stock  # so the rest can go home
         home = ALL_CARDS if is_clear else state.home
         points = score + _HOME * count(home ^ state.home)

@@ -62,6 +62,7 @@ class Packed(Record):
 class Request(Record):
     """What to do, under what rules and limits. A job reads only the fields that it needs."""
 
+    variant: Byte  # says whose machine code is to answer: see board/variant.py
     job: int
     purpose: int
     count: int

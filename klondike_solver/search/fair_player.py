@@ -198,6 +198,8 @@ def _handy_move(view: Position) -> list[Move]:
         return []
     if not view.why_illegal(to_foundation(card)):
         return [to_foundation(card)]
+    if view.rules.build != "alternate":
+        return []
     places = [number for number, column in enumerate(view.columns, 1) if column.accepts(card)]
     is_twin_placed = view.is_home(card.twin) or any(card.twin in up[1:] for _, up in view.columns)
     is_spare = card.rank != KING and len(places) + is_twin_placed > 1

@@ -15,6 +15,7 @@ from ..game.game import with_every_card
 from ..game.goals import Heights, ways_to
 from ..game.moves import Move, Moves, length_of
 from ..game.position import Position, cards_needed
+from ..game.rules import RULES, Rules, refuse_others
 from ..game.scoring import needs_points
 from .verdicts import decision
 
@@ -89,7 +90,15 @@ def solve(
     return best
 
 
-def expect_max_moves(max_moves: object) -> None:
+def expect_exact_lengths(rules: Rules) -> None:
+    """Building by any suit, the beam does not know which parent a card lies on."""
+    if rules.build == "any":
+        refuse_others(rules, RULES.keys() - {"build"}, "a search for the fewest moves")
+
+
+def expect_max_moves(max_moves: object, rules: Rules) -> None:
+    if max_moves is not None:
+        expect_exact_lengths(rules)
     if max_moves is not None and (type(max_moves) is not int or max_moves < 0):
         raise RulesError(f"max_moves must be a whole number of at least 0, not {max_moves!r}")
 
@@ -100,7 +109,9 @@ def ever_better_results(
     """The first result, and then each improvement on it."""
     position = with_every_card(position)
     expect_limits(limits)
-    expect_max_moves(max_moves)
+    expect_max_moves(max_moves, position.rules)
+    if effort is Effort.SHORTEST:
+        expect_exact_lengths(position.rules)
     keeps_on = effort is Effort.SHORTEST or max_moves is not None
     if (
         keeps_on

@@ -72,7 +72,7 @@ def _lines(stream: IO[bytes]) -> Iterator[bytes | None]:
 @click.command(short_help="Compile every search now.")
 @options.json_as()
 def compile(as_json: bool) -> None:
-    """Compile every search now, so that no later command waits a second for that.
+    """Compile every search now, so that no later command waits for that.
 
     The machine code is kept in KLONDIKE_CACHE_DIR, or else in your cache folder. From then on that
     folder is only read.
@@ -82,8 +82,9 @@ def compile(as_json: bool) -> None:
       KLONDIKE_CACHE_DIR=/opt/klondike klondike compile
     """
     start = time.perf_counter()
+    libraries = library(), library(1)  # for the standard game, and for all the other variants
     directory, seconds = library().file.parent, time.perf_counter() - start
-    if not library().is_kept:
+    if not all(each.is_kept for each in libraries):
         raise KlondikeError(
             f"the compiled searches cannot be kept in {directory.parent}; "
             "set KLONDIKE_CACHE_DIR to a folder that can be written"

@@ -96,13 +96,13 @@ class Draft:
         settings = {**self._settings, **overrides}
         pass_number, typed_score = settings.pop("pass", 1), settings.pop("score", None)
         rules = Rules(**{**self.usual_rules(settings), **settings})
-        validation.check_piles(self.columns, self.stock, self.waste, self.foundations, self.places)
+        piles = tuple(self.columns), tuple(self.stock), tuple(self.waste), tuple(self.foundations)
+        validation.check_piles(*piles, rules, self.places)
         score = self._score(typed_score, rules, "scoring" in overrides)
         try:
             validation.check_progress(rules, pass_number, score)
         except PositionError as error:
             raise self._rule_lines["pass"].error(error) from None
-        piles = tuple(self.columns), tuple(self.stock), tuple(self.waste), tuple(self.foundations)
         return Position(*piles, rules, pass_number, score)
 
     def _score(self, typed: Score | None, rules: Rules, is_overridden: bool) -> int:

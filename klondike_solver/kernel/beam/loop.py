@@ -1,22 +1,15 @@
-"""The beam search. If it never has to drop a node, it has proved that no line is better.
+"""The beam search. If it never has to drop a node, it has proved that no line is better."""
 
-Pruning that keeps a deal winnable need not keep its best line, so each rule is argued
-again here. These steps have no support, and name the twin that their card goes on.
-"""
-
-from ..board import cardsets
-from ..board.bits import ALL_CARDS, CARD_COUNT, KINGS, LANES, NO_CARDS, Cards, cards_numbered, has
-from ..board.cardsets import Kinds
-from ..board.forced import safe_cards
+from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, cards_numbered
 from ..board.goal import meets, read_goal
-from ..board.state import State, empty_columns, moved, read_layout
-from ..board.steps import ACROSS, HOMEWARD, STRAIGHT
-from ..board.stock import after_taking, place_of, places_in, reach_from, stride_of, this_pass
-from ..language import count, kernel, lowest, routine
+from ..board.state import read_layout
+from ..board.stock import stride_of
+from ..language import count, kernel, routine
 from ..lines.piles import Piles, crossed_kinds, redeals_of, write_layout
 from ..protocol import MOST_LENGTH, POINTS, Request
 from . import bounds
-from .bounds import deadlock_at, draws_for, prepare_bound
+from .bounds import deadlock_at, prepare_bound
+from .steps import expand, only_counts
 from .waves import NO_PARENT, Arrival, add_arrival, clear_wave, drop_rest, rank_wave, state_in
 from .workspace import OPEN_WAVES, Beam, BeamNode, BeamWorkspace
 
@@ -57,7 +50,7 @@ def _set_up(beam: Beam, request: Request, redeals: int, widest: int) -> None:
 
 @kernel
 def begin_sweep(work: BeamWorkspace, request: Request, start: Piles) -> None:
-    beam, layout, crossed = work.beam, work.layout, crossed_kinds(start)
+    beam, layout = work.beam, work.layout
     write_layout(start, NO_CARDS, 0, layout)
     _set_up(beam, request, redeals_of(start), len(work.ranking))
     beam.nodes, beam.is_exhaustive, beam.unseen = 0, not beam.barred, start.unseen
@@ -69,8 +62,9 @@ def begin_sweep(work: BeamWorkspace, request: Request, start: Piles) -> None:
         prepare_bound(work, layout, root)
     for wave in range(OPEN_WAVES):
         clear_wave(work, wave)
+    crossed = NO_CARDS if only_counts(beam) else crossed_kinds(start)
     arrival = Arrival(
-        root, crossed, layout.waste_size, beam.redeals, beam.free_redeals, 0, beam.score
+        root, crossed, NO_CARDS, layout.waste_size, beam.redeals, beam.free_redeals, 0, beam.score
     )
     add_arrival(work, beam.wave, arrival, NO_PARENT, 0, True)
     _begin_wave(work)
@@ -139,100 +133,3 @@ def sweep_on(work: BeamWorkspace, pause_at: int) -> bool:
         beam.cursor = beam.expanded = 0
         _begin_wave(work)
     return False
-
-
-@kernel
-def _uncovered(state: State, crossed: Kinds) -> Cards:
-    across = state.loose & cardsets.cards_of(crossed)
-    covered = (state.loose & ~across | cardsets.twins_of(across)) << LANES
-    return (state.tops | state.loose) & ~covered
-
-
-@kernel
-def _choices(work: BeamWorkspace, node: BeamNode, uncovered: Cards) -> tuple[Cards, Cards]:
-    """The cards that may go home, and those that may go to the tableau, if they can be reached."""
-    beam, stacking, state = work.beam, work.stacking, state_in(node)
-    awaited, safe = cardsets.next_home(state.home), safe_cards(state.home, beam.worry_back != 0)
-    awaited &= ~beam.unseen
-    if beam.keeps_score:
-        safe = bounds.needless_on_tableau(beam, state, safe)
-
-    # A safe card that is wanted must go home some time, so each card that a line would put on it
-    # must leave again. To send those straight home adds no move. At Draw 1 that holds for the
-    # waste's top too, as taking it shifts no later draw, but it would earn more by way of a column.
-    due = awaited & safe & beam.wanted
-    forced = due & uncovered
-    drawn = due & state.stock if beam.draw == 1 and not beam.keeps_score else NO_CARDS
-    while drawn and not forced:
-        if place_of(lowest(drawn), stacking, state.stock) == node.waste_size - 1:
-            forced = drawn & -drawn
-        drawn &= drawn - 1
-    if forced:
-        return forced & -forced, NO_CARDS
-
-    # A run moves between twins only to let the card under it go home. Any other such move can
-    # be put off until then, as both twins take the same cards.
-    face_up = state.tops | state.loose
-    homeward = awaited & (state.stock | uncovered | face_up & cardsets.twins_of(uncovered))
-
-    # A column's last card moves aside only when a king has nowhere to go. It costs the same then.
-    empty = empty_columns(state.tops, state.loose)
-    has_homeless_king = KINGS & ~(state.loose | state.tops & stacking.bottoms) != 0
-    staying = stacking.bottoms & KINGS if has_homeless_king and not empty else stacking.bottoms
-    movable = state.stock | state.tops & ~staying
-    if beam.worry_back:
-        movable |= state.home & ~cardsets.predecessors(state.home) & ~safe
-    movable &= ~(beam.barred | beam.unseen)
-    return homeward, movable & (cardsets.children_of(uncovered) | (KINGS if empty else NO_CARDS))
-
-
-@kernel
-def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
-    """Add what each of a node's steps leads to. Draws come just before the card that they turn."""
-    beam, stacking, state = work.beam, work.stacking, state_in(node)
-    uncovered = _uncovered(state, node.crossed) & ~beam.unseen
-    homeward, to_tableau = _choices(work, node, uncovered)
-    size = count(state.stock)
-    reach = reach_from(node.waste_size, size, beam.stride, min(node.redeals, 1))
-
-    # Each card for the tableau is tried on both of its parents, where both are uncovered.
-    straight = to_tableau & (uncovered >> LANES | KINGS)
-    across = to_tableau & cardsets.twins_of(uncovered) >> LANES
-    while homeward | straight | across:
-        if homeward:
-            card, target, homeward = lowest(homeward), HOMEWARD, homeward & homeward - 1
-        elif straight:
-            card, target, straight = lowest(straight), STRAIGHT, straight & straight - 1
-        else:
-            card, target, across = lowest(across), ACROSS, across & across - 1
-        crossed, waste_size, redeals = node.crossed, node.waste_size, node.redeals
-        length, progress = node.length + 1, 1
-        score, free_redeals = node.score, node.free_redeals
-
-        if has(state.stock, card):
-            waste_size, redeals = after_taking(card, stacking, state.stock, reach, redeals)
-            if not has(places_in(reach), waste_size):
-                continue
-            turned = node.waste_size
-            if not has(this_pass(reach), waste_size):  # draw to the end; a redeal adds no length
-                length, turned = length + draws_for(size - turned, beam.draw), 0
-                score, free_redeals = bounds.after_redeal_cost(
-                    score, free_redeals, beam.redeal_cost
-                )
-            length += draws_for(waste_size + 1 - turned, beam.draw)
-
-        if target == HOMEWARD:
-            progress += not has(state.loose, card)
-            if not has(uncovered | state.stock, card):
-                crossed ^= cardsets.kinds_with_one(cardsets.children_of(1 << card))
-                length += 1
-            child = moved(state, stacking, NO_CARDS, 1 << card)
-        else:
-            crossed |= cardsets.kinds_with_one(1 << card) if target == ACROSS else 0
-            child = moved(state, stacking, 1 << card, NO_CARDS)
-        if beam.keeps_score:
-            score = bounds.after_move(score, state, child)
-        crossed &= cardsets.kinds_with_one(child.loose)
-        arrival = Arrival(child, crossed, waste_size, redeals, free_redeals, length, score)
-        wave, step = beam.wave + progress, target | card << CARD_COUNT
-        add_arrival(work, wave, arrival, parent, step, has(state.stock, card))

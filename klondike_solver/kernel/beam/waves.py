@@ -7,11 +7,12 @@ kept. Worrying a card back also counts as a point, so that every move leads to a
 
 from typing import NamedTuple
 
-from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS
+from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards
 from ..board.cardsets import Kinds
 from ..board.state import State
 from ..board.steps import Step
 from ..board.stock import after_redeal
+from ..board.variant import ANY_CARD, spaces
 from ..language import count, hashed, kernel, random_below
 from . import bounds, workspace
 from .bounds import deadlock_at, draws_for, moves_needed
@@ -31,6 +32,7 @@ class Arrival(NamedTuple):
 
     state: State
     crossed: Kinds
+    parked: Cards
     waste_size: int
     redeals: int
     free_redeals: int
@@ -41,7 +43,13 @@ class Arrival(NamedTuple):
 @kernel
 def state_in(node: BeamNode) -> State:
     loose = ALL_CARDS & ~(node.locked | node.home | node.stock)
-    return State(node.locked, node.tops, loose, node.home, node.stock, node.layer, NO_CARDS)
+    tops = node.heads ^ parked_at(node)
+    return State(node.locked, tops, loose, node.home, node.stock, node.layer, NO_CARDS)
+
+
+@kernel
+def parked_at(node: BeamNode) -> Cards:
+    return node.heads & ~node.locked if spaces() == ANY_CARD else NO_CARDS
 
 
 @kernel
@@ -88,14 +96,14 @@ def add_arrival(
     beam = work.beam
     while True:
         _add_node(work, wave, new, parent, step)
-        state, crossed, waste_size, redeals, free_redeals, length, score = new
+        state, crossed, parked, waste_size, redeals, free_redeals, length, score = new
         if not (beam.keeps_score and may_redeal and waste_size and redeals):
             return
         if free_redeals or not bounds.may_use_floor(beam, state):
             return
         score, _ = bounds.after_redeal_cost(score, 0, beam.redeal_cost)
         length += draws_for(count(state.stock) - waste_size, beam.draw)
-        new = Arrival(state, crossed, 0, after_redeal(redeals), 0, length, score)
+        new = Arrival(state, crossed, parked, 0, after_redeal(redeals), 0, length, score)
 
 
 @kernel
@@ -119,7 +127,10 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
     telling = NO_CARDS if beam.for_points else ALL_CARDS
 
     ring, bucket_count = wave % OPEN_WAVES, workspace.BUCKETS_PER_NODE * beam.wave_capacity
-    mixed = hashed(state.home ^ new.waste_size << 52) << 30 ^ hashed(new.crossed & telling) << 20
+    mixed = (
+        hashed(state.home ^ new.waste_size << 52) << 30
+        ^ hashed(new.crossed & telling ^ new.parked << 1) << 20
+    )
     bucket = random_below(bucket_count, state.layer ^ mixed ^ new.redeals << 57)
     while True:
         index = work.buckets[ring * bucket_count + bucket]
@@ -142,7 +153,8 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
         bucket = bucket + 1 if bucket + 1 < bucket_count else 0
 
     node = work.nodes[index]
-    node.locked, node.tops, _, node.home, node.stock, node.layer, _ = state
+    node.locked, _, _, node.home, node.stock, node.layer, _ = state
+    node.heads = state.tops | new.parked
     node.crossed, node.waste_size, node.redeals = new.crossed, new.waste_size, new.redeals
     node.length, node.parent, node.step = new.length, parent, step >> CARD_COUNT
     node.free_redeals, node.score = new.free_redeals, new.score
@@ -155,6 +167,7 @@ def _is_same(node: BeamNode, new: Arrival, telling: Kinds) -> bool:
         node.layer == new.state.layer
         and node.home == new.state.home
         and not (node.crossed ^ new.crossed) & telling
+        and (spaces() != ANY_CARD or parked_at(node) == new.parked)
         and node.waste_size == new.waste_size
         and node.redeals == new.redeals
         and node.free_redeals == new.free_redeals

@@ -23,7 +23,7 @@ class BeamNode(Record):
     """A state that knows which twin each loose card lies on, and how it was reached."""
 
     locked: Cards
-    tops: Cards
+    heads: Cards  # the tops, and the parked cards
     home: Cards
     stock: Cards
     layer: int

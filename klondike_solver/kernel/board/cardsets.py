@@ -2,17 +2,21 @@
 
 Two cards of one rank and colour are *twins*. They share a pair of lanes, and the pair is a
 *kind*. The kind that can lie on it, its *children*, is the same pair four bits lower. A set of
-kinds uses the lower bit of each pair. A *slot* is room for a child on a face-up card.
+kinds uses the lowest bit of each. A *slot* is room for a child on a face-up card.
+
+When building by suit a kind is one card, which has no twin. By any suit it is a whole rank.
 """
 
 from ..language import kernel
 from . import bits
 from .bits import ALL_CARDS, CARD_COUNT, LANES, NO_CARDS, Cards, has
+from .variant import ANY_CARD, ANY_SUIT, BY_SUIT, KINGS_ONLY, build, spaces
 
 Kinds = int
 
 ALL_KINDS = sum(1 << bit for bit in range(0, CARD_COUNT, 2))
-_LEFT_LANES = sum(1 << bit for bit in range(CARD_COUNT) if bit % LANES < 2)
+ALL_RANKS = sum(1 << bit for bit in range(0, CARD_COUNT, LANES))
+_LEFT_LANES = 3 * ALL_RANKS
 
 
 @kernel
@@ -41,61 +45,122 @@ def next_home(home: Cards) -> Cards:
 
 
 @kernel
-def kinds_with_one(cards: Cards) -> Kinds:
-    """Kinds with at least one card among `cards`."""
-    return (cards | cards >> 1) & ALL_KINDS
+def counts_by_rank(cards: Cards) -> int:
+    """How many there are of each rank, in that rank's four bits."""
+    in_pairs = cards - (cards >> 1 & ALL_KINDS)
+    return (in_pairs & _LEFT_LANES) + (in_pairs >> 2 & _LEFT_LANES)
 
 
 @kernel
-def kinds_with_both(cards: Cards) -> Kinds:
-    """Kinds with both twins among `cards`."""
-    return cards & cards >> 1 & ALL_KINDS
+def ranks_with_fewer(counts: int, others: int) -> int:
+    """The lowest bit of each rank whose count is below the other. Such a rank borrows its 8."""
+    return ~((counts | 8 * ALL_RANKS) - others) >> 3 & ALL_RANKS
+
+
+@kernel
+def kinds_with_one(cards: Cards) -> Kinds:
+    """Kinds with at least one card among `cards`."""
+    if build() == BY_SUIT:
+        return cards
+    pairs = (cards | cards >> 1) & ALL_KINDS
+    return (pairs | pairs >> 2) & ALL_RANKS if build() == ANY_SUIT else pairs
+
+
+@kernel
+def kinds_with_all(cards: Cards) -> Kinds:
+    """Kinds with every card among `cards`."""
+    if build() == BY_SUIT:
+        return cards
+    pairs = cards & cards >> 1 & ALL_KINDS
+    return pairs & pairs >> 2 & ALL_RANKS if build() == ANY_SUIT else pairs
 
 
 @kernel
 def cards_of(kinds: Kinds) -> Cards:
-    """Both twins of each kind."""
-    return kinds | kinds << 1
+    """Every card of each kind."""
+    if build() == BY_SUIT:
+        return kinds
+    pairs = kinds | kinds << 1
+    return pairs | pairs << 2 if build() == ANY_SUIT else pairs
 
 
 @kernel
 def twins_of(cards: Cards) -> Cards:
-    """The twin of each card."""
-    return (cards & ALL_KINDS) << 1 | cards >> 1 & ALL_KINDS
+    """The other cards of each card's kind."""
+    if build() == BY_SUIT:
+        return NO_CARDS
+    twins = (cards & ALL_KINDS) << 1 | cards >> 1 & ALL_KINDS
+    if build() == ANY_SUIT:
+        twins |= ((cards | twins) & _LEFT_LANES) << 2 | (cards | twins) >> 2 & _LEFT_LANES
+    return twins
+
+
+@kernel
+def raised(cards: Cards) -> Cards:
+    """For each card, a different one of its parents."""
+    return successors(cards) if build() == BY_SUIT else cards << LANES
+
+
+@kernel
+def lowered(cards: Cards) -> Cards:
+    """For each card, a different one of its children."""
+    return predecessors(cards) if build() == BY_SUIT else cards >> LANES
 
 
 @kernel
 def children_of(cards: Cards) -> Cards:
     """Cards that could lie on one of `cards`."""
-    return cards_of(kinds_with_one(cards)) >> LANES
+    return lowered(cards_of(kinds_with_one(cards)))
 
 
 @kernel
 def parents_of(cards: Cards) -> Cards:
     """Cards that one of `cards` could lie on."""
-    return cards_of(kinds_with_one(cards)) << LANES & ALL_CARDS
+    return raised(cards_of(kinds_with_one(cards))) & ALL_CARDS
 
 
 @kernel
 def outnumbering(these: Cards, those: Cards) -> Kinds:
     """Kinds with more cards among `these` than among `those`."""
+    if build() == ANY_SUIT:
+        return ranks_with_fewer(
+            counts_by_rank(those & ALL_CARDS), counts_by_rank(these & ALL_CARDS)
+        )
     by_one = kinds_with_one(these) & ~kinds_with_one(those)
-    return by_one | kinds_with_both(these) & ~kinds_with_both(those)
+    return by_one | kinds_with_all(these) & ~kinds_with_all(those)
 
 
 @kernel
 def open_kinds(face_up: Cards, loose: Cards) -> Kinds:
     """Kinds with an open slot: more of them are face up than loose children lie on them."""
-    return outnumbering(face_up, loose << LANES)
+    return outnumbering(face_up, raised(loose))
 
 
 @kernel
 def short_kinds(face_up: Cards, loose: Cards) -> Kinds:
     """Kinds with too few cards face up to carry their loose children."""
-    return outnumbering(loose << LANES, face_up)
+    return outnumbering(raised(loose), face_up)
+
+
+@kernel
+def parked_in(face_up: Cards, loose: Cards) -> Cards:
+    """If any card may fill a space: a choice of the loose cards, kings aside, that have no slot."""
+    parked = NO_CARDS
+    while spaces() == ANY_CARD:
+        cards = lowered(cards_of(short_kinds(face_up, loose & ~parked))) & loose & ~parked
+        if not cards:
+            break
+        parked |= cards & ~(cards - kinds_with_one(cards)) if build() != BY_SUIT else cards
+    return parked
+
+
+@kernel
+def fillers() -> Cards:
+    """The cards that may fill an empty column."""
+    return bits.KINGS if spaces() == KINGS_ONLY else ALL_CARDS if spaces() == ANY_CARD else NO_CARDS
 
 
 @kernel
 def placeable(open_slots: Kinds, has_empty_column: bool) -> Cards:
     """Cards that could be put on the tableau now."""
-    return cards_of(open_slots) >> LANES | (bits.KINGS if has_empty_column else NO_CARDS)
+    return lowered(cards_of(open_slots)) | (fillers() if has_empty_column else NO_CARDS)

@@ -8,11 +8,12 @@ exception: a card that is loose now holds its slot until it could go home.
 from typing import NamedTuple
 
 from ..language import count, highest, kernel, lowest
-from .bits import CARD_COUNT, NO_CARDS, Cards, below
-from .cardsets import cards_of, next_home, open_kinds, placeable, predecessors
+from .bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below
+from .cardsets import cards_of, next_home, open_kinds, parked_in, placeable, predecessors
 from .goal import Goal, meets
-from .state import Stacking, State, empty_columns, face_up_in
+from .state import Stacking, State, columns_left, face_up_in
 from .stock import Reach, place_of, places_in, reach_from
+from .variant import ANY_CARD, spaces
 
 ANYTHING = -1  # as the suspects: the test is run to its end
 _NONE = 1 << CARD_COUNT  # a card with nothing beneath it
@@ -42,8 +43,9 @@ def _room(state: State, hopes: Hopes) -> tuple[Cards, Cards]:
     stuck = state.loose & ~hopes.home
     slots = open_kinds(hopes.face_up, stuck)
     drawn_free = state.free & state.stock
-    fitting = placeable(slots, empty_columns(hopes.tops, stuck) > 0) | drawn_free
-    return fitting, (cards_of(slots) | state.free) & ~drawn_free
+    has_column = columns_left(hopes.tops, stuck, parked_in(hopes.face_up, stuck)) > 0
+    uncovered = ALL_CARDS if has_column and spaces() == ANY_CARD else cards_of(slots) | state.free
+    return placeable(slots, has_column) | drawn_free, uncovered & ~drawn_free
 
 
 @kernel

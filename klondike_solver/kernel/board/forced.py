@@ -14,10 +14,11 @@ top of the waste. That shifts later draws, so it is a step like any other.
 """
 
 from ..language import Array, kernel, lowest
-from .bits import ACES, CARD_COUNT, KINGS, LANES, NO_CARDS, Cards
-from .cardsets import cards_of, kinds_with_both, next_home, placeable, twins_of
+from .bits import ACES, ALL_CARDS, CARD_COUNT, KINGS, LANES, NO_CARDS, Cards
+from .cardsets import cards_of, kinds_with_all, next_home, placeable, twins_of
 from .state import Stacking, State, empty_columns, moved, open_slots, set_aside
 from .steps import HOMEWARD, Step
+from .variant import ANY_CARD, ANY_SUIT, BY_SUIT, build, spaces
 
 
 @kernel
@@ -33,7 +34,8 @@ def with_cards_freed(state: State, stacking: Stacking, free: Cards, reserve: Car
 def with_free_cards_moved(state: State, stacking: Stacking) -> State:
     """The state once every free card has gone as far as it can without support."""
     while True:
-        fitting = placeable(open_slots(state), empty_columns(state.tops, state.loose) > 0)
+        state = with_bottoms_loose(state, stacking)
+        fitting = placeable(open_slots(state), empty_columns(state) > 0)
         free_tops = state.tops & state.free
         sent = next_home(state.home) & (set_aside(state) | free_tops)
         leaving = free_tops & fitting & ~(stacking.bottoms & KINGS | sent)
@@ -52,13 +54,20 @@ def safe_cards(home: Cards, worry_back: bool) -> Cards:
     Gent prove this, with and without worrying back). Holds for every draw and pass limit.
 
     Without worrying back it is enough that both children are home, as they cannot return.
+
+    Building by any suit, it is enough that all four children are ready, as every card that could
+    lie on them is then home. By suit, the only child is home already, so every card is safe.
     """
+    if build() == BY_SUIT:
+        return ALL_CARDS
     ready = home | next_home(home)
-    children_ready = cards_of(kinds_with_both(ready)) << LANES | ACES
+    children_ready = cards_of(kinds_with_all(ready)) << LANES | ACES
+    if build() == ANY_SUIT:
+        return children_ready
     grandchild_ready = twins_of(ready) << 2 * LANES | ACES << LANES | ACES
     safe = children_ready & grandchild_ready
     if not worry_back:
-        safe |= cards_of(kinds_with_both(home)) << LANES
+        safe |= cards_of(kinds_with_all(home)) << LANES
     return safe
 
 
@@ -70,11 +79,20 @@ def forced_card(state: State, reserve: Cards, worry_back: bool) -> Cards:
 
     With worrying back any loose card goes too. The slot that it leaves stays open, so it can
     come straight back.
+
+    A card that only an empty column could uncover is never forced, as that uses the column up.
     """
     uncovered = (state.tops | state.loose) & cards_of(open_slots(state))
     wanted = safe_cards(state.home, worry_back) | (state.loose if worry_back else NO_CARDS)
     cards = next_home(state.home) & (uncovered | state.stock & reserve) & wanted
     return cards & -cards
+
+
+@kernel
+def with_bottoms_loose(state: State, stacking: Stacking) -> State:
+    """If any card may fill a space, a column's last card is no different from a parked one."""
+    bottoms = state.tops & stacking.bottoms if spaces() == ANY_CARD else NO_CARDS
+    return moved(state, stacking, bottoms, NO_CARDS) if bottoms else state
 
 
 @kernel
@@ -94,6 +112,7 @@ def make_forced_moves(
     while True:
         if state.free:
             state = with_free_cards_moved(state, stacking)
+        state = with_bottoms_loose(state, stacking)
         card = forced_card(state, reserve, worry_back) & ~stop_at
         if not card:
             return state, end

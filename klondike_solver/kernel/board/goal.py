@@ -6,9 +6,8 @@ ends with the same cards home, or more.
 
 from ..language import Record, count, kernel
 from ..protocol import Request
-from .bits import CARD_COUNT, LANES, Cards, cards_numbered
-
-_ONES = sum(1 << bit for bit in range(0, CARD_COUNT, LANES))  # in each rank's four bits
+from .bits import CARD_COUNT, Cards, cards_numbered
+from .cardsets import counts_by_rank, ranks_with_fewer
 
 
 class Goal(Record):
@@ -30,9 +29,4 @@ def meets(goal: Goal, home: Cards, total: int) -> bool:
     """Whether these cards will do, with this in place of the goal's total."""
     if count(home) < total or total == CARD_COUNT:
         return count(home) >= total
-    in_pairs = home - (home >> 1 & 5 * _ONES)
-    in_ranks = (in_pairs & 3 * _ONES) + (in_pairs >> 2 & 3 * _ONES)
-    lacking = (
-        ~((in_ranks | 8 * _ONES) - goal.ranks) & 8 * _ONES
-    )  # a rank with too few borrows its 8
-    return not lacking | goal.cards & ~home
+    return not ranks_with_fewer(counts_by_rank(home), goal.ranks) | goal.cards & ~home

@@ -2,6 +2,8 @@
 
 A run may move from one twin to the other, so it never matters which twin a card lies on, only
 how many of each kind are face up. The state therefore does not say where loose cards lie.
+If any card may fill a space, a loose card with no slot is *parked* in a column of its own. It can
+change places with its twin, or take a slot that opens, so it is still enough to count.
 
 The key, from its lowest bit:
 
@@ -19,7 +21,8 @@ from typing import Annotated, NamedTuple
 from ...game.rules import COLUMNS, MOST_FACE_DOWN, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE
 from ..language import Array, Byte, Record, count, kernel, lowest
 from .bits import ALL_CARDS, CARD_COUNT, CLUBS, DIAMONDS, HEARTS, KINGS, NO_CARDS, SPADES, Cards
-from .cardsets import Kinds, open_kinds, suit_of
+from .cardsets import Kinds, open_kinds, parked_in, suit_of
+from .variant import NO_FILLING, spaces
 
 NO_CARD = -1
 LOCKED_PER_COLUMN = MOST_FACE_DOWN_IN_COLUMN + 1
@@ -122,9 +125,14 @@ def open_slots(state: State) -> Kinds:
 
 
 @kernel
-def empty_columns(tops: Cards, loose: Cards) -> int:
-    """Every column in use has a top or starts with a loose king."""
-    return COLUMNS - count(tops) - count(loose & KINGS)
+def columns_left(tops: Cards, loose: Cards, parked: Cards) -> int:
+    """The columns that can be filled. One in use has a top, a loose king or a parked card."""
+    return (0 if spaces() == NO_FILLING else COLUMNS - count(tops)) - count(loose & KINGS | parked)
+
+
+@kernel
+def empty_columns(state: State) -> int:
+    return columns_left(state.tops, state.loose, parked_in(face_up_in(state), state.loose))
 
 
 @kernel

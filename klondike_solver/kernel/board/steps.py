@@ -8,15 +8,28 @@ still possible then:
   cards are the step's *support*;
 - a reserve card goes home only just before a higher card of its suit does.
 
+If any card may fill a space, a reserve or foundation card may also come down to take a parked card,
+and so empty a column. That is a step of its own.
+
 A step is one number: its support, then its card, then flags that say where the card goes. With no
 flag it goes to any column that takes it.
 """
 
 from ..language import Array, highest, kernel, lowest
 from . import cardsets
-from .bits import CARD_COUNT, KINGS, NO_CARDS, Cards, below, has
-from .state import Stacking, State, empty_columns, face_up_in, moved, open_slots, set_aside
+from .bits import ALL_CARDS, CARD_COUNT, KINGS, LANES, NO_CARDS, Cards, below, has
+from .state import (
+    Stacking,
+    State,
+    columns_left,
+    empty_columns,
+    face_up_in,
+    moved,
+    open_slots,
+    set_aside,
+)
 from .stock import Reach, place_of, places_in
+from .variant import ANY_CARD, KINGS_ONLY, spaces
 
 Step = int
 
@@ -24,12 +37,13 @@ CARD_FIELD = (1 << CARD_COUNT.bit_length()) - 1
 HOMEWARD = CARD_FIELD + 1 << CARD_COUNT
 STRAIGHT = HOMEWARD << 1  # onto the parent in the card's own lane
 ACROSS = STRAIGHT << 1  # onto that parent's twin
+PARKING = STRAIGHT | ACROSS  # into an empty column. If the card goes home, its run goes there.
 
 MOST_AIMS = STRAIGHT >> CARD_COUNT
 MOST_STEPS = 1 << 15  # far more than wait to be tried in any real search
 
-# Each kind is short at most twice, and each time leaves one other choice waiting.
-MOST_WAITING_SUPPORTS = CARD_COUNT + 1
+# Each card is short of a slot at most once, and leaves up to four choices waiting, of two numbers.
+MOST_WAITING_SUPPORTS = 2 * LANES * CARD_COUNT
 
 
 @kernel
@@ -128,39 +142,47 @@ def _fetched(card: int, home: Cards) -> Cards:
 
 @kernel
 def _add_supported(
-    step: Step, state: State, supply: Cards, steps: Array[Step], end: int, waiting: Array[Cards]
+    step: Step,
+    state: State,
+    supply: Cards,
+    going: Cards,
+    steps: Array[Step],
+    end: int,
+    waiting: Array[Cards],
 ) -> tuple[int, bool]:
     """Add `step` once for each least support. Also say if one failed for want of a column.
 
     Support comes down before the card moves. So a card that is going home still holds its
-    slot or its column meanwhile, and the card under a top is still face down.
+    slot or its column meanwhile, and the card under a top is still face down. If it is covered
+    it is `going`, and the run on it needs another place.
+
+    If any card may fill a space, each card with no slot may be parked instead.
     """
     placed = NO_CARDS if step & HOMEWARD else 1 << card_of(step) & ~(state.free & state.stock)
-    loose = state.loose | support_of(step) & ~state.free | placed
-    is_supported = not cardsets.short_kinds(face_up_in(state) | loose, loose)  # as most are
-    if is_supported and end < len(steps):
-        wants_column = empty_columns(state.tops, loose) < 0
-        steps[end] = step
-        return end + (not wants_column), wants_column
-    wants_column = False
-    waiting[0] = support_of(step)
-    waiting_count = 1
-    while waiting_count and end < len(steps):
-        waiting_count -= 1
-        support = waiting[waiting_count]
+    support, parked = support_of(step), cardsets.parked_in(face_up_in(state), state.loose)
+    wants_column, waiting_count = False, 0
+    while end < len(steps):
         loose = state.loose | support & ~state.free | placed
-        short = cardsets.short_kinds(face_up_in(state) | loose, loose)
-        if short:
-            choices = cardsets.cards_of(short & -short) & supply & ~support
-            while choices:
-                waiting[waiting_count] = support | _fetched(lowest(choices), state.home)
-                waiting_count += 1
-                choices &= choices - 1
-        elif empty_columns(state.tops, loose) < 0:
-            wants_column = True
-        else:
+        short = cardsets.short_kinds((face_up_in(state) | loose) & ~going, loose & ~parked)
+        columns = columns_left(state.tops, loose, parked)
+        if not short:
             steps[end] = step | support
-            end += 1
+            end, wants_column = end + (columns >= 0), wants_column or columns < 0
+        parents = cardsets.cards_of(short & -short)
+        choices = parents & supply & ~(support | placed)
+        while choices:
+            waiting[waiting_count] = support | _fetched(lowest(choices), state.home)
+            waiting[waiting_count + 1] = parked
+            waiting_count += 2
+            choices &= choices - 1
+        if short and spaces() == ANY_CARD and columns > 0:
+            children = cardsets.lowered(parents) & loose & ~parked
+            parked |= children & -children
+        elif waiting_count:
+            waiting_count -= 2
+            support, parked = waiting[waiting_count], waiting[waiting_count + 1]
+        else:
+            break
     return end, wants_column
 
 
@@ -195,7 +217,8 @@ def add_steps(
     ordered, reserve = state.stock & ~reserve, state.stock & reserve
     home = state.home & ~state.free
     supply = reserve | (home if worry_back else NO_CARDS)
-    hopeful = maybe_placeable(cardsets.placeable(open_slots(state), True), home, supply)
+    has_column = spaces() != ANY_CARD or empty_columns(state) > 0  # or may have, once one is wanted
+    hopeful = maybe_placeable(cardsets.placeable(open_slots(state), has_column), home, supply)
     hopeful |= ordered & state.free
     homeward = homeward_cards(state.home, reserve | set_aside(state))
     drawn = reachable((hopeful | homeward) & ordered, stacking, ordered, reach)
@@ -208,24 +231,34 @@ def add_steps(
         # A card that can go straight home reaches the tableau by way of its foundation.
         to_tableau &= ~(cardsets.next_home(state.home) & uncovered)
 
-    to_tableau &= ~(stacking.bottoms & KINGS)
-    bottoms = to_tableau & stacking.bottoms
+    to_tableau &= ~(stacking.bottoms & (KINGS if spaces() == KINGS_ONLY else ALL_CARDS))
+    if spaces() == ANY_CARD:
+        to_tableau |= (
+            cardsets.cards_of(cardsets.short_kinds(face_up_in(state), state.loose))
+            & supply
+            & hopeful
+        )
+    bottoms = to_tableau & stacking.bottoms if spaces() == KINGS_ONLY else NO_CARDS
     aside = _can_wait(bottoms, state, supply) if bottoms else NO_CARDS
     to_tableau &= ~aside
     while homeward | to_tableau:
+        going = NO_CARDS
         if homeward:
             card = lowest(homeward)
             homeward &= homeward - 1
             step = HOMEWARD | card << CARD_COUNT
             if not has(uncovered, card):
-                # The run on the card moves to its twin, which must come down to take it.
-                if not has(supply & hopeful, card ^ 1):
+                # The run on the card moves to a twin that comes down for it, or is parked.
+                going, can_park = 1 << card, spaces() == ANY_CARD and has_column
+                if not (can_park or cardsets.twins_of(going) & supply & hopeful):
                     continue
-                step |= _fetched(card ^ 1, state.home)
         else:
-            step = lowest(to_tableau) << CARD_COUNT
+            card = lowest(to_tableau)
+            step = card << CARD_COUNT
+            if spaces() == ANY_CARD and has(state.home, card):
+                step |= _fetched(card, state.home) ^ 1 << card
             to_tableau &= to_tableau - 1
-        end, wants_column = _add_supported(step, state, supply, steps, end, waiting)
+        end, wants_column = _add_supported(step, state, supply, going, steps, end, waiting)
         if wants_column:
             to_tableau |= aside
             aside = NO_CARDS

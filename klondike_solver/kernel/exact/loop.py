@@ -22,6 +22,7 @@ from ..board.goal import meets
 from ..board.state import NO_CARD, State, read_layout, set_aside
 from ..board.steps import HOMEWARD, add_steps, after_step, card_of, followers, reachable, spell_step
 from ..board.stock import UNLIMITED, Reach, after_taking, reach_from
+from ..board.variant import ANY_CARD, spaces
 from ..language import count, kernel, lowest, routine
 from ..protocol import OUT_OF_MEMORY, OUT_OF_NODES, SEARCHING, UNWINNABLE, WINNABLE
 from . import ladder, order, pruning, table
@@ -193,7 +194,7 @@ def _visit_in(
     node = Visit(state, reach, redeals)
     frame.end_step = _list_steps(work, node, reserve, worry_back, frame.first_step)
     frame.end_tried, frame.tried = frame.end_step, NO_CARDS
-    if has_parent:
+    if has_parent and spaces() != ANY_CARD:
         pruning.put_steps_to_sleep(work, parent, frame, reserve)
     order.rate_steps(work, frame, state, reserve)
     search.depth += 1

@@ -10,12 +10,14 @@ from ..board.cardsets import children_of, next_home, parents_of, twins_of
 from ..board.state import Stacking, State
 from ..board.steps import HOMEWARD, MOST_AIMS, Step, aim_of, card_of, support_of
 from ..board.stock import UNLIMITED, Reach, place_of, this_pass
+from ..board.variant import ANY_CARD, spaces
 from ..language import count, kernel, lowest, random_below
 from .workspace import Frame, Workspace, mark_tried
 
 # After a restart, each step's promise gains a random amount below this.
 _NOISE, _NOISE_ON_EASIER_RUNG = 650, 45
 _BLAME = 100
+_FOR_A_COLUMN = 150
 
 
 @kernel
@@ -51,6 +53,8 @@ def _promise_of(
         return promise + _promise_of_top(card, is_homeward, state, stacking)
     if has(state.loose, card):
         return promise + 80
+    if spaces() == ANY_CARD and not is_homeward and has(state.home | state.stock & reserve, card):
+        return promise + _FOR_A_COLUMN
     promise -= _cost_of_drawing(place_of(card, stacking, state.stock & ~reserve), reach, redeals)
     if is_homeward:
         return promise + 295

@@ -8,6 +8,7 @@ Sleep sets: say that step A loses from a state, and B is tried next. If A and B 
 either order, B and then A leads to a state that also follows from A. That state is lost, so A
 *sleeps*: it is put among the steps that have been tried, and so passes on to the next state in the
 same way. Only steps that leave the layer can sleep, as another may have failed only in a circle.
+If any card may fill a space, all steps compete for the columns, and none sleeps.
 """
 
 from ...game.rules import STOCK_SIZE

@@ -5,7 +5,8 @@ search's steps. It is breadth first, and keeps the options of highest fitted val
 card that the player knows is no obstacle: the search turns it and goes on.
 """
 
-from ..board.bits import CARD_COUNT, KINGS, NO_CARDS, Cards, below, has
+from ..board.bits import CARD_COUNT, NO_CARDS, Cards, below, has
+from ..board.cardsets import fillers
 from ..board.forced import forced_card, make_forced_moves
 from ..board.state import LOCKED_PER_COLUMN, NO_CARD, Layout, Stacking, State, key_of, read_layout
 from ..board.steps import HOMEWARD, Step, add_steps, after_step, card_of, spell_step
@@ -202,10 +203,10 @@ def spell_way(work: FairWorkspace, option: int) -> int:
 @kernel
 def write_end(end: Layout, start: Layout, option: PlanNode, has_reserve: int) -> None:
     """Write an option's layout, which is the same from every state on the way to it."""
-    placed_kings = KINGS & option.tops & ~option.unseen  # at the foot of a column, they are loose
+    at_foot = fillers() & option.tops & ~option.unseen  # at the foot of a column, they are loose
     for place in range(len(start.locked)):
         card, is_foot = start.locked[place], place % LOCKED_PER_COLUMN == 0
-        stays = card != NO_CARD and has(option.locked & ~(placed_kings * is_foot), card)
+        stays = card != NO_CARD and has(option.locked & ~(at_foot * is_foot), card)
         end.locked[place] = card if stays else NO_CARD
     size = 0
     for place in range(len(start.stock)):

@@ -14,7 +14,7 @@ from ..board.steps import homeward_cards, maybe_placeable
 from ..board.stock import place_of, places_in, reach_from, this_pass
 from ..language import ROW_WIDTH, add_row, array_at, count, kernel, lowest
 from . import patterns
-from .workspace import FairWorkspace, PlanNode
+from .workspace import FairWorkspace, PlanNode, state_in
 
 HOME, LOOSE, TOP, BOTTOM, HIDDEN, IN_REACH, NEARLY_IN_REACH, OUT_OF_REACH = range(8)
 _BANDS = 0, 0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4  # of ranks
@@ -130,7 +130,7 @@ def _freedom_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, slotte
 def _list_patterns(work: FairWorkspace, node: PlanNode) -> None:
     """The network has no pattern for a face-down card that is known, so it counts as hidden."""
     search, face_down = work.search, node.locked & ~node.tops
-    hidden, empty = node.unseen | face_down, empty_columns(node.tops, node.loose)
+    hidden, empty = node.unseen | face_down, empty_columns(state_in(node))
     _mark(work, node.home, HOME)
     _mark(work, node.loose, LOOSE)
     _mark(work, node.tops, TOP)

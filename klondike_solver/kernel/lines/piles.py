@@ -7,6 +7,7 @@ from ..board.bits import ALL_CARDS, CARD_COUNT, LANES, NO_CARDS, Cards, bit_at, 
 from ..board.cardsets import Kinds, kinds_with_one
 from ..board.state import LOCKED_PER_COLUMN, NO_CARD, Layout
 from ..board.stock import UNLIMITED
+from ..board.variant import ALTERNATE, build
 from ..language import Array, Byte, Record, highest, kernel, routine
 from ..protocol import UNKNOWN_CARD, Packed
 
@@ -134,6 +135,6 @@ def loose_in(piles: Piles) -> Cards:
 def crossed_kinds(piles: Piles) -> Kinds:
     """The kinds that lie on the parent in the other lane."""
     crossed = NO_CARDS
-    for column in range(COLUMNS):
+    for column in range(COLUMNS if build() == ALTERNATE else 0):
         crossed |= piles.runs[column] & ~(piles.runs[column] >> LANES)
     return kinds_with_one(crossed & loose_in(piles))

@@ -4,10 +4,19 @@ from typing import Annotated
 
 from ...game.rules import COLUMNS
 from ..board import bits
-from ..board.bits import ALL_CARDS, CARD_COUNT, KINGS, NO_CARDS, Cards, below, has
-from ..board.cardsets import children_of, next_home, parents_of, successors, suit_of
-from ..board.steps import ACROSS, HOMEWARD, STRAIGHT, Step, card_of
+from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below, has
+from ..board.cardsets import (
+    children_of,
+    fillers,
+    next_home,
+    parents_of,
+    successors,
+    suit_of,
+    twins_of,
+)
+from ..board.steps import ACROSS, HOMEWARD, PARKING, Step, card_of
 from ..board.stock import after_redeal
+from ..board.variant import ANY_CARD, build, spaces
 from ..language import Array, Record, Tiny, highest, kernel, lowest, routine
 from ..protocol import DRAW, PER_CARD, REDEAL
 from .piles import Piles, loose_in, turn_over
@@ -101,12 +110,28 @@ def _column_of(piles: Piles, card: int) -> int:
 
 @routine
 def column_for(piles: Piles, card: int, parents: Cards) -> int:
-    """The first column that takes a card, on one of `parents` if it is no king."""
+    """The first column that takes a card on one of `parents`, or else an empty one that does."""
+    empty = NOWHERE
     for column in range(COLUMNS):
         run = piles.runs[column]
-        if run & -run & parents & parents_of(1 << card) if run else has(KINGS, card):
+        if run & -run & parents & parents_of(1 << card):
             return column
-    return NOWHERE
+        if not run and empty == NOWHERE and has(fillers(), card):
+            empty = column
+    return empty
+
+
+@routine
+def _leave_column(line: Line, column: int, parents: Cards) -> bool:
+    """Move a run that fills a column by itself onto a parent, if there is one. Say if there is."""
+    piles, run = line.piles, line.piles.runs[column]
+    target = (
+        column_for(piles, highest(run), parents) if run and not piles.depths[column] else NOWHERE
+    )
+    if target == NOWHERE or not piles.runs[target]:
+        return False
+    _move(line, highest(run), target)
+    return True
 
 
 @routine
@@ -145,6 +170,9 @@ def _move(line: Line, card: int, column: int) -> None:
 @kernel
 def _move_onto(line: Line, card: int, parents: Cards) -> None:
     column = column_for(line.piles, card, parents)
+    for other in range(COLUMNS if spaces() == ANY_CARD else 0):  # the search only counts columns
+        if column == NOWHERE and _leave_column(line, other, ALL_CARDS):
+            column = other
     line.is_broken |= column == NOWHERE
     _move(line, card, max(column, 0))
 
@@ -157,16 +185,22 @@ def take(line: Line, step: Step) -> None:
         return
     line.steps[line.step_count] = step
     line.step_count += 1
-    card, parents = card_of(step), ALL_CARDS
+    card, parents = card_of(step), NO_CARDS if step & PARKING == PARKING else ALL_CARDS
+    source = _column_of(line.piles, card)
     if step & HOMEWARD:
-        source = _column_of(line.piles, card)
         riders = NO_CARDS if source == NOWHERE else line.piles.runs[source] & below(card)
         if riders:
             _move_onto(line, highest(riders), parents)
         _move(line, card, _HOME)
         return
-    if step & (STRAIGHT | ACROSS):
+    if step & PARKING and parents:
         parents = 1 << (card + bits.LANES ^ (step & ACROSS != 0))
+    if spaces() == ANY_CARD and source != NOWHERE:
+        is_head = card == highest(line.piles.runs[source])
+        if not (is_head and line.piles.depths[source]):  # it may have moved already, or need not
+            if is_head:
+                _leave_column(line, source, parents)
+            return
     _move_onto(line, card, parents)
 
 
@@ -245,13 +279,17 @@ def follow_without_round_trips(line: Line, steps: Array[Step], end: int) -> None
                     take(line, HOMEWARD | bits.bit_at(number) << CARD_COUNT)
             waiting &= ~leaving
             take(line, step)
+    if (
+        line.is_broken and spaces() | build()
+    ):  # a card that waits can be in the way in more ways there
+        follow(line, steps, end)
 
 
 @kernel
 def _in_the_way(step: Step, waiting: Cards) -> Cards:
     """The waiting cards that must go home before a step, and those that must go before them."""
     card = card_of(step)
-    rivals = KINGS if has(KINGS, card) else 1 << (card ^ 1)
+    rivals = fillers() if has(fillers(), card) else twins_of(1 << card)
     leaving = 1 << card if step & HOMEWARD else waiting & rivals
     while waiting:
         other = highest(waiting)
