@@ -16,7 +16,6 @@ from benchmarks.tables import Table
 from klondike_solver.analysis.chances import chance_from, inputs_for
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.cards import UNKNOWN
-from klondike_solver.game.game import players_view
 from klondike_solver.search.fair_player import FairPlayer, safe_move, usual_budget
 from klondike_solver.search.lines import opening_of
 from klondike_solver.studies.statistics import wilson
@@ -43,7 +42,7 @@ def played(seed: int, rules: ks.Rules, hides_stock: bool) -> Played:
     hints: list[tuple[str, list[float]]] = []
     player = FairPlayer(usual_budget(rules), Clock(ks.Limits()))
     while True:
-        view = players_view(position)
+        view = position.view()
         if hides_stock and view.pass_number == 1:
             view = dataclasses.replace(view, stock=(UNKNOWN,) * len(view.stock))
         if not (moves := opening_of(view, player.line(view))):

@@ -18,7 +18,7 @@ from benchmarks.tables import Table
 from klondike_solver.analysis.hardness import hardness_of
 from klondike_solver.engine.fair import quick_games, rated_options, winnable_shares
 from klondike_solver.engine.limits import Clock
-from klondike_solver.game.game import filled_in, players_view
+from klondike_solver.game.game import filled_in
 from klondike_solver.game.wording import duration
 from klondike_solver.studies.statistics import wilson
 
@@ -35,7 +35,7 @@ def _rate(won: int, games: int) -> str:
 def _wins_by_sampling(position: ks.Position) -> bool:
     """Of the options that the fair player has, play the one that keeps most layouts winnable."""
     clock = Clock(ks.Limits())
-    while len((view := players_view(position)).unknown_cards) > 1:
+    while len((view := position.view()).unknown_cards) > 1:
         lines = [each.moves for each in rated_options(view, 0, clock)[0]]
         if not lines:
             return False

@@ -11,6 +11,7 @@ from .analysis.hints import Alternative as Alternative, Hint as Hint, hint as hi
 from .analysis.losses import Explanation as Explanation, explain as explain
 from .analysis.mistakes import Mistake as Mistake
 from .analysis.review import Review as Review, ReviewOutcome as ReviewOutcome, review as review
+from .deals.formats.solvitaire_rules import read_rules as read_rules
 from .deals.games import format_position as format_position, parse_position as parse_position
 from .deals.games import read_position as read_position
 from .deals.moves.lists import parse_moves as parse_moves
@@ -32,7 +33,8 @@ from .proof import Check as Check, Knot as Knot
 from .search.best_score import BestScore as BestScore, best_score as best_score
 from .search.solver import Effort as Effort, Result as Result, solve as solve
 from .search.verdicts import decide as decide
-from .studies.rows import Player as Player
+from .studies.report import read_study as read_study
+from .studies.rows import DealResult as DealResult, Player as Player
 from .studies.study import Timing as Timing, bench as bench, decide_all as decide_all
 from .studies.study import win_rates as win_rates
 from .studies.tally import Comparison as Comparison, Mean as Mean, Study as Study

@@ -10,7 +10,7 @@ from ..engine.fair import Option, winnable_shares
 from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdict, expect_limits
 from ..game.cards import DECK, UNKNOWN
 from ..game.errors import RulesError, UnknownCardsError, our_own_moves
-from ..game.game import filled_in, players_view, with_every_card
+from ..game.game import filled_in, with_every_card
 from ..game.moves import Move, Moves, length_of
 from ..game.plays import Condition, Play, all_plays, first_play, is_safely_home, nearest_progress
 from ..game.position import (
@@ -126,12 +126,12 @@ def hint(
 def view_for_hint(position: Position, fair: bool) -> Position | None:
     """All that a fair hint may know, or None if the hint is to be exact."""
     if not position.unknown_cards:
-        return players_view(position) if fair else None
+        return position.view() if fair else None
     on_show = {f"column {n}": column.face_up for n, column in enumerate(position.columns, 1)}
     for place, cards in (on_show | {"the waste": position.waste[-1:]}).items():
         if UNKNOWN in cards:
             raise UnknownCardsError(f"the face-up card of {place} is ??; type in the card you see")
-    return players_view(position) if fair else position
+    return position.view() if fair else position
 
 
 def exact_hint(position: Position, limits: Limits, for_score: bool) -> Hint:
@@ -260,7 +260,7 @@ def _rated(view: Position, advised: Play, options: Sequence[Option]) -> dict[Pla
 def has_useful_move(position: Position, limits: Limits) -> bool:
     """Whether a fair player could see a new card, or get another home. This tries no layout."""
     player = FairPlayer(0, Clock(limits))
-    view = players_view(position)
+    view = position.view()
     return bool(player.line(view)) or can_turn_a_card(view, limits)
 
 
@@ -272,7 +272,7 @@ def play_fairly(position: Position, limits: Limits) -> tuple[Position, list[Move
     clock = Clock(Limits(cancel=limits.cancel))
     player = FairPlayer(game_budget(limits, position.rules), clock)
     moves: list[Move] = []
-    while not clock.limit_reached() and (line := player.line(players_view(position))):
+    while not clock.limit_reached() and (line := player.line(position.view())):
         position = position.play(*(play := opening_of(position, line)))
         moves += play
     return position, moves, player.nodes
@@ -302,6 +302,6 @@ def can_turn_a_card(view: Position, limits: Limits) -> bool:
     """False only by proof that no line turns a face-down card."""
     if not face_down_count(view):
         return False
-    blind = dataclasses.replace(filled_in(view), columns=players_view(view).columns)
+    blind = dataclasses.replace(filled_in(view), columns=view.view().columns)
     work = Limits(max_nodes=_NODES_TO_TURN, memory=SHORT_MEMORY, cancel=limits.cancel)
     return exact.decide_turning(blind, work).verdict is not Verdict.UNWINNABLE

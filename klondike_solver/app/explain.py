@@ -53,6 +53,8 @@ def _headline(found: Explanation, marking: str) -> Say:
 
 
 def _paragraphs(found: Explanation) -> Iterator[Say]:
+    if not found.sentences:
+        return
     yield from sayings(_story(found, found.knot) if found.knot else found.sentences)
     if found.most_home is not None and (found.knot or found.most_home < len(DECK)):
         cards = f"At most {counted(found.most_home, 'card')}" if found.most_home else "No card"
@@ -61,12 +63,12 @@ def _paragraphs(found: Explanation) -> Iterator[Say]:
         ways = (_CHANGES[rule].format(each[rule]) for each in found.winnable_with for rule in each)
         yield Say(text=f"It could be won {', or '.join(ways)}.")
     elif found.winnable_with is not None:
-        yield Say(text="No one easier rule would win it.")
+        yield Say(text="No one change to the draw, the passes or worrying back would win it.")
     if found.checked:
         yield Say(text="The checker has tried every line of the knot's game, and none wins.")
     elif found.knot:
         yield Say(text="The checker has not finished, so this rests on the search.", advice="check")
-    if found.limit and found.sentences:
+    if found.limit:
         yield cut_short("Some of this is missing: ", found.limit)
 
 

@@ -12,6 +12,7 @@ from ..analysis.losses import brief_proof
 from ..analysis.review import ReviewOutcome, review
 from ..deals.shuffles import DEFAULT_SHUFFLE, with_usual_rules
 from ..engine.limits import Clock, Limits, Verdict
+from ..game.errors import RulesError
 from ..game.game import Game
 from ..game.moves import MoveKind, Moves, length_of
 from ..game.plays import all_plays
@@ -172,7 +173,10 @@ class Sitting:
     def fair_review(self, limits: Limits) -> Help:
         """Skill and luck so far, and the costliest moves. This has a line for each thing said."""
         game = self.game
-        found = review(game.start, game.moves, fair=True, limits=limits)
+        try:
+            found = review(game.start, game.moves, fair=True, limits=limits)
+        except RulesError as error:
+            return Help(f"Sorry: {error}.")
         worst = sorted(found.mistakes or (), key=lambda each: -each.cost)[:_MISTAKES_SHOWN]
         parts = [summary_of(found), *(about(game.positions[each.move - 1], each) for each in worst)]
         return Help("\n\n".join("\n".join(say.lead + say.text for say in part) for part in parts))

@@ -9,7 +9,7 @@ from ..analysis.mistakes import LABELS, LEAST_COSTS, Mistake
 from ..analysis.review import Review, ReviewOutcome, review
 from ..deals.games import format_position
 from ..engine.limits import Clock, Verdict
-from ..game.game import Game, players_view, with_lone_card_deduced
+from ..game.game import Game, with_lone_card_deduced
 from ..game.moves import Moves, length_of
 from ..game.position import Position, deck_of
 from ..game.wording import counted, in_words, listed, narrated, percent, score_text, victory
@@ -150,7 +150,7 @@ def _fair_words(game: Game, found: Review, chances: Sequence[float]) -> Iterator
     for each in mistakes.values():
         before = game.positions[each.move - 1]
         lead, *lines = about(before, each)
-        yield from (lead, Say(), Board(players_view(before)))
+        yield from (lead, Say(), Board(before.view()))
         yield from (*lines, Say())
     yield from summary_of(found)
     yield from (Say(), Say(text="With hindsight:"))

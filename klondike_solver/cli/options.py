@@ -20,6 +20,7 @@ Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 FILE = click.Path(allow_dash=True, readable=False)  # for completion; the readers check it
+_LONGEST_RANGE = 24
 
 
 class _RuleValue(click.ParamType[Any]):
@@ -27,15 +28,20 @@ class _RuleValue(click.ParamType[Any]):
 
     name = "value"
 
-    def __init__(self, rule: Rule) -> None:
-        self._rule = rule
+    def __init__(self, rule: Rule, takes_range: bool) -> None:
+        self._rule, self._takes_range = rule, takes_range
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         word = str(value).strip().lower()
         with contextlib.suppress(ValueError):
+            if self._takes_range and ".." in word:
+                low, high = map(int, word.split(".."))
+                if 1 <= low <= high <= min(self._rule.most, _LONGEST_RANGE):
+                    return range(low, high + 1)
             if word in self._rule.words or 1 <= int(word) <= self._rule.most:
                 return word if word in self._rule.words else int(word)
-        raise click.BadParameter(f"{quoted(str(value))} is not {self._rule.values}", ctx, param)
+        values = self._rule.values + ", or a range like 1..7" * self._takes_range
+        raise click.BadParameter(f"{quoted(str(value))} is not {values}", ctx, param)
 
 
 def choice_of(names: Iterable[str]) -> click.Choice[str]:
@@ -86,14 +92,30 @@ def rule_option(name: str, default: str = "", is_repeatable: bool = False) -> De
         return value(f"--{key}", name.upper(), text, **more)
     if not rule.most:
         return value(f"--{key}", None, text, choice_of(rule.words), **more)
-    return value(f"--{key}", "|".join(["N", *rule.words]), text, _RuleValue(rule), **more)
+    return value(
+        f"--{key}", "|".join(["N", *rule.words]), text, _RuleValue(rule, is_repeatable), **more
+    )
 
 
-def given_rules(**options: Any) -> RuleOptions:
-    return rules_from({name: each for name, each in options.items() if each not in (None, ())})
+def given_rules(rules_file: Any = None, **options: Any) -> RuleOptions:
+    given = rules_from({name: each for name, each in options.items() if each not in (None, ())})
+    if rules_file is None:
+        return given
+    from ..deals.formats.solvitaire_rules import rules_in
+
+    return rules_in(rules_file) | given
 
 
-rule_options = stacked(*map(rule_option, RULES), gathered("rules", given_rules, RULES))
+def rules_file_option(**more: Any) -> Decorator:
+    text = "Take the rules from Solvitaire's JSON, but for those given as options."
+    return click.option("--rules", "rules_file", metavar="FILE", type=FILE, help=text, **more)
+
+
+rule_options = stacked(
+    *map(rule_option, RULES),
+    rules_file_option(),
+    gathered("rules", given_rules, [*RULES, "rules_file"]),
+)
 max_moves_option = value(
     "--max-moves", "N", "Only a win in at most N moves counts.", click.IntRange(0)
 )

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..game.cards import DECK
-from ..game.errors import KlondikeError
-from ..game.game import filled_in, has_open_stock, players_view
-from ..game.moves import Move
+from ..game.errors import KlondikeError, our_own_moves
+from ..game.game import filled_in, has_open_stock
+from ..game.moves import Move, Moves
+from ..game.plays import up_to_goal
 from ..game.position import Position
 from ..kernel import protocol
 from ..kernel.fair import patterns
@@ -115,13 +116,25 @@ class Games(NamedTuple):
 
 def quick_games(position: Position, ordinary: int, planned: int) -> Games:
     """Have each of them play so many games of a position in which every card is known."""
-    view = players_view(position) if planned else position
+    return Games(*_play(position, ordinary, planned))
+
+
+def ordinary_game(position: Position) -> tuple[Moves, Position]:
+    """The first of the ordinary player's games, replayed on the plain rules, and its end."""
+    with our_own_moves(position):
+        line = line_in(iter(_play(position, 1, 0, wants_line=True)[len(Games._fields) :]))
+        moves = up_to_goal(position, line)
+        return moves, position.play(*moves)
+
+
+def _play(position: Position, ordinary: int, planned: int, wants_line: bool = False) -> list[int]:
+    view = position.view() if planned else position
     asked = {"count": ordinary, "width": planned, "cards": set_of(view.unknown_cards)}
     asked |= goal_of(position) | points_of(position)
-    asked["has_open_stock"] = has_open_stock(view)
+    asked |= {"has_open_stock": has_open_stock(view), "wants_line": wants_line}
     request = request_for(position.rules, None, _MEMORY, job=protocol.PLAY, **asked)
     network = network_for(view.rules.draw, has_open_stock(view)) if planned else b""
-    return Games(*own_engine().ask(bytes(request) + packed(position), NO_LIMITS, network))
+    return own_engine().ask(bytes(request) + packed(position), NO_LIMITS, network)
 
 
 def network_for(draw: int, has_open_stock: bool) -> bytes:

@@ -19,18 +19,6 @@ _FOR_SOLVING = "solving needs every card; use hint instead"
 STOCK = "stock"
 
 
-def players_view(position: Position) -> Position:
-    """The position with ``??`` for each card that a fair player has not seen.
-
-    Those are the face-down cards and, in the first of a limited number of passes, the stock. With
-    unlimited passes the stock counts as known, as looking through it costs only points.
-    """
-    columns = tuple(Column((UNKNOWN,) * len(down), up) for down, up in position.columns)
-    is_unturned = position.rules.passes is not None and position.pass_number == 1
-    stock = (UNKNOWN,) * len(position.stock) if is_unturned else position.stock
-    return dataclasses.replace(position, columns=columns, stock=stock)
-
-
 def has_open_stock(view: Position) -> bool:
     """Whether the stock is known, and can be gone through any number of times."""
     return view.rules.passes is None and all(card.is_known for card in view.waste + view.stock)

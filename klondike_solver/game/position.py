@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, SupportsIndex
 
 from . import validation
-from .cards import ACE, DECK, KING, SUITS, Card, as_card
+from .cards import ACE, DECK, KING, SUITS, UNKNOWN, Card, as_card
 from .errors import MoveError, PositionError, expect
 from .goals import Goal, least_total, ways_to
 from .moves import DRAW, REDEAL, Move, MoveKind, to_column, to_foundation
@@ -113,6 +113,17 @@ class Position:
         known = set(self.stock + self.waste).union(*(down + up for down, up in self.columns))
         heights = dict(zip(SUITS, self.foundations, strict=True))
         return tuple(card for card in DECK if card.rank > heights[card.suit] and card not in known)
+
+    def view(self) -> "Position":
+        """What a player sees: the position with ``??`` for each card that they have not seen.
+
+        Those are the face-down cards and, in the first of a limited number of passes, the stock.
+        With unlimited passes the stock counts as known, as looking through it costs only points.
+        """
+        columns = tuple(Column((UNKNOWN,) * len(down), up) for down, up in self.columns)
+        is_unturned = self.rules.passes is not None and self.pass_number == 1
+        stock = (UNKNOWN,) * len(self.stock) if is_unturned else self.stock
+        return self._with(columns=columns, stock=stock)
 
     def is_home(self, card: Card) -> bool:
         """Whether `card` is on its foundation."""

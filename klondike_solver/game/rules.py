@@ -84,6 +84,10 @@ def _rule(default: Any, help: str, in_heading: Any = None, most: float = 0, **wo
     return field(default=default, metadata={"rule": Rule(help, most, words, in_heading)})
 
 
+def _words_for(values: type[StrEnum]) -> dict[str, Any]:
+    return {each.value: each for each in values}
+
+
 def _goal_from(value: Any) -> Goal:
     return value if isinstance(value, Goal) else Goal(() if value is None else value)
 
@@ -112,16 +116,15 @@ class Rules:
         Scoring.STANDARD,
         "Vegas also makes the default 1 pass at Draw 1, else 3",
         str.title,
-        standard=Scoring.STANDARD,
-        vegas=Scoring.VEGAS,
+        **_words_for(Scoring),
     )
     spaces: Spaces | str = _rule(
-        Spaces.KINGS, "What may fill an empty column", **{each.value: each for each in Spaces}
+        Spaces.KINGS, "What may fill an empty column", **_words_for(Spaces)
     )
     build: Build | str = _rule(
         Build.ALTERNATE,
         "What a card may lie on: the other colour, its own suit, or any",
-        **{each.value: each for each in Build},
+        **_words_for(Build),
     )
     goal: Goal = _rule(
         Goal(),

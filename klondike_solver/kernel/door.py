@@ -216,6 +216,11 @@ def _play(block: Block) -> None:
     _say(block, wins)
     _say(block, merit)
     _say(block, play_planner(block.fair, request, block.exact.layout, redeals_of(piles), goal))
+    if request.wants_line:
+        spelling.follow(block.line, block.exact.line, block.exact.search.line_length)
+        if wins:
+            spelling.finish(block.line)
+        _say_line(block, block.line.moves, block.line.length)
 
 
 @kernel

@@ -56,6 +56,7 @@ def _appeal(work: Workspace, step: Step, state: State, ahead: Reach, seed: int) 
 
 @kernel
 def _ordinary_game(work: Workspace, request: Request, root: State, redeals: int, seed: int) -> int:
+    """Return its merit. Its steps are left in the workspace's line."""
     stacking, goal, state, waste_size = (
         work.stacking,
         work.search.goal,
@@ -64,7 +65,7 @@ def _ordinary_game(work: Workspace, request: Request, root: State, redeals: int,
     )
     score, free_redeals, steps = request.score, request.free_redeals, 0
     while True:
-        state = with_bottoms_loose(state, stacking)
+        state, work.search.line_length = with_bottoms_loose(state, stacking), steps
         is_clear = state.locked == state.tops and not state.stock  # so the rest can go home
         home = ALL_CARDS if is_clear else state.home
         points = score + _HOME * count(home ^ state.home)
@@ -87,7 +88,7 @@ def _ordinary_game(work: Workspace, request: Request, root: State, redeals: int,
             waste_size, redeals = after_taking(card_of(best), stacking, state.stock, reach, redeals)
             if not has(this_pass(reach), waste_size):
                 score, free_redeals = after_redeal_cost(score, free_redeals, request.redeal_cost)
-        after = after_step(state, stacking, best)
+        after, work.line[steps] = after_step(state, stacking, best), best
         state, score, steps = after, after_move(score, state, after), steps + 1
 
 

@@ -8,7 +8,7 @@ then its moves.
     DECIDE        `count` deals           for each: status, nodes, most cards home; any line
     SWEEP         a position              status, nodes, what it has proved, widest; a line
     PLAY          a position              the wins and the merit in `count` games of the ordinary
-                                          player, and the merit in `width` games of the planner
+                                          player; the merit in `width` of the planner; any line
     LOAD_NETWORK  its weights             nothing
     RATE          a view                  nodes; for each option: rating, margin, a line
     SHARE         a view, and `count`     layouts tried; for each position: how many are not lost

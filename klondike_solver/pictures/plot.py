@@ -1,14 +1,17 @@
 """Draw a study."""
 
+from collections import defaultdict
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from ..game.errors import ResultsFileError, expect
+from ..game.rules import Build, Spaces
 from ..game.wording import counted
 from ..studies.rows import Player
-from ..studies.statistics import SOURCE, Interval, published
-from ..studies.tally import Study, label
+from ..studies.statistics import SOURCE, Interval, published, published_text
+from ..studies.tally import Study, WinRate, label
 from ..system import process
 from ..system.files import StrPath, can_be_written, naming_file
 
@@ -16,6 +19,7 @@ _SUFFIXES = (".png", ".svg", ".pdf")
 _FOR_PRINT: Any = {"pdf.fonttype": 42, "savefig.dpi": 300}  # 42 embeds TrueType, as journals ask
 _LINE_STYLES = "-", "--", "-.", ":"
 _MARKERS = "osD^vPX<>*h"  # with the styles, 44 lines that differ in grey too
+_GRID = {"spaces": ["any", "kings", "none"], "build": ["any", "alternate", "suit"]}
 _PLAYERS: dict[str, str] = {
     Player.PERFECT: "with every card known",
     Player.FAIR: "played without seeing face-down cards",
@@ -36,6 +40,7 @@ def check_plot_file(path: StrPath) -> None:
 def plot(study: Study, path: StrPath) -> None:
     """Write the win rates, with their intervals, and the spread of search effort.
 
+    If both spaces and building vary, the rates are drawn as a grid instead.
     The file's name chooses PNG, SVG or PDF. This needs the ``plot`` extra.
     """
     expect(study, Study, "a Study is needed, as win_rates returns")
@@ -51,6 +56,11 @@ def plot(study: Study, path: StrPath) -> None:
 def _figure(study: Study) -> Any:
     from matplotlib.figure import Figure
 
+    if grids := _grids_in(study):
+        figure = Figure((7.5, 0.5 + 4 * len(grids)), layout="constrained")
+        for index, (title, results) in enumerate(grids.items(), 1):
+            _draw_grid(figure.add_subplot(len(grids), 1, index), title, results)
+        return _titled(figure, study)
     rows = sum(2 if result.published else 1 for result in study.results)
     figure = Figure((11, max(3.8, 1.4 + 0.3 * rows)), layout="constrained")
     has_effort = any(result.nodes for result in study.results)  # a user's own player has no nodes
@@ -60,10 +70,47 @@ def _figure(study: Study) -> Any:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.25)
+    return _titled(figure, study)
+
+
+def _titled(figure: Any, study: Study) -> Any:
     names = dict.fromkeys(result.player for result in study.results)
     players = ", and ".join(_PLAYERS.get(name, f"by the {name} player") for name in names)
     figure.suptitle(f"{counted(study.done, 'deal')} of Klondike, {players}", wrap=True)
     return figure
+
+
+def _grids_in(study: Study) -> dict[str, list[WinRate]]:
+    """If both spaces and building vary, the results that are alike in all else, by their name."""
+    grids = defaultdict(list)
+    if all(len({getattr(it.rules, rule) for it in study.results}) > 1 for rule in _GRID):
+        for each in study.results:
+            rest = replace(each.rules, spaces=Spaces.KINGS, build=Build.ALTERNATE)
+            grids[label(study, rest, each.player)].append(each)
+    return grids
+
+
+def _draw_grid(axes: Any, title: str, results: list[WinRate]) -> None:
+    import matplotlib
+
+    rows, columns = (
+        [value for value in values if any(getattr(it.rules, rule) == value for it in results)]
+        for rule, values in _GRID.items()
+    )
+    for each in results:
+        x, y = columns.index(each.rules.build), rows.index(each.rules.spaces)
+        shade = matplotlib.colormaps["Blues"](0.05 + 0.8 * each.rate)
+        axes.bar(x, 1, 1, y - 0.5, color=shade, edgecolor="white", linewidth=2)
+        look = {"ha": "center", "color": "white" if each.rate > 0.6 else "black"}
+        lines = ["{:.2%} to {:.2%}".format(*each.interval)]
+        lines += [f"Published: {published_text(each.rules)}"] if each.published else []
+        axes.text(x, y - 0.05, f"{each.rate:.2%}", fontsize="x-large", **look)
+        axes.text(x, y + 0.05, "\n".join(lines), fontsize="small", va="top", **look)
+    axes.set_xticks(range(len(columns)), columns)
+    axes.set_yticks(range(len(rows)), rows)
+    axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
+    axes.set(title=f"{title}: deals won, with 95% intervals", xlabel="Build", ylabel="Spaces")
+    axes.spines[:].set_visible(False)
 
 
 def _look(index: int) -> dict[str, str]:

@@ -16,9 +16,9 @@ from ..analysis.hints import play_fairly
 from ..analysis.losses import THOROUGH, prove_loss
 from ..deals.sources import DealSource, Decks, positions_in
 from ..engine import exact
+from ..engine.fair import ordinary_game
 from ..engine.limits import Clock, Limits, Verdict
 from ..game.errors import MoveError, errors_begun_with, expect, our_own_moves
-from ..game.game import players_view
 from ..game.moves import Move, length_of
 from ..game.position import Position, face_down_count
 from ..game.rules import Scoring
@@ -98,6 +98,9 @@ def _played(job: Job, deal: int, variant: int, position: Position) -> Row:
         with our_own_moves(position):
             start, (end, moves, nodes) = time.perf_counter(), play_fairly(position, job.limits)
         length = length_of(moves)
+    elif name is Player.ORDINARY:
+        start, (line, end) = time.perf_counter(), ordinary_game(position)
+        length = length_of(line)
     else:
         # A player may keep notes on its game, so it is never asked about two at once. Each study
         # has a lock of its own, since a player may run a study itself.
@@ -153,7 +156,7 @@ def _play_by(player: OwnPlayer, position: Position, limits: Limits) -> tuple[Pos
     while not position.is_won and not (limits.cancel and limits.cancel.is_set()):
         if len(moves) - last_progress >= PATIENCE:
             return position, length_of(moves), True
-        answer = player(players_view(position))
+        answer = player(position.view())
         if answer is None:
             break
         with errors_begun_with(f"move {len(moves) + 1}: "):

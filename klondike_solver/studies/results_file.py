@@ -18,10 +18,10 @@ from ..game.errors import ClosedFileError, ResultsFileError
 from ..game.rules import FIRST_RULES, RULES, unusual
 from ..search.fair_player import FAIR_VERSION, game_budget
 from ..system.files import StrPath, locked, name_of, naming_file, replacing
-from .rows import OUTCOME_VERDICTS, UNDECIDED, Job, Measure, Player, Row, Value
+from .rows import UNDECIDED, Job, Measure, Player, Row, Value, outcomes_of
 
 _PAGE = 256
-_LONGEST_LINE = 1024
+LONGEST_LINE = 1024
 _TORN_ROW = re.compile(r"(?:[0-9]+(?:,[A-Za-z0-9, .+-]*)?)?\x00*")  # a crash can leave zeros
 _OTHER_PLAYER = "its fair games were played by another release's fair player"
 
@@ -30,8 +30,6 @@ _log = logging.getLogger(__name__)
 # This is version 1. After it come any later rule that is not at its default, and each measure.
 HEADER = f"deal,{','.join(FIRST_RULES)},shuffle,player,verdict,nodes,score,limit"
 _FIRST = len(FIRST_RULES) + 2  # the settings that come before the verdict
-_GAME_ENDS = "won", "lost"
-_OUTCOMES: dict[str, Sequence[str]] = {Player.PERFECT: OUTCOME_VERDICTS}  # the others play games
 _FAIR_LIMIT = re.compile(r"nodes [0-9]+(?: version ([0-9]+))?")  # the first version had no number
 _ADVICE = "give the same options to carry on, or another file name"
 
@@ -44,7 +42,7 @@ class RowFormat:
         self.header, self._measures = ",".join([HEADER, *later, *job.measures]) + "\n", job.measures
         self._setting_names = [*FIRST_RULES, "shuffle", "player", *later]
         self._players = [player for _, player in job.variants]
-        self._outcomes = [_OUTCOMES.get(player, _GAME_ENDS) for player in self._players]
+        self._outcomes = [*map(outcomes_of, self._players)]
         self.has_other_fair_player = False  # whether a row that was read is another version's
         self._settings = [
             [RULES[name].spelled(getattr(rules, name)) for name in FIRST_RULES]
@@ -85,12 +83,10 @@ class RowFormat:
                 f"it measures {theirs} where this run measures {ours}; {_ADVICE}"
             )
 
-    def row(self, line: str) -> tuple[Row, bool]:
-        """A line's row, and whether it was left unknown by a limit that has now been raised."""
+    def read(self, cells: Sequence[str]) -> tuple[Row, str, bool]:
+        """A row, its limit, and whether it was left unknown by one that has now been raised."""
         try:
-            if not (line.endswith("\n") and line[:-1].isprintable()):
-                raise ValueError
-            deal, *fields = next(csv.reader([line]))
+            deal, *fields = cells
             end = len(fields) - len(self._measures)
             verdict, nodes, score, limit, *later = fields[_FIRST:end]
             values = tuple(map(_value, self._measures, fields[end:]))
@@ -100,12 +96,28 @@ class RowFormat:
             kind, points = Limit(name) if name else None, int(score) if score else None
             if not (deal + nodes).isdigit() or len(nodes) > 18:
                 raise ValueError
-            row = Row(int(deal), index, outcome, int(nodes), kind, points, values)
-            is_raised = kind is not None and self._sizes[kind] > float(size)
+            row = Row(
+                int(deal),
+                index,
+                outcome,
+                int(nodes),
+                kind,
+                points,
+                values,
+                None,
+                limit == "endless",
+            )
+            return row, limit, kind is not None and self._sizes[kind] > float(size)
         except ResultsFileError:
             raise
-        except (ValueError, KeyError, csv.Error):
+        except (ValueError, KeyError):
             raise ResultsFileError("the row is not as klondike wrote it") from None
+
+    def row(self, line: str) -> tuple[Row, bool]:
+        """The same for a line, which must be one that this run could have written."""
+        is_whole = line.endswith("\n") and line[:-1].isprintable()
+        row, limit, is_raised = self.read(next(csv.reader([line])) if is_whole else ())
+        index, outcome = row.variant, row.outcome
         if not isinstance(self._players[index], Player):
             raise ResultsFileError(
                 "it has games by your own player, which may have changed since; "
@@ -277,12 +289,12 @@ def first_deal(path: StrPath) -> int | None:
         if not os.path.isfile(path):
             return None
         with open(path, "rb") as file:
-            match = re.search(rb"\n([0-9]+),.*\n", file.read(2 * _LONGEST_LINE))
+            match = re.search(rb"\n([0-9]+),.*\n", file.read(2 * LONGEST_LINE))
     return int(match[1]) if match else None
 
 
 def _lines_of(file: BinaryIO) -> Iterator[str]:
-    while line := file.readline(_LONGEST_LINE):
+    while line := file.readline(LONGEST_LINE):
         yield line.decode("latin-1")
 
 
@@ -292,9 +304,11 @@ def _header_size(file: BinaryIO, row_format: RowFormat) -> int:
     if row_format.header.startswith(header):
         return len(header) if header == row_format.header else 0
     row_format.check_header(header)
-    if re.sub("[^a-z]", "", header).startswith(re.sub("[^a-z]", "", HEADER)):
-        raise ResultsFileError(
-            "another program has saved it, and may have changed its values; "
-            "use the original, or give another file name"
-        )
-    raise ResultsFileError("this is not a klondike results file; give another file name")
+    raise ResultsFileError(why_no_header(header))
+
+
+def why_no_header(line: str) -> str:
+    if re.sub("[^a-z]", "", line).startswith(re.sub("[^a-z]", "", HEADER)):
+        saved = "another program has saved it, and may have changed its values"
+        return f"{saved}; use the original, or give another file name"
+    return "this is not a klondike results file; give another file name"

@@ -17,10 +17,14 @@ from ..game.scoring import needs_points
 
 
 class Player(StrEnum):
-    """Who plays a study's deals: one who knows every card, or one who sees only what is on show."""
+    """Who plays a study's deals: one who knows every card, or one who sees only what is on show.
+
+    The ordinary player is the simple one by whom deals are graded.
+    """
 
     PERFECT = "perfect"
     FAIR = "fair"
+    ORDINARY = "ordinary"
 
 
 # A user's own player: from a view to a move, or to None to give up.
@@ -96,6 +100,27 @@ class Row(NamedTuple):
     values: tuple[Value, ...] = ()  # one for each of the job's measures
     is_checked: bool | None = None  # for a loss that this run has tried to verify
     is_endless: bool = False  # an own player's game, which was stopped
+
+
+@dataclass(frozen=True, kw_only=True)
+class DealResult:
+    """One deal under one rule set and player, as in a row of a results file.
+
+    `verdict` is a `Verdict` or, for a game that was played, "won" or "lost".
+    """
+
+    deal: int
+    rules: Rules
+    player: Player | str
+    verdict: str
+    nodes: int
+    score: int | None
+    limit: Limit | None
+    measures: Mapping[str, Value] = field(hash=False)
+
+
+def outcomes_of(player: str) -> Sequence[str]:
+    return OUTCOME_VERDICTS if player is Player.PERFECT else ("won", "lost")
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import math
 
-from ..game.rules import Rules, unusual
+from ..game.rules import Rules, unusual, variant_of
 
 Z = 1.959963984540054  # the normal distribution's 97.5th percentile
 
@@ -60,11 +60,30 @@ _TABLE = {
     12: ((0.849, 0.019), (0.779, 0.018)),
     13: ((0.600, 0.016), (0.545, 0.015)),
 }
+# For each of the other variants, at Draw 3 with worrying back.
+_VARIANTS = {
+    ("any", "any"): (99.923, 0.006),
+    ("any", "alternate"): (94.959, 0.045),
+    ("any", "suit"): (40.762, 0.097),
+    ("kings", "any"): (99.855, 0.049),
+    ("kings", "suit"): (6.895, 0.050),
+    ("none", "any"): (51.135, 48.759),
+    ("none", "alternate"): (2.168, 0.121),
+    ("none", "suit"): (0.178, 0.009),
+}
 
 
 def published(rules: Rules) -> tuple[float, float] | tuple[None, None]:
     """Their rate for these rules and half the width of its 95% interval, if they give one."""
-    if unusual(rules, besides=("draw", "worry_back", "scoring")) or rules.draw not in _TABLE:
+    varied = ("spaces", "build") if variant_of(rules) else ("draw", "worry_back")
+    if unusual(rules, besides=(*varied, "scoring")) or rules.draw not in _TABLE:
         return None, None
-    rate, margin = _TABLE[rules.draw][not rules.worry_back]
+    usual = _TABLE[rules.draw][not rules.worry_back]
+    rate, margin = _VARIANTS.get((rules.spaces, rules.build), usual)
     return round(rate / 100, 5), round(margin / 100, 5)
+
+
+def published_text(rules: Rules) -> str:
+    """The rate, with its margin if they left too many deals undecided for it to mean much."""
+    rate, margin = published(rules)
+    return f"{rate:.2%}" + (f" ±{margin:.0%}" if margin and margin > 0.01 else "")

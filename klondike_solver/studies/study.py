@@ -49,18 +49,19 @@ def win_rates(
     cluster: str | None = None,
     out: StrPath | None = None,
     progress: Callable[[Study], object] | None = None,
+    rows: bool = True,
 ) -> Study:
     """Run the same deals under each rule set, and by each `player`.
 
-    A player is "perfect", "fair", or a function of your own. That is given a player's view, with
-    ``??`` for each unseen card, and returns a move, or None to give up.
+    A player is "perfect", "fair", "ordinary", or a function of your own. That is given
+    `Position.view`, and returns a move, or None to give up.
 
     The deals are `seeds` of `shuffle` (by default 1,000 of them), or `deals`: a file, or anything
     that `decide_all` takes. `precision` takes just enough seeds for intervals of plus or minus that
     many percentage points. `measure` names more to record for each deal: "length", "best_score",
     "home", "difficulty" or "seconds". The work is shared among `jobs` threads, or the workers of
     the Dask scheduler at `cluster`. `out` is a CSV file to write, or to carry on from. `progress`
-    is called with the results so far.
+    is called with the results so far. With ``rows=False`` it keeps no `Study.rows`, to save memory.
     """
     expect_limits(limits)
     expect(cluster, str | None, "cluster must be an address, like 'tcp://10.0.0.1:8786'")
@@ -81,7 +82,7 @@ def win_rates(
         raise RulesError("your own deals do not go with seeds, a shuffle or a precision")
     else:
         source = sources.own_source(deals, list(dict.fromkeys(each.rules for each in job.variants)))
-    tally = Tally(job, source.count, source.is_sample)
+    tally = Tally(job, source.count, source.is_sample, rows)
 
     with contextlib.ExitStack() as stack:
         file = None
@@ -100,10 +101,10 @@ def win_rates(
         else:
             workers = stack.enter_context(cluster_workers(job, cluster))
         chunks = chunks_of(job, source, workers.count_now(), file and file.missing_variants)
-        for rows in gathered_rows(workers, chunks, limits.cancel):
+        for found in gathered_rows(workers, chunks, limits.cancel):
             if file:
-                file.write(rows)
-            tally.add(rows)
+                file.write(found)
+            tally.add(found)
             if progress:
                 progress(tally.study())
     return tally.study()
@@ -113,7 +114,7 @@ def _players(player: Any) -> tuple[list[Player | str], dict[str, OwnPlayer]]:
     """The players, with a name in place of each function, and the function for each name."""
     given = _listed(player)
     if not given or not all(callable(each) or each in list(Player) for each in given):
-        raise RulesError(f"player must be perfect or fair, or a function, not {player!r}")
+        raise RulesError(f"player must be perfect, fair or ordinary, or a function, not {player!r}")
     players: list[Player | str] = []
     own: dict[str, OwnPlayer] = {}
     for each in given:

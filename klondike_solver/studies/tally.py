@@ -1,13 +1,29 @@
 """Counting rows into win rates and comparisons."""
 
+import functools
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import combinations
+from typing import NamedTuple
 
 from ..analysis.hardness import Difficulty
+from ..game.errors import RulesError
 from ..game.rules import Rules
-from .rows import LOST, OUTCOMES, UNDECIDED, WON, Job, Measure, Player, Row, Verdicts
+from .rows import (
+    LOST,
+    OUTCOMES,
+    UNDECIDED,
+    WON,
+    DealResult,
+    Job,
+    Measure,
+    Player,
+    Row,
+    Variant,
+    Verdicts,
+    outcomes_of,
+)
 from .statistics import Interval, mean_interval, paired_interval, published, wilson
 
 _NODE_BITS = 64
@@ -102,6 +118,38 @@ class Study:
     done: int
     total: int
 
+    @functools.cached_property
+    def rows(self) -> tuple[DealResult, ...]:
+        """A record for each deal under each rule set and player, in the order of the deals."""
+        if "_kept" not in vars(self):
+            raise RulesError("this study has kept no rows; run it with rows=True")
+        kept: _KeptRows = vars(self)["_kept"]
+        found = sorted(itertools.chain(*kept.batches[: kept.size]), key=lambda row: row[:2])
+        return tuple(_result_of(kept, row) for row in found)
+
+
+class _KeptRows(NamedTuple):
+    """The first few of a growing list, so that a study in progress costs nothing to make."""
+
+    variants: tuple[Variant, ...]
+    measures: tuple[Measure, ...]
+    batches: list[Iterable[Row]]
+    size: int
+
+
+def _result_of(kept: _KeptRows, row: Row) -> DealResult:
+    rules, player = kept.variants[row.variant]
+    return DealResult(
+        deal=row.deal,
+        rules=rules,
+        player=player,
+        verdict=outcomes_of(player)[row.outcome],
+        nodes=row.nodes,
+        score=row.score,
+        limit=row.limit,
+        measures=dict(zip(map(str, kept.measures), row.values, strict=True)),
+    )
+
 
 def label(study: Study, rules: Rules, player: str) -> str:
     """What to call one of a study's results. It names the player if there are two."""
@@ -138,8 +186,11 @@ def _mean(count: float, total: float, squares: float) -> Mean:
 class Tally:
     """Running counts. A deal counts once it has a row for every variant."""
 
-    def __init__(self, job: Job, total: int, is_sample: bool = True) -> None:
-        self._job, self._total, self._is_sample = job, total, is_sample
+    def __init__(
+        self, job: Job, total: int, is_sample: bool = True, keeps_rows: bool = False
+    ) -> None:
+        self._job, self.total, self._is_sample = job, total, is_sample
+        self._kept: list[Iterable[Row]] | None = [] if keeps_rows else None
         self._waiting: dict[int, list[Row]] = {}
         self._patterns: Counter[tuple[int, ...]] = Counter()  # a deal's outcomes, in order
         self._totals = [_Totals(job, player) for _, player in job.variants]
@@ -147,14 +198,20 @@ class Tally:
     def add(self, rows: Iterable[Row]) -> None:
         if isinstance(rows, Verdicts) and len(rows.found) == len(self._totals):
             self._add_verdicts(rows)
+            self._keep(rows)
             return
         for new in rows:
             self._waiting.setdefault(new.deal, []).append(new)
             if len(self._waiting[new.deal]) == len(self._totals):
                 deal = sorted(self._waiting.pop(new.deal))
                 self._patterns[tuple(row.outcome for row in deal)] += 1
+                self._keep(deal)
                 for row in deal:
                     self._totals[row.variant].add(row)
+
+    def _keep(self, rows: Iterable[Row]) -> None:
+        if self._kept is not None:
+            self._kept.append(rows)
 
     def _add_verdicts(self, rows: Verdicts) -> None:
         """By columns. Row by row would take a tenth as long as the search does at Draw 1."""
@@ -169,8 +226,16 @@ class Tally:
     def study(self) -> Study:
         indices, done = range(len(self._totals)), self._patterns.total()
         results = tuple(map(self._win_rate, indices))
-        pairs = tuple(self._comparison(*pair) for pair in combinations(indices, 2))
-        return Study(results=results, comparisons=pairs, done=done, total=self._total)
+        pairs = tuple(self._comparison(*pair) for pair in itertools.combinations(indices, 2))
+        study, job = (
+            Study(results=results, comparisons=pairs, done=done, total=self.total),
+            self._job,
+        )
+        if self._kept is not None:  # it is no field, so that `asdict` leaves it out
+            vars(study)["_kept"] = _KeptRows(
+                job.variants, job.measures, self._kept, len(self._kept)
+            )
+        return study
 
     def _count(self, wanted: dict[int, tuple[int, ...]]) -> int:
         """The deals whose outcome, under each of these variants, is one of those given."""

@@ -6,7 +6,6 @@ import pytest
 
 import klondike_solver as ks
 from benchmarks.coaching import coached
-from klondike_solver.game.game import players_view
 from klondike_solver.game.moves import length_of
 from tests.positions import typed
 
@@ -49,7 +48,7 @@ def test_the_fair_player_meets_a_goal_more_often_by_aiming_at_it():
 
 
 def test_a_fair_hint_is_sure_of_a_loss_only_if_the_goal_is_lost():
-    views = (players_view(ks.deal(2, ks.Rules(goal=goal))) for goal in ("AC", "800 points"))
+    views = (ks.deal(2, ks.Rules(goal=goal)).view() for goal in ("AC", "800 points"))
     assert [ks.hint(view, limits=FEW_NODES).verdict for view in views] == [None, "unwinnable"]
 
 

@@ -7,7 +7,6 @@ import klondike_solver as ks
 from klondike_solver.analysis.chances import WEIGHTS, chance_from, terms
 from klondike_solver.engine.fair import Option
 from klondike_solver.game.cards import UNKNOWN
-from klondike_solver.game.game import players_view
 from klondike_solver.game.plays import all_plays
 from klondike_solver.search.fair_player import _with_taps_charged
 from tests.analysis.test_hints import followed
@@ -27,12 +26,12 @@ RULE_SETS = [
 @pytest.mark.slow
 def test_rearranging_the_hidden_cards_never_changes_a_fair_hint(seed):
     position = midgame(seed)
-    hidden = players_view(position).unknown_cards
+    hidden = position.view().unknown_cards
     swap = dict(zip(hidden, random.Random(seed).sample(hidden, len(hidden)), strict=True))
     rearranged = with_cards_mapped(position, lambda card: swap.get(card, card))
     assert rearranged != position
     limits = ks.Limits(max_nodes=60_000)
-    expected = ks.hint(players_view(position), limits=limits)
+    expected = ks.hint(position.view(), limits=limits)
     assert ks.hint(position, fair=True, limits=limits) == expected
     assert ks.hint(rearranged, fair=True, limits=limits) == expected
 
@@ -42,7 +41,7 @@ def test_rearranging_the_hidden_cards_never_changes_a_fair_hint(seed):
 @pytest.mark.parametrize("seed", [2, 3, 4])
 def test_nor_does_it_change_a_hint_that_is_chosen_by_playouts_or_solved_layouts(seed, draw):
     position = ks.deal(seed, ks.Rules(draw))
-    hidden = players_view(position).unknown_cards
+    hidden = position.view().unknown_cards
     swap = dict(zip(hidden, reversed(hidden), strict=True))
     rearranged = with_cards_mapped(position, lambda card: swap.get(card, card))
     limits = ks.Limits(max_nodes=200_000)
@@ -52,11 +51,11 @@ def test_nor_does_it_change_a_hint_that_is_chosen_by_playouts_or_solved_layouts(
 
 
 def test_a_view_hides_the_stock_only_in_the_first_of_limited_passes():
-    assert players_view(ks.deal(1)).stock == ks.deal(1).stock
+    assert ks.deal(1).view().stock == ks.deal(1).stock
     limited = ks.deal(1, ks.Rules(passes=2)).play("draw")
-    assert set(players_view(limited).stock) == {UNKNOWN}
-    assert players_view(limited).waste == limited.waste
-    assert UNKNOWN not in players_view(limited.play(*["draw"] * 7, "redeal")).stock
+    assert set(limited.view().stock) == {UNKNOWN}
+    assert limited.view().waste == limited.waste
+    assert UNKNOWN not in limited.play(*["draw"] * 7, "redeal").view().stock
 
 
 @pytest.mark.slow
@@ -201,7 +200,7 @@ def test_at_draw_1_a_safe_card_goes_home_as_it_passes():
 
 
 def test_of_options_that_rate_alike_the_one_with_fewer_taps_leads():
-    view = players_view(ks.deal(2))
+    view = ks.deal(2).view()
     near, far = (ks.parse_moves(text, view) for text in ("8C:4", "draw*8 redeal 9H:3"))
     for lead, first in (0.003, near), (0.05, far):
         options = [Option(far, 0.6 + lead, 0.01), Option(near, 0.6, 0.01)]

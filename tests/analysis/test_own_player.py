@@ -5,7 +5,6 @@ import pytest
 
 import klondike_solver as ks
 from klondike_solver.game.cards import UNKNOWN
-from klondike_solver.game.game import players_view
 
 BRIEF = ks.Limits(max_nodes=1)
 
@@ -22,7 +21,7 @@ def only_draws(view):
 def test_it_is_handed_only_a_players_view():
     views, rules = [], ks.Rules(3, passes=2)
     (result,) = ks.win_rates(rules, [2], player=views.append).results
-    assert views == [players_view(ks.deal(2, rules))]
+    assert views == [ks.deal(2, rules).view()]
     assert set(views[0].stock) == {UNKNOWN}
     assert (result.player, result.lost, result.endless, result.mean_score) == ("append", 1, 0, 0)
 

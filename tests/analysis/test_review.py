@@ -5,7 +5,6 @@ import pytest
 import klondike_solver as ks
 from benchmarks.reviews import by_fair_hints
 from klondike_solver.game.cards import UNKNOWN
-from klondike_solver.game.game import players_view
 from tests.judging import kernel_says_winnable
 from tests.positions import any_rules, random_moves, typed, with_cards_mapped
 
@@ -70,7 +69,7 @@ def test_all_that_befalls_a_player_who_follows_the_hints_is_luck():
 
 def test_cards_that_never_turned_change_nothing_in_it_and_may_be_unknown():
     deal = ks.deal(2)
-    unseen = set(players_view(deal.play(*BLUNDER_AND_BAD_LUCK)).unknown_cards)
+    unseen = set(deal.play(*BLUNDER_AND_BAD_LUCK).view().unknown_cards)
     partial = with_cards_mapped(deal, lambda card: UNKNOWN if card in unseen else card)
     whole, part = (ks.review(each, BLUNDER_AND_BAD_LUCK, fair=True) for each in (deal, partial))
     assert (part.mistakes, part.chances, part.luck) == (whole.mistakes, whole.chances, whole.luck)

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import klondike_solver as ks
-from klondike_solver.game.game import players_view
 from tests.deals.writers import written
 from tests.positions import midgame, small_position
 
@@ -36,7 +35,7 @@ def cards_changed(change):
 @pytest.mark.slow
 @given(positions, st.booleans())
 def test_text_holds_everything(position, is_hidden):
-    position = players_view(position) if is_hidden else position
+    position = position.view() if is_hidden else position
     assert ks.parse_position(ks.format_position(position)) == position
 
 
@@ -56,7 +55,7 @@ def test_every_format_holds_a_fresh_deal(seed, name):
     assert ks.parse_position(written(ks.deal(seed), name)) == ks.deal(seed)
 
 
-@pytest.mark.parametrize("position", [PLAYED, players_view(FRESH)])
+@pytest.mark.parametrize("position", [PLAYED(FRESH)])
 def test_digits_hold_nothing_else(position):
     with pytest.raises(ks.PositionError, match="digits format"):
         ks.format_position(position, "digits")

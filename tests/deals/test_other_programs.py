@@ -8,7 +8,6 @@ import pytest
 
 import klondike_solver as ks
 from klondike_solver.deals.seeds import read_seeds
-from klondike_solver.game.game import players_view
 from tests.deals.writers import diagram, kpat, ksolve, ksolve_board, sigoden
 
 DEAL = ks.deal(2)
@@ -58,7 +57,7 @@ def test_a_save_is_not_trusted(old, new, message):
 
 
 @pytest.mark.parametrize("talon", ["Talon", "naloT", "nolaT"])
-@pytest.mark.parametrize("position", [DEAL, players_view(DEAL)])
+@pytest.mark.parametrize("position", [DEAL(DEAL)])
 def test_ksolves_layouts(talon, position):
     assert ks.parse_position(ksolve(position, talon)) == position
 
@@ -81,7 +80,7 @@ def test_ksolves_count_of_draws_is_named():
 def test_solvitaires_hidden_cards_and_numbered_ranks():
     text = ks.format_position(DEAL, "solvitaire")
     hidden = re.sub(r'"\w\w?[cdhs]"', '"##"', text) + "# a comment"
-    assert ks.parse_position(hidden) == players_view(DEAL)
+    assert ks.parse_position(hidden) == DEAL.view()
     numbers = {"A": "1", "J": "11", "Q": "12", "K": "13"}
     assert ks.parse_position(re.sub("[AJQK]", lambda rank: numbers[rank[0]], text)) == DEAL
 

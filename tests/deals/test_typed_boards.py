@@ -5,13 +5,10 @@ import re
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.game.game import players_view
 
 DEAL = ks.deal(2)
 TOPS = [str(up[0]) for _, up in DEAL.columns]
-UNSEEN = ks.parse_position(
-    ks.format_position(players_view(ks.deal(2, ks.Rules(passes=1)))), passes=None
-)
+UNSEEN = ks.parse_position(ks.format_position(ks.deal(2, ks.Rules(passes=1)).view()), passes=None)
 
 
 def columns(key, mark, bar=""):

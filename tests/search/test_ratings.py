@@ -7,7 +7,6 @@ import pytest
 import klondike_solver as ks
 from klondike_solver.engine.fair import guesses, rated_options
 from klondike_solver.engine.limits import Clock
-from klondike_solver.game.game import players_view
 from klondike_solver.kernel.board.goal import Goal
 from klondike_solver.kernel.fair import layouts, trials
 from tests.positions import typed, under
@@ -44,7 +43,7 @@ def test_rivals_that_come_to_the_same_are_settled_at_once():
 
 
 def test_a_round_puts_each_card_once_in_each_place():
-    view = players_view(ks.deal(2))
+    view = ks.deal(2).view()
     one_round = [*itertools.islice(guesses(view), 21)]
     for column, depth in (1, 0), (6, 5):
         cards = {each.columns[column].face_down[depth] for each in one_round}
@@ -71,7 +70,7 @@ def test_an_even_chance_is_rated_as_one(draw):
 @pytest.mark.parametrize("rules", [ks.Rules(1), ks.Rules(3), ks.Rules(3, 3)], ids=str)
 @pytest.mark.parametrize("seed", [2, 3])
 def test_what_was_asked_before_changes_neither_an_answer_nor_its_cost(seed, rules):
-    view = players_view(ks.deal(seed, rules))
+    view = ks.deal(seed, rules).view()
     with ThreadPoolExecutor(1) as thread:
         fresh = thread.submit(rated_options, view, 100_000, NO_CLOCK).result()
     rated_options(under(view, worry_back=False), 90_000, NO_CLOCK)

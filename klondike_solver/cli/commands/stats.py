@@ -9,16 +9,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from ...deals.seeds import all_seeds
 from ...deals.shuffles import with_usual_rules
 from ...game.errors import ClosedFileError
-from ...game.rules import RULES, Rules
+from ...game.rules import RULES, RuleOptions, Rules
 from ...game.wording import duration, score_text
 from ...pictures import plot
 from ...studies import study as studies
+from ...studies.report import study_in
 from ...studies.rows import Measure, Player
-from ...studies.statistics import SOURCE
+from ...studies.statistics import SOURCE, published_text
 from ...studies.study import Timing
 from ...studies.tally import Comparison, Study, WinRate, label
 from .. import options, output
@@ -26,7 +28,7 @@ from ..options import choice_of, flag, given_rules, stacked, value
 from ..output import table
 
 _PRECISION = "Take enough seeds for intervals of plus or minus this many percentage points."
-_PLAYER = "Know every card, or play by fair hints; repeatable.  [default: perfect]"
+_PLAYER = "Know every card, play by fair hints, or play simply; repeatable.  [default: perfect]"
 _MEASURE = "Also record this for each deal, and report its mean; repeatable."
 _OUT = "Write a row for each deal and rule set, or carry on from the rows there."
 
@@ -38,8 +40,10 @@ Cells = dict[str, str]
 
 
 @click.command(short_help="Measure win rates.")
+@click.argument("file", type=options.FILE, required=False, metavar="[FILE.csv]")
 @stacked(*(options.rule_option(name, "1, 3" * (name == "draw"), True) for name in RULES))
-@options.gathered("rules", dict, RULES)
+@options.rules_file_option(multiple=True)
+@options.gathered("rules", dict, ["rules_file", *RULES])
 @options.seeds_options(f"Like 1..500,900 (inclusive).  [default: 1..{studies.DEFAULT_DEAL_COUNT}]")
 @options.deals_option
 @value("--precision", "POINTS", _PRECISION, float)
@@ -52,21 +56,23 @@ Cells = dict[str, str]
 @value("--plot", "FILE", "Draw a PNG, SVG or PDF.", options.FILE)
 @options.limit_options()
 @options.json_as()
-def stats(rules: dict[str, Sequence[Any]], as_json: bool, **settings: Any) -> int:
+def stats(file: str | None, rules: dict[str, Any], as_json: bool, **settings: Any) -> int:
     """Measure how often deals can be won, under each rule set, on the same deals.
+
+    Given a FILE that --out has written, it only reports on that.
 
     \b
     Examples:
       klondike stats
-      klondike stats --draw 3 --seeds 1..100000 --out draw3.csv
+      klondike stats --draw 1..7 --seeds 1..100000 --out draws.csv
+      klondike stats draws.csv --plot draws.png
       klondike stats --player fair --scoring vegas --seeds 1..200
       klondike stats --scoring vegas --measure home --measure best_score
     """
     shuffle, out, picture = settings["shuffle"], settings["out"], settings.pop("plot")
-    rules["goal"] = [rules["goal"]]  # its parts add up, where other rules are compared
-    values = [rules[name] or ((1, 3) if name == "draw" else [None]) for name in RULES]
-    chosen = (dict(zip(RULES, each, strict=True)) for each in itertools.product(*values))
-    rule_sets = [Rules(**with_usual_rules(shuffle, given_rules(**each))) for each in chosen]
+    if file is not None:
+        return _report(file, picture, as_json)
+    rule_sets = [Rules(**with_usual_rules(shuffle, each)) for each in _combinations(rules)]
     seeds = all_seeds(settings.pop("seeds"), settings.pop("seeds_file"), shuffle, rule_sets)
     if out == "-":
         raise click.UsageError("--out needs a file, which it reads back to carry on")
@@ -76,7 +82,7 @@ def stats(rules: dict[str, Sequence[Any]], as_json: bool, **settings: Any) -> in
             raise click.UsageError("give --out and --plot different files")
     try:
         with contextlib.closing(progress := _Progress()):
-            study = studies.win_rates(rule_sets, seeds, progress=progress, **settings)
+            study = studies.win_rates(rule_sets, seeds, progress=progress, rows=False, **settings)
     except (ClosedFileError, KeyboardInterrupt) as error:
         if progress.latest is None or isinstance(error, ClosedFileError):
             progress.report(as_json) if progress.done_before else None
@@ -89,6 +95,47 @@ def stats(rules: dict[str, Sequence[Any]], as_json: bool, **settings: Any) -> in
         done = f"{study.done:,} of {study.total:,} deals{', with no plot drawn' * bool(picture)}"
         output.note(f"Interrupted after {done}.{' The same command carries on.' * bool(out)}")
         return output.INTERRUPTED
+    return _finish(study, picture)
+
+
+def _combinations(rules: dict[str, Any]) -> Iterator[RuleOptions]:
+    """A goal's parts add up, where the values of any other rule are compared."""
+    rules = rules | {"goal": [rules["goal"]]}
+    rules["draw"] = rules["draw"] or (() if rules["rules_file"] else (1, 3))
+    values = (
+        [value for each in given for value in (each if isinstance(each, range) else [each])]
+        or [None]
+        for given in rules.values()
+    )
+    return (given_rules(**dict(zip(rules, it, strict=True))) for it in itertools.product(*values))
+
+
+def _report(file: str, picture: str | None, as_json: bool) -> int:
+    context = click.get_current_context()
+    for option in context.command.params:
+        is_given = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+        if is_given and option.name not in ("file", "plot", "as_json"):
+            raise click.UsageError(
+                f"a results file has its own settings, so it does not go with {option.opts[0]}; "
+                "to carry it on, give it as --out"
+            )
+    if file == "-":
+        raise click.UsageError("give the results as a file, which is read twice")
+    if picture is not None:
+        plot.check_plot_file(picture)
+    start, study = time.perf_counter(), study_in(file, keeps_rows=False)
+    _show(study, time.perf_counter() - start, as_json)
+    return _finish(study, picture)
+
+
+def _show(study: Study, seconds: float, as_json: bool) -> None:
+    if as_json:
+        output.say_json(study_json(study) | {"seconds": seconds})
+    elif study.done:
+        output.say(study_text(study))
+
+
+def _finish(study: Study, picture: str | None) -> int:
     if picture is not None:
         plot.plot(study, picture)
     if is_open := any(result.unknown for result in study.results):
@@ -115,11 +162,8 @@ class _Progress:
             self._bar.close()
 
     def report(self, as_json: bool) -> None:
-        if self.latest and as_json:
-            seconds = time.perf_counter() - self._start
-            output.say_json(study_json(self.latest) | {"seconds": seconds})
-        elif self.latest and self.latest.done:
-            output.say(study_text(self.latest))
+        if self.latest:
+            _show(self.latest, time.perf_counter() - self._start, as_json)
 
 
 @click.command(short_help="Measure speed on fixed deals.")
@@ -186,7 +230,7 @@ def _rates(result: WinRate) -> Iterator[Cells]:
     cells["Unknown"] = f"{result.unknown:,}" if result.mean_score is None else ""
     cells["Rate"] = f"{result.rate:.2%}"
     cells["95% interval"] = "{:.2%} to {:.2%}".format(*result.interval)
-    yield cells | {"Published": f"{result.published:.2%}" if result.published else ""}
+    yield cells | {"Published": published_text(result.rules) if result.published else ""}
 
 
 def _means(result: WinRate) -> Iterator[Cells]:

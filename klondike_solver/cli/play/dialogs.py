@@ -18,14 +18,15 @@ from ...deals.shuffles import seeded_game
 from ...game.errors import KlondikeError
 from ...game.game import Game
 from ...game.goals import Goal
-from ...game.rules import RULES, Rules, Scoring
+from ...game.rules import RULES, Build, Rules, Scoring, Spaces
 
 KEYS = """\
 Mouse      Click the stock to draw or redeal. Click a card, then its target.
            Double-click a card to send it to its foundation.
 
 Space, d   Draw, or turn the waste over
-1-7        Pick a column up, or put what you hold on it
+1-7        Pick a column up, or put what you hold on it. If any card may
+           fill a space, press it again to hold less of the run.
 w          Pick up the waste's top card
 f, Enter   Send what you hold to its foundation. With nothing held,
            f picks a foundation's card up; press it again for the next.
@@ -46,15 +47,19 @@ _ROWS: dict[str, dict[Any, str]] = {
     "draw": {1: "Draw 1", 3: "Draw 3"},
     "passes": {None: "Unlimited", 1: "1", 2: "2", 3: "3"},
     "scoring": {Scoring.STANDARD: "Standard", Scoring.VEGAS: "Vegas"},
+    "spaces": {each: each.capitalize() for each in Spaces},
+    "build": {each: each.capitalize() for each in Build},
     "goal": {Goal(each): each.capitalize() for each in ("win", "4 aces", "3 jacks", "500 points")},
     "winnable": {False: "Any deal", True: "Winnable only"},
     "level": {None: "Any"} | {each: each.capitalize() for each in Difficulty},
 }
+_KEYS = {name: "a" if name == "spaces" else name[0] for name in _ROWS}
 DIALOG_CSS = """
 Sheet, Menu { align: center middle; }
 Sheet > *, Menu > Vertical { width: auto; height: auto; padding: 1 2; background: $surface; }
 Sheet > * { width: 80; max-width: 100%; max-height: 100%; }
 Horizontal { width: auto; height: 2; }
+.choice { height: 1; }
 Horizontal Static { width: 58; }
 Horizontal Label { width: 12; }
 Button { margin-right: 1; min-width: 7; padding: 0 1; }
@@ -95,7 +100,7 @@ class Menu(ModalScreen[Choice | None]):
         Binding("escape", "dismiss"),
         Binding("enter,n", "deal", priority=True),
         Binding("r", "restart"),
-        *(Binding(name[0], f"next('{name}')") for name in _ROWS),
+        *(Binding(_KEYS[name], f"next('{name}')") for name in _ROWS),
     ]
 
     def __init__(self, sitting: Sitting) -> None:
@@ -113,7 +118,12 @@ class Menu(ModalScreen[Choice | None]):
         with Vertical():
             yield Label("[b]New game[/]\n")
             for name in _ROWS:
-                yield Horizontal(Label(f"{name[0]}  {name.capitalize()}"), *self._buttons(name))
+                yield Horizontal(
+                    Label(f"{_KEYS[name]}  {name.capitalize()}"),
+                    *self._buttons(name),
+                    classes="choice",
+                )
+            yield Label()
             seed = self._seed or "Any; type digits to choose a deal by its number"
             results = self._sitting.records.summary(self._mode.rules, self._sitting.game)
             for name, text in ("   Seed", self._trouble or seed), ("   Results", results):

@@ -118,7 +118,12 @@ def gesture(
     if pile == STOCK:
         return turn_of_stock(position)
     if holding and holding.pile == pile and (by_key or holding.card == card):
-        return None
+        rest = held_cards(position, holding)[1:]  # any part of a run may fill a space
+        return (
+            Holding(pile, rest[0], True)
+            if by_key and rest and position.rules.spaces == "any"
+            else None
+        )
     if holding and holding.pile != pile and pile != WASTE:
         return drop(position, holding, pile)
 
@@ -135,7 +140,8 @@ def drop(position: Position, holding: Holding, pile: Pile) -> Move:
     choices = held_cards(position, holding) if holding.takes_any_run else (holding.card,)
     if not isinstance(pile, int):
         return to_foundation(choices[-1])
-    return to_column(next(filter(position.columns[pile - 1].accepts, choices), choices[0]), pile)
+    fitting = (card for card in choices if position.columns[pile - 1].accepts(card, position.rules))
+    return to_column(next(fitting, choices[0]), pile)
 
 
 def marks_for(position: Position, moves: Moves) -> set[Card | Pile]:

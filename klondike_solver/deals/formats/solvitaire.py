@@ -15,6 +15,7 @@ from ..parsing.draft import OPENING_SIZES, Draft, check_first_pass
 from ..parsing.json_text import json_value
 from ..parsing.lines import Lines, SourceLine
 from ..parsing.titles import suggestion, without_titles
+from .solvitaire_rules import is_rules
 
 _KEYS = ("tableau piles", "stock", "waste", "foundations", "foundation")
 _MOST_CHARACTERS = 50_000  # so that a wrong file is refused quickly
@@ -36,6 +37,8 @@ def read(lines: Lines, draft: Draft) -> None:
         )
     if isinstance(fields, dict) and "coach session" in str(fields.get("format")):
         raise lines[0].error("this is a coaching session, which is for klondike coach --resume")
+    if is_rules(fields):
+        raise lines[0].error("these are Solvitaire's rules, and no deal; give them with --rules")
     if not isinstance(fields, dict) or _is_another_programs(fields):
         raise titles.not_read(lines[0], 'this JSON, which has no "tableau piles",')
     for key, value in fields.items():

@@ -94,7 +94,10 @@ def _move(position: Position, source: str, target: str, count: int | None) -> Mo
             raise MoveError(f"{card.symbol} does not belong on foundation {target}")
         return to_foundation(card)
     if count is None:
-        card = next(filter(position.columns[int(target) - 1].accepts, cards), card)
+        column = position.columns[int(target) - 1]
+        if (fitting := [each for each in cards if column.accepts(each, position.rules)])[1:]:
+            raise MoveError(f"any part of {name}'s run could go there; name its card, as in 5H:3")
+        card = fitting[0] if fitting else card
     return to_column(card, int(target))
 
 

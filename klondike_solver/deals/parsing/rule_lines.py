@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from ...game.errors import PositionError, RulesError, quoted
 from ...game.goals import Goal
-from ...game.rules import FIRST_RULES, RULES, Rules, Scoring, key_of, rules_from
+from ...game.rules import FIRST_RULES, RULES, Build, Rules, Scoring, Spaces, key_of, rules_from
 from ...game.wording import listed
 from .lines import SourceLine
 
@@ -80,6 +80,7 @@ _PARTS = {
     "<redeals>": r"(?:stock )?redeal",
     "<endless>": r"(?:unlimited|no limit)",
     "<worry>": r"worry(?: back)?(?: allowed)?",
+    "<build>": r"build(?:ing)?(?: by| in)?",
     "<scoring>": r"(?:las |cumulative )?(vegas|standard)(?: cumulative)?",
     # In "redeals no worry back", the no may belong to either.
     "<no>": r"(?:no|off|none|never|not allowed)(?! (?!draw|and|with)[a-z])",
@@ -101,6 +102,14 @@ def _passes(count: str = "") -> Settings:
 
 def _redeals(count: str = "0") -> Settings:
     return {"passes": int(count) + 1}
+
+
+def _spaces(word: str) -> Settings:
+    return {"spaces": Spaces(word.replace("king", "kings"))}
+
+
+def _build(word: str) -> Settings:
+    return {"build": Build(word.replace("alternat", "alternate"))}
 
 
 def _in_own_words(name: str, word: str) -> Settings:
@@ -127,6 +136,9 @@ _PHRASES: dict[str, Callable[..., Settings]] = {
     r"scor(?:e|ing)(?: mode)? <scoring>": lambda name: {"scoring": Scoring(name)},
     r"<scoring>(?: scoring)?": lambda name: {"scoring": Scoring(name)},
     r"score (-?\$?-?[0-9]{1,18})(?: points)?": _score,
+    r"spaces? (king|any|none)s?(?: only| card)?": _spaces,
+    r"<build> (alternat)(?:e|ing)(?: colou?rs?)?|<build> (?:same )?(suit)": _build,
+    r"<build> (any)(?: suit)?": _build,
     r",|and|with|klondike|solitaire|rules|mode|style|variant": dict,
 }
 for _name in RULES.keys() - {*FIRST_RULES, "goal"}:  # a later rule is stated in its own words
@@ -200,8 +212,8 @@ def not_understood(line: SourceLine) -> PositionError:
     comment = " (a # starts a comment)" if line.comment else ""
     return line.error(
         f"{said} looks like a rule, but is not clear{comment}; write a line like 'draw: 1', "
-        "'passes: 3', 'pass: 2', 'worry-back: no', 'scoring: vegas' or 'score: 45', or put a # "
-        "before a note"
+        "'passes: 3', 'pass: 2', 'worry-back: no', 'scoring: vegas', 'spaces: any', 'build: suit' "
+        "or 'score: 45', or put a # before a note"
     )
 
 
