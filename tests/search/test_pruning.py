@@ -53,6 +53,10 @@ WON_ONLY_BECAUSE = {
         "draw: 3 / waste: KC 7C / foundations: 4C KD 5H 7S / 1: TC | 8H / 2: 5C | JC / 3: 9S JH "
         "6H | TS / 4: KH TH | 7H / 5: 6C | QH JS / 6: 9C 8S 9H | KS / 7: QS 8C | QC"
     ),
+    "nor if it could lie on a king that is tried only by way of home": (
+        "draw: 4 / stock: JS / waste: 6C 5C TS / foundations: 4C 9D QH 6S / 1: 8S / 2: QS / 3: KS "
+        "| QD / 4: KD | QC / 5: 7C TC 9S | 9C / 6: JC TD JD 7S | 8C / 7: KC | KH"
+    ),
     "nor if a king lies over its support on a foundation": (
         "draw: 1 / passes: 1 / waste: TH 9H 8H 7H 6H 5H 4H 3H 2H AH 9C 8C 7C 6C 5C 4C 3C 2C AC 3S"
         " QS KS / foundations: KD 2S / 1: TS / 2: KH QC / 3: KC / 4: JC TC 7S | 4S / 5: QH JH "

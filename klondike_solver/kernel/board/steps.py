@@ -187,14 +187,19 @@ def _add_supported(
 
 
 @kernel
-def _can_wait(bottoms: Cards, state: State, supply: Cards) -> Cards:
+def _can_wait(bottoms: Cards, state: State, supply: Cards, by_way_of_home: Cards) -> Cards:
     """The columns' last cards that need not move aside until some step wants a column.
 
     Moving aside gains only an empty column, so it can follow any step that does without one.
     That fails for a card whose support might include a king: it needs a column for a moment,
     and the step may have taken the last one. It also fails for a free card, which does not hold
     its parent in the column, so that the parent may be gone by then.
+
+    A top that is tried only by way of home counts as support too, if it has no room to come back.
+    It might have taken the card, and then moved on with it, thanks to that very column.
     """
+    if by_way_of_home & state.tops and not empty_columns(state):
+        supply |= by_way_of_home & state.tops & ~cardsets.placeable(open_slots(state), False)
     chain = latest = KINGS & supply
     while latest:
         latest = cardsets.children_of(latest) & supply
@@ -227,9 +232,9 @@ def add_steps(
 
     homeward &= drawn | state.tops | state.loose
     to_tableau = hopeful & (drawn | state.tops)
-    if worry_back:
-        # A card that can go straight home reaches the tableau by way of its foundation.
-        to_tableau &= ~(cardsets.next_home(state.home) & uncovered)
+    # A card that can go straight home reaches the tableau by way of its foundation.
+    by_way_of_home = cardsets.next_home(state.home) & uncovered if worry_back else NO_CARDS
+    to_tableau &= ~by_way_of_home
 
     to_tableau &= ~(stacking.bottoms & (KINGS if spaces() == KINGS_ONLY else ALL_CARDS))
     if spaces() == ANY_CARD:
@@ -239,7 +244,7 @@ def add_steps(
             & hopeful
         )
     bottoms = to_tableau & stacking.bottoms if spaces() == KINGS_ONLY else NO_CARDS
-    aside = _can_wait(bottoms, state, supply) if bottoms else NO_CARDS
+    aside = _can_wait(bottoms, state, supply, by_way_of_home) if bottoms else NO_CARDS
     to_tableau &= ~aside
     while homeward | to_tableau:
         going = NO_CARDS

@@ -23,7 +23,6 @@ from ..board.bits import ALL_CARDS, NO_CARDS, Cards, below, bit_of
 from ..board.forced import with_cards_freed
 from ..board.state import NO_CARD
 from ..board.stock import ALL_PLACES, UNLIMITED, relaxed_reach
-from ..board.variant import ANY_SUIT, build
 from ..language import count, kernel, lowest, routine
 from . import order, table
 from .workspace import Rung, Rungs, Visit, Workspace, key_on, state_in
@@ -48,11 +47,6 @@ _FOR_HARD_DEALS = (
     (2, 8, 2, 8, 50),
     (6, 12, 12, KING, 25),
 )
-# Building by any suit there are no halves, so each rung keeps some whole ranks, from and to these.
-_BANDS = (
-    *((9, KING), (7, KING), (5, KING), (ACE, 7), (ACE, 10), (4, 8), (6, 10), (8, 12), (3, KING)),
-    *((11, KING), (ACE, 5), (3, 6), (5, 8), (7, 10), (3, 10), (5, 11), (ACE, 12), (2, 8), (10, KING)),
-)
 
 NOT_DUE = -1
 _WAIT_RANGE = 8  # a rung's wait stays within this factor of its usual one
@@ -74,23 +68,18 @@ def _both_ways(rows: tuple[tuple[int, int, int, int, int], ...]) -> dict[Cards, 
     }
 
 
+_NOT_FREE = tuple(_both_ways(_BROAD + _FOR_HARD_DEALS).items())
 _BROAD_COUNT = len(_both_ways(_BROAD))
 _ORDERED_COUNT = 12  # on the first easier rung. The next has half as many.
 _WAIT = 70
 _WAIT_IN_LAST_PASS = 1000
 _FACTOR_IF_ORDERED = 5  # on the wait of a rung with both free and ordered cards
 
-
-def _with_easier(waits: dict[Cards, int]) -> tuple[tuple[Cards, int, Rungs], ...]:
-    """Each rung's cards and wait, and the set of the others that free all that it does, and more."""
-    return tuple(
-        (kept, wait, sum(1 << at for at, it in enumerate(waits) if it != kept and not it & ~kept))
-        for kept, wait in waits.items()
-    )
-
-
-_NOT_FREE = _with_easier(_both_ways(_BROAD + _FOR_HARD_DEALS))
-_IN_BANDS = _with_easier(_both_ways(tuple((*band, *band, 10 * (band[1] - band[0])) for band in _BANDS)))
+# For each of those rungs, the set of the others that free all that it does, and more.
+_EASIER = tuple(
+    sum(1 << at for at, (fewer, _) in enumerate(_NOT_FREE) if fewer != kept and not fewer & ~kept)
+    for kept, _ in _NOT_FREE
+)
 
 
 @kernel
@@ -145,8 +134,8 @@ def _set_free_rungs(work: Workspace, number: int, first: int, size: int, factor:
     ordered = work.rungs[all_reserve].reserve & ~rung.reserve
     rung.easier |= rungs
     for index in range(size):
-        kept, wait, others = _IN_BANDS[index] if build() == ANY_SUIT else _NOT_FREE[index]
-        easier = others << first & rungs
+        kept, wait = _NOT_FREE[index]
+        easier = _EASIER[index] << first & rungs
         if number != all_reserve:
             easier |= 1 << all_reserve + 1 + index  # the same, with no ordered card
         free = ALL_CARDS & ~(kept | ordered)
