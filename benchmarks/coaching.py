@@ -80,14 +80,17 @@ def _checked(seed: int, rules: ks.Rules, best_score: bool) -> Coached:
 @click.option("--draw", "draws", type=int, multiple=True, default=[1, 3], show_default=True)
 @click.option("--count", default=200, show_default=True, help="Winnable deals at each draw.")
 @click.option("--vegas", is_flag=True, help="Count lost deals, which must end on the best payout.")
+@click.option("--spaces", default="kings", show_default=True)
 @click.option("--best-score", is_flag=True)
 @click.option("--first-seed", default=FIRST_SEED, show_default=True)
-def main(draws: list[int], count: int, vegas: bool, best_score: bool, first_seed: int) -> None:
+def main(
+    draws: list[int], count: int, vegas: bool, spaces: str, best_score: bool, first_seed: int
+) -> None:
     """Print a row for each draw, with means over the deals that count. Others are checked too."""
     means = "Rewinds", "Moves made", "Moves undone", "Taps", "Score"
     table = Table("Rules", "Deals", "Lost" if vegas else "Won", *means, "Median turn", "Worst turn")
     for draw in draws:
-        rules = ks.Rules(draw, scoring="vegas" if vegas else "standard")
+        rules = ks.Rules(draw, scoring="vegas" if vegas else "standard", spaces=spaces)
         games, counted = list[Coached](), list[Coached]()
         while len(counted) < count:
             games.append(_checked(first_seed + len(games), rules, best_score))

@@ -66,6 +66,7 @@ def main() -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--draw", default=3, show_default=True)
 @click.option("--passes", type=int)
+@click.option("--spaces", default="kings", show_default=True)
 @click.option("--goal", "goals", multiple=True, help="If repeated, the games take them in turn.")
 @click.option("--hide-stock", is_flag=True, help="Until each card of it has been drawn.")
 @click.option("--first", default=3_000_001, show_default=True, help="The first seed.")

@@ -43,11 +43,11 @@ def study_in(path: StrPath, keeps_rows: bool) -> Study:
     return study
 
 
-def _rows_in(path: StrPath) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's line and cells. A last one with no line end may have been cut short."""
+def _rows_in(path: StrPath, level: int = logging.WARNING) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line and cells. A last one with no line end may have lost part of its last cell."""
     names: list[str] = []
     for number, line in streamed_lines(path, LONGEST_LINE):
-        cells = [cell.strip() for cell in next(csv.reader([line.rstrip("\n")]), [])]
+        cells = [cell.strip() for cell in next(csv.reader([line.strip("\ufeff\n")]), [])]
         if not any(cells):
             continue
         if not names:
@@ -55,9 +55,12 @@ def _rows_in(path: StrPath) -> Iterator[tuple[int, dict[str, str]]]:
             usual = HEADER.split(",")
             if names[: len(usual)] != usual or {*names} - {*usual, *RULES, *Measure}:
                 raise ResultsFileError(why_no_header(line))
-        elif not line.endswith("\n"):
-            _log.info(
-                "%s: line %d may have been cut short, and is left out.", name_of(path), number
+        elif not line.endswith("\n") and (names[len(cells) - 1 :] != ["limit"] or cells[-1]):
+            _log.log(
+                level,
+                "%s: line %d may have been cut short, and is left out.",
+                name_of(path),
+                number,
             )
         elif len(cells) != len(names):
             raise ResultsFileError(f"line {number}: there are {len(cells)} cells, not {len(names)}")
@@ -69,7 +72,7 @@ def _job_in(path: StrPath) -> tuple[Job, str, bool]:
     """What was run, the name of its deals, and whether those could be a random sample."""
     variants: dict[tuple[str | None, ...], Variant] = {}
     first: dict[str, str] = {}
-    for number, cells in _rows_in(path):
+    for number, cells in _rows_in(path, logging.DEBUG):
         first = first or cells
         if (settings := tuple(map(cells.get, ("player", *RULES)))) not in variants:
             with errors_begun_with(f"line {number}: "):

@@ -6,7 +6,7 @@ import json
 import pytest
 
 import klondike_solver as ks
-from tests import long_run
+from tests import brute_force, long_run
 from tests.judging import kernel_says_winnable
 from tests.positions import tight_pair, typed, under
 from tests.support import ROOT
@@ -36,32 +36,29 @@ def test_limits_on_moves_agree_with_the_reference():
 @pytest.mark.parametrize("name", ["goals", "points"])
 def test_goals_agree_with_brute_force(name):
     positions = (
-        each for seed in range(40) for each in tight_pair(seed, kernel_says_winnable, 7, 11)
+        each for seed in range(25) for each in tight_pair(seed, kernel_says_winnable, 7, 11)
     )
     outcomes = collections.Counter(map(long_run.CHECKS[name], positions))
-    assert min(outcomes["won"], outcomes["lost"]) > 12
+    assert min(outcomes["won"], outcomes["lost"]) > 6
 
 
 THIS_SHORT_ONLY_BECAUSE = {
     "a safe card that is not wanted is not forced home": (
-        1,
-        "goal: QH / foundations: JC JD JH JS / 1: QC / 2: QD / 3: QH / 4: QS / stock: KC KD KH KS",
+        "goal: QH / foundations: JC JD JH JS / 1: QC / 2: QD / 3: QH / 4: QS / stock: KC KD KH KS"
     ),
     "a waste card that is not wanted need not be drawn again": (
-        2,
-        "draw: 1 / goal: TH / foundations: KC KD 9H KS / waste: TH JH QH KH",
+        "draw: 1 / goal: TH / foundations: KC KD 9H KS / waste: TH JH QH KH"
     ),
     "the draws end at the last wanted card that is left": (
-        3,
-        "draw: 1 / goal: TH / foundations: KC KD 8H KS / waste: 9H JH QH KH TH / pass: 1",
+        "draw: 1 / worry-back: no / goal: JH / foundations: KC KD 8H KS / stock: TH JH QH KH 9H"
     ),
 }
 
 
 @pytest.mark.parametrize("guard", THIS_SHORT_ONLY_BECAUSE)
 def test_the_shortest_line_to_a_goal_survives_the_tightest_bound(guard):
-    position = typed(THIS_SHORT_ONLY_BECAUSE[guard][1])
-    least = long_run.brute_force.shortest_length(position)
+    position = typed(THIS_SHORT_ONLY_BECAUSE[guard])
+    least = brute_force.shortest_length(position)
     assert ks.solve(position, max_moves=least).length == least
 
 

@@ -1,0 +1,95 @@
+"""A study's rows, its baseline, and a report on its results file alone."""
+
+import dataclasses
+import pickle
+import shutil
+from pathlib import Path
+
+import pytest
+
+import klondike_solver as ks
+from tests.support import ROOT
+
+
+def gives_up(_view):
+    return None
+
+
+def test_a_study_has_a_record_for_each_deal():
+    study = ks.win_rates(seeds="1..30", jobs=2)
+    assert [row.deal for row in study.rows] == sorted([*range(1, 31)] * 2)
+    assert all(row.verdict is ks.decide(ks.deal(row.deal, row.rules)) for row in study.rows)
+    assert pickle.loads(pickle.dumps(study)).rows == study.rows
+    assert [*dataclasses.asdict(study)] == ["results", "comparisons", "done", "total"]
+    with pytest.raises(ks.RulesError, match="kept no rows"):
+        _ = ks.win_rates(seeds="1..3", rows=False).rows
+
+
+def test_the_ordinary_player_is_a_baseline():
+    study = ks.win_rates(ks.Rules(1), "1..200", player=["perfect", "ordinary"], measure="home")
+    perfect, ordinary = study.results
+    assert 60 < ordinary.won < perfect.won
+    assert study.comparisons[0].only_second == 0
+    games = [row for row in study.rows if row.player == "ordinary"]
+    assert all((row.verdict == "won") == (row.measures["home"] == 52) for row in games)
+
+
+def test_a_results_file_gives_the_study_that_wrote_it(tmp_path):
+    rule_sets = ks.Rules(1, scoring="vegas"), ks.Rules(worry_back=False, goal="9C, 2 aces")
+    asked = {"player": ["perfect", "ordinary", gives_up], "measure": ["home", "difficulty"]}
+    limits = ks.Limits(max_nodes=200)
+    study = ks.win_rates(rule_sets, "1..12", **asked, limits=limits, out=tmp_path / "rows.csv")
+    read = ks.read_study(tmp_path / "rows.csv")
+    assert (read, read.rows) == (study, study.rows)
+    assert any(row.limit for row in read.rows)
+
+
+@pytest.mark.parametrize(
+    "name", ["perfect.csv", "fair.csv", "own-deals.csv", "c76bf36/measures.csv"]
+)
+def test_released_results_files_are_reported_on_and_left_alone(klondike, name):
+    before = Path(shutil.copy(ROOT / "tests" / "release" / "files" / name, "rows.csv")).read_bytes()
+    results = klondike("stats", "rows.csv", "--json").json["results"]
+    assert sum(each["deals"] for each in results) == before.count(b"\n") - 1
+    assert Path("rows.csv").read_bytes() == before
+
+
+@pytest.fixture
+def rows(klondike):
+    klondike("stats", "--draw", "1..3", "--seeds", "1..4", "--out", "rows.csv")
+    return Path("rows.csv").read_text()
+
+
+def test_a_file_that_a_spreadsheet_has_saved_gives_the_same(klondike, rows):
+    quoted = "".join('"' + line.replace(",", '","') + '"\r\n' for line in rows.splitlines())
+    Path("saved.csv").write_bytes(f"{quoted},,,\r\n".encode("utf-8-sig"))
+    assert klondike("stats", "saved.csv").out == klondike("stats", "rows.csv").out
+
+
+def test_what_is_left_out_of_an_unfinished_file_is_said(klondike, rows):
+    Path("cut.csv").write_text(rows[:-3])
+    result = klondike("stats", "cut.csv", "--json")
+    assert (result.json["complete"], result.json["results"][0]["deals"]) == (False, 3)
+    assert "line 13 may have been cut short" in result.err
+    assert "left out 1 deal" in result.err
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda rows: rows + rows.splitlines(True)[1], "line 14: deal 1 is there twice"),
+        (lambda rows: rows.replace("1,2,unl", "1,99,unl"), "line 3: draw must be"),
+        (lambda rows: rows.replace("unwinnable", "lost", 1), "line 2: the row is not as"),
+        (lambda rows: rows.replace(",", ";"), "another program has saved it"),
+        (lambda rows: rows.splitlines(True)[0], "no results here"),
+        (lambda rows: "a,b\n1,2\n", "not a klondike results file"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_cause(klondike, rows, change, cause):
+    Path("bad.csv").write_text(change(rows))
+    assert cause in klondike("stats", "bad.csv").error
+
+
+def test_a_file_takes_no_settings(klondike, rows):
+    assert "does not go with --draw" in klondike("stats", "rows.csv", "--draw", 1).error
+    assert "or a range like 1..7" in klondike("stats", "--draw", "3..1").error
