@@ -57,6 +57,15 @@ WON_ONLY_BECAUSE = {
         "draw: 4 / stock: JS / waste: 6C 5C TS / foundations: 4C 9D QH 6S / 1: 8S / 2: QS / 3: KS "
         "| QD / 4: KD | QC / 5: 7C TC 9S | 9C / 6: JC TD JD 7S | 8C / 7: KC | KH"
     ),
+    "nor if such a king would lie over its support": (
+        "draw: 4 / passes: 2 / waste: JC 5S QS 7S / foundations: 8C JD 2H 3S / 1: 3H 4H | TH 9C / "
+        "2: KC QH JS / 3: 8H | QD / 4: KH / 5: 9H QC 7H 6S 9S TC | 5H / 6: 4S JH 6H 8S | KD / "
+        "7: TS | KS"
+    ),
+    "nor if that king is in the waste": (
+        "draw: 3 / passes: 1 / waste: 7S TD QD 8H KC / foundations: TC 9D 4H 4S / 1: 9S | 6S / "
+        "2: KD / 3: 9H KH 5S | QH JC / 4: KS TH | 6H / 5: JH | QC / 6: QS | TS / 7: 8S 5H JS JD | 7H"
+    ),
     "nor if a king lies over its support on a foundation": (
         "draw: 1 / passes: 1 / waste: TH 9H 8H 7H 6H 5H 4H 3H 2H AH 9C 8C 7C 6C 5C 4C 3C 2C AC 3S"
         " QS KS / foundations: KD 2S / 1: TS / 2: KH QC / 3: KC / 4: JC TC 7S | 4S / 5: QH JH "

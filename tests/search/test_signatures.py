@@ -33,8 +33,8 @@ def test_the_beam_search(rules, nodes, lengths):
 @pytest.mark.parametrize(
     ("rules", "nodes", "mean_score"),
     [
-        (ks.Rules(1), 5724270, 327.5),
-        (ks.Rules(3), 7755257, 231.25),
+        (ks.Rules(1), 5724118, 327.5),
+        (ks.Rules(3), 7755265, 231.25),
         (ks.Rules(1, scoring="vegas"), 7975200, -20.75),
         (ks.Rules(3, scoring="vegas"), 3862122, -27.0),
     ],

@@ -195,16 +195,18 @@ def _can_wait(bottoms: Cards, state: State, supply: Cards, by_way_of_home: Cards
     and the step may have taken the last one. It also fails for a free card, which does not hold
     its parent in the column, so that the parent may be gone by then.
 
-    A top that is tried only by way of home counts as support too, if it has no room to come back.
-    It might have taken the card, and then moved on with it, thanks to that very column.
+    A card that is tried only by way of home counts as being there, if it has no room to come back.
+    It may be the very card that wants the column, and once home it could block the move aside.
     """
-    if by_way_of_home & state.tops and not empty_columns(state):
-        supply |= by_way_of_home & state.tops & ~cardsets.placeable(open_slots(state), False)
+    home = state.home
+    if by_way_of_home and not empty_columns(state):
+        stranded = by_way_of_home & ~cardsets.placeable(open_slots(state), False)
+        home, supply = home | stranded, supply | stranded
     chain = latest = KINGS & supply
     while latest:
         latest = cardsets.children_of(latest) & supply
         chain |= latest
-    return NO_CARDS if chain & state.home else bottoms & ~(cardsets.children_of(chain) | state.free)
+    return NO_CARDS if chain & home else bottoms & ~(cardsets.children_of(chain) | state.free)
 
 
 @kernel
