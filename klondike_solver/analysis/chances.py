@@ -27,8 +27,8 @@ WEIGHTS = {
     "goal, limited passes": (1.033, 0.776, -1.259, -1.72, 0.823, -0.185),
     "draw 1, points": (0.222, 1.08, 1.074, -0.854, -0.738, -0.979),
     "other draws, points": (-1.414, 0.214, -1.474, 3.038, 1.68, -1.932),
-    "any card fills a space": (0, 1, 0, 0, 0, 0),
-    "any card fills a space, limited passes": (0, 1, 0, 0, 0, 0),
+    "any card fills a space": (-0.056, 1.009, 0.221, -0.719, -0.107, -0.439),
+    "any card fills a space, limited passes": (-0.047, 2.129, -0.891, -0.735, -0.75, -1.104),
 }
 _FACE_DOWN_IN_A_DEAL = 21
 _MOST_POINTS = 745

@@ -44,7 +44,7 @@ def study_in(path: StrPath, keeps_rows: bool) -> Study:
 
 
 def _rows_in(path: StrPath, level: int = logging.WARNING) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's line and cells. A last one with no line end may have lost part of its last cell."""
+    """Each row's line and cells. A last one with no line end may have been cut short."""
     names: list[str] = []
     for number, line in streamed_lines(path, LONGEST_LINE):
         cells = [cell.strip() for cell in next(csv.reader([line.strip("\ufeff\n")]), [])]

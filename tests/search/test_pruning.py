@@ -64,7 +64,8 @@ WON_ONLY_BECAUSE = {
     ),
     "nor if that king is in the waste": (
         "draw: 3 / passes: 1 / waste: 7S TD QD 8H KC / foundations: TC 9D 4H 4S / 1: 9S | 6S / "
-        "2: KD / 3: 9H KH 5S | QH JC / 4: KS TH | 6H / 5: JH | QC / 6: QS | TS / 7: 8S 5H JS JD | 7H"
+        "2: KD / 3: 9H KH 5S | QH JC / 4: KS TH | 6H / 5: JH | QC / 6: QS | TS / "
+        "7: 8S 5H JS JD | 7H"
     ),
     "nor if a king lies over its support on a foundation": (
         "draw: 1 / passes: 1 / waste: TH 9H 8H 7H 6H 5H 4H 3H 2H AH 9C 8C 7C 6C 5C 4C 3C 2C AC 3S"
