@@ -25,8 +25,8 @@ WEIGHTS = {
     "limited passes": (-0.053, 1.416, -0.425, -1.409, -0.626, 1.964),
     "goal": (0.516, 0.829, 0.086, -0.591, 0.086, -0.727),
     "goal, limited passes": (1.033, 0.776, -1.259, -1.72, 0.823, -0.185),
-    "draw 1, points": (0.222, 1.08, 1.074, -0.854, -0.738, -0.979),
-    "other draws, points": (-1.414, 0.214, -1.474, 3.038, 1.68, -1.932),
+    "draw 1, points": (0.715, 1.238, 0, -1.213, -0.91, 0),
+    "other draws, points": (-2.408, 0.157, 0, 2.253, 1.172, 0),
     "any card fills a space": (-0.056, 1.009, 0.221, -0.719, -0.107, -0.439),
     "any card fills a space, limited passes": (-0.047, 2.129, -0.891, -0.735, -0.75, -1.104),
 }
@@ -45,7 +45,8 @@ def inputs_for(view: Position, rating: float) -> tuple[str, list[float]]:
     kind = "draw 1" if view.rules.draw == 1 else "other draws"
     if needs_points(view.rules):  # what counts is the share of the points that can be spared
         spare = min(max(points_in_hand(view) / _MOST_POINTS, 0), 1)
-        return f"{kind}, points", terms(rating, math.sqrt(spare))
+        one, log_odds, _, spare, both, _ = terms(rating, math.sqrt(spare))
+        return f"{kind}, points", [one, log_odds, 0, spare, both, 0]  # more terms overfit
     if view.rules.goal:
         kind = "goal" if view.rules.passes is None else "goal, limited passes"
     elif view.rules.passes is not None:  # it rates cards home, so count only those still to come

@@ -112,12 +112,8 @@ def ever_better_results(
     expect_max_moves(max_moves, position.rules)
     if effort is Effort.SHORTEST:
         expect_exact_lengths(position.rules)
-    keeps_on = effort is Effort.SHORTEST or max_moves is not None
-    if (
-        keeps_on
-        and limits.time_limit is None
-        and (effort is Effort.SHORTEST or not limits.max_nodes)
-    ):
+    is_untimed = effort is not Effort.SHORTEST and (max_moves is None or limits.max_nodes)
+    if limits.time_limit is None and not is_untimed:
         limits = dataclasses.replace(limits, time_limit=SHORTEST_SECONDS)
     clock, found = Clock(limits), decision(position, limits, wants_line=True)
     moves, end = ((), position) if found.limit else (found.moves, found.end or position)
@@ -133,20 +129,17 @@ def ever_better_results(
         return Result(verdict=verdict, score=end.score, **line, **cost)
 
     least = max(cards_needed(position) - sum(position.foundations), 0) if moves else 0
-    yield (latest := result(Sweep(moves, position.is_won, found.limit, least=least), end))
-    if not moves or least >= too_long or (latest.moves and effort is Effort.QUICK):
+    yield (first := result(Sweep(moves, position.is_won, found.limit, least=least), end))
+    if not moves or least >= too_long or (first.moves and effort is Effort.QUICK):
         return
-    memory = limits.memory or SHORTEST_MEMORY if keeps_on else SHORT_MEMORY
-    is_narrow = needs_points(position.rules) or (keeps_on and effort is not Effort.SHORTEST)
-    width = _NARROW if is_narrow else USUAL_WIDTH
+    width, memory = USUAL_WIDTH, limits.memory or SHORTEST_MEMORY
+    if effort is not Effort.SHORTEST:
+        width = _NARROW if max_moves is not None or needs_points(position.rules) else width
+        memory = SHORT_MEMORY if max_moves is None else memory
     for best in ever_shorter(position, moves, width, clock, memory, too_long):
         least = max(least, best.least)
-        is_proved = least >= length_of(best.moves)
-        yield (
-            latest := result(
-                best._replace(is_proved=is_proved, least=least), position.play(*best.moves)
-            )
-        )
+        best = best._replace(is_proved=least >= length_of(best.moves), least=least)
+        yield (latest := result(best, position.play(*best.moves)))
         if latest.verdict is not Verdict.UNKNOWN and effort is not Effort.SHORTEST:
             return
 
@@ -160,18 +153,14 @@ def shorter_line(
     **more: Any,
 ) -> Sweep:
     """A sweep for each of the `ways` to the goal, which share the width. Any line takes one."""
-    ways, moves, sweeps = ways or ways_to(position.rules.goal), (), []
+    ways, best = ways or ways_to(position.rules.goal), Sweep((), least=shorter_than)
     for heights in ways:
-        bound = length_of(moves) or shorter_than
-        sweeps.append(
-            sweep(position, bound, -(-width // len(ways)), clock, heights=heights, **more)
-        )
-        moves = sweeps[-1].moves or moves  # type: ignore[assignment]
-        if sweeps[-1].limit:
+        bound, share = length_of(best.moves) or shorter_than, -(-width // len(ways))
+        found = sweep(position, bound, share, clock, heights=heights, **more)
+        best = found._replace(moves=found.moves or best.moves, least=min(found.least, best.least))
+        if best.limit:
             break
-    least = min(each.least for each in sweeps)
-    is_proved = least >= (length_of(moves) or shorter_than)
-    return sweeps[-1]._replace(moves=moves, is_proved=is_proved, least=least)
+    return best._replace(is_proved=best.least >= (length_of(best.moves) or shorter_than))
 
 
 def shortened(

@@ -136,7 +136,9 @@ def test_generate_says_when_a_grade_is_rare(klondike):
 
 
 def test_a_file_of_deals_holds_nothing_else(klondike, tmp_path):
-    (tmp_path / "deals").write_text(f"Seed Deal\n2 {ks.format_position(ks.deal(2), 'digits')}")
+    (tmp_path / "deals").write_text(
+        f"Seed Deal\n2 hard 1.5% 111 {ks.format_position(ks.deal(2), 'digits')}"
+    )
     assert "line 2: write one 156-digit deal a line" in klondike("stats", "--deals", "deals").error
 
 

@@ -282,6 +282,17 @@ def test_the_menu_restarts_or_takes_a_seed_or_a_level_and_keeps_an_unfinished_ga
 
 
 @pytest.mark.slow
+def test_the_menu_sets_spaces_and_a_goal_and_keys_move_part_of_a_run():
+    async def script(screen):
+        await screen.in_menu("a", "g", "2")
+        await screen.press("enter")
+        await screen.says("spaces any, goal 4 aces")
+        await screen.press("2", "4", "2", "5", "4", "4", "2")
+
+    assert " ".join(map(str, on_screen(script, SEED_2).moves)) == "8S:4 9S:5 8S:2"
+
+
+@pytest.mark.slow
 def test_the_vegas_bank_runs_on_from_game_to_game():
     async def script(screen):
         await screen.press("1", "f")

@@ -55,7 +55,7 @@ def test_every_format_holds_a_fresh_deal(seed, name):
     assert ks.parse_position(written(ks.deal(seed), name)) == ks.deal(seed)
 
 
-@pytest.mark.parametrize("position", [PLAYED(FRESH)])
+@pytest.mark.parametrize("position", [PLAYED, FRESH.view()])
 def test_digits_hold_nothing_else(position):
     with pytest.raises(ks.PositionError, match="digits format"):
         ks.format_position(position, "digits")

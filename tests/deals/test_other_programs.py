@@ -57,7 +57,7 @@ def test_a_save_is_not_trusted(old, new, message):
 
 
 @pytest.mark.parametrize("talon", ["Talon", "naloT", "nolaT"])
-@pytest.mark.parametrize("position", [DEAL(DEAL)])
+@pytest.mark.parametrize("position", [DEAL, DEAL.view()])
 def test_ksolves_layouts(talon, position):
     assert ks.parse_position(ksolve(position, talon)) == position
 

@@ -181,7 +181,7 @@ def test_peoples_words_are_obeyed_as_meant_or_refused():
 @pytest.mark.parametrize(
     "line",
     [
-        "spaces: any",
+        "spaces: queens",
         "free cells: 1",
         "Any card may fill an empty column",
         "Build in the same suit",

@@ -21,7 +21,7 @@ def lit_in(svg):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_it_shows_the_position_and_no_card_that_is_unknown(seed):
-    for position in midgame(seed)(midgame(seed)):
+    for position in midgame(seed), midgame(seed).view():
         svg = ks.to_svg(position)
         assert piles_drawn((names[0], x, y) for names, x, y in cards_in(svg)) == piles_of(position)
         assert set(re.findall('href="#(.*?)"', svg)) <= set(re.findall(' id="(.*?)"', svg))

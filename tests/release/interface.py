@@ -80,7 +80,7 @@ def class_facts(name, cls):
         for member in dict.fromkeys([*fields, *_own_members(cls)]):
             if not member.startswith("_"):
                 yield f"{name} has {member}"
-                if inspect.isroutine(method := getattr(cls, member, None)):
+                if inspect.isroutine(method := getattr(cls, member, None)) and callable(method):
                     yield from parameter_facts(f"{name}.{member}", method)
 
 
