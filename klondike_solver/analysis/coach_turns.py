@@ -16,16 +16,17 @@ from ..engine import exact
 from ..engine.exact import UndecidedError
 from ..engine.fair import guesses
 from ..engine.limits import Clock, Limit, Limits, Verdict
+from ..game.cards import DECK
 from ..game.errors import our_own_moves
 from ..game.game import Game, filled_in
 from ..game.moves import DRAW, Move, length_of
 from ..game.plays import once_round, up_to_goal
-from ..game.position import Position, deck_of, without_goal, without_worrying_back
+from ..game.position import Position, cards_needed, deck_of, without_goal, without_worrying_back
 from ..game.rules import Scoring
 from ..game.scoring import needs_points
 from ..search.best_score import best_score
 from ..search.fair_player import FairPlayer, hint_budgets, sure_line
-from ..search.solver import solve
+from ..search.solver import fewest_moves, solve
 from .losses import (
     BRIEF,
     Proof,
@@ -98,6 +99,12 @@ def next_turn(game: Game, aim: Aim, limits: Limits) -> Turn:
 def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
     """For points, or a limit on moves: find the cards, and then play the whole game anew."""
     start, proof = game.start, None
+    if (
+        max_moves is not None
+        and max_moves < fewest_moves(start)
+        and cards_needed(start) <= len(DECK)
+    ):
+        return _lost_challenge(start, too_long(fewest_moves(start)))
     if moves := sure_line(start, clock, max_moves):
         return Turn(undo=len(game.moves), moves=tuple(moves))
     if start.unknown_cards and not any(map(_wins, guesses(start, _GUESSES))):
@@ -112,9 +119,13 @@ def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
             raise UndecidedError(found.limit)
         if found.verdict is Verdict.WINNABLE:
             return Turn(undo=len(game.moves), moves=found.moves)
-        proof = too_long(found) or (
-            nothing_turns(start) if start.unknown_cards else prove_loss(start, BRIEF, clock)
-        )
+        if found.lower_bound is not None:
+            return _lost_challenge(start, too_long(found.lower_bound))
+        proof = nothing_turns(start) if start.unknown_cards else prove_loss(start, BRIEF, clock)
+    return _lost_challenge(start, proof)
+
+
+def _lost_challenge(start: Position, proof: Proof) -> Turn:
     return Turn(
         outcome="lost", why_lost=proof.summary, lost_from="deal" if deck_of(start) else "start"
     )

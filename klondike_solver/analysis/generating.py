@@ -19,7 +19,7 @@ from ..game.rules import DEFAULT_RULES, Rules, expect_rules
 from ..game.scoring import needs_points
 from ..game.wording import counted, score_text
 from ..kernel.protocol import MOST_LENGTH
-from ..search.solver import expect_max_moves, shorter_line, solve
+from ..search.solver import expect_max_moves, fewest_moves, shorter_line, solve
 from ..search.verdicts import decision
 from ..system.files import StrPath
 from .grades import par_score, short_win
@@ -125,9 +125,8 @@ def _check_possible(order: Order, rules: Rules, are_fresh: bool) -> None:
     cards = cards_needed(fresh := Position.from_deck(DECK, rules)) * are_fresh
     if cards > len(DECK):
         raise RulesError(f"no deal scores more than {score_text(most_points(fresh), rules)}")
-    if order.max_moves is not None and order.max_moves < cards:
-        moves = counted(order.max_moves, "move")
-        raise RulesError(f"no deal can be won in {moves}, as {counted(cards, 'card')} must go home")
+    if are_fresh and order.max_moves is not None and order.max_moves < fewest_moves(fresh):
+        raise RulesError(f"every deal takes at least {counted(fewest_moves(fresh), 'move')}")
 
 
 def _tried(

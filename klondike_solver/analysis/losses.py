@@ -18,7 +18,6 @@ from ..game.wording import counted, score_text
 from ..proof import Knot, KnotGame, KnotState, check_knot
 from ..search.best_score import ever_better_scores
 from ..search.knots import Ground, ground_for_loss, smaller_knots, whole_knot
-from ..search.solver import Result
 from ..search.verdicts import decision
 from .knot_story import Facts, Story, why_nothing_turns
 
@@ -115,11 +114,9 @@ def _rule_to_blame(position: Position, clock: Clock) -> str | None:
     return None
 
 
-def too_long(result: Result) -> Proof | None:
-    """The reason for a loss that only a limit on moves has caused."""
-    if result.verdict is not Verdict.UNWINNABLE or result.lower_bound is None:
-        return None
-    return _without_knot(f"It can be done, but not in under {counted(result.lower_bound, 'move')}.")
+def too_long(least: int) -> Proof:
+    """The reason for a loss that a limit on moves has caused."""
+    return _without_knot(f"It would take at least {counted(least, 'move')}, and perhaps more.")
 
 
 def brief_proof(position: Position, verdict: Verdict | None, limits: Limits) -> Proof | None:

@@ -92,8 +92,13 @@ def review(
             return dataclasses.replace(found, limit=Limit(error.args[0]))
 
 
+def was_won(game: Game) -> bool:
+    """Whether it is won now. A goal that was met on the way stays met."""
+    return any(each.is_won for each in game.positions[0 if game.start.rules.goal else -1 :])
+
+
 def _with_hindsight(game: Game, player: PerfectPlayer) -> Review:
-    if any(position.is_won for position in game.positions):
+    if was_won(game):
         return Review(outcome=ReviewOutcome.WON, verdict=Verdict.WINNABLE)
     if game.start.unknown_cards:
         return Review(outcome=ReviewOutcome.UNKNOWN, verdict=Verdict.UNKNOWN)

@@ -27,7 +27,8 @@ def _words(found: Grade, rules: Rules) -> Iterator[Say]:
     if verdict is Verdict.UNKNOWN:
         yield Say(name, ": a limit was reached.", verdict, "any limit")
     elif verdict is Verdict.WINNABLE:
-        wins = f"an ordinary player wins {found.ordinary_win_rate:.1%} of the time"
+        verb = "meets it" if rules.goal else "wins"
+        wins = f"an ordinary player {verb} {found.ordinary_win_rate:.1%} of the time"
         yield Say(
             name,
             f": {'the goal can be met' if rules.goal else 'it can be won'}, and {wins}.",
@@ -37,7 +38,8 @@ def _words(found: Grade, rules: Rules) -> Iterator[Say]:
             text=f"Hardness: {found.hardness}, so that percentage of winnable deals are easier."
         )
         length = counted(found.length or 0, "move")
-        yield Say(text=f"Par: a win in {length}{f'; a best score of {score}' * bool(score)}.")
+        par = length if rules.goal else f"a win in {length}; a best score of {score}"
+        yield Say(text=f"Par: {par}.")
     else:
         yield Say(name, f": no line of play {winning(rules)}, so it has no grade.", verdict)
         if has_payout(rules):

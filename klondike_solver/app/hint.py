@@ -13,14 +13,13 @@ from ..game.scoring import needs_points
 from ..game.wording import counted, notation, percent, score_text, victory, winning
 from ..search.verdicts import decide
 from .answers import Answer, Question, warn_if_at_floor, why_lost, within
-from .words import Block, Board, Choices, Say, cut_short
+from .words import Block, Board, Choices, Say, aim_of, cut_short, keeping
 
 _STANDINGS = {
     Verdict.WINNABLE: "{Can}.",
     Verdict.UNWINNABLE: "This position is lost: no line of play {wins}.",
     Verdict.UNKNOWN: "Whether {can} is unknown: a limit was reached.",
 }
-_EFFECTS = {"winnable": "keeps the win", "unwinnable": "loses", "unknown": "unknown"}
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ class HintQuestion(Question):
         if found.advantage:
             yield Say("Why:", f" {found.advantage}")
         if found.verdict is not Verdict.UNWINNABLE and found.mode == "exact":
-            yield Choices("Other moves", [*map(_choice, found.alternatives)])
+            yield Choices("Other moves", [_choice(it, position.rules) for it in found.alternatives])
         elif found.mode == "fair" and not found.verdict:
             yield from _chances(found, position.rules)
 
@@ -103,14 +102,16 @@ def _present(each: Hint | Alternative) -> dict[str, Any]:
 
 def _chances(found: Hint, rules: Rules) -> Iterator[Block]:
     if found.chance is not None:
-        aim = "meet the goal" if rules.goal else "win"
-        yield Say(text=f"Your chance to {aim}, if you follow the hints: {percent(found.chance)}.")
+        chance = percent(found.chance)
+        yield Say(text=f"Your chance to {aim_of(rules)}, if you follow the hints: {chance}.")
     rated = [each for each in found.alternatives if each.chance is not None]
-    yield Choices("Other moves", [*map(_choice, sorted(rated, key=lambda e: -(e.rating or 0)))])
+    rated.sort(key=lambda each: -(each.rating or 0))
+    yield Choices("Other moves", [_choice(each, rules) for each in rated])
     if rest := [f"[{notation(each.moves)}]" for each in found.alternatives if each.chance is None]:
         yield from (Say(), Say(text="These can wait, or look worse:", aside=" ".join(rest)))
 
 
-def _choice(other: Alternative) -> Say:
-    lead = _EFFECTS[other.verdict] if other.verdict else percent(other.chance or 0)
+def _choice(other: Alternative, rules: Rules) -> Say:
+    effects = {"winnable": keeping(rules), "unwinnable": "loses", "unknown": "unknown"}
+    lead = effects[other.verdict] if other.verdict else percent(other.chance or 0)
     return Say(lead, other.text, other.verdict, moves=other.moves)

@@ -22,7 +22,7 @@ from ..game.wording import counted, pass_text, score_text, victory
 from ..search.verdicts import decide
 from .review import about, summary_of
 from .saves import Mode, Saves, random_game
-from .words import Advice
+from .words import Advice, keeping
 
 _MOST_TRIED = 2000
 _MISTAKES_SHOWN = 5
@@ -141,7 +141,11 @@ class Sitting:
         if not found.moves:
             return Help(self.dead_end(limits).text or "No good move was found.")
         keeps_the_win = found.verdict is Verdict.WINNABLE
-        why = "This keeps the win." if keeps_the_win else found.fields.get("advantage", "")
+        why = (
+            f"This {keeping(game.start.rules)}."
+            if keeps_the_win
+            else found.fields.get("advantage", "")
+        )
         return Help(f"{found.fields['text']}. {why}".rstrip(), found.moves)
 
     def dead_end(self, limits: Limits) -> Help:

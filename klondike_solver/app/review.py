@@ -6,7 +6,7 @@ from itertools import groupby
 
 from ..analysis.losses import THOROUGH, Proof, prove_loss
 from ..analysis.mistakes import LABELS, LEAST_COSTS, Mistake
-from ..analysis.review import Review, ReviewOutcome, review
+from ..analysis.review import Review, ReviewOutcome, review, was_won
 from ..deals.games import format_position
 from ..engine.limits import Clock, Verdict
 from ..game.game import Game, with_lone_card_deduced
@@ -15,13 +15,13 @@ from ..game.position import Position, deck_of
 from ..game.wording import counted, in_words, listed, narrated, percent, score_text, victory
 from ..search.solver import solve
 from .answers import Answer, Page, Question, why_lost, with_knot
-from .words import Block, Board, Choices, Say, Track, cut_short
+from .words import Block, Board, Choices, Say, Track, aim_of, cut_short, keeping
 
 _FOR_REVIEW = THOROUGH._replace(states=30_000)
 _MEANINGS = {
     ReviewOutcome.WON: ": every card is on its foundation.",
     ReviewOutcome.STILL_WINNABLE: ": no move so far has lost the game.",
-    ReviewOutcome.LOST_FROM_THE_DEAL: ": there was no way to win, so no move is to blame.",
+    ReviewOutcome.LOST_FROM_THE_DEAL: ": there was no way to {}, so no move is to blame.",
 }
 _CAUSES = {
     "mistake": " That was a mistake: even from what you could see, it lowered your chance.",
@@ -38,8 +38,8 @@ class ReplayQuestion(Question):
     def answer(self) -> Answer:
         game, end, length = self.game, self.game.position, length_of(self.game.moves)
         text = f": {counted(length, 'move')}, for a score of {score_text(end.score, end.rules)}."
-        say = Say(victory(end.rules) if end.is_won else "Every move is legal", text)
-        state = {"won": end.is_won, "score": end.score, "position": format_position(end)}
+        say = Say(victory(end.rules) if was_won(game) else "Every move is legal", text)
+        state = {"won": was_won(game), "score": end.score, "position": format_position(end)}
         track = Track(with_lone_card_deduced(game.start), game.moves)
         return Answer(
             self.fields(state, {"moves": game.moves, "length": length}),
@@ -87,7 +87,9 @@ class ReviewQuestion(Question):
         if found.outcome is ReviewOutcome.WON and self.game.start.rules.goal:
             return [Say(name, ": the goal was met.", verdict)]
         if found.outcome in _MEANINGS:
-            return [Say(name, _MEANINGS[found.outcome], verdict)]
+            return [
+                Say(name, _MEANINGS[found.outcome].format(aim_of(self.game.start.rules)), verdict)
+            ]
         if len(self.game.start.unknown_cards) > 1:
             return [
                 Say(text="Some cards are unknown, so it is not known if the game could be won.")
@@ -109,7 +111,9 @@ class ReviewQuestion(Question):
                 yield Say("Played:", f" {in_words(before, played)}", moves=played)
             yield from why_lost(proof)
             if better := found.better:
-                yield Say("This keeps the win:", f" {in_words(before, better)}", moves=better)
+                yield Say(
+                    f"This {keeping(before.rules)}:", f" {in_words(before, better)}", moves=better
+                )
             yield Say(text=f"Undo {counted(found.undos, 'move')} to get back there.")
         else:
             yield from why_lost(proof)
@@ -125,7 +129,7 @@ class ReviewQuestion(Question):
         if found.better:
             opening = (*played.moves[: number - 1], *found.better)
             win = opening + solve(played.start.play(*opening), limits=self.limits).moves
-            remark = {number: Say("This keeps the win.")}
+            remark = {number: Say(f"This {keeping(game.start.rules)}.")}
             better = Track(played.start, win, turning_point=number, remarks=remark)
             tracks.append(better._replace(button="Show a better line"))
         return tracks
@@ -134,6 +138,7 @@ class ReviewQuestion(Question):
 def _fair_words(game: Game, found: Review, chances: Sequence[float]) -> Iterator[Block]:
     """Every move, then each marked one on the board as the player saw it, and then the sums."""
     mistakes = {each.move: each for each in found.mistakes or ()}
+    title = f"Your chance to {aim_of(game.start.rules)} after each move, from what you could see"
     rows, done = [Say(percent(chances[0]), "The start")], 0
 
     def row_for(number: int) -> int:
@@ -146,7 +151,7 @@ def _fair_words(game: Game, found: Review, chances: Sequence[float]) -> Iterator
         mark = f"  <- {mistakes[done].label}" if done in mistakes else ""
         number = f"{first}-{done}" if done > first else done
         rows.append(Say(percent(chances[done]), f"{number}. {words}{mark}"))
-    yield from (Choices("Your chance to win after each move, from what you could see", rows), Say())
+    yield from (Choices(title, rows), Say())
     for each in mistakes.values():
         before = game.positions[each.move - 1]
         lead, *lines = about(before, each)

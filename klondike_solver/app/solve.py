@@ -56,7 +56,8 @@ class SolveQuestion(Question):
             check_best_score(position.rules, self.max_moves)
         result = self._result(position)
         is_brief = self.quick or result.limit is Limit.CANCELLED
-        proof = too_long(result)
+        is_too_long = result.verdict is Verdict.UNWINNABLE and result.lower_bound is not None
+        proof = too_long(result.lower_bound or 0) if is_too_long else None
         proof = proof if proof or is_brief else brief_proof(position, result.verdict, self.limits)
         track = with_knot(Track(position, result.moves, ending="Stop here."), proof)
         is_payout = isinstance(result, BestScore) and position.rules.scoring is Scoring.VEGAS

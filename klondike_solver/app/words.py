@@ -7,6 +7,7 @@ from ..engine.limits import Limit, Verdict
 from ..game.cards import Card
 from ..game.moves import Moves
 from ..game.position import Position
+from ..game.rules import Rules
 
 # What the user could do next. Each screen has its own words for that: an option, a key or a button.
 Advice = str  # a `Limit` to raise, or a name such as "explain" or "go back"
@@ -67,6 +68,16 @@ Block = Say | Prose | Choices | Board | Track
 
 def sayings(texts: Iterable[str]) -> list[Say]:
     return [Say(text=each) for each in texts]
+
+
+def aim_of(rules: Rules) -> str:
+    """As in "your chance to win"."""
+    return "meet the goal" if rules.goal else "win"
+
+
+def keeping(rules: Rules) -> str:
+    """What a move does that does not lose."""
+    return "keeps the goal in reach" if rules.goal else "keeps the win"
 
 
 def cut_short(text: str, by: Limit | None, lead: str = "", verdict: Verdict | None = None) -> Say:

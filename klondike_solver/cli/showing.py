@@ -31,7 +31,7 @@ _ADVICE: dict[Advice, str] = {
     "any limit": "; raise --max-nodes, --time-limit or --memory.",
     "more time": ": --time-limit buys a longer search.",
     "explain": click.style(" (klondike explain says more)", dim=True),
-    "solve": " klondike solve shows a win.",
+    "solve": " klondike solve shows how.",
     "check": " klondike check tries for longer.",
     "allow undo": "If your game can undo, move nothing, and run klondike coach --resume --undo",
     "fix": " If that one was the slip, type help.",

@@ -14,6 +14,7 @@ from ..game.errors import RulesError
 from ..game.game import with_every_card
 from ..game.goals import Heights, ways_to
 from ..game.moves import Move, Moves, length_of
+from ..game.plays import draws_for
 from ..game.position import Position, cards_needed
 from ..game.rules import RULES, Rules, refuse_others
 from ..game.scoring import needs_points
@@ -90,6 +91,13 @@ def solve(
     return best
 
 
+def fewest_moves(position: Position) -> int:
+    """A quick lower bound: the cards that must go home and, if all must, the draws."""
+    cards = cards_needed(position)
+    draws = draws_for(position, len(position.stock)) if cards >= len(DECK) else []
+    return max(cards - sum(position.foundations), 0) + len(draws)
+
+
 def expect_exact_lengths(rules: Rules) -> None:
     """Building by any suit, the beam does not know which parent a card lies on."""
     if rules.build == "any":
@@ -128,7 +136,7 @@ def ever_better_results(
         cost: Any = {"nodes": clock.nodes, "seconds": clock.seconds, "lower_bound": least}
         return Result(verdict=verdict, score=end.score, **line, **cost)
 
-    least = max(cards_needed(position) - sum(position.foundations), 0) if moves else 0
+    least = fewest_moves(position) if moves else 0
     yield (first := result(Sweep(moves, position.is_won, found.limit, least=least), end))
     if not moves or least >= too_long or (first.moves and effort is Effort.QUICK):
         return

@@ -74,14 +74,17 @@ class RowFormat:
         return deal, *settings[:_FIRST], verdict, nodes, score, limit, *settings[_FIRST:], *cells
 
     def check_header(self, header: str) -> None:
-        """Refuse a header that is ours, but has other measures."""
+        """Refuse a header that is ours, but has other measures or rules."""
         theirs = header.removeprefix(HEADER).removeprefix(",").removesuffix("\n")
         if header.startswith(HEADER) and {*theirs.split(",")} <= {"", *Measure, *RULES}:
+            verb = (
+                "measures"
+                if {*theirs.split(",")} & RULES.keys() == {*self._setting_names[_FIRST:]}
+                else "has columns for"
+            )
             ours = ", ".join(self.header[len(HEADER) + 1 : -1].split(",")) or "nothing more"
             theirs = theirs.replace(",", ", ") or "nothing more"
-            raise ResultsFileError(
-                f"it measures {theirs} where this run measures {ours}; {_ADVICE}"
-            )
+            raise ResultsFileError(f"it {verb} {theirs} where this run {verb} {ours}; {_ADVICE}")
 
     def read(self, cells: Sequence[str]) -> tuple[Row, str, bool]:
         """A row, its limit, and whether it was left unknown by one that has now been raised."""

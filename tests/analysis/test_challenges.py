@@ -79,6 +79,14 @@ def test_the_coach_asks_for_no_more_cards_once_the_goal_is_met():
     assert (coach.played("AC:F").outcome, coach.turn.ask) == ("won", ())
 
 
+def test_the_coach_sees_at_once_that_a_limit_is_far_too_low():
+    turn = ks.Coach(max_moves=10).tell("5H 8S 10S 9H 10H 8C 2D")
+    assert (turn.outcome, turn.why_lost) == (
+        "lost",
+        "It would take at least 60 moves, and perhaps more.",
+    )
+
+
 def test_a_session_keeps_its_challenge():
     session = json.loads(json.dumps(ks.Coach(ks.Rules(goal="9C"), max_moves=0).session))
     coach = ks.Coach.from_session(session)

@@ -54,7 +54,7 @@ def test_deals_are_made_to_any_mix_of_orders():
     [
         ("--hardness 80..60", "hardness is a band"),
         ("--hardness 70", "hardness is a band"),
-        ("--max-moves 40", "52 cards must go home"),
+        ("--max-moves 59", "at least 60 moves"),
         ("--goal 746points", "no deal scores more than 745"),
         ("--needs-worry-back --no-worry-back", "these rules forbid it"),
     ],
@@ -72,5 +72,6 @@ def test_deals_that_are_too_rare_end_the_search(klondike, monkeypatch):
 
 def test_the_table_fits_80_columns(klondike):
     lines = klondike("generate", "--count", 2, "--par", "--scoring", "vegas").out.splitlines()
-    assert len(lines) == 3
+    lines += klondike("generate", "--count", 1, "--shuffle", "microsoft").out.splitlines()
+    assert len(lines) == 6
     assert max(map(len, lines)) <= 80

@@ -34,6 +34,12 @@ def test_a_goal_that_is_met_already_is_said_to_be(klondike):
         assert "he goal is met" in klondike(command, "--seed", 2, "--goal", "0 points").out
 
 
+def test_a_goal_that_was_met_on_the_way_stays_met(klondike):
+    game = "--seed=2", "--draw=1", "--goal=5 points", "--moves=8C:4 draw*24 redeal", "--json"
+    assert klondike("replay", *game).json["won"]
+    assert klondike("review", *game).json["outcome"] == "won"
+
+
 def test_a_proof_for_a_goal_is_checked(klondike):
     Path("proof.json").write_text(klondike("explain", "--seed", 15, "--goal", "JS", "--json").out)
     assert klondike("check", "proof.json").status == 0
@@ -42,7 +48,7 @@ def test_a_proof_for_a_goal_is_checked(klondike):
 def test_a_limit_on_moves_that_is_too_low_is_the_reason(klondike):
     result = klondike("solve", "--seed", 2, "--max-moves", 100)
     assert "no line of play wins in 100 moves" in result.out
-    assert "not in under 101 moves.\n" in result.out
+    assert "at least 101 moves, and perhaps more.\n" in result.out
 
 
 def test_a_batch_takes_goals_and_limits_on_moves(klondike, typing):

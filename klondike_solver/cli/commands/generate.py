@@ -17,6 +17,7 @@ from .. import options, output
 from ..options import choice_of, flag, value
 from ..showing import line_of
 
+_SEED_WIDTH = 10
 _HARDNESS = "Like 60..80: harder than that percentage of winnable deals."
 
 
@@ -59,15 +60,19 @@ def generate(seeds: Sequence[str], seeds_file: Sequence[str], as_json: bool, **a
             if (deal := answer.fields) and as_json:
                 output.say_json(deal)
             elif deal:
-                lines = output.table([_cells(deal, rules)], "Difficulty")
-                output.say(lines.partition("\n")[2] if bar.n else lines)
+                output.say("\n".join(_lines(deal, rules)[bool(bar.n) :]))
             bar.n += bool(deal)
     return output.LEFT_UNKNOWN if answer.is_open else 0
 
 
-def _cells(deal: Json, rules: Rules) -> dict[str, str]:
-    cells = {"Line" if "line" in deal else "Seed": f"{deal.get('line', deal['seed']):>10}"}
+def _lines(deal: Json, rules: Rules) -> list[str]:
+    """The table's headings and a row. A very long seed gets a line to itself."""
+    number = str(deal.get("line", deal["seed"]))
+    is_long = len(number) > _SEED_WIDTH
+    cells = {"Line" if "line" in deal else "Seed": ("" if is_long else number).rjust(_SEED_WIDTH)}
     cells |= {"Hardness": f"{deal['hardness']:.1f}", "Difficulty": deal["difficulty"]}
     cells |= {"Ordinary wins": f"{deal['ordinary_win_rate']:.1%}", "Moves": str(deal["length"])}
     score = deal.get("best_score")
-    return cells | {"Best score": "" if score is None else score_text(score, rules)}
+    cells |= {"Best score": "" if score is None else score_text(score, rules)}
+    headings, row = output.table([cells], "Difficulty").splitlines()
+    return [headings, *[number] * is_long, row]
