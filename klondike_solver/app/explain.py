@@ -61,9 +61,8 @@ def _paragraphs(found: Explanation) -> Iterator[Say]:
         yield Say(text=f"{cards} can get home.")
     if found.winnable_with:
         ways = (_CHANGES[rule].format(each[rule]) for each in found.winnable_with for rule in each)
-        yield Say(
-            text=f"It could be {'done' if found.position.rules.goal else 'won'} {', or '.join(ways)}."
-        )
+        done = "done" if found.position.rules.goal else "won"
+        yield Say(text=f"It could be {done} {', or '.join(ways)}.")
     elif found.winnable_with is not None:
         yield Say(text="No one change to the draw, the passes or worrying back is enough.")
     if found.checked:

@@ -14,7 +14,10 @@ def optimised(bitcode: bytes, is_standard: bool) -> bytes:
     rules.triple, rules.data_layout = whole.triple, whole.data_layout
     whole.link_in(rules)
     for symbol in *whole.functions, *whole.global_variables:
-        if not symbol.is_declaration and not symbol.name.startswith("klondike_"):
+        is_public = symbol.name.startswith("klondike_")
+        if not symbol.is_declaration and (
+            not is_public or (is_standard and symbol.name in RULE_SYMBOLS)
+        ):
             symbol.linkage = "internal"
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
