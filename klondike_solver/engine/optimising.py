@@ -25,7 +25,6 @@ def optimised(bitcode: bytes, is_standard: bool) -> bytes:
     passes = llvm.create_pass_builder(machine, tuning)
     first = llvm.create_new_module_pass_manager()  # each function shrinks before it is copied
     first.add_sroa_pass()
-    first.add_sccp_pass()
     first.add_simplify_cfg_pass()
     first.run(whole, passes)
     passes = llvm.create_pass_builder(machine, tuning)

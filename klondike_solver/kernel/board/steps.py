@@ -160,6 +160,12 @@ def _add_supported(
     """
     placed = NO_CARDS if step & HOMEWARD else 1 << card_of(step) & ~(state.free & state.stock)
     support, parked = support_of(step), cardsets.parked_in(face_up_in(state), state.loose)
+    loose = state.loose | support & ~state.free | placed
+    is_supported = not going | cardsets.short_kinds(face_up_in(state) | loose, loose & ~parked)
+    if is_supported and end < len(steps):  # as most are
+        wants_column = columns_left(state.tops, loose, parked) < 0
+        steps[end] = step
+        return end + (not wants_column), wants_column
     wants_column, waiting_count = False, 0
     while end < len(steps):
         loose = state.loose | support & ~state.free | placed

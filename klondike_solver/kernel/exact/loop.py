@@ -129,7 +129,10 @@ def _visit(work: Workspace, node: Visit) -> int:
     """
     search, (state, reach, redeals) = work.search, node
     reserve, worry_back = work.rungs[search.rung].reserve, search.worry_back != 0
-    if worry_back and redeals == UNLIMITED and search.target == CARD_COUNT and not search.unseen:
+    if worry_back and redeals == UNLIMITED and not search.unseen:
+        if search.target != CARD_COUNT:
+            node = Visit(state, reach, UNLIMITED)
+            return _visit_in(work, node, reserve, True, search.target, NO_CARDS)
         if not state.stock & ~reserve and not reach:
             return _visit_in(work, Visit(state, 0, UNLIMITED), -1, True, CARD_COUNT, NO_CARDS)
         if not state.free:
