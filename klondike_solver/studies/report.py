@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import logging
+import re
 from collections.abc import Iterator
 
 from ..deals.parsing.lines import streamed_lines
@@ -12,7 +13,7 @@ from ..game.errors import ResultsFileError, errors_begun_with
 from ..game.rules import RULES, Rules
 from ..game.wording import counted
 from ..system.files import StrPath, name_of, naming_file
-from .results_file import HEADER, LONGEST_LINE, RowFormat, why_no_header
+from .results_file import HEADER, LONGEST_LINE, RowFormat
 from .rows import Job, Measure, Player, Variant
 from .tally import Study, Tally
 
@@ -47,14 +48,18 @@ def _rows_in(path: StrPath, level: int = logging.WARNING) -> Iterator[tuple[int,
     """Each row's line and cells. A last one with no line end may have been cut short."""
     names: list[str] = []
     for number, line in streamed_lines(path, LONGEST_LINE):
-        cells = [cell.strip() for cell in next(csv.reader([line.strip("\ufeff\n")]), [])]
+        text = re.sub("[;\t]", ",", line.strip("\ufeff\n"))  # no cell holds any of the three
+        cells = [cell.strip() for cell in next(csv.reader([text]), [])]
         if not any(cells):
             continue
         if not names:
             names = cells
             usual = HEADER.split(",")
             if names[: len(usual)] != usual or {*names} - {*usual, *RULES, *Measure}:
-                raise ResultsFileError(why_no_header(line))
+                raise ResultsFileError(
+                    f"line {number}: this is not the header of a klondike results file, which "
+                    f"starts {HEADER[:16]}; remove anything that has been added"
+                )
         elif not line.endswith("\n") and (names[len(cells) - 1 :] != ["limit"] or cells[-1]):
             _log.log(
                 level,

@@ -307,11 +307,9 @@ def _header_size(file: BinaryIO, row_format: RowFormat) -> int:
     if row_format.header.startswith(header):
         return len(header) if header == row_format.header else 0
     row_format.check_header(header)
-    raise ResultsFileError(why_no_header(header))
-
-
-def why_no_header(line: str) -> str:
-    if re.sub("[^a-z]", "", line).startswith(re.sub("[^a-z]", "", HEADER)):
-        saved = "another program has saved it, and may have changed its values"
-        return f"{saved}; use the original, or give another file name"
-    return "this is not a klondike results file; give another file name"
+    if re.sub("[^a-z]", "", header).startswith(re.sub("[^a-z]", "", HEADER)):
+        raise ResultsFileError(
+            "another program has saved it, and may have changed its values; "
+            "use the original, or give another file name"
+        )
+    raise ResultsFileError("this is not a klondike results file; give another file name")

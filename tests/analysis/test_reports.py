@@ -61,7 +61,7 @@ def rows(klondike):
 
 
 def test_a_file_that_a_spreadsheet_has_saved_gives_the_same(klondike, rows):
-    quoted = "".join('"' + line.replace(",", '","') + '"\r\n' for line in rows.splitlines())
+    quoted = "".join('"' + line.replace(",", '";"') + '"\r\n' for line in rows.splitlines())
     Path("saved.csv").write_bytes(f"{quoted},,,\r\n".encode("utf-8-sig"))
     assert klondike("stats", "saved.csv").out == klondike("stats", "rows.csv").out
 
@@ -80,9 +80,9 @@ def test_what_is_left_out_of_an_unfinished_file_is_said(klondike, rows):
         (lambda rows: rows + rows.splitlines(True)[1], "line 14: deal 1 is there twice"),
         (lambda rows: rows.replace("1,2,unl", "1,99,unl"), "line 3: draw must be"),
         (lambda rows: rows.replace("unwinnable", "lost", 1), "line 2: the row is not as"),
-        (lambda rows: rows.replace(",", ";"), "another program has saved it"),
+        (lambda rows: f"My study\n{rows}", "line 1: this is not the header"),
         (lambda rows: rows.splitlines(True)[0], "no results here"),
-        (lambda rows: "a,b\n1,2\n", "not a klondike results file"),
+        (lambda rows: "a,b\n1,2\n", "not the header of a klondike results file"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(klondike, rows, change, cause):
