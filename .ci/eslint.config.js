@@ -1,4 +1,8 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-export default [js.configs.recommended, { languageOptions: { globals: globals.browser } }];
+export default [
+  js.configs.recommended,
+  { files: ["klondike_solver/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["benchmarks/*.js"], languageOptions: { globals: globals.node } },
+];

@@ -4,7 +4,7 @@ from unittest import mock
 
 import klondike_solver as ks
 from klondike_solver.engine import calls, exact
-from klondike_solver.kernel import door
+from klondike_solver.kernel import jobs
 
 
 def kernel_wins(position):
@@ -35,4 +35,4 @@ def eager_ladder(ordered_count=4):
 
 def kernel_memory():
     """What the last request has left in this thread's engine."""
-    return door.Block.from_address(calls.own_engine().address)
+    return jobs.Block.from_address(calls.own_engine().address)

@@ -28,7 +28,7 @@ from ..search.solver import expect_max_moves
 from ..system.files import StrPath, naming_file
 from .coach_turns import Aim, Turn, is_restart, next_turn
 
-_MARK = "klondike-solver coach session"
+SESSION_MARK = "klondike-solver coach session"
 
 
 class _Exchange(NamedTuple):
@@ -136,7 +136,7 @@ class Coach:
     ) -> Self:
         """Take up a session that `save` wrote, with any of these settings that it lacked."""
         with text_of(path, "a session is the JSON that the coach saves") as source:
-            fields = json_value(source_lines(source)) if f'"{_MARK}"' in source else {}
+            fields = json_value(source_lines(source)) if f'"{SESSION_MARK}"' in source else {}
             aim: Any = {"undo": undo, "best_score": best_score, "max_moves": max_moves}
             return cls.from_session(fields, **aim, limits=limits)
 
@@ -151,7 +151,7 @@ class Coach:
         limits: Limits = NO_LIMITS,
     ) -> Self:
         """The same, from a `session`. Every step is checked."""
-        if not isinstance(session, dict) or session.get("format") != _MARK:
+        if not isinstance(session, dict) or session.get("format") != SESSION_MARK:
             raise PositionError("this is not a session that the coach has saved")
         expect_limits(limits)
         with reading_saved("session", session):
@@ -184,7 +184,7 @@ class Coach:
         ]
         start = text.write(self._given).splitlines()
         undo, best_score, max_moves = self._aim
-        saved = vars(_SavedSession(_MARK, 1, undo, start, steps, best_score, max_moves))
+        saved = vars(_SavedSession(SESSION_MARK, 1, undo, start, steps, best_score, max_moves))
         return {k: it for k, it in saved.items() if it is not getattr(_SavedSession, k, ...)}
 
     def save(self, path: StrPath) -> None:
@@ -230,8 +230,7 @@ class Coach:
         if words.strip().isdigit():  # in a pile, that would be a count of unknown cards
             raise PositionError(f"{quoted(words.strip())} has no suit; write a card like 7H or 10S")
         told, last = tuple(cards_in(words)), self._exchanges[-1]
-        game = self._game.undo(self.turn.undo).play(*self.turn.moves)
-        draws = _further_draws(game, len(told))
+        draws = _further_draws(game := after_turn(self), len(told))
         last = last._replace(moves=last.moves + draws, cards=told)
         self._take_up(self._with_last(last), game.play(*draws).told(told))
         return self.turn
@@ -322,3 +321,8 @@ class Coach:
         sightings = () if self._aim.is_met(end) else end.sightings
         ask, restart = tuple(each.place for each in sightings), is_restart(self._game, turn.undo)
         return dataclasses.replace(turn, ask=ask, restart=restart)
+
+
+def after_turn(coach: Coach) -> Game:
+    """The game once the turn has been played. Its sightings are what the turn asks for."""
+    return coach._game.undo(coach.turn.undo).play(*coach.turn.moves)

@@ -1,7 +1,7 @@
 """Find the move that threw a game away, and whether the player could have known."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Literal
@@ -103,21 +103,7 @@ def _with_hindsight(game: Game, player: PerfectPlayer) -> Review:
     if game.start.unknown_cards:
         return Review(outcome=ReviewOutcome.UNKNOWN, verdict=Verdict.UNKNOWN)
     positions, moves = game.positions, game.moves
-    # A lost game stays lost, so bisection works. Positions that a limit hides are passed over.
-    last_winnable, first_lost = -1, len(positions)
-    undecided, index = list(range(len(positions))), len(moves)
-    hidden: set[int] = set()
-    while undecided:
-        verdict = player.verdict(positions[index])
-        if verdict is Verdict.WINNABLE:
-            last_winnable = index
-        elif verdict is Verdict.UNWINNABLE:
-            first_lost = index
-        else:
-            hidden.add(index)
-        undecided = [at for at in range(last_winnable + 1, first_lost) if at not in hidden]
-        index = undecided[len(undecided) // 2] if undecided else index
-
+    last_winnable, first_lost = where_lost(positions, player.verdict)
     if last_winnable == len(moves):
         return Review(outcome=ReviewOutcome.STILL_WINNABLE, verdict=Verdict.WINNABLE)
     verdict = Verdict.UNWINNABLE if first_lost <= len(moves) else Verdict.UNKNOWN
@@ -132,3 +118,26 @@ def _with_hindsight(game: Game, player: PerfectPlayer) -> Review:
         better=first_play(player.winning_line(positions[last_winnable])),
         undos=len(moves) - last_winnable,
     )
+
+
+def where_lost(
+    positions: Sequence[Position], verdict_of: Callable[[Position], Verdict]
+) -> tuple[int, int]:
+    """In a game's positions, the last that is winnable, or -1, and the first lost, or their count.
+
+    A lost game stays lost, so bisection works. Positions that a limit hides are passed over.
+    """
+    last_winnable, first_lost = -1, len(positions)
+    undecided, index = list(range(len(positions))), len(positions) - 1
+    hidden: set[int] = set()
+    while undecided:
+        verdict = verdict_of(positions[index])
+        if verdict is Verdict.WINNABLE:
+            last_winnable = index
+        elif verdict is Verdict.UNWINNABLE:
+            first_lost = index
+        else:
+            hidden.add(index)
+        undecided = [at for at in range(last_winnable + 1, first_lost) if at not in hidden]
+        index = undecided[len(undecided) // 2] if undecided else index
+    return last_winnable, first_lost

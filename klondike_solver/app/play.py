@@ -158,7 +158,7 @@ class Sitting:
         game = self.game
         verdict = decide(game.position, limits=limits)
         was_lost = verdict is Verdict.UNWINNABLE and decide(game.start, limits=limits) is verdict
-        text = _never_winnable(game) if was_lost else _VERDICTS[verdict]
+        text = never_winnable(game) if was_lost else _VERDICTS[verdict]
         proof = brief_proof(game.position, verdict, limits)
         return Help(f"{text} {proof.summary}" if proof else text)
 
@@ -167,7 +167,7 @@ class Sitting:
         found = review((game := self.game).start, game.moves, limits=limits)
         if found.outcome is ReviewOutcome.LOST_FROM_THE_DEAL:
             proof = brief_proof(game.start, found.verdict, limits)
-            return Help(f"{_never_winnable(game)} {proof.summary if proof else ''}")
+            return Help(f"{never_winnable(game)} {proof.summary if proof else ''}")
         if not found.undos:
             return Help(_OUTCOMES[found.outcome])
         text = f"Went back {counted(found.undos, 'move')}, to the last winnable position. "
@@ -200,18 +200,22 @@ class Sitting:
         return self.winnable(limits)
 
     def chosen_deal(self, limits: Limits) -> Help:
-        """A random deal that is proved winnable, and of the mode's difficulty if it has one."""
-        clock = Clock(Limits(max_nodes=2_000_000, cancel=limits.cancel))
-        kind = f"{level} deal" if (level := self.mode.difficulty) else "deal"
-        for _ in clock.in_time(range(_MOST_TRIED)):
-            game = random_game(self.mode.rules, self.shuffle)
-            is_fit = not level or difficulty_of(ordinary_win_rate(game.start)) == level
-            if is_fit and decide(game.start, limits=clock.limits) is Verdict.WINNABLE:
-                return Help(f"A new {kind}, which can be won.", game=game)
-        return Help(f"Of {_MOST_TRIED:,} deals under these rules, none was a winnable {kind}.")
+        return winnable_deal(self.mode, self.shuffle, limits)
 
 
-def _never_winnable(game: Game) -> str:
+def winnable_deal(mode: Mode, shuffle: str, limits: Limits) -> Help:
+    """A random deal that is proved winnable, and of the mode's difficulty if it has one."""
+    clock, tried = Clock(Limits(max_nodes=2_000_000, cancel=limits.cancel)), 0
+    kind = f"{level} deal" if (level := mode.difficulty) else "deal"
+    for _ in clock.in_time(range(_MOST_TRIED)):
+        game, tried = random_game(mode.rules, shuffle), tried + 1
+        is_fit = not level or difficulty_of(ordinary_win_rate(game.start)) == level
+        if is_fit and decide(game.start, limits=clock.limits) is Verdict.WINNABLE:
+            return Help(f"A new {kind}, which can be won.", game=game)
+    return Help(f"Of {counted(tried, 'deal')} under these rules, none was a winnable {kind}.")
+
+
+def never_winnable(game: Game) -> str:
     start = "This deal" if deck_of(game.start) else "The position that you started from"
     return f"{start} could never be won."
 

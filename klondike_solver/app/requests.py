@@ -3,23 +3,28 @@
 import dataclasses
 import functools
 import json
+import logging
 import math
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from logging.handlers import BufferingHandler
 from typing import Any, cast
 
 from .. import app
 from ..analysis.coach import Coach
-from ..deals.games import parse_game, with_moves
+from ..deals.games import format_position, parse_game, with_moves
 from ..deals.parsing.json_text import Json, typed
 from ..deals.parsing.titles import suggestion
 from ..deals.shuffles import seeded_game
 from ..engine.limits import NO_LIMITS, Limits
-from ..game.errors import KlondikeError, quoted
+from ..game.errors import InternalError, KlondikeError, quoted
 from ..game.game import Game
 from ..game.rules import RULES, RuleOptions, Rules, rules_from
 from .answers import Question
 from .coach import coach_for
+
+LONGEST_LINE = 2_000_000
 
 _COMMANDS = "decide", "solve", "hint", "explain", "grade", "review", "replay", "generate", "coach"
 _LIMITS = ("max_nodes", "time_limit", "memory")
@@ -66,7 +71,31 @@ class _CoachRequest:
         return app.CoachQuestion(coach, self.reply).answer().fields | {"session": coach.session}
 
 
-def parse_request(line: bytes) -> Json:
+def reply_to(line: bytes, answer_of: Callable[[Json], Json]) -> Json:
+    """The answer to a line of JSON, or else an error, with its id and any notices.
+
+    An error that is our own bug comes with its position.
+    """
+    answer: Json = {"id": None}
+    log, notices = logging.getLogger("klondike_solver"), BufferingHandler(sys.maxsize)
+    notices.setLevel(logging.WARNING)
+    log.addHandler(notices)
+    try:
+        answer["id"] = (request := _parsed(line)).get("id")
+        answer |= answer_of(request)
+    except KlondikeError as error:
+        answer["error"] = str(error)
+    except InternalError as error:
+        answer |= {"error": str(error), "position": format_position(error.position)}
+    finally:
+        log.removeHandler(notices)
+    messages = [each.getMessage() for each in notices.buffer]
+    return answer | {"notices": messages} if messages else answer
+
+
+def _parsed(line: bytes) -> Json:
+    if len(line) >= LONGEST_LINE:
+        raise KlondikeError("the line is over 2 MB, which is far too long")
     hooks: Any = {"object_pairs_hook": _object, "parse_float": _finite, "parse_constant": _finite}
     try:
         request = json.loads(line, **hooks)

@@ -22,14 +22,14 @@ from . import output
 _log = logging.getLogger("klondike_solver")
 
 _SECTIONS = {
-    "For players": ["coach", "hint", "solve", "explain", "review", "play"],
-    "For game makers": ["generate", "grade", "batch", "compile"],
+    "For players": ["web", "coach", "hint", "solve", "explain", "review", "play"],
+    "For game makers": ["generate", "grade", "batch", "export", "compile"],
     "For researchers": ["stats", "check", "bench"],
     "For anyone's files": ["show", "replay"],
 }
 _NAMES = sorted(name for names in _SECTIONS.values() for name in names)
-_MODULES = {name: name for name in ("batch", "coach", "generate", "play", "show", "stats")}
-_MODULES |= {"bench": "stats", "compile": "batch"}  # the rest are in games.py
+_MODULES = {name: name for name in ("batch", "coach", "generate", "play", "show", "stats", "web")}
+_MODULES |= {"bench": "stats", "compile": "batch", "export": "web"}  # the rest are in games.py
 
 
 def _command(name: str) -> click.Command:
@@ -79,6 +79,7 @@ def klondike() -> None:
 
     \b
     Examples:
+      klondike web
       klondike coach --undo
       klondike solve --seed 2
       klondike stats --seeds 1..10000

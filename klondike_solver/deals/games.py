@@ -139,9 +139,13 @@ class SavedGame:
     undone: list[str]
 
 
-def save_game(path: Path, game: Game) -> None:
+def saved_form(game: Game) -> SavedGame:
     lists = text.write(game.start).splitlines(), [*map(str, game.moves)], [*map(str, game.undone)]
-    save_json(path, SavedGame(_MARK, 1, game.seed, game.shuffle, *lists))
+    return SavedGame(_MARK, 1, game.seed, game.shuffle, *lists)
+
+
+def save_game(path: Path, game: Game) -> None:
+    save_json(path, saved_form(game))
 
 
 def is_saved_game(lines: Sequence[SourceLine]) -> bool:

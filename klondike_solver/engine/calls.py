@@ -16,7 +16,7 @@ from ..game.errors import RulesError
 from ..game.goals import CARD, RANK, parts_of
 from ..game.moves import DRAW, REDEAL, Move, to_column, to_foundation
 from ..game.position import Position, cards_needed
-from ..game.rules import FIRST_RULES, Rules, refuse_others, variant_of
+from ..game.rules import FIRST_RULES, Rules, refuse_others, rules_of_variant, variant_of
 from ..game.scoring import free_redeals, needs_points, redeal_cost
 from ..kernel import protocol
 from ..kernel.protocol import Request
@@ -76,15 +76,16 @@ def _compiled_calls(variant: int) -> Calls:
 def _plain_calls(variant: int) -> Calls:
     from ..kernel import door
     from ..kernel.board import variant as rules
+    from ..kernel.jobs import Block
 
     def at(kind: Any, place: Any) -> Any:
-        rules.current = divmod(variant, 3)
+        rules.current = rules_of_variant(variant)
         return ctypes.cast(place, ctypes.POINTER(kind))[0] if place else None
 
     return Calls(
-        lambda block, size, request: door.start(at(door.Block, block), size, at(Request, request)),
-        lambda block, nodes: door.run(at(door.Block, block), nodes),
-        lambda block, status: door.stop(at(door.Block, block), status),
+        lambda block, size, request: door.start(at(Block, block), size, at(Request, request)),
+        lambda block, nodes: door.run(at(Block, block), nodes),
+        lambda block, status: door.stop(at(Block, block), status),
     )
 
 
@@ -98,12 +99,15 @@ class Engine:
     _network: bytes  # the one that is in the block
 
     def __init__(self) -> None:
-        self.calls = calls_for(0)
+        self.calls = self._calls_for(0)
         self._release()
+
+    def _calls_for(self, variant: int) -> Calls:
+        return calls_for(variant)
 
     def ask(self, request: bytes, limits: Limits, network: bytes = b"") -> list[int]:
         """The whole answer. A time limit is for each deal, and the request has the other limits."""
-        calls = calls_for(request[0]) if request[0] else self.calls
+        calls = self._calls_for(request[0]) if request[0] else self.calls
         if network and network is not self._network:
             self._network = b""
             self.ask(bytes(Request(job=protocol.LOAD_NETWORK)) + network, limits)
@@ -119,19 +123,26 @@ class Engine:
                 since, timed = perf_counter(), deal
             if limit := Clock(limits, perf_counter() - since).limit_reached():
                 calls.stop(self.address, _STATUSES[limit])
-        numbers = self._numbers[1 : 1 + self._numbers[0]].tolist()
+        numbers = self._answer()
         if not self._is_kept:
             self._release()
         return numbers
+
+    def _answer(self) -> list[int]:
+        return self._numbers[1 : 1 + self._numbers[0]].tolist()
 
     def _release(self) -> None:
         self.address, self.size, self._numbers, self._network = 0, 0, memoryview(b""), b""
 
     def _grow(self, memory: int) -> None:
-        """The system supplies the block only as it is touched. After a fork, it is not shared."""
         self._release()
         memory = max(memory, SHORT_MEMORY * MEBIBYTE)
         size = self.calls.start(0, 0, bytes(Request(memory=memory)))
+        self._allocate(size, memory)
+        self.size, self._is_kept = size, memory <= DEFAULT_MEMORY * MEBIBYTE
+
+    def _allocate(self, size: int, memory: int) -> None:
+        """The system supplies the block only as it is touched. After a fork, it is not shared."""
         try:
             block = mmap.mmap(-1, size + -size % mmap.PAGESIZE, access=mmap.ACCESS_COPY)
         except (OSError, OverflowError):
@@ -141,9 +152,8 @@ class Engine:
             ) from None
         with contextlib.suppress(AttributeError, OSError):  # for what only hard searches reach
             block.madvise(mmap.MADV_HUGEPAGE, (size - memory + MEBIBYTE) & -mmap.PAGESIZE)
-        self._is_kept = memory <= DEFAULT_MEMORY * MEBIBYTE
         self._numbers = memoryview(block).cast("q")
-        self.address, self.size = ctypes.addressof(ctypes.c_char.from_buffer(block)), size
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(block))
 
 
 def own_engine() -> Engine:
@@ -152,6 +162,11 @@ def own_engine() -> Engine:
     except AttributeError:
         _this_thread.engine = Engine()
         return own_engine()
+
+
+def use_engine(engine: Engine) -> None:
+    """Have this thread's searches go to an engine of another kind."""
+    _this_thread.engine = engine
 
 
 def request_for(rules: Rules, nodes: int | None, mebibytes: int, **more: int) -> Request:

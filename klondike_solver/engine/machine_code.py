@@ -24,6 +24,7 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from ..game.errors import KlondikeError, MissingExtraError
+from ..game.rules import rules_of_variant
 from ..system.files import replacing
 from ..system.process import require_room
 from .optimising import RULE_SYMBOLS, optimised
@@ -83,7 +84,9 @@ def load(source: Path = DOOR, variant: int = 0) -> Library:
     linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     linker.add_object_file(llvm.ObjectFileRef.from_data(code))
     linker.finalize_object()
-    for name, value in zip(RULE_SYMBOLS if variant else (), divmod(variant, 3), strict=False):
+    for name, value in zip(
+        RULE_SYMBOLS if variant else (), rules_of_variant(variant), strict=False
+    ):
         ctypes.c_int64.from_address(linker.get_global_value_address(name)).value = value
     return Library(linker, file, is_kept)
 

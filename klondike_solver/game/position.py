@@ -293,6 +293,11 @@ def expect_position(position: object) -> None:
     expect(position, Position, rule, PositionError)
 
 
+def sketch(like: Position, **piles: Any) -> Position:
+    """A position with other piles, which is only for drawing: nothing checks that it is legal."""
+    return like._with(**piles)
+
+
 def face_down_count(position: Position) -> int:
     return sum(len(down) for down, _ in position.columns)
 

@@ -166,6 +166,11 @@ def variant_of(rules: Rules) -> int:
     return len(Build) * [*Spaces].index(Spaces(rules.spaces)) + [*Build].index(Build(rules.build))
 
 
+def rules_of_variant(variant: int) -> tuple[int, int]:
+    """The places of its rules in `Spaces` and in `Build`."""
+    return divmod(variant, len(Build))
+
+
 def key_of(name: str) -> str:
     """A rule's name as it is typed, in a file or as an option."""
     return name.replace("_", "-")

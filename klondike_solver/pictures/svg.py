@@ -33,6 +33,7 @@ _FACE_STEP, _KNOWN_BACK_STEP, _BACK_STEP = 25, 21, 11
 
 _Place = tuple[Card, str, int, int, str, int]  # the side that shows, x, y, the pile and the depth
 _FELT = "#1b6b40"
+_ARROW = '<path d="{d}" transform="{transform}" fill="{fill}" stroke="{stroke}"/>'
 _CAPTION_HEIGHT = 20
 _LETTERS_ACROSS = 76  # a longer label is squeezed to fit
 
@@ -117,7 +118,7 @@ def to_svg(position: Position, *, move: Move | str | None = None, knot: Knot | N
         move = Move.from_text(move) if isinstance(move, str) else move
         card = moved_card(filled, move)
         start, end = (sprites(at, unknown)[DECK.index(card)] for at in (filled, filled.play(move)))
-        lit, arrow = [*lit, card], _arrow(start, end)
+        lit, arrow = [*lit, card], _ARROW.format(**arrow_between(start, end))
         title += f". {in_words(position, [move])}"
     shown = sprites(filled, unknown, lit, shades_others=knot is not None)
     height = height_for([*shown.values(), *([end] if move else [])]) + _CAPTION_HEIGHT
@@ -177,9 +178,10 @@ def _label(text: str, x: int, y: int, anchor: str) -> str:
     return f'<text x="{x}" y="{y}" {look}>{html.escape(text)}</text>'
 
 
-def _arrow(start: Sprite, end: Sprite) -> str:
+def arrow_between(start: Sprite, end: Sprite) -> dict[str, str]:
+    """The attributes of a path."""
     across, down = end.x - start.x, end.y - start.y
     length, angle = math.hypot(across, down), math.degrees(math.atan2(down, across))
     place = f"translate({start.x + art.WIDTH // 2} {start.y + 34}) rotate({angle:.1f})"
     shape = f"M0-3H{length - 18:.0f}v-7l18 10l-18 10v-7H0Z"
-    return f'<path d="{shape}" transform="{place}" fill="{art.ACCENT}" stroke="#4a3400"/>'
+    return {"d": shape, "transform": place, "fill": art.ACCENT, "stroke": "#4a3400"}

@@ -17,7 +17,7 @@ from klondike_solver.deals.sources import Decks
 from klondike_solver.engine import exact, fair
 from klondike_solver.engine.calls import Engine, own_engine, packed, request_for
 from klondike_solver.game.cards import DECK
-from klondike_solver.kernel import door, protocol, twister
+from klondike_solver.kernel import jobs, protocol, twister
 from klondike_solver.kernel.fair import patterns
 from tests.judging import kernel_memory
 from tests.support import output_of
@@ -53,7 +53,7 @@ def test_an_engine_is_handed_from_thread_to_thread_in_the_middle_of_a_search():
         )
         threads[-1].start()
         threads[-1].join()
-    block = door.Block.from_address(engine.address)
+    block = jobs.Block.from_address(engine.address)
     assert (block.numbers[: block.number_count], len(threads) > 4) == (whole, True)
 
 

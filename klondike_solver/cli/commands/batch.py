@@ -1,24 +1,18 @@
 """The commands for other programs: ``batch`` and ``compile``."""
 
-import logging
 import sys
 import time
 from collections.abc import Iterator
-from logging.handlers import BufferingHandler
 from typing import IO
 
 import click
 
-from ...app.requests import answer_to, parse_request
-from ...deals.games import format_position
-from ...deals.parsing.json_text import Json
+from ...app.requests import LONGEST_LINE, answer_to, reply_to
 from ...engine.calls import library
 from ...engine.limits import Limit
-from ...game.errors import InternalError, KlondikeError
+from ...game.errors import KlondikeError
 from ...game.wording import duration
 from .. import options, output
-
-_LONGEST_LINE = 2_000_000
 
 
 @click.command(short_help="Answer many requests, one line of JSON each.")
@@ -34,38 +28,22 @@ def batch() -> int:
     Example:
       echo '{"id": 7, "command": "hint", "seed": 2, "draw": 1}' | klondike batch
     """
-    status, log, notices = 0, logging.getLogger("klondike_solver"), BufferingHandler(sys.maxsize)
-    notices.setLevel(logging.WARNING)
-    log.addHandler(notices)
-    click.get_current_context().call_on_close(lambda: log.removeHandler(notices))
+    status = 0
     for line in _lines(sys.stdin.buffer):
-        answer: Json = {"id": None}
-        try:
-            if line is None:
-                raise KlondikeError("the line is over 2 MB, which is far too long")
-            answer["id"] = (request := parse_request(line)).get("id")
-            answer |= answer_to(request)
-        except KlondikeError as error:
-            answer["error"] = str(error)
-        except InternalError as error:
-            answer |= {"error": str(error), "position": format_position(error.position)}
-            status = output.OUR_BUG
-        if messages := [each.getMessage() for each in notices.buffer]:
-            answer["notices"], notices.buffer = messages, []
+        answer = reply_to(line, answer_to)
+        status = output.OUR_BUG if answer.keys() >= {"error", "position"} else status
         output.say_json(answer)
         if answer.get("limit") is Limit.CANCELLED:
             raise KeyboardInterrupt
     return status
 
 
-def _lines(stream: IO[bytes]) -> Iterator[bytes | None]:
-    """The lines that are not blank, with None for one that is too long."""
-    while line := stream.readline(_LONGEST_LINE):
-        if len(line) == _LONGEST_LINE:
-            while line and not line.endswith(b"\n"):
-                line = stream.readline(_LONGEST_LINE)
-            yield None
-        elif line.strip():
+def _lines(stream: IO[bytes]) -> Iterator[bytes]:
+    """The lines that are not blank. Of one that is too long, just the start."""
+    while line := (rest := stream.readline(LONGEST_LINE)):
+        while len(rest) == LONGEST_LINE and not rest.endswith(b"\n"):
+            rest = stream.readline(LONGEST_LINE)
+        if line.strip() or len(line) == LONGEST_LINE:
             yield line
 
 

@@ -104,11 +104,15 @@ def text_of(path: StrPath, if_binary: str = _GIVE_THE_CARDS) -> Iterator[str]:
     with naming_file(path):
         with contextlib.nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             data = file.read(MOST_BYTES + 1)
-        if "\0" in (text := data.decode(_encoding_of(data), "replace")):
-            raise PositionError(f"{_NOT_TEXT}; {if_binary}")
-        if len(data) > MOST_BYTES:
-            raise PositionError("the file is over 1 MB, which is far too large")
-        yield text
+        yield decoded(data, if_binary)
+
+
+def decoded(data: bytes, if_binary: str) -> str:
+    if "\0" in (text := data.decode(_encoding_of(data), "replace")):
+        raise PositionError(f"{_NOT_TEXT}; {if_binary}")
+    if len(data) > MOST_BYTES:
+        raise PositionError("the file is over 1 MB, which is far too large")
+    return text
 
 
 class Notices:

@@ -128,6 +128,14 @@ def lay_out_table(work: Workspace, address: int, size: int) -> None:
 
 
 @kernel
+def zero_constants(work: Workspace) -> None:
+    """For memory that was not zeroed: what every search reads, and none writes."""
+    work.stacking.beneath[CARD_COUNT] = 0
+    for aim in range(MOST_AIMS):
+        work.guides[aim].cards_left = 0  # the real game has no guides
+
+
+@kernel
 def state_in(frame: Frame) -> State:
     return State(
         frame.locked, frame.tops, frame.loose, frame.home, frame.stock, frame.layer, frame.free

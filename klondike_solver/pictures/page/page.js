@@ -1,8 +1,10 @@
 // Steps through pictures that Python has laid out. Each step lists the sprites that it changes.
 
+/** @import { Scene } from "./board.js" */
+import { Board, textElement } from "./board.js";
+import { Graph } from "./graph.js";
+
 /**
- * @typedef {{art: string, mark: string, x: number, y: number, pile: string, depth: number}} Sprite
- * @typedef {Record<string, Sprite | null>} Scene For each sprite's number; null if it has gone.
  * @typedef {object} Step
  * @property {number | null} number
  * @property {string} words
@@ -19,22 +21,20 @@
  * @typedef {{button: string, turningPoint: number, steps: Step[], element?: HTMLElement}} Line
  */
 
-const GLIDE_MS = 280;
 const PLAY_MS = 800;
-const DECK_SIZE = 52; // a card in the strip has its own number, plus this
 const CONTROLS = "#buttons button, #lines button, #caption button, #marks button";
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const slider = /** @type {HTMLInputElement} */ (byId("slider"));
-const table = /** @type {SVGGElement} */ (document.querySelector("#board .cards"));
-const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
+const board = new Board(byId("board"));
+const graph = new Graph(byId("graph"), goTo);
 
 const data = byId("data").textContent;
 const packed = Uint8Array.from(atob(data), (each) => each.charCodeAt(0));
 const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-/** @type {{prefix: string, lines: Line[]}} */
-const { prefix, lines } = await new Response(unpacked).json();
+/** @type {Line[]} */
+const lines = await new Response(unpacked).json();
 const placeKey = `klondike ${data.slice(-16)}`; // which holds a checksum of the page's steps
 
 for (const { steps } of lines) {
@@ -43,74 +43,9 @@ for (const { steps } of lines) {
   for (const step of steps) scene = step.scene = { ...scene, ...step.changes };
 }
 
-/** @type {Record<string, Element>} For each sprite's number. */
-const elements = {};
-const pointer = svgElement("circle", { class: "pointer", r: "26" });
 let line = lines[0];
 let at = 0;
-/** @type {Scene} */
-let drawn = {};
 let timer = 0;
-
-/**
- * @param {string} tag
- * @param {Record<string, string>} attributes
- */
-function svgElement(tag, attributes) {
-  const element = document.createElementNS(table.namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
-}
-
-/**
- * @param {string} tag
- * @param {string} text
- */
-function textElement(tag, text, className = "") {
-  return Object.assign(document.createElement(tag), { textContent: text, className });
-}
-
-/** @param {Scene} scene */
-function draw(scene) {
-  const stirred = new Set(); // the piles in which a card has a new place
-  /** @type {[Element, string[]][]} */
-  const glides = [];
-  for (const number of Object.keys({ ...drawn, ...scene })) {
-    const [sprite, old] = [scene[number], drawn[number]];
-    if (sprite === old) continue;
-    const element = (elements[number] ??= svgElement("g", {}));
-    if (!sprite) {
-      element.remove();
-      continue;
-    }
-    const names = [sprite.art, sprite.mark].filter(Boolean);
-    element.replaceChildren(...names.map((name) => svgElement("use", { href: `#${prefix}${name}` })));
-    element.setAttribute("transform", `translate(${sprite.x} ${sprite.y})`);
-    const hasMoved = old && (old.x !== sprite.x || old.y !== sprite.y);
-    if (hasMoved || old?.depth !== sprite.depth) stirred.add(sprite.pile);
-    if (hasMoved) glides.push([element, [old, sprite].map(({ x, y }) => `translate(${x}px, ${y}px)`)]);
-  }
-  drawn = scene;
-
-  // Those piles are drawn last, from the bottom up, so a gliding card passes over the others.
-  const numbers = Object.keys(scene).filter((number) => stirred.has(scene[number]?.pile));
-  numbers.sort((one, other) => Number(scene[one]?.depth) - Number(scene[other]?.depth));
-  table.append(...numbers.map((number) => elements[number]));
-  for (const [element, transform] of prefersStillness.matches ? [] : glides) {
-    element.animate({ transform }, { duration: GLIDE_MS, easing: "ease-in-out" });
-  }
-}
-
-/**
- * Circle a card where its name shows: in the strip if it is there, or else on the table.
- * @param {number} card
- */
-function pointTo(card) {
-  const inStrip = drawn[card + DECK_SIZE];
-  const { x, y } = inStrip ?? /** @type {Sprite} */ (drawn[card]);
-  pointer.setAttribute("transform", `translate(${x + (inStrip ? 10 : 32)} ${y + (inStrip ? 18 : 11)})`);
-  table.after(pointer);
-}
 
 /** @param {number} wanted */
 function show(wanted) {
@@ -118,14 +53,13 @@ function show(wanted) {
   const step = line.steps[at];
   /** @param {number} end */
   const numberBy = (end) => line.steps.slice(0, end + 1).findLast((each) => each.number)?.number ?? 0;
-  draw(step.scene);
-  pointer.remove();
+  board.draw(step.scene);
   byId("words").textContent = `${step.words}.`;
   byId("remark").textContent = step.remark;
   byId("note").textContent = step.note;
   byId("ending").textContent = step.ending;
   byId("chance").textContent = step.chanceText;
-  byId("cursor").style.left = across(at);
+  graph.moveTo(at);
   byId("caption").hidden = !step.showsCaption;
   byId("text").scrollTop = 0;
   byId("count").textContent = `Move ${numberBy(at)} of ${numberBy(line.steps.length)}`;
@@ -208,31 +142,6 @@ function listItem(step, index) {
   return item;
 }
 
-/** @param {number} step */
-const across = (step) => `${(100 * step) / (line.steps.length - 1)}%`;
-
-// The chance at each step, with a button at each one that has a remark.
-function drawGraph() {
-  const { steps } = line;
-  const points = steps.map(({ chance }, step) => `${across(step)} ${100 - 100 * Number(chance)}%`);
-  const marks = steps.flatMap(({ remark, chance }, step) => {
-    const mark = Object.assign(document.createElement("button"), { title: `Move ${step}: ${remark}` });
-    Object.assign(mark.style, { left: across(step), bottom: `${100 * Number(chance)}%` });
-    mark.onclick = () => goTo(step);
-    return remark ? [mark] : [];
-  });
-  byId("graph").hidden = steps[0].chance === null;
-  byId("area").style.clipPath = `polygon(0 100%, ${points.join()}, 100% 100%)`;
-  byId("marks").replaceChildren(...marks);
-}
-
-/** @param {MouseEvent} event */
-function onGraph({ clientX, target }) {
-  if (target instanceof HTMLButtonElement) return;
-  const { left, width } = byId("graph").getBoundingClientRect();
-  goTo(Math.round(((clientX - left) / width) * (line.steps.length - 1)));
-}
-
 /**
  * @param {Line} chosen
  * @param {number} step
@@ -242,7 +151,7 @@ function choose(chosen, step) {
   for (const each of lines) each.element?.setAttribute("aria-pressed", `${each === line}`);
   byId("moves").replaceChildren(...line.steps.map(listItem));
   slider.max = `${line.steps.length - 1}`;
-  drawGraph();
+  graph.draw(line.steps);
   goTo(step);
 }
 
@@ -277,12 +186,11 @@ function onClick({ detail, target }) {
   if (detail && target instanceof HTMLElement && target.matches(CONTROLS)) target.blur();
 }
 
-table.replaceChildren(); // the picture for a reader that runs no script
 for (const name of byId("caption").querySelectorAll("button")) {
-  name.onclick = name.onpointerenter = () => pointTo(Number(name.dataset.card));
+  name.onclick = name.onpointerenter = () => board.pointTo(Number(name.dataset.card));
 }
 if (line.steps.length === 1) {
-  draw(line.steps[0].scene);
+  board.draw(line.steps[0].scene);
 } else {
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
   for (const each of lines.filter(({ button }) => button)) {
@@ -290,7 +198,6 @@ if (line.steps.length === 1) {
     each.element.onclick = () => choose(each, each.turningPoint);
   }
   slider.oninput = () => goTo(slider.valueAsNumber);
-  byId("graph").onclick = onGraph;
   document.onkeydown = onKey;
   document.onclick = onClick;
   byId("now").hidden = byId("player").hidden = byId("moves").hidden = false;

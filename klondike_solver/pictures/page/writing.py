@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+import re
 import string
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,7 +18,7 @@ from ...game.game import filled_in
 from ...game.moves import REDEAL
 from ...game.plays import moved_card
 from ...game.wording import cards_named, narrated, pass_text, percent, score_text, victory
-from .. import art, svg
+from .. import svg
 from ..svg import Sprite, drawing
 
 Scene = dict[int, Sprite]
@@ -37,12 +38,12 @@ def written(page: Page, words_of: Callable[[Say], str]) -> str:
         }
         for track, its in zip(page.tracks, scenes, strict=True)
     ]
-    data = json.dumps({"prefix": art.PREFIX, "lines": lines}, separators=(",", ":"))
+    data = json.dumps(lines, separators=(",", ":"))
     names = filter(None, ["Klondike", seed_name(page.game), how_far(page.game)])
-    files, first = resources.files(__package__), page.tracks[0]
-    return string.Template(files.joinpath("page.html").read_text("utf-8")).substitute(
-        style=files.joinpath("page.css").read_text("utf-8"),
-        script=files.joinpath("page.js").read_text("utf-8"),
+    first = page.tracks[0]
+    return string.Template(_joined("page.html")).substitute(
+        style=_joined("shared.css", "page.css"),
+        script=re.sub(r"(?m)^import .*\n", "", _joined("board.js", "graph.js", "page.js")),
         kind="steps" if first.moves else "still",
         title=html.escape(f"{', '.join(names)}: {first.start.rules}"),
         paragraphs="\n".join(f"<p>{html.escape(words_of(each))}</p>" for each in page.paragraphs),
@@ -50,6 +51,10 @@ def written(page: Page, words_of: Callable[[Say], str]) -> str:
         board=drawing(scenes[0][first.turning_point], needed, svg.height_for(needed), "The board"),
         data=base64.b64encode(zlib.compress(data.encode(), 9)).decode(),
     )
+
+
+def _joined(*names: str) -> str:
+    return "\n".join(resources.files(__package__).joinpath(it).read_text("utf-8") for it in names)
 
 
 def _caption(texts: Iterable[str], scene: Scene) -> str:

@@ -1,0 +1,31 @@
+"""The engine under Pyodide, where the kernel is WebAssembly with a memory of its own."""
+
+from typing import Any
+
+from ..game.errors import RulesError
+from ..game.rules import rules_of_variant
+from ..system.process import MEBIBYTE
+from .calls import Calls, Engine
+
+
+class BrowserEngine(Engine):
+    """`kernel` is the object of `web/app/kernel.js`, which knows where the block is."""
+
+    def __init__(self, kernel: Any) -> None:
+        self._kernel = kernel
+        super().__init__()
+
+    def _calls_for(self, variant: int) -> Calls:
+        kernel, rules = self._kernel, rules_of_variant(variant)
+        return Calls(
+            lambda _, size, request: int(kernel.start(size, request, *rules)),
+            lambda _, nodes: int(kernel.run(nodes)),
+            lambda _, status: int(kernel.stop(status)),
+        )
+
+    def _answer(self) -> list[int]:
+        return memoryview(self._kernel.answer().to_bytes()).cast("q").tolist()
+
+    def _allocate(self, size: int, memory: int) -> None:
+        if not self._kernel.allocate(size):
+            raise RulesError(f"this browser cannot spare {memory // MEBIBYTE} MiB for a search")

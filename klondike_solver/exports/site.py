@@ -1,0 +1,64 @@
+"""The web app as static files. Its Python runs under Pyodide, and its kernel as WebAssembly."""
+
+import importlib.metadata
+import io
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..engine import targets
+from ..game.errors import KlondikeError
+from ..system.files import naming_file
+from ..web.files import app_files
+from .folders import write_folder
+
+PYODIDE_VERSION = "314.0.8"  # .ci/package.json has the same, for the tests
+PYODIDE_CDN = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
+
+_PACKAGE = Path(__file__).parents[1]
+_RUNTIME = (
+    "pyodide.mjs",
+    "pyodide.asm.mjs",
+    "pyodide.asm.wasm",
+    "python_stdlib.zip",
+    "pyodide-lock.json",
+)
+_LIBRARIES = "charset-normalizer", "dacite", "json5", "lazy-loader", "platformdirs"
+_NOT_NEEDED = "cli", "exports", "studies"
+
+
+def export_site(folder: Path, pyodide: Path | None) -> list[Path]:
+    contents: dict[str, Any] = {**app_files("pyodide/" if pyodide else PYODIDE_CDN)}
+    contents["python.zip"] = _python
+    if pyodide:
+        with naming_file(pyodide, KlondikeError):
+            if missing := [name for name in _RUNTIME if not (pyodide / name).is_file()]:
+                raise KlondikeError(
+                    f"it has no {missing[0]}; run npm install pyodide@{PYODIDE_VERSION}, "
+                    "and give node_modules/pyodide"
+                )
+            contents |= {f"pyodide/{name}": (pyodide / name).read_bytes() for name in _RUNTIME}
+    return write_folder(folder, contents)
+
+
+def _python() -> bytes:
+    """One archive holds the package and its kernel, so a cache cannot mix two versions of them."""
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        kernel = "kernel.wasm", targets.web_assembly(("start", "run", "stop"), is_standard=False)
+        for name, content in [kernel, *sorted(_sources())]:
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
+    return stream.getvalue()
+
+
+def _sources() -> Iterator[tuple[str, bytes]]:
+    """Our own, and the libraries that those import, each with its licence."""
+    for path in _PACKAGE.rglob("*"):
+        name = path.relative_to(_PACKAGE.parent)
+        if path.suffix in (".py", ".pyi", ".gz", ".json") and name.parts[1] not in _NOT_NEEDED:
+            yield name.as_posix(), path.read_bytes()
+    for library in _LIBRARIES:
+        for file in importlib.metadata.files(library) or ():
+            if (file.suffix == ".py" and "test" not in str(file)) or "LICENSE" in file.name:
+                yield file.as_posix(), file.read_binary()

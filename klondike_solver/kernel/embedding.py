@@ -1,0 +1,277 @@
+"""What a C or JavaScript program hands to the kernel, and gets back.
+
+Such a program has no `game/` to check its position or to replay a win, so both are done here,
+plainly, on lists of cards. `exports/klondike.h` has the same records.
+"""
+
+from typing import Annotated
+
+from ..game.cards import DECK, KING, SUITS
+from ..game.rules import COLUMNS, MOST_FACE_DOWN, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE
+from . import protocol
+from .language import Array, Byte, Record, Small, kernel, routine
+from .lines.spelling import MOST_MOVES
+from .protocol import Packed, Request
+
+REFUSED, UNKNOWN = 0, protocol.UNWINNABLE + 1  # the other two verdicts are the search's statuses
+NONE = -1  # in place of a pile or a card
+DRAW, REDEAL = -1, -2  # in place of a move's card
+ENDLESS = 1 << 50  # nodes
+
+_CARDS, _SUITS = len(DECK), len(SUITS)
+_STOCK, _WASTE = 2 * COLUMNS, 2 * COLUMNS + 1
+_IS_RED = tuple(int(card.is_red) for card in DECK[:_SUITS])
+
+# Why a game is refused. A message names any pile and any card, and goes on with these words.
+FAULTS = [""]
+
+
+def _fault(words: str) -> int:
+    FAULTS.append(words)
+    return len(FAULTS) - 1
+
+
+NO_ROOM = _fault("the solver has too little memory")
+_BAD_DRAW = _fault(f"draw must be from 1 to {STOCK_SIZE}")
+_BAD_LIMIT = _fault("a limit on passes or on nodes cannot be negative")
+_BAD_PASS = _fault("the pass must be from 1 to the number of passes")
+_BAD_HEIGHT = _fault(f"foundations: four heights from 0 to {KING} are needed")
+_BAD_COUNT = _fault(f"a pile has from 0 to {STOCK_SIZE} cards")
+_NO_CARD = _fault(f"a card is a number from 0 to {_CARDS - 1}")
+_TWICE = _fault("is in the game twice")
+_MISSING = _fault("is missing")
+_UNTURNED = _fault("the last card of a column is always face up")
+_TOO_DEEP = _fault(
+    f"too many face-down cards; a column has at most {MOST_FACE_DOWN_IN_COLUMN}, "
+    f"and a game {MOST_FACE_DOWN}"
+)
+_NO_RUN = _fault("cannot lie face up there: face-up cards build down in alternating colours")
+_LARGE_STOCK = _fault(f"the stock and waste hold more than {STOCK_SIZE} cards")
+_OUR_BUG = _fault("this is a bug in klondike-solver: its own moves do not replay")
+
+
+class Deck(Record):
+    """Each card is its place in `DECK`, as everywhere here."""
+
+    cards: Annotated[Array[Byte], _CARDS]
+
+
+class Pile(Record):
+    """Its cards are in the order of `Position`."""
+
+    count: Byte
+    cards: Annotated[Array[Byte], STOCK_SIZE]
+
+
+class Game(Record):
+    """A position, its rules and a limit. A limit of 0 is none. No machine pads these fields."""
+
+    max_nodes: int
+    draw: Small
+    passes: Small
+    worry_back: Small
+    pass_number: Small
+    foundations: Annotated[Array[Small], _SUITS]
+    piles: Annotated[Array[Pile], _WASTE + 1]  # in the order of `Packed`
+
+
+class Move(Record):
+    """A card to a column from 1, or to its foundation with 0. Or else `DRAW` or `REDEAL`."""
+
+    card: Byte
+    column: Byte
+
+
+class Answer(Record):
+    """What a search cost, and any win. Or else one of the `FAULTS`, and where it is."""
+
+    nodes: int
+    fault: Small
+    pile: Small
+    card: Small
+    length: Small
+    moves: Annotated[Array[Move], MOST_MOVES]
+
+
+class Guest(Record):
+    """Room in the block for a game as a request with its body, and for replaying it."""
+
+    request: Request
+    position: Packed
+    game: Game
+    hand: Pile
+
+
+@kernel
+def lay_out(game: Game, deck: Deck) -> None:
+    game.draw, game.worry_back, game.pass_number = 3, True, 1
+    game.max_nodes = game.passes = 0
+    for suit in range(_SUITS):
+        game.foundations[suit] = 0
+    for pile in range(len(game.piles)):
+        game.piles[pile].count = 0
+    dealt = 0
+    for row in range(COLUMNS):
+        for column in range(row, COLUMNS):
+            _put(game.piles[2 * column + (column == row)], deck.cards[dealt])
+            dealt += 1
+    for place in range(dealt, _CARDS):
+        _put(game.piles[_STOCK], deck.cards[place])
+
+
+@kernel
+def _put(pile: Pile, card: int) -> None:
+    pile.cards[pile.count] = card
+    pile.count += 1
+
+
+@kernel
+def _fits(card: int, parent: int) -> bool:
+    is_next = card // _SUITS + 1 == parent // _SUITS
+    return is_next and _IS_RED[card % _SUITS] != _IS_RED[parent % _SUITS]
+
+
+@routine
+def refuse(answer: Answer, fault: int, pile: int, card: int) -> int:
+    """Note a fault, unless an earlier one has been."""
+    if not answer.fault:
+        answer.fault, answer.pile, answer.card = fault, pile, card
+    return REFUSED
+
+
+@routine
+def check(game: Game, answer: Answer) -> int:
+    """The game's first fault, or 0. It refuses what `game/validation.py` does."""
+    if not 1 <= game.draw <= STOCK_SIZE:
+        refuse(answer, _BAD_DRAW, NONE, NONE)
+    if game.passes < 0 or game.max_nodes < 0:
+        refuse(answer, _BAD_LIMIT, NONE, NONE)
+    if game.pass_number < 1 or 0 < game.passes < game.pass_number:
+        refuse(answer, _BAD_PASS, NONE, NONE)
+    _check_each_card_once(game, answer)
+    face_down = 0
+    for pile in range(0 if answer.fault else _STOCK):
+        cards, count = game.piles[pile].cards, game.piles[pile].count
+        if pile % 2:
+            for depth in range(1, count):
+                if not _fits(cards[depth], cards[depth - 1]):
+                    refuse(answer, _NO_RUN, pile, cards[depth])
+            continue
+        face_down += count
+        if count and not game.piles[pile + 1].count:
+            refuse(answer, _UNTURNED, pile, NONE)
+        if count > MOST_FACE_DOWN_IN_COLUMN or face_down > MOST_FACE_DOWN:
+            refuse(answer, _TOO_DEEP, pile, NONE)
+    if game.piles[_STOCK].count + game.piles[_WASTE].count > STOCK_SIZE:
+        refuse(answer, _LARGE_STOCK, NONE, NONE)
+    return answer.fault
+
+
+@kernel
+def _check_each_card_once(game: Game, answer: Answer) -> None:
+    seen = 0
+    for card in range(_CARDS):
+        height = game.foundations[card % _SUITS]
+        seen |= int(card // _SUITS < height) << card
+        if not 0 <= height <= KING:
+            refuse(answer, _BAD_HEIGHT, NONE, NONE)
+    for pile in range(len(game.piles)):
+        if not 0 <= game.piles[pile].count <= STOCK_SIZE:
+            refuse(answer, _BAD_COUNT, pile, NONE)
+        for depth in range(0 if answer.fault else game.piles[pile].count):
+            card = game.piles[pile].cards[depth]
+            if not 0 <= card < _CARDS:
+                refuse(answer, _NO_CARD, pile, NONE)
+            elif seen >> card & 1:
+                refuse(answer, _TWICE, pile, card)
+            else:
+                seen |= 1 << card
+    for card in range(_CARDS):
+        if not seen >> card & 1:
+            refuse(answer, _MISSING, NONE, card)
+
+
+@kernel
+def write_request(game: Game, memory: int, wants_line: int, guest: Guest) -> None:
+    """The request that the library would make, in memory that may hold anything."""
+    request, position, place = guest.request, guest.position, 0
+    request.job, request.purpose, request.form = protocol.DECIDE, protocol.WIN, protocol.POSITIONS
+    request.goal_cards = request.goal_ranks = request.is_patient = request.seed = request.eager = 0
+    request.count, request.goal_total, request.wants_line = 1, _CARDS, wants_line
+    request.draw, request.worry_back, request.memory = game.draw, game.worry_back != 0, memory
+    request.max_nodes = min(game.max_nodes or ENDLESS, ENDLESS)
+    redeals = game.passes - game.pass_number if game.passes else protocol.MOST_REDEALS
+    position.redeals = min(redeals, protocol.MOST_REDEALS)
+    for suit in range(_SUITS):
+        position.foundations[suit] = game.foundations[suit]
+    for pile in range(len(game.piles)):
+        position.sizes[pile] = game.piles[pile].count
+        for depth in range(game.piles[pile].count):
+            position.cards[place], place = game.piles[pile].cards[depth], place + 1
+
+
+@routine
+def replay(game: Game, moves: Array[int], length: int, guest: Guest, answer: Answer) -> int:
+    """Put the search's moves in the answer, if they are legal and win."""
+    guest.game, guest.hand.count, home = game, 0, 0
+    for place in range(length):
+        move, card = answer.moves[place], moves[place] // protocol.PER_CARD - 1
+        move.card = REDEAL if moves[place] == protocol.REDEAL else card
+        move.column = moves[place] % protocol.PER_CARD if card >= 0 else 0
+        if not _is_played(guest.game, move, guest.hand):
+            return refuse(answer, _OUR_BUG, NONE, NONE)
+    for suit in range(_SUITS):
+        home += guest.game.foundations[suit]
+    if home != _CARDS:
+        return refuse(answer, _OUR_BUG, NONE, NONE)
+    answer.length = length
+    return protocol.WINNABLE
+
+
+@routine
+def _carry(source: Pile, first: int, count: int, target: Pile) -> bool:
+    """Move some cards to the end of another pile, and say whether there were any."""
+    for place in range(first, first + count):
+        _put(target, source.cards[place])
+    source.count -= count
+    for place in range(first, source.count):
+        source.cards[place] = source.cards[place + count]
+    return count > 0
+
+
+@kernel
+def _is_played(game: Game, move: Move, hand: Pile) -> bool:
+    stock, waste, card = game.piles[_STOCK], game.piles[_WASTE], move.card
+    if card == DRAW:
+        return _carry(stock, 0, min(game.draw, stock.count), waste)
+    if card == REDEAL:
+        game.pass_number += 1
+        is_allowed = not stock.count and game.pass_number - 1 != game.passes
+        return is_allowed and _carry(waste, 0, waste.count, stock)
+    _lift(game, card, hand)
+    if not move.column:
+        is_next = hand.count == 1 and game.foundations[card % _SUITS] == card // _SUITS
+        game.foundations[card % _SUITS] += 1
+        hand.count = 0
+        return is_next
+    run = game.piles[2 * move.column - 1]
+    does_fit = _fits(card, run.cards[run.count - 1]) if run.count else card // _SUITS == KING - 1
+    return does_fit and _carry(hand, 0, hand.count, run)
+
+
+@kernel
+def _lift(game: Game, card: int, hand: Pile) -> None:
+    """Take a card and all that lies on it into the hand, if it is free to move."""
+    waste = game.piles[_WASTE]
+    if waste.count and waste.cards[waste.count - 1] == card:
+        _carry(waste, waste.count - 1, 1, hand)
+    if game.worry_back and game.foundations[card % _SUITS] == card // _SUITS + 1:
+        game.foundations[card % _SUITS] -= 1
+        _put(hand, card)
+    for column in range(COLUMNS):
+        down, run, depth = game.piles[2 * column], game.piles[2 * column + 1], 0
+        while depth < run.count and run.cards[depth] != card:
+            depth += 1
+        _carry(run, depth, run.count - depth, hand)
+        if down.count and not run.count:
+            _carry(down, down.count - 1, 1, run)

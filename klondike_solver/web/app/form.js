@@ -1,0 +1,78 @@
+// The form for a new game, which is on show before Python is ready.
+
+/** @import { Saved } from "./saved.js" */
+import { textElement } from "../../pictures/page/board.js";
+import { savedGames, store, stored } from "./saved.js";
+import { byId } from "./view.js";
+
+const MOST_BYTES = 1_000_000;
+const REMEMBERED = ["draw", "passes", "scoring", "difficulty", "shuffle", "undo"]; // none that is folded away
+
+const form = /** @type {HTMLFormElement} */ (byId("form"));
+
+/** @param {string} name */
+const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+
+/** @param {string} name */
+const valueOf = (name) => (field(name).type === "checkbox" ? field(name).checked : field(name).value.trim());
+
+/** @param {string} name */
+const numberOf = (name) => (/^-?\d+$/.test(`${valueOf(name)}`) ? Number(valueOf(name)) : valueOf(name) || undefined);
+
+/** @param {string} action */
+function choicesFor(action) {
+  const rules = {
+    ...Object.fromEntries(["draw", "passes", "scoring", "spaces", "build"].map((name) => [name, numberOf(name)])),
+    worry_back: { yes: true, no: false }[`${valueOf("worry_back")}`],
+    goal: valueOf("goal") || undefined,
+  };
+  const hasOwnRules = ["text", "file"].includes(action) && !(valueOf("analysis") === "text" && valueOf("overrides"));
+  const numbers = ["max_moves", ...(action === "set-up" ? ["pass_number", "score"] : [])];
+  return {
+    rules: hasOwnRules ? {} : rules,
+    undo: valueOf("undo"),
+    best_score: valueOf("best_score"),
+    ...Object.fromEntries(numbers.map((name) => [name, numberOf(name)])),
+  };
+}
+
+/**
+ * The request that opens the game that the form describes.
+ * @param {string} screen
+ */
+export function requestFor(screen) {
+  store("form", Object.fromEntries(REMEMBERED.map((name) => [name, valueOf(name)])));
+  const action = `${valueOf(screen)}`;
+  const value = { seed: field("seed").value, text: field("text").value }[action];
+  const shuffle = valueOf("shuffle");
+  return { action, value, shuffle, difficulty: valueOf("difficulty") || null, choices: choicesFor(action) };
+}
+
+/**
+ * Python reads the bytes, as it does those of any file. One over the limit is enough to refuse it.
+ * @param {File} file
+ */
+export async function requestForFile(file) {
+  const bytes = new Uint8Array(await file.slice(0, MOST_BYTES + 1).arrayBuffer());
+  const value = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return { action: "file", value, choices: choicesFor("file") };
+}
+
+/**
+ * @param {string} screen
+ * @param {(saved: Saved) => void} resume
+ */
+export function listEarlier(screen, resume) {
+  const buttons = savedGames().filter((each) => each.screen === screen).map((saved) => {
+    const button = Object.assign(textElement("button", saved.title), { type: "button", onclick: () => resume(saved) });
+    const time = new Date(saved.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    button.append(textElement("small", `${time} · ${saved.figures}`));
+    return button;
+  });
+  byId("earlier").hidden = !buttons.length;
+  byId("earlier").lastElementChild?.replaceChildren(...buttons);
+}
+
+for (const [name, value] of Object.entries(stored("form") ?? { draw: "3" })) {
+  if (REMEMBERED.includes(name)) Object.assign(field(name), typeof value === "boolean" ? { checked: value } : { value });
+}

@@ -1,0 +1,64 @@
+// Choosing a card: its rank, and then its suit. The keys for those do the same.
+
+/** @import { Act, Choice } from "./view.js" */
+import { textElement } from "../../pictures/page/board.js";
+import { byId } from "./view.js";
+
+const RANKS = [..."A23456789TJQK"];
+const RANK_NAMES = "ace 2 3 4 5 6 7 8 9 10 jack queen king".split(" ");
+const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"], S: ["♠", "spades"] };
+
+export class Picker {
+  /** @type {Choice | null} */
+  #choice = null;
+  /** @type {Record<string, HTMLButtonElement>} By its letter. */
+  #buttons = {};
+  #rank = "";
+  #act;
+
+  /** @param {Act} act */
+  constructor(act) {
+    this.#act = act;
+    for (const [index, rank] of RANKS.entries()) this.#add("ranks", rank, rank.replace("T", "10"), RANK_NAMES[index]);
+    for (const [suit, [symbol, name]] of Object.entries(SUITS)) this.#add("suits", suit, symbol, name);
+  }
+
+  /** @type {(row: string, letter: string, label: string, spoken: string) => void} */
+  #add(row, letter, label, spoken) {
+    const button = byId(row).appendChild(textElement("button", label, "♦♥".includes(label) ? "red" : ""));
+    Object.assign(button, { ariaLabel: spoken, value: letter, onclick: () => this.press(letter) });
+    this.#buttons[letter] = button;
+  }
+
+  /** @param {Choice | null} choice */
+  show(choice) {
+    this.#choice = choice;
+    byId("picker").hidden = !choice;
+    byId("prompt").textContent = choice?.prompt ?? "";
+    this.#choose(choice?.cards.some((card) => card[0] === this.#rank) ? this.#rank : "");
+  }
+
+  /** @param {string} rank */
+  #choose(rank) {
+    this.#rank = rank;
+    for (const [letter, button] of Object.entries(this.#buttons)) {
+      const start = letter in SUITS ? rank + letter : letter;
+      button.ariaDisabled = this.#choice?.cards.some((card) => card.startsWith(start)) ? null : "true";
+      if (!(letter in SUITS)) button.ariaPressed = `${letter === rank}`;
+    }
+  }
+
+  /**
+   * Take a rank or a suit, and say whether the key was one.
+   * @param {string} key
+   */
+  press(key) {
+    const letter = key.toUpperCase().replace(/^[01]$/, "T");
+    if (!this.#choice || !Object.hasOwn(this.#buttons, letter)) return false;
+    if (this.#buttons[letter].ariaDisabled) return true;
+    const { action } = this.#choice;
+    if (letter in SUITS) this.#act({ ...action, value: action.value + this.#rank + letter });
+    this.#choose(letter in SUITS ? "" : letter);
+    return true;
+  }
+}

@@ -1,0 +1,250 @@
+"""The coach's screen: a turn, one move at a time, and then the cards that it asks for."""
+
+import copy
+import dataclasses
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, NamedTuple, Self
+
+from ... import app
+from ...analysis.coach import Coach, after_turn
+from ...app.answers import within
+from ...app.words import Board, Say, Track
+from ...deals.parsing.json_text import Json, typed
+from ...engine.limits import Limits
+from ...game.cards import DECK, UNKNOWN, Card
+from ...game.errors import KlondikeError
+from ...game.game import STOCK, Game, Sighting, filled_in
+from ...game.moves import Moves
+from ...game.plays import moved_card
+from ...game.wording import narrated
+from .analysis import Analysis
+from .table import PILES, Table
+from .view import Action, Button, Picker, Screen, Spot, Tap, View, figures_of
+
+THINKING = "Thinking"
+
+_TAKEN_BACK = "Here is the turn before. If you have played past it, undo that."
+_CHANGED = "That changes my advice. Make your board match this one, and go on from here."
+_OFFER_TO_UNDO = "If your game can undo, move nothing: there may still be a way."
+
+
+class _Step(NamedTuple):
+    """What is said, and the last moves before the board that is shown, which is after `done`."""
+
+    says: list[Say]
+    moves: Moves
+    done: int
+
+
+@dataclass
+class _Saved:
+    session: dict[str, Any]
+    step: int
+    picked: list[str | None]
+
+
+class Coaching(Screen):
+    """`picked` has the cards so far for the turn's question, and None for those still to come."""
+
+    name = "coach"
+
+    def __init__(self, coach: Coach) -> None:
+        self.fixing: Card | None = None
+        self._begin(coach)
+
+    def _begin(self, coach: Coach) -> None:
+        self.coach, self.step, self.steps = coach, 0, _steps_of(coach)
+        self.picked: tuple[Card | None, ...] = (None,) * len(coach.turn.ask)
+        game = after_turn(coach)
+        self.asked: list[Sighting] = game.sightings if coach.turn.ask else []
+        self._filled = Game(filled_in(game.start)).play(*game.moves)
+        self._first = len(game.moves) - len(coach.turn.moves)
+
+    def saved(self) -> Json:
+        return vars(_Saved(self.coach.session, self.step, [it and str(it) for it in self.picked]))
+
+    @classmethod
+    def from_saved(cls, saved: Any, limits: Limits) -> Self:
+        saved = typed(_Saved, saved)
+        screen = cls(Coach.from_session(saved.session, limits=limits))
+        screen.step = min(max(saved.step, 0), len(screen.steps) - 1)
+        if len(saved.picked) == len(screen.picked) and None in saved.picked:
+            screen.picked = tuple(it and Card.from_text(it) for it in saved.picked)
+        return screen
+
+    @property
+    def _is_asking(self) -> bool:
+        return bool(self.asked) and self.step == len(self.steps) - 1
+
+    def on_next(self, tap: Tap) -> None:
+        self.step = min(self.step + 1, len(self.steps) - 1)
+
+    def on_back(self, tap: Tap) -> None:
+        """By a card, by a move, or else to the last question."""
+        if self._is_asking and (done := [n for n, card in enumerate(self.picked) if card]):
+            self._pick(done[-1], None)
+        elif self.step:
+            self.step -= 1
+        else:
+            (coach := copy.copy(self.coach)).back()
+            self._begin(coach)
+            self.step = len(self.steps) - 1
+            tap.view.say(_TAKEN_BACK)
+
+    def _pick(self, place: int, card: Card | None) -> None:
+        self.picked = (*self.picked[:place], card, *self.picked[place + 1 :])
+
+    def on_pick(self, tap: Tap) -> None:
+        card = Card.from_text(tap.value)
+        if not self._is_asking:
+            raise KlondikeError("the coach is not asking for a card")
+        if card != UNKNOWN and str(card) not in self._free_cards():
+            raise KlondikeError(f"the {card.symbol} is already placed")
+        self._pick(self.picked.index(None), card)
+        if None not in self.picked:
+            (coach := copy.copy(self.coach)).tell(map(str, self.picked))
+            self._begin(coach)
+
+    def on_mend(self, tap: Tap) -> None:
+        """A card that has only been picked is asked for again."""
+        if (card := Card.from_text(tap.value)) in self.picked:
+            self._pick(self.picked.index(card), None)
+        else:
+            self.fixing = card
+
+    def on_keep(self, tap: Tap) -> None:
+        self.fixing = None
+
+    def on_fix(self, tap: Tap) -> None:
+        """The player keeps their place in the turn, unless its moves change."""
+        typed_card, _, real_card = tap.value.partition(" ")
+        wrong, real = Card.from_text(typed_card), Card.from_text(real_card)
+        (coach := copy.copy(self.coach)).correct(wrong, real)
+        swap, old = {wrong: real, real: wrong}, self.coach.turn
+        moves = tuple(dataclasses.replace(m, card=swap.get(m.card, m.card)) for m in old.moves)
+        step, picked = self.step, tuple(None if it == real else it for it in self.picked)
+        self._begin(coach)
+        self.fixing = None
+        if coach.turn == dataclasses.replace(old, moves=moves):
+            self.step, self.picked = min(step, len(self.steps) - 1), picked
+            tap.view.say(f"That card is now the {real.symbol}.")
+        else:
+            tap.view.say(f"That card is now the {real.symbol}. {_CHANGED}")
+
+    def on_undoing(self, tap: Tap) -> None:
+        self._begin(Coach.from_session(self.coach.session, undo=True, limits=tap.limits))
+
+    def on_again(self, tap: Tap) -> None:
+        self._begin(Coach.from_session(self.coach.session, limits=tap.limits))
+
+    def on_analyse(self, tap: Tap) -> Screen:
+        if self.coach.start.unknown_cards:
+            raise KlondikeError("the analysis board needs every card")
+        return Analysis(after_turn(self.coach))
+
+    def _free_cards(self) -> list[str]:
+        return [str(card) for card in self.coach.start.unknown_cards if card not in self.picked]
+
+    def show(self, tap: Tap) -> None:
+        view, coach, (says, moves, done) = tap.view, self.coach, self.steps[self.step]
+        positions, now = self._filled.positions, self._first + done
+        table = Table(positions[now], coach.start.unknown_cards, positions[0])
+        view.title = f"{coach.start.rules} {within(coach.max_moves)}".rstrip()
+        view.figures = figures_of(table.position)
+        lit = [moved_card(positions[now - 1], moves[-1])] if moves else []
+        view.arrow = table.arrow(positions[now - 1], moves[-1]) if moves else None
+        asked = dict(zip(self.asked, self.picked, strict=True)) if self._is_asking else {}
+        wanted = next((sighting for sighting, card in asked.items() if not card), None)
+        table.draw(view, [self.fixing] if self.fixing else [wanted.stand_in] if wanted else lit)
+        picked = {sighting.stand_in: card for sighting, card in asked.items() if card}
+        for stand_in, card in picked.items():
+            for number in {table.numbers[stand_in] + more for more in (0, len(DECK))} & {
+                *view.sprites
+            }:
+                sprite = view.sprites[number]
+                sprite["art"] = sprite["art"].replace(
+                    "unknown", str(card) if card.is_known else "unknown"
+                )
+        view.spots = _spots(table, picked)
+        if self.fixing:
+            return self._show_fix(view, self.fixing)
+        view.tell(says)
+        return self._show_question(view, wanted) if wanted else self._show_buttons(view, says)
+
+    def _show_fix(self, view: View, wrong: Card) -> None:
+        view.say("If you choose a card that is already placed, the two change places.")
+        cards = [str(card) for card in DECK if card != wrong and not self.coach.start.is_home(card)]
+        prompt, fix = f"What should the {wrong.symbol} be?", Action("fix", f"{wrong} ", THINKING)
+        view.picker, view.arrow = Picker(prompt, cards, fix), None
+        view.buttons = [[Button(f"Keep the {wrong.symbol}", Action("keep"), "Escape")]]
+
+    def _show_question(self, view: View, wanted: Sighting) -> None:
+        is_first = not (self.coach.moves or self.coach.turn.moves)
+        drawn = [each for each in self.asked if each.place == STOCK]
+        prompt = f"Which card {'is face up' if is_first else 'turns over'} in {wanted.place}?"
+        if wanted in drawn:
+            place = f"new card {drawn.index(wanted) + 1} of {len(drawn)}"
+            prompt = f"Which is {place}?" if wanted.is_covered else "Which is on top of the waste?"
+        if not view.paragraphs:
+            view.say("Tap each card's rank, and then its suit. To mend a slip, tap the wrong card.")
+        pick = Action("pick", busy=THINKING * (self.picked.count(None) == 1))
+        view.picker = Picker(prompt, self._free_cards(), pick)
+        unseen = Button("I cannot see it", dataclasses.replace(pick, value="??"), "?")
+        view.buttons = [[self._back(), *[unseen] * wanted.is_covered]]
+
+    def _show_buttons(self, view: View, says: list[Say]) -> None:
+        onward = Button("Next", Action("next"), "ArrowRight", "main")
+        if self.step == len(self.steps) - 1:
+            onward = Button(
+                "Analyse", None if self.coach.start.unknown_cards else Action("analyse")
+            )
+        if self.coach.turn.limit and not self.coach.turn.outcome:
+            onward = Button("Try again", Action("again", busy=THINKING), look="main")
+        if any(say.advice == "allow undo" for say in says):
+            view.say(_OFFER_TO_UNDO, button=Button("It can", Action("undoing", busy=THINKING)))
+        view.buttons = [[self._back(), onward]]
+        view.figures += f" · Step {self.step + 1} of {len(self.steps)}" * (len(self.steps) > 1)
+
+    def _back(self) -> Button:
+        is_within_turn = self.step or any(self.picked)
+        has_past = any(each["cards"] is not None for each in self.coach.session["steps"])
+        back = Action("back", busy="" if is_within_turn else THINKING)
+        return Button("Back", back if is_within_turn or has_past else None, "ArrowLeft")
+
+
+def _steps_of(coach: Coach) -> list[_Step]:
+    """What is said first, each card's move or run of draws, and what is said last."""
+    steps, says, done = list[_Step](), list[Say](), 0
+    for block in app.CoachQuestion(coach).answer().words:
+        if isinstance(block, Board) and block.position != coach.position:
+            says.pop()  # its label, as the board here stays as it is
+        elif isinstance(block, Say) and (block.lead or block.text or block.advice):
+            says.append(block)
+        elif isinstance(block, Track):
+            if coach.turn.undo or (says and block.moves):
+                steps, says = [_Step(says, (), 0)], []
+            position = block.start
+            for moves_a_card, group in groupby(block.moves, lambda move: move.moves_a_card):
+                for run in [(move,) for move in group] if moves_a_card else [tuple(group)]:
+                    words, position = narrated(position, run), position.play(*run)
+                    steps.append(_Step([Say(f"{words}.")], run, done := done + len(run)))
+    return steps + [_Step(says, (), len(coach.turn.moves))] * bool(says or not steps)
+
+
+def _spots(table: Table, picked: dict[Card, Card]) -> list[Spot]:
+    """Every pile, and over those each card that has been told, for mending."""
+    position = table.position
+    spots = [Spot(table.box_of_pile(pile), table.describe(pile), pile) for pile in PILES]
+    columns = [card for down, up in position.columns for card in down + up]
+    on_table = [*columns, *position.waste[-min(position.rules.draw, 3) :], *table.tops]
+    in_strip = position.waste + position.stock
+    for is_in_strip, cards in (False, on_table), (True, in_strip):
+        for card in cards:
+            told = picked.get(card, UNKNOWN if card in table.hidden else card)
+            if told.is_known or card in picked:
+                spoken = f"Change the {told.symbol}" + " in the stock" * is_in_strip
+                spots.append(
+                    Spot(table.box_of(card, is_in_strip), spoken, "", Action("mend", str(told)))
+                )
+    return spots
