@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, sync_playwright
 
 import klondike_solver as ks
 from klondike_solver.game.game import Game
@@ -21,9 +21,15 @@ from klondike_solver.game.plays import turn_of_stock
 
 _CARD = "((?:10|[2-9AJQK])[♣♦♥♠])"
 _CARD_MOVE = re.compile(rf"(?:Move|Put|Bring) the {_CARD}[^:]*?(?:column (\d)|foundation)[.:]")
-_TURNS = re.compile(rf"draw (once|twice|\d+ times|to the end|until the {_CARD})|turn the waste over")
+_TURNS = re.compile(
+    rf"draw (once|twice|\d+ times|to the end|until the {_CARD})|turn the waste over"
+)
+_BOX = "(selector) => document.querySelector(selector).getBoundingClientRect().toJSON()"
 _READ = """async () => {
-  while (document.body.dataset.working === "true") await new Promise((go) => setTimeout(go, 1));
+  for (const end = Date.now() + 45000; document.body.dataset.working === "true"; ) {
+    if (Date.now() > end) throw new Error("no answer has come");
+    await new Promise((resume) => setTimeout(resume, 1));
+  }
   return ["said", "prompt", "cause"].map((id) => document.getElementById(id).textContent);
 }"""
 
@@ -38,6 +44,12 @@ def served(*options: str) -> Iterator[str]:
             yield json.loads(server.stdout.readline())["url"]
         finally:
             server.terminate()
+
+
+@contextlib.contextmanager
+def chromium(path: str | None) -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
 
 
 class _Quiet(http.server.SimpleHTTPRequestHandler):
@@ -58,9 +70,14 @@ def hosted(site: Path) -> Iterator[str]:
 class Phone:
     """After each tap it waits, and reads what is `said`, any `prompt` and any `error`."""
 
-    def __init__(self, page: Page) -> None:
-        self.page, self.said, self.prompt, self.error = page, "", "", ""
-        self._points: dict[str, tuple[float, float]] = {}
+    def __init__(self, browser: Browser, size: tuple[int, int] = (360, 640), **more: Any) -> None:
+        settings: Any = {"viewport": {"width": size[0], "height": size[1]}, "has_touch": True}
+        self.page = browser.new_context(**settings | {"reduced_motion": "reduce"} | more).new_page()
+        self.said = self.prompt = self.error = ""
+
+    def open(self, url: str) -> str:
+        self.page.goto(url)
+        return self.read()
 
     def read(self) -> str:
         self.said, self.prompt, self.error = self.page.evaluate(_READ)
@@ -73,22 +90,31 @@ class Phone:
     def press(self, label: str) -> str:
         return self.tap(f'button:visible:text-is("{label}")')
 
-    def tap_again(self, selector: str) -> None:
-        """For a button that never moves. It spares looking for it each time."""
-        if selector not in self._points:
-            box = self.page.locator(selector).bounding_box()
-            assert box
-            self._points[selector] = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        self.page.touchscreen.tap(*self._points[selector])
-
     def pick(self, card: ks.Card | str) -> float:
         """Tap a rank and a suit, and return the seconds that the answer took."""
         rank, suit = str(card)
-        self.page.tap(f'#ranks [value="{rank}"]', force=True)
-        self.page.tap(f'#suits [value="{suit}"]', force=True)
+        self.touch(f'#ranks [value="{rank}"]')
         start = time.perf_counter()
+        self.touch(f'#suits [value="{suit}"]')
         self.read()
         return time.perf_counter() - start
+
+    def play(self, move: ks.Move) -> None:
+        """On the analysis board: tap the card, and then its place if that was not enough."""
+        if not move.moves_a_card:
+            self.touch('[data-pile="stock"]')
+        else:
+            self.touch(f'[data-card="{move.card}"]', 0.05)
+            if self.page.is_visible(".spots .chosen"):
+                self.touch(f'[data-pile="{str(move)[-1]}"][data-card=""]', 0.95)
+        self.read()
+
+    def touch(self, selector: str, share_down: float = 0.5) -> None:
+        """Sooner than `tap`, which first waits for the page to be still."""
+        box = self.page.evaluate(_BOX, selector)
+        self.page.touchscreen.tap(
+            box["x"] + box["width"] / 2, box["y"] + share_down * box["height"]
+        )
 
 
 class Follower:
@@ -110,7 +136,7 @@ class Follower:
         elif "The game is won" in phone.said or not phone.page.is_visible(".row .main"):
             return False
         else:
-            phone.tap_again(".row .main")
+            phone.touch(".row .main")
             phone.read()
         return True
 
@@ -121,6 +147,9 @@ class Follower:
             self.game = self.game.undo(int(undo[1]))
         elif move := _CARD_MOVE.search(said):
             self.game = self.game.play(f"{move[1]}:{move[2] or 'F'}")
+        elif "Now send the rest home" in said:
+            while homeward := [m for m in self.game.position.legal_moves() if str(m).endswith("F")]:
+                self.game = self.game.play(homeward[0])
         for turns in _TURNS.finditer(said[:1].lower() + said[1:]):
             self._turn_stock(turns[1] or "once", turns[2])
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchmarks.tapping import chromium
 from klondike_solver.cli.main import run
+from tests.support import program
 
 settings.register_profile(
     "seeded",
@@ -39,6 +41,12 @@ def klondike(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     return lambda *arguments: Outcome(run(list(map(str, arguments))), *capsys.readouterr())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium(program("chromium", "chromium-browser")) as launched:
+        yield launched
 
 
 @pytest.fixture

@@ -2,10 +2,13 @@
 
 import csv
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parents[1]
 KLONDIKE = [sys.executable, "-m", "klondike_solver"]
@@ -14,6 +17,12 @@ KLONDIKE = [sys.executable, "-m", "klondike_solver"]
 def reference(name):
     with (ROOT / "data" / name).open(newline="") as file:
         return list(csv.DictReader(file))
+
+
+def program(*names):
+    """The path of one of these. Without any, the test is skipped."""
+    found = next(filter(None, map(shutil.which, names)), None)
+    return found or pytest.skip(f"there is no {names[0]} on the path")
 
 
 def environment(**changes):

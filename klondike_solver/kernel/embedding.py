@@ -248,7 +248,7 @@ def _is_played(game: Game, move: Move, hand: Pile) -> bool:
         game.pass_number += 1
         is_allowed = not stock.count and game.pass_number - 1 != game.passes
         return is_allowed and _carry(waste, 0, waste.count, stock)
-    _lift(game, card, hand)
+    _lift(game, move, hand)
     if not move.column:
         is_next = hand.count == 1 and game.foundations[card % _SUITS] == card // _SUITS
         game.foundations[card % _SUITS] += 1
@@ -260,18 +260,18 @@ def _is_played(game: Game, move: Move, hand: Pile) -> bool:
 
 
 @kernel
-def _lift(game: Game, card: int, hand: Pile) -> None:
-    """Take a card and all that lies on it into the hand, if it is free to move."""
-    waste = game.piles[_WASTE]
+def _lift(game: Game, move: Move, hand: Pile) -> None:
+    """Take a card and all that lies on it into the hand, if it is free to go elsewhere."""
+    waste, card = game.piles[_WASTE], move.card
     if waste.count and waste.cards[waste.count - 1] == card:
         _carry(waste, waste.count - 1, 1, hand)
-    if game.worry_back and game.foundations[card % _SUITS] == card // _SUITS + 1:
+    if move.column and game.worry_back and game.foundations[card % _SUITS] == card // _SUITS + 1:
         game.foundations[card % _SUITS] -= 1
         _put(hand, card)
     for column in range(COLUMNS):
         down, run, depth = game.piles[2 * column], game.piles[2 * column + 1], 0
         while depth < run.count and run.cards[depth] != card:
             depth += 1
-        _carry(run, depth, run.count - depth, hand)
+        _carry(run, depth, (run.count - depth) * (column + 1 != move.column), hand)
         if down.count and not run.count:
             _carry(down, down.count - 1, 1, run)

@@ -95,7 +95,9 @@ print(*(name for name in sys.modules if name.startswith("klondike_solver")))
 """
     names = output_of([sys.executable, "-c", program])[0].splitlines()[-1]
     assert "engine.exact" in names
-    assert not re.findall(r"formats|parsing|\.page|hints|coach|studies|kernel\.door|stats", names)
+    assert not re.findall(
+        r"formats|parsing|\.page|hints|coach|studies|kernel\.door|kernel\.jobs|web|stats", names
+    )
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

@@ -153,12 +153,13 @@ def test_a_changed_kernel_shows_its_progress_and_ctrl_c_ends_it(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_kernel_calls_nothing_and_has_three_entries():
+def test_the_kernel_calls_nothing_and_shows_only_its_entries():
     module = llvm.parse_bitcode(machine_code.bitcode_of(machine_code.DOOR))
     symbols = [*module.functions, *module.global_variables]
     outside = {each.name for each in symbols if each.linkage == llvm.Linkage.external}
     assert {name for name in outside if not name.startswith("llvm.")} == {
-        f"klondike_{name}" for name in ("start", "run", "stop")
+        f"klondike_{name}"
+        for name in ("start", "run", "stop", "shuffle", "deal", "decide", "solve")
     }
 
 

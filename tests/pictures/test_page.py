@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -19,7 +18,6 @@ from tests.pictures.reading import piles_drawn, piles_of
 from tests.positions import LOSING_MOVES, with_longest_column
 
 LOSING = ks.parse_moves(LOSING_MOVES, ks.deal(4711))
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 ON_SHOW = """() => {
   const table = document.querySelector("#board .cards");
   const text = (id) => document.getElementById(id).textContent;
@@ -30,16 +28,6 @@ ON_SHOW = """() => {
   });
   return { cards, words: text("words"), score: text("score"), pass: text("pass") };
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        pytest.skip("there is no chromium on the path")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture

@@ -125,9 +125,7 @@ async function openFile(file) {
 function share() {
   const isServed = !document.documentElement.dataset.pyodide;
   inputById("address").value = new URL(`#${view?.game}`, location.href).href;
-  byId("reach").textContent = isServed
-    ? "It opens only where this klondike web can be reached. A friend with the app can paste it under Analysis, Your own."
-    : "Whoever opens it gets the game as it stands now.";
+  byId("reach").hidden = !isServed;
   byId("copy").hidden = !navigator.clipboard;
   byId("copy").textContent = "Copy";
   /** @type {HTMLDialogElement} */ (byId("sharing")).showModal();

@@ -4,8 +4,8 @@
 import { textElement } from "../../pictures/page/board.js";
 import { byId } from "./view.js";
 
-const RANKS = [..."A23456789TJQK"];
-const RANK_NAMES = "ace 2 3 4 5 6 7 8 9 10 jack queen king".split(" ");
+const RANKS = [..."A23456789TJQK?"];
+const RANK_NAMES = "ace 2 3 4 5 6 7 8 9 10 jack queen king unseen".split(" ");
 const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"], S: ["♠", "spades"] };
 
 export class Picker {
@@ -57,8 +57,9 @@ export class Picker {
     if (!this.#choice || !Object.hasOwn(this.#buttons, letter)) return false;
     if (this.#buttons[letter].ariaDisabled) return true;
     const { action } = this.#choice;
-    if (letter in SUITS) this.#act({ ...action, value: action.value + this.#rank + letter });
-    this.#choose(letter in SUITS ? "" : letter);
+    const card = letter === "?" ? "??" : letter in SUITS && this.#rank + letter;
+    if (card) this.#act({ ...action, value: action.value + card });
+    this.#choose(card ? "" : letter);
     return true;
   }
 }

@@ -75,6 +75,9 @@ export class Panel {
     this.#graph.moveTo(view.step);
     byId("lists").replaceChildren(...Object.entries(view.lists).flatMap((each) => this.#list(...each)));
     byId("panel").scrollTop = 0;
+    const current = /** @type {HTMLElement | null} */ (byId("lists").querySelector(".current"));
+    const list = current?.parentElement;
+    list?.scrollTo(Number(current?.offsetLeft) - list.clientWidth / 2, Number(current?.offsetTop) - list.clientHeight / 2);
 
     for (const old of byId("controls").querySelectorAll(".row")) old.remove();
     for (const [index, buttons] of view.buttons.toReversed().entries()) {

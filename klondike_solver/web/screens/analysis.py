@@ -167,7 +167,7 @@ class Analysis(Screen):
             table.draw(view, [moved_card(game.positions[-2], line[now - 1])] if now else ())
 
         marks: dict[int, Verdict] = {}
-        choices: dict[Move, Verdict | None] = dict.fromkeys(position.legal_moves())
+        choices: dict[Move, Verdict | None] = dict.fromkeys(_moves_in(position))
         has_news = bool(view.paragraphs)
         if position.is_won:
             view.say("", f"{victory(position.rules)}.", Verdict.WINNABLE)
@@ -222,7 +222,7 @@ class Analysis(Screen):
         marks |= {first_lost: Verdict.UNWINNABLE} if first_lost == last_winnable + 1 else {}
         choices: dict[Move, Verdict | None] = {
             move: verdict_of(position.play(move)) if now <= last_winnable else None
-            for move in position.legal_moves()
+            for move in _moves_in(position)
         }
         is_open = first_lost > last_winnable + 1 or Verdict.UNKNOWN in choices.values()
         if is_open and not (is_patient or has_news or view.then):
@@ -258,10 +258,8 @@ class Analysis(Screen):
         same = len([*takewhile(lambda pair: pair[0] == pair[1], pairs)])
         said = {n: it for n in range(same + 1) if len(it := review.remarks.get(str(n), [])) == 2}
         remarks = {number: lead for number, (lead, _) in said.items()}
-        if not (same and tap.shows_verdicts) and "review" not in view.notes:
-            return {}
         view.notes["review"] = vars(review)
-        chances = review.chances[: same + 1]
+        chances = review.chances[: same + 1] if now <= same else []
         view.graph = [{"chance": it, "remark": remarks.get(n, "")} for n, it in enumerate(chances)]
         view.figures += f" · Chance {percent(chances[now])}" if now < len(chances) else ""
         if now in said and said[now][1]:
@@ -281,6 +279,10 @@ def _verdict(position: Position, clock: Clock) -> Verdict:
         if (verdict := decide(position, limits=clock.limits_left())) is not Verdict.UNKNOWN:
             _known[position] = verdict
     return _known.get(position, Verdict.UNKNOWN)
+
+
+def _moves_in(position: Position) -> list[Move]:
+    return [] if position.is_won else position.legal_moves()
 
 
 def _is_to_a_later_space(position: Position, move: Move) -> bool:

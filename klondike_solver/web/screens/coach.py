@@ -24,6 +24,8 @@ from .view import Action, Button, Picker, Screen, Spot, Tap, View, figures_of
 
 THINKING = "Thinking"
 
+_HOW_TO_PICK = "Tap each card's rank, and then its suit. To mend a slip, tap the wrong card."
+_IF_COVERED = "Tap ? for a card that you cannot see. To mend a slip, tap the wrong card."
 _TAKEN_BACK = "Here is the turn before. If you have played past it, undo that."
 _CHANGED = "That changes my advice. Make your board match this one, and go on from here."
 _OFFER_TO_UNDO = "If your game can undo, move nothing: there may still be a way."
@@ -99,8 +101,10 @@ class Coaching(Screen):
         card = Card.from_text(tap.value)
         if not self._is_asking:
             raise KlondikeError("the coach is not asking for a card")
-        if card != UNKNOWN and str(card) not in self._free_cards():
+        if card.is_known and str(card) not in self._free_cards():
             raise KlondikeError(f"the {card.symbol} is already placed")
+        if not (card.is_known or self.asked[self.picked.index(None)].is_covered):
+            raise KlondikeError("only a covered card may be left out")
         self._pick(self.picked.index(None), card)
         if None not in self.picked:
             (coach := copy.copy(self.coach)).tell(map(str, self.picked))
@@ -169,7 +173,7 @@ class Coaching(Screen):
         view.spots = _spots(table, picked)
         if self.fixing:
             return self._show_fix(view, self.fixing)
-        view.tell(says)
+        view.tell(() if picked else says)  # or the move might be made twice
         return self._show_question(view, wanted) if wanted else self._show_buttons(view, says)
 
     def _show_fix(self, view: View, wrong: Card) -> None:
@@ -184,14 +188,13 @@ class Coaching(Screen):
         drawn = [each for each in self.asked if each.place == STOCK]
         prompt = f"Which card {'is face up' if is_first else 'turns over'} in {wanted.place}?"
         if wanted in drawn:
-            place = f"new card {drawn.index(wanted) + 1} of {len(drawn)}"
-            prompt = f"Which is {place}?" if wanted.is_covered else "Which is on top of the waste?"
+            place = "lies on that" if drawn.index(wanted) else "is the lowest that you drew"
+            prompt = f"Which card {place if wanted.is_covered else 'is on top of the waste'}?"
         if not view.paragraphs:
-            view.say("Tap each card's rank, and then its suit. To mend a slip, tap the wrong card.")
+            view.say(_IF_COVERED if wanted.is_covered else _HOW_TO_PICK)
         pick = Action("pick", busy=THINKING * (self.picked.count(None) == 1))
-        view.picker = Picker(prompt, self._free_cards(), pick)
-        unseen = Button("I cannot see it", dataclasses.replace(pick, value="??"), "?")
-        view.buttons = [[self._back(), *[unseen] * wanted.is_covered]]
+        view.picker = Picker(prompt, self._free_cards() + ["??"] * wanted.is_covered, pick)
+        view.buttons = [[self._back(), Button("Next", None)]]
 
     def _show_buttons(self, view: View, says: list[Say]) -> None:
         onward = Button("Next", Action("next"), "ArrowRight", "main")

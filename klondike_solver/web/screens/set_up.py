@@ -182,7 +182,7 @@ class SetUp(Screen):
 
         unknown, counts = self.unknown[pile], self._counts()
 
-        def count(label: str, number: int, spoken: str) -> Button:
+        def count(label: str, number: int, spoken: str = "") -> Button:
             action = Action("count", str(number)) if number in counts else None
             return Button(label, action, look="current" * (number == unknown), spoken=spoken)
 
@@ -190,10 +190,10 @@ class SetUp(Screen):
             view.say(" Then check that the stock has as many cards as yours.", "Foundations.")
             prompt = "Choose the top card of each."
         elif pile == WASTE:
-            view.say(f" {counted(unknown, 'card')} that you cannot see, and then:", "Waste.")
-            prompt = "Add those that you can, the top one last."
-            fewer = count("One fewer unseen", unknown - 1, "")
-            view.buttons.append([fewer, count("One more unseen", unknown + 1, "")])
+            view.say(f" How many of its cards are out of sight? So far, {unknown}.", "Waste.")
+            prompt = "Add those in sight, the top one last."
+            fewer = count("One fewer", unknown - 1)
+            view.buttons.append([fewer, count("One more", unknown + 1)])
         else:
             view.say(" How many of its cards are face down?", f"Column {pile}.")
             prompt = "Add its face-up cards, the highest first."

@@ -4,7 +4,6 @@ An address is the whole of a screen's state, so nothing has to be remembered bet
 """
 
 import base64
-import binascii
 import copy
 import dataclasses
 import json
@@ -109,9 +108,10 @@ def _opened(asked: _Request, tap: Tap) -> Screen:
             return _read(value, choices, tap)
         case "file":
             try:
-                return _read(decoded(base64.b64decode(value), _IF_BINARY), choices, tap)
-            except binascii.Error:
+                data = base64.b64decode(value)
+            except ValueError:
                 raise KlondikeError("a file is sent in base64") from None
+            return _read(decoded(data, _IF_BINARY), choices, tap)
     raise KlondikeError(f"there is no way to open a game called {quoted(asked.action)}")
 
 

@@ -1,0 +1,71 @@
+"""What the exported site downloads, how soon it shows, and its coach's turns beside the library's.
+
+python -m benchmarks.site --pyodide .ci/node_modules/pyodide
+"""
+
+import gzip
+import shutil
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import click
+
+import klondike_solver as ks
+from benchmarks.tables import Table
+from benchmarks.tapping import Follower, Phone, chromium, hosted
+from klondike_solver.exports.site import export_site
+from klondike_solver.game.game import Game
+from klondike_solver.game.wording import duration
+
+_FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTime / 1000"
+
+
+def _native_turns(deal: ks.Position) -> list[float]:
+    """Only the coach's own work, with no page to fill."""
+    coach, game, told, turns = ks.Coach(deal.rules, undo=True), Game(deal), set[ks.Card](), []
+    while (turn := coach.turn).ask:
+        end = (game := game.undo(turn.undo).play(*turn.moves)).position
+        cards = [c for c in (*(up[0] for _, up in end.columns if up), *end.waste) if c not in told]
+        told.update(cards)
+        start = time.perf_counter()
+        coach.tell(cards)
+        turns.append(time.perf_counter() - start)
+    return turns
+
+
+@click.command(help=__doc__)
+@click.option("--pyodide", required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--count", default=10, show_default=True, help="Games at each draw.")
+def main(pyodide: Path, count: int) -> None:
+    with tempfile.TemporaryDirectory() as folder, chromium(shutil.which("chromium")) as browser:
+        files = export_site(site := Path(folder, "site"), pyodide)
+        size = sum(len(gzip.compress(each.read_bytes(), 6)) for each in files)
+        click.echo(f"All its files, gzipped: {size / 1e6:.2f} MB")
+        times = "First screen", "Ready", "Turn, median", "The library's", "Longest turn"
+        table = Table("Rules", *times, "Won")
+        with hosted(site) as url:
+            for rules in ks.Rules(1), ks.Rules(3):
+                paints, starts, turns, native, wins = [], [], [], [], 0
+                for deal in (ks.deal(seed, rules) for seed in range(1, count + 1)):
+                    phone, start = Phone(browser), time.perf_counter()
+                    phone.open(url)
+                    phone.page.select_option("[name=draw]", str(rules.draw))
+                    phone.press("Start")
+                    starts.append(time.perf_counter() - start)
+                    paints.append(phone.page.evaluate(_FIRST_PAINT))
+                    follower = Follower(phone, deal)
+                    while follower.step():
+                        pass
+                    if follower.game.position.is_won != (ks.decide(deal) == "winnable"):
+                        raise click.ClickException("the coach has not won a winnable deal")
+                    phone.page.context.close()
+                    turns, native = turns + follower.turns, native + _native_turns(deal)
+                    wins += follower.game.position.is_won
+                medians = map(statistics.median, (paints, starts, turns, native))
+                table.row(rules, *map(duration, (*medians, max(turns))), f"{wins} of {count}")
+
+
+if __name__ == "__main__":
+    main()

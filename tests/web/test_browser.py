@@ -1,0 +1,205 @@
+"""The app in a real browser: from `klondike web`, and as a static site in a subfolder."""
+
+import gzip
+import json
+
+import pytest
+
+import klondike_solver as ks
+from benchmarks.tapping import Follower, Phone, hosted, served
+from klondike_solver.exports.site import PYODIDE_CDN, PYODIDE_VERSION, export_site
+from tests.positions import LOSING_MOVES
+from tests.support import ROOT
+
+pytestmark = pytest.mark.slow
+
+PYODIDE = ROOT / ".ci" / "node_modules" / "pyodide"
+IN_SIGHT = """() => [...document.querySelectorAll("#board, #said, nav button, #controls button")]
+  .filter((each) => each.checkVisibility())
+  .every((each) => {
+    const { left, top, right, bottom } = each.getBoundingClientRect();
+    const end = each.id === "said" ? top + 30 : bottom;
+    return left >= 0 && top >= 0 && right <= innerWidth && end <= innerHeight;
+  }) && document.querySelector(".cards").getBoundingClientRect().width > 290"""
+
+
+@pytest.fixture(scope="module")
+def web():
+    with served() as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    if not PYODIDE.exists():
+        pytest.skip("there is no Pyodide; run npm --prefix .ci install")
+    files = export_site(folder := tmp_path_factory.mktemp("host") / "games", PYODIDE)
+    assert sum(len(gzip.compress(each.read_bytes(), 4)) for each in files) < 8_000_000
+    with hosted(folder) as url:
+        yield url
+
+
+@pytest.fixture
+def opened(browser):
+    """A phone at an address. Its page must raise no error, and ask for nothing from elsewhere."""
+    phones, troubles = [], []
+
+    def open_page(url, size=(360, 640), **settings):
+        phones.append(phone := Phone(browser, size, **settings))
+        phone.page.on("pageerror", troubles.append)
+        home = url.split("#")[0], "blob:"
+        phone.page.on("request", lambda it: it.url.startswith(home) or troubles.append(it))
+        phone.open(url)
+        return phone
+
+    yield open_page
+    for phone in phones:
+        phone.page.context.close()
+    assert troubles == []
+
+
+def fill_in_seed(phone, seed, **rules):
+    phone.press("Analysis")
+    if phone.page.is_visible("#new"):
+        phone.press("New")
+    phone.tap("[value=seed]")
+    phone.page.fill("[name=seed]", str(seed))
+    phone.page.evaluate("document.querySelector('details').open = true")
+    for name, value in rules.items():
+        phone.page.select_option(f"[name={name}]", value)
+
+
+def open_seed(phone, seed, **rules):
+    fill_in_seed(phone, seed, **rules)
+    return phone.press("Start")
+
+
+@pytest.mark.parametrize("where", ["web", "site"])
+def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
+    where, request, opened
+):
+    phone = opened(request.getfixturevalue(where))
+    phone.press("Start")
+    follower, steps = Follower(phone, ks.deal(2)), 0
+    while follower.step():
+        assert (steps := steps + 1) % 10 or phone.page.evaluate(IN_SIGHT)
+    assert follower.game.position.is_won
+    assert phone.said.endswith(f"score of {follower.game.position.score}.The game is won.")
+
+    assert open_seed(phone, 4711) == "This game can be won."
+    moves = ks.parse_moves(f"{LOSING_MOVES} draw", ks.deal(4711))
+    for move in moves:
+        phone.play(move)
+    found = ks.review(ks.deal(4711), moves)
+    assert phone.said.startswith(
+        f"This game can no longer be won. Move {found.losing_move} lost it."
+    )
+    assert phone.page.locator("#lists .unwinnable").all_inner_texts() == ["✗ 24. 7♥→4"]
+    assert "The J♣ in column 6 can never move." in phone.press("Explain")
+    assert phone.press("Review").startswith("Move 24 of 25 lost the game.")
+    assert phone.page.locator("#marks button").count() > 1
+    assert phone.press("Try it").startswith("This game can still be won.")
+
+    # Work that would outlast the test's patience is cancelled, and the next question is answered.
+    fill_in_seed(phone, 428, spaces="none", build="any")
+    phone.page.tap("#go")
+    phone.page.wait_for_selector('#said :text("It is not known")')
+    phone.page.tap('button:text-is("Solve")')
+    phone.page.wait_for_selector('#doing:text("Solving")')
+    phone.press("Cancel")
+    assert not phone.page.is_visible("#work")
+    assert ks.decide(ks.deal(15)) == "unwinnable"
+    assert ks.decide(ks.deal(15, ks.Rules(build="any"))) == "winnable"
+    assert open_seed(phone, 15, spaces="kings", build="any") == "This game can be won."
+
+
+def test_the_site_shows_its_form_with_no_python_and_says_when_that_cannot_be_had(site, browser):
+    phone = Phone(browser)
+    phone.page.context.route("**/pyodide/**", lambda route: route.abort())
+    phone.open(site)
+    assert phone.page.is_visible("#go")
+    phone.press("Start")
+    assert phone.error.startswith("The solver could not run")
+    phone.page.context.close()
+
+
+def test_the_tests_pyodide_is_the_one_that_a_site_loads():
+    package = json.loads((ROOT / ".ci" / "package.json").read_text())
+    assert package["devDependencies"]["pyodide"] == PYODIDE_VERSION
+    assert f"/v{PYODIDE_VERSION}/" in PYODIDE_CDN
+
+
+@pytest.mark.parametrize("size", [(360, 640), (844, 390), (1280, 800)], ids=str)
+def test_the_board_and_its_controls_are_on_screen_together(web, opened, size):
+    phone = opened(web, size)
+    phone.tap("[value=set-up]")
+    phone.press("Start")
+    assert phone.page.evaluate(IN_SIGHT)
+    open_seed(phone, 15)
+    assert "knot" in phone.press("Explain")
+    assert phone.page.evaluate(IN_SIGHT)
+
+
+def test_a_placed_card_cannot_be_chosen_and_a_slip_is_mended_by_tapping_it(web, opened):
+    phone = opened(web)
+    phone.press("Start")
+    phone.pick("5H")
+    phone.pick("5H")
+    assert phone.prompt == "Which card is face up in column 2?"
+    for card in ["8S", "TS", "9H", "TH", "8C", "2C"]:
+        phone.pick(card)
+    phone.tap('[aria-label="Change the 2♣"]')
+    phone.pick("2D")
+    assert phone.said.startswith("That card is now the 2♦.")
+    assert phone.page.locator('.cards [href="#ks-face-2D"]').count() == 1
+
+
+def test_a_game_survives_a_reload_and_a_friends_game_does_not_replace_it(web, opened):
+    phone, friend = opened(web), opened(web)
+    open_seed(phone, 2)
+    phone.play(ks.Move.from_text("8C:4"))
+    said = phone.said
+    phone.page.reload()
+    assert phone.read() == said == phone.open(web)
+    phone.press("Share")
+    open_seed(friend, 15)
+    assert friend.open(phone.page.input_value("#address")) == said
+    friend.press("New")
+    assert friend.tap('#earlier :text("Seed 15")') == "This deal could never be won."
+
+
+def test_cards_are_dragged_or_moved_by_keys_and_the_solution_plays_itself(web, opened):
+    page = (phone := opened(web, (1280, 800), has_touch=True)).page
+    open_seed(phone, 2)
+    page.drag_and_drop('[data-card="8C"]', '[data-card="TS"]')
+    assert phone.read().startswith("8♣ does not go on 10♠")
+    page.drag_and_drop('[data-card="9H"]', '[data-card="TS"]')
+    assert "1. Move the 9♥ from column 4 to the 10♠ in column 3" in phone.read()
+    page.keyboard.press("Tab")
+    page.focus("#panel")
+    page.keyboard.press("ArrowLeft")
+    assert phone.read() == "This game can be won."
+    page.focus('[data-pile="stock"]')
+    for key in "ArrowDown", "ArrowRight", "ArrowDown":
+        page.keyboard.press(key)
+    assert page.get_attribute(":focus", "aria-label") == "eight of spades, 1 move"
+    page.keyboard.press("Enter")
+    assert "1. Move the 8♠ from column 2" in phone.read()
+    page.keyboard.press("s")
+    page.wait_for_selector('#lists .current:has-text("2.")')
+    phone.press("Pause")
+    assert page.is_visible('button:text-is("Solve")')
+
+
+def test_a_dropped_file_is_read_as_any_other_and_its_text_stays_text(web, opened):
+    phone, title = opened(web), "<img src=x onerror=alert()> tonight"
+    text = f"{title}\r\n{ks.format_position(ks.deal(2, ks.Rules(draw=1)))}"
+    drop = """(bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], "game.txt"));
+      document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    phone.page.evaluate(drop, [*text.encode("utf-16")])
+    phone.page.wait_for_selector("#game")
+    assert (title in phone.read(), phone.page.inner_text("#title")) == (True, "Draw 1")
+    assert phone.page.locator("img").count() == 0

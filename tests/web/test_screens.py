@@ -1,0 +1,182 @@
+"""The app's screens, by the requests that its page sends."""
+
+import base64
+import json
+import random
+import zlib
+
+import pytest
+
+import klondike_solver as ks
+from klondike_solver.web.answering import reply
+from klondike_solver.web.screens import taps
+from tests.positions import LOSING_MOVES
+
+FACE_UP = ["5H", "8S", "TS", "9H", "TH", "8C", "2D"]  # of seed 2
+
+
+def asked(**request):
+    return json.loads(reply(json.dumps({"command": "screen"} | request).encode()))
+
+
+class Page:
+    def __init__(self, action, value="", **choices):
+        self.switches = {}
+        self.view = asked(action=action, value=value, choices=choices)["view"]
+
+    def answer(self, action, value=""):
+        state = {"game": self.view["game"], "notes": self.view["notes"]} | self.switches
+        return asked(action=action, value=str(value), **state)
+
+    def tap(self, action, *values):
+        for value in values or [""]:
+            answer = self.answer(action, value)
+            assert "error" not in answer, answer
+            self.view = answer["view"]
+        return self.said
+
+    @property
+    def said(self):
+        return " ".join(each["lead"] + each["text"] for each in self.view["paragraphs"])
+
+    @property
+    def actions(self):
+        view, picker = self.view, self.view["picker"]
+        rows = *view["buttons"], *view["lists"].values(), view["spots"]
+        things = [*(it for row in rows for it in row), *(it["button"] for it in view["paragraphs"])]
+        found = [each["action"] for each in things if each and each["action"]]
+        cards = picker["cards"] if picker else []
+        return found, [picker["action"] | {"value": picker["action"]["value"] + c} for c in cards]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("opening", ["coach", "set-up", "seed"])
+def test_any_taps_are_answered_and_an_address_alone_gives_the_same_view(opening):
+    rng, page = random.Random(opening), Page(opening, "7", undo=True, rules={"passes": 3})
+    for number in range(70):
+        others, picks = page.actions
+        action = rng.choice(picks if picks and rng.random() < 0.7 else others)
+        if action["name"] in ("review", "explain", "solve"):
+            continue
+        answer = page.answer(action["name"], action["value"])
+        assert "view" in answer or action["name"] in ("fix", "start"), (action, answer)
+        page.view = answer.get("view", page.view)
+        if number % 10 == 0 and action["name"] != "mend":
+            page.tap("keep" if "Keep" in str(page.view["buttons"]) else "show")
+            page.tap("show")
+            taps._latest.clear()
+            assert page.answer("show")["view"] == page.view
+
+
+def test_each_move_is_marked_as_the_library_decides_it():
+    page, position = Page("seed", "4711"), ks.deal(4711)
+    moves = ks.parse_moves(LOSING_MOVES, position)
+    page.tap("play", " ".join(map(str, moves)))
+    page.tap("go", "-1")
+    position, lists = position.play(*moves[:-1]), page.view["lists"]
+    marks = {it["action"]["value"]: it["look"].split()[-1] for it in lists["Moves you can make"]}
+    assert marks == {str(it): ks.decide(position.play(it)) for it in position.legal_moves()}
+    assert {*marks.values()} == {"winnable", "unwinnable"}
+    assert [it["label"][0] for it in lists["Moves so far"]] == [*"✓" * 23, "✗"]
+
+
+def test_a_verdict_that_is_not_found_at_a_glance_is_not_claimed(monkeypatch):
+    monkeypatch.setattr("klondike_solver.web.screens.analysis._GLANCE", 1e-9)
+    page = Page("seed", "987654")
+    assert (page.said[:15], page.view["then"]["name"]) == ("It is not known", "look")
+    assert "✓" not in str(page.view["lists"])
+    assert (page.tap("look"), page.view["then"]) == ("This game can be won.", None)
+
+
+def test_played_fairly_nothing_shows_a_hidden_card_or_a_verdict():
+    page, deal = Page("seed", "15"), ks.deal(15)
+    page.switches = {"shows_cards": False, "shows_verdicts": False}
+    page.tap("show")
+    shown = json.dumps(page.view | {"game": ""}, ensure_ascii=False)
+    hidden = [*deal.stock, *(card for down, _ in deal.columns for card in down)]
+    assert not [card for card in hidden if f'{card}"' in shown or card.symbol in shown]
+    assert "winnable" not in shown
+    assert page.tap("hint").startswith(f"Hint: {ks.hint(deal, fair=True).text}.")
+    assert "lost" not in page.said
+
+
+def test_a_line_that_is_replaced_can_be_had_back():
+    page = Page("seed", "2")
+    page.tap("turn", *[""] * 5)
+    page.tap("go", 0)
+    page.tap("turn")
+    assert not page.view["is_branch"]
+    page.tap("play", "8C:4")
+    assert page.view["is_branch"]
+
+
+def test_a_random_deal_can_be_won_and_has_its_difficulty():
+    view = asked(action="random", difficulty="easy", choices={"rules": {"draw": 1}})["view"]
+    deal = ks.deal(int(view["title"].split()[1].rstrip(",")), ks.Rules(draw=1))
+    assert ks.grade(deal).difficulty == "easy"
+
+
+def test_back_goes_by_a_card_and_then_to_the_last_question():
+    page = Page("coach")
+    page.tap("pick", *FACE_UP, "??")
+    assert page.answer("pick", "5H")["error"] == "the 5♥ is already placed"
+    page.tap("pick", "4D")
+    assert page.answer("pick", "??")["error"] == "only a covered card may be left out"
+    page.tap("back", "", "")
+    assert page.view["picker"]["prompt"] == "Which card is the lowest that you drew?"
+    page.tap("back")
+    assert page.view["picker"]["prompt"] == "Which card is face up in column 1?"
+
+
+def test_a_game_under_way_is_set_up_by_taps():
+    position = ks.deal(2).play(*ks.solve(ks.deal(2), effort="quick").moves[:40])
+    page = Page("set-up", pass_number=position.pass_number, score=position.score)
+    assert "count the face-down cards again" in page.answer("start")["error"]
+    waste = position.waste[:-1], position.waste[-1:]
+    tops = (), [ks.Card(*top) for top in zip(position.foundations, "CDHS", strict=True) if top[0]]
+    piles = [*"1234567", "waste", "F"]
+    for pile, (down, up) in zip(piles, [*position.columns, waste, tops], strict=True):
+        page.tap("pile", pile)
+        page.tap("count", len(down))
+        for card in up:
+            page.tap("add", card)
+    page.tap("start")
+    start = taps._latest[page.view["game"]].coach.start
+    assert (start.columns, start.foundations) == (position.view().columns, position.foundations)
+    assert (len(start.stock), start.waste[-1:]) == (len(position.stock), position.waste[-1:])
+    assert (start.score, start.pass_number) == (position.score, position.pass_number)
+
+
+def test_pasted_text_may_be_an_address_a_session_or_a_game_with_unknown_cards():
+    page = Page("seed", "2")
+    assert Page("text", f" https://example.org/k/#{page.view['game']}\n").view == page.view
+    (coach := ks.Coach()).tell(FACE_UP)
+    assert Page("text", json.dumps(coach.session, indent=1)).said == "Draw once."
+    assert Page("text", " ".join(FACE_UP)).said.endswith("for the coach. Draw once.")
+
+
+def address(saved):
+    return base64.urlsafe_b64encode(zlib.compress(json.dumps(saved).encode())).decode()
+
+
+@pytest.mark.parametrize(
+    ("request_", "cause"),
+    [
+        ({"action": "seed", "value": "two"}, "seed must be a number"),
+        ({"action": "coach", "choices": {"rules": {"goal": "9X"}}}, "'9X' is not a goal"),
+        ({"action": "coach", "choices": {"rules": {"drow": 1}}}, "'drow' is no rule"),
+        ({"action": "set-up", "choices": {"pass_number": 0}}, "passes are counted from 1"),
+        ({"action": "text", "value": "/etc/passwd"}, "line 1: "),
+        ({"action": "text", "value": ""}, "there is no position here"),
+        ({"action": "file", "value": "iVBORw0KGgoAAAANSUhEUg=="}, "this is a binary file"),
+        ({"action": "file", "value": "é"}, "a file is sent in base64"),
+        ({"action": "show", "game": "eJyrVipLLSrOz"}, "this address holds no game"),
+        ({"action": "show", "game": address({"version": 2})}, "the address needs a newer"),
+        ({"action": "show", "game": address({"version": 1})}, "the address is damaged"),
+        ({"action": "show", "game": address({"version": 1, "coach": 5})}, "the address is dam"),
+        ({"action": "show", "game": address({"version": 1, "analysis": []})}, "the address is"),
+        ({"action": 5}, "action must be text"),
+    ],
+)
+def test_a_bad_request_names_its_cause(request_, cause):
+    assert asked(**request_)["error"].startswith(cause)
