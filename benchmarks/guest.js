@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
-/** @type {import("../klondike_solver/exports/klondike.js")} */
+/** @type {typeof import("../klondike_solver/exports/klondike.js")} */
 const { load } = await import(pathToFileURL(`${process.argv[2]}/klondike.js`).href);
 const solver = await load();
 const games = readFileSync(0, "utf8").trim().split("\n").map((line) => JSON.parse(line));

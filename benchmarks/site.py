@@ -47,7 +47,7 @@ def main(pyodide: Path, count: int) -> None:
         table = Table("Rules", *times, "Won")
         with hosted(site) as url:
             for rules in ks.Rules(1), ks.Rules(3):
-                paints, starts, turns, native, wins = [], [], [], [], 0
+                paints, starts, turns, native, wins = [], [], list[float](), list[float](), 0
                 for deal in (ks.deal(seed, rules) for seed in range(1, count + 1)):
                     phone, start = Phone(browser), time.perf_counter()
                     phone.open(url)

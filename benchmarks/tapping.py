@@ -80,7 +80,7 @@ class Phone:
         return self.read()
 
     def read(self) -> str:
-        self.said, self.prompt, self.error = self.page.evaluate(_READ)
+        self.said, self.prompt, self.error = map(str, self.page.evaluate(_READ))
         return self.said
 
     def tap(self, selector: str, **where: Any) -> str:
@@ -92,7 +92,7 @@ class Phone:
 
     def pick(self, card: ks.Card | str) -> float:
         """Tap a rank and a suit, and return the seconds that the answer took."""
-        rank, suit = str(card)
+        rank, suit = str(card)[0], str(card)[1]
         self.touch(f'#ranks [value="{rank}"]')
         start = time.perf_counter()
         self.touch(f'#suits [value="{suit}"]')
