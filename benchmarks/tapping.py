@@ -128,7 +128,7 @@ class Follower:
         """Act on what is on show, and say whether there is more."""
         phone = self.phone
         assert not phone.error, phone.error
-        self._obey(phone.said)
+        self._obey(phone.said.partition("Before that")[0])
         if phone.prompt:
             cards = self._cards_asked()
             self._told.update(cards)
@@ -150,7 +150,7 @@ class Follower:
         elif "Now send the rest home" in said:
             while homeward := [m for m in self.game.position.legal_moves() if str(m).endswith("F")]:
                 self.game = self.game.play(homeward[0])
-        for turns in _TURNS.finditer(said[:1].lower() + said[1:]):
+        for turns in _TURNS.finditer(said.replace(". Draw", ". draw").replace(". Turn", ". turn")):
             self._turn_stock(turns[1] or "once", turns[2])
 
     def _turn_stock(self, how_far: str, card: str | None) -> None:

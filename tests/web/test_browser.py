@@ -84,7 +84,7 @@ def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
     while follower.step():
         assert (steps := steps + 1) % 10 or phone.page.evaluate(IN_SIGHT)
     assert follower.game.position.is_won
-    assert phone.said.endswith(f"score of {follower.game.position.score}.The game is won.")
+    assert f"score of {follower.game.position.score}.The game is won." in phone.said
 
     assert open_seed(phone, 4711) == "This game can be won."
     moves = ks.parse_moves(f"{LOSING_MOVES} draw", ks.deal(4711))

@@ -13,6 +13,13 @@ from klondike_solver.web.screens import taps
 from tests.positions import LOSING_MOVES
 
 FACE_UP = ["5H", "8S", "TS", "9H", "TH", "8C", "2D"]  # of seed 2
+OLD_ADDRESS = (
+    "eJxVkL1uwzAMhF_lwDkd4n9zC6RBSCZD3ooOQi23RhwLsJwERZp3L1WgQyeRH4-Hox5082ucwkK835Fb3PwVp0j8oDGs"
+    "F7cR03kOyzCd_UsMs4gR3c0P-HAXT7t_29H7gTiT4vM6jrOX3bQybW5akzZubhXDVxpWd2fkvyi8nxmNRqFRG5QaJ4WT"
+    "RamQW2QKlXCNXCGzOFoUorGoDCqFTqG26AwOBrkQK4Z3FzfPUozhugxuk2wxtXtGaeTNGK3FN5okzhm9wlFJ36e-YBQW"
+    "vWTQgtqkLxmdRiv5RJhon2jFOBp0FieDWqFNDo2SQc04aGQSyeIgJ2g0RmaZprcdXcLNx3R_o7hIQBKGxf_9CL09nz-W"
+    "nWyl"
+)
 
 
 def asked(**request):
@@ -61,8 +68,7 @@ def test_any_taps_are_answered_and_an_address_alone_gives_the_same_view(opening)
         answer = page.answer(action["name"], action["value"])
         assert "view" in answer or action["name"] in ("fix", "start"), (action, answer)
         page.view = answer.get("view", page.view)
-        if number % 10 == 0 and action["name"] != "mend":
-            page.tap("keep" if "Keep" in str(page.view["buttons"]) else "show")
+        if number % 10 == 0:
             page.tap("show")
             taps._latest.clear()
             assert page.answer("show")["view"] == page.view
@@ -96,8 +102,11 @@ def test_played_fairly_nothing_shows_a_hidden_card_or_a_verdict():
     hidden = [*deal.stock, *(card for down, _ in deal.columns for card in down)]
     assert not [card for card in hidden if f'{card}"' in shown or card.symbol in shown]
     assert "winnable" not in shown
-    assert page.tap("hint").startswith(f"Hint: {ks.hint(deal, fair=True).text}.")
-    assert "lost" not in page.said
+    while "Draw" not in page.tap("hint"):
+        page.tap("play", page.view["paragraphs"][0]["button"]["action"]["value"])
+    assert page.said == "Hint: Draw once."
+    page.switches["shows_cards"] = True
+    assert (page.tap("hint")[:5], len(page.view["paragraphs"])) == ("Hint:", 1)
 
 
 def test_a_line_that_is_replaced_can_be_had_back():
@@ -123,9 +132,33 @@ def test_back_goes_by_a_card_and_then_to_the_last_question():
     page.tap("pick", "4D")
     assert page.answer("pick", "??")["error"] == "only a covered card may be left out"
     page.tap("back", "", "")
-    assert page.view["picker"]["prompt"] == "Which card is the lowest that you drew?"
+    assert page.view["picker"]["prompt"] == "Which drawn card is at the bottom?"
     page.tap("back")
-    assert page.view["picker"]["prompt"] == "Which card is face up in column 1?"
+    assert page.view["picker"]["prompt"] == "Which card is face up in column 7?"
+
+
+@pytest.mark.slow
+def test_after_a_mend_the_moves_that_have_been_made_stand():
+    deal = ks.deal(2)
+    page = Page("text", json.dumps(ks.Coach(deal).session))
+    page.tap("next", *[""] * 12)
+    screen = taps._latest[page.view["game"]]
+    made = screen.coach.turn.moves[: screen.steps[screen.step].done]
+    assert "go on with this" in page.tap("fix", "8C 8D").lower()
+    assert taps._latest[page.view["game"]].coach.moves == ()  # as the 8♦ could not have moved
+    page.view["game"] = taps._address_of(screen)
+    buried = deal.play(*made).columns[6].face_down
+    assert "Go on with this" in page.tap("fix", f"{buried[0]} {buried[-1]}")
+    assert taps._latest[page.view["game"]].coach.moves == made
+
+
+def test_an_address_of_version_1_opens():
+    view = asked(action="show", game=OLD_ADDRESS)["view"]
+    assert (view["title"], view["step"], len(view["lists"]["Moves so far"])) == (
+        "Seed 2, Draw 3",
+        1,
+        2,
+    )
 
 
 def test_a_game_under_way_is_set_up_by_taps():
@@ -151,8 +184,8 @@ def test_pasted_text_may_be_an_address_a_session_or_a_game_with_unknown_cards():
     page = Page("seed", "2")
     assert Page("text", f" https://example.org/k/#{page.view['game']}\n").view == page.view
     (coach := ks.Coach()).tell(FACE_UP)
-    assert Page("text", json.dumps(coach.session, indent=1)).said == "Draw once."
-    assert Page("text", " ".join(FACE_UP)).said.endswith("for the coach. Draw once.")
+    assert Page("text", json.dumps(coach.session, indent=1)).said.startswith("1. Draw once.")
+    assert "for the coach. 1. Draw once." in Page("text", " ".join(FACE_UP)).said
 
 
 def address(saved):
@@ -165,6 +198,7 @@ def address(saved):
         ({"action": "seed", "value": "two"}, "seed must be a number"),
         ({"action": "coach", "choices": {"rules": {"goal": "9X"}}}, "'9X' is not a goal"),
         ({"action": "coach", "choices": {"rules": {"drow": 1}}}, "'drow' is no rule"),
+        ({"action": "coach", "choices": {"max_moves": 120}}, "to play for points, or within"),
         ({"action": "set-up", "choices": {"pass_number": 0}}, "passes are counted from 1"),
         ({"action": "text", "value": "/etc/passwd"}, "line 1: "),
         ({"action": "text", "value": ""}, "there is no position here"),

@@ -27,7 +27,7 @@ function choicesFor(action) {
     goal: valueOf("goal") || undefined,
   };
   const hasOwnRules = ["text", "file"].includes(action) && !(valueOf("analysis") === "text" && valueOf("overrides"));
-  const numbers = ["max_moves", ...(action === "set-up" ? ["pass_number", "score"] : [])];
+  const numbers = { coach: ["max_moves"], "set-up": ["max_moves", "pass_number", "score"] }[action] ?? [];
   return {
     rules: hasOwnRules ? {} : rules,
     undo: valueOf("undo"),

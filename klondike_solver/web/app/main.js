@@ -28,6 +28,12 @@ function complain(cause) {
   byId("cause").textContent = cause && `${cause[0].toUpperCase()}${cause.slice(1)}${/[.?]$/.test(cause) ? "" : "."}`;
 }
 
+/** After a request that has come to nothing. */
+function restore() {
+  table.restore();
+  byId("start").hidden = Boolean(view);
+}
+
 function stop() {
   clearTimeout(timer);
   cancel();
@@ -55,7 +61,7 @@ function setScreen(screen, shown) {
  */
 function show({ view: next, error = "", notices = [] }, isNewEntry) {
   complain(error);
-  if (!next) return table.restore();
+  if (!next) return restore();
   if (view && next.screen !== view.screen && !isNewEntry) [id, isNewEntry] = [newId(), true];
   next.paragraphs.unshift(...notices.map((text) => ({ lead: "", text, look: "unknown", button: null })));
   setScreen(next.screen, next);
@@ -94,7 +100,6 @@ function open(request, savedId = newId(), isNewEntry = true) {
   /** @param {Answer} answer */
   function done(answer) {
     if (answer.view) id = savedId;
-    if (answer.view && !isNewEntry) view = null;
     show(answer, isNewEntry);
   }
   submit({ request: () => ({ ...request, ...switches() }), busy: "Opening the game", done });
@@ -113,7 +118,9 @@ function followAddress() {
   const known = savedGames().find(({ game }) => game === hash);
   stop();
   setScreen(SCREENS.includes(hash) ? hash : (known?.screen ?? SCREENS[0]), null);
-  if (!SCREENS.includes(hash)) open({ game: hash, action: "show" }, known?.id, false);
+  if (SCREENS.includes(hash)) return remember(hash, false);
+  open({ game: hash, action: "show" }, known?.id, false);
+  byId("start").hidden = true; // or it would look as if the game had gone
 }
 
 /** @param {File | undefined} file */
@@ -136,7 +143,7 @@ function share() {
 function onKey(event) {
   const { key, altKey, ctrlKey, metaKey } = event;
   if (altKey || ctrlKey || metaKey || byId("sharing").hasAttribute("open")) return;
-  if (key === "Escape" && !(byId("work").hidden && byId("trouble").hidden)) stop();
+  if (key === "Escape" && !(byId("work").hidden && byId("trouble").hidden)) byId("cancel").click();
   else if (view && (picker.press(key) || panel.press(key))) event.preventDefault();
 }
 
@@ -157,7 +164,7 @@ byId("new").onclick = () => showForm(`${view?.screen}`);
 byId("share").onclick = share;
 byId("copy").onclick = () =>
   navigator.clipboard.writeText(inputById("address").value).then(() => (byId("copy").textContent = "Copied"));
-byId("cancel").onclick = byId("dismiss").onclick = () => (stop(), table.restore());
+byId("cancel").onclick = byId("dismiss").onclick = () => (stop(), restore());
 document.ondragover = (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault();
 document.ondrop = (event) => {
   if (event.dataTransfer?.files.length) event.preventDefault();

@@ -17,7 +17,7 @@ async function askServer(request, signal) {
   try {
     return await (await fetch("api", { method: "POST", body: JSON.stringify(request), signal })).json();
   } catch {
-    return { error: "klondike web is not answering. Start it again: your game is kept" };
+    return { error: "klondike web is not answering. Start it again, and open the address that it prints. Your game is kept" };
   }
 }
 

@@ -14,7 +14,7 @@ from ...deals.games import parse_game, saved_form
 from ...deals.parsing.json_text import Json, typed
 from ...deals.shuffles import seed_name
 from ...engine.limits import Clock, Limits, Verdict
-from ...game.cards import Card
+from ...game.cards import UNKNOWN, Card
 from ...game.errors import MoveError
 from ...game.game import STOCK, Game, with_every_card
 from ...game.moves import Move, Moves
@@ -106,14 +106,17 @@ class Analysis(Screen):
             self.game, tap.view.then = self.game.undo(len(answer.moves)), Action("watch")
 
     def on_hint(self, tap: Tap) -> None:
-        answer = app.HintQuestion(self.game, tap.limits, fair=not tap.shows_cards).answer()
+        """A fair one knows no more of the stock than the board shows."""
+        position = self.game.position if tap.shows_cards else self.game.position.view()
+        if not tap.shows_cards and position.pass_number == 1:
+            position = replace(position, stock=(UNKNOWN,) * len(position.stock))
+        answer = app.HintQuestion(Game(position), tap.limits, fair=not tap.shows_cards).answer()
         says = [block for block in answer.words if isinstance(block, Say) and not block.aside]
         for hint in (say for say in says if say.moves):
             play = Action("play", " ".join(map(str, hint.moves)))
             tap.view.say(hint.text, hint.lead, button=Button("Play it", play, "p"))
-        is_verdict_unasked = bool(answer.moves) and not tap.shows_verdicts
-        rest = (say for say in says if not say.moves)
-        tap.view.tell(s for s in rest if not (is_verdict_unasked and (s.verdict or s.advice)))
+        if tap.shows_verdicts or not answer.moves:
+            tap.view.tell(say for say in says if not say.moves)
         if answer.moves:
             first, table = answer.moves[0], self._table(tap.shows_cards)
             table.draw(tap.view, {moved_card(table.position, first), answer.moves[-1].card})
@@ -140,15 +143,17 @@ class Analysis(Screen):
         remarks = {str(n): [say.lead, say.text] for n, say in page.tracks[0].remarks.items()}
         line, chances = [*map(str, whole.moves)], [*page.tracks[0].chances]
         tap.view.notes["review"] = vars(_Review(line, chances, remarks))
-        *sums, headline = page.paragraphs
+        (*sums, headline), ahead = page.paragraphs, len(self.game.undone)
         tap.view.tell([headline])
         if number and answer.moves:
             self._go_to(number)
             before, better = whole.positions[number - 1], " ".join(map(str, answer.moves))
             button = Button("Try it", Action("instead", better), "p")
-            lead = f"This {keeping(before.rules)}:"
+            lead = f"With hindsight, this {keeping(before.rules)}:"
             tap.view.say(f" {in_words(before, answer.moves)}.", lead, button=button)
         tap.view.tell(sums)
+        if ahead:
+            tap.view.say(f"That is for the whole list, with the {counted(ahead, 'move')} ahead.")
         if fair and not chances:
             tap.view.say("There was no time to judge each move by what you could see.")
 
@@ -173,7 +178,7 @@ class Analysis(Screen):
             view.say("", f"{victory(position.rules)}.", Verdict.WINNABLE)
         if tap.shows_verdicts:
             marks, choices = self._judge(tap, has_news)
-        remarks = self._show_review(tap)
+        remarks = self._show_review(tap, has_news)
         if now and not has_news:
             view.say(f"{now}. {narrated(game.positions[-2], game.moves[-1:])}.")
         view.spots = _spots(table, choices)
@@ -250,7 +255,7 @@ class Analysis(Screen):
             lead = f"{can} no longer be {done}."
             view.say(text, lead, Verdict.UNWINNABLE, back if last_winnable >= 0 else None)
 
-    def _show_review(self, tap: Tap) -> dict[int, str]:
+    def _show_review(self, tap: Tap, has_news: bool) -> dict[int, str]:
         """Draw the graph, say what there is about the last move, and return each move's mark."""
         view, now = tap.view, len(self.game.moves)
         review = typed(_Review, (tap.notes | view.notes).get("review", {}))
@@ -262,7 +267,7 @@ class Analysis(Screen):
         chances = review.chances[: same + 1] if now <= same else []
         view.graph = [{"chance": it, "remark": remarks.get(n, "")} for n, it in enumerate(chances)]
         view.figures += f" · Chance {percent(chances[now])}" if now < len(chances) else ""
-        if now in said and said[now][1]:
+        if now in said and said[now][1] and not has_news:
             view.say(f" {said[now][1]}", said[now][0], Verdict.UNWINNABLE)
         return remarks
 

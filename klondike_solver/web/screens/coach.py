@@ -12,11 +12,12 @@ from ...app.answers import within
 from ...app.words import Board, Say, Track
 from ...deals.parsing.json_text import Json, typed
 from ...engine.limits import Limits
-from ...game.cards import DECK, UNKNOWN, Card
-from ...game.errors import KlondikeError
-from ...game.game import STOCK, Game, Sighting, filled_in
+from ...game.cards import DECK, Card
+from ...game.errors import KlondikeError, PositionError
+from ...game.game import STOCK, Game, Sighting, filled_in, with_each_card
 from ...game.moves import Moves
 from ...game.plays import moved_card
+from ...game.position import Position
 from ...game.wording import narrated
 from .analysis import Analysis
 from .table import PILES, Table
@@ -25,9 +26,10 @@ from .view import Action, Button, Picker, Screen, Spot, Tap, View, figures_of
 THINKING = "Thinking"
 
 _HOW_TO_PICK = "Tap each card's rank, and then its suit. To mend a slip, tap the wrong card."
-_IF_COVERED = "Tap ? for a card that you cannot see. To mend a slip, tap the wrong card."
-_TAKEN_BACK = "Here is the turn before. If you have played past it, undo that."
-_CHANGED = "That changes my advice. Make your board match this one, and go on from here."
+_IF_COVERED = "If a covered card cannot be seen, tap ?"
+_TAKEN_BACK = "This is the turn before. If you have played past it, undo that."
+_IF_GONE_BACK = " If you have already gone back, enter the same card again."
+_SAME_STEP = "This is still the same step, so do not make it twice."
 _OFFER_TO_UNDO = "If your game can undo, move nothing: there may still be a way."
 
 
@@ -52,7 +54,6 @@ class Coaching(Screen):
     name = "coach"
 
     def __init__(self, coach: Coach) -> None:
-        self.fixing: Card | None = None
         self._begin(coach)
 
     def _begin(self, coach: Coach) -> None:
@@ -89,10 +90,18 @@ class Coaching(Screen):
         elif self.step:
             self.step -= 1
         else:
+            told, has_undone = self._last_told, bool(self.coach.turn.undo)
             (coach := copy.copy(self.coach)).back()
             self._begin(coach)
             self.step = len(self.steps) - 1
-            tap.view.say(_TAKEN_BACK)
+            if told and len(told) == len(self.picked):
+                self.picked = (*map(Card.from_text, told[:-1]), None)
+            tap.view.say(_TAKEN_BACK + _IF_GONE_BACK * has_undone)
+
+    @property
+    def _last_told(self) -> list[str] | None:
+        answers = (each["cards"] for each in reversed(self.coach.session["steps"]))
+        return next((cards for cards in answers if cards is not None), None)
 
     def _pick(self, place: int, card: Card | None) -> None:
         self.picked = (*self.picked[:place], card, *self.picked[place + 1 :])
@@ -115,26 +124,32 @@ class Coaching(Screen):
         if (card := Card.from_text(tap.value)) in self.picked:
             self._pick(self.picked.index(card), None)
         else:
-            self.fixing = card
+            tap.view.notes["wrong"] = card
 
     def on_keep(self, tap: Tap) -> None:
-        self.fixing = None
+        tap.view.say(_SAME_STEP)
 
     def on_fix(self, tap: Tap) -> None:
-        """The player keeps their place in the turn, unless its moves change."""
+        """The player keeps their place in the turn. If its moves change, those made stand."""
         typed_card, _, real_card = tap.value.partition(" ")
         wrong, real = Card.from_text(typed_card), Card.from_text(real_card)
-        (coach := copy.copy(self.coach)).correct(wrong, real)
-        swap, old = {wrong: real, real: wrong}, self.coach.turn
-        moves = tuple(dataclasses.replace(m, card=swap.get(m.card, m.card)) for m in old.moves)
-        step, picked = self.step, tuple(None if it == real else it for it in self.picked)
-        self._begin(coach)
-        self.fixing = None
-        if coach.turn == dataclasses.replace(old, moves=moves):
-            self.step, self.picked = min(step, len(self.steps) - 1), picked
-            tap.view.say(f"That card is now the {real.symbol}.")
+        swap, old, step, picked = {wrong: real, real: wrong}, self.coach, self.step, self.picked
+        moves = tuple(dataclasses.replace(m, card=swap.get(m.card, m.card)) for m in old.turn.moves)
+        coach, done, news = _corrected(old, wrong, real), self.steps[step].done, _SAME_STEP
+        if coach.turn == dataclasses.replace(old.turn, moves=moves):
+            self._begin(coach)
+            self.step = min(step, len(self.steps) - 1)
+            self.picked = tuple(None if card == real else card for card in picked)
         else:
-            tap.view.say(f"That card is now the {real.symbol}. {_CHANGED}")
+            position = with_each_card(old.position, lambda card: swap.get(card, card))
+            if made := _legal_count(position, moves[:done]):
+                (old := copy.copy(old)).played(old.turn.moves[:made])
+                coach = _corrected(old, wrong, real)
+            self._begin(coach)
+            dropped = "move" if done - made == 1 else f"{done - made} moves"
+            news = f"Leave out the last {dropped} that I showed, and go" if done > made else "Go"
+            news += " on with this:"
+        tap.view.say(f"That card is now the {real.symbol}. {news}")
 
     def on_undoing(self, tap: Tap) -> None:
         self._begin(Coach.from_session(self.coach.session, undo=True, limits=tap.limits))
@@ -153,34 +168,31 @@ class Coaching(Screen):
     def show(self, tap: Tap) -> None:
         view, coach, (says, moves, done) = tap.view, self.coach, self.steps[self.step]
         positions, now = self._filled.positions, self._first + done
-        table = Table(positions[now], coach.start.unknown_cards, positions[0])
-        view.title = f"{coach.start.rules} {within(coach.max_moves)}".rstrip()
-        view.figures = figures_of(table.position)
-        lit = [moved_card(positions[now - 1], moves[-1])] if moves else []
-        view.arrow = table.arrow(positions[now - 1], moves[-1]) if moves else None
         asked = dict(zip(self.asked, self.picked, strict=True)) if self._is_asking else {}
         wanted = next((sighting for sighting, card in asked.items() if not card), None)
-        table.draw(view, [self.fixing] if self.fixing else [wanted.stand_in] if wanted else lit)
         picked = {sighting.stand_in: card for sighting, card in asked.items() if card}
-        for stand_in, card in picked.items():
-            for number in {table.numbers[stand_in] + more for more in (0, len(DECK))} & {
-                *view.sprites
-            }:
-                sprite = view.sprites[number]
-                sprite["art"] = sprite["art"].replace(
-                    "unknown", str(card) if card.is_known else "unknown"
-                )
-        view.spots = _spots(table, picked)
-        if self.fixing:
-            return self._show_fix(view, self.fixing)
-        view.tell(() if picked else says)  # or the move might be made twice
-        return self._show_question(view, wanted) if wanted else self._show_buttons(view, says)
+        table = Table(positions[now], coach.start.unknown_cards, positions[0], picked)
+        view.title = f"{coach.start.rules} {within(coach.max_moves)}".rstrip()
+        view.figures, view.spots = figures_of(table.position), _spots(table)
+        if wrong := view.notes.pop("wrong", None):
+            table.draw(view, [wrong])
+            return self._show_fix(view, wrong)
+        lit = [moved_card(positions[now - 1], moves[-1])] if moves else []
+        table.draw(view, [wanted.stand_in] if wanted else lit)
+        view.arrow = table.arrow(positions[now - 1], moves[-1]) if moves else None
+        for say in () if picked else says:  # once a card is picked, the move has been made
+            if say.advice == "allow undo":
+                view.say(_OFFER_TO_UNDO, button=Button("It can", Action("undoing", busy=THINKING)))
+            view.tell([say])
+        if self.step and self.steps[self.step - 1].moves and not picked:  # in case it was skipped
+            view.say(f"Before that: {self.steps[self.step - 1].says[0].lead}", look="faint")
+        return self._show_question(view, wanted) if wanted else self._show_buttons(view)
 
     def _show_fix(self, view: View, wrong: Card) -> None:
         view.say("If you choose a card that is already placed, the two change places.")
         cards = [str(card) for card in DECK if card != wrong and not self.coach.start.is_home(card)]
         prompt, fix = f"What should the {wrong.symbol} be?", Action("fix", f"{wrong} ", THINKING)
-        view.picker, view.arrow = Picker(prompt, cards, fix), None
+        view.picker = Picker(prompt, cards, fix)
         view.buttons = [[Button(f"Keep the {wrong.symbol}", Action("keep"), "Escape")]]
 
     def _show_question(self, view: View, wanted: Sighting) -> None:
@@ -188,32 +200,49 @@ class Coaching(Screen):
         drawn = [each for each in self.asked if each.place == STOCK]
         prompt = f"Which card {'is face up' if is_first else 'turns over'} in {wanted.place}?"
         if wanted in drawn:
-            place = "lies on that" if drawn.index(wanted) else "is the lowest that you drew"
-            prompt = f"Which card {place if wanted.is_covered else 'is on top of the waste'}?"
-        if not view.paragraphs:
-            view.say(_IF_COVERED if wanted.is_covered else _HOW_TO_PICK)
+            place = "next" if drawn.index(wanted) else "at the bottom"
+            prompt = f"Which drawn card is {place if wanted.is_covered else 'on top'}?"
+        if wanted.is_covered or not view.paragraphs:
+            view.say(_IF_COVERED if wanted.is_covered else _HOW_TO_PICK, look="faint")
         pick = Action("pick", busy=THINKING * (self.picked.count(None) == 1))
         view.picker = Picker(prompt, self._free_cards() + ["??"] * wanted.is_covered, pick)
         view.buttons = [[self._back(), Button("Next", None)]]
 
-    def _show_buttons(self, view: View, says: list[Say]) -> None:
-        onward = Button("Next", Action("next"), "ArrowRight", "main")
-        if self.step == len(self.steps) - 1:
-            onward = Button(
-                "Analyse", None if self.coach.start.unknown_cards else Action("analyse")
-            )
-        if self.coach.turn.limit and not self.coach.turn.outcome:
-            onward = Button("Try again", Action("again", busy=THINKING), look="main")
-        if any(say.advice == "allow undo" for say in says):
-            view.say(_OFFER_TO_UNDO, button=Button("It can", Action("undoing", busy=THINKING)))
+    def _show_buttons(self, view: View) -> None:
+        turn, is_last = self.coach.turn, self.step == len(self.steps) - 1
+        onward = Button(
+            "Next", None if is_last else Action("next"), "ArrowRight", "main" * (not is_last)
+        )
+        if turn.limit and not turn.outcome:
+            onward = Button("Try again", Action("again", busy=THINKING))
+        elif is_last and not self.coach.start.unknown_cards:
+            onward = Button("Analyse", Action("analyse"))
         view.buttons = [[self._back(), onward]]
         view.figures += f" · Step {self.step + 1} of {len(self.steps)}" * (len(self.steps) > 1)
 
     def _back(self) -> Button:
         is_within_turn = self.step or any(self.picked)
-        has_past = any(each["cards"] is not None for each in self.coach.session["steps"])
         back = Action("back", busy="" if is_within_turn else THINKING)
-        return Button("Back", back if is_within_turn or has_past else None, "ArrowLeft")
+        can_go = is_within_turn or self._last_told is not None
+        return Button("Back", back if can_go else None, "ArrowLeft")
+
+
+def _corrected(coach: Coach, wrong: Card, real: Card) -> Coach:
+    try:
+        (coach := copy.copy(coach)).correct(wrong, real)
+    except PositionError as error:
+        cause, *illegal_move = str(error).split(": ", 1)
+        advice = "; go Back to the move that needed the wrong card, and mend it there"
+        raise PositionError(cause + advice * bool(illegal_move)) from None
+    return coach
+
+
+def _legal_count(position: Position, moves: Moves) -> int:
+    for count, move in enumerate(moves):
+        if position.why_illegal(move):
+            return count
+        position = position.play(move)
+    return len(moves)
 
 
 def _steps_of(coach: Coach) -> list[_Step]:
@@ -227,27 +256,26 @@ def _steps_of(coach: Coach) -> list[_Step]:
         elif isinstance(block, Track):
             if coach.turn.undo or (says and block.moves):
                 steps, says = [_Step(says, (), 0)], []
-            position = block.start
+            position, kept = block.start, len(coach.moves) - coach.turn.undo
             for moves_a_card, group in groupby(block.moves, lambda move: move.moves_a_card):
                 for run in [(move,) for move in group] if moves_a_card else [tuple(group)]:
                     words, position = narrated(position, run), position.play(*run)
-                    steps.append(_Step([Say(f"{words}.")], run, done := done + len(run)))
+                    words = f"{kept + done + 1}. {words}."  # as two draws would read alike
+                    steps.append(_Step([Say(words)], run, done := done + len(run)))
     return steps + [_Step(says, (), len(coach.turn.moves))] * bool(says or not steps)
 
 
-def _spots(table: Table, picked: dict[Card, Card]) -> list[Spot]:
+def _spots(table: Table) -> list[Spot]:
     """Every pile, and over those each card that has been told, for mending."""
     position = table.position
     spots = [Spot(table.box_of_pile(pile), table.describe(pile), pile) for pile in PILES]
     columns = [card for down, up in position.columns for card in down + up]
     on_table = [*columns, *position.waste[-min(position.rules.draw, 3) :], *table.tops]
-    in_strip = position.waste + position.stock
-    for is_in_strip, cards in (False, on_table), (True, in_strip):
+    for is_in_strip, cards in (False, on_table), (True, position.waste + position.stock):
         for card in cards:
-            told = picked.get(card, UNKNOWN if card in table.hidden else card)
-            if told.is_known or card in picked:
-                spoken = f"Change the {told.symbol}" + " in the stock" * is_in_strip
-                spots.append(
-                    Spot(table.box_of(card, is_in_strip), spoken, "", Action("mend", str(told)))
-                )
+            if (told := table.known_as(card)).is_known or card in table.picked:
+                name = told.symbol if told.is_known else "unseen card"
+                spoken, box = f"Change the {name}", table.box_of(card, is_in_strip)
+                spoken += " in the stock or waste" * is_in_strip
+                spots.append(Spot(box, spoken, "", Action("mend", str(told))))
     return spots

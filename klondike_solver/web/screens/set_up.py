@@ -9,10 +9,10 @@ from ...analysis.coach import Coach
 from ...deals.parsing.json_text import Json, typed
 from ...engine.limits import Limits
 from ...game.cards import DECK, SUITS, UNKNOWN, Card
-from ...game.errors import PositionError
+from ...game.errors import PositionError, RulesError
 from ...game.position import Column, Position, sketch
 from ...game.rules import COLUMNS, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE, Rules, rules_from
-from ...game.scoring import starting_score
+from ...game.scoring import needs_points, starting_score
 from ...game.validation import check_progress
 from ...game.wording import counted
 from .coach import THINKING, Coaching
@@ -35,7 +35,12 @@ class Choices:
 
     def coach(self, start: Position | None, limits: Limits) -> Coach:
         aim: Any = {"undo": self.undo, "best_score": self.best_score, "max_moves": self.max_moves}
-        return Coach(start or Rules(**rules_from(self.rules)), **aim, limits=limits)
+        coach = Coach(start or Rules(**rules_from(self.rules)), **aim, limits=limits)
+        if not self.undo and (self.best_score or self.max_moves or needs_points(coach.start.rules)):
+            raise RulesError(
+                "to play for points, or within some moves, your game must be able to undo"
+            )
+        return coach
 
 
 @dataclass
@@ -115,6 +120,8 @@ class SetUp(Screen):
                 f"the waste, which hold at most {STOCK_SIZE}; count the face-down cards again"
             )
         start = Position(**piles, rules=rules, pass_number=self.choices.pass_number, score=score)
+        tap.view.is_branch = True
+        tap.view.say("To change the set-up, use your browser's Back button.", look="faint")
         return Coaching(self.choices.coach(start, tap.limits))
 
     @property

@@ -1,9 +1,9 @@
 """A position as sprites, and the boxes and spoken names of the cards and piles in it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import chain
 
-from ...game.cards import DECK, RANK_NAMES, SUITS, Card
+from ...game.cards import DECK, RANK_NAMES, SUITS, UNKNOWN, Card
 from ...game.game import STOCK
 from ...game.moves import Move
 from ...game.plays import moved_card
@@ -20,14 +20,20 @@ _SUIT_NAMES = dict(zip(SUITS, ("clubs", "diamonds", "hearts", "spades"), strict=
 
 
 class Table:
-    """`position` has a stand-in for each `hidden` card.
+    """`position` has a stand-in for each `hidden` card, which shows any card `picked` for it.
 
     A sprite's number is its card's place in the game's `start`, so it stays the same when the card
     becomes known, and the page can let it glide.
     """
 
-    def __init__(self, position: Position, hidden: Collection[Card], start: Position) -> None:
-        self.position, self.hidden = position, {*hidden}
+    def __init__(
+        self,
+        position: Position,
+        hidden: Collection[Card],
+        start: Position,
+        picked: Mapping[Card, Card] | None = None,
+    ) -> None:
+        self.position, self.hidden, self.picked = position, {*hidden}, picked or {}
         places = chain(*chain(*start.columns), start.waste, start.stock, DECK)
         self.numbers = {card: number for number, card in enumerate(dict.fromkeys(places))}
         self._sprites = svg.sprites(position, self.hidden)
@@ -37,6 +43,8 @@ class Table:
         sprites = svg.sprites(self.position, self.hidden, lit, shades_others)
         for key, sprite in sprites.items():
             is_in_strip, card = divmod(key, len(DECK))
+            if (known := self.known_as(DECK[card])).is_known:
+                sprite = sprite._replace(art=sprite.art.replace("unknown", str(known)))
             view.sprites[self.numbers[DECK[card]] + is_in_strip * len(DECK)] = sprite._asdict()
         view.height = self._height
 
@@ -65,8 +73,11 @@ class Table:
         """The top card of each foundation that has one."""
         return [Card(*top) for top in zip(self.position.foundations, SUITS, strict=True) if top[0]]
 
+    def known_as(self, card: Card) -> Card:
+        return self.picked.get(card, UNKNOWN) if card in self.hidden else card
+
     def name_of(self, card: Card) -> str:
-        if card in self.hidden:
+        if not (card := self.known_as(card)).is_known:
             return "an unknown card"
         return f"{RANK_NAMES[card.rank]} of {_SUIT_NAMES[card.suit]}"
 
