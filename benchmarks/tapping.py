@@ -49,7 +49,7 @@ def served(*options: str) -> Iterator[str]:
 @contextlib.contextmanager
 def chromium(path: str | None) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
 class _Quiet(http.server.SimpleHTTPRequestHandler):

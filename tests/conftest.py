@@ -1,3 +1,5 @@
+import functools
+import gc
 import io
 import json
 from typing import NamedTuple
@@ -6,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from benchmarks.tapping import chromium
+from klondike_solver.analysis import hardness
 from klondike_solver.cli.main import run
 from tests.support import program
 
@@ -17,6 +20,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Each full collection would go through every library that any test has imported."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
 
 
 class Outcome(NamedTuple):
@@ -41,6 +50,13 @@ def klondike(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     return lambda *arguments: Outcome(run(list(map(str, arguments))), *capsys.readouterr())
+
+
+@pytest.fixture
+def rough_scales(monkeypatch):
+    """For a test that asks for hardness under unusual rules, and does not mind what it is."""
+    monkeypatch.setattr(hardness, "_DEALS", 40)
+    monkeypatch.setattr(hardness, "_scale_for", functools.cache(hardness._scale_for.__wrapped__))
 
 
 @pytest.fixture(scope="module")

@@ -31,6 +31,7 @@ def check_console(block, klondike, monkeypatch):
 
 @each_page
 @pytest.mark.slow
+@pytest.mark.usefixtures("rough_scales")
 def test_examples(page, klondike, monkeypatch):
     names = {}
     blocks = re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)

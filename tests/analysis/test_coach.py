@@ -6,6 +6,7 @@ import pytest
 
 import klondike_solver as ks
 from benchmarks.coaching import coached
+from klondike_solver.engine import exact
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.game import Game
 from klondike_solver.search.fair_player import _handy_move
@@ -56,7 +57,8 @@ def test_without_undo_it_never_goes_back_and_a_loss_is_a_loss(seed, rules):
 def test_with_undo_a_lost_vegas_game_ends_on_its_best_payout(seed, draw):
     deal = ks.deal(seed, ks.Rules(draw, scoring="vegas"))
     game = coached(deal, ks.Coach(deal.rules, undo=True))
-    assert (game.outcome, game.score) == ("lost", 5 * ks.explain(deal).most_home - 52)
+    most_home = exact.decide(deal, ks.Limits(), counts_home=True).cards_home
+    assert (game.outcome, game.score) == ("lost", 5 * most_home - 52)
 
 
 @pytest.mark.slow

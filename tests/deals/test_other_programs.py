@@ -110,6 +110,7 @@ def test_a_game_number():
         ("klondike-solver --draw 3", 3, True),
     ],
 )
+@pytest.mark.usefixtures("rough_scales")
 def test_a_programs_rules_come_with_its_numbers(options, draw, worry_back, klondike, tmp_path):
     options = ["--shuffle", *options.split()]
     (tmp_path / "saved").write_text(klondike("solve", "--seed", 1, "--quick", *options).out)

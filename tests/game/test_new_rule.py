@@ -32,7 +32,7 @@ def test_a_dummy_rule_is_found_everywhere_or_refused(tmp_path):
     copy.write_text(source.replace(after_fields, DUMMY_RULES + after_fields), "utf-8")
     options = "-q", "--tb=short", "-p", "no:cacheprovider", "--basetemp", tmp_path / "inner"
     checks = ROOT / "tests" / "game" / "dummy_rule.py"
-    command = [sys.executable, "-c", PROGRAM, copy, checks, *options]
+    command = [sys.executable, "-c", PROGRAM, copy, checks, *options, "-o", "addopts="]
     process = start(command, PYTEST_ADDOPTS="", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
     out, err = process.communicate(timeout=300)
     assert process.returncode == 0, out + err

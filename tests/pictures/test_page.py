@@ -18,6 +18,7 @@ from tests.pictures.reading import piles_drawn, piles_of
 from tests.positions import LOSING_MOVES, with_longest_column
 
 LOSING = ks.parse_moves(LOSING_MOVES, ks.deal(4711))
+BOXES = "(all) => all.map((it) => document.querySelector(it).getBoundingClientRect().toJSON())"
 ON_SHOW = """() => {
   const table = document.querySelector("#board .cards");
   const text = (id) => document.getElementById(id).textContent;
@@ -26,7 +27,12 @@ ON_SHOW = """() => {
     const names = [...card.children].map((use) => use.href.baseVal.slice(1));
     return [names, Math.round(e), Math.round(f)];
   });
-  return { cards, words: text("words"), score: text("score"), pass: text("pass") };
+  const caption = document.getElementById("caption");
+  return {
+    cards, words: text("words"), score: text("score"), pass: text("pass"),
+    said: document.querySelector("main").innerText,
+    caption: caption.hidden ? "" : caption.innerText,
+  };
 }"""
 
 
@@ -65,19 +71,18 @@ def check(page, position):
     return shown["words"]
 
 
-def marked(page, mark):
-    cards = page.evaluate(ON_SHOW)["cards"]
+def marked(cards, mark):
     return {ks.Card.from_text(name[-2:]) for (name, *marks), *_ in cards if mark in "".join(marks)}
 
 
 def check_caption(page, knot, moved=()):
     """What is said to be lit is, and each card that the caption names can be seen."""
-    said, caption = page.inner_text("main"), page.locator("#caption")
-    assert ("lit up" in said) == bool(knot) == bool(marked(page, "shade"))
-    assert marked(page, "ring") == {*(knot or moved)}
-    named = cards_named([caption.inner_text()] * caption.is_visible())
-    assert marked(page, "named") == {*named}
-    assert not marked(page, "shade") & {*named}
+    cards, said, caption = map(page.evaluate(ON_SHOW).get, ["cards", "said", "caption"])
+    assert ("lit up" in said) == bool(knot) == bool(marked(cards, "shade"))
+    assert marked(cards, "ring") == {*(knot or moved)}
+    named = cards_named([caption])
+    assert marked(cards, "named") == {*named}
+    assert not marked(cards, "shade") & {*named}
 
 
 def check_every_caption(page, start, moves, knots):
@@ -252,7 +257,7 @@ def test_a_reload_keeps_the_place(opened):
 
 def check_fit(page, size, *parts):
     """Each part is all on the screen, and none lies over another."""
-    boxes = [page.locator(part).bounding_box() for part in parts]
+    boxes = page.evaluate(BOXES, parts)
     spans = [((b["x"], b["x"] + b["width"]), (b["y"], b["y"] + b["height"])) for b in boxes]
     for span in spans:
         assert all(0 <= low < high <= most for (low, high), most in zip(span, size, strict=True))

@@ -8,7 +8,6 @@ import pytest
 import klondike_solver as ks
 from benchmarks.tapping import Follower, Phone, hosted, served
 from klondike_solver.exports.site import PYODIDE_CDN, PYODIDE_VERSION, export_site
-from tests.positions import LOSING_MOVES
 from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
@@ -86,18 +85,15 @@ def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
     assert follower.game.position.is_won
     assert f"score of {follower.game.position.score}.The game is won." in phone.said
 
-    assert open_seed(phone, 4711) == "This game can be won."
-    moves = ks.parse_moves(f"{LOSING_MOVES} draw", ks.deal(4711))
-    for move in moves:
+    assert open_seed(phone, 54) == "This game can be won."
+    for move in (moves := ks.parse_moves("AS:F 6C:7 draw", ks.deal(54))):
         phone.play(move)
-    found = ks.review(ks.deal(4711), moves)
-    assert phone.said.startswith(
-        f"This game can no longer be won. Move {found.losing_move} lost it."
-    )
-    assert phone.page.locator("#lists .unwinnable").all_inner_texts() == ["✗ 24. 7♥→4"]
-    assert "The J♣ in column 6 can never move." in phone.press("Explain")
-    assert phone.press("Review").startswith("Move 24 of 25 lost the game.")
-    assert phone.page.locator("#marks button").count() > 1
+    assert ks.review(ks.deal(54), moves).losing_move == 2
+    assert phone.said.startswith("This game can no longer be won. Move 2 lost it.")
+    assert phone.page.locator("#lists .unwinnable").all_inner_texts() == ["✗ 2. 6♣→7"]
+    assert "The 6♠ in column 6 can never move." in phone.press("Explain")
+    assert phone.press("Review").startswith("Move 2 of 3 lost the game. That was a mistake")
+    assert phone.page.locator("#marks button").count() == 1
     assert phone.press("Try it").startswith("This game can still be won.")
 
     # Work that would outlast the test's patience is cancelled, and the next question is answered.

@@ -60,9 +60,9 @@ def compile(as_json: bool) -> None:
       KLONDIKE_CACHE_DIR=/opt/klondike klondike compile
     """
     start = time.perf_counter()
-    libraries = library(), library(1)  # for the standard game, and for all the other variants
+    is_kept = library().is_kept and library(1).is_kept  # the standard game, and all the others
     directory, seconds = library().file.parent, time.perf_counter() - start
-    if not all(each.is_kept for each in libraries):
+    if not is_kept:
         raise KlondikeError(
             f"the compiled searches cannot be kept in {directory.parent}; "
             "set KLONDIKE_CACHE_DIR to a folder that can be written"

@@ -42,7 +42,8 @@ export class Table {
   show({ sprites, height, arrow, spots }) {
     const hasFocus = this.#layer.contains(document.activeElement);
     const focused = this.#spots.get(/** @type {SVGElement} */ (document.activeElement));
-    this.#svg.setAttribute("viewBox", `0 0 ${WIDTH} ${Math.max(height, LEAST_HEIGHT)}`);
+    const box = `0 0 ${WIDTH} ${Math.max(height, LEAST_HEIGHT)}`;
+    if (this.#svg.getAttribute("viewBox") !== box) this.#svg.setAttribute("viewBox", box); // which lays out every card
     this.#board.draw((this.#sprites = sprites));
     this.#arrow.replaceChildren(arrow ? svgElement("path", arrow) : "");
     this.#spots = new Map(spots.map((spot) => [elementFor(spot), spot]));
