@@ -2,6 +2,7 @@ import functools
 import gc
 import io
 import json
+import os
 from typing import NamedTuple
 
 import pytest
@@ -10,6 +11,8 @@ from hypothesis import HealthCheck, settings
 from benchmarks.tapping import chromium
 from klondike_solver.analysis import hardness
 from klondike_solver.cli.main import run
+from klondike_solver.kernel import protocol
+from klondike_solver.search import fair_player
 from tests.support import program
 
 settings.register_profile(
@@ -20,6 +23,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+os.environ.pop(
+    "PYTHONDONTWRITEBYTECODE", None
+)  # or each of our many processes compiles the package
 
 
 def pytest_collection_finish():
@@ -50,6 +57,13 @@ def klondike(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     return lambda *arguments: Outcome(run(list(map(str, arguments))), *capsys.readouterr())
+
+
+@pytest.fixture
+def quick_thinking(monkeypatch):
+    """For what must hold however well the fair player plays. It still tries some layouts."""
+    for name in "AT_DRAW_1", "AT_OTHER_DRAWS", "WITH_LIMITED_PASSES", "SAMPLING":
+        monkeypatch.setattr(fair_player, f"_USUAL_{name}", protocol.LEAST_BUDGET)
 
 
 @pytest.fixture

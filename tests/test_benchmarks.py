@@ -17,6 +17,7 @@ from benchmarks import (
     losses,
     peers,
     players,
+    releases,
     reviews,
     scores,
     short_wins,
@@ -64,6 +65,7 @@ def test_a_table_is_markdown_with_every_row_as_wide_as_its_headings(capsys):
     ],
     ids=lambda value: getattr(value, "__name__", value),
 )
+@pytest.mark.usefixtures("quick_thinking")
 def test_it_runs_and_finds_nothing_wrong(benchmark, arguments):
     result = run(benchmark, *arguments.split())
     assert (result.exit_code, bool(result.stdout)) == (0, True), result.output
@@ -101,7 +103,8 @@ def test_a_peer_that_was_not_run_gets_no_time_but_its_verdicts_are_checked(speed
 
 
 @pytest.mark.slow
-def test_another_release_can_be_timed_in_the_same_run(speeds):
+def test_another_release_can_be_timed_in_the_same_run(speeds, monkeypatch):
+    monkeypatch.setattr(releases, "_PROCESS_RUNS", 1)
     result = speeds("--release", sys.prefix)
     assert result.exit_code == 0, result.output
 

@@ -65,6 +65,7 @@ def test_a_fair_hint_is_sure_of_a_loss_only_if_the_goal_is_lost():
     ],
     ids=str,
 )
+@pytest.mark.usefixtures("quick_thinking")
 def test_the_coach_meets_every_challenge_that_can_be_met(rules, max_moves):
     for seed in 1, 2, 5, 15:
         deal, coach = ks.deal(seed, rules), ks.Coach(rules, undo=True, max_moves=max_moves)

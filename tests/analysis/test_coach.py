@@ -29,6 +29,7 @@ def started(**options):
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)
 @pytest.mark.parametrize("seed", [1, 2, 4711])
+@pytest.mark.usefixtures("quick_thinking")
 def test_with_undo_it_wins_just_the_winnable_deals(seed, rules):
     deal = ks.deal(seed, rules)
     assert coached(deal, ks.Coach(rules, undo=True)).outcome == outcome_of(deal)
@@ -54,6 +55,7 @@ def test_without_undo_it_never_goes_back_and_a_loss_is_a_loss(seed, rules):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("seed", "draw"), [(4110, 3), (4, 3), (3, 1), (8, 1)])
+@pytest.mark.usefixtures("quick_thinking")
 def test_with_undo_a_lost_vegas_game_ends_on_its_best_payout(seed, draw):
     deal = ks.deal(seed, ks.Rules(draw, scoring="vegas"))
     game = coached(deal, ks.Coach(deal.rules, undo=True))
@@ -71,6 +73,7 @@ def test_without_undo_it_cashes_out_and_gives_no_winnings_back():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.usefixtures("quick_thinking")
 def test_for_the_best_score_it_finds_the_cards_and_then_plays_for_points(seed):
     deal = ks.deal(seed)
     game = coached(deal, coach := ks.Coach(best_score=True))

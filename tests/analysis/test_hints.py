@@ -73,6 +73,7 @@ def test_hints_in_a_lost_game_get_the_most_cards_home(moves_at_a_time):
 @pytest.mark.slow
 @pytest.mark.parametrize("fair", [False, True])
 @pytest.mark.parametrize("seed", [19, 21, 29, 88])
+@pytest.mark.usefixtures("quick_thinking")
 def test_hints_in_a_lost_game_go_on_while_a_card_can_be_turned(seed, fair):
     end = followed(ks.deal(seed), 1, fair=fair)
     covers = {up[0] for down, up in end.columns if down}

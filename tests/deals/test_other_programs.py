@@ -117,7 +117,7 @@ def test_a_programs_rules_come_with_its_numbers(options, draw, worry_back, klond
     for answer in (
         klondike("show", "--seed", 1, *options, "--json").json,
         klondike("show", "saved", "--json").json,
-        klondike("generate", "--count", 1, *options, "--json").json,
+        klondike("generate", "--count", 1, "--seeds", "1..9", *options, "--json").json,
         klondike("stats", "--seeds", 1, *options, "--draw", draw, "--json").json["results"][0],
     ):
         assert (answer["draw"], answer["worry_back"]) == (draw, worry_back)

@@ -109,13 +109,17 @@ def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
     assert open_seed(phone, 15, spaces="kings", build="any") == "This game can be won."
 
 
-def test_the_site_shows_its_form_with_no_python_and_says_when_that_cannot_be_had(site, browser):
-    phone = Phone(browser)
-    phone.page.context.route("**/pyodide/**", lambda route: route.abort())
-    phone.open(site)
-    assert phone.page.is_visible("#go")
-    phone.press("Start")
+def test_a_site_shows_its_form_at_once_and_says_if_the_cdn_fails(browser, tmp_path, monkeypatch):
+    monkeypatch.setattr("klondike_solver.engine.targets.web_assembly", lambda *_, **__: b"")
+    export_site(tmp_path / "site", None)
+    phone, asked = Phone(browser), []
+    phone.page.context.route("https://**", lambda it: (asked.append(it.request.url), it.abort()))
+    with hosted(tmp_path / "site") as url:
+        phone.open(url)
+        assert phone.page.is_visible("#go")
+        phone.press("Start")
     assert phone.error.startswith("The solver could not run")
+    assert {*asked} == {f"{PYODIDE_CDN}pyodide.mjs"}
     phone.page.context.close()
 
 
