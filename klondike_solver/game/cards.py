@@ -77,7 +77,7 @@ class Card(_Fields):
 
     def fits_on(self, parent: "Card", build: str = "alternate") -> bool:
         """Whether this card may lie on `parent` in a column, under this rule for building."""
-        if not self.is_known or self.rank + 1 != parent.rank:
+        if self.rank + 1 != parent.rank or not self.is_known:
             return False
         if build == "alternate":
             return self.is_red != parent.is_red

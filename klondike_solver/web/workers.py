@@ -2,9 +2,11 @@
 
 import contextlib
 import multiprocessing
+import os
 import queue
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -23,8 +25,16 @@ class UnansweredError(Exception):
     """The argument says why."""
 
 
+def _end_with_server() -> None:
+    """Even in the middle of a search, and even if the server was killed."""
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(0)
+
+
 def _work(pipe: "Connection[Any, Any]") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server ends it
+    threading.Thread(target=_end_with_server, daemon=True).start()
     if sys.platform == "linux":
         import resource
 

@@ -60,7 +60,6 @@ def test_a_view_hides_the_stock_only_in_the_first_of_limited_passes():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)
-@pytest.mark.usefixtures("quick_thinking")
 def test_asking_after_each_single_move_ends_the_game(rules):
     end = followed(ks.deal(5, rules), 1, fair=True, limits=ks.Limits(max_nodes=2))
     assert sum(end.foundations) > 0

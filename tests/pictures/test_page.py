@@ -279,8 +279,8 @@ def test_the_board_and_the_buttons_stay_in_sight_and_in_place(opened, size):
     page, places = opened("review", "--seed", 4711, "--moves", LOSING_MOVES, size=size), set()
     for _ in range(8):
         check_fit(page, size, "svg", "header", "#text", "#player")
-        places.add(str(page.locator("#next").bounding_box()))
-        page.click("#back")
+        places.add(str(page.evaluate(BOXES, ["#next"])))
+        page.keyboard.press("ArrowLeft")
     assert len(places) == 1
 
 

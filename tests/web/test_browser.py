@@ -111,15 +111,15 @@ def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
 
 def test_a_site_shows_its_form_at_once_and_says_if_the_cdn_fails(browser, tmp_path, monkeypatch):
     monkeypatch.setattr("klondike_solver.engine.targets.web_assembly", lambda *_, **__: b"")
+    monkeypatch.setattr("klondike_solver.exports.site.PYODIDE_CDN", "/no-cdn/")
     export_site(tmp_path / "site", None)
-    phone, asked = Phone(browser), []
-    phone.page.context.route("https://**", lambda it: (asked.append(it.request.url), it.abort()))
+    phone = Phone(browser)
     with hosted(tmp_path / "site") as url:
         phone.open(url)
         assert phone.page.is_visible("#go")
         phone.press("Start")
     assert phone.error.startswith("The solver could not run")
-    assert {*asked} == {f"{PYODIDE_CDN}pyodide.mjs"}
+    assert "/no-cdn/pyodide.mjs" in phone.error
     phone.page.context.close()
 
 

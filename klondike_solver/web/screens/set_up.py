@@ -9,9 +9,9 @@ from ...analysis.coach import Coach
 from ...deals.parsing.json_text import Json, typed
 from ...engine.limits import Limits
 from ...game.cards import DECK, SUITS, UNKNOWN, Card
-from ...game.errors import PositionError, RulesError
+from ...game.errors import PositionError, RulesError, quoted
 from ...game.position import Column, Position, sketch
-from ...game.rules import COLUMNS, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE, Rules, rules_from
+from ...game.rules import COLUMNS, MOST_FACE_DOWN_IN_COLUMN, RULES, STOCK_SIZE, Rules, rules_from
 from ...game.scoring import needs_points, starting_score
 from ...game.validation import check_progress
 from ...game.wording import counted
@@ -32,6 +32,10 @@ class Choices:
     max_moves: int | None = None
     pass_number: int = 1
     score: int | None = None
+
+    def __post_init__(self) -> None:
+        for key in self.rules.keys() - RULES.keys():
+            raise RulesError(f"{quoted(key)} is no rule")
 
     def coach(self, start: Position | None, limits: Limits) -> Coach:
         aim: Any = {"undo": self.undo, "best_score": self.best_score, "max_moves": self.max_moves}

@@ -23,7 +23,7 @@ from ...deals.shuffles import DEFAULT_SHUFFLE, seeded_game
 from ...engine.limits import Limits
 from ...game.errors import KlondikeError, PositionError, quoted
 from ...game.game import with_lone_card_deduced
-from ...game.rules import RULES, Rules, rules_from
+from ...game.rules import Rules, rules_from
 from .analysis import Analysis
 from .coach import Coaching
 from .set_up import Choices, SetUp
@@ -89,8 +89,6 @@ def _screen_at(address: str, limits: Limits) -> Screen:
 
 def _opened(asked: _Request, tap: Tap) -> Screen:
     choices, value = asked.choices, asked.value
-    for key in choices.rules.keys() - RULES.keys():
-        raise KlondikeError(f"{quoted(key)} is no rule")
     rules = rules_from(choices.rules)
     match asked.action:
         case "coach":
