@@ -87,7 +87,7 @@ def test_each_move_is_marked_as_the_library_decides_it():
 
 
 def test_a_verdict_that_is_not_found_at_a_glance_is_not_claimed(monkeypatch):
-    monkeypatch.setattr("klondike_solver.web.screens.analysis._GLANCE", 1e-9)
+    monkeypatch.setattr("klondike_solver.web.screens.standing._GLANCE", 1e-9)
     page = Page("seed", "987654")
     assert (page.said[:15], page.view["then"]["name"]) == ("It is not known", "look")
     assert "✓" not in str(page.view["lists"])
@@ -209,6 +209,15 @@ def address(saved):
         ({"action": "show", "game": address({"version": 1})}, "the address is damaged"),
         ({"action": "show", "game": address({"version": 1, "coach": 5})}, "the address is dam"),
         ({"action": "show", "game": address({"version": 1, "analysis": []})}, "the address is"),
+        (
+            {
+                "action": "show",
+                "game": address(
+                    {"version": 1, "coach": {"picked": {"a": 1}, "session": {}, "step": 0}}
+                ),
+            },
+            "the address is",
+        ),
         ({"action": 5}, "action must be text"),
     ],
 )

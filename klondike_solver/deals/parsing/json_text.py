@@ -57,6 +57,10 @@ def typed(kind: type[Typed], value: Any, *, ignores_others: bool = False) -> Typ
         kinds = get_args(it) if isinstance(it := error.field_type, UnionType) else [it]
         names = dict.fromkeys(_NAMES.get(get_origin(each) or each, "an object") for each in kinds)
         cause = f"{error.field_path} must be {' or '.join(names)}, not {given[:30]}"
+    except (ValueError, TypeError) as error:  # dacite stumbles on an object in place of a list
+        if isinstance(error, KlondikeError):
+            raise
+        cause = "there is an object where a list is needed"
     raise PositionError(cause)
 
 

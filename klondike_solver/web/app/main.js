@@ -48,10 +48,10 @@ function setScreen(screen, shown) {
   const isNewPage = !view !== !shown;
   view = shown;
   document.body.dataset.screen = screen;
-  for (const name of SCREENS) byId(name).ariaCurrent = name === screen ? "page" : null;
+  for (const name of SCREENS) byId(`to-${name}`).ariaCurrent = name === screen ? "page" : null;
   for (const name of ["game", "new", "share"]) byId(name).hidden = !view;
   byId("start").hidden = Boolean(view);
-  if (isNewPage) byId(view ? "panel" : screen).focus();
+  if (isNewPage) byId(view ? "panel" : `to-${screen}`).focus();
   if (!view) listEarlier(screen, (saved) => open({ game: saved.game, action: "show" }, saved.id));
 }
 
@@ -148,7 +148,7 @@ function onKey(event) {
 }
 
 for (const screen of SCREENS) {
-  byId(screen).onclick = () => {
+  byId(`to-${screen}`).onclick = () => {
     const latest = savedGames().find((each) => each.screen === screen);
     if (latest && view?.screen !== screen) open({ game: latest.game, action: "show" }, latest.id);
     else if (view?.screen !== screen) showForm(screen);

@@ -7,25 +7,22 @@ from typing import Any, Self
 
 from ... import app
 from ...analysis.chances import has_chances
-from ...analysis.review import where_lost
-from ...app.play import never_winnable
 from ...app.words import Board, Say, keeping
 from ...deals.games import parse_game, saved_form
 from ...deals.parsing.json_text import Json, typed
 from ...deals.shuffles import seed_name
-from ...engine.limits import Clock, Limits, Verdict
+from ...engine.limits import Limits, Verdict
 from ...game.cards import UNKNOWN, Card
 from ...game.errors import MoveError
 from ...game.game import STOCK, Game, with_every_card
 from ...game.moves import Move, Moves
 from ...game.plays import moved_card, turn_of_stock
 from ...game.position import Position
-from ...game.wording import counted, in_words, narrated, notation, percent, victory
-from ...search.verdicts import decide
+from ...game.wording import counted, in_words, narrated, percent, victory
+from .standing import Standing
 from .table import FOUNDATIONS, PILES, WASTE, Table
 from .view import Action, Button, Screen, Spot, Tap, View, figures_of
 
-_GLANCE, _LONG_LOOK = 0.15, 20.0  # seconds for all of a view's verdicts: at once, and afterwards
 _SHORT_LINE = 3  # undone moves that may be replaced without a trace
 _SIGNS: dict[Verdict | None, str] = {Verdict.WINNABLE: "✓ ", Verdict.UNWINNABLE: "✗ "}
 
@@ -172,12 +169,19 @@ class Analysis(Screen):
             table.draw(view, [moved_card(game.positions[-2], line[now - 1])] if now else ())
 
         marks: dict[int, Verdict] = {}
-        choices: dict[Move, Verdict | None] = dict.fromkeys(_moves_in(position))
-        has_news = bool(view.paragraphs)
+        choices: dict[Move, Verdict | None] = {}
+        has_news, is_patient = bool(view.paragraphs), view.notes.pop("is_patient", False)
         if position.is_won:
             view.say("", f"{victory(position.rules)}.", Verdict.WINNABLE)
+        else:
+            choices = dict.fromkeys(position.legal_moves())
         if tap.shows_verdicts:
-            marks, choices = self._judge(tap, has_news)
+            standing = Standing(game, choices, tap.limits, is_patient)
+            marks, choices = standing.marks, standing.choices
+            if not view.paragraphs:
+                standing.say(view)
+            if standing.wants_time and not (has_news or view.then):
+                view.then = Action("look", busy="Judging the moves")
         remarks = self._show_review(tap, has_news)
         if now and not has_news:
             view.say(f"{now}. {narrated(game.positions[-2], game.moves[-1:])}.")
@@ -207,54 +211,6 @@ class Analysis(Screen):
             Button("Review", Action("review", busy="Reviewing") if self._line else None, "r"),
         ]
 
-    def _judge(
-        self, tap: Tap, has_news: bool
-    ) -> tuple[dict[int, Verdict], dict[Move, Verdict | None]]:
-        """Whether each move of the list, and each that can be made, keeps the win or loses it."""
-        game, view, now = self.game, tap.view, len(self.game.moves)
-        is_patient = view.notes.pop("is_patient", False)
-        clock = Clock(
-            Limits(time_limit=_LONG_LOOK if is_patient else _GLANCE, cancel=tap.limits.cancel)
-        )
-
-        def verdict_of(position: Position) -> Verdict:
-            return _verdict(position, clock)
-
-        position, positions = game.position, game.play(*game.undone).positions
-        verdict_of(position)  # first, as it matters most
-        last_winnable, first_lost = where_lost(positions, verdict_of)
-        marks = dict.fromkeys(range(1, last_winnable + 1), Verdict.WINNABLE)
-        marks |= {first_lost: Verdict.UNWINNABLE} if first_lost == last_winnable + 1 else {}
-        choices: dict[Move, Verdict | None] = {
-            move: verdict_of(position.play(move)) if now <= last_winnable else None
-            for move in _moves_in(position)
-        }
-        is_open = first_lost > last_winnable + 1 or Verdict.UNKNOWN in choices.values()
-        if is_open and not (is_patient or has_news or view.then):
-            view.then = Action("look", busy="Judging the moves")
-        if not (position.is_won or has_news):
-            self._say_standing(view, last_winnable, first_lost, is_patient)
-        return marks, choices
-
-    def _say_standing(
-        self, view: View, last_winnable: int, first_lost: int, is_final: bool
-    ) -> None:
-        now, rules = len(self.game.moves), self.game.start.rules
-        can, done = ("The goal can", "met") if rules.goal else ("This game can", "won")
-        if now <= last_winnable:
-            view.say("", f"{can} {'still ' * bool(now)}be {done}.", Verdict.WINNABLE)
-        elif now < first_lost:
-            text = "The search reached its limit." if is_final else "The search goes on."
-            view.say(f" {text}", f"It is not known if {can.lower()} be {done}.", Verdict.UNKNOWN)
-        elif first_lost == 0:
-            lead = "The goal could never be met." if rules.goal else never_winnable(self.game)
-            view.say("", lead, Verdict.UNWINNABLE)
-        else:
-            back = Button("Go back", Action("go", str(last_winnable)), "p")
-            text = f" Move {first_lost} lost it." * (first_lost == last_winnable + 1)
-            lead = f"{can} no longer be {done}."
-            view.say(text, lead, Verdict.UNWINNABLE, back if last_winnable >= 0 else None)
-
     def _show_review(self, tap: Tap, has_news: bool) -> dict[int, str]:
         """Draw the graph, say what there is about the last move, and return each move's mark."""
         view, now = tap.view, len(self.game.moves)
@@ -270,24 +226,6 @@ class Analysis(Screen):
         if now in said and said[now][1] and not has_news:
             view.say(f" {said[now][1]}", said[now][0], Verdict.UNWINNABLE)
         return remarks
-
-
-_known: dict[Position, Verdict] = {}
-_MOST_KNOWN = 5000
-
-
-def _verdict(position: Position, clock: Clock) -> Verdict:
-    """It is kept, so that a hard position is searched just once as the player steps to and fro."""
-    if position not in _known and not clock.limit_reached():
-        if len(_known) == _MOST_KNOWN:
-            _known.clear()
-        if (verdict := decide(position, limits=clock.limits_left())) is not Verdict.UNKNOWN:
-            _known[position] = verdict
-    return _known.get(position, Verdict.UNKNOWN)
-
-
-def _moves_in(position: Position) -> list[Move]:
-    return [] if position.is_won else position.legal_moves()
 
 
 def _is_to_a_later_space(position: Position, move: Move) -> bool:
@@ -311,13 +249,10 @@ def _chip(
     number: int, move: Move, is_now: bool, verdict: Verdict | None, remark: str, position: Position
 ) -> Button:
     """A move in the list. A review's remark is shown as in chess."""
-    name = spoken = notation([move])
-    if move.moves_a_card:
-        name = f"{move.card.symbol}→{move.column or 'home'}"
-        spoken = f"{move.card.symbol} to {f'column {move.column}' if move.column else 'home'}"
+    name = f"{move.card.symbol}→{move.column or 'home'}" if move.moves_a_card else move
     signs = {"Inaccuracy": " ?!", "Mistake": " ?", "Blunder": " ??"}
     sign = next((sign for word, sign in signs.items() if word in remark), "")
-    spoken = f"Move {number}: {spoken}{_effect(verdict, position)}. {remark}"
+    spoken = f"{number}. {name}{_effect(verdict, position)}. {remark}"
     label, look = f"{_SIGNS.get(verdict, '')}{number}. {name}{sign}", verdict or ""
     return Button(label, Action("go", str(number)), "", look + " current" * is_now, spoken)
 

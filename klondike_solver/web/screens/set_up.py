@@ -125,7 +125,7 @@ class SetUp(Screen):
             )
         start = Position(**piles, rules=rules, pass_number=self.choices.pass_number, score=score)
         tap.view.is_branch = True
-        tap.view.say("To change the set-up, use your browser's Back button.", look="faint")
+        tap.view.say("Your browser's Back returns to the set-up.", look="faint")
         return Coaching(self.choices.coach(start, tap.limits))
 
     @property
