@@ -25,6 +25,7 @@ def app_files(pyodide: str = "") -> dict[str, bytes]:
     paths = [*_APP.glob("*.js"), *_APP.glob("*.css"), *_APP.glob("*.svg")]
     paths += (_PAGE / name for name in ("board.js", "graph.js", "shared.css"))
     files = {path.relative_to(_PACKAGE).as_posix(): path.read_bytes() for path in sorted(paths)}
+    sprites = _every_sprite()
     page = string.Template((_APP / "index.html").read_text("utf-8")).substitute(
         {name: _options(RULES[name].words) for name in ("scoring", "spaces", "build")},
         draws=_options([1, 3, 2, *range(4, STOCK_SIZE + 1)]),
@@ -32,7 +33,7 @@ def app_files(pyodide: str = "") -> dict[str, bytes]:
         shuffles=_options(SHUFFLES),
         difficulties=_options(Difficulty),
         pyodide=html.escape(pyodide),
-        board=svg.drawing({}, _every_sprite(), svg.COLUMNS_TOP, "The board"),
+        board=svg.drawing({}, sprites, svg.height_for(sprites), "The board"),
     )
     return {"index.html": page.encode()} | files
 

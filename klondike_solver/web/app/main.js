@@ -28,10 +28,16 @@ function complain(cause) {
   byId("cause").textContent = cause && `${cause[0].toUpperCase()}${cause.slice(1)}${/[.?]$/.test(cause) ? "" : "."}`;
 }
 
+/** @param {boolean} isShown Or else the form is. */
+function showGame(isShown) {
+  byId("game").hidden = !isShown;
+  byId("start").hidden = isShown;
+}
+
 /** After a request that has come to nothing. */
 function restore() {
   table.restore();
-  byId("start").hidden = Boolean(view);
+  showGame(Boolean(view));
 }
 
 function stop() {
@@ -49,8 +55,8 @@ function setScreen(screen, shown) {
   view = shown;
   document.body.dataset.screen = screen;
   for (const name of SCREENS) byId(`to-${name}`).ariaCurrent = name === screen ? "page" : null;
-  for (const name of ["game", "new", "share"]) byId(name).hidden = !view;
-  byId("start").hidden = Boolean(view);
+  byId("new").hidden = byId("share").hidden = !view;
+  showGame(Boolean(view));
   if (isNewPage) byId(view ? "panel" : `to-${screen}`).focus();
   if (!view) listEarlier(screen, (saved) => open({ game: saved.game, action: "show" }, saved.id));
 }
@@ -120,7 +126,7 @@ function followAddress() {
   setScreen(SCREENS.includes(hash) ? hash : (known?.screen ?? SCREENS[0]), null);
   if (SCREENS.includes(hash)) return remember(hash, false);
   open({ game: hash, action: "show" }, known?.id, false);
-  byId("start").hidden = true; // or it would look as if the game had gone
+  showGame(true); // an empty table, as the form would suggest that the game had gone
 }
 
 /** @param {File | undefined} file */
