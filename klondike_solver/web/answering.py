@@ -11,7 +11,7 @@ from ..app.requests import answer_to, reply_to
 from ..deals.parsing.json_text import Json
 from ..engine.limits import Limits
 from ..game.errors import KlondikeError
-from .screens.taps import view_for
+from .screens.taps import display_for
 
 MOST_SECONDS, MOST_MEBIBYTES = 60, 1024
 
@@ -30,22 +30,22 @@ class _Patience:
 _patience: Any = _Patience()
 
 
-def reply(line: bytes, is_cancelled: Callable[[], bool] = bool) -> str:
+def reply(line: bytes, is_cancelled: Callable[[], bool] = lambda: False) -> str:
     """A process answers one request at a time."""
     _patience.end, _patience.is_cancelled = time.monotonic() + MOST_SECONDS, is_cancelled
     return json.dumps(reply_to(line, _answer), default=_plain)
 
 
 def _plain(value: Any) -> Any:
-    is_part_of_view = dataclasses.is_dataclass(value) and "screens" in type(value).__module__
-    return vars(value) if is_part_of_view else str(value)
+    is_displayed = dataclasses.is_dataclass(value) and "screens" in type(value).__module__
+    return vars(value) if is_displayed else str(value)
 
 
 def _answer(request: Json) -> Json:
     if request.get("command") == "screen":
         fields = {key: it for key, it in request.items() if key not in ("command", "id")}
         try:
-            return view_for(fields, Limits(cancel=_patience))
+            return display_for(fields, Limits(cancel=_patience))
         except KlondikeError as error:  # the page has no options to name
             raise KlondikeError(re.sub(r"(?<![\w'-])--(?=[a-z])", "", str(error))) from None
     for key, most in ("time_limit", MOST_SECONDS), ("memory", MOST_MEBIBYTES):

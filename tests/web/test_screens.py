@@ -29,28 +29,31 @@ def asked(**request):
 class Page:
     def __init__(self, action, value="", **choices):
         self.switches = {}
-        self.view = asked(action=action, value=value, choices=choices)["view"]
+        self.display = asked(action=action, value=value, choices=choices)["display"]
 
     def answer(self, action, value=""):
-        state = {"game": self.view["game"], "notes": self.view["notes"]} | self.switches
+        state = {"game": self.display["game"], "notes": self.display["notes"]} | self.switches
         return asked(action=action, value=str(value), **state)
 
     def tap(self, action, *values):
         for value in values or [""]:
             answer = self.answer(action, value)
             assert "error" not in answer, answer
-            self.view = answer["view"]
+            self.display = answer["display"]
         return self.said
 
     @property
     def said(self):
-        return " ".join(each["lead"] + each["text"] for each in self.view["paragraphs"])
+        return " ".join(each["lead"] + each["text"] for each in self.display["paragraphs"])
 
     @property
     def actions(self):
-        view, picker = self.view, self.view["picker"]
-        rows = *view["buttons"], *view["lists"].values(), view["spots"]
-        things = [*(it for row in rows for it in row), *(it["button"] for it in view["paragraphs"])]
+        display, picker = self.display, self.display["picker"]
+        rows = *display["buttons"], *display["lists"].values(), display["spots"]
+        things = [
+            *(it for row in rows for it in row),
+            *(it["button"] for it in display["paragraphs"]),
+        ]
         found = [each["action"] for each in things if each and each["action"]]
         cards = picker["cards"] if picker else []
         return found, [picker["action"] | {"value": picker["action"]["value"] + c} for c in cards]
@@ -58,7 +61,7 @@ class Page:
 
 @pytest.mark.slow
 @pytest.mark.parametrize("opening", ["coach", "set-up", "seed"])
-def test_any_taps_are_answered_and_an_address_alone_gives_the_same_view(opening):
+def test_any_taps_are_answered_and_an_address_alone_gives_the_same_display(opening):
     rng, page = random.Random(opening), Page(opening, "7", undo=True, rules={"passes": 3})
     for number in range(70):
         others, picks = page.actions
@@ -66,12 +69,12 @@ def test_any_taps_are_answered_and_an_address_alone_gives_the_same_view(opening)
         if action["name"] in ("review", "explain", "solve"):
             continue
         answer = page.answer(action["name"], action["value"])
-        assert "view" in answer or action["name"] in ("fix", "start"), (action, answer)
-        page.view = answer.get("view", page.view)
+        assert "display" in answer or action["name"] in ("fix", "start"), (action, answer)
+        page.display = answer.get("display", page.display)
         if number % 10 == 0:
             page.tap("show")
             taps._latest.clear()
-            assert page.answer("show")["view"] == page.view
+            assert page.answer("show")["display"] == page.display
 
 
 def test_each_move_is_marked_as_the_library_decides_it():
@@ -79,7 +82,7 @@ def test_each_move_is_marked_as_the_library_decides_it():
     moves = ks.parse_moves(LOSING_MOVES, position)
     page.tap("play", " ".join(map(str, moves)))
     page.tap("go", "-1")
-    position, lists = position.play(*moves[:-1]), page.view["lists"]
+    position, lists = position.play(*moves[:-1]), page.display["lists"]
     marks = {it["action"]["value"]: it["look"].split()[-1] for it in lists["Moves you can make"]}
     assert marks == {str(it): ks.decide(position.play(it)) for it in position.legal_moves()}
     assert {*marks.values()} == {"winnable", "unwinnable"}
@@ -89,24 +92,24 @@ def test_each_move_is_marked_as_the_library_decides_it():
 def test_a_verdict_that_is_not_found_at_a_glance_is_not_claimed(monkeypatch):
     monkeypatch.setattr("klondike_solver.web.screens.standing._GLANCE", 1e-9)
     page = Page("seed", "987654")
-    assert (page.said[:15], page.view["then"]["name"]) == ("It is not known", "look")
-    assert "✓" not in str(page.view["lists"])
-    assert (page.tap("look"), page.view["then"]) == ("This game can be won.", None)
+    assert (page.said[:15], page.display["then"]["name"]) == ("It is not known", "look")
+    assert "✓" not in str(page.display["lists"])
+    assert (page.tap("look"), page.display["then"]) == ("This game can be won.", None)
 
 
 def test_played_fairly_nothing_shows_a_hidden_card_or_a_verdict():
     page, deal = Page("seed", "15"), ks.deal(15)
     page.switches = {"shows_cards": False, "shows_verdicts": False}
     page.tap("show")
-    shown = json.dumps(page.view | {"game": ""}, ensure_ascii=False)
+    shown = json.dumps(page.display | {"game": ""}, ensure_ascii=False)
     hidden = [*deal.stock, *(card for down, _ in deal.columns for card in down)]
     assert not [card for card in hidden if f'{card}"' in shown or card.symbol in shown]
     assert "winnable" not in shown
     while "Draw" not in page.tap("hint"):
-        page.tap("play", page.view["paragraphs"][0]["button"]["action"]["value"])
+        page.tap("play", page.display["paragraphs"][0]["button"]["action"]["value"])
     assert page.said == "Hint: Draw once."
     page.switches["shows_cards"] = True
-    assert (page.tap("hint")[:5], len(page.view["paragraphs"])) == ("Hint:", 1)
+    assert (page.tap("hint")[:5], len(page.display["paragraphs"])) == ("Hint:", 1)
 
 
 def test_a_line_that_is_replaced_can_be_had_back():
@@ -114,14 +117,14 @@ def test_a_line_that_is_replaced_can_be_had_back():
     page.tap("turn", *[""] * 5)
     page.tap("go", 0)
     page.tap("turn")
-    assert not page.view["is_branch"]
+    assert not page.display["is_branch"]
     page.tap("play", "8C:4")
-    assert page.view["is_branch"]
+    assert page.display["is_branch"]
 
 
 def test_a_random_deal_can_be_won_and_has_its_difficulty():
-    view = asked(action="random", difficulty="easy", choices={"rules": {"draw": 1}})["view"]
-    deal = ks.deal(int(view["title"].split()[1].rstrip(",")), ks.Rules(draw=1))
+    display = asked(action="random", difficulty="easy", choices={"rules": {"draw": 1}})["display"]
+    deal = ks.deal(int(display["title"].split()[1].rstrip(",")), ks.Rules(draw=1))
     assert ks.grade(deal).difficulty == "easy"
 
 
@@ -132,9 +135,9 @@ def test_back_goes_by_a_card_and_then_to_the_last_question():
     page.tap("pick", "4D")
     assert page.answer("pick", "??")["error"] == "only a covered card may be left out"
     page.tap("back", "", "")
-    assert page.view["picker"]["prompt"] == "Which drawn card is at the bottom?"
+    assert page.display["picker"]["prompt"] == "Which drawn card is at the bottom?"
     page.tap("back")
-    assert page.view["picker"]["prompt"] == "Which card is face up in column 7?"
+    assert page.display["picker"]["prompt"] == "Which card is face up in column 7?"
 
 
 @pytest.mark.slow
@@ -142,19 +145,19 @@ def test_after_a_mend_the_moves_that_have_been_made_stand():
     deal = ks.deal(2)
     page = Page("text", json.dumps(ks.Coach(deal).session))
     page.tap("next", *[""] * 12)
-    screen = taps._latest[page.view["game"]]
+    screen = taps._latest[page.display["game"]]
     made = screen.coach.turn.moves[: screen.steps[screen.step].done]
     assert "go on with this" in page.tap("fix", "8C 8D").lower()
-    assert taps._latest[page.view["game"]].coach.moves == ()  # as the 8♦ could not have moved
-    page.view["game"] = taps._address_of(screen)
+    assert taps._latest[page.display["game"]].coach.moves == ()  # as the 8♦ could not have moved
+    page.display["game"] = taps._address_of(screen)
     buried = deal.play(*made).columns[6].face_down
     assert "Go on with this" in page.tap("fix", f"{buried[0]} {buried[-1]}")
-    assert taps._latest[page.view["game"]].coach.moves == made
+    assert taps._latest[page.display["game"]].coach.moves == made
 
 
 def test_an_address_of_version_1_opens():
-    view = asked(action="show", game=OLD_ADDRESS)["view"]
-    assert (view["title"], view["step"], len(view["lists"]["Moves so far"])) == (
+    display = asked(action="show", game=OLD_ADDRESS)["display"]
+    assert (display["title"], display["step"], len(display["lists"]["Moves so far"])) == (
         "Seed 2, Draw 3",
         1,
         2,
@@ -174,7 +177,7 @@ def test_a_game_under_way_is_set_up_by_taps():
         for card in up:
             page.tap("add", card)
     page.tap("start")
-    start = taps._latest[page.view["game"]].coach.start
+    start = taps._latest[page.display["game"]].coach.start
     assert (start.columns, start.foundations) == (position.view().columns, position.foundations)
     assert (len(start.stock), start.waste[-1:]) == (len(position.stock), position.waste[-1:])
     assert (start.score, start.pass_number) == (position.score, position.pass_number)
@@ -182,7 +185,7 @@ def test_a_game_under_way_is_set_up_by_taps():
 
 def test_pasted_text_may_be_an_address_a_session_or_a_game_with_unknown_cards():
     page = Page("seed", "2")
-    assert Page("text", f" https://example.org/k/#{page.view['game']}\n").view == page.view
+    assert Page("text", f" https://example.org/k/#{page.display['game']}\n").display == page.display
     (coach := ks.Coach()).tell(FACE_UP)
     assert Page("text", json.dumps(coach.session, indent=1)).said.startswith("1. Draw once.")
     assert "for the coach. 1. Draw once." in Page("text", " ".join(FACE_UP)).said

@@ -3,7 +3,7 @@
 /** @import { Saved } from "./saved.js" */
 import { textElement } from "../../pictures/page/board.js";
 import { savedGames, store, stored } from "./saved.js";
-import { byId } from "./view.js";
+import { byId } from "./display.js";
 
 const MOST_BYTES = 1_000_000;
 const REMEMBERED = ["draw", "passes", "scoring", "difficulty", "shuffle", "undo"]; // none that is folded away

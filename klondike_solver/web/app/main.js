@@ -1,12 +1,12 @@
 // The app: which screen is on show, the page's address, and each tap on its way to Python and back.
 
 /** @import { Answer } from "./python.js" */
-/** @import { Action, View } from "./view.js" */
+/** @import { Action, Display } from "./display.js" */
 import { listEarlier, requestFor, requestForFile } from "./form.js";
 import { Picker } from "./picker.js";
 import { savedGames, saveGame, store, stored } from "./saved.js";
 import { Table } from "./table.js";
-import { byId, inputById, Panel } from "./view.js";
+import { byId, inputById, Panel } from "./display.js";
 import { cancel, isWorking, submit } from "./work.js";
 
 const WATCH_MS = 650;
@@ -14,8 +14,8 @@ const SCREENS = ["coach", "analysis"];
 const SWITCHES = ["shows_cards", "shows_verdicts"];
 
 const [table, panel, picker] = [new Table(act), new Panel(act), new Picker(act)];
-/** @type {View | null} */
-let view = null;
+/** @type {Display | null} */
+let display = null;
 let id = ""; // of the game, among those that are saved
 let timer = 0;
 
@@ -37,7 +37,7 @@ function showGame(isShown) {
 /** After a request that has come to nothing. */
 function restore() {
   table.restore();
-  showGame(Boolean(view));
+  showGame(Boolean(display));
 }
 
 function stop() {
@@ -48,27 +48,27 @@ function stop() {
 
 /**
  * @param {string} screen
- * @param {View | null} shown Or else the form is.
+ * @param {Display | null} shown Or else the form is.
  */
 function setScreen(screen, shown) {
-  const isNewPage = !view !== !shown;
-  view = shown;
+  const isNewPage = !display !== !shown;
+  display = shown;
   document.body.dataset.screen = screen;
   for (const name of SCREENS) byId(`to-${name}`).ariaCurrent = name === screen ? "page" : null;
-  byId("new").hidden = byId("share").hidden = !view;
-  showGame(Boolean(view));
-  if (isNewPage) byId(view ? "panel" : `to-${screen}`).focus();
-  if (!view) listEarlier(screen, (saved) => open({ game: saved.game, action: "show" }, saved.id));
+  byId("new").hidden = byId("share").hidden = !display;
+  showGame(Boolean(display));
+  if (isNewPage) byId(display ? "panel" : `to-${screen}`).focus();
+  if (!display) listEarlier(screen, (saved) => open({ game: saved.game, action: "show" }, saved.id));
 }
 
 /**
  * @param {Answer} answer
  * @param {boolean} isNewEntry In the browser's history.
  */
-function show({ view: next, error = "", notices = [] }, isNewEntry) {
+function show({ display: next, error = "", notices = [] }, isNewEntry) {
   complain(error);
   if (!next) return restore();
-  if (view && next.screen !== view.screen && !isNewEntry) [id, isNewEntry] = [newId(), true];
+  if (display && next.screen !== display.screen && !isNewEntry) [id, isNewEntry] = [newId(), true];
   next.paragraphs.unshift(...notices.map((text) => ({ lead: "", text, look: "unknown", button: null })));
   setScreen(next.screen, next);
   table.show(next);
@@ -77,7 +77,7 @@ function show({ view: next, error = "", notices = [] }, isNewEntry) {
   saveGame({ id, screen: next.screen, game: next.game, title: next.title, figures: next.figures, time: Date.now() });
   remember(next.game, isNewEntry || next.is_branch);
   const { then } = next;
-  if (then && !isWorking()) timer = setTimeout(() => act(then, true), then.busy ? 0 : WATCH_MS);
+  if (then && !isWorking() && !notices.length) timer = setTimeout(() => act(then, true), then.busy ? 0 : WATCH_MS);
 }
 
 /**
@@ -87,7 +87,7 @@ function show({ view: next, error = "", notices = [] }, isNewEntry) {
  */
 function remember(hash, isNewEntry) {
   try {
-    history[isNewEntry ? "pushState" : "replaceState"](id, "", `#${hash}`);
+    history[isNewEntry ? "pushState" : "replaceState"](null, "", `#${hash}`);
   } catch {
     // The game has been saved, and the next tap will try again.
   }
@@ -96,7 +96,7 @@ function remember(hash, isNewEntry) {
 /** @param {Action} action */
 function act({ name, value, busy }, isIdle = false) {
   clearTimeout(timer);
-  const request = () => ({ game: view?.game, notes: view?.notes, action: name, value, ...switches() });
+  const request = () => ({ game: display?.game, notes: display?.notes, action: name, value, ...switches() });
   submit({ request, busy, isIdle, done: (answer) => show(answer, false) });
 }
 
@@ -105,7 +105,7 @@ function open(request, savedId = newId(), isNewEntry = true) {
   stop();
   /** @param {Answer} answer */
   function done(answer) {
-    if (answer.view) id = savedId;
+    if (answer.display) id = savedId;
     show(answer, isNewEntry);
   }
   submit({ request: () => ({ ...request, ...switches() }), busy: "Opening the game", done });
@@ -137,7 +137,7 @@ async function openFile(file) {
 
 function share() {
   const isServed = !document.documentElement.dataset.pyodide;
-  inputById("address").value = new URL(`#${view?.game}`, location.href).href;
+  inputById("address").value = new URL(`#${display?.game}`, location.href).href;
   byId("reach").hidden = !isServed;
   byId("copy").hidden = !navigator.clipboard;
   byId("copy").textContent = "Copy";
@@ -150,23 +150,28 @@ function onKey(event) {
   const { key, altKey, ctrlKey, metaKey } = event;
   if (altKey || ctrlKey || metaKey || byId("sharing").hasAttribute("open")) return;
   if (key === "Escape" && !(byId("work").hidden && byId("trouble").hidden)) byId("cancel").click();
-  else if (view && (picker.press(key) || panel.press(key))) event.preventDefault();
+  else if (display && (picker.press(key) || panel.press(key))) event.preventDefault();
 }
 
 for (const screen of SCREENS) {
   byId(`to-${screen}`).onclick = () => {
     const latest = savedGames().find((each) => each.screen === screen);
-    if (latest && view?.screen !== screen) open({ game: latest.game, action: "show" }, latest.id);
-    else if (view?.screen !== screen) showForm(screen);
+    if (latest && display?.screen !== screen) open({ game: latest.game, action: "show" }, latest.id);
+    else if (display?.screen !== screen) showForm(screen);
   };
 }
 for (const name of SWITCHES) {
   inputById(name).checked = stored(name) ?? true;
-  byId(name).onchange = () => (store(name, inputById(name).checked), stop(), act({ name: "show" }));
+  byId(name).onchange = () => {
+    store(name, inputById(name).checked);
+    if (!display) return;
+    stop();
+    act({ name: "show" });
+  };
 }
 byId("form").onsubmit = (event) => (event.preventDefault(), open(requestFor(`${document.body.dataset.screen}`)));
 byId("file").onchange = () => openFile(inputById("file").files?.[0]);
-byId("new").onclick = () => showForm(`${view?.screen}`);
+byId("new").onclick = () => showForm(`${display?.screen}`);
 byId("share").onclick = share;
 byId("copy").onclick = () =>
   navigator.clipboard.writeText(inputById("address").value).then(() => (byId("copy").textContent = "Copied"));

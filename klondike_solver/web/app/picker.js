@@ -1,8 +1,8 @@
 // Choosing a card: its rank, and then its suit. The keys for those do the same.
 
-/** @import { Act, Choice } from "./view.js" */
+/** @import { Act, Choice } from "./display.js" */
 import { textElement } from "../../pictures/page/board.js";
-import { byId } from "./view.js";
+import { byId } from "./display.js";
 
 const RANKS = [..."A23456789TJQK?"];
 const RANK_NAMES = "ace 2 3 4 5 6 7 8 9 10 jack queen king unseen".split(" ");

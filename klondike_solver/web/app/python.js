@@ -1,9 +1,9 @@
 // Where requests go: to the server of `klondike web`, or to Pyodide in a worker.
 
-/** @import { View } from "./view.js" */
+/** @import { Display } from "./display.js" */
 
 /**
- * @typedef {{view?: View, error?: string, notices?: string[]}} Answer
+ * @typedef {{display?: Display, error?: string, notices?: string[]}} Answer
  * @typedef {(request: object, signal: AbortSignal) => Promise<Answer>} Ask
  */
 

@@ -1,8 +1,8 @@
 // The board under the player's hand: taps, drags and keys. Python says where each card may go.
 
-/** @import { Act, Spot, View } from "./view.js" */
+/** @import { Act, Spot, Display } from "./display.js" */
 import { Board, svgElement } from "../../pictures/page/board.js";
-import { byId } from "./view.js";
+import { byId } from "./display.js";
 
 const WIDTH = 570;
 const LEAST_HEIGHT = 500; // so that the cards seldom change in size
@@ -15,7 +15,7 @@ export class Table {
   #board = new Board(this.#svg);
   #arrow = this.#svg.appendChild(svgElement("g", { class: "arrow" }));
   #layer = this.#svg.appendChild(svgElement("g", { class: "spots" }));
-  /** @type {View["sprites"]} */
+  /** @type {Display["sprites"]} */
   #sprites = {};
   /** @type {Map<SVGElement, Spot>} */
   #spots = new Map();
@@ -38,7 +38,7 @@ export class Table {
     this.#svg.onkeydown = (event) => this.#onKey(event);
   }
 
-  /** @param {View} view */
+  /** @param {Display} display */
   show({ sprites, height, arrow, spots }) {
     const hasFocus = this.#layer.contains(document.activeElement);
     const focused = this.#spots.get(/** @type {SVGElement} */ (document.activeElement));

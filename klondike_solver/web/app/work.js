@@ -2,7 +2,7 @@
 
 /** @import { Answer } from "./python.js" */
 import { ask, isLoading } from "./python.js";
-import { byId } from "./view.js";
+import { byId } from "./display.js";
 
 const TICK_MS = 250;
 

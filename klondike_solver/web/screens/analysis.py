@@ -19,9 +19,9 @@ from ...game.moves import Move, Moves
 from ...game.plays import moved_card, turn_of_stock
 from ...game.position import Position
 from ...game.wording import counted, in_words, narrated, percent, victory
+from .display import Action, Button, Display, Screen, Spot, Tap, figures_of
 from .standing import Standing
 from .table import FOUNDATIONS, PILES, WASTE, Table
-from .view import Action, Button, Screen, Spot, Tap, View, figures_of
 
 _SHORT_LINE = 3  # undone moves that may be replaced without a trace
 _SIGNS: dict[Verdict | None, str] = {Verdict.WINNABLE: "✓ ", Verdict.UNWINNABLE: "✗ "}
@@ -61,15 +61,15 @@ class Analysis(Screen):
         game, ahead = self.game, max(step, 0) - len(self.game.moves)
         self.game = game.play(*game.undone[:ahead]) if ahead > 0 else game.undo(-ahead)
 
-    def _play(self, moves: Moves, view: View) -> None:
+    def _play(self, moves: Moves, display: Display) -> None:
         undone, self.game = self.game.undone, self.game.play(*moves)
-        view.is_branch = len(undone) > _SHORT_LINE and self._line[-len(undone) :] != undone
+        display.is_branch = len(undone) > _SHORT_LINE and self._line[-len(undone) :] != undone
 
     def on_play(self, tap: Tap) -> None:
         moves, position = [*map(Move.from_text, tap.value.split())], self.game.position
         if reason := moves and position.why_illegal(moves[0]):
-            return tap.view.say(f"{reason[0].upper()}{reason[1:]}.", look=Verdict.UNKNOWN)
-        return self._play(moves, tap.view)
+            return tap.display.say(f"{reason[0].upper()}{reason[1:]}.", look=Verdict.UNKNOWN)
+        return self._play(moves, tap.display)
 
     def on_turn(self, tap: Tap) -> None:
         """It names no move, so that quick taps on the stock can queue up."""
@@ -89,18 +89,18 @@ class Analysis(Screen):
 
     def on_look(self, tap: Tap) -> None:
         """Go on with the verdicts that were not found at a glance."""
-        tap.view.notes["is_patient"] = True
+        tap.display.notes["is_patient"] = True
 
     def on_watch(self, tap: Tap) -> None:
         self._go_to(len(self.game.moves) + 1)
-        tap.view.then = Action("watch") if self.game.undone else None
+        tap.display.then = Action("watch") if self.game.undone else None
 
     def on_solve(self, tap: Tap) -> None:
         answer = app.SolveQuestion(Game(self.game.position), tap.limits).answer()
-        tap.view.tell(answer.words)
+        tap.display.tell(answer.words)
         if answer.moves:
-            self._play(answer.moves, tap.view)
-            self.game, tap.view.then = self.game.undo(len(answer.moves)), Action("watch")
+            self._play(answer.moves, tap.display)
+            self.game, tap.display.then = self.game.undo(len(answer.moves)), Action("watch")
 
     def on_hint(self, tap: Tap) -> None:
         """A fair one knows no more of the stock than the board shows."""
@@ -111,25 +111,25 @@ class Analysis(Screen):
         says = [block for block in answer.words if isinstance(block, Say) and not block.aside]
         for hint in (say for say in says if say.moves):
             play = Action("play", " ".join(map(str, hint.moves)))
-            tap.view.say(hint.text, hint.lead, button=Button("Play it", play, "p"))
+            tap.display.say(hint.text, hint.lead, button=Button("Play it", play, "p"))
         if tap.shows_verdicts or not answer.moves:
-            tap.view.tell(say for say in says if not say.moves)
+            tap.display.tell(say for say in says if not say.moves)
         if answer.moves:
             first, table = answer.moves[0], self._table(tap.shows_cards)
-            table.draw(tap.view, {moved_card(table.position, first), answer.moves[-1].card})
-            tap.view.arrow = table.arrow(table.position, first)
+            table.draw(tap.display, {moved_card(table.position, first), answer.moves[-1].card})
+            tap.display.arrow = table.arrow(table.position, first)
 
     def on_explain(self, tap: Tap) -> None:
         """An explanation names face-down cards, so they are shown with it."""
         words = [*app.ExplainQuestion(Game(self.game.position), tap.limits).answer().words]
-        tap.view.tell(
+        tap.display.tell(
             each._replace(text=each.text.replace("marked *", "lit up"))
             if isinstance(each, Say)
             else each
             for each in words
         )
         if knot := next(each.knot for each in words if isinstance(each, Board)):
-            self._table(True).draw(tap.view, knot, shades_others=True)
+            self._table(True).draw(tap.display, knot, shades_others=True)
 
     def on_review(self, tap: Tap) -> None:
         """It covers any undone moves too, and goes to the one that lost the game."""
@@ -139,20 +139,20 @@ class Analysis(Screen):
         page, number = answer.page(), answer.fields["losing_move"]
         remarks = {str(n): [say.lead, say.text] for n, say in page.tracks[0].remarks.items()}
         line, chances = [*map(str, whole.moves)], [*page.tracks[0].chances]
-        tap.view.notes["review"] = vars(_Review(line, chances, remarks))
+        tap.display.notes["review"] = vars(_Review(line, chances, remarks))
         (*sums, headline), ahead = page.paragraphs, len(self.game.undone)
-        tap.view.tell([headline])
+        tap.display.tell([headline])
         if number and answer.moves:
             self._go_to(number)
             before, better = whole.positions[number - 1], " ".join(map(str, answer.moves))
             button = Button("Try it", Action("instead", better), "p")
             lead = f"With hindsight, this {keeping(before.rules)}:"
-            tap.view.say(f" {in_words(before, answer.moves)}.", lead, button=button)
-        tap.view.tell(sums)
+            tap.display.say(f" {in_words(before, answer.moves)}.", lead, button=button)
+        tap.display.tell(sums)
         if ahead:
-            tap.view.say(f"That is for the whole list, with the {counted(ahead, 'move')} ahead.")
+            tap.display.say(f"That is for the whole list, with the {counted(ahead, 'move')} ahead.")
         if fair and not chances:
-            tap.view.say("There was no time to judge each move by what you could see.")
+            tap.display.say("There was no time to judge each move by what you could see.")
 
     def _table(self, shows_cards: bool) -> Table:
         position = self.game.position
@@ -161,32 +161,32 @@ class Analysis(Screen):
         return Table(position, [*hidden], self.game.start)
 
     def show(self, tap: Tap) -> None:
-        game, view, table = self.game, tap.view, self._table(tap.shows_cards)
+        game, display, table = self.game, tap.display, self._table(tap.shows_cards)
         position, now, line = game.position, len(game.moves), self._line
-        view.title = ", ".join(filter(None, [seed_name(game).capitalize(), str(position.rules)]))
-        view.figures, view.step = figures_of(position), now
-        if not view.sprites:
-            table.draw(view, [moved_card(game.positions[-2], line[now - 1])] if now else ())
+        display.title = ", ".join(filter(None, [seed_name(game).capitalize(), str(position.rules)]))
+        display.figures, display.step = figures_of(position), now
+        if not display.sprites:
+            table.draw(display, [moved_card(game.positions[-2], line[now - 1])] if now else ())
 
         marks: dict[int, Verdict] = {}
         choices: dict[Move, Verdict | None] = {}
-        has_news, is_patient = bool(view.paragraphs), view.notes.pop("is_patient", False)
+        has_news, is_patient = bool(display.paragraphs), display.notes.pop("is_patient", False)
         if position.is_won:
-            view.say("", f"{victory(position.rules)}.", Verdict.WINNABLE)
+            display.say("", f"{victory(position.rules)}.", Verdict.WINNABLE)
         else:
             choices = dict.fromkeys(position.legal_moves())
         if tap.shows_verdicts:
             standing = Standing(game, choices, tap.limits, is_patient)
             marks, choices = standing.marks, standing.choices
-            if not view.paragraphs:
-                standing.say(view)
-            if standing.wants_time and not (has_news or view.then):
-                view.then = Action("look", busy="Judging the moves")
+            if not display.paragraphs:
+                standing.say(display)
+            if standing.wants_time and not (has_news or display.then):
+                display.then = Action("look", busy="Judging the moves")
         remarks = self._show_review(tap, has_news)
         if now and not has_news:
-            view.say(f"{now}. {narrated(game.positions[-2], game.moves[-1:])}.")
-        view.spots = _spots(table, choices)
-        view.lists = {
+            display.say(f"{now}. {narrated(game.positions[-2], game.moves[-1:])}.")
+        display.spots = _spots(table, choices)
+        display.lists = {
             "Moves so far": [
                 _chip(n, move, n == now, marks.get(n), remarks.get(n, ""), position)
                 for n, move in enumerate(line, 1)
@@ -197,7 +197,7 @@ class Analysis(Screen):
                 if not _is_to_a_later_space(position, move)
             ],
         }
-        view.buttons = [self._buttons(view.then == Action("watch"))]
+        display.buttons = [self._buttons(display.then == Action("watch"))]
 
     def _buttons(self, is_watching: bool) -> list[Button]:
         game, is_on = self.game, not self.game.position.is_won
@@ -213,18 +213,20 @@ class Analysis(Screen):
 
     def _show_review(self, tap: Tap, has_news: bool) -> dict[int, str]:
         """Draw the graph, say what there is about the last move, and return each move's mark."""
-        view, now = tap.view, len(self.game.moves)
-        review = typed(_Review, (tap.notes | view.notes).get("review", {}))
+        display, now = tap.display, len(self.game.moves)
+        review = typed(_Review, (tap.notes | display.notes).get("review", {}))
         pairs = zip(review.line, map(str, self._line), strict=False)
         same = len([*takewhile(lambda pair: pair[0] == pair[1], pairs)])
         said = {n: it for n in range(same + 1) if len(it := review.remarks.get(str(n), [])) == 2}
         remarks = {number: lead for number, (lead, _) in said.items()}
-        view.notes["review"] = vars(review)
+        display.notes["review"] = vars(review)
         chances = review.chances[: same + 1] if now <= same else []
-        view.graph = [{"chance": it, "remark": remarks.get(n, "")} for n, it in enumerate(chances)]
-        view.figures += f" · Chance {percent(chances[now])}" if now < len(chances) else ""
+        display.graph = [
+            {"chance": it, "remark": remarks.get(n, "")} for n, it in enumerate(chances)
+        ]
+        display.figures += f" · Chance {percent(chances[now])}" if now < len(chances) else ""
         if now in said and said[now][1] and not has_news:
-            view.say(f" {said[now][1]}", said[now][0], Verdict.UNWINNABLE)
+            display.say(f" {said[now][1]}", said[now][0], Verdict.UNWINNABLE)
         return remarks
 
 

@@ -20,8 +20,8 @@ from ...game.plays import moved_card
 from ...game.position import Position
 from ...game.wording import narrated
 from .analysis import Analysis
+from .display import Action, Button, Display, Picker, Screen, Spot, Tap, figures_of
 from .table import PILES, Table
-from .view import Action, Button, Picker, Screen, Spot, Tap, View, figures_of
 
 THINKING = "Thinking"
 
@@ -96,7 +96,7 @@ class Coaching(Screen):
             self.step = len(self.steps) - 1
             if told and len(told) == len(self.picked):
                 self.picked = (*map(Card.from_text, told[:-1]), None)
-            tap.view.say(_TAKEN_BACK + _IF_GONE_BACK * has_undone)
+            tap.display.say(_TAKEN_BACK + _IF_GONE_BACK * has_undone)
 
     @property
     def _last_told(self) -> list[str] | None:
@@ -124,10 +124,10 @@ class Coaching(Screen):
         if (card := Card.from_text(tap.value)) in self.picked:
             self._pick(self.picked.index(card), None)
         else:
-            tap.view.notes["wrong"] = card
+            tap.display.notes["wrong"] = card
 
     def on_keep(self, tap: Tap) -> None:
-        tap.view.say(_SAME_STEP)
+        tap.display.say(_SAME_STEP)
 
     def on_fix(self, tap: Tap) -> None:
         """The player keeps their place in the turn. If its moves change, those made stand."""
@@ -149,7 +149,7 @@ class Coaching(Screen):
             dropped = "move" if done - made == 1 else f"{done - made} moves"
             news = f"Leave out the last {dropped} that I showed, and go" if done > made else "Go"
             news += " on with this:"
-        tap.view.say(f"That card is now the {real.symbol}. {news}")
+        tap.display.say(f"That card is now the {real.symbol}. {news}")
 
     def on_undoing(self, tap: Tap) -> None:
         self._begin(Coach.from_session(self.coach.session, undo=True, limits=tap.limits))
@@ -166,49 +166,51 @@ class Coaching(Screen):
         return [str(card) for card in self.coach.start.unknown_cards if card not in self.picked]
 
     def show(self, tap: Tap) -> None:
-        view, coach, (says, moves, done) = tap.view, self.coach, self.steps[self.step]
+        display, coach, (says, moves, done) = tap.display, self.coach, self.steps[self.step]
         positions, now = self._filled.positions, self._first + done
         asked = dict(zip(self.asked, self.picked, strict=True)) if self._is_asking else {}
         wanted = next((sighting for sighting, card in asked.items() if not card), None)
         picked = {sighting.stand_in: card for sighting, card in asked.items() if card}
         table = Table(positions[now], coach.start.unknown_cards, positions[0], picked)
-        view.title = f"{coach.start.rules} {within(coach.max_moves)}".rstrip()
-        view.figures, view.spots = figures_of(table.position), _spots(table)
-        if wrong := view.notes.pop("wrong", None):
-            table.draw(view, [wrong])
-            return self._show_fix(view, wrong)
+        display.title = f"{coach.start.rules} {within(coach.max_moves)}".rstrip()
+        display.figures, display.spots = figures_of(table.position), _spots(table)
+        if wrong := display.notes.pop("wrong", None):
+            table.draw(display, [wrong])
+            return self._show_fix(display, wrong)
         lit = [moved_card(positions[now - 1], moves[-1])] if moves else []
-        table.draw(view, [wanted.stand_in] if wanted else lit)
-        view.arrow = table.arrow(positions[now - 1], moves[-1]) if moves else None
+        table.draw(display, [wanted.stand_in] if wanted else lit)
+        display.arrow = table.arrow(positions[now - 1], moves[-1]) if moves else None
         for say in () if picked else says:  # once a card is picked, the move has been made
             if say.advice == "allow undo":
-                view.say(_OFFER_TO_UNDO, button=Button("It can", Action("undoing", busy=THINKING)))
-            view.tell([say])
+                display.say(
+                    _OFFER_TO_UNDO, button=Button("It can", Action("undoing", busy=THINKING))
+                )
+            display.tell([say])
         if self.step and self.steps[self.step - 1].moves and not picked:  # in case it was skipped
-            view.say(f"Before that: {self.steps[self.step - 1].says[0].lead}", look="faint")
-        return self._show_question(view, wanted) if wanted else self._show_buttons(view)
+            display.say(f"Before that: {self.steps[self.step - 1].says[0].lead}", look="faint")
+        return self._show_question(display, wanted) if wanted else self._show_buttons(display)
 
-    def _show_fix(self, view: View, wrong: Card) -> None:
-        view.say("If you choose a card that is already placed, the two change places.")
+    def _show_fix(self, display: Display, wrong: Card) -> None:
+        display.say("If you choose a card that is already placed, the two change places.")
         cards = [str(card) for card in DECK if card != wrong and not self.coach.start.is_home(card)]
         prompt, fix = f"What should the {wrong.symbol} be?", Action("fix", f"{wrong} ", THINKING)
-        view.picker = Picker(prompt, cards, fix)
-        view.buttons = [[Button(f"Keep the {wrong.symbol}", Action("keep"), "Escape")]]
+        display.picker = Picker(prompt, cards, fix)
+        display.buttons = [[Button(f"Keep the {wrong.symbol}", Action("keep"), "Escape")]]
 
-    def _show_question(self, view: View, wanted: Sighting) -> None:
+    def _show_question(self, display: Display, wanted: Sighting) -> None:
         is_first = not (self.coach.moves or self.coach.turn.moves)
         drawn = [each for each in self.asked if each.place == STOCK]
         prompt = f"Which card {'is face up' if is_first else 'turns over'} in {wanted.place}?"
         if wanted in drawn:
             place = "next" if drawn.index(wanted) else "at the bottom"
             prompt = f"Which drawn card is {place if wanted.is_covered else 'on top'}?"
-        if wanted.is_covered or not view.paragraphs:
-            view.say(_IF_COVERED if wanted.is_covered else _HOW_TO_PICK, look="faint")
+        if wanted.is_covered or not display.paragraphs:
+            display.say(_IF_COVERED if wanted.is_covered else _HOW_TO_PICK, look="faint")
         pick = Action("pick", busy=THINKING * (self.picked.count(None) == 1))
-        view.picker = Picker(prompt, self._free_cards() + ["??"] * wanted.is_covered, pick)
-        view.buttons = [[self._back(), Button("Next", None)]]
+        display.picker = Picker(prompt, self._free_cards() + ["??"] * wanted.is_covered, pick)
+        display.buttons = [[self._back(), Button("Next", None)]]
 
-    def _show_buttons(self, view: View) -> None:
+    def _show_buttons(self, display: Display) -> None:
         turn, is_last = self.coach.turn, self.step == len(self.steps) - 1
         onward = Button(
             "Next", None if is_last else Action("next"), "ArrowRight", "main" * (not is_last)
@@ -217,8 +219,8 @@ class Coaching(Screen):
             onward = Button("Try again", Action("again", busy=THINKING))
         elif is_last and not self.coach.start.unknown_cards:
             onward = Button("Analyse", Action("analyse"))
-        view.buttons = [[self._back(), onward]]
-        view.figures += f" · Step {self.step + 1} of {len(self.steps)}" * (len(self.steps) > 1)
+        display.buttons = [[self._back(), onward]]
+        display.figures += f" · Step {self.step + 1} of {len(self.steps)}" * (len(self.steps) > 1)
 
     def _back(self) -> Button:
         is_within_turn = self.step or any(self.picked)

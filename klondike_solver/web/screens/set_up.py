@@ -16,8 +16,8 @@ from ...game.scoring import needs_points, starting_score
 from ...game.validation import check_progress
 from ...game.wording import counted
 from .coach import THINKING, Coaching
+from .display import Action, Button, Picker, Screen, Spot, Tap
 from .table import FOUNDATIONS, WASTE, Table
-from .view import Action, Button, Picker, Screen, Spot, Tap
 
 _ORDER = *"1234567", WASTE, FOUNDATIONS
 
@@ -124,8 +124,8 @@ class SetUp(Screen):
                 f"the waste, which hold at most {STOCK_SIZE}; count the face-down cards again"
             )
         start = Position(**piles, rules=rules, pass_number=self.choices.pass_number, score=score)
-        tap.view.is_branch = True
-        tap.view.say("Your browser's Back returns to the set-up.", look="faint")
+        tap.display.is_branch = True
+        tap.display.say("Your browser's Back returns to the set-up.", look="faint")
         return Coaching(self.choices.coach(start, tap.limits))
 
     @property
@@ -178,18 +178,18 @@ class SetUp(Screen):
         }
 
     def show(self, tap: Tap) -> None:
-        view, pile, unplaced = tap.view, self.pile, self._unplaced
+        display, pile, unplaced = tap.display, self.pile, self._unplaced
         position = sketch(self._fresh, **self._piles(unplaced))
-        (table := Table(position, unplaced, position)).draw(view)
-        view.screen, view.title = "coach", f"Setting up: {position.rules}"
-        view.figures = f"{counted(self._spare, 'card')} left for the stock"
+        (table := Table(position, unplaced, position)).draw(display)
+        display.screen, display.title = "coach", f"Setting up: {position.rules}"
+        display.figures = f"{counted(self._spare, 'card')} left for the stock"
         for each in _ORDER:
             box, spoken, choose = (
                 table.box_of_pile(each),
                 table.describe(each),
                 Action("pile", each),
             )
-            view.spots.append(Spot(box, spoken, each, choose, look="chosen" * (each == pile)))
+            display.spots.append(Spot(box, spoken, each, choose, look="chosen" * (each == pile)))
 
         unknown, counts = self.unknown[pile], self._counts()
 
@@ -198,22 +198,22 @@ class SetUp(Screen):
             return Button(label, action, look="current" * (number == unknown), spoken=spoken)
 
         if pile == FOUNDATIONS:
-            view.say(" Then check that the stock has as many cards as yours.", "Foundations.")
+            display.say(" Then check that the stock has as many cards as yours.", "Foundations.")
             prompt = "Choose the top card of each."
         elif pile == WASTE:
-            view.say(f" How many of its cards are out of sight? So far, {unknown}.", "Waste.")
+            display.say(f" How many of its cards are out of sight? So far, {unknown}.", "Waste.")
             prompt = "Add those in sight, the top one last."
             fewer = count("One fewer", unknown - 1)
-            view.buttons.append([fewer, count("One more", unknown + 1)])
+            display.buttons.append([fewer, count("One more", unknown + 1)])
         else:
-            view.say(" How many of its cards are face down?", f"Column {pile}.")
+            display.say(" How many of its cards are face down?", f"Column {pile}.")
             prompt = "Add its face-up cards, the highest first."
             numbers = range(MOST_FACE_DOWN_IN_COLUMN + 1)
-            view.buttons.append([count(str(n), n, f"{n} face down") for n in numbers])
-        view.picker = Picker(prompt, [*map(str, self._fitting())], Action("add"))
+            display.buttons.append([count(str(n), n, f"{n} face down") for n in numbers])
+        display.picker = Picker(prompt, [*map(str, self._fitting())], Action("add"))
         remove = Button("Remove", Action("remove") if self.cards[pile] else None, "Backspace")
         onward = Button("Start", Action("start", busy=THINKING), look="main")
         if pile != FOUNDATIONS:
             following = Action("pile", _ORDER[_ORDER.index(pile) + 1])
             onward = Button("Next pile", following, "ArrowRight", "main")
-        view.buttons.append([remove, onward])
+        display.buttons.append([remove, onward])

@@ -9,7 +9,7 @@ from ...game.game import Game
 from ...game.moves import Move
 from ...game.position import Position
 from ...search.verdicts import decide
-from .view import Action, Button, View
+from .display import Action, Button, Display
 
 _GLANCE, _LONG_LOOK = 0.15, 20.0  # seconds for all the verdicts: at once, and when patient
 _MOST_KNOWN = 5000
@@ -47,19 +47,19 @@ class Standing:
                 _known[position] = verdict
         return _known.get(position, Verdict.UNKNOWN)
 
-    def say(self, view: View) -> None:
+    def say(self, display: Display) -> None:
         now, last, lost = len(self._game.moves), self._last_winnable, self._first_lost
         has_goal = bool(self._game.start.rules.goal)
         can, done = ("The goal can", "met") if has_goal else ("This game can", "won")
         if now <= last:
-            view.say("", f"{can} {'still ' * bool(now)}be {done}.", Verdict.WINNABLE)
+            display.say("", f"{can} {'still ' * bool(now)}be {done}.", Verdict.WINNABLE)
         elif now < lost:
             text = " The search reached its limit." * self._is_patient
-            view.say(text, f"It is not known if {can.lower()} be {done}.", Verdict.UNKNOWN)
+            display.say(text, f"It is not known if {can.lower()} be {done}.", Verdict.UNKNOWN)
         elif lost == 0:
             lead = "The goal could never be met." if has_goal else never_winnable(self._game)
-            view.say("", lead, Verdict.UNWINNABLE)
+            display.say("", lead, Verdict.UNWINNABLE)
         else:
             back = Button("Go back", Action("go", str(last)), "p") if last >= 0 else None
             text = f" Move {lost} lost it." * (lost == last + 1)
-            view.say(text, f"{can} no longer be {done}.", Verdict.UNWINNABLE, back)
+            display.say(text, f"{can} no longer be {done}.", Verdict.UNWINNABLE, back)

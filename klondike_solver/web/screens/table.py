@@ -10,9 +10,10 @@ from ...game.plays import moved_card
 from ...game.position import Position
 from ...game.wording import counted, listed
 from ...pictures import art, svg
-from .view import View
+from .display import Display
 
 WASTE, FOUNDATIONS = "waste", "F"  # a column is its number, as in a move
+PILES = STOCK, WASTE, FOUNDATIONS, *"1234567"
 
 Box = tuple[int, int, int, int]
 
@@ -39,14 +40,16 @@ class Table:
         self._sprites = svg.sprites(position, self.hidden)
         self._height = svg.height_for(self._sprites.values())
 
-    def draw(self, view: View, lit: Collection[Card] = (), shades_others: bool = False) -> None:
+    def draw(
+        self, display: Display, lit: Collection[Card] = (), shades_others: bool = False
+    ) -> None:
         sprites = svg.sprites(self.position, self.hidden, lit, shades_others)
         for key, sprite in sprites.items():
             is_in_strip, card = divmod(key, len(DECK))
             if (known := self.known_as(DECK[card])).is_known:
                 sprite = sprite._replace(art=sprite.art.replace("unknown", str(known)))
-            view.sprites[self.numbers[DECK[card]] + is_in_strip * len(DECK)] = sprite._asdict()
-        view.height = self._height
+            display.sprites[self.numbers[DECK[card]] + is_in_strip * len(DECK)] = sprite._asdict()
+        display.height = self._height
 
     def arrow(self, before: Position, move: Move) -> dict[str, str]:
         card = DECK.index(moved_card(before, move))
@@ -97,6 +100,3 @@ class Table:
 
     def _names(self, cards: Collection[Card]) -> str:
         return listed([*map(self.name_of, cards)]) if cards else "empty"
-
-
-PILES = STOCK, WASTE, FOUNDATIONS, *"1234567"

@@ -1,4 +1,4 @@
-"""A request from the page: open a game, or tap on the one in its address. A view comes back.
+"""A request from the page: open a game, or tap on the one in its address. A display comes back.
 
 An address is the whole of a screen's state, so nothing has to be remembered between requests.
 """
@@ -26,8 +26,8 @@ from ...game.game import with_lone_card_deduced
 from ...game.rules import Rules, rules_from
 from .analysis import Analysis
 from .coach import Coaching
+from .display import Display, Screen, Tap
 from .set_up import Choices, SetUp
-from .view import Screen, Tap, View
 
 _SCREENS: dict[str, Any] = {kind.name: kind for kind in (Analysis, Coaching, SetUp)}
 _ADDRESS = re.compile(r"\s*https?://\S*#(\S+)\s*")
@@ -50,9 +50,9 @@ class _Request:
     difficulty: str | None = None
 
 
-def view_for(fields: Json, limits: Limits) -> Json:
-    asked, view = typed(_Request, fields), View()
-    tap = Tap(asked.value, asked.shows_cards, asked.shows_verdicts, asked.notes, limits, view)
+def display_for(fields: Json, limits: Limits) -> Json:
+    asked, display = typed(_Request, fields), Display()
+    tap = Tap(asked.value, asked.shows_cards, asked.shows_verdicts, asked.notes, limits, display)
     if asked.game is None:
         screen = _opened(asked, tap)
     else:
@@ -60,13 +60,13 @@ def view_for(fields: Json, limits: Limits) -> Json:
         if not (act := getattr(screen, f"on_{asked.action}", None)):
             raise KlondikeError(f"this screen has no action {quoted(asked.action)}")
         screen = act(tap) or screen
-    view.screen, view.game = screen.name, _address_of(screen)
+    display.screen, display.game = screen.name, _address_of(screen)
     screen.show(tap)
-    _latest.pop(view.game, None)
-    _latest[view.game] = screen
+    _latest.pop(display.game, None)
+    _latest[display.game] = screen
     if len(_latest) > _MOST_KEPT:
         del _latest[next(iter(_latest))]
-    return {"view": view}
+    return {"display": display}
 
 
 def _address_of(screen: Screen) -> str:
@@ -122,6 +122,6 @@ def _read(source: str, choices: Choices, tap: Tap) -> Screen:
     game = parse_game(source, rules_from(choices.rules), plays_solution=True)
     game = dataclasses.replace(game, start=with_lone_card_deduced(game.start))
     if game.start.unknown_cards:
-        tap.view.say("Some of its cards are unknown, so this game is for the coach.")
+        tap.display.say("Some of its cards are unknown, so this game is for the coach.")
         return Coaching(coach_for(game, undo=choices.undo, limits=tap.limits))
     return Analysis(game.undo(len(game.moves)) if game.position.is_won else game)

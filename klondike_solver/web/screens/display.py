@@ -1,4 +1,4 @@
-"""What a screen shows. `app/view.js` has the same types, and `app/main.js` shows them."""
+"""What a screen shows. `app/display.js` has the same types, and `app/main.js` shows them."""
 
 import abc
 from collections.abc import Iterable
@@ -70,7 +70,7 @@ class Spot:
 
 
 @dataclass
-class View:
+class Display:
     """A screen first adds what a tap has brought up, and then all the rest."""
 
     screen: str = ""
@@ -105,14 +105,14 @@ class View:
 
 @dataclass(frozen=True)
 class Tap:
-    """A request's value, the page's switches and notes, and the view that is being made for it."""
+    """A request's value, the page's switches and notes, and the display to fill in."""
 
     value: str
     shows_cards: bool
     shows_verdicts: bool
     notes: Json
     limits: Limits
-    view: View
+    display: Display
 
 
 class Screen(abc.ABC):
@@ -134,7 +134,7 @@ class Screen(abc.ABC):
 
     @abc.abstractmethod
     def show(self, tap: Tap) -> None:
-        """Fill in the rest of the view."""
+        """Fill in the rest of the display."""
 
     def on_show(self, tap: Tap) -> None:
         """Nothing changes."""

@@ -1,4 +1,4 @@
-// What a screen shows, as screens/view.py describes it, and the words and buttons among that.
+// What a screen shows, as screens/display.py describes it, and the words and buttons among that.
 
 /** @import { Scene } from "../../pictures/page/board.js" */
 import { textElement } from "../../pictures/page/board.js";
@@ -19,7 +19,7 @@ import { Graph } from "../../pictures/page/graph.js";
  * @property {number[]} run
  * @property {Record<string, string>} targets
  * @property {string} look
- * @typedef {object} View
+ * @typedef {object} Display
  * @property {string} screen
  * @property {string} game
  * @property {object} notes
@@ -64,28 +64,28 @@ export class Panel {
     this.#graph = new Graph(byId("graph"), (step) => act({ name: "go", value: `${step}` }));
   }
 
-  /** @param {View} view */
-  show(view) {
+  /** @param {Display} display */
+  show(display) {
     const focused = document.activeElement;
     const place = focused instanceof HTMLElement && focused.dataset.place;
-    byId("title").textContent = view.title;
-    byId("figures").textContent = view.figures;
-    byId("said").replaceChildren(...view.paragraphs.map((each) => this.#paragraph(each)));
-    this.#graph.draw(view.graph);
-    this.#graph.moveTo(view.step);
-    byId("lists").replaceChildren(...Object.entries(view.lists).flatMap((each) => this.#list(...each)));
+    byId("title").textContent = display.title;
+    byId("figures").textContent = display.figures;
+    byId("said").replaceChildren(...display.paragraphs.map((each) => this.#paragraph(each)));
+    this.#graph.draw(display.graph);
+    this.#graph.moveTo(display.step);
+    byId("lists").replaceChildren(...Object.entries(display.lists).flatMap((each) => this.#list(...each)));
     byId("panel").scrollTop = 0;
     const current = /** @type {HTMLElement | null} */ (byId("lists").querySelector(".current"));
     const list = current?.parentElement;
     list?.scrollTo(Number(current?.offsetLeft) - list.clientWidth / 2, Number(current?.offsetTop) - list.clientHeight / 2);
 
     for (const old of byId("controls").querySelectorAll(".row")) old.remove();
-    for (const [index, buttons] of view.buttons.toReversed().entries()) {
+    for (const [index, buttons] of display.buttons.toReversed().entries()) {
       const row = textElement("div", "", "row");
       row.append(...buttons.map((each, column) => this.#button(each, `row ${index} ${column}`)));
       byId("picker")[index ? "before" : "after"](row);
     }
-    this.#buttons = [...view.buttons.flat(), ...view.paragraphs.flatMap(({ button }) => button ?? [])];
+    this.#buttons = [...display.buttons.flat(), ...display.paragraphs.flatMap(({ button }) => button ?? [])];
 
     // The buttons are new, so the keyboard's place moves to the one that stands where the last did.
     const heir = place && document.querySelector(`[data-place="${place}"]`);
