@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .game.bounds import cards_needed
 from .game.cards import DECK, KING, SUITS, Card
-from .game.position import Position, cards_needed
+from .game.position import Position
 from .game.rules import COLUMNS, FIRST_RULES, refuse_others
 
 BIT = {card: 1 << place for place, card in enumerate(DECK)}

@@ -5,6 +5,7 @@ from unittest import mock
 import klondike_solver as ks
 from klondike_solver.engine import calls, exact
 from klondike_solver.kernel import jobs
+from tests import brute_force
 
 
 def kernel_wins(position):
@@ -18,6 +19,12 @@ def kernel_wins(position):
 def kernel_says_winnable(position):
     """The bare verdict, for choosing positions."""
     return ks.decide(position) is ks.Verdict.WINNABLE
+
+
+def check_tightest_bound(position):
+    """A line of the least length is still found when no longer one is allowed."""
+    least = brute_force.shortest_length(position)
+    assert ks.solve(position, max_moves=least).length == least
 
 
 def with_settings(**fields):

@@ -16,12 +16,13 @@ from ..engine import exact
 from ..engine.exact import UndecidedError
 from ..engine.fair import guesses
 from ..engine.limits import Clock, Limit, Limits, Verdict
+from ..game.bounds import cards_needed
 from ..game.cards import DECK
 from ..game.errors import our_own_moves
 from ..game.game import Game, filled_in
 from ..game.moves import DRAW, Move, length_of
 from ..game.plays import once_round, up_to_goal
-from ..game.position import Position, cards_needed, deck_of, without_goal, without_worrying_back
+from ..game.position import Position, deck_of, without_goal, without_worrying_back
 from ..game.rules import Scoring
 from ..game.scoring import needs_points
 from ..search.best_score import best_score

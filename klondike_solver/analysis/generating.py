@@ -3,18 +3,19 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 from ..deals.seeds import Seeds
 from ..deals.shuffles import DEFAULT_SHUFFLE
 from ..deals.sources import Deal, DealSource, SeededDeals, own_source, positions_in
-from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits
+from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits, or_usual_nodes
+from ..game.bounds import cards_needed, most_points
 from ..game.cards import DECK
 from ..game.errors import RulesError, quoted
 from ..game.moves import Move, Moves, length_of
-from ..game.position import Position, cards_needed, most_points, without_worrying_back
+from ..game.position import Position, without_worrying_back
 from ..game.rules import DEFAULT_RULES, Rules, expect_rules
 from ..game.scoring import needs_points
 from ..game.wording import counted, score_text
@@ -133,8 +134,7 @@ def _tried(
     seed: int, position: Position, order: Order, band: tuple[float, float], limits: Limits
 ) -> WinnableDeal | Limit | None:
     """The quickest tests come first. The limits are for those that could take long."""
-    is_limited = limits.max_nodes or limits.time_limit
-    for_beam = limits if is_limited else replace(limits, max_nodes=_NODES_FOR_BEAM)
+    for_beam = or_usual_nodes(limits, _NODES_FOR_BEAM)
     limits = for_beam if needs_points(position.rules) else limits
     if order.needs_worry_back:
         found = decision(without_worrying_back(position), limits)

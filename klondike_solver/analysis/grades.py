@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from ..engine import exact
 from ..engine.limits import NO_LIMITS, Limit, Limits, Verdict, expect_limits
+from ..game.bounds import most_points
 from ..game.game import with_every_card
-from ..game.position import Position, most_points
+from ..game.position import Position
 from ..game.rules import Rules, Scoring
 from ..search.best_score import improvements
 from ..search.solver import Result, solve

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from ..engine import exact
 from ..engine.exact import UndecidedError
-from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits
+from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits, or_usual_nodes
+from ..game.bounds import cards_needed, most_points
 from ..game.cards import DECK
 from ..game.errors import InternalError
 from ..game.game import with_every_card, with_lone_card_deduced
-from ..game.position import Position, cards_needed, expect_position, most_points, without_goal
+from ..game.position import Position, expect_position, without_goal
 from ..game.scoring import needs_points
 from ..game.wording import counted, score_text
 from ..proof import Knot, KnotGame, KnotState, check_knot
@@ -224,8 +225,8 @@ def _winning_changes(position: Position, clock: Clock) -> Iterator[Change]:
     def wins(rule: str, value: Any) -> bool:
         changed = dataclasses.replace(position, rules=dataclasses.replace(rules, **{rule: value}))
         limits = clock.limits_left()
-        if needs_points(rules) and not (limits.max_nodes or limits.time_limit):
-            limits = dataclasses.replace(limits, max_nodes=_NODES_FOR_POINTS)
+        if needs_points(rules):
+            limits = or_usual_nodes(limits, _NODES_FOR_POINTS)
         return decision(changed, limits).is_yes()
 
     choices: dict[str, Iterable[int]] = {"draw": range(rules.draw - 1, 0, -1)}

@@ -4,7 +4,7 @@ import re
 import sys
 import textwrap
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from ..app.words import Advice, Block, Board, Prose, Say, Track
 from ..engine.limits import Limit
 from ..game.cards import SUIT_SYMBOLS, SUITS, Card
 from ..game.errors import KlondikeError
-from ..game.moves import length_of
+from ..game.moves import length_of, runs_of
 from ..game.plays import moved_card
 from ..game.position import Position
 from ..game.wording import heading_of, narrated, notation
@@ -95,12 +95,11 @@ def _lines_of(block: Block) -> list[str]:
 def _numbered(track: Track) -> Iterator[tuple[Say, Card, Position]]:
     """Each card's move or run of draws, its last card, and its end. A redeal has no number."""
     position, done = track.start, 0
-    for moves_a_card, group in groupby(track.moves, lambda move: move.moves_a_card):
-        for run in [(move,) for move in group] if moves_a_card else [tuple(group)]:
-            words, card = narrated(position, run), moved_card(position.play(*run[:-1]), run[-1])
-            first, done, position = done + 1, done + length_of(run), position.play(*run)
-            number = f"{first}-{done}" if done > first else str(done)
-            yield Say(text=f"{number:>5}. {words}", moves=run), card, position
+    for run in runs_of(track.moves):
+        words, card = narrated(position, run), moved_card(position.play(*run[:-1]), run[-1])
+        first, done, position = done + 1, done + length_of(run), position.play(*run)
+        number = f"{first}-{done}" if done > first else str(done)
+        yield Say(text=f"{number:>5}. {words}", moves=run), card, position
 
 
 def _step_through(track: Track) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..game.bounds import cards_needed
 from ..game.cards import DECK, KING, SUITS, Card
 from ..game.errors import MoveError, our_own_moves
 from ..game.goals import Heights
 from ..game.moves import Moves, length_of
 from ..game.plays import up_to_goal, with_cheapest_redeals
-from ..game.position import Position, cards_needed
+from ..game.position import Position
 from ..kernel import protocol
 from ..kernel.protocol import MOST_LENGTH
 from .calls import (

@@ -11,11 +11,12 @@ from operator import itemgetter
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from ..game.bounds import cards_needed
 from ..game.cards import ACE, CARD_NUMBERS, DECK, SUITS, UNKNOWN, Card
 from ..game.errors import RulesError
 from ..game.goals import CARD, RANK, parts_of
 from ..game.moves import DRAW, REDEAL, Move, to_column, to_foundation
-from ..game.position import Position, cards_needed
+from ..game.position import Position
 from ..game.rules import FIRST_RULES, Rules, refuse_others, rules_of_variant, variant_of
 from ..game.scoring import free_redeals, needs_points, redeal_cost
 from ..kernel import protocol

@@ -61,6 +61,11 @@ def expect_limits(limits: object) -> None:
 NO_LIMITS = Limits()
 
 
+def or_usual_nodes(limits: Limits, nodes: int | None) -> Limits:
+    """With this limit on nodes, unless the user has limited the nodes or the time."""
+    return limits if limits.max_nodes or limits.time_limit else replace(limits, max_nodes=nodes)
+
+
 _unclocked_seconds = 0.0
 
 

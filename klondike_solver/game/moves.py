@@ -2,9 +2,10 @@
 
 import functools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 from numbers import Integral
 
 from .cards import CARD_PATTERN, UNKNOWN, Card
@@ -88,6 +89,13 @@ def to_column(card: Card, column: int) -> Move:
 @functools.cache
 def to_foundation(card: Card) -> Move:
     return Move(MoveKind.TO_FOUNDATION, card)
+
+
+def runs_of(moves: Iterable[Move]) -> Iterator[tuple[Move, ...]]:
+    """As they are told: each card's move by itself, and the turns of the stock between together."""
+    for moves_a_card, group in groupby(moves, lambda move: move.moves_a_card):
+        run = tuple(group)
+        yield from [(move,) for move in run] if moves_a_card else [run]
 
 
 def length_of(moves: Iterable[Move]) -> int:

@@ -1,6 +1,5 @@
 """A position, its legal moves, and what each one does."""
 
-import math
 import operator
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -9,9 +8,9 @@ from typing import Any, NamedTuple, SupportsIndex
 from . import validation
 from .cards import ACE, DECK, KING, SUITS, UNKNOWN, Card, as_card
 from .errors import MoveError, PositionError, expect
-from .goals import Goal, least_total, ways_to
+from .goals import Goal
 from .moves import DRAW, REDEAL, Move, MoveKind, to_column, to_foundation
-from .rules import COLUMNS, DEFAULT_RULES, STOCK_SIZE, Rules, Scoring, expect_rules
+from .rules import COLUMNS, DEFAULT_RULES, STOCK_SIZE, Rules, expect_rules
 from .scoring import Event, score_after, score_after_redeal, starting_score
 
 # Where each column's cards lie in a deck that is dealt by rows, from the bottom of the column up.
@@ -311,31 +310,9 @@ def without_goal(position: Position) -> Position:
     return position._with(rules=replace(rules, goal=Goal())) if rules.goal else position
 
 
-def most_points(position: Position, cards_home: int = len(DECK), share: float = 1) -> float:
-    """No line scores more, if it ends with this many cards home.
-
-    In standard scoring it earns at most this `share` of the points for turning each face-down card
-    and for putting each stock card in a column. At 0, a card can come back and earn again.
-    """
-    home, event = sum(position.foundations), Event.TO_FOUNDATION
-    if position.rules.scoring is Scoring.VEGAS:
-        return position.score + event.dollars * (cards_home - home)
-    rest = position.score - event.points * home
-    extras = Event.TURNED_OVER.points * face_down_count(position)
-    extras += Event.WASTE_TO_COLUMN.points * len(position.stock + position.waste)
-    rest = max(rest, 0) if position.rules.worry_back else rest
-    return rest + share * extras + event.points * cards_home
-
-
-def cards_needed(position: Position, share: float = 1) -> int:
-    """The fewest cards that are home when the goal is met: 53 if its points are too many."""
-    goal = position.rules.goal
-    least = max(least_total(goal), min(map(sum, ways_to(goal))))
-    if goal.points is None:
-        return least
-    with_none, with_one = (most_points(position, cards, share) for cards in (0, 1))
-    for_points = math.ceil((goal.points - with_none) / (with_one - with_none))
-    return min(max(least, for_points), len(DECK) + 1)
+def foundation_tops(position: Position) -> tuple[Card, ...]:
+    """The top card of each foundation that has one."""
+    return tuple(Card(*top) for top in zip(position.foundations, SUITS, strict=True) if top[0])
 
 
 def deck_of(position: Position) -> list[Card] | None:

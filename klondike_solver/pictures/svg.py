@@ -28,7 +28,7 @@ PILES_TOP = STRIP_TOP + art.MINI_HEIGHT + MARGIN
 COLUMNS_TOP = PILES_TOP + art.HEIGHT + 26
 FIRST_FOUNDATION = COLUMNS - len(SUITS) + 1  # the column that it stands over
 
-_FANNED, _FAN_STEP, _MINI_STEP = 3, 41, art.MINI_WIDTH + 2
+FANNED, _FAN_STEP, _MINI_STEP = 3, 41, art.MINI_WIDTH + 2
 _FACE_STEP, _KNOWN_BACK_STEP, _BACK_STEP = 25, 21, 11
 
 _Place = tuple[Card, str, int, int, str, int]  # the side that shows, x, y, the pile and the depth
@@ -88,7 +88,7 @@ def height_for(all_sprites: Iterable[Sprite]) -> int:
 def _places(position: Position, unknown: Collection[Card]) -> Iterator[_Place]:
     for depth, card in enumerate(reversed(position.stock)):
         yield card, "back", left_of(1), PILES_TOP, "stock", depth
-    covered = max(len(position.waste) - min(position.rules.draw, _FANNED), 0)
+    covered = max(len(position.waste) - min(position.rules.draw, FANNED), 0)
     for depth, card in enumerate(position.waste):
         x = left_of(2) + max(depth - covered, 0) * _FAN_STEP
         yield card, "face", x, PILES_TOP, "waste", depth

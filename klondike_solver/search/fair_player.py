@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from ..engine import fair
 from ..engine.limits import SHORT_MEMORY, Clock, Limits, Verdict
+from ..game.bounds import cards_needed, most_points
 from ..game.cards import KING, SUITS, UNKNOWN
 from ..game.game import filled_in
 from ..game.goals import ways_to
 from ..game.moves import REDEAL, Move, MoveKind, Moves, to_column, to_foundation
 from ..game.plays import Play, first_play, is_safely_home, with_cheapest_redeals
-from ..game.position import Position, cards_needed, most_points, without_worrying_back
+from ..game.position import Position, without_worrying_back
 from ..game.rules import Rules
 from ..game.scoring import Event, needs_points
 from ..kernel.protocol import LEAST_BUDGET

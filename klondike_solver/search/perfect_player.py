@@ -1,9 +1,8 @@
 """The player who knows every card."""
 
-import dataclasses
 from collections.abc import Hashable
 
-from ..engine.limits import Clock, Limits, Verdict
+from ..engine.limits import Clock, Limits, Verdict, or_usual_nodes
 from ..game.moves import Move, Moves
 from ..game.plays import identity
 from ..game.position import Position, without_goal
@@ -43,9 +42,7 @@ class PerfectPlayer:
             self._wins[identity(position)] = () if found.limit else found.moves
 
     def _limits(self, usual_nodes: int | None) -> Limits:
-        limits = self._clock.limits_left()
-        is_limited = limits.max_nodes or limits.time_limit
-        return limits if is_limited else dataclasses.replace(limits, max_nodes=usual_nodes)
+        return or_usual_nodes(self._clock.limits_left(), usual_nodes)
 
     def win_within(self, position: Position, max_moves: int, usual_nodes: int | None) -> Result:
         """A win of at most this length, or why there is none."""

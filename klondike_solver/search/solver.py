@@ -9,13 +9,14 @@ from typing import Any
 
 from ..engine.beam import USUAL_RANKING, Ranking, Sweep, sweep
 from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdict, expect_limits
+from ..game.bounds import cards_needed
 from ..game.cards import DECK
 from ..game.errors import RulesError
 from ..game.game import with_every_card
 from ..game.goals import Heights, ways_to
 from ..game.moves import Move, Moves, length_of
 from ..game.plays import draws_for
-from ..game.position import Position, cards_needed
+from ..game.position import Position
 from ..game.rules import RULES, Rules, refuse_others
 from ..game.scoring import needs_points
 from .verdicts import decision

@@ -6,8 +6,8 @@ import json
 import pytest
 
 import klondike_solver as ks
-from tests import brute_force, long_run
-from tests.judging import kernel_says_winnable
+from tests import long_run
+from tests.judging import check_tightest_bound, kernel_says_winnable
 from tests.positions import tight_pair, typed, under
 from tests.support import ROOT
 
@@ -57,9 +57,7 @@ THIS_SHORT_ONLY_BECAUSE = {
 
 @pytest.mark.parametrize("guard", THIS_SHORT_ONLY_BECAUSE)
 def test_the_shortest_line_to_a_goal_survives_the_tightest_bound(guard):
-    position = typed(THIS_SHORT_ONLY_BECAUSE[guard])
-    least = brute_force.shortest_length(position)
-    assert ks.solve(position, max_moves=least).length == least
+    check_tightest_bound(typed(THIS_SHORT_ONLY_BECAUSE[guard]))
 
 
 @pytest.mark.parametrize("goal", ["9C", "3 jacks", "30 cards", "400 points", "AS and 100 points"])

@@ -8,8 +8,8 @@ import pytest
 
 import klondike_solver as ks
 from klondike_solver.engine import exact
-from tests import brute_force, long_run
-from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins
+from tests import long_run
+from tests.judging import check_tightest_bound, eager_ladder, kernel_says_winnable, kernel_wins
 from tests.positions import small_position, typed
 from tests.support import ROOT
 
@@ -95,9 +95,7 @@ THIS_SHORT_ONLY_BECAUSE = {
 
 @pytest.mark.parametrize("guard", THIS_SHORT_ONLY_BECAUSE)
 def test_each_guard_saves_a_move(guard):
-    position = typed(THIS_SHORT_ONLY_BECAUSE[guard])
-    least = brute_force.shortest_length(position)
-    assert ks.solve(position, max_moves=least).length == least
+    check_tightest_bound(typed(THIS_SHORT_ONLY_BECAUSE[guard]))
 
 
 @pytest.mark.parametrize("name", ["lengths", "scores"])

@@ -2,9 +2,8 @@
 
 import re
 
-from ...game.cards import SUITS, Card
 from ...game.errors import PositionError
-from ...game.position import Column, Position
+from ...game.position import Column, Position, foundation_tops
 from ...game.rules import COLUMNS, line_for, stated
 from ...game.scoring import starting_score
 from ..parsing import titles
@@ -77,7 +76,7 @@ def write(position: Position) -> str:
 
 
 def pile_lines(position: Position) -> list[str]:
-    tops = tuple(Card(*top) for top in zip(position.foundations, SUITS, strict=True) if top[0])
+    tops = foundation_tops(position)
     piles = {"stock": position.stock, "waste": position.waste, "foundations": tops}
     lines = [f"{name}: {spelled(cards)}" for name, cards in piles.items()]
     for number, (down, up) in enumerate(position.columns, 1):

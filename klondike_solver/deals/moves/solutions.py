@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ...game.cards import CARD_PATTERN, SUITS, UNKNOWN, Card
+from ...game.cards import CARD_PATTERN, UNKNOWN, Card
 from ...game.errors import PositionError
 from ...game.moves import MOVE_PATTERN
-from ...game.position import Position
+from ...game.position import Position, foundation_tops
 from ..formats import digits, text
 from ..parsing.lines import Lines, Notices, SourceLine
 from ..parsing.rule_lines import HEADING, could_be_rule, is_rule_line
@@ -70,7 +70,7 @@ def without_words(lines: Lines, notices: Notices) -> list[SourceLine]:
 def is_drawing_of(position: Position, rows: Lines) -> bool:
     """Whether a drawn board shows this position, as far as both have their cards known."""
     names = CARD_PATTERN.findall(" ".join(re.sub("[a-z]", "", row.text) for row in rows))
-    tops = [Card(*top) for top in zip(position.foundations, SUITS, strict=True) if top[0]]
+    tops = foundation_tops(position)
     across = zip_longest(*(down + up for down, up in position.columns))
     cards = [*position.stock, *position.waste, *tops, *(c for row in across for c in row if c)]
     return are_alike([*map(Card.from_text, names)], cards)

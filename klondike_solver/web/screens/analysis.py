@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from ... import app
 from ...analysis.chances import has_chances
-from ...app.words import Board, Say, keeping
+from ...app.words import Say, keeping
 from ...deals.games import parse_game, saved_form
 from ...deals.parsing.json_text import Json, typed
 from ...deals.shuffles import seed_name
@@ -17,7 +17,7 @@ from ...game.errors import MoveError
 from ...game.game import STOCK, Game, with_every_card
 from ...game.moves import Move, Moves
 from ...game.plays import moved_card, turn_of_stock
-from ...game.position import Position
+from ...game.position import Position, foundation_tops
 from ...game.wording import counted, in_words, narrated, percent, victory
 from .display import Action, Button, Display, Screen, Spot, Tap, figures_of
 from .standing import Standing
@@ -121,15 +121,12 @@ class Analysis(Screen):
 
     def on_explain(self, tap: Tap) -> None:
         """An explanation names face-down cards, so they are shown with it."""
-        words = [*app.ExplainQuestion(Game(self.game.position), tap.limits).answer().words]
-        tap.display.tell(
-            each._replace(text=each.text.replace("marked *", "lit up"))
-            if isinstance(each, Say)
-            else each
-            for each in words
-        )
-        if knot := next(each.knot for each in words if isinstance(each, Board)):
-            self._table(True).draw(tap.display, knot, shades_others=True)
+        answer = app.ExplainQuestion(Game(self.game.position), tap.limits).answer()
+        assert answer.page
+        _, paragraphs, (track,), _ = answer.page()
+        tap.display.tell([*paragraphs, *track.caption])
+        if track.knot:
+            self._table(True).draw(tap.display, track.knot, shades_others=True)
 
     def on_review(self, tap: Tap) -> None:
         """It covers any undone moves too, and goes to the one that lost the game."""
@@ -284,7 +281,6 @@ def _spots(table: Table, choices: dict[Move, Verdict | None]) -> list[Spot]:
             up = position.columns[int(pile) - 1].face_up
             spots += (lift(pile, *up[depth:]) for depth in range(len(up)))
         elif pile != STOCK:
-            spots += (
-                lift(pile, it) for it in (position.waste[-1:] if pile == WASTE else table.tops)
-            )
+            tops = position.waste[-1:] if pile == WASTE else foundation_tops(position)
+            spots += (lift(pile, card) for card in tops)
     return spots

@@ -3,7 +3,6 @@
 import copy
 import dataclasses
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any, NamedTuple, Self
 
 from ... import app
@@ -15,10 +14,11 @@ from ...engine.limits import Limits
 from ...game.cards import DECK, Card
 from ...game.errors import KlondikeError, PositionError
 from ...game.game import STOCK, Game, Sighting, filled_in, with_each_card
-from ...game.moves import Moves
+from ...game.moves import Moves, runs_of
 from ...game.plays import moved_card
-from ...game.position import Position
+from ...game.position import Position, foundation_tops
 from ...game.wording import narrated
+from ...pictures.svg import FANNED
 from .analysis import Analysis
 from .display import Action, Button, Display, Picker, Screen, Spot, Tap, figures_of
 from .table import PILES, Table
@@ -259,11 +259,10 @@ def _steps_of(coach: Coach) -> list[_Step]:
             if coach.turn.undo or (says and block.moves):
                 steps, says = [_Step(says, (), 0)], []
             position, kept = block.start, len(coach.moves) - coach.turn.undo
-            for moves_a_card, group in groupby(block.moves, lambda move: move.moves_a_card):
-                for run in [(move,) for move in group] if moves_a_card else [tuple(group)]:
-                    words, position = narrated(position, run), position.play(*run)
-                    words = f"{kept + done + 1}. {words}."  # as two draws would read alike
-                    steps.append(_Step([Say(words)], run, done := done + len(run)))
+            for run in runs_of(block.moves):
+                words, position = narrated(position, run), position.play(*run)
+                words = f"{kept + done + 1}. {words}."  # as two draws would read alike
+                steps.append(_Step([Say(words)], run, done := done + len(run)))
     return steps + [_Step(says, (), len(coach.turn.moves))] * bool(says or not steps)
 
 
@@ -272,7 +271,11 @@ def _spots(table: Table) -> list[Spot]:
     position = table.position
     spots = [Spot(table.box_of_pile(pile), table.describe(pile), pile) for pile in PILES]
     columns = [card for down, up in position.columns for card in down + up]
-    on_table = [*columns, *position.waste[-min(position.rules.draw, 3) :], *table.tops]
+    on_table = [
+        *columns,
+        *position.waste[-min(position.rules.draw, FANNED) :],
+        *foundation_tops(position),
+    ]
     for is_in_strip, cards in (False, on_table), (True, position.waste + position.stock):
         for card in cards:
             if (told := table.known_as(card)).is_known or card in table.picked:

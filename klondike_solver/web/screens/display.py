@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from ...app.words import Block, Prose, Say
+from ...app.words import Block, Say
 from ...deals.parsing.json_text import Json
 from ...engine.limits import Limits
 from ...game.position import Position
@@ -97,9 +97,7 @@ class Display:
     def tell(self, blocks: Iterable[Block]) -> None:
         """Add the sentences among an answer's words."""
         for block in blocks:
-            if isinstance(block, Prose):
-                self.tell(block.paragraphs)
-            elif isinstance(block, Say) and (block.lead or block.text.strip()):
+            if isinstance(block, Say) and (block.lead or block.text.strip()):
                 self.say(block.text, block.lead, block.verdict or "")
 
 

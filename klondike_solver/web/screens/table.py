@@ -7,7 +7,7 @@ from ...game.cards import DECK, RANK_NAMES, SUITS, UNKNOWN, Card
 from ...game.game import STOCK
 from ...game.moves import Move
 from ...game.plays import moved_card
-from ...game.position import Position
+from ...game.position import Position, foundation_tops
 from ...game.wording import counted, listed
 from ...pictures import art, svg
 from .display import Display
@@ -38,7 +38,6 @@ class Table:
         places = chain(*chain(*start.columns), start.waste, start.stock, DECK)
         self.numbers = {card: number for number, card in enumerate(dict.fromkeys(places))}
         self._sprites = svg.sprites(position, self.hidden)
-        self._height = svg.height_for(self._sprites.values())
 
     def draw(
         self, display: Display, lit: Collection[Card] = (), shades_others: bool = False
@@ -49,7 +48,7 @@ class Table:
             if (known := self.known_as(DECK[card])).is_known:
                 sprite = sprite._replace(art=sprite.art.replace("unknown", str(known)))
             display.sprites[self.numbers[DECK[card]] + is_in_strip * len(DECK)] = sprite._asdict()
-        display.height = self._height
+        display.height = svg.height_for(sprites.values())
 
     def arrow(self, before: Position, move: Move) -> dict[str, str]:
         card = DECK.index(moved_card(before, move))
@@ -71,11 +70,6 @@ class Table:
         width = svg.left_of(last) - svg.left_of(first) + art.WIDTH
         return svg.left_of(first), svg.PILES_TOP, width, art.HEIGHT
 
-    @property
-    def tops(self) -> list[Card]:
-        """The top card of each foundation that has one."""
-        return [Card(*top) for top in zip(self.position.foundations, SUITS, strict=True) if top[0]]
-
     def known_as(self, card: Card) -> Card:
         return self.picked.get(card, UNKNOWN) if card in self.hidden else card
 
@@ -90,7 +84,7 @@ class Table:
         if pile == STOCK:
             return f"Stock: {counted(len(position.stock), 'card')}"
         if pile == FOUNDATIONS:
-            return f"Foundations: {self._names(self.tops)}"
+            return f"Foundations: {self._names(foundation_tops(position))}"
         if pile == WASTE:
             return f"Waste, top card last: {self._names(position.waste[-position.rules.draw :])}"
         down, up = position.columns[int(pile) - 1]

@@ -117,8 +117,9 @@ def _read(source: str, choices: Choices, tap: Tap) -> Screen:
     """A friend's address, a coach's session, or a game in any format."""
     if address := _ADDRESS.fullmatch(source):
         return _screen_at(address[1], tap.limits)
-    if any(f'"{SESSION_MARK}"' in line.text for line in source_lines(source)):
-        return Coaching(Coach.from_session(json_value(source_lines(source)), limits=tap.limits))
+    lines = source_lines(source)
+    if any(f'"{SESSION_MARK}"' in line.text for line in lines):
+        return Coaching(Coach.from_session(json_value(lines), limits=tap.limits))
     game = parse_game(source, rules_from(choices.rules), plays_solution=True)
     game = dataclasses.replace(game, start=with_lone_card_deduced(game.start))
     if game.start.unknown_cards:
