@@ -4,5 +4,5 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { files: ["klondike_solver/**/*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["benchmarks/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["benchmarks/*.js", "tests/**/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -14,7 +14,10 @@ import tempfile
 from pathlib import Path
 from unittest import mock
 
+import click
+
 import klondike_solver as ks
+from klondike_solver.app.requests import answer_to, reply_to
 from klondike_solver.cli.main import klondike, run
 
 RELEASED = Path(__file__).with_name("interface.txt")
@@ -43,6 +46,19 @@ JSON_COMMANDS = [
     "coach --seed 15 --undo",
     "stats --seeds 1..3 --draw 1 --measure length --measure home --measure difficulty",
     "generate --count 1 --par",
+    "review --seed 2 --moves 8S:4,9S:5,9H:3,KD:2",
+    "review --seed 94 --moves JD:1,TS:1,QC:6,KD:1,7C:6,draw*8 --fair",
+    "hint --seed 2 --fair --max-nodes 40000",
+    "solve --seed 2 --goal 9C --spaces any --max-moves 110",
+    "coach --goal 9C --max-moves 120",
+    "stats --seeds 1..3 --player ordinary --out results.csv",
+    "stats results.csv",
+]
+BATCH_REQUESTS = [
+    '{"id": 1, "command": "decide", "seed": 2}',
+    '{"command": "generate", "count": 1}',
+    '{"command": "coach", "seed": 2}',
+    '{"command": "decide"}',
 ]
 
 
@@ -93,9 +109,16 @@ def library_facts():
             yield from parameter_facts(f"ks.{name}", value)
 
 
+def commands_in(group, prefix=""):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        yield prefix + name, command
+        if isinstance(command, click.Group):
+            yield from commands_in(command, f"{prefix}{name} ")
+
+
 def flag_facts():
-    for name in klondike.list_commands(None):
-        command = klondike.get_command(None, name)
+    for name, command in commands_in(klondike):
         for option in command.params:
             kind = "flag" if getattr(option, "is_flag", False) else "value"
             for flag in option.opts + option.secondary_opts:
@@ -124,6 +147,10 @@ def json_text(command):
     return out.getvalue()
 
 
+def batch_answer(request):
+    return json.loads(json.dumps(reply_to(request.encode(), answer_to), default=str))
+
+
 def json_facts():
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -132,6 +159,7 @@ def json_facts():
     ):
         Path("proof.json").write_text(json_text("explain --seed 15"))
         answers = {command: json.loads(json_text(command)) for command in JSON_COMMANDS}
+    answers |= {f"batch {request}": batch_answer(request) for request in BATCH_REQUESTS}
     return [f"{name} writes {path}" for name in answers for path in key_paths(answers[name])]
 
 
