@@ -1,12 +1,12 @@
 """Translate the kernel when a wheel is built, so that whoever installs it never needs Numba."""
 
 import sys
-import tomllib
-from pathlib import Path
 from typing import Any
 
 import llvmlite
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+_NUMBA = "numba>=0.62,<0.69"  # engine/translating.py uses private parts
 
 
 class Translation(BuildHookInterface[Any]):
@@ -22,9 +22,7 @@ class Translation(BuildHookInterface[Any]):
         # LLVM reads the bitcode of any older version, but not always that of a newer one.
         build_data["dependencies"].append(f"llvmlite>={llvmlite.__version__}")
         if version == "editable":  # whose kernel may be changed
-            project = tomllib.loads(Path(self.root, "pyproject.toml").read_text("utf-8"))
-            needed = project["build-system"]["requires"]
-            build_data["dependencies"] += [each for each in needed if each.startswith("numba")]
+            build_data["dependencies"].append(_NUMBA)
         else:
             for file in map(DOOR.with_suffix, (".bc", ".general.bc")):
                 build_data["force_include"][str(file)] = file.relative_to(self.root).as_posix()

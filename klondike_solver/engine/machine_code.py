@@ -62,6 +62,7 @@ def load(source: Path = DOOR, variant: int = 0) -> Library:
     import llvmlite
     from llvmlite import binding as llvm
 
+    _require_executable_memory()
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     processor = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
@@ -89,6 +90,19 @@ def load(source: Path = DOOR, variant: int = 0) -> Library:
     ):
         ctypes.c_int64.from_address(linker.get_global_value_address(name)).value = value
     return Library(linker, file, is_kept)
+
+
+def _require_executable_memory() -> None:
+    """LLVM goes on if it is refused, and the first search then crashes the process."""
+    from llvmlite import binding as llvm
+
+    try:
+        llvm.check_jit_execution()
+    except OSError:
+        raise KlondikeError(
+            "the search cannot run, as this system lets no memory become executable; allow that "
+            "for Python (SELinux: execmem; systemd: MemoryDenyWriteExecute=no)"
+        ) from None
 
 
 def _compiled(source: Path, variant: int, machine: Any, folder: Path) -> bytes:
@@ -122,10 +136,17 @@ def general_bitcode_of(source: Path) -> bytes:
 
 
 def _kept(source: Path, suffix: str, make: Callable[[], bytes]) -> bytes:
-    """A file beside the source, which is made now unless it has been."""
+    """A file beside the source, which is made now unless it has been.
+
+    Its first line is the version of LLVM that wrote it, as an older one may not read it.
+    """
+    from llvmlite import binding as llvm
+
     file, made_from = source.with_suffix(".checked" * bool(MODE) + suffix), _hash_of(source)
-    if not (bitcode := _read(file, made_from)):
-        _write(file, made_from, bitcode := make())
+    written_by, _, bitcode = _read(file, made_from).partition(b"\n")
+    if not bitcode or int(written_by) > llvm.llvm_version_info[0]:
+        bitcode = make()
+        _write(file, made_from, b"%d\n" % llvm.llvm_version_info[0] + bitcode)
     return bitcode
 
 

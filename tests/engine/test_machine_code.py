@@ -185,3 +185,12 @@ print(statuses, run(["stats", "--seeds", "1..9"]), sys.modules.keys() & {{"numba
 def test_compile_fails_if_nothing_can_be_kept():
     process = start([*KLONDIKE, "compile"], KLONDIKE_CACHE_DIR=f"{__file__}/inside-a-file")
     assert ("cannot be kept" in process.communicate()[1], process.returncode) == (True, 2)
+
+
+@pytest.mark.slow
+def test_bitcode_from_a_newer_llvm_is_translated_again(program, tmp_path):
+    older = "from llvmlite import binding\nbinding.llvm_version_info = (1, 0, 0)\n"
+    program[1].write_text(older + PROGRAM)
+    assert stages(program, tmp_path) == ["Translating", "Compiling"]
+    program[1].write_text(PROGRAM)
+    assert stages(program, tmp_path / "other") == ["Compiling"]

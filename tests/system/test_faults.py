@@ -109,3 +109,28 @@ def test_a_study_ends_quietly_where_processes_are_spawned():
     )
     _, notices = output_of([sys.executable, "-c", program, "stats", "--seeds", "1..30"])
     assert "leaked" not in notices
+
+
+NOT_EXECUTABLE = """
+import ctypes, sys
+PR_SET_MDWE, REFUSE_EXEC_GAIN = 65, 1
+if ctypes.CDLL(None).prctl(PR_SET_MDWE, REFUSE_EXEC_GAIN, 0, 0, 0):  # before Linux 6.3
+    from llvmlite import binding
+
+    def refuse():
+        raise PermissionError
+
+    binding.check_jit_execution = refuse
+from klondike_solver.cli.main import main
+main()
+"""
+
+
+@linux_only
+@pytest.mark.parametrize("command", ["solve --seed 2", "stats --seeds 1..9000 --jobs 2"])
+def test_where_no_memory_may_become_executable_it_says_so(command):
+    process = start([sys.executable, "-c", NOT_EXECUTABLE, *command.split()])
+    out, err = process.communicate(timeout=200)
+    assert (process.returncode, out) == (2, "")
+    assert "lets no memory become executable" in err
+    assert "Traceback" not in err
