@@ -1,5 +1,6 @@
 """The kernel as an object file for another program: WebAssembly, or any target that LLVM knows."""
 
+import contextlib
 import logging
 import re
 from collections.abc import Collection
@@ -29,6 +30,16 @@ _UNFIT = "amdgcn", "r600", "nvptx", "spirv", "bpf", "avr", "msp430", "xcore", "l
 # What Linux and Android take for granted on RISC-V. A linker refuses to mix it with less.
 _RISC_V = {"features": "+m,+a,+f,+d,+c", "abiname": "lp64d"}
 
+_ADVICE = "give one like aarch64-linux-android, arm64-apple-ios or x86_64-pc-windows-msvc"
+_APPLE_SYSTEMS = "darwin", "macosx", "ios", "tvos", "watchos", "xros", "driverkit"
+_WITHOUT_SYSTEM = "none", "elf"  # one of these in a triple says that there is no operating system
+
+# For any other processor, LLVM writes ELF in place of these formats, or aborts the process.
+_PROCESSORS = {
+    "MachO": ("x86_64", "i386", "aarch64", "aarch64_32", "arm", "thumb"),
+    "COFF": ("x86_64", "i386", "aarch64", "thumb"),
+}
+
 _log = logging.getLogger(__name__)
 
 
@@ -37,24 +48,64 @@ def machine_for(triple: str | None, **settings: Any) -> Any:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     triple = llvm.get_process_triple() if triple is None else triple.strip()
-    advice = "give one like aarch64-linux-android, arm64-apple-ios or x86_64-pc-windows-msvc"
-    try:
-        target = llvm.Target.from_triple(_in_full(triple))
-    except (RuntimeError, ValueError):
-        raise KlondikeError(f"LLVM knows no target {quoted(triple)}; {advice}") from None
-    if target.name.startswith(_UNFIT):
-        raise KlondikeError(f"the solver cannot run on {target.name}; {advice}")
+    processor = _target_named(triple).name
+    if processor.startswith(_UNFIT):
+        raise KlondikeError(f"the solver cannot run on {processor}; {_ADVICE}")
+    target = _target_named(_in_full(triple))
+    _check_object_format(target.triple)
     settings |= _RISC_V if target.name == "riscv64" and "linux" in triple else {}
     settings |= {"cpu": "x86-64-v2"} if target.name == "x86-64" else {}  # it counts bits at once
     reloc = "static" if target.name.startswith("wasm") else "pic"
     return target.create_target_machine(opt=3, reloc=reloc, codemodel="default", **settings)
 
 
+def _target_named(triple: str) -> Any:
+    if re.fullmatch(r"[\w.-]+", triple, re.ASCII):
+        with contextlib.suppress(RuntimeError):
+            return llvm.Target.from_triple(triple)
+    raise KlondikeError(f"LLVM knows no target {quoted(triple)}; {_ADVICE}")
+
+
 def _in_full(triple: str) -> str:
-    """People leave the vendor out, as in aarch64-linux-gnu. LLVM would take "linux" for it."""
-    if not re.fullmatch(r"[\w.-]+", triple, re.ASCII):
-        raise ValueError(triple)
-    return re.sub(r"^([^-]+)-(linux|windows|none|wasi)", r"\1-unknown-\2", triple)
+    """The triple as processor-vendor-system-environment, with each part in its place.
+
+    LLVM goes by those places, and takes a word that it does not know for no system at all. It would
+    then write ELF for x86_64-w64-mingw32, for aarch64-macos, and for a misspelt system.
+    """
+    processor, *words = triple.split("-")
+    systems = [llvm.get_triple_parts(f"{processor}-unknown-{word}") for word in words]
+    place = next((at for at, parts in enumerate(systems) if parts.OS != "unknown"), None)
+    if place is None:
+        if processor.startswith("wasm") or any(word in _WITHOUT_SYSTEM for word in words):
+            return re.sub(r"^([^-]+)-none", r"\1-unknown-none", triple)
+        raise KlondikeError(f"the target {quoted(triple)} names no known system; {_ADVICE}")
+
+    vendors, system, environments = words[:place], words[place], words[place + 1 :]
+    known = [word for word in environments[:1] if _is_environment(word)]
+    if unknown := vendors[1:] + environments[len(known) :]:
+        raise KlondikeError(f"{quoted(unknown[0])} has no meaning in that target; {_ADVICE}")
+    if systems[place].OS == "windows":  # mingw32 and cygwin each stand for an environment too
+        return f"{processor}-pc-windows-{known[0] if known else systems[place].Env}"
+    if systems[place].OS in _APPLE_SYSTEMS:
+        vendors = ["apple"]
+    return "-".join([processor, *(vendors or ["unknown"]), system, *known])
+
+
+def _is_environment(word: str) -> bool:
+    return bool(llvm.get_triple_parts(f"x86_64-unknown-linux-{word}").Env != "unknown")
+
+
+def _check_object_format(triple: str) -> None:
+    """Refuse a target unless LLVM writes the kind of object that its system links."""
+    parts = llvm.get_triple_parts(triple)
+    if parts.OS in _APPLE_SYSTEMS:
+        wanted = "MachO"
+    elif parts.OS in ("windows", "uefi"):
+        wanted = "COFF"
+    else:
+        wanted = "Wasm" if parts.Arch.startswith("wasm") else "ELF"
+    if parts.ObjectFormat != wanted or parts.Arch not in _PROCESSORS.get(wanted, [parts.Arch]):
+        raise KlondikeError(f"no object can be written for {parts.OS} on {parts.Arch}; {_ADVICE}")
 
 
 def _module(machine: Any, entries: Collection[str], is_standard: bool) -> Any:

@@ -12,21 +12,33 @@ _MARK = b"Written by klondike-solver"
 Contents = Mapping[str, bytes | Callable[[], bytes]]
 
 
-def write_folder(folder: Path, contents: Contents, if_new: Collection[str] = ()) -> list[Path]:
-    """An earlier export is replaced. The files named `if_new` go only into an empty folder."""
+def write_folder(
+    folder: Path,
+    contents: Contents,
+    if_new: Collection[str] = (),
+    optional: Mapping[str, Callable[[bytes], bool]] = {},
+) -> list[Path]:
+    """An earlier export is replaced. The files named `if_new` go only into an empty folder.
+
+    The mark vouches for the files that every such export has. An `optional` file is one that the
+    earlier export may have lacked, so it comes with a test of whether its content is ours.
+    """
     with naming_file(folder, KlondikeError):
         folder.mkdir(parents=True, exist_ok=True)
         is_new = not any(folder.iterdir())
-        wanted = {
-            folder / name: it for name, it in contents.items() if is_new or name not in if_new
-        }
-        first = next(iter(wanted))
-        is_ours = first.is_file() and _MARK in first.read_bytes()
-        if not is_ours and (taken := next(filter(Path.exists, wanted), None)):
-            raise KlondikeError(
-                f"it has a {name_of(taken.relative_to(folder))} that is from no export; "
-                "move that, or choose another folder"
-            )
+        names = [name for name in contents if is_new or name not in if_new]
+        marked = folder / names[0]
+        has_export = marked.is_file() and _MARK in marked.read_bytes()
+        for name in names:
+            if not (path := folder / name).exists():
+                continue
+            is_ours = optional[name](path.read_bytes()) if name in optional else has_export
+            if not is_ours:
+                raise KlondikeError(
+                    f"it has a {name_of(name)} that is from no export; "
+                    "move that, or choose another folder"
+                )
+        wanted = {folder / name: contents[name] for name in names}
         made = {path: it if isinstance(it, bytes) else it() for path, it in wanted.items()}
         for path, content in made.items():
             path.parent.mkdir(parents=True, exist_ok=True)

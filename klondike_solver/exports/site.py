@@ -31,6 +31,7 @@ _NOT_NEEDED = "cli", "exports", "studies"
 def export_site(folder: Path, pyodide: Path | None) -> list[Path]:
     contents: dict[str, Any] = {**app_files("pyodide/" if pyodide else PYODIDE_CDN)}
     contents["python.zip"] = _python
+    runtime: dict[str, bytes] = {}
     if pyodide:
         with naming_file(pyodide, KlondikeError):
             if missing := [name for name in _RUNTIME if not (pyodide / name).is_file()]:
@@ -38,8 +39,16 @@ def export_site(folder: Path, pyodide: Path | None) -> list[Path]:
                     f"it has no {missing[0]}; run npm install pyodide@{PYODIDE_VERSION}, "
                     "and give node_modules/pyodide"
                 )
-            contents |= {f"pyodide/{name}": (pyodide / name).read_bytes() for name in _RUNTIME}
-    return write_folder(folder, contents)
+            runtime = {f"pyodide/{name}": (pyodide / name).read_bytes() for name in _RUNTIME}
+    optional = {} if _has_own_pyodide(folder) else {name: it.__eq__ for name, it in runtime.items()}
+    return write_folder(folder, contents | runtime, optional=optional)
+
+
+def _has_own_pyodide(folder: Path) -> bool:
+    """Whether an earlier export there had Pyodide copied in."""
+    page = folder / "index.html"
+    with naming_file(page, KlondikeError):
+        return page.is_file() and b'data-pyodide="pyodide/"' in page.read_bytes()
 
 
 def _python() -> bytes:

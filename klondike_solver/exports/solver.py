@@ -79,4 +79,10 @@ def export_c(folder: Path, triple: str | None) -> list[Path]:
         faults=",\n        ".join(map(json.dumps, embedding.FAULTS)),
     )
     contents: Any = {"klondike.h": header.encode()}
-    return write_folder(folder, contents | {name: lambda: targets.object_file(machine, _ENTRIES)})
+    contents[name] = lambda: targets.object_file(machine, _ENTRIES)
+    return write_folder(folder, contents, optional={name: _is_our_object})
+
+
+def _is_our_object(content: bytes) -> bool:
+    """Ours name the kernel's inner functions, which a user's own object never does."""
+    return b"klondike_solver6kernel" in content

@@ -1,0 +1,94 @@
+"""Each target gets its own kind of object or is refused, and no user's file is written over."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from llvmlite import binding as llvm
+
+from klondike_solver.engine import targets
+from klondike_solver.exports.site import _RUNTIME
+
+ELF, MACH_O, WASM = b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\0asm"
+COFF_X64, COFF_X86, COFF_ARM64 = b"\x64\x86", b"\x4c\x01", b"\x64\xaa"
+
+
+@pytest.mark.parametrize(
+    ("triple", "start"),
+    [
+        ("x86_64-w64-mingw32", COFF_X64),
+        ("i686-w64-mingw32", COFF_X86),
+        ("x86_64-mingw32", COFF_X64),
+        ("x86_64-pc-cygwin", COFF_X64),
+        ("x86_64-windows-gnu", COFF_X64),
+        ("x86_64-pc-windows-msvc", COFF_X64),
+        ("aarch64-windows", COFF_ARM64),
+        ("aarch64-macos", MACH_O),
+        ("arm64-darwin", MACH_O),
+        ("arm64-apple-ios15.0-simulator", MACH_O),
+        ("aarch64-linux-android21", ELF),
+        ("x86_64-alpine-linux-musl", ELF),
+        ("x86_64-freebsd", ELF),
+        ("thumbv7em-none-eabihf", ELF),
+        ("riscv32-unknown-elf", ELF),
+        ("wasm32", WASM),
+        ("wasm32-wasi", WASM),
+    ],
+)
+def test_a_target_gets_its_own_kind_of_object(triple, start):
+    machine = targets.machine_for(triple)
+    module = llvm.parse_assembly("define i32 @answer() { ret i32 1 }")
+    assert machine.emit_object(module).startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("triple", "cause"),
+    [
+        ("x86_64-windws-msvc", "names no known system"),
+        ("x86_64-win64", "names no known system"),
+        ("x86_64-apple", "names no known system"),
+        ("x86_64", "names no known system"),
+        ("x86_64-pc-windows-mvsc", "'mvsc' has no meaning"),
+        ("x86_64-pc-windows-elf", "'elf' has no meaning"),
+        ("aarch64-apple-ios-sim", "'sim' has no meaning"),
+        ("riscv64-apple-ios", "no object can be written for ios on riscv64"),
+        ("mips-windows-msvc", "no object can be written for windows on mips"),
+        ("powerpc64-ibm-aix", "no object can be written for aix"),
+    ],
+)
+def test_or_else_it_is_refused(klondike, triple, cause):
+    assert cause in klondike("export", "c", "out", "--target", triple).error
+    assert not Path("out").exists()
+
+
+@pytest.mark.slow
+def test_an_export_for_another_system_spares_the_users_own_object(klondike):
+    windows = "export", "c", "out", "--target", "x86_64-pc-windows-msvc"
+    assert klondike("export", "c", "out").status == 0
+    header = Path("out/klondike.h").read_text()
+    Path("out/klondike.obj").write_text("mine, which calls klondike_decide")
+    assert "klondike.obj that is from no export" in klondike(*windows).error
+    assert Path("out/klondike.obj").read_text() == "mine, which calls klondike_decide"
+    assert Path("out/klondike.h").read_text() == header
+
+    shutil.copy("out/klondike.o", "out/klondike.obj")
+    assert klondike(*windows).status == 0
+    assert Path("out/klondike.obj").read_bytes().startswith(COFF_X64)
+
+
+def test_a_site_spares_the_users_own_pyodide(klondike, monkeypatch):
+    monkeypatch.setattr("klondike_solver.exports.site._python", lambda: b"")
+    for folder in "old", "new", "site/pyodide":
+        Path(folder).mkdir(parents=True)
+    for folder in "old", "new":
+        for name in _RUNTIME:
+            Path(folder, name).write_text(folder)
+    assert klondike("export", "site", "site").status == 0
+    (own := Path("site/pyodide/pyodide.mjs")).write_text("mine")
+    assert "from no export" in klondike("export", "site", "site", "--pyodide", "old").error
+    assert own.read_text() == "mine"
+
+    own.unlink()
+    for folder in "old", "new":
+        assert klondike("export", "site", "site", "--pyodide", folder).status == 0
+        assert own.read_text() == folder
