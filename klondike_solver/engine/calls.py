@@ -109,10 +109,21 @@ class Engine:
     def ask(self, request: bytes, limits: Limits, network: bytes = b"") -> list[int]:
         """The whole answer. A time limit is for each deal, and the request has the other limits."""
         calls = self._calls_for(request[0]) if request[0] else self.calls
-        if network and network is not self._network:
-            self._network = b""
-            self.ask(bytes(Request(job=protocol.LOAD_NETWORK)) + network, limits)
-            self._network = network
+        try:
+            if network and network is not self._network:
+                self._load(network, limits)
+            return self._run(calls, request, limits)
+        finally:  # after Ctrl-C too, or the next request would find a block that is not to be kept
+            if not self._is_kept:
+                self._release()
+
+    def _load(self, network: bytes, limits: Limits) -> None:
+        """A request that uses a network fits the smallest block, so no growth will drop it."""
+        self._network = b""
+        self._run(self.calls, bytes(Request(job=protocol.LOAD_NETWORK)) + network, limits)
+        self._network = network
+
+    def _run(self, calls: Calls, request: bytes, limits: Limits) -> list[int]:
         if calls.start(self.address, self.size, request):
             self._grow(Request.from_buffer_copy(request).memory)
             calls.start(self.address, self.size, request)
@@ -124,16 +135,14 @@ class Engine:
                 since, timed = perf_counter(), deal
             if limit := Clock(limits, perf_counter() - since).limit_reached():
                 calls.stop(self.address, _STATUSES[limit])
-        numbers = self._answer()
-        if not self._is_kept:
-            self._release()
-        return numbers
+        return self._answer()
 
     def _answer(self) -> list[int]:
         return self._numbers[1 : 1 + self._numbers[0]].tolist()
 
     def _release(self) -> None:
         self.address, self.size, self._numbers, self._network = 0, 0, memoryview(b""), b""
+        self._is_kept = False
 
     def _grow(self, memory: int) -> None:
         self._release()

@@ -16,6 +16,7 @@ from klondike_solver.deals.shuffles import solvitaire
 from klondike_solver.deals.sources import Decks
 from klondike_solver.engine import exact, fair
 from klondike_solver.engine.calls import Engine, own_engine, packed, request_for
+from klondike_solver.engine.limits import Clock
 from klondike_solver.game.cards import DECK
 from klondike_solver.kernel import jobs, protocol, twister
 from klondike_solver.kernel.fair import patterns
@@ -142,3 +143,19 @@ def test_a_network_for_other_patterns_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(fair, "NETWORKS", tmp_path)
     with pytest.raises(ks.KlondikeError, match="fitted for other patterns"):
         fair._read("old")
+
+
+def test_ctrl_c_in_a_large_search_changes_no_later_answer(monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    def games():
+        return fair.quick_games(ks.deal(2), 1, 5)
+
+    expected = games()
+    with monkeypatch.context() as patch:
+        patch.setattr(Clock, "limit_reached", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            ks.decide(ks.deal(2738910), limits=ks.Limits(memory=200))
+    assert own_engine().size == 0
+    assert games() == expected
