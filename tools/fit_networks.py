@@ -80,7 +80,7 @@ def train(batch: Batch) -> int:
     """Play the games, and learn from each."""
     work, played, redeals = batch.work, batch.played, batch.redeals
     search, root, batch.total = work.search, work.root, 0.0
-    set_rules(search, batch.draw, True, redeals == UNLIMITED, False)
+    set_rules(search, batch.draw, True, redeals == UNLIMITED)
     for game in range(_BATCH):
         read_deck(batch.decks, game * CARD_COUNT, redeals, batch.piles)
         write_layout(batch.piles, NO_CARDS, 0, work.layout)

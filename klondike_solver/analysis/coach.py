@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import itertools
+import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,16 +20,19 @@ from ..game.cards import DECK, UNKNOWN, Card, as_card
 from ..game.errors import KlondikeError, MoveError, PositionError, errors_begun_with, expect, quoted
 from ..game.game import Game, with_each_card, with_lone_card_deduced
 from ..game.moves import DRAW, Move
-from ..game.plays import draws_for
+from ..game.plays import draws_for, up_to_last_card
 from ..game.position import Position, expect_position
 from ..game.rules import DEFAULT_RULES, Rules
 from ..game.scoring import needs_points
+from ..game.wording import skipped_after_end
 from ..search.best_score import check_best_score
 from ..search.solver import expect_max_moves
 from ..system.files import StrPath, naming_file
 from .coach_turns import Aim, Turn, is_restart, next_turn
 
 SESSION_MARK = "klondike-solver coach session"
+
+_log = logging.getLogger(__name__)
 
 
 class _Exchange(NamedTuple):
@@ -159,6 +163,7 @@ class Coach:
             start = parse_position("\n".join(saved.start))
             expect_max_moves(saved.max_moves, start.rules)
             game, exchanges = Game(with_lone_card_deduced(start)), list[_Exchange]()
+            past_end = 0  # moves that the session has, and the game has not
             for number, fields in enumerate(saved.steps, 1):
                 with errors_begun_with(f"step {number}: "):
                     if exchanges and exchanges[-1].cards is None:
@@ -166,8 +171,14 @@ class Coach:
                     step = typed(_SavedExchange, fields)
                     cards = None if step.cards is None else tuple(map(Card.from_text, step.cards))
                     moves = tuple(map(Move.from_text, step.moves))
-                    exchanges.append(_Exchange(step.undo, moves, cards, step.own))
+                    undone_past_end = min(max(step.undo, 0), past_end)
+                    undo_count, past_end = step.undo - undone_past_end, past_end - undone_past_end
+                    kept = up_to_last_card(game.undo(undo_count).position, moves)
+                    past_end += len(moves) - len(kept)
+                    exchanges.append(_Exchange(undo_count, kept, cards, step.own))
                     game = exchanges[-1].after(game)
+        if past_end:
+            _log.warning("The session: %s.", skipped_after_end(past_end))
         aim: Any = {"undo": saved.undo or undo, "best_score": saved.best_score or best_score}
         aim["max_moves"] = saved.max_moves if max_moves is None else max_moves
         coach = cls(start, **aim, limits=limits)
@@ -321,6 +332,19 @@ class Coach:
         sightings = () if self._aim.is_met(end) else end.sightings
         ask, restart = tuple(each.place for each in sightings), is_restart(self._game, turn.undo)
         return dataclasses.replace(turn, ask=ask, restart=restart)
+
+
+def may_undo(coach: Coach) -> bool:
+    """Whether it may have the player go back: by their leave, or because its aim needs that."""
+    return coach._aim.may_undo
+
+
+def without_undo(coach: Coach) -> Coach:
+    """A coach who has been told the same, and asks for no undoing unless its aim needs that."""
+    _, best_score, max_moves = coach._aim
+    other = Coach(coach._given, best_score=best_score, max_moves=max_moves, limits=coach._limits)
+    other._take_up(_as_played(coach._exchanges) if coach.turn.undo else coach._exchanges)
+    return other
 
 
 def after_turn(coach: Coach) -> Game:

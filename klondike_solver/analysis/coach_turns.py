@@ -227,7 +227,7 @@ class _Adviser:
     def _fair_line(self, game: Game, view: Position) -> tuple[Move, ...]:
         """The fair player's moves, if they show a new card or meet the goal."""
         budget, _ = hint_budgets(self._clock.limits, view.rules)
-        player = FairPlayer(budget, self._clock, bool(game.skipped), self._may_undo)
+        player = FairPlayer(budget, self._clock, self._may_undo)
         moves: list[Move] = []
         while not (found := game.up_to_sighting(moves)) and (plan := player.plan(view)):
             view, moves = view.play(*plan), moves + plan

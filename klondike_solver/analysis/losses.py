@@ -13,9 +13,9 @@ from ..game.bounds import cards_needed, most_points
 from ..game.cards import DECK
 from ..game.errors import InternalError
 from ..game.game import with_every_card, with_lone_card_deduced
-from ..game.position import Position, expect_position, without_goal
+from ..game.position import Position, expect_position, has_missed_goal, without_goal
 from ..game.scoring import needs_points
-from ..game.wording import counted, score_text
+from ..game.wording import counted, missed_goal, score_text
 from ..proof import Knot, KnotGame, KnotState, check_knot
 from ..search.best_score import ever_better_scores
 from ..search.knots import Ground, ground_for_loss, smaller_knots, whole_knot
@@ -92,6 +92,8 @@ def prove_loss(position: Position, allowance: Allowance, clock: Clock) -> Proof:
 
 def _why_too_few(position: Position, points: int) -> str | None:
     """Why a goal's points cannot be had, unless it is that too few cards can get home."""
+    if has_missed_goal(position):
+        return missed_goal(position)
     if cards_needed(position) > len(DECK):
         most = score_text(most_points(position), position.rules)
         return f"Even with every card home, the score can be at most {most}."

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..game.errors import MoveError, PositionError, RulesError, expect, quoted
+from ..game.errors import MoveError, PositionError, RulesError, errors_begun_with, expect, quoted
 from ..game.game import Game, filled_in
+from ..game.moves import Move
+from ..game.plays import up_to_last_card
 from ..game.position import Position, expect_position
 from ..game.rules import RULES, RuleOptions
-from ..game.wording import listed
+from ..game.wording import listed, skipped_after_end
 from ..system.files import StrPath, name_of
 from .formats import text
 from .formats.catalogue import WRITERS, read_board
@@ -162,7 +164,7 @@ def _saved_game(lines: Sequence[SourceLine], rules: RuleOptions, notices: Notice
     with reading_saved("saved game", fields, trouble):
         for key in (key for key in fields if key not in keys):
             line = next((line for line in lines if key in line.text), lines[0])
-            if could_be_rule(SourceLine(0, key)):
+            if could_be_rule(SourceLine(0, f"{key} {fields[key]}")):
                 raise line.error(f"unknown key {quoted(key)}; a saved game's rules go in 'start'")
             if guess := suggestion(key, keys):
                 raise line.error(f"unknown key {quoted(key)}{guess}")
@@ -170,4 +172,16 @@ def _saved_game(lines: Sequence[SourceLine], rules: RuleOptions, notices: Notice
         saved = typed(SavedGame, fields, ignores_others=True)
         start = read_board(source_lines("\n".join(saved.start)), rules, notices)
         game = Game(start, seed=saved.seed, shuffle=saved.shuffle)
-        return game.play(*saved.moves, *saved.undone).undo(len(saved.undone))
+        line = _moves_from(saved.moves + saved.undone)
+        kept = up_to_last_card(start, line)
+        if len(kept) < len(line):
+            notices.add(skipped_after_end(len(line) - len(kept)))
+        return game.play(*kept).undo(max(len(kept) - len(saved.moves), 0))
+
+
+def _moves_from(texts: Sequence[str]) -> list[Move]:
+    moves = []
+    for number, each in enumerate(texts, 1):
+        with errors_begun_with(f"move {number}: "):
+            moves.append(Move.from_text(each))
+    return moves

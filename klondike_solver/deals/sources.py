@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, SupportsIndex
 
-from ..game.cards import CARD_NUMBERS, DECK, Card, as_card
+from ..game.cards import CARD_NUMBERS, DECK, UNKNOWN, Card, as_card
 from ..game.errors import KlondikeError, PositionError, expect, quoted
 from ..game.game import with_every_card
 from ..game.position import Position, deck_of
@@ -22,6 +22,7 @@ from ..game.rules import Rules
 from ..game.scoring import starting_score
 from ..system.files import StrPath, name_of, naming_file
 from . import seeds as sampling
+from .formats import deck as deck_format
 from .formats import digits, text
 from .parsing import rule_lines
 from .parsing.lines import Notices, SourceLine, source_line, streamed_lines
@@ -191,7 +192,7 @@ class SeededDeals:
 
 
 class FiledDeals:
-    """A file with one 156-digit deal a line, or ``-`` for standard input.
+    """A file with one deal a line, as 156 digits or 52 cards, or ``-`` for standard input.
 
     It is read once, into a temporary file. So a bad line is found before any work starts, a pipe
     will do, and it does not matter if the file changes during the run.
@@ -206,9 +207,7 @@ class FiledDeals:
         with naming_file(path):
             notices = Notices(name_of(path))
             for line in _deal_lines(path, rule_sets, notices):
-                if len(digits.bare(line.text)) > digits.DIGITS + 2:
-                    raise line.error("write one 156-digit deal a line, and nothing else")
-                row = _ROW.pack(line.number, deck_bytes(digits.deck_in([line])))
+                row = _ROW.pack(line.number, deck_bytes(_deck_on(line)))
                 digest.update(row)
                 self._spool.write(row)
                 self.count += 1
@@ -263,6 +262,16 @@ def own_source(deals: StrPath | Iterable[Deal], rule_sets: Sequence[Rules]) -> D
     if not len(own := checked(deals)):
         raise PositionError("there are no deals")
     return ListedDeals(own)
+
+
+def _deck_on(line: SourceLine) -> Sequence[Card]:
+    if not digits.is_mostly_digits(line) and deck_format.is_list(line):
+        if UNKNOWN in (cards := deck_format.deck_in([line])):
+            raise line.error("a deal needs every card, and this one has ??")
+        return cards
+    if len(digits.bare(line.text)) > digits.DIGITS + 2:
+        raise line.error("write one 156-digit deal a line, and nothing else")
+    return digits.deck_in([line])
 
 
 def _deal_lines(path: StrPath, rules: Sequence[Rules], notices: Notices) -> Iterator[SourceLine]:

@@ -56,16 +56,12 @@ def _option(rating: int, margin: int, moves: tuple[Move, ...]) -> Option:
     )
 
 
-def rated_options(
-    view: Position, budget: int, clock: Clock, reads_only_tops: bool = False
-) -> tuple[list[Option], int]:
+def rated_options(view: Position, budget: int, clock: Clock) -> tuple[list[Option], int]:
     """The options from the best down, and the nodes that they took: about `budget`.
 
     With too small a budget it takes none, and the ratings are the network's values.
-    If it `reads_only_tops`, a draw shows just its last card.
     """
     request = _request(protocol.RATE, view, budget)
-    request.reads_only_tops = reads_only_tops
     network = network_for(view.rules.draw, has_open_stock(view))
     numbers = iter(own_engine().ask(bytes(request) + packed(view), clock.limits_left(), network))
     nodes, found = next(numbers), [(each, next(numbers), line_in(numbers)) for each in numbers]

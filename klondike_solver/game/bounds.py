@@ -4,7 +4,7 @@ import math
 
 from .cards import DECK
 from .goals import least_total, ways_to
-from .position import Position, face_down_count
+from .position import Position, face_down_count, has_missed_goal
 from .rules import Scoring
 from .scoring import Event
 
@@ -31,6 +31,8 @@ def cards_needed(position: Position, share: float = 1) -> int:
     least = max(least_total(goal), min(map(sum, ways_to(goal))))
     if goal.points is None:
         return least
+    if has_missed_goal(position):
+        return len(DECK) + 1
     with_none, with_one = (most_points(position, cards, share) for cards in (0, 1))
     for_points = math.ceil((goal.points - with_none) / (with_one - with_none))
     return min(max(least, for_points), len(DECK) + 1)

@@ -11,7 +11,7 @@ from .cards import UNKNOWN, Card
 from .errors import MoveError, PositionError, UnknownCardsError
 from .moves import DRAW, Move, Moves
 from .plays import next_drawn
-from .position import Column, Position, expect_position
+from .position import Column, Position, expect_position, seen_so_far
 from .wording import counted
 
 _FOR_SOLVING = "solving needs every card; use hint instead"
@@ -24,10 +24,15 @@ def has_open_stock(view: Position) -> bool:
     return view.rules.passes is None and all(card.is_known for card in view.waste + view.stock)
 
 
+def _cards_in(position: Position) -> Iterable[Card]:
+    """Every card that is not home."""
+    return chain(position.stock, position.waste, *chain(*position.columns))
+
+
 def with_every_card(position: Position, why: str = _FOR_SOLVING) -> Position:
     """The position, with a lone unknown card deduced. More than one is an error."""
     expect_position(position)
-    if UNKNOWN not in chain(position.stock, position.waste, *chain(*position.columns)):
+    if UNKNOWN not in _cards_in(position):
         return position
     if (count := len(position.unknown_cards)) > 1:
         raise UnknownCardsError(f"{count} cards are unknown (??), and {why}")
@@ -111,6 +116,12 @@ class Game:
     def restarted(self) -> "Game":
         """The same deal, with no move made."""
         return self._with((), (), (self.start,))
+
+    def as_seen(self) -> "Game":
+        """The game with ``??`` for each card that its moves have never shown."""
+        seen = {card for each in self.positions for card in _cards_in(seen_so_far(each))}
+        start = with_each_card(self.start, lambda card: card if card in seen else UNKNOWN)
+        return Game(start, self.moves)
 
     @functools.cached_property
     def sightings(self) -> list[Sighting]:

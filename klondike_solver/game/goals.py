@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
-from .cards import CARD_PATTERN, DECK, KING, RANK_NAMES, SUITS, Card
+from .cards import CARD_PATTERN, DECK, KING, RANK_NAMES, RANKS, SUITS, Card
 from .errors import RulesError, expect, quoted
 
 Heights = tuple[int, ...]  # of the foundations
@@ -15,10 +15,28 @@ Heights = tuple[int, ...]  # of the foundations
 CARD, RANK, CARDS, POINTS = range(4)
 
 _GAP = re.compile(r"\band\b|[;+&]|(?<![0-9]),|,(?![0-9]{3})", re.IGNORECASE)
-_COUNTED = re.compile(r"(-?[0-9][0-9,]{0,10}(?![0-9,])|[a-z]+ )\s*([a-z]+)")
-_NUMBERS = {name: rank for rank, name in enumerate(RANK_NAMES[2:11], 2)}
-_NUMBERS |= {"a": 1, "an": 1, "one": 1, "all": len(SUITS)}
-_WIN = re.compile(r"(a )?win( the game)?", re.IGNORECASE)
+_IN_DOLLARS = re.compile(r"\$|dollar", re.IGNORECASE)
+_NUMBER_NAMES = [*RANK_NAMES[2:11], "eleven", "twelve", "thirteen"]
+_NUMBERS = {name: number for number, name in enumerate(_NUMBER_NAMES, 2)}
+_NUMBERS |= {"a": 1, "an": 1, "one": 1, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
+_RANKS = {name: rank for rank, name in enumerate(RANK_NAMES) if name}
+_RANKS |= {letter.lower(): rank for rank, letter in enumerate(RANKS, 1)} | {"10": 10}
+_SUITS = dict(zip(("club", "diamond", "heart", "spade"), SUITS, strict=True))
+
+# These match text in lower case. What a challenge says around a goal adds nothing to it.
+_FILLER = re.compile(
+    r"^(?:clear|get|play|move|put|send|collect|earn|reach|make|win|score(?! [-$]*[0-9,]+$)) "
+    r"|\b(?:the|at least) | (?:home|or more|(?:on|to|onto) (?:the |its |their )?foundations?"
+    r"|from (?:the )?board)\b|[.!]$"
+)
+_AMOUNT = r"[0-9][0-9,]{0,10}(?![0-9,])"
+_WIN = re.compile(r"(a )?win( the game)?|clear the board")
+_NAMED_CARD = re.compile(rf"({'|'.join(_RANKS)}) of ({'|'.join(_SUITS)})s?")
+_DOLLARS = re.compile(
+    rf"(?:score )?(-?\$|\$-)({_AMOUNT})(?:\.00)?|(-?)({_AMOUNT}) ?(?:\$|dollars?)"
+)
+_SCORE = re.compile(rf"score (-?{_AMOUNT})|(-?{_AMOUNT}) ?pts")
+_COUNTED = re.compile(rf"(?:all (?=4 |four |13 |thirteen |52 ))?(-?{_AMOUNT}|[a-z]+ ) ?([a-z]+)")
 
 
 class Part(NamedTuple):
@@ -50,45 +68,70 @@ _KINDS = [(RANK, card) for card in DECK[:: len(SUITS)]] + [(CARDS, DECK[0]), (PO
 _NOUNS = {Part(*kind, number).noun: kind for kind in _KINDS for number in (1, 2)}
 
 
-def _parts_in(text: str) -> Iterator[Part]:
-    words = text.split()
-    if words and all(CARD_PATTERN.fullmatch(word) and word != "??" for word in words):
-        yield from (Part(CARD, Card.from_text(word), 1) for word in words)
-        return
-    match = _COUNTED.fullmatch(" ".join(words).lower())
-    count, noun = (match[1].strip().replace(",", ""), match[2]) if match else ("", "")
-    if noun not in _NOUNS or (count.isalpha() and count not in _NUMBERS):
-        raise RulesError(
-            f"{quoted(text.strip())} is not a goal; "
-            "write one like 9C, '3 jacks', '30 cards' or '500 points'"
-        )
-    kind, card = _NOUNS[noun]
-    most = len(DECK) if kind == CARDS else len(SUITS)
+def _plain(text: str) -> str:
+    return " ".join(text.lower().split())
+
+
+def _parts_in(text: str) -> list[Part]:
+    """What a text with no "and" in it asks for."""
+    words = _FILLER.sub("", _plain(text))
+    names = words.split()
+    if names and all(CARD_PATTERN.fullmatch(name) and name != "??" for name in names):
+        return [Part(CARD, Card.from_text(name), 1) for name in names]
+    if match := _NAMED_CARD.fullmatch(words):
+        return [Part(CARD, Card(_RANKS[match[1]], _SUITS[match[2]]), 1)]
+    if match := _DOLLARS.fullmatch(words) or _SCORE.fullmatch(words):
+        return [Part(POINTS, DECK[0], int(re.sub("[$,]", "", "".join(match.groups("")))))]
+    if (match := _COUNTED.fullmatch(words)) and (
+        part := _counted_part(text, match[1].strip().replace(",", ""), match[2])
+    ):
+        return [part]
+    raise RulesError(
+        f"{quoted(text.strip())} is not a goal; "
+        "write one like 9C, '3 jacks', '30 cards' or '500 points'"
+    )
+
+
+def _counted_part(text: str, count: str, noun: str) -> Part | None:
+    """A count and a noun, like "3 jacks". So many cards of a suit are that suit up to a card."""
+    suit = _SUITS.get(noun.removesuffix("s"))
+    if not (suit or noun in _NOUNS) or (count.isalpha() and count not in (*_NUMBERS, "all")):
+        return None
+    kind, card = (CARD, DECK[0]) if suit else _NOUNS[noun]
+    most = {CARD: KING, CARDS: len(DECK)}.get(kind, len(SUITS))
     number = most if count == "all" else _NUMBERS.get(count) or int(count)
     if count == "all" if kind == POINTS else not 1 <= number <= most:
         range_ = "a number of" if kind == POINTS else f"from 1 to {most}"
-        noun = Part(kind, card, most).noun
-        raise RulesError(f"the goal {quoted(text.strip())} makes no sense; ask for {range_} {noun}")
-    yield Part(kind, card, number)
+        plural = f"{noun.removesuffix('s')}s" if suit else Part(kind, card, most).noun
+        raise RulesError(
+            f"the goal {quoted(text.strip())} makes no sense; ask for {range_} {plural}"
+        )
+    return Part(CARD, Card(number, suit), 1) if suit else Part(kind, card, number)
 
 
 class Goal(tuple[str, ...]):
     """What counts as a win, as in ``Goal("9C", "3 jacks")``. All the parts must hold at once.
 
     A part is a card that must be home, or like "3 jacks", "30 cards" or "500 points". In Vegas the
-    points are dollars. ``Goal()`` is the usual win. A goal is a tuple of its parts' texts.
+    points are dollars, and may be written "$50". A challenge's words will do too, like "clear 4
+    kings" or "jack of clubs". ``Goal()`` is the usual win. A goal is a tuple of its parts' texts.
     """
 
     points: int | None  # the score that it asks for, if any
     _parts: tuple[Part, ...]
+    _is_in_dollars: bool
 
     def __new__(cls, *parts: "str | Card | Iterable[str | Card]") -> Self:
         pieces = ([*filter(str.strip, _GAP.split(each))] or [each] for each in _texts_in(parts))
         texts = [*itertools.chain(*pieces)]
-        found = {p for text in texts if not _WIN.fullmatch(text.strip()) for p in _parts_in(text)}
-        if found and any(_WIN.fullmatch(text.strip()) for text in texts):
+        others = [text for text in texts if not _WIN.fullmatch(_plain(text).rstrip(".!"))]
+        found = {part for text in others for part in _parts_in(text)}
+        if found and others != texts:
             found.add(_ALL_CARDS)
         goal = super().__new__(cls, map(str, sorted(found)))
+        goal._is_in_dollars = any(_IN_DOLLARS.search(text) for text in texts) or any(
+            isinstance(each, Goal) and each._is_in_dollars for each in parts
+        )
         goal._parts = tuple(sorted(found)) or (_ALL_CARDS,)
         goal.points = max((part.number for part in found if part.kind == POINTS), default=None)
         return goal
@@ -114,6 +157,11 @@ def _texts_in(parts: Iterable[Any]) -> Iterator[str]:
 
 def parts_of(goal: Goal) -> tuple[Part, ...]:
     return goal._parts
+
+
+def is_in_dollars(goal: Goal) -> bool:
+    """Whether its score was written as money, which only Vegas scoring has."""
+    return goal._is_in_dollars
 
 
 def in_symbols(goal: Goal) -> str:

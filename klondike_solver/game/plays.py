@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from .cards import KING, SUITS, UNKNOWN, Card
 from .moves import DRAW, REDEAL, Move, MoveKind, Moves
-from .position import Position
+from .position import Position, is_finished
 from .scoring import free_redeals, needs_points
 
 Play = tuple[Move, ...]
@@ -26,6 +26,20 @@ def up_to_goal(position: Position, moves: Moves) -> tuple[Move, ...]:
     for count, move in enumerate(moves if position.rules.goal else ()):
         if position.is_won:
             return tuple(moves[:count])
+        position = position.play(move)
+    return tuple(moves)
+
+
+def up_to_last_card(position: Position, moves: Moves) -> tuple[Move, ...]:
+    """The moves as far as the one that ends the game, or else all of them.
+
+    A file of version 1 may go on, by taking a card back from the finished foundations.
+    """
+    for count, move in enumerate(moves):
+        if is_finished(position):
+            return tuple(moves[:count])
+        if position.why_illegal(move):  # whoever plays the moves will report that
+            break
         position = position.play(move)
     return tuple(moves)
 

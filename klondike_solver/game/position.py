@@ -94,7 +94,7 @@ class Position:
         """Whether every card is on its foundation or, if the rules have a goal, that is met."""
         if goal := self.rules.goal:
             return goal.is_met(self.foundations, self.score)
-        return sum(self.foundations) == len(DECK)
+        return is_finished(self)
 
     @property
     def redeals_left(self) -> int | None:
@@ -199,6 +199,8 @@ class Position:
             return f"{card.symbol} is covered, and only the waste's top card plays"
         if not self.is_home(card):
             return f"{card.symbol} is not face up"
+        if is_finished(self):
+            return "the game ended with its last card"
         if not self.rules.worry_back:
             return "these rules let no card come back from a foundation"
         if card.rank < self._height(card):
@@ -295,6 +297,27 @@ def expect_position(position: object) -> None:
 def sketch(like: Position, **piles: Any) -> Position:
     """A position with other piles, which is only for drawing: nothing checks that it is legal."""
     return like._with(**piles)
+
+
+def is_finished(position: Position) -> bool:
+    """Whether every card is home. That ends the game, even if it is short of a goal's points."""
+    return sum(position.foundations) == len(DECK)
+
+
+def has_missed_goal(position: Position) -> bool:
+    """Whether the game has ended short of its goal's points."""
+    return is_finished(position) and not position.is_won
+
+
+def seen_so_far(position: Position) -> Position:
+    """The position with ``??`` for each card that is face down, or has not yet been drawn.
+
+    `Position.view` knows more: with unlimited passes, it takes the whole stock as known.
+    """
+    view = position.view()
+    if position.pass_number > 1:
+        return view
+    return view._with(stock=(UNKNOWN,) * len(view.stock))
 
 
 def face_down_count(position: Position) -> int:

@@ -11,7 +11,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from .errors import RulesError, expect
-from .goals import Goal, in_symbols
+from .goals import Goal, in_symbols, is_in_dollars
 
 COLUMNS = 7
 STOCK_SIZE = 24
@@ -145,6 +145,10 @@ class Rules:
             is_number = type(value) is int and 1 <= value <= rule.most
             if not (is_number or any(value is each for each in rule.words.values())):
                 raise RulesError(f"{name} must be {rule.values}, not {value!r}")
+        if is_in_dollars(self.goal) and self.scoring is not Scoring.VEGAS:
+            raise RulesError(
+                "a goal in dollars needs Vegas scoring; choose that, or ask for points"
+            )
 
     def __str__(self) -> str:
         return ", ".join(

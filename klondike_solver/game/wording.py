@@ -56,6 +56,16 @@ def victory(rules: Rules) -> str:
     return "The goal is met" if rules.goal else "The game is won"
 
 
+def missed_goal(position: Position) -> str:
+    """For a game that has ended short of its goal's points."""
+    score = score_text(position.score, position.rules)
+    return f"The goal was missed: the game ended with its last card, at a score of {score}."
+
+
+def skipped_after_end(count: int) -> str:
+    return f"skipped {counted(count, 'move')} after the last card, with which a game ends"
+
+
 def pass_text(position: Position) -> str:
     """As in "2", or "2 of 3" if the passes are limited."""
     passes = position.rules.passes

@@ -193,8 +193,7 @@ def _list_rivals(block: Block) -> int:
     """Fill in the trial's rivals, and return how to judge them."""
     request, trial = block.request, block.trial
     counts_home, search = request.purpose == protocol.MOST_HOME, block.fair.search
-    is_open, only_tops = request.has_open_stock, request.reads_only_tops
-    set_rules(search, request.draw, request.worry_back, is_open, only_tops)
+    set_rules(search, request.draw, request.worry_back, request.has_open_stock)
     is_standard = not spaces() | build()  # the network knows no other game
     plays_out = search.has_reserve != 0 and request.goal_total == CARD_COUNT and is_standard
     trial.is_plain = request.job != protocol.RATE

@@ -129,7 +129,7 @@ def play_planner(
 ) -> int:
     """The merit of the request's `width` games, in which its `cards` are at first unseen."""
     total = 0
-    set_rules(work.search, request.draw, request.worry_back, request.has_open_stock, False)
+    set_rules(work.search, request.draw, request.worry_back, request.has_open_stock)
     for game in range(request.width):
         start_from(work, layout, redeals, cards_numbered(request.cards))
         total += _planned_game(work, goal, game << 8)

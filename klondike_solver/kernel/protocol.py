@@ -97,4 +97,3 @@ class Request(Record):
     most_home: int
 
     has_open_stock: int  # it is all known, and has unlimited passes
-    reads_only_tops: int  # the fair player sees just the last card of each draw

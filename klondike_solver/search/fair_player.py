@@ -25,7 +25,8 @@ from .solver import shorter_line
 
 ENDGAME_LIMITS = Limits(max_nodes=1_000_000, memory=SHORT_MEMORY)
 
-FAIR_VERSION = 3  # in results files. Raise it with any change to the moves that the player chooses.
+# For results files. Raise them with any change to the moves that the player chooses.
+_VERSION, _VERSION_FOR_POINTS = 3, 4
 
 _NODES_PER_SECOND = 2_000_000  # a pace that most machines keep, so that the clock rarely decides
 _MOST_SECONDS = 1e6
@@ -53,14 +54,11 @@ _HASTE_WITH_UNDO = 10  # times those
 class FairPlayer:
     """Chooses moves from what is known. It remembers nothing that could change a choice.
 
-    If it `reads_only_tops`, a draw shows just its last card. If it `may_undo`, a wrong guess costs
-    only taps, so it takes more risks to save them.
+    If it `may_undo`, a wrong guess costs only taps, so it takes more risks to save them.
     """
 
-    def __init__(
-        self, budget: int, clock: Clock, reads_only_tops: bool = False, may_undo: bool = False
-    ) -> None:
-        self._settings, self._may_undo = (budget, clock, reads_only_tops), may_undo
+    def __init__(self, budget: int, clock: Clock, may_undo: bool = False) -> None:
+        self._budget, self._clock, self._may_undo = budget, clock, may_undo
         self.tries_layouts = budget >= LEAST_BUDGET
         self.nodes = 0
         self.options = functools.cache(self._options)
@@ -87,7 +85,7 @@ class FairPlayer:
             return []
         if sure := self.sure_line(view):
             return [fair.Option(tuple(sure), 1.0, 0.0)]
-        options, nodes = fair.rated_options(view, *self._settings)
+        options, nodes = fair.rated_options(view, self._budget, self._clock)
         self.nodes += nodes
         options = _with_points_charged(view, options)
         return _with_taps_charged(view, options, _HASTE_WITH_UNDO if self._may_undo else 1)
@@ -96,6 +94,8 @@ class FairPlayer:
         """A sure way to the goal, a safe card, or else the best option. Empty if there is none."""
         if (sure := self.sure_line(view)) or view.is_won:
             return [*sure]
+        if needs_points(view.rules) and len(view.unknown_cards) <= 1:
+            return []  # even a safe card may cost points, or end the game, so the solver must choose
         if (safe := self._at_once(view)) or not (options := self.options(view)):
             return safe
         if needs_points(view.rules):
@@ -212,6 +212,11 @@ def _share(limits: Limits, parts: int, usual: int) -> int:
     if limits.time_limit is not None:
         allowed.append(int(min(limits.time_limit, _MOST_SECONDS) * _NODES_PER_SECOND))
     return min(allowed) // parts if allowed else usual
+
+
+def fair_version(rules: Rules) -> int:
+    """A number that changes whenever the player's games under these rules do."""
+    return _VERSION_FOR_POINTS if needs_points(rules) else _VERSION
 
 
 def usual_budget(rules: Rules) -> int:

@@ -20,7 +20,7 @@ from ..engine.fair import ordinary_game
 from ..engine.limits import Clock, Limits, Verdict
 from ..game.errors import MoveError, errors_begun_with, expect, our_own_moves
 from ..game.moves import Move, length_of
-from ..game.position import Position, face_down_count
+from ..game.position import Position, face_down_count, is_finished
 from ..game.rules import Scoring
 from ..search.verdicts import decision
 from . import rows
@@ -153,7 +153,9 @@ def _play_by(player: OwnPlayer, position: Position, limits: Limits) -> tuple[Pos
     """
     moves: list[Move] = []
     best, last_progress = _progress(position), 0
-    while not position.is_won and not (limits.cancel and limits.cancel.is_set()):
+    while not (position.is_won or is_finished(position)):
+        if limits.cancel and limits.cancel.is_set():
+            break
         if len(moves) - last_progress >= PATIENCE:
             return position, length_of(moves), True
         answer = player(position.view())

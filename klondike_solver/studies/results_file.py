@@ -16,12 +16,12 @@ from ..deals.sources import DealSource, SeededDeals
 from ..engine.limits import DEFAULT_MEMORY, Limit
 from ..game.errors import ClosedFileError, ResultsFileError
 from ..game.rules import FIRST_RULES, RULES, unusual
-from ..search.fair_player import FAIR_VERSION, game_budget
+from ..search.fair_player import fair_version, game_budget
 from ..system.files import StrPath, locked, name_of, naming_file, replacing
 from .rows import UNDECIDED, Job, Measure, Player, Row, Value, outcomes_of
 
 _PAGE = 256
-LONGEST_LINE = 1024
+_LONGEST_LINE = 1024
 _TORN_ROW = re.compile(r"(?:[0-9]+(?:,[A-Za-z0-9, .+-]*)?)?\x00*")  # a crash can leave zeros
 _OTHER_PLAYER = "its fair games were played by another release's fair player"
 
@@ -42,6 +42,7 @@ class RowFormat:
         self.header, self._measures = ",".join([HEADER, *later, *job.measures]) + "\n", job.measures
         self._setting_names = [*FIRST_RULES, "shuffle", "player", *later]
         self._players = [player for _, player in job.variants]
+        self._fair_versions = [fair_version(rules) for rules, _ in job.variants]
         self._outcomes = [*map(outcomes_of, self._players)]
         self.has_other_fair_player = False  # whether a row that was read is another version's
         self._settings = [
@@ -55,7 +56,9 @@ class RowFormat:
             Limit.MEMORY: job.limits.memory or DEFAULT_MEMORY,
         }
         self._usual_limits = [
-            f"nodes {game_budget(job.limits, rules)} version {FAIR_VERSION}" * (who is Player.FAIR)
+            f"nodes {game_budget(job.limits, rules)} version {fair_version(rules)}"
+            if who is Player.FAIR
+            else ""
             for rules, who in job.variants
         ]
 
@@ -127,7 +130,7 @@ class RowFormat:
                 "give another file name"
             )
         fair = _FAIR_LIMIT.fullmatch(limit) if self._players[index] is Player.FAIR else None
-        if fair and int(fair[1] or 1) != FAIR_VERSION:
+        if fair and int(fair[1] or 1) != self._fair_versions[index]:
             self.has_other_fair_player = True
         elif limit != self._usual_limits[index] and outcome != UNDECIDED:
             raise ResultsFileError(
@@ -292,12 +295,12 @@ def first_deal(path: StrPath) -> int | None:
         if not os.path.isfile(path):
             return None
         with open(path, "rb") as file:
-            match = re.search(rb"\n([0-9]+),.*\n", file.read(2 * LONGEST_LINE))
+            match = re.search(rb"\n([0-9]+),.*\n", file.read(2 * _LONGEST_LINE))
     return int(match[1]) if match else None
 
 
 def _lines_of(file: BinaryIO) -> Iterator[str]:
-    while line := file.readline(LONGEST_LINE):
+    while line := file.readline(_LONGEST_LINE):
         yield line.decode("latin-1")
 
 

@@ -180,3 +180,17 @@ def test_nothing_more_is_searched_once_time_is_up(searched):
     assert ks.decide(ks.deal(2).play(*advice.moves)) is advice.verdict is ks.Verdict.WINNABLE
     assert {each.verdict for each in advice.alternatives} == {ks.Verdict.UNKNOWN}
     assert len(searched) == 1
+
+
+@pytest.mark.parametrize("draw", [2, 3])
+@pytest.mark.parametrize("waste", [0, 6])
+def test_no_hint_draws_through_a_dead_stock_for_its_covered_cards(draw, waste):
+    tops = ["JH", "QH", "KH", "JD", "QD", "KD", "JS", "QS", "JC", "QC", "4H", "4D"][: 24 // draw]
+    cards = [name for top in tops for name in ["??"] * (draw - 1) + [top]]
+    face_up = enumerate(["2C", "2S", "6C", "6S", "9C", "9S", "2H"])
+    text = f"draw: {draw}\nwaste: {' '.join(cards[:waste])}\nstock: {' '.join(cards[waste:])}\n"
+    text += "".join(f"{at + 1}: {'?? ' * at}{card}\n" for at, card in face_up)
+    position = ks.parse_position(text)
+    hint = ks.hint(position)
+    assert hint.verdict == "unwinnable"
+    assert hint.moves == ()

@@ -1,5 +1,6 @@
 """A study's rows, its baseline, and a report on its results file alone."""
 
+import csv
 import dataclasses
 import pickle
 import shutil
@@ -66,6 +67,63 @@ def test_a_file_that_a_spreadsheet_has_saved_gives_the_same(klondike, rows):
     assert klondike("stats", "saved.csv").out == klondike("stats", "rows.csv").out
 
 
+def with_an_index(table):
+    return [[str(at - 1) if at else "", *row] for at, row in enumerate(table)]
+
+
+def with_notes(table):
+    return [[*table[0], "My notes"], *([*row, 'hard, "very";\nsee 2'] for row in table[1:])]
+
+
+def with_floats(table):
+    """As pandas writes a column of whole numbers that has blanks, and a small number."""
+    head, *body = table
+    blanks = {"score", "length"}
+    cells = [dict(zip(head, row, strict=True)) for row in body]
+    for row in cells:
+        row |= {name: f"{row[name]}.0" for name in blanks if row[name]}
+        row["seconds"] = f"{float(row['seconds']):e}"
+    return [head, *([*row.values()] for row in cells)]
+
+
+RESAVED = {
+    "an index": with_an_index,
+    "a column of notes": with_notes,
+    "floats": with_floats,
+    "columns reversed": lambda table: [row[::-1] for row in table],
+    "rows reversed": lambda table: [table[0], *sorted(table[1:], key=lambda row: -int(row[0]))],
+    "capitals": lambda table: [[cell.upper() for cell in table[0]], *table[1:]],
+    "words": lambda table: [[it.replace("_", " ").title() for it in table[0]], *table[1:]],
+    "NA for blanks": lambda table: [[cell or "NA" for cell in row] for row in table],
+    "no limit column": lambda table: [row[:10] + row[11:] for row in table],
+    "a title": lambda table: [["My study"], [], *table],
+}
+
+
+@pytest.fixture(scope="module")
+def measured(tmp_path_factory):
+    path, rules = tmp_path_factory.mktemp("study") / "rows.csv", ks.Rules(1, goal="9C, 2 aces")
+    asked = {"player": ["perfect", "ordinary"], "measure": ["length", "seconds"], "jobs": 1}
+    ks.win_rates(rules, "1..4", **asked, out=path)
+    return path
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("change", RESAVED)
+def test_a_file_that_pandas_has_changed_gives_the_same(measured, tmp_path, change, delimiter):
+    table = [*csv.reader(measured.read_text().splitlines())]
+    with (path := tmp_path / "changed.csv").open("w", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows(RESAVED[change](table))
+    assert ks.read_study(path).rows == ks.read_study(measured).rows
+
+
+def test_a_column_that_is_skipped_is_named(klondike, rows):
+    Path("more.csv").write_text(rows.replace("\n", ",x\n").rstrip())
+    result = klondike("stats", "more.csv")
+    assert result.out == klondike("stats", "rows.csv").out
+    assert result.err == "more.csv: skipped the column 'x', which klondike does not write.\n"
+
+
 def test_what_is_left_out_of_an_unfinished_file_is_said(klondike, rows):
     Path("cut.csv").write_text(rows[:-3])
     result = klondike("stats", "cut.csv", "--json")
@@ -80,7 +138,11 @@ def test_what_is_left_out_of_an_unfinished_file_is_said(klondike, rows):
         (lambda rows: rows + rows.splitlines(True)[1], "line 14: deal 1 is there twice"),
         (lambda rows: rows.replace("1,2,unl", "1,99,unl"), "line 3: draw must be"),
         (lambda rows: rows.replace("unwinnable", "lost", 1), "line 2: the row is not as"),
-        (lambda rows: f"My study\n{rows}", "line 1: this is not the header"),
+        (lambda rows: f"Whole runs only\n{rows}", "line 1: 'Whole runs only' looks like a rule"),
+        (lambda rows: rows.replace(",nodes,", ",effort,"), "line 1: there is no column for nodes"),
+        (lambda rows: rows.replace(",limit", ",Verdict"), "line 1: two columns are called verdict"),
+        (lambda rows: rows.replace("\n2,", "\n2.3E+67,"), "deal is '2.3e+67': a spreadsheet has"),
+        (lambda rows: rows.replace("\n2,", "\n2.000,"), "line 5: deal is '2.000'"),
         (lambda rows: rows.splitlines(True)[0], "no results here"),
         (lambda rows: "a,b\n1,2\n", "not the header of a klondike results file"),
     ],

@@ -180,7 +180,7 @@ def rows(spell, between=" "):
         f"WASTE : 7♥ 4♦\nFOUNDATIONS : ♠ ♥ ♣ ♦\nTABLEAUS :\n{rows(lambda _: '🂠')}",
         rows(lambda card: f"{card.rank} of {NAMES[card.suit]}", ", "),
         "pile,rank,suit\n" + rows(lambda card: f"1,{card.rank},{NAMES[card.suit]}", "\n"),
-        "Draw: 3 cards left\n" + "".join(f"T{n}: {p[-1]}\n" for n, p in enumerate(COLUMNS)),
+        "Draw: 3 cards left\n" + "".join(f"Stack {n}: {p[-1]}\n" for n, p in enumerate(COLUMNS)),
         " ".join(map(str, range(52))),
         '{"draw_count": 3, "tableau": [[{"rank": "5", "suit": "hearts"}]], "stock": []}',
         '[["5H"], ["9S", "8S"]]',

@@ -10,6 +10,10 @@ DEAL = ks.deal(2)
 FORMATS = ["text", "digits", "pysol", "solvitaire", "sigoden", "diagram", "kpat", "ksolve"]
 
 
+TITLES = ["Vegas trip, day 2", "Deal 3", "Game: 7", "Title: Monday", "Date: 3 May 2024"]
+TITLES += ["Saved 2024-03-01 10:30", "From https://example.org/", "=== My game ===", "Stuck here:"]
+
+
 def board(name):
     """The deal, with no line for its rules."""
     return re.sub("(?im)^draw.*\n", "", written(DEAL, name))
@@ -62,7 +66,10 @@ def test_in_every_format_and_place(name, layout):
     [
         ("draw:", "is not clear"),
         ("pass: #2", "a # starts a comment"),
-        ("scoring: timed", "is not clear"),
+        ("scoring: timed", "a rule that we do not play"),
+        ("redeal: reversed", "a rule that we do not play"),
+        ("moves: whole runs only", "a rule that we do not play"),
+        ("scoring: vegass", "is not clear"),
         ("draw 3 passes", "is not clear"),
         ("draw 1, draw 3", "two values for draw"),
         ("0 passes", "passes must be a number from 1 up, or unlimited, not 0"),
@@ -82,7 +89,7 @@ def test_rule_lines_must_agree():
 
 
 @pytest.mark.parametrize("name", FORMATS)
-@pytest.mark.parametrize("title", ["Vegas trip, day 2", "Deal 3", "Game: 7"])
+@pytest.mark.parametrize("title", TITLES)
 def test_a_title_is_named_with_the_rules_in_force(name, title, caplog):
     position = ks.parse_position(f"{title}\n{written(DEAL, name)}", passes=4)
     assert (position.arrangement, position.rules.scoring) == (DEAL.arrangement, "standard")
@@ -198,6 +205,20 @@ def test_peoples_words_are_obeyed_as_meant_or_refused():
         "Queens on empty",
         "Klondike-1",
         "Draw 1, pass 1",
+        "moves: whole runs only",
+        "grouping: strict",
+        "thoughtful = maybe",
+        "Züge: nur ganze",
+        "game mode: purist",
+        "Game: Thumb and Pouch",
+        "Title: no splitting",
+        "Splitting is forbidden",
+        "You can't split",
+        "Never peek",
+        "Peeking allowed",
+        "At most 200 taps",
+        "whole runs",
+        "Sequences move as a unit",
     ],
 )
 def test_what_could_be_a_rule_is_never_a_title(name, layout, line):
@@ -217,3 +238,5 @@ def test_what_could_be_a_rule_is_never_a_title(name, layout, line):
 def test_nor_in_other_files(arguments, data, klondike, tmp_path):
     (tmp_path / "file").write_text(f"spaces: any\n{data}")
     assert "line 1: 'spaces: any' " in klondike(*arguments, "file").error
+    (tmp_path / "file").write_text(f"grouping: very strict\n{data}")
+    assert "line 1: 'grouping: very strict' " in klondike(*arguments, "file").error

@@ -67,3 +67,17 @@ def test_a_position_as_the_argument(klondike):
     assert shown(*TOPS) == shown(" ".join(TOPS)) == UNSEEN
     assert "use --seed" in klondike("show", 2).error
     assert "give one file" in klondike("show", "a.txt", "b.txt").error
+
+
+@pytest.mark.parametrize("column", ["T", "Pile ", "Column ", "c", ""])
+@pytest.mark.parametrize("foundation", ["F", "Foundation "])
+def test_piles_may_have_numbered_labels(column, foundation):
+    empty = "".join(f"{foundation}{number}: --\n" for number in range(1, 5))
+    assert ks.parse_position(f"Stock: 24\nWaste: --\n{empty}{columns(column, 'XX ')}") == UNSEEN
+    homes = "".join(
+        f"{foundation}{n}: {top}\n" for n, top in enumerate(["KS", "TD", "KC", "KH"], 1)
+    )
+    position = ks.parse_position(f"Stock: JD QD\n{homes}{column}1: KD")
+    assert position.foundations == (13, 10, 13, 13)
+    assert str(position.stock[0]) == "JD"
+    assert position.rules == ks.Rules()

@@ -20,11 +20,44 @@ from klondike_solver.game.goals import ways_to
         ("win", []),
         ("a win + 600 points", ["52 cards", "600 points"]),
         (["9C", ks.Card(9, "C")], ["9C"]),
+        ("clear 4 kings", ["4 kings"]),
+        ("Clear all four Aces from the board.", ["4 aces"]),
+        ("play 3 jacks to the foundations", ["3 jacks"]),
+        ("jack of clubs", ["JC"]),
+        ("get the 10 of Hearts and the Q of spades home", ["TH", "QS"]),
+        ("13 hearts", ["KH"]),
+        ("five diamonds, all the clubs", ["5D", "KC"]),
+        ("twenty cards", ["20 cards"]),
+        ("earn at least 1,200 points", ["1200 points"]),
+        ("score 500", ["500 points"]),
+        ("clear the board", []),
     ],
 )
 def test_a_goal_is_read_as_people_write_it(typed, parts):
     assert [*ks.Goal(typed)] == parts
     assert ks.Goal(str(ks.Goal(typed))) == ks.Rules(goal=typed).goal == ks.Goal(*parts)
+
+
+@pytest.mark.parametrize(
+    "typed", ["14 hearts", "2 red kings", "clear 4 kings in 90 moves", "kings", "500", "no aces"]
+)
+def test_no_word_of_a_goal_is_passed_over(typed):
+    with pytest.raises(ks.RulesError, match=typed):
+        ks.Goal(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "dollars"),
+    [("$50", 50), ("win $50.00", 50), ("50 dollars", 50), ("-$12", -12), ("$-12", -12)],
+)
+def test_a_goal_in_dollars_is_only_for_vegas(typed, dollars):
+    assert ks.Rules(scoring="vegas", goal=typed).goal.points == dollars
+    with pytest.raises(ks.RulesError, match="needs Vegas scoring"):
+        ks.Rules(goal=ks.Goal("9C", ks.Goal(typed)))
+    cards = "5H 8S TS 9H TH 8C 2D"
+    assert ks.parse_position(f"goal: {typed}\nVegas\n{cards}").rules.goal.points == dollars
+    with pytest.raises(ks.PositionError, match="line 1: a goal in dollars needs Vegas"):
+        ks.parse_position(f"goal: {typed}\n{cards}")
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,26 @@ def test_a_printed_solution(klondike, name, start, length, score):
     assert [replayed.json[key] for key in ("won", "length", "score")] == [True, length, score]
 
 
+@pytest.mark.parametrize(
+    ("name", "moves", "skipped"),
+    [("game-past-its-end.json", ["KS:F"], "3 moves"), ("past-its-end.txt", [], "93 moves")],
+)
+def test_a_game_that_went_on_past_its_last_card_opens_at_its_end(klondike, name, moves, skipped):
+    replayed = klondike("replay", FILES / name, "--json")
+    assert replayed.json["moves"] == moves
+    assert replayed.json["won"] is False
+    assert f"skipped {skipped} after the last card" in replayed.err
+
+
+def test_so_do_such_a_session_and_such_an_address(caplog):
+    coach = ks.Coach.load(FILES / "coach-past-its-end.json")
+    assert [*map(str, coach.moves)] == ["KS:F"]
+    assert "skipped 1 move after the last card" in caplog.text
+    answer = asked(action="show", game=ADDRESSES["past-its-end"])
+    assert answer["display"]["step"] == 1
+    assert "after the last card" in answer["notices"][0]
+
+
 @pytest.mark.parametrize("name", ["proof-goal.json", "proof-other-rules.json"])
 def test_a_proof_is_confirmed(klondike, name):
     assert klondike("check", FILES / name, "--json").json["valid"] is True

@@ -1,7 +1,7 @@
 """Node counts and grades, which are the same on every machine.
 
 A refactoring leaves them alone. A change to a search updates its signature, and the benchmarks.
-A change to the fair player also raises `FAIR_VERSION`.
+A change to the fair player also raises its `fair_version`.
 """
 
 import pytest

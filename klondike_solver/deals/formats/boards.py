@@ -12,6 +12,7 @@ from ..parsing.draft import Draft, line_with_key, read_keyed
 from ..parsing.lines import Lines, SourceLine
 from ..parsing.piles import barred_column, cards_in
 from ..shuffles import draw_1_rules
+from .text import COLUMN_KEYS
 
 _COLUMN_PARTS = {str(number): f"column {number}" for number in range(1, COLUMNS + 1)}
 _OWN_PARTS = {
@@ -73,6 +74,9 @@ def _read_value(draft: Draft, part: str, value: str) -> None:
 
 
 def sigoden_evidence(lines: Lines) -> SourceLine | None:
+    """A pile with one of its labels. Beside columns of our own format, a foundation's is ours."""
+    if line_with_key(lines, COLUMN_KEYS):
+        return line_with_key(lines, _KSOLVE_COLUMNS)
     return line_with_key(lines, _SIGODEN_OWN_PARTS)
 
 

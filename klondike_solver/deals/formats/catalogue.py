@@ -13,7 +13,7 @@ from ..parsing.draft import Draft, line_with_key
 from ..parsing.lines import Lines, Notices, SourceLine
 from ..parsing.piles import has_cards, marks_set_apart
 from ..shuffles import our_rules
-from . import boards, digits, kpat, pysol, solvitaire, text
+from . import boards, deck, digits, kpat, pysol, solvitaire, text
 
 _MOST_LINES = 30_000  # more than a save of 1 MB has
 _OWN_RULE_LINE = rf"({'|'.join(rule_lines.SETTING_KEYS).replace('-', '.?')}) ?:[ ,;]*[-\w]+[ ,;]*"
@@ -33,6 +33,7 @@ class Format(NamedTuple):
 FORMATS = {
     "text": Format(text.evidence, text.read, text.write, _OWN_RULE_LINE),
     "digits": Format(digits.evidence, digits.read, digits.write),
+    "deck": Format(deck.evidence, deck.read),
     "pysol": Format(pysol.evidence, pysol.read, pysol.write),
     "solvitaire": Format(solvitaire.evidence, solvitaire.read, solvitaire.write),
     "sigoden": Format(boards.sigoden_evidence, boards.read_sigoden, None, _DRAW_COUNT),
@@ -67,6 +68,7 @@ def _read(lines: Lines, rules: RuleOptions, notices: Notices) -> Position:
         (rule_line_list if rule_lines.is_rule_line(line) else piles).append(line)
     name = _format_of(piles) if piles else "text"
     if name == "text":
+        titles.refuse_cards_among_settings(lines, text.KEYS)
         titles.refuse_other_piles(piles, text.KEYS)
     for line in rule_line_list:
         draft.add_rules(line)
@@ -94,7 +96,7 @@ def _read(lines: Lines, rules: RuleOptions, notices: Notices) -> Position:
 def _format_of(lines: Lines) -> str:
     """The one format that has evidence for it. Look-alikes order their cards differently."""
     found = {name: line for name, each in FORMATS.items() if (line := each.evidence(lines))}
-    for name in "kpat", "solvitaire":  # their lines can look like anything
+    for name in "deck", "kpat", "solvitaire":  # their lines can look like another format's
         if name in found:
             return name
     if "ksolve" in found:

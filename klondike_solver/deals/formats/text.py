@@ -14,20 +14,22 @@ from ..parsing.piles import barred_column, cards_in, has_cards, spelled
 EXAMPLE = "'3: ?? ?? | 10S 9H', 'stock: 5D KC ??*22' or 'draw: 1'"
 
 _NUMBERED = {str(number): f"column {number}" for number in OPENING_SIZES}
+_COLUMN_WORDS = "column", "col", "c", "pile", "p", "t"
 _NAMED = {
-    **{word + key: part for key, part in _NUMBERED.items() for word in ("column", "col", "pile")},
+    **{word + key: part for key, part in _NUMBERED.items() for word in _COLUMN_WORDS},
+    **{f"{word}{n}": f"foundation {n}" for n in range(1, 5) for word in ("foundation", "f")},
     **dict.fromkeys(("stock", "deck", "drawpile"), "stock"),
     **dict.fromkeys(("waste", "discard"), "waste"),
     **dict.fromkeys(("foundations", "foundation"), "foundations"),
     **dict.fromkeys(("columns", "tableau"), "the face-up cards"),
 }
 KEYS = _NUMBERED | _NAMED
-_COLUMN_KEYS = [key for key in KEYS if key[-1].isdigit()]
+COLUMN_KEYS = [key for key, part in KEYS.items() if part.startswith("column")]
 
 
 def evidence(lines: Lines) -> SourceLine | None:
     """A line that only this format has: a column with a name or a bar, or beside a named pile."""
-    columns = [line for line in lines if line_with_key([line], _COLUMN_KEYS)]
+    columns = [line for line in lines if line_with_key([line], COLUMN_KEYS)]
     barred = next((line for line in columns if "|" in line.text), None)
     return barred or (line_with_key(lines, _NAMED) if columns else None)
 
@@ -41,7 +43,7 @@ def read(lines: Lines, draft: Draft) -> None:
     read_keyed(lines, draft, KEYS, _read_value, EXAMPLE)
     if not draft.places:
         raise lines[0].error(f"this is in no known format; {titles.ADVICE}")
-    if "the face-up cards" in draft.places and (other := line_with_key(lines, _COLUMN_KEYS)):
+    if "the face-up cards" in draft.places and (other := line_with_key(lines, COLUMN_KEYS)):
         raise other.error(f"the columns are already given on {draft.places['the face-up cards']}")
     draft.complete_if_fresh()
 
@@ -51,7 +53,7 @@ def _read_value(draft: Draft, part: str, value: str) -> None:
         draft.stock = cards_in(value)
     elif part == "waste":
         draft.waste = cards_in(value)
-    elif part == "foundations":
+    elif part.startswith("foundation"):
         draft.add_foundations(cards_in(re.sub(r"(?<!\S)-[♣♦♥♠CDHS]?(?!\S)", "", value)))
     elif part.startswith("column"):
         draft.columns[int(part[-1]) - 1] = barred_column(value)

@@ -1,12 +1,14 @@
 """Read a list of moves, in our notation or another solver's, or as ``solve`` printed it."""
 
 from dataclasses import dataclass, field
+from typing import cast
 
 from ...game.errors import MoveError, errors_begun_with, expect, quoted
 from ...game.moves import Move
-from ...game.position import Position, expect_position
+from ...game.position import Position, expect_position, is_finished
+from ...game.wording import skipped_after_end
 from ..parsing.lines import Lines, Notices, source_lines
-from . import notations
+from . import notations, solutions
 from .notations import OURS, Notation
 from .scanning import Claim, Items, Word, scan
 
@@ -28,10 +30,12 @@ def parse_moves(source: str, position: Position) -> list[Move]:
 def read_moves(lines: Lines, position: Position, notices: Notices) -> list[Move]:
     """The same, from lines."""
     with errors_begun_with("", MoveError):
-        items = list(scan(lines, position.rules, notices))
+        items: Items = list(scan(lines, position.rules, notices))
     words = [item.text for item in items if isinstance(item, Word)]
     notation = max(notations.NOTATIONS, key=lambda each: sum(map(each.fits, words)))
     by_line = any(line.number > 1 for line in lines)
+    if any(solutions.MOVE.fullmatch(line.text) for line in lines):
+        items = _up_to_last_card(items, position, notices)
     readings = [_played(items, notation, position, by_line)]
     if notation is notations.MINIMAL_KLONDIKE:
         readings.append(_played(items, notations.LONELYBOT_LETTERS, position, by_line))
@@ -53,21 +57,34 @@ def read_moves(lines: Lines, position: Position, notices: Notices) -> list[Move]
 class _Reading:
     """How far a list could be played in one notation."""
 
+    end: Position
     moves: list[Move] = field(default_factory=list)
     false_claims: list[str] = field(default_factory=list)
     word_count: int = 0
     error: str = ""
 
 
+def _up_to_last_card(items: Items, position: Position, notices: Notices) -> Items:
+    """A printed solution of version 1 may take the finished foundations apart. Leave that out."""
+    reading = _played(items, OURS, position, by_line=False)
+    if not reading.error or not is_finished(reading.end):
+        return items
+    places = [at for at, item in enumerate(items) if isinstance(item, Word)][reading.word_count :]
+    if not all(solutions.MOVE.fullmatch(cast(Word, items[at]).line.text) for at in places):
+        return items  # the user has added to it
+    notices.add(skipped_after_end(len(places)))
+    return items[: places[0]]
+
+
 def _played(items: Items, notation: Notation, position: Position, by_line: bool) -> _Reading:
-    reading = _Reading()
+    reading = _Reading(position)
     for item in items:
         if isinstance(item, Claim):
-            if not item.is_true_of(position):
+            if not item.is_true_of(reading.end):
                 reading.false_claims.append(item.complaint)
             continue
         try:
-            position = _play(item, notation, position, reading.moves)
+            reading.end = _play(item, notation, reading.end, reading.moves)
         except MoveError as error:
             place = f"{item.line.place}: " if by_line and item.line.number else ""
             reading.error = f"{place}{error}"

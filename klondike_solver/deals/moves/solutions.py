@@ -113,7 +113,7 @@ def another_solvers(lines: Lines) -> Solution | None:
             return Solution(lines[:index], moves)
         if deal and MOVES_LABEL.match(line.text):
             # MinimalKlondike draws the deal that it has just spelled, and ends with a summary.
-            board = [each for each in lines[:index] if each <= deal or is_rule_line(each)]
+            board = [each for each in lines[:index] if each <= deal or could_be_rule(each)]
             moves = [each for each in lines[index:] if not each.text.startswith("(Deal Result")]
             return Solution(board, moves, sorted({*lines} - {*board, *moves}))
         if HEADING.fullmatch(line.text):

@@ -95,7 +95,7 @@ class Draft:
         """The position, under the file's rules as changed by `overrides`."""
         settings = {**self._settings, **overrides}
         pass_number, typed_score = settings.pop("pass", 1), settings.pop("score", None)
-        rules = Rules(**{**self.usual_rules(settings), **settings})
+        rules = self._rules(settings, overrides)
         piles = tuple(self.columns), tuple(self.stock), tuple(self.waste), tuple(self.foundations)
         validation.check_piles(*piles, rules, self.places)
         score = self._score(typed_score, rules, "scoring" in overrides)
@@ -104,6 +104,15 @@ class Draft:
         except PositionError as error:
             raise self._rule_lines["pass"].error(error) from None
         return Position(*piles, rules, pass_number, score)
+
+    def _rules(self, settings: Settings, overrides: RuleOptions) -> Rules:
+        """Each line's rules have been checked, but not whether a goal suits the scoring."""
+        rules = {**self.usual_rules(settings), **settings}
+        if "goal" not in self._rule_lines or "goal" in overrides:
+            return Rules(**rules)
+        Rules(**rules | {"goal": None})
+        with self._rule_lines["goal"].named_in_errors():
+            return Rules(**rules)
 
     def _score(self, typed: Score | None, rules: Rules, is_overridden: bool) -> int:
         """The typed score, if it is in the unit of these rules. Points never become dollars."""

@@ -8,6 +8,7 @@ respelled, and a text is understood only if it is whole phrases from end to end.
 """
 
 import contextlib
+import difflib
 import functools
 import re
 from collections.abc import Callable, Iterable
@@ -53,6 +54,16 @@ _OTHER_RULES = re.compile(
     r"|kings? only|only (a )?kings?|partial|wrap\w*|jokers?|wild|decks|packs|[2-9] stock"
     r"|timed|relaxed|double klondike|spider|yukon|canfield|whitehead|westcliff|easthaven)\b"
 )
+# Whatever a rule is about, English has only so many ways to allow, forbid or limit it.
+_PERMISSION = re.compile(
+    r"\b(may|can|cannot|could|must|shall|should|ought|needs?|(has|have|had|got) to|\w+n ' t"
+    r"|no(?! [0-9])|not|non|none|nothing|never|neither|nor|without|except|unless|until|instead"
+    r"|only|just|always|any\w*|every|each|all|yes|off|ok|okay|at (most|least|once)|up to|max"
+    r"|min(imum)?|(more|less|fewer) than|(dis)?allow\w*|permi\w+|lets?|forb[ia]d\w*|ban(s|ned)?"
+    r"|bar(s|red)|prohibit\w*|prevent\w*|(un)?restrict\w*|(en|dis)able\w*|(il)?legal|requir\w+"
+    r"|forc(e|es|ed|ing)|mandatory|compulsory|optional|(un)?lock\w*|capped|free(ly)?)\b"
+)
+_DATE_IN_MAY = re.compile(r"\bmay(?= [0-9])|(?<=[0-9] )may\b")
 
 
 class Score(NamedTuple):
@@ -150,6 +161,9 @@ _PATTERNS = {
 }
 
 
+_VOCABULARY = {*re.findall("[a-z]{2,}", " ".join([*_PHRASES, *_PARTS.values(), *_SPELLINGS]))}
+
+
 def respelled(text: str) -> str:
     """The text in our usual spellings, with one space between words and no decoration."""
     text = text.lower().replace("re-deal", "redeal")
@@ -196,7 +210,29 @@ def could_be_rule(line: SourceLine) -> bool:
     """Whether a line that is not data has any of the words in which rules are stated."""
     words = respelled(line.text[: 10 * _LONGEST])
     is_deal_in_words = re.match(r"\W*deal\W+(one|two|three)\W*$", line.text[:30], re.IGNORECASE)
-    return bool(_OUR_RULES.search(words) or _OTHER_RULES.search(words) or is_deal_in_words)
+    if is_deal_in_words or _OUR_RULES.search(words) or _OTHER_RULES.search(words):
+        return True
+    return bool(_PERMISSION.search(_DATE_IN_MAY.sub("", words)))
+
+
+def not_played(line: SourceLine) -> PositionError:
+    return line.error(
+        f"{quoted(line.text, 50)} looks like a rule that we do not play: only "
+        f"{listed([*map(key_of, RULES)])} can be set, each to its usual values; "
+        "if it is a note or a title, put a # before it"
+    )
+
+
+def _is_rule_of_another_game(line: SourceLine) -> bool:
+    """Whether a line that is not understood is more than a clumsy way to state one of our rules."""
+    text = line.text[:_LONGEST]
+    if not is_rule_line(line):
+        return bool(_OTHER_RULES.search(respelled(text))) or not _OUR_RULES.search(respelled(text))
+    value = respelled(text.partition(":")[2]).split()
+    if _OTHER_RULES.fullmatch(" ".join(value)):
+        return True
+    is_ours = (difflib.get_close_matches(word, _VOCABULARY, 1, 0.8) for word in value)
+    return bool(value) and all(map(str.isalpha, value)) and not any(is_ours)
 
 
 def not_understood(line: SourceLine) -> PositionError:
@@ -204,11 +240,8 @@ def not_understood(line: SourceLine) -> PositionError:
     if match := _GOAL.search(line.text[:_LONGEST]):
         with line.named_in_errors():
             Goal(match[1])
-    if _OTHER_RULES.search(respelled(line.text[:_LONGEST])) and not is_rule_line(line):
-        return line.error(
-            f"{said} looks like a rule that cannot be set: only {listed([*map(key_of, RULES)])} "
-            "can; if it is a note, put a # before it"
-        )
+    if _is_rule_of_another_game(line):
+        return not_played(line)
     comment = " (a # starts a comment)" if line.comment else ""
     return line.error(
         f"{said} looks like a rule, but is not clear{comment}; write a line like 'draw: 1', "
@@ -230,7 +263,7 @@ def settings_in(line: SourceLine) -> Settings:
             "give it a line of its own, like 'pass: 2' or 'passes: 3'"
         )
     with line.named_in_errors():
-        Rules(**{name: value for name, value in settings.items() if name not in ("pass", "score")})
+        Rules(**{name: it for name, it in settings.items() if name in RULES and name != "goal"})
     return settings
 
 

@@ -1,9 +1,14 @@
-"""Telling what a line is, if it is not data: a title, a slip, or a format that we do not read."""
+"""Telling what a line is, if it is not data: a title, a slip, or a format that we do not read.
+
+To skip a rule would be to answer about another game, and no list has every word for one. So a line
+is skipped only if it passes as a title, and any other is refused.
+"""
 
 import difflib
 import re
 from collections.abc import Collection
 
+from ...game.cards import CARD_PATTERN
 from ...game.errors import PositionError
 from . import rule_lines
 from .lines import Lines, Notices, SourceLine
@@ -13,10 +18,25 @@ from .rule_lines import respelled
 Keys = Collection[str]
 
 _LABEL = re.compile(r"\b(game|deal|seed|title|date|klondike|solitaire)\b", re.IGNORECASE)
+_KEY_MARK = re.compile(r"=|:(?!//)(?!(?<=[0-9]:)[0-9]{2})")  # not that of an address, or a time
+
+# These match `respelled` text. The only titles with a key are a game's number, a name and a date.
+_KEY_OF_NUMBER = re.compile(r"(my )?(klondike |solitaire )*(game|deal|seed)( (number|no|id))?")
+_NUMBER = re.compile(r"(seed |ms )?[0-9][0-9 ,/]*( [a-z]+)?|klondike|")
+_KEY_OF_TEXT = re.compile(r"title|date|(game|deal) [0-9]+")
+_PART_OF_GAME = re.compile(
+    r"\b(card|runs?|sequences?|stacks?|groups?|piles?|col(umn)?s?|tableaus?|stock|waste|talon"
+    r"|discards?|foundation|(ace|king|queen|jack|suit|colou?r|rank)s?|red|black|face (up|down)"
+    r"|undo\w*|auto\w*|shuffled|reversed?|whole|entire|moving|moved|thoughtful"
+    r"|(?<!my )(?<!winning )moves?(?! (from|for|of|to win)\b|$))\b"
+)
 _SETTING = re.compile(
     r"(-?[0-9]+|yes|no|off|none|any|all|always|never|only|(not )?allowed|enabled|disabled|kings?"
     r"|unlimited|vegas|standard)( [a-z]+)?|on"
 )
+
+_TYPED_COMMAND = "$ klondike "
+_LONGEST = 2000  # characters of a title that are looked at
 
 ADVICE = (
     "those that we read are in docs/formats.md and klondike show --help, "
@@ -29,6 +49,8 @@ _CARD = re.compile(
 )
 _NUMBERED_CARDS = re.compile(r"(?:[0-9]{1,2}[ ,;]+){51}[0-9]{1,2}[ ,;]*")
 _FEWEST_LINES = 3
+_CARD_AMONG_SIGNS = re.compile(rf"(?<![A-Za-z0-9])(?:{CARD_PATTERN.pattern})(?![A-Za-z0-9])")
+_MOST_CARDS_IN_PROSE = 13
 
 
 def key_and_value(line: SourceLine) -> tuple[str, str]:
@@ -38,12 +60,12 @@ def key_and_value(line: SourceLine) -> tuple[str, str]:
 
 
 def is_title(line: SourceLine, keys: Keys = ()) -> bool:
-    """Whether an opening line can be skipped: it must not look like a pile or a misspelt rule."""
+    """Whether an opening line is for `skip_title`, as it is no pile and no misspelt key."""
     words = re.split(r"[\s:=]+", line.text.strip(",; "), maxsplit=1)
     key, value = words[0].lower(), "".join(words[1:])
     if has_cards(line.text) or has_cards(value):
         return False
-    if ":" in line.text:
+    if ":" in line.text and _KEY_MARK.search(line.text):
         key, value = key_and_value(line)
         is_labelled = _LABEL.search(line.text.partition(":")[0]) is not None
         return is_labelled or not (_is_setting(value) or _nearest(key, keys))
@@ -61,9 +83,27 @@ def refuse_if_rule(line: SourceLine) -> None:
 
 
 def skip_title(line: SourceLine, notices: Notices) -> None:
-    """Pass over a title, with a notice. One that could be stating a rule is refused."""
+    """Pass over a title, with a notice. A line that does not pass as one is refused."""
     refuse_if_rule(line)
+    if not _passes_as_title(line):
+        raise rule_lines.not_played(line)
     notices.skip_title(line)
+
+
+def _passes_as_title(line: SourceLine) -> bool:
+    """Whether a line has no key but a title's, and speaks of no part of the game."""
+    if line.text.startswith(_TYPED_COMMAND):
+        return True
+    *keys, text = (respelled(part).strip(", ") for part in _KEY_MARK.split(line.text[:_LONGEST]))
+    keys = [key for key in keys if key]  # a row of = only sets a heading off
+    if len(keys) > 1 or (
+        keys and _KEY_OF_NUMBER.fullmatch(keys[0]) and not _NUMBER.fullmatch(text)
+    ):
+        return False
+    has_key = bool(keys and text)  # a heading may end in a colon
+    if has_key and not (_KEY_OF_NUMBER.fullmatch(keys[0]) or _KEY_OF_TEXT.fullmatch(keys[0])):
+        return False
+    return not _PART_OF_GAME.search(" ".join([*keys, text]).strip())
 
 
 def without_titles(lines: Lines, openings: str, notices: Notices, keys: Keys = ()) -> Lines:
@@ -74,7 +114,7 @@ def without_titles(lines: Lines, openings: str, notices: Notices, keys: Keys = (
         refuse_if_rule(line)
         if not is_title(line, keys):
             return lines[index:]
-        notices.skip_title(line)
+        skip_title(line, notices)
     return lines
 
 
@@ -99,6 +139,14 @@ def refuse_other_piles(lines: Lines, keys: Keys) -> None:
     others = [line for line in sorted({*lines} - {*keyed}) if _shows_cards(line.text[:500])]
     if len(others) >= max(_FEWEST_LINES, len(keyed)):
         raise not_read(lines[0])
+
+
+def refuse_cards_among_settings(lines: Lines, keys: Keys) -> None:
+    """Refuse a line that holds much of a deck, but is no pile: another program's whole save."""
+    for line in lines:
+        is_pile = key_and_value(line)[0] in keys or has_cards(line.text.split(":", 1)[-1])
+        if not is_pile and len(_CARD_AMONG_SIGNS.findall(line.text)) > _MOST_CARDS_IN_PROSE:
+            raise not_read(line)
 
 
 def refuse_numbered_cards(lines: Lines) -> None:

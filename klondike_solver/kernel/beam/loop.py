@@ -106,6 +106,7 @@ def _visit(work: BeamWorkspace, node: BeamNode) -> None:
     if is_met and node.length < beam.best_length:
         _keep_line(work, node)
     is_over = is_met if beam.needs_points else has_cards and not bounds.may_stop_short(beam)
+    is_over |= node.home == ALL_CARDS  # a game ends with its last card, whatever its score
     if not is_over and not _is_useless(work, node):
         footprint = work.trail[beam.trail_length]
         footprint.parent, footprint.step = node.parent, node.step

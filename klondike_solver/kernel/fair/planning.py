@@ -230,9 +230,10 @@ def cards_at(node: PlanNode, stacking: Stacking, places: int) -> Cards:
 
 @kernel
 def first_draw(node: PlanNode, stacking: Stacking, search: Planning) -> int:
-    """The place at which the first draw to turn an unseen card starts, or -1.
+    """The place at which the first draw to bring an unseen card to the top starts, or -1.
 
-    It is below the waste's size if a redeal comes first.
+    It is below the waste's size if a redeal comes first. An unseen card that a draw leaves covered
+    does not count: many programs never show it, so the player could draw for it for ever.
     """
     places, cards = 0, node.stock & node.unseen
     while cards:
@@ -240,7 +241,7 @@ def first_draw(node: PlanNode, stacking: Stacking, search: Planning) -> int:
         cards &= cards - 1
     for start in node.waste_size, 0 if node.redeals else node.waste_size:
         tops = this_pass(reach_from(start, count(node.stock), search.stride, 0))
-        ahead = (places & tops if search.reads_only_tops else places) >> start
+        ahead = (places & tops) >> start
         if ahead:
             return start + lowest(ahead) // search.draw * search.draw
     return -1

@@ -49,7 +49,6 @@ class Planning(Record):
     worry_back: int
     has_reserve: int  # the whole stock is playable at any time
     counts_cards: int  # a lost game is worth the share of its cards that are home
-    reads_only_tops: int  # a draw shows just its last card
 
     cost: int
     covers: Cards  # the cards that lie on an unseen card
@@ -82,11 +81,10 @@ class FairWorkspace(Record):
 
 
 @kernel
-def set_rules(search: Planning, draw: int, worry_back: int, is_open: int, only_tops: int) -> None:
+def set_rules(search: Planning, draw: int, worry_back: int, is_open: int) -> None:
     """An *open* stock is all known, and has unlimited passes."""
     search.draw, search.stride, search.worry_back = draw, stride_of(draw), worry_back
     search.has_reserve, search.counts_cards = is_open != 0 and draw == 1, not is_open
-    search.reads_only_tops = only_tops
 
 
 @kernel
