@@ -1,4 +1,3 @@
-import functools
 import gc
 import io
 import json
@@ -70,7 +69,6 @@ def quick_thinking(monkeypatch):
 def rough_scales(monkeypatch):
     """For a test that asks for hardness under unusual rules, and does not mind what it is."""
     monkeypatch.setattr(hardness, "_DEALS", 40)
-    monkeypatch.setattr(hardness, "_scale_for", functools.cache(hardness._scale_for.__wrapped__))
 
 
 @pytest.fixture(scope="module")

@@ -37,7 +37,7 @@ _NEARLY_0 = 0.002
 
 def has_chances(rules: Rules) -> bool:
     """Whether any of the weights were fitted for such a game."""
-    return rules.spaces != "none" and rules.build == "alternate"
+    return rules.spaces != "none" and rules.build == "alternate" and not needs_points(rules)
 
 
 def inputs_for(view: Position, rating: float) -> tuple[str, list[float]]:

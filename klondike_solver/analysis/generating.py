@@ -10,6 +10,7 @@ from typing import Any
 from ..deals.seeds import Seeds
 from ..deals.shuffles import DEFAULT_SHUFFLE
 from ..deals.sources import Deal, DealSource, SeededDeals, own_source, positions_in
+from ..engine.exact import UndecidedError
 from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits, or_usual_nodes
 from ..game.bounds import cards_needed, most_points
 from ..game.cards import DECK
@@ -26,6 +27,10 @@ from ..system.files import StrPath
 from .grades import par_score, short_win
 from .hardness import Difficulty, difficulty_of, hardness_of, ordinary_win_rate
 
+PATIENCE = 30.0  # seconds without a deal, after which a search of endless seeds gives up
+
+_FEWEST_MISSES = 100  # so that one slow deal, or the making of a scale, is not taken for rarity
+_NODES_FOR_VERDICT = 50_000_000  # far more than any of ten million standard deals takes
 _WIDTH = 300  # of the beam. Its wins are a few moves longer than those of `solve`.
 _NODES_FOR_BEAM = 1_000_000  # to tell if a deal has enough points, or few enough moves
 
@@ -45,6 +50,24 @@ class WinnableDeal:
     ordinary_win_rate: float = 0.0
     best_score: int | None = None
     hardness: float = 0.0
+
+
+# A seed, with its deal if that will do, or else with any limit that left it unknown.
+Tried = tuple[int, WinnableDeal | Limit | None]
+
+
+class TooRareError(RulesError):
+    """So many seeds in a row, up to the `last_seed`, have had no such deal."""
+
+    def __init__(self, misses: int, last_seed: int) -> None:
+        super().__init__(misses, last_seed)
+        self.misses, self.last_seed = misses, last_seed
+
+    def __str__(self) -> str:
+        return (
+            f"such deals are too rare: there was none in {counted(self.misses, 'seed')}; "
+            "ask for less, or give the seeds to search on"
+        )
 
 
 @dataclass(frozen=True)
@@ -76,9 +99,13 @@ def generate(
     `deals` are your own, as for `win_rates`. `hardness` is a band, like ``(60, 80)``. A deal that
     `needs_worry_back` is lost without it. With `par`, each win is as short as that of `solve`, and
     has a best score beside it. A deal that a limit leaves unknown is passed over.
+
+    With neither seeds nor deals, 30 seconds without a deal raise `RulesError`.
     """
     order = Order(difficulty, hardness, max_moves, needs_worry_back, par)
     tried = deals_tried(source_of(rules, seeds, shuffle, deals), rules, order, limits)
+    if seeds is None and deals is None:
+        tried = with_patience(tried)
     return (each for _, each in tried if isinstance(each, WinnableDeal))
 
 
@@ -89,12 +116,22 @@ def source_of(rules: Rules, seeds: Seeds | None, shuffle: str, deals: Any) -> De
     return SeededDeals(seeds, shuffle) if deals is None else own_source(deals, [rules])
 
 
-def deals_tried(
-    source: DealSource, rules: Rules, order: Order, limits: Limits
-) -> Iterator[tuple[int, WinnableDeal | Limit | None]]:
-    """Each seed, with its deal if that will do, or else with any limit that left it unknown."""
+def with_patience(tried: Iterable[Tried]) -> Iterator[Tried]:
+    """The same seeds, until `PATIENCE` runs out with no deal. That raises `TooRareError`."""
+    clock, misses = Clock(NO_LIMITS), 0
+    for seed, each in tried:
+        yield seed, each
+        misses += 1
+        if isinstance(each, WinnableDeal):
+            clock, misses = Clock(NO_LIMITS), 0
+        elif clock.seconds > PATIENCE and misses >= _FEWEST_MISSES:
+            raise TooRareError(misses, seed)
+
+
+def deals_tried(source: DealSource, rules: Rules, order: Order, limits: Limits) -> Iterator[Tried]:
+    """Try each of the source's deals in turn, until the limits are cancelled."""
     expect_limits(limits)
-    _check_possible(order, rules, are_fresh=isinstance(source, SeededDeals))
+    check_possible(order, rules, are_fresh=isinstance(source, SeededDeals))
     band = _band(order.hardness)
     batches = (
         zip(seeds, positions_in(decks, rules), strict=True) for seeds, decks in source.batches()
@@ -116,7 +153,8 @@ def _band(given: Any) -> tuple[float, float]:
     return ends[0], ends[1]
 
 
-def _check_possible(order: Order, rules: Rules, are_fresh: bool) -> None:
+def check_possible(order: Order, rules: Rules, are_fresh: bool = True) -> None:
+    """Refuse an order that plainly cannot be filled."""
     if order.difficulty not in (None, *Difficulty):
         levels = ", ".join(Difficulty)
         raise RulesError(f"difficulty must be one of {levels}, not {order.difficulty!r}")
@@ -135,7 +173,9 @@ def _tried(
 ) -> WinnableDeal | Limit | None:
     """The quickest tests come first. The limits are for those that could take long."""
     for_beam = or_usual_nodes(limits, _NODES_FOR_BEAM)
-    limits = for_beam if needs_points(position.rules) else limits
+    limits = (
+        for_beam if needs_points(position.rules) else or_usual_nodes(limits, _NODES_FOR_VERDICT)
+    )
     if order.needs_worry_back:
         found = decision(without_worrying_back(position), limits)
         if found.verdict is not Verdict.UNWINNABLE:
@@ -144,7 +184,11 @@ def _tried(
         return None
     if (found := decision(position, limits)).verdict is not Verdict.WINNABLE:
         return found.limit
-    if not band[0] <= (hardness := hardness_of(position)) <= band[1]:
+    try:
+        hardness = hardness_of(position, limits)
+    except UndecidedError:
+        return Limit.CANCELLED
+    if not band[0] <= hardness <= band[1]:
         return None
 
     clock, score = Clock(Limits(cancel=limits.cancel)), None
@@ -152,6 +196,8 @@ def _tried(
     if not moves:  # in a tight deal, so narrow a beam may find no win
         moves = (win := short_win(position, limits)).moves
         score = par_score(position, win, limits) if order.par else None
+    if clock.limit_reached():  # the win or its par may have been cut short
+        return Limit.CANCELLED
     if order.max_moves is not None and length_of(moves) > order.max_moves:
         short = solve(position, max_moves=order.max_moves, limits=for_beam)
         if short.verdict is not Verdict.WINNABLE:

@@ -1,8 +1,10 @@
 """How hard a deal is, and what a very good game of it comes to."""
 
+import contextlib
 from dataclasses import dataclass
 
 from ..engine import exact
+from ..engine.exact import UndecidedError
 from ..engine.limits import NO_LIMITS, Limit, Limits, Verdict, expect_limits
 from ..game.bounds import most_points
 from ..game.game import with_every_card
@@ -40,7 +42,9 @@ def grade(position: Position, *, limits: Limits = NO_LIMITS) -> Grade:
     level = hardness = length = score = None
     if verdict is Verdict.WINNABLE:
         win = short_win(position, limits)
-        level, hardness = difficulty_of(rate), hardness_of(position)
+        level = difficulty_of(rate)
+        with contextlib.suppress(UndecidedError):  # it was cancelled
+            hardness = hardness_of(position, limits)
         if not win.limit:
             length, score = win.length, par_score(position, win, limits)
     elif verdict is Verdict.UNWINNABLE and has_payout(position.rules):

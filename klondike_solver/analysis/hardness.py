@@ -7,16 +7,15 @@ hardness says where that falls among the eases of winnable deals under the same 
 import bisect
 import dataclasses
 import functools
-import itertools
 import json
-from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 
 from ..deals.shuffles import deal
 from ..engine import exact
+from ..engine.exact import UndecidedError
 from ..engine.fair import quick_games
-from ..engine.limits import Limits
+from ..engine.limits import NO_LIMITS, Clock, Limits
 from ..game.position import Position
 from ..game.rules import Rules, Scoring
 from ..kernel import protocol
@@ -28,8 +27,8 @@ SCALES = Path(__file__).with_name("scales.json")
 
 _FIRST_SEED = 70_000_001
 _DEALS, _TRIED_FOR_EACH = 400, 250  # for any other scale
-_DEAL_LIMITS = Limits(max_nodes=100_000)
-_BATCH = 100
+_NODES_FOR_A_DEAL = 100_000
+_BATCH = 10
 
 
 class Difficulty(StrEnum):
@@ -52,9 +51,12 @@ def difficulty_of(rate: float) -> Difficulty:
     return next(grade for grade, lowest in _LOWEST_RATES.items() if rate >= lowest)
 
 
-def hardness_of(position: Position) -> float:
-    """For a winnable position, the percentage of winnable deals that are easier."""
-    ease, scale = _ease_of(position), _scale_for(position.rules)
+def hardness_of(position: Position, limits: Limits = NO_LIMITS) -> float:
+    """For a winnable position, the percentage of winnable deals that are easier.
+
+    Its rules may first need a scale. If `limits` cancel that, it raises `UndecidedError`.
+    """
+    ease, scale = _ease_of(position), _scale_for(position.rules, Limits(cancel=limits.cancel))
     easier = bisect.bisect(scale, ease)  # the first mark that is
     if easier in (0, len(scale)):
         return 0.0 if easier else 100.0
@@ -67,22 +69,53 @@ def _ease_of(position: Position) -> int:
     return ordinary + planned * _ORDINARY_GAMES // _PLANNED_GAMES
 
 
-@functools.cache
-def _scale_for(rules: Rules) -> list[int]:
+def _scale_for(rules: Rules, limits: Limits) -> list[int]:
     if rules.goal.points is None:
         rules = dataclasses.replace(rules, scoring=Scoring.STANDARD)
-    return json.loads(SCALES.read_text("utf-8")).get(str(rules)) or scale_from(rules, _DEALS)
+    return _fitted_scales().get(str(rules)) or scale_from(rules, _DEALS, limits)
 
 
-def scale_from(rules: Rules, deals: int) -> list[int]:
-    """The ease at each percentile, from the hardest up, of so many winnable deals."""
-    seeds = itertools.islice(_winnable_seeds(rules, deals * _TRIED_FOR_EACH), deals)
-    eases = sorted(_ease_of(deal(seed, rules)) for seed in seeds) or [0]
-    return [eases[(len(eases) - 1) * percent // 100] for percent in range(101)]
+@functools.cache
+def _fitted_scales() -> dict[str, list[int]]:
+    scales: dict[str, list[int]] = json.loads(SCALES.read_text("utf-8"))
+    return scales
 
 
-def _winnable_seeds(rules: Rules, most: int) -> Iterator[int]:
-    """For a goal of points, those that get enough cards home will do, as that is quick to tell."""
-    for first in range(_FIRST_SEED, _FIRST_SEED + most, _BATCH):
-        statuses, _ = exact.decide_deals(range(first, first + _BATCH), rules, _DEAL_LIMITS)
-        yield from (first + at for at, it in enumerate(statuses) if it == protocol.WINNABLE)
+@dataclasses.dataclass
+class _Sample:
+    """The winnable deals' eases in each batch, by its first seed; and in the end their scale."""
+
+    batches: dict[int, list[int]] = dataclasses.field(default_factory=dict)
+    scale: list[int] = dataclasses.field(default_factory=list)
+
+
+_samples: dict[tuple[Rules, int], _Sample] = {}
+
+
+def scale_from(rules: Rules, deals: int, limits: Limits = NO_LIMITS) -> list[int]:
+    """The ease at each percentile, from the hardest up, of so many winnable deals.
+
+    If it is cancelled, the next call carries on from the last whole batch.
+    """
+    sample = _samples.setdefault((rules, deals), _Sample())
+    if not sample.scale:
+        eases: list[int] = []
+        for first in range(_FIRST_SEED, _FIRST_SEED + deals * _TRIED_FOR_EACH, _BATCH):
+            if first not in sample.batches:
+                sample.batches[first] = _eases_in(range(first, first + _BATCH), rules, limits)
+            eases += sample.batches[first]
+            if len(eases) >= deals:
+                break
+        eases = sorted(eases[:deals]) or [0]
+        sample.scale = [eases[(len(eases) - 1) * percent // 100] for percent in range(101)]
+    return sample.scale
+
+
+def _eases_in(seeds: range, rules: Rules, limits: Limits) -> list[int]:
+    """For a goal of points, deals that get enough cards home will do, as that is quick to tell."""
+    for_each = Limits(max_nodes=_NODES_FOR_A_DEAL, cancel=limits.cancel)
+    statuses, _ = exact.decide_deals(seeds, rules, for_each)
+    if limit := Clock(for_each).limit_reached():
+        raise UndecidedError(limit)
+    pairs = zip(seeds, statuses, strict=True)
+    return [_ease_of(deal(seed, rules)) for seed, status in pairs if status == protocol.WINNABLE]

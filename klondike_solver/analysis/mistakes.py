@@ -1,6 +1,7 @@
 """Tell a player's skill from their luck, by what they could see, as backgammon programs do.
 
-An error is the chance of a win that a move gives up. Luck is the change when a card turns.
+An error is the chance of a win that a move gives up. Luck is the change when a card turns. A stock
+card is known only once it has been drawn.
 """
 
 import bisect
@@ -11,11 +12,10 @@ from ..engine.exact import UndecidedError
 from ..engine.fair import lead_of
 from ..engine.limits import Clock, Limit
 from ..game.errors import errors_begun_with
-from ..game.game import Game, filled_in, has_open_stock
-from ..game.moves import REDEAL, Move, Moves
+from ..game.game import Game, filled_in
+from ..game.moves import Move, Moves
 from ..game.plays import first_play, is_safely_home
-from ..game.position import Position
-from ..game.scoring import needs_points
+from ..game.position import Position, seen_so_far
 from ..search.fair_player import FairPlayer, usual_budget
 from ..search.lines import can_open
 from .chances import chance_for, chance_in
@@ -46,7 +46,11 @@ class Mistake:
 
 
 class Account(NamedTuple):
-    """The marked moves, the chance in each position, and all that turning cards added to it."""
+    """The marked moves, the chance in each position, and all that turning cards added to it.
+
+    The first chance, plus the luck, less the marked costs, is at least the last chance. Any
+    difference is the cost of slips that are too small to mark.
+    """
 
     mistakes: tuple[Mistake, ...]
     chances: tuple[float, ...]
@@ -66,20 +70,28 @@ class Judge:
                 self._views.append(self._views[-1])
                 continue
             with errors_begun_with(f"after move {number}: " * bool(number)):
-                self._views.append(view_for_hint(position, fair=True) or position)
+                self._views.append(seen_so_far(view_for_hint(position, fair=True) or position))
 
     def account(self) -> Account:
-        chances, mistakes, luck, has_turned = [self._chance(0)], [], 0.0, False
+        chances, mistakes, slips, has_turned = [self._chance(0)], [], 0.0, False
         for number in range(1, len(self._views)):
             is_turning, (cost, is_sure) = self._turns_a_card(number), self._cost(number)
             is_same = self._changes_nothing(number) and not is_turning
-            chances.append(chances[-1] if is_same else self._chance(number))
-            # After a move that costs nothing, any change is a second look at the last new card.
+            before = chances[-1]
+            after = before if is_same else self._chance(number)
             has_turned |= is_turning
-            if is_turning or (has_turned and not cost):
-                luck += chances[-1] - chances[-2] + cost
-            if is_sure and cost >= LEAST_COSTS[0]:
-                mistakes.append(self._mistake(number, cost))
+            if not has_turned:  # nothing has been learned, so a rise is only the estimate's noise
+                after = min(after, before)
+            chances.append(after)
+            # After a move that costs nothing, any change is a second look at the last new card.
+            given_up = cost if is_turning or (has_turned and not cost) else before - after
+            marked = min(cost, given_up, before) if is_sure else 0.0
+            if marked >= LEAST_COSTS[0]:
+                mistakes.append(self._mistake(number, marked))
+                given_up -= marked
+            slips += given_up
+        errors = sum(each.cost for each in mistakes) + max(slips, 0.0)
+        luck = chances[-1] - chances[0] + errors if has_turned else 0.0
         return Account(tuple(mistakes), tuple(chances), luck)
 
     def is_mistake(self, number: int) -> bool:
@@ -102,12 +114,11 @@ class Judge:
         view, move = self._views[number - 1], self._moves[number - 1]
         if view.is_won:
             return True
-        if needs_points(view.rules) and (move == REDEAL or move.card in view.waste):
-            return False
         if move.moves_a_card:
             has_order = view.rules.draw > 1 or view.rules.passes is not None
             return is_safely_home(view, move) and not (has_order and move.card in view.waste)
-        return has_open_stock(view) and not (view.stock and len(view.waste) % view.rules.draw)
+        is_out_of_step = view.stock and len(view.waste) % view.rules.draw
+        return view.rules.passes is None and not is_out_of_step
 
     def _cost(self, number: int) -> tuple[float, bool]:
         """The chance given up, and whether that is more than the choice of layouts could explain.
@@ -130,6 +141,8 @@ class Judge:
         one, other = (filled_in(view).play(*line) for line in (best.moves, own))
         lead, margin = lead_of(view, one, other, self._budget, self._clock)
         cost = chance - chance_for(view, best.rating - lead)
+        if not is_turning:  # then all of its cost shows in the next chance
+            cost = min(cost, chance - self._chance(number))
         return cost, lead > margin and cost > 0
 
     def _best_line(self, view: Position) -> Moves:

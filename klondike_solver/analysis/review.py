@@ -12,17 +12,18 @@ from ..game.errors import MoveError, our_own_moves
 from ..game.game import Game, with_every_card, with_lone_card_deduced
 from ..game.moves import Move
 from ..game.plays import first_play
-from ..game.position import Position, expect_position
+from ..game.position import Position, expect_position, seen_so_far, without_goal
 from ..game.rules import RULES, refuse_others
 from ..search.perfect_player import PerfectPlayer
 from .chances import has_chances
+from .hints import has_useful_move
 from .mistakes import Judge, Mistake
 
 _FOR_HINDSIGHT = "only a fair review can do without them"
 
 
 class ReviewOutcome(StrEnum):
-    """What became of a game. `UNKNOWN` means that a limit or an unknown card hid it."""
+    """What became of a game. `UNKNOWN` means that a limit or an unseen card hid it."""
 
     WON = "won"
     STILL_WINNABLE = "still winnable"
@@ -56,6 +57,9 @@ class Review:
     limit: Limit | None = None
 
 
+_WITHOUT_HINDSIGHT = Review(outcome=ReviewOutcome.UNKNOWN, verdict=Verdict.UNKNOWN)
+
+
 def review(
     position: Position,
     moves: Iterable[Move | str],
@@ -65,31 +69,46 @@ def review(
 ) -> Review:
     """Review `moves`, played from `position`. The time limit is for the whole review.
 
-    For a `fair` one, the cards that the game never turned may be ``??``.
+    For a `fair` one, the cards that the game never turned may be ``??``. While a useful move is
+    left, a fair one does not look at those, and its outcome is unknown.
     """
     expect_limits(limits)
     expect_position(position)
     if (isinstance(moves, str) and moves) or not isinstance(moves, Iterable):
         raise MoveError("the moves must be a list; to read one from text, use parse_moves")
     start = with_lone_card_deduced(position) if fair else with_every_card(position, _FOR_HINDSIGHT)
-    if fair and not has_chances(start.rules):
-        known = [
-            name
-            for name in RULES
-            if name != ("spaces" if start.rules.spaces == "none" else "build")
-        ]
-        refuse_others(start.rules, known, "a fair review")
-    game, clock = Game(start).play(*moves), Clock(limits)
-    with our_own_moves(start):
-        found = _with_hindsight(game, PerfectPlayer(limits))
+    if fair and not has_chances(without_goal(start).rules):
+        unfitted = "spaces" if start.rules.spaces == "none" else "build"
+        refuse_others(start.rules, RULES.keys() - {unfitted}, "a fair review")
+    game = Game(start).play(*moves)
+    has_hindsight = not (fair and is_in_play(game, limits))
+    return reviewed(game, limits, judges_moves=fair, has_hindsight=has_hindsight)
+
+
+def reviewed(game: Game, limits: Limits, judges_moves: bool, has_hindsight: bool) -> Review:
+    """A review that judges every move by what had been seen, or looks at every card, or both."""
+    found, clock = _WITHOUT_HINDSIGHT, Clock(limits)
+    with our_own_moves(game.start):
+        if has_hindsight:
+            found = _with_hindsight(game, PerfectPlayer(limits))
+        if not has_chances(game.start.rules):
+            return found
         judge = Judge(game, clock)
         try:
-            if (number := found.losing_move) and has_chances(start.rules):
+            if number := found.losing_move:
                 cause: Any = "mistake" if judge.is_mistake(number) else "bad luck"
                 found = dataclasses.replace(found, cause=cause)
-            return dataclasses.replace(found, **judge.account()._asdict()) if fair else found
+            if judges_moves:
+                found = dataclasses.replace(found, **judge.account()._asdict())
         except UndecidedError as error:
             return dataclasses.replace(found, limit=Limit(error.args[0]))
+    return found
+
+
+def is_in_play(game: Game, limits: Limits) -> bool:
+    """Whether the player can still see a new card, or get one home. Hindsight would spoil that."""
+    with our_own_moves(game.start):
+        return not was_won(game) and has_useful_move(seen_so_far(game.position), limits)
 
 
 def was_won(game: Game) -> bool:
@@ -101,7 +120,7 @@ def _with_hindsight(game: Game, player: PerfectPlayer) -> Review:
     if was_won(game):
         return Review(outcome=ReviewOutcome.WON, verdict=Verdict.WINNABLE)
     if game.start.unknown_cards:
-        return Review(outcome=ReviewOutcome.UNKNOWN, verdict=Verdict.UNKNOWN)
+        return _WITHOUT_HINDSIGHT
     positions, moves = game.positions, game.moves
     last_winnable, first_lost = where_lost(positions, player.verdict)
     if last_winnable == len(moves):

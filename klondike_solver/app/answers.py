@@ -10,7 +10,7 @@ from ..analysis.losses import Proof, knot_json
 from ..engine.limits import NO_LIMITS, Limits, Verdict
 from ..game.game import Game
 from ..game.moves import Moves
-from ..game.position import Position, deck_of
+from ..game.position import Position, deck_of, is_finished
 from ..game.rules import Scoring
 from ..game.wording import counted, pass_text
 from .words import Block, Say, Track, sayings
@@ -90,7 +90,8 @@ def which_position(game: Game) -> list[Say]:
 def warn_if_at_floor(position: Position) -> None:
     """A position typed without its score has none, and its best line is then a strange one."""
     can_earn_again = position.rules.scoring is Scoring.STANDARD and position.rules.worry_back
-    if can_earn_again and any(position.foundations) and not (position.score or position.is_won):
+    is_over = position.is_won or is_finished(position)
+    if can_earn_again and any(position.foundations) and not (position.score or is_over):
         _log.warning(
             "The score is 0, so cards can come back from the foundations for nothing and earn "
             "again. If yours is higher, add a line like score: 120."

@@ -30,6 +30,11 @@ _LOSSES = {
     "start": "The game is lost from where we began. It may have been winnable before that.",
     "here": "The game is lost from here.",
 }
+_MISSED_CHALLENGES = {  # in a game that may still be winnable
+    "deal": "No line of play {}, even from the start.",
+    "start": "No line of play {} from where we began. It may have been possible before that.",
+    "here": "No line of play {} from here.",
+}
 
 
 def coach_for(game: Game, **settings: Any) -> Coach:
@@ -109,7 +114,9 @@ def _words(coach: Coach, news: str, shows_board: bool, is_repeat: bool) -> Itera
         known = "Enough is" if position.unknown_cards else "Every card is"
         yield Say(f"{known} known now, and this {wins}:", verdict=Verdict.WINNABLE)
     if turn.lost_from:
-        yield Say(_LOSSES[turn.lost_from].format(wins), verdict=Verdict.UNWINNABLE)
+        is_challenge = position.rules.goal or coach.max_moves is not None
+        losses = _MISSED_CHALLENGES if is_challenge else _LOSSES
+        yield Say(losses[turn.lost_from].format(wins), verdict=Verdict.UNWINNABLE)
         yield Say("Why:", f" {turn.why_lost or ''}")
     if turn.outcome == "cashed out":
         yield Say("Cash out.", " No new card can turn unless one comes back from a foundation.")

@@ -1,15 +1,24 @@
 """Which winnable deals are there, of the kind that I want?"""
 
+import dataclasses
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..analysis.generating import Order, WinnableDeal, deals_tried, source_of
+from ..analysis.generating import (
+    Order,
+    TooRareError,
+    Tried,
+    WinnableDeal,
+    deals_tried,
+    source_of,
+    with_patience,
+)
 from ..deals.formats import digits
 from ..deals.parsing.json_text import Json
 from ..deals.shuffles import DEFAULT_SHUFFLE, with_usual_rules
-from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict
+from ..engine.limits import NO_LIMITS, Deadline, Limit, Limits, Verdict
 from ..game.errors import RulesError
 from ..game.moves import length_of
 from ..game.rules import RuleOptions, Rules
@@ -18,11 +27,8 @@ from .answers import Answer
 from .words import Say, cut_short
 
 USUAL_COUNT = 10
-PATIENCE = 30.0  # seconds without a deal, after which a search of endless seeds gives up
 _FIRST_LONG_WAIT = 1000
 _MOST_TRIED_AT_ONCE = 10_000
-
-_Tried = tuple[int, WinnableDeal | Limit | None]
 
 
 @dataclass(frozen=True)
@@ -48,53 +54,67 @@ class GenerateQuestion:
 
     def answer(self) -> Answer:
         """All the deals at once. So that it ends, the time limit is for the whole answer too."""
-        tried = Clock(self.limits).in_time(itertools.islice(self._tried(), _MOST_TRIED_AT_ONCE))
-        numbers = itertools.count()  # one is taken for each deal that is tried
-        *answers, end = self._answers(each for each, _ in zip(tried, numbers, strict=False))
+        limits = dataclasses.replace(self.limits, cancel=Deadline(self.limits))
+        count = 0
+
+        def tried_to_the_end() -> Iterator[Tried]:
+            nonlocal count
+            for seed, each in itertools.islice(self._tried(limits), _MOST_TRIED_AT_ONCE):
+                if each is Limit.CANCELLED or each is Limit.TIME:  # the next request starts with it
+                    return
+                count += 1
+                yield seed, each
+
+        *answers, end = self._answers(tried_to_the_end())
         deals = [each.fields for each in answers if each.fields]
-        fields = {"deals": deals, "tried": next(numbers), "complete": not end.is_open}
-        return end._replace(fields=fields)
+        return end._replace(fields={"deals": deals, "tried": count, "complete": not end.is_open})
 
     def answers(self, progress: Callable[[int], object]) -> Iterator[Answer]:
         """One for each deal, as it is found. Some among them, and the last, have only words.
 
         `progress` is called with the number of deals that have been tried.
         """
-        numbered = enumerate(self._tried(), 1)
+        numbered = enumerate(self._tried(self.limits), 1)
         return self._answers((progress(number), each)[1] for number, each in numbered)
 
-    def _tried(self) -> Iterator[_Tried]:
+    def _tried(self, limits: Limits) -> Iterator[Tried]:
         rules = Rules(**with_usual_rules(self.shuffle, self.rules))
         if self.count is not None and self.count < 1:
             raise RulesError(f"count must be at least 1, not {self.count}")
         source = source_of(rules, self.seeds, self.shuffle, self.deals)
         order = Order(**{name: getattr(self, name) for name in Order.__annotations__})
-        return deals_tried(source, rules, order, self.limits)
+        tried = deals_tried(source, rules, order, limits)
+        return tried if self.deals or self.seeds else with_patience(tried)
 
-    def _answers(self, tried: Iterable[_Tried]) -> Iterator[Answer]:
+    def _answers(self, tried: Iterable[Tried]) -> Iterator[Answer]:
+        found = 0
+        try:
+            for answer in self._answers_while_patient(tried):
+                found += bool(answer.fields)
+                yield answer
+        except TooRareError as error:
+            text = (
+                f"None in {counted(error.misses, 'seed')}: such deals are too rare, so it stopped "
+                f"with {found:,} of {self.wanted:,}. Ask for less, or give the seeds to search on, "
+                f"like {error.last_seed + 1}..{100 * error.last_seed}."
+            )
+            yield Answer({}, [Say(text=text)], is_open=True)
+
+    def _answers_while_patient(self, tried: Iterable[Tried]) -> Iterator[Answer]:
         """Some deals hardly ever occur, which must not look like a hang."""
         count, what = self.wanted, "deal" if self.deals else "seed"
-        is_special = self.hardness or self.needs_worry_back or self.max_moves is not None
-        may_give_up = (is_special or self.rules.get("goal")) and not (self.deals or self.seeds)
         found, misses, note_at, limits_met = 0, 0, _FIRST_LONG_WAIT, list[Limit]()
-        clock, was_limited = Clock(NO_LIMITS), False
-        for seed, each in tried:
+        was_limited = False
+        for _, each in tried:
             if isinstance(each, WinnableDeal):
                 found, misses, was_limited = found + 1, 0, False
                 yield Answer(self._fields(each), verdict=Verdict.WINNABLE, moves=each.moves)
-                clock = Clock(NO_LIMITS)
                 if found == count:
                     return (yield Answer({}))
                 continue
             misses, was_limited = misses + 1, was_limited or bool(each)
             limits_met += [each] if each else []
             text = f"None in {counted(misses, what)}: "
-            if may_give_up and clock.seconds > PATIENCE:
-                text += f"such deals are too rare, so it stopped with {found:,} of {count:,}. "
-                text += (
-                    f"Ask for less, or give the seeds to search on, like {seed + 1}..{100 * seed}."
-                )
-                return (yield Answer({}, [Say(text=text)], is_open=True))
             if misses == note_at:
                 rare, note_at = Say(text=f"{text}such deals are rare.", advice="wait"), 10 * note_at
                 is_by_limit = was_limited and self.limits != NO_LIMITS

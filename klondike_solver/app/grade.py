@@ -34,9 +34,10 @@ def _words(found: Grade, rules: Rules) -> Iterator[Say]:
             f": {'the goal can be met' if rules.goal else 'it can be won'}, and {wins}.",
             verdict,
         )
-        yield Say(
-            text=f"Hardness: {found.hardness}, so that percentage of winnable deals are easier."
-        )
+        if (hardness := found.hardness) is not None:
+            yield Say(
+                text=f"Hardness: {hardness}, so that percentage of winnable deals are easier."
+            )
         length = counted(found.length or 0, "move")
         par = length if rules.goal else f"a win in {length}; a best score of {score}"
         yield Say(text=f"Par: {par}.")

@@ -17,7 +17,7 @@ from .words import Block, Board, Choices, Say, aim_of, cut_short, keeping
 
 _STANDINGS = {
     Verdict.WINNABLE: "{Can}.",
-    Verdict.UNWINNABLE: "This position is lost: no line of play {wins}.",
+    Verdict.UNWINNABLE: "No line of play {wins}.",
     Verdict.UNKNOWN: "Whether {can} is unknown: a limit was reached.",
 }
 
@@ -84,7 +84,8 @@ class HintQuestion(Question):
         text = _STANDINGS[verdict].format(
             can=can, Can=can.capitalize(), wins=winning(rules) + limit
         )
-        text = text.replace("This position is lost: n", "N") if limit else text
+        if verdict is Verdict.UNWINNABLE and not (limit or rules.goal):
+            text = "This position is lost: no line of play wins."
         return Say(text, verdict=verdict)
 
     def _why_stop(self, position: Position, found: Hint, for_points: bool) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .. import app
+from ..analysis.generating import PATIENCE, Order, check_possible
 from ..analysis.hardness import difficulty_of, ordinary_win_rate
 from ..analysis.hints import has_useful_move
 from ..analysis.losses import brief_proof
@@ -16,29 +17,18 @@ from ..game.errors import RulesError
 from ..game.game import Game
 from ..game.moves import MoveKind, Moves, length_of
 from ..game.plays import all_plays
-from ..game.position import Position, deck_of
+from ..game.position import Position, deck_of, has_missed_goal, seen_so_far
 from ..game.rules import RuleOptions, Rules, Scoring
-from ..game.wording import counted, pass_text, score_text, victory
+from ..game.wording import counted, missed_goal, pass_text, score_text, victory, winning
 from ..search.verdicts import decide
-from .review import about, summary_of
+from .review import about, not_judged, summary_of
 from .saves import Mode, Saves, random_game
-from .words import Advice, keeping
+from .words import Advice, keeping, what_is_won
 
-_MOST_TRIED = 2000
+_MOST_TRIED, _NODES_FOR_A_DEAL = 2000, 2_000_000
 _MISTAKES_SHOWN = 5
 _FAR_FROM_0 = 10_000  # points
 _LONGEST_SEED = 20  # that fits the status line. The saved game has it whole.
-_GAME_OVER = "No useful move is left. Undo, go back to a winnable position, or start a new game."
-_VERDICTS = {
-    Verdict.WINNABLE: "Yes: this game can still be won, if you knew every card.",
-    Verdict.UNWINNABLE: "This game can no longer be won.",
-    Verdict.UNKNOWN: "The solver could not tell whether this game can be won.",
-}
-_OUTCOMES = {
-    ReviewOutcome.WON: "The game is won.",
-    ReviewOutcome.STILL_WINNABLE: "This position can still be won, so there is no need to go back.",
-    ReviewOutcome.UNKNOWN: "The solver could not tell where the game was lost.",
-}
 
 
 class Help(NamedTuple):
@@ -137,7 +127,7 @@ class Sitting:
             return Help(f"{victory(game.start.rules)}.")
         found = app.HintQuestion(game, limits, fair=not self.hints_see_all).answer()
         if found.fields["mode"] == "exact" and found.verdict is Verdict.UNWINNABLE:
-            return Help("No move wins from here.", advice="go back")
+            return Help(f"No move {winning(game.start.rules)} from here.", advice="go back")
         if not found.moves:
             return Help(self.dead_end(limits).text or "No good move was found.")
         keeps_the_win = found.verdict is Verdict.WINNABLE
@@ -150,15 +140,25 @@ class Sitting:
 
     def dead_end(self, limits: Limits) -> Help:
         """Say so if nothing useful is left, and otherwise nothing."""
-        return Help(
-            "" if has_useful_move(self.game.position, limits) else _GAME_OVER, advice="review"
-        )
+        position = self.game.position
+        if has_useful_move(position, limits):
+            return Help("")
+        news = missed_goal(position) if has_missed_goal(position) else "No useful move is left."
+        return Help(f"{news} Undo, go back, or start a new game.", advice="review")
 
     def winnable(self, limits: Limits) -> Help:
         game = self.game
         verdict = decide(game.position, limits=limits)
         was_lost = verdict is Verdict.UNWINNABLE and decide(game.start, limits=limits) is verdict
-        text = never_winnable(game) if was_lost else _VERDICTS[verdict]
+        subject, done = what_is_won(game.start.rules)
+        if verdict is Verdict.WINNABLE:
+            text = f"Yes: {subject} can still be {done}, if you knew every card."
+        elif verdict is Verdict.UNKNOWN:
+            text = f"The solver could not tell whether {subject} can be {done}."
+        elif was_lost:
+            text = never_winnable(game)
+        else:
+            text = f"{subject.capitalize()} can no longer be {done}."
         proof = brief_proof(game.position, verdict, limits)
         return Help(f"{text} {proof.summary}" if proof else text)
 
@@ -168,10 +168,17 @@ class Sitting:
         if found.outcome is ReviewOutcome.LOST_FROM_THE_DEAL:
             proof = brief_proof(game.start, found.verdict, limits)
             return Help(f"{never_winnable(game)} {proof.summary if proof else ''}")
+        subject, done = what_is_won(game.start.rules)
+        if found.outcome is ReviewOutcome.WON:
+            return Help(f"{victory(game.start.rules)}.")
+        if found.outcome is ReviewOutcome.STILL_WINNABLE:
+            return Help(
+                f"{subject.capitalize()} can still be {done}, so there is no need to go back."
+            )
         if not found.undos:
-            return Help(_OUTCOMES[found.outcome])
-        text = f"Went back {counted(found.undos, 'move')}, to the last winnable position. "
-        text += "From now on, hints see every card, to keep the win."
+            return Help(f"The solver could not tell when {subject} could last be {done}.")
+        text = f"Went back {counted(found.undos, 'move')}, to where {subject} can still be {done}. "
+        text += "From now on, hints see every card, to keep it so."
         return Help(text, game=game.undo(found.undos))
 
     def fair_review(self, limits: Limits) -> Help:
@@ -182,7 +189,8 @@ class Sitting:
         except RulesError as error:
             return Help(f"Sorry: {error}.")
         worst = sorted(found.mistakes or (), key=lambda each: -each.cost)[:_MISTAKES_SHOWN]
-        parts = [summary_of(found), *(about(game.positions[each.move - 1], each) for each in worst)]
+        marked = (about(seen_so_far(game.positions[each.move - 1]), each) for each in worst)
+        parts = [summary_of(found) or [not_judged(found)], *marked]
         return Help("\n\n".join("\n".join(say.lead + say.text for say in part) for part in parts))
 
     def finish(self, limits: Limits) -> Help:
@@ -205,17 +213,28 @@ class Sitting:
 
 def winnable_deal(mode: Mode, shuffle: str, limits: Limits) -> Help:
     """A random deal that is proved winnable, and of the mode's difficulty if it has one."""
-    clock, tried = Clock(Limits(max_nodes=2_000_000, cancel=limits.cancel)), 0
+    try:
+        check_possible(Order(difficulty=mode.difficulty), mode.rules)
+    except RulesError as error:
+        return Help(f"Under these rules, {error}.")
+    clock, tried = Clock(Limits(time_limit=PATIENCE, cancel=limits.cancel)), 0
+    for_each = Limits(max_nodes=_NODES_FOR_A_DEAL, cancel=limits.cancel)
+    subject, done = what_is_won(mode.rules)
     kind = f"{level} deal" if (level := mode.difficulty) else "deal"
     for _ in clock.in_time(range(_MOST_TRIED)):
         game, tried = random_game(mode.rules, shuffle), tried + 1
         is_fit = not level or difficulty_of(ordinary_win_rate(game.start)) == level
-        if is_fit and decide(game.start, limits=clock.limits) is Verdict.WINNABLE:
-            return Help(f"A new {kind}, which can be won.", game=game)
-    return Help(f"Of {counted(tried, 'deal')} under these rules, none was a winnable {kind}.")
+        if is_fit and decide(game.start, limits=for_each) is Verdict.WINNABLE:
+            return Help(f"A new {kind}: {subject} can be {done}.", game=game)
+    return Help(
+        f"In {counted(tried, 'deal')} under these rules, "
+        f"no {kind} was found in which {subject} can be {done}."
+    )
 
 
 def never_winnable(game: Game) -> str:
+    if game.start.rules.goal:
+        return "The goal could never be met."
     start = "This deal" if deck_of(game.start) else "The position that you started from"
     return f"{start} could never be won."
 

@@ -75,6 +75,11 @@ def aim_of(rules: Rules) -> str:
     return "meet the goal" if rules.goal else "win"
 
 
+def what_is_won(rules: Rules) -> tuple[str, str]:
+    """The subject and the verb of a verdict, as in "this game can be won"."""
+    return ("the goal", "met") if rules.goal else ("this game", "won")
+
+
 def keeping(rules: Rules) -> str:
     """What a move does that does not lose."""
     return "keeps the goal in reach" if rules.goal else "keeps the win"

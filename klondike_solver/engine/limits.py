@@ -1,7 +1,6 @@
 """What a search is allowed to cost, and what it answers."""
 
 import contextlib
-import itertools
 import threading
 import time
 from collections.abc import Iterable, Iterator
@@ -103,8 +102,13 @@ class Clock:
         return limits
 
     def in_time(self, items: Iterable[Item]) -> Iterator[Item]:
-        """The items, for as long as no limit is reached."""
-        return itertools.takewhile(lambda _: not self.limit_reached(), items)
+        """The items, until a limit is reached. One that has been made is never dropped."""
+        if self.limit_reached():
+            return
+        for item in items:
+            yield item
+            if self.limit_reached():
+                return
 
     def limit_reached(self) -> Limit | None:
         """Why the work must stop now, if it must."""
@@ -113,6 +117,17 @@ class Clock:
         if self.limits.time_limit is not None and self.seconds >= self.limits.time_limit:
             return Limit.TIME
         return None
+
+
+class Deadline(threading.Event):
+    """For `Limits.cancel`, to hold many searches to one time limit. Its clock's limits set it."""
+
+    def __init__(self, limits: Limits) -> None:
+        super().__init__()
+        self._clock = Clock(limits)
+
+    def is_set(self) -> bool:
+        return self._clock.limit_reached() is not None
 
 
 class Verdict(StrEnum):

@@ -132,8 +132,21 @@ def test_a_review_is_of_the_goal():
     moves = ["8S:4", "9S:5", "9H:3", "KD:2"]  # the last loses the game
     assert ks.review(ks.deal(2, ks.Rules(goal="KC")), moves).losing_move == 4
     assert ks.review(ks.deal(2, ks.Rules(goal="1 ace")), moves).outcome == "still winnable"
-    found = ks.review(ks.deal(2, ks.Rules(goal="10 points")), moves, fair=True, limits=FEW_NODES)
-    assert (found.outcome, found.chances[-1], found.mistakes) == ("won", 1, ())
+    deal = ks.deal(2, ks.Rules(goal="1 ace"))
+    found = ks.review(deal, [*ks.solve(deal).moves, "draw"], fair=True, limits=FEW_NODES)
+    assert found.outcome == "won"
+    assert found.chances[-2:] == (1, 1)
+
+
+def test_no_chance_is_estimated_for_a_goal_of_standard_points(klondike):
+    deal = ks.deal(2, ks.Rules(1, goal="700 points"))
+    hint = ks.hint(deal, fair=True, limits=ks.Limits(max_nodes=40_000))
+    assert hint.rating is not None
+    assert [each.chance for each in (hint, *hint.alternatives) if each.chance is not None] == []
+    found = ks.review(deal, hint.moves, fair=True)
+    assert (found.chances, found.mistakes, found.limit) == (None, None, None)
+    result = klondike("review", "--seed=2", "--goal=700 points", "--moves=draw", "--fair")
+    assert "no chances are known" in result.out
 
 
 @pytest.mark.parametrize(

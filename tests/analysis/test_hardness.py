@@ -1,14 +1,18 @@
 """Hardness, and deals made to order."""
 
 import collections
+import contextlib
 import itertools
 import json
+import threading
 
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis import hardness
-from klondike_solver.app import generate
+from klondike_solver.analysis import generating, hardness
+from klondike_solver.app.requests import answer_to
+from klondike_solver.engine.exact import UndecidedError
+from klondike_solver.engine.limits import Clock
 from klondike_solver.game.position import without_worrying_back
 
 
@@ -63,11 +67,61 @@ def test_an_impossible_order_is_refused_at_once(klondike, options, cause):
     assert cause in klondike("generate", *options.split()).error
 
 
-def test_deals_that_are_too_rare_end_the_search(klondike, monkeypatch):
-    monkeypatch.setattr(generate, "PATIENCE", 0)
-    result = klondike("generate", "--needs-worry-back", "--hardness", "0..1")
+@pytest.mark.parametrize(
+    "order", ["--needs-worry-back --hardness 0..1", "--difficulty easy --passes 1 --build suit"]
+)
+def test_deals_that_are_too_rare_end_the_search(klondike, monkeypatch, order):
+    monkeypatch.setattr(generating, "PATIENCE", 0)
+    result = klondike("generate", *order.split())
     assert (result.status, result.out) == (3, "")
     assert "too rare" in result.err
+
+
+def test_they_end_the_librarys_too_unless_it_is_given_seeds(monkeypatch):
+    monkeypatch.setattr(generating, "PATIENCE", 0)
+    rules = ks.Rules(passes=1, build="suit")
+    with pytest.raises(ks.RulesError, match="too rare"):
+        next(ks.generate(rules, difficulty="easy"))
+    assert [*ks.generate(rules, "1..300", difficulty="easy")] == []
+
+
+class Countdown:
+    """It cancels the work once it has been asked so many times."""
+
+    def __init__(self, looks):
+        self.looks = looks
+
+    def is_set(self):
+        self.looks -= 1
+        return self.looks < 0
+
+
+def test_a_scale_stops_when_it_is_cancelled_and_then_carries_on():
+    rules, attempts = ks.Rules(4, 2), 0
+    while True:
+        attempts += 1
+        with contextlib.suppress(UndecidedError):
+            scale = hardness.scale_from(rules, 21, ks.Limits(cancel=Countdown(6)))
+            break
+    assert attempts > 1
+    assert scale == hardness.scale_from(ks.Rules(4, 2, scoring="vegas"), 21)  # made in one go
+
+
+def test_a_request_stops_at_its_time_limit_and_counts_only_the_seeds_that_it_finished():
+    request = {"command": "generate", "count": 1, "seeds": "2", "draw": 6, "passes": 7}
+    request["goal"] = "2 aces"
+    assert answer_to(request | {"time_limit": 1e-6}) == {"deals": [], "tried": 0, "complete": False}
+
+
+def test_a_deal_that_is_found_as_time_runs_out_is_kept():
+    cancel = threading.Event()
+
+    def found_late():
+        cancel.set()
+        yield "deal"
+        yield "another"
+
+    assert [*Clock(ks.Limits(cancel=cancel)).in_time(found_late())] == ["deal"]
 
 
 def test_the_table_fits_80_columns(klondike):

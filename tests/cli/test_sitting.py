@@ -60,3 +60,18 @@ def test_damaged_records_are_set_aside(saves, tmp_path):
     (tmp_path / "records.json").write_text("[1")
     assert "could not be read" in Sitting(saves, None, {}).news()
     assert [path.read_text() for path in tmp_path.glob("damaged-records-*")] == ["[1"]
+
+
+def test_a_goal_out_of_reach_is_not_called_a_lost_deal(saves):
+    sitting = Sitting(saves, Game(ks.deal(2, ks.Rules(goal="900 points"))), {})
+    for question in sitting.winnable, sitting.way_back:
+        assert question(ks.Limits()).text.startswith("The goal could never be met.")
+    sitting = Sitting(saves, Game(ks.deal(15, ks.Rules(goal="1 ace"))), {})
+    assert sitting.winnable(ks.Limits()).text.startswith("Yes: the goal can still be met")
+
+
+def test_a_game_that_ends_short_of_its_points_has_missed_its_goal(saves):
+    end = typed("goal: 300 points / score: 250 / foundations: KC KD KH KS")
+    assert (
+        Sitting(saves, Game(end), {}).dead_end(ks.Limits()).text.startswith("The goal was missed")
+    )

@@ -13,6 +13,7 @@ from klondike_solver.web.screens import taps
 from tests.positions import LOSING_MOVES
 
 FACE_UP = ["5H", "8S", "TS", "9H", "TH", "8C", "2D"]  # of seed 2
+NO_UNDO = {"undo": False}
 OLD_ADDRESS = (
     "eJxVkL1uwzAMhF_lwDkd4n9zC6RBSCZD3ooOQi23RhwLsJwERZp3L1WgQyeRH4-Hox5082ucwkK835Fb3PwVp0j8oDGs"
     "F7cR03kOyzCd_UsMs4gR3c0P-HAXT7t_29H7gTiT4vM6jrOX3bQybW5akzZubhXDVxpWd2fkvyi8nxmNRqFRG5QaJ4WT"
@@ -191,6 +192,34 @@ def test_pasted_text_may_be_an_address_a_session_or_a_game_with_unknown_cards():
     assert "for the coach. 1. Draw once." in Page("text", " ".join(FACE_UP)).said
 
 
+def test_a_pasted_game_gets_no_undo_if_the_player_has_none():
+    (coach := ks.Coach(undo=True)).tell(FACE_UP)
+    for text in " ".join(FACE_UP), json.dumps(coach.session):
+        for undo in False, True:
+            page = Page("text", text, undo=undo)
+            assert taps._latest[page.display["game"]].coach.session["undo"] is undo
+    session = json.dumps(ks.Coach(best_score=True).session)
+    assert "must be able to undo" in asked(action="text", value=session, choices=NO_UNDO)["error"]
+
+
+@pytest.mark.usefixtures("quick_thinking")
+def test_a_review_looks_back_at_a_game_in_play_only_if_verdicts_are_on_show():
+    page = Page("seed", "54")
+    page.tap("play", "AS:F 6C:7 draw")
+    page.switches = {"shows_cards": False, "shows_verdicts": False}
+    assert page.tap("review").startswith("The game is still being played")
+    assert page.display["step"] == 3
+    assert "lost the game" not in json.dumps(page.display | {"game": ""})
+    page.switches["shows_verdicts"] = True
+    assert page.tap("review").startswith("With hindsight: Move 2 of 3 lost the game.")
+
+
+def test_the_board_says_when_a_goal_was_missed():
+    page = Page("text", "goal: 300 points\nscore: 250\nfoundations: KC KD KH QS\n1: KS")
+    assert page.tap("play", "KS:F").startswith("The goal was missed")
+    assert page.tap("play", "KH:1").startswith("The game ended with its last card.")
+
+
 def address(saved):
     return base64.urlsafe_b64encode(zlib.compress(json.dumps(saved).encode())).decode()
 
@@ -202,6 +231,18 @@ def address(saved):
         ({"action": "coach", "choices": {"rules": {"goal": "9X"}}}, "'9X' is not a goal"),
         ({"action": "coach", "choices": {"rules": {"drow": 1}}}, "'drow' is no rule"),
         ({"action": "coach", "choices": {"max_moves": 120}}, "to play for points, or within"),
+        (
+            {"action": "random", "choices": {"rules": {"goal": "900 points"}}},
+            "Under these rules, no deal scores more than 745",
+        ),
+        (
+            {
+                "action": "text",
+                "value": f"goal: 300 points\n{' '.join(FACE_UP)}",
+                "choices": NO_UNDO,
+            },
+            "to play for points, or within",
+        ),
         ({"action": "set-up", "choices": {"pass_number": 0}}, "passes are counted from 1"),
         ({"action": "text", "value": "/etc/passwd"}, "line 1: "),
         ({"action": "text", "value": ""}, "there is no position here"),

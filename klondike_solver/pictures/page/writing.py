@@ -17,7 +17,16 @@ from ...game.cards import DECK, SUITS, Card
 from ...game.game import filled_in
 from ...game.moves import REDEAL
 from ...game.plays import moved_card
-from ...game.wording import cards_named, narrated, pass_text, percent, score_text, victory
+from ...game.position import has_missed_goal
+from ...game.wording import (
+    cards_named,
+    missed_goal,
+    narrated,
+    pass_text,
+    percent,
+    score_text,
+    victory,
+)
 from .. import svg
 from ..svg import Sprite, drawing
 
@@ -91,6 +100,7 @@ def _steps(page: Page, track: Track, scenes: Sequence[Scene]) -> Iterator[dict[s
             is_numbered = page.numbers_redeals or move != REDEAL
         number += is_numbered
         ending = f"{victory(position.rules)}." if position.is_won else track.ending
+        ending = missed_goal(position) if has_missed_goal(position) else ending
         remark = track.remarks.get(step, Say())
         chance = track.chances[step] if track.chances else None
         changed = (n for n in before | scene if before.get(n) != scene.get(n))

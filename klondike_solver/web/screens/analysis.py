@@ -6,19 +6,18 @@ from itertools import chain, takewhile
 from typing import Any, Self
 
 from ... import app
-from ...analysis.chances import has_chances
 from ...app.words import Say, keeping
 from ...deals.games import parse_game, saved_form
 from ...deals.parsing.json_text import Json, typed
 from ...deals.shuffles import seed_name
 from ...engine.limits import Limits, Verdict
-from ...game.cards import UNKNOWN, Card
+from ...game.cards import Card
 from ...game.errors import MoveError
 from ...game.game import STOCK, Game, with_every_card
 from ...game.moves import Move, Moves
 from ...game.plays import moved_card, turn_of_stock
-from ...game.position import Position, foundation_tops
-from ...game.wording import counted, in_words, narrated, percent, victory
+from ...game.position import Position, foundation_tops, has_missed_goal, is_finished, seen_so_far
+from ...game.wording import counted, in_words, missed_goal, narrated, percent, victory
 from .display import Action, Button, Display, Screen, Spot, Tap, figures_of
 from .standing import Standing
 from .table import FOUNDATIONS, PILES, WASTE, Table
@@ -104,9 +103,7 @@ class Analysis(Screen):
 
     def on_hint(self, tap: Tap) -> None:
         """A fair one knows no more of the stock than the board shows."""
-        position = self.game.position if tap.shows_cards else self.game.position.view()
-        if not tap.shows_cards and position.pass_number == 1:
-            position = replace(position, stock=(UNKNOWN,) * len(position.stock))
+        position = self.game.position if tap.shows_cards else seen_so_far(self.game.position)
         answer = app.HintQuestion(Game(position), tap.limits, fair=not tap.shows_cards).answer()
         says = [block for block in answer.words if isinstance(block, Say) and not block.aside]
         for hint in (say for say in says if say.moves):
@@ -130,8 +127,9 @@ class Analysis(Screen):
 
     def on_review(self, tap: Tap) -> None:
         """It covers any undone moves too, and goes to the one that lost the game."""
-        whole, fair = self.game.play(*self.game.undone), has_chances(self.game.start.rules)
-        answer = app.ReviewQuestion(whole, tap.limits, fair).answer()
+        whole = self.game.play(*self.game.undone)
+        question = app.ReviewQuestion(whole, tap.limits, fair=True)
+        answer = question.answer_for_board(has_hindsight=tap.shows_verdicts)
         assert answer.page
         page, number = answer.page(), answer.fields["losing_move"]
         remarks = {str(n): [say.lead, say.text] for n, say in page.tracks[0].remarks.items()}
@@ -148,8 +146,6 @@ class Analysis(Screen):
         tap.display.tell(sums)
         if ahead:
             tap.display.say(f"That is for the whole list, with the {counted(ahead, 'move')} ahead.")
-        if fair and not chances:
-            tap.display.say("There was no time to judge each move by what you could see.")
 
     def _table(self, shows_cards: bool) -> Table:
         position = self.game.position
@@ -170,6 +166,8 @@ class Analysis(Screen):
         has_news, is_patient = bool(display.paragraphs), display.notes.pop("is_patient", False)
         if position.is_won:
             display.say("", f"{victory(position.rules)}.", Verdict.WINNABLE)
+        elif has_missed_goal(position):
+            display.say("", missed_goal(position), Verdict.UNWINNABLE)
         else:
             choices = dict.fromkeys(position.legal_moves())
         if tap.shows_verdicts:
@@ -197,7 +195,7 @@ class Analysis(Screen):
         display.buttons = [self._buttons(display.then == Action("watch"))]
 
     def _buttons(self, is_watching: bool) -> list[Button]:
-        game, is_on = self.game, not self.game.position.is_won
+        game, is_on = self.game, not (self.game.position.is_won or is_finished(self.game.position))
         solve = Button("Solve", Action("solve", busy="Solving") if is_on else None, "s")
         return [
             Button("Undo", Action("go", "-1") if game.moves else None, "ArrowLeft"),

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, Self
 
-from ...analysis.coach import Coach
+from ...analysis.coach import Coach, may_undo, without_undo
+from ...app.coach import coach_for
 from ...deals.parsing.json_text import Json, typed
 from ...engine.limits import Limits
 from ...game.cards import DECK, SUITS, UNKNOWN, Card
 from ...game.errors import PositionError, RulesError, quoted
+from ...game.game import Game
 from ...game.position import Column, Position, sketch
 from ...game.rules import COLUMNS, MOST_FACE_DOWN_IN_COLUMN, RULES, STOCK_SIZE, Rules, rules_from
-from ...game.scoring import needs_points, starting_score
+from ...game.scoring import starting_score
 from ...game.validation import check_progress
 from ...game.wording import counted
 from .coach import THINKING, Coaching
@@ -27,7 +29,7 @@ class Choices:
     """What the form for a new game has asked. The last two are for a game under way."""
 
     rules: dict[str, Any] = dataclasses.field(default_factory=dict)
-    undo: bool = False
+    undo: bool | None = None  # if the player has said
     best_score: bool = False
     max_moves: int | None = None
     pass_number: int = 1
@@ -37,10 +39,22 @@ class Choices:
         for key in self.rules.keys() - RULES.keys():
             raise RulesError(f"{quoted(key)} is no rule")
 
-    def coach(self, start: Position | None, limits: Limits) -> Coach:
+    def coach(self, game: Game | None, limits: Limits) -> Coach:
+        """A coach for a game, or else for a new deal under the form's rules."""
         aim: Any = {"undo": self.undo, "best_score": self.best_score, "max_moves": self.max_moves}
-        coach = Coach(start or Rules(**rules_from(self.rules)), **aim, limits=limits)
-        if not self.undo and (self.best_score or self.max_moves or needs_points(coach.start.rules)):
+        if game:
+            coach = coach_for(game, **aim, limits=limits)
+        else:
+            coach = Coach(Rules(**rules_from(self.rules)), **aim, limits=limits)
+        return self._checked(coach)
+
+    def resumed(self, session: Any, limits: Limits) -> Coach:
+        """The coach of a saved session. If it was begun with undo, it may have to do without."""
+        coach = Coach.from_session(session, limits=limits)
+        return self._checked(without_undo(coach)) if self.undo is False else coach
+
+    def _checked(self, coach: Coach) -> Coach:
+        if may_undo(coach) and not self.undo:
             raise RulesError(
                 "to play for points, or within some moves, your game must be able to undo"
             )
@@ -126,7 +140,7 @@ class SetUp(Screen):
         start = Position(**piles, rules=rules, pass_number=self.choices.pass_number, score=score)
         tap.display.is_branch = True
         tap.display.say("Your browser's Back returns to the set-up.", look="faint")
-        return Coaching(self.choices.coach(start, tap.limits))
+        return Coaching(self.choices.coach(Game(start), tap.limits))
 
     @property
     def _heights(self) -> dict[str, int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ...analysis.review import where_lost
 from ...app.play import never_winnable
+from ...app.words import what_is_won
 from ...engine.limits import Clock, Limits, Verdict
 from ...game.game import Game
 from ...game.moves import Move
@@ -49,16 +50,15 @@ class Standing:
 
     def say(self, display: Display) -> None:
         now, last, lost = len(self._game.moves), self._last_winnable, self._first_lost
-        has_goal = bool(self._game.start.rules.goal)
-        can, done = ("The goal can", "met") if has_goal else ("This game can", "won")
+        subject, done = what_is_won(self._game.start.rules)
+        can = f"{subject.capitalize()} can"
         if now <= last:
             display.say("", f"{can} {'still ' * bool(now)}be {done}.", Verdict.WINNABLE)
         elif now < lost:
             text = " The search reached its limit." * self._is_patient
-            display.say(text, f"It is not known if {can.lower()} be {done}.", Verdict.UNKNOWN)
+            display.say(text, f"It is not known if {subject} can be {done}.", Verdict.UNKNOWN)
         elif lost == 0:
-            lead = "The goal could never be met." if has_goal else never_winnable(self._game)
-            display.say("", lead, Verdict.UNWINNABLE)
+            display.say("", never_winnable(self._game), Verdict.UNWINNABLE)
         else:
             back = Button("Go back", Action("go", str(last)), "p") if last >= 0 else None
             text = f" Move {lost} lost it." * (lost == last + 1)

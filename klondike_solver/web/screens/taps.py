@@ -12,8 +12,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from ...analysis.coach import SESSION_MARK, Coach
-from ...app.coach import coach_for
+from ...analysis.coach import SESSION_MARK
 from ...app.play import winnable_deal
 from ...app.saves import Mode
 from ...deals.games import parse_game
@@ -23,6 +22,7 @@ from ...deals.shuffles import DEFAULT_SHUFFLE, seeded_game
 from ...engine.limits import Limits
 from ...game.errors import KlondikeError, PositionError, quoted
 from ...game.game import with_lone_card_deduced
+from ...game.position import is_finished
 from ...game.rules import Rules, rules_from
 from .analysis import Analysis
 from .coach import Coaching
@@ -119,10 +119,11 @@ def _read(source: str, choices: Choices, tap: Tap) -> Screen:
         return _screen_at(address[1], tap.limits)
     lines = source_lines(source)
     if any(f'"{SESSION_MARK}"' in line.text for line in lines):
-        return Coaching(Coach.from_session(json_value(lines), limits=tap.limits))
+        return Coaching(choices.resumed(json_value(lines), tap.limits))
     game = parse_game(source, rules_from(choices.rules), plays_solution=True)
     game = dataclasses.replace(game, start=with_lone_card_deduced(game.start))
     if game.start.unknown_cards:
         tap.display.say("Some of its cards are unknown, so this game is for the coach.")
-        return Coaching(coach_for(game, undo=choices.undo, limits=tap.limits))
-    return Analysis(game.undo(len(game.moves)) if game.position.is_won else game)
+        return Coaching(choices.coach(game, tap.limits))
+    is_over = game.position.is_won or is_finished(game.position)
+    return Analysis(game.undo(len(game.moves)) if is_over else game)
