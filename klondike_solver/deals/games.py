@@ -172,10 +172,10 @@ def _saved_game(lines: Sequence[SourceLine], rules: RuleOptions, notices: Notice
         saved = typed(SavedGame, fields, ignores_others=True)
         start = read_board(source_lines("\n".join(saved.start)), rules, notices)
         game = Game(start, seed=saved.seed, shuffle=saved.shuffle)
-        line = _moves_from(saved.moves + saved.undone)
-        kept = up_to_last_card(start, line)
-        if len(kept) < len(line):
-            notices.add(skipped_after_end(len(line) - len(kept)))
+        moves = _moves_from(saved.moves + saved.undone)
+        kept = up_to_last_card(start, moves)
+        if len(kept) < len(moves):
+            notices.add(skipped_after_end(len(moves) - len(kept)))
         return game.play(*kept).undo(max(len(kept) - len(saved.moves), 0))
 
 

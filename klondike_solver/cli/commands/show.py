@@ -19,8 +19,8 @@ def show(game: NamedGame, format: str | None, as_json: bool) -> None:
     """Draw a position, or write it in a format.
 
     The position is --seed N, or a FILE (- for standard input), whose format is detected: a board
-    of PySol, Solvitaire, sigoden, Klondike-Solver or KSolve, 156 digits, a .kpat save of
-    KPatience, a game that play saved, or cards that you type:
+    of PySol, Solvitaire, sigoden, Klondike-Solver or KSolve, 156 digits, a list of 52 cards, a
+    .kpat save of KPatience, a game that play saved, or cards that you type:
 
     \b
       draw: 3

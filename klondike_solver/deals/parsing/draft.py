@@ -1,7 +1,7 @@
 """A position as it is being read, with the line that each part came from."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...game import validation
 from ...game.cards import SUITS, UNKNOWN, Card
@@ -106,13 +106,14 @@ class Draft:
         return Position(*piles, rules, pass_number, score)
 
     def _rules(self, settings: Settings, overrides: RuleOptions) -> Rules:
-        """Each line's rules have been checked, but not whether a goal suits the scoring."""
-        rules = {**self.usual_rules(settings), **settings}
+        """Each line's rules have been checked, but not whether its goal suits the scoring."""
+        given = {**self.usual_rules(settings), **settings}
         if "goal" not in self._rule_lines or "goal" in overrides:
-            return Rules(**rules)
-        Rules(**rules | {"goal": None})
+            return Rules(**given)
+        goal = given.pop("goal")
+        rules = Rules(**given)
         with self._rule_lines["goal"].named_in_errors():
-            return Rules(**rules)
+            return replace(rules, goal=goal)
 
     def _score(self, typed: Score | None, rules: Rules, is_overridden: bool) -> int:
         """The typed score, if it is in the unit of these rules. Points never become dollars."""
