@@ -6,14 +6,15 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ..deals.parsing.lines import Notices, SourceLine, source_line, streamed_lines
+from ..analysis.hardness import Difficulty
+from ..deals.parsing.lines import Notices, SourceLine, normalized, source_line, streamed_lines
 from ..deals.parsing.titles import skip_title
 from ..game.errors import ResultsFileError, errors_begun_with, quoted
 from ..game.rules import DEFAULT_RULES, FIRST_RULES, RULES
 from ..game.wording import listed
 from ..system.files import StrPath
 from .results_file import HEADER
-from .rows import Measure
+from .rows import Measure, Player, outcomes_of
 
 Cells = dict[str, str]  # by the name of their column, and spelled as we write them
 
@@ -24,6 +25,10 @@ _KNOWN = {*_USUAL, *RULES, *Measure}
 _OFTEN_EMPTY = "score", "limit"  # so a program may have dropped them
 _WHOLE_NUMBERS = "deal", "draw", "passes", "nodes", "score", "length", "best_score", "home"
 _BLANKS = "", "na", "nan", "n/a", "<na>", "#n/a", "null"
+_WORDS: dict[str, list[str]] = {
+    "verdict": [*outcomes_of(Player.PERFECT), *outcomes_of(Player.FAIR)],
+    "difficulty": [*Difficulty],
+}
 _SWITCHES = {"true": "yes", "false": "no"}
 _GROUPED = re.compile(r"-?[0-9]{1,3}([,. '])[0-9]{3}(?:\1[0-9]{3})*")
 _SECONDS = re.compile(r"[0-9]+(?:[.,][0-9]+)?(?:e[-+]?[0-9]{1,2})?")
@@ -114,16 +119,22 @@ def _places_of(headings: list[str], line: int, notices: Notices) -> dict[str, in
 
 def _respelled(name: str, cell: str, delimiter: str) -> str:
     """A cell as we would have written it."""
-    if cell.isdecimal() or name == "player":
+    if (cell.isascii() and cell.isdecimal()) or name == "player":
         return cell.strip()
-    text = " ".join(cell.lower().split())
+    text = " ".join(normalized(cell).lower().split())
     if text in _BLANKS:
         is_later_rule = name in RULES and name not in FIRST_RULES  # blank if two files were joined
         return RULES[name].spelled(getattr(DEFAULT_RULES, name)) if is_later_rule else ""
     if name in _WHOLE_NUMBERS and text != "unlimited":
         return _whole_number(name, text, delimiter)
-    if name == Measure.SECONDS and _SECONDS.fullmatch(text):
+    if name == Measure.SECONDS:
+        if not _SECONDS.fullmatch(text):
+            raise ResultsFileError(f"{name} is {quoted(text)}: it should be a number")
         return f"{Decimal(text.replace(',', '.')):f}"
+    if name in _WORDS and text not in _WORDS[name]:
+        raise ResultsFileError(
+            f"{name} is {quoted(text)}: it should be {listed(_WORDS[name], ' or ')}"
+        )
     return cell.strip() if name == "goal" else _SWITCHES.get(text, text)
 
 
