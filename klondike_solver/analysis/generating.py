@@ -1,5 +1,6 @@
 """Winnable deals, made to order."""
 
+import contextlib
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -100,7 +101,7 @@ def generate(
     `needs_worry_back` is lost without it. With `par`, each win is as short as that of `solve`, and
     has a best score beside it. A deal that a limit leaves unknown is passed over.
 
-    With neither seeds nor deals, 30 seconds without a deal raise `RulesError`.
+    With neither seeds nor deals, 30 seconds and 100 seeds without a deal raise `RulesError`.
     """
     order = Order(difficulty, hardness, max_moves, needs_worry_back, par)
     tried = deals_tried(source_of(rules, seeds, shuffle, deals), rules, order, limits)
@@ -128,16 +129,30 @@ def with_patience(tried: Iterable[Tried]) -> Iterator[Tried]:
             raise TooRareError(misses, seed)
 
 
-def deals_tried(source: DealSource, rules: Rules, order: Order, limits: Limits) -> Iterator[Tried]:
-    """Try each of the source's deals in turn, until the limits are cancelled."""
+def deals_tried(
+    source: DealSource, rules: Rules, order: Order, limits: Limits, shares_time: bool = False
+) -> Iterator[Tried]:
+    """Try each of the source's deals in turn, until the limits are cancelled.
+
+    If it `shares_time`, one time limit is for all the deals, and for any scale of hardness too.
+    """
     expect_limits(limits)
     check_possible(order, rules, are_fresh=isinstance(source, SeededDeals))
-    band = _band(order.hardness)
+    band, clock = (
+        _band(order.hardness),
+        Clock(limits if shares_time else Limits(cancel=limits.cancel)),
+    )
     batches = (
         zip(seeds, positions_in(decks, rules), strict=True) for seeds, decks in source.batches()
     )
-    deals = Clock(Limits(cancel=limits.cancel)).in_time(itertools.chain.from_iterable(batches))
-    return ((seed, _tried(seed, position, order, band, limits)) for seed, position in deals)
+
+    def each_in_turn() -> Iterator[Tried]:
+        with contextlib.suppress(UndecidedError):  # the clock has stopped the making of a scale
+            for seed, position in clock.in_time(itertools.chain.from_iterable(batches)):
+                for_deal = clock.limits_left() if shares_time else limits
+                yield seed, _tried(seed, position, order, band, for_deal, clock)
+
+    return each_in_turn()
 
 
 def _band(given: Any) -> tuple[float, float]:
@@ -169,7 +184,12 @@ def check_possible(order: Order, rules: Rules, are_fresh: bool = True) -> None:
 
 
 def _tried(
-    seed: int, position: Position, order: Order, band: tuple[float, float], limits: Limits
+    seed: int,
+    position: Position,
+    order: Order,
+    band: tuple[float, float],
+    limits: Limits,
+    for_scale: Clock,
 ) -> WinnableDeal | Limit | None:
     """The quickest tests come first. The limits are for those that could take long."""
     for_beam = or_usual_nodes(limits, _NODES_FOR_BEAM)
@@ -184,11 +204,7 @@ def _tried(
         return None
     if (found := decision(position, limits)).verdict is not Verdict.WINNABLE:
         return found.limit
-    try:
-        hardness = hardness_of(position, limits)
-    except UndecidedError:
-        return Limit.CANCELLED
-    if not band[0] <= hardness <= band[1]:
+    if not band[0] <= (hardness := hardness_of(position, for_scale)) <= band[1]:
         return None
 
     clock, score = Clock(Limits(cancel=limits.cancel)), None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..engine import exact
 from ..engine.exact import UndecidedError
-from ..engine.limits import NO_LIMITS, Limit, Limits, Verdict, expect_limits
+from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits
 from ..game.bounds import most_points
 from ..game.game import with_every_card
 from ..game.position import Position
@@ -44,7 +44,7 @@ def grade(position: Position, *, limits: Limits = NO_LIMITS) -> Grade:
         win = short_win(position, limits)
         level = difficulty_of(rate)
         with contextlib.suppress(UndecidedError):  # it was cancelled
-            hardness = hardness_of(position, limits)
+            hardness = hardness_of(position, Clock(_for_fixed_work(limits)))
         if not win.limit:
             length, score = win.length, par_score(position, win, limits)
     elif verdict is Verdict.UNWINNABLE and has_payout(position.rules):

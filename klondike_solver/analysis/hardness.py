@@ -15,7 +15,7 @@ from ..deals.shuffles import deal
 from ..engine import exact
 from ..engine.exact import UndecidedError
 from ..engine.fair import quick_games
-from ..engine.limits import NO_LIMITS, Clock, Limits
+from ..engine.limits import Clock, Limits
 from ..game.position import Position
 from ..game.rules import Rules, Scoring
 from ..kernel import protocol
@@ -27,7 +27,7 @@ SCALES = Path(__file__).with_name("scales.json")
 
 _FIRST_SEED = 70_000_001
 _DEALS, _TRIED_FOR_EACH = 400, 250  # for any other scale
-_NODES_FOR_A_DEAL = 100_000
+_DEAL_LIMITS = Limits(max_nodes=100_000)
 _BATCH = 10
 
 
@@ -51,12 +51,12 @@ def difficulty_of(rate: float) -> Difficulty:
     return next(grade for grade, lowest in _LOWEST_RATES.items() if rate >= lowest)
 
 
-def hardness_of(position: Position, limits: Limits = NO_LIMITS) -> float:
+def hardness_of(position: Position, clock: Clock | None = None) -> float:
     """For a winnable position, the percentage of winnable deals that are easier.
 
-    Its rules may first need a scale. If `limits` cancel that, it raises `UndecidedError`.
+    Its rules may first need a scale. If the `clock` stops that, it raises `UndecidedError`.
     """
-    ease, scale = _ease_of(position), _scale_for(position.rules, Limits(cancel=limits.cancel))
+    ease, scale = _ease_of(position), _scale_for(position.rules, clock)
     easier = bisect.bisect(scale, ease)  # the first mark that is
     if easier in (0, len(scale)):
         return 0.0 if easier else 100.0
@@ -69,10 +69,10 @@ def _ease_of(position: Position) -> int:
     return ordinary + planned * _ORDINARY_GAMES // _PLANNED_GAMES
 
 
-def _scale_for(rules: Rules, limits: Limits) -> list[int]:
+def _scale_for(rules: Rules, clock: Clock | None) -> list[int]:
     if rules.goal.points is None:
         rules = dataclasses.replace(rules, scoring=Scoring.STANDARD)
-    return _fitted_scales().get(str(rules)) or scale_from(rules, _DEALS, limits)
+    return _fitted_scales().get(str(rules)) or scale_from(rules, _DEALS, clock)
 
 
 @functools.cache
@@ -92,17 +92,19 @@ class _Sample:
 _samples: dict[tuple[Rules, int], _Sample] = {}
 
 
-def scale_from(rules: Rules, deals: int, limits: Limits = NO_LIMITS) -> list[int]:
+def scale_from(rules: Rules, deals: int, clock: Clock | None = None) -> list[int]:
     """The ease at each percentile, from the hardest up, of so many winnable deals.
 
-    If it is cancelled, the next call carries on from the last whole batch.
+    If the `clock` stops it, the next call carries on from the last batch.
     """
     sample = _samples.setdefault((rules, deals), _Sample())
     if not sample.scale:
         eases: list[int] = []
         for first in range(_FIRST_SEED, _FIRST_SEED + deals * _TRIED_FOR_EACH, _BATCH):
             if first not in sample.batches:
-                sample.batches[first] = _eases_in(range(first, first + _BATCH), rules, limits)
+                sample.batches[first] = _eases_in(range(first, first + _BATCH), rules)
+                if clock and (limit := clock.limit_reached()):
+                    raise UndecidedError(limit)
             eases += sample.batches[first]
             if len(eases) >= deals:
                 break
@@ -111,11 +113,8 @@ def scale_from(rules: Rules, deals: int, limits: Limits = NO_LIMITS) -> list[int
     return sample.scale
 
 
-def _eases_in(seeds: range, rules: Rules, limits: Limits) -> list[int]:
+def _eases_in(seeds: range, rules: Rules) -> list[int]:
     """For a goal of points, deals that get enough cards home will do, as that is quick to tell."""
-    for_each = Limits(max_nodes=_NODES_FOR_A_DEAL, cancel=limits.cancel)
-    statuses, _ = exact.decide_deals(seeds, rules, for_each)
-    if limit := Clock(for_each).limit_reached():
-        raise UndecidedError(limit)
+    statuses, _ = exact.decide_deals(seeds, rules, _DEAL_LIMITS)
     pairs = zip(seeds, statuses, strict=True)
     return [_ease_of(deal(seed, rules)) for seed, status in pairs if status == protocol.WINNABLE]

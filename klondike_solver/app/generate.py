@@ -1,6 +1,5 @@
 """Which winnable deals are there, of the kind that I want?"""
 
-import dataclasses
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ from ..analysis.generating import (
 from ..deals.formats import digits
 from ..deals.parsing.json_text import Json
 from ..deals.shuffles import DEFAULT_SHUFFLE, with_usual_rules
-from ..engine.limits import NO_LIMITS, Deadline, Limit, Limits, Verdict
+from ..engine.limits import NO_LIMITS, Limit, Limits, Verdict
 from ..game.errors import RulesError
 from ..game.moves import length_of
 from ..game.rules import RuleOptions, Rules
@@ -54,13 +53,12 @@ class GenerateQuestion:
 
     def answer(self) -> Answer:
         """All the deals at once. So that it ends, the time limit is for the whole answer too."""
-        limits = dataclasses.replace(self.limits, cancel=Deadline(self.limits))
         count = 0
 
         def tried_to_the_end() -> Iterator[Tried]:
             nonlocal count
-            for seed, each in itertools.islice(self._tried(limits), _MOST_TRIED_AT_ONCE):
-                if each is Limit.CANCELLED or each is Limit.TIME:  # the next request starts with it
+            for seed, each in itertools.islice(self._tried(shares_time=True), _MOST_TRIED_AT_ONCE):
+                if each is Limit.TIME and count:  # it had only what time was left, so try it next
                     return
                 count += 1
                 yield seed, each
@@ -74,16 +72,16 @@ class GenerateQuestion:
 
         `progress` is called with the number of deals that have been tried.
         """
-        numbered = enumerate(self._tried(self.limits), 1)
+        numbered = enumerate(self._tried(shares_time=False), 1)
         return self._answers((progress(number), each)[1] for number, each in numbered)
 
-    def _tried(self, limits: Limits) -> Iterator[Tried]:
+    def _tried(self, shares_time: bool) -> Iterator[Tried]:
         rules = Rules(**with_usual_rules(self.shuffle, self.rules))
         if self.count is not None and self.count < 1:
             raise RulesError(f"count must be at least 1, not {self.count}")
         source = source_of(rules, self.seeds, self.shuffle, self.deals)
         order = Order(**{name: getattr(self, name) for name in Order.__annotations__})
-        tried = deals_tried(source, rules, order, limits)
+        tried = deals_tried(source, rules, order, self.limits, shares_time)
         return tried if self.deals or self.seeds else with_patience(tried)
 
     def _answers(self, tried: Iterable[Tried]) -> Iterator[Answer]:

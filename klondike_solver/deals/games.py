@@ -24,11 +24,12 @@ from .moves.solutions import Solution
 from .parsing.json_text import json_value, reading_saved, save_json, typed
 from .parsing.lines import MOST_BYTES, SAVE_AS_TEXT, Notices, SourceLine, source_lines, text_of
 from .parsing.piles import has_cards
-from .parsing.rule_lines import HEADING, could_be_rule
+from .parsing.rule_lines import HEADING
 from .parsing.titles import suggestion
 
 _MARK = "klondike-solver saved game"
 _MOST_DIGITS_IN_SEED = 70
+_KEYS_OF_NOTES = "title", "name", "date", "note", "notes", "comment"
 
 
 def parse_position(source: str, /, **rules: Any) -> Position:
@@ -84,6 +85,7 @@ def _solved_game(solution: Solution, rules: RuleOptions, notices: Notices, is_pl
     if not is_played:
         deals = (at + 1 for at, line in enumerate(lines) if solutions.DEAL_LINE.match(line.text))
         end = next(deals, 0)
+        scanning.refuse_other_words(lines[end:])
         notices.skip(lines[end:], "the solution, which replay and review would play")
         lines = lines[:end]
     return Game(start, tuple(read_moves(lines, start, notices)))
@@ -156,7 +158,7 @@ def is_saved_game(lines: Sequence[SourceLine]) -> bool:
 
 
 def _saved_game(lines: Sequence[SourceLine], rules: RuleOptions, notices: Notices) -> Game:
-    """Every move is checked. A key that may be a rule, or misspelt, is refused."""
+    """Every move is checked. An unknown key may be a rule, so any but a note's is refused."""
     if not lines[0].text.startswith("{"):
         raise lines[0].error("a saved game starts with {; remove this line")
     fields, keys = json_value(lines), SavedGame.__annotations__
@@ -164,10 +166,10 @@ def _saved_game(lines: Sequence[SourceLine], rules: RuleOptions, notices: Notice
     with reading_saved("saved game", fields, trouble):
         for key in (key for key in fields if key not in keys):
             line = next((line for line in lines if key in line.text), lines[0])
-            if could_be_rule(SourceLine(0, f"{key} {fields[key]}")):
-                raise line.error(f"unknown key {quoted(key)}; a saved game's rules go in 'start'")
-            if guess := suggestion(key, keys):
+            if key not in RULES and (guess := suggestion(key, keys)):
                 raise line.error(f"unknown key {quoted(key)}{guess}")
+            if key not in _KEYS_OF_NOTES:
+                raise line.error(f"unknown key {quoted(key)}; a saved game's rules go in 'start'")
             notices.add(f"{line.place}: skipped the unknown key {quoted(key)}", with_rules=True)
         saved = typed(SavedGame, fields, ignores_others=True)
         start = read_board(source_lines("\n".join(saved.start)), rules, notices)

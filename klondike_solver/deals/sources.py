@@ -265,7 +265,7 @@ def own_source(deals: StrPath | Iterable[Deal], rule_sets: Sequence[Rules]) -> D
 
 
 def _deck_on(line: SourceLine) -> Sequence[Card]:
-    if not digits.is_mostly_digits(line) and deck_format.is_list(line):
+    if not digits.is_mostly_digits(line) and deck_format.is_whole_line(line):
         if UNKNOWN in (cards := deck_format.deck_in([line])):
             raise line.error("a deal needs every card, and this one has ??")
         return cards

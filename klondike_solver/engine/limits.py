@@ -119,17 +119,6 @@ class Clock:
         return None
 
 
-class Deadline(threading.Event):
-    """For `Limits.cancel`, to hold many searches to one time limit. Its clock's limits set it."""
-
-    def __init__(self, limits: Limits) -> None:
-        super().__init__()
-        self._clock = Clock(limits)
-
-    def is_set(self) -> bool:
-        return self._clock.limit_reached() is not None
-
-
 class Verdict(StrEnum):
     """Whether a position can be won. `UNWINNABLE` is proved; `UNKNOWN` means a limit was hit."""
 

@@ -75,6 +75,11 @@ def _plain(text: str) -> str:
 def _parts_in(text: str) -> list[Part]:
     """What a text with no "and" in it asks for."""
     words = _FILLER.sub("", _plain(text))
+    if words != _plain(text) and re.search(r"(^|the |clear )(10|[2-9])s\b", text):
+        raise RulesError(
+            f"the goal {quoted(text.strip())} could mean one spade or all of a rank; "
+            "write one like 9S or '4 nines'"
+        )
     names = words.split()
     if names and all(CARD_PATTERN.fullmatch(name) and name != "??" for name in names):
         return [Part(CARD, Card.from_text(name), 1) for name in names]

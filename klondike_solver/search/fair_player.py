@@ -95,7 +95,7 @@ class FairPlayer:
         if (sure := self.sure_line(view)) or view.is_won:
             return [*sure]
         if needs_points(view.rules) and len(view.unknown_cards) <= 1:
-            return []  # even a safe card may cost points, or end the game, so the solver must choose
+            return []  # even a safe card may cost points or end the game, so the solver chooses
         if (safe := self._at_once(view)) or not (options := self.options(view)):
             return safe
         if needs_points(view.rules):

@@ -1,6 +1,7 @@
 """The rows of a results file, as we wrote it or as pandas or a spreadsheet has saved it again."""
 
 import csv
+import functools
 import itertools
 import re
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from ..analysis.hardness import Difficulty
 from ..deals.parsing.lines import Notices, SourceLine, normalized, source_line, streamed_lines
 from ..deals.parsing.titles import skip_title
 from ..game.errors import ResultsFileError, errors_begun_with, quoted
+from ..game.goals import Goal
 from ..game.rules import DEFAULT_RULES, FIRST_RULES, RULES
 from ..game.wording import listed
 from ..system.files import StrPath
@@ -30,7 +32,8 @@ _WORDS: dict[str, list[str]] = {
     "difficulty": [*Difficulty],
 }
 _SWITCHES = {"true": "yes", "false": "no"}
-_GROUPED = re.compile(r"-?[0-9]{1,3}([,. '])[0-9]{3}(?:\1[0-9]{3})*")
+_PLAIN_NUMBER = re.compile("[0-9]{1,80}")
+_GROUPED = re.compile(r"-?[0-9]{1,3}([,. '])[0-9]{3}(?:\1[0-9]{3}){0,30}")
 _SECONDS = re.compile(r"[0-9]+(?:[.,][0-9]+)?(?:e[-+]?[0-9]{1,2})?")
 
 
@@ -57,19 +60,23 @@ def rows_in(path: StrPath, notices: Notices) -> Iterator[tuple[int, Cells]]:
     places = _places_of(headings, lines.number, notices)
     is_as_written = delimiter == "," and headings[: len(_USUAL)] == _USUAL and {*headings} <= _KNOWN
     try:
-        for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
+        for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True):
             if not any(cell.strip(",; \t") for cell in cells):
                 continue
             if is_as_written and not lines.is_ended and _may_be_torn(headings, cells):
                 notices.add(f"line {lines.number} may have been cut short, and is left out")
                 continue
-            with errors_begun_with(f"line {lines.number}: "):
+            with errors_begun_with(f"line {lines.number}: ", ResultsFileError):
                 if len(cells) <= max(places.values()) or any(cells[len(headings) :]):
                     raise ResultsFileError(f"there are {len(cells)} cells, not {len(headings)}")
+                if any("\n" in cell and cell.count(delimiter) >= len(_USUAL) - 1 for cell in cells):
+                    raise ResultsFileError('the cell that ends here holds rows; look for a stray "')
                 row = {name: _respelled(name, cells[at], delimiter) for name, at in places.items()}
             yield lines.number, dict.fromkeys(_OFTEN_EMPTY, "") | row
     except csv.Error as error:
-        raise ResultsFileError(f"line {lines.number}: this is not valid CSV ({error})") from None
+        raise ResultsFileError(
+            f'line {lines.number}: this is not valid CSV ({error}); look above for a stray "'
+        ) from None
 
 
 def _may_be_torn(headings: list[str], cells: list[str]) -> bool:
@@ -117,11 +124,14 @@ def _places_of(headings: list[str], line: int, notices: Notices) -> dict[str, in
     return {name: at for at, name in enumerate(names) if name in _KNOWN}
 
 
+@functools.lru_cache(1000)  # as most cells are the same in every row
 def _respelled(name: str, cell: str, delimiter: str) -> str:
     """A cell as we would have written it."""
-    if (cell.isascii() and cell.isdecimal()) or name == "player":
-        return cell.strip()
+    if name in _WHOLE_NUMBERS and _PLAIN_NUMBER.fullmatch(cell):
+        return cell
     text = " ".join(normalized(cell).lower().split())
+    if name == "player":
+        return text if text in [*Player] else cell.strip()
     if text in _BLANKS:
         is_later_rule = name in RULES and name not in FIRST_RULES  # blank if two files were joined
         return RULES[name].spelled(getattr(DEFAULT_RULES, name)) if is_later_rule else ""
@@ -135,12 +145,12 @@ def _respelled(name: str, cell: str, delimiter: str) -> str:
         raise ResultsFileError(
             f"{name} is {quoted(text)}: it should be {listed(_WORDS[name], ' or ')}"
         )
-    return cell.strip() if name == "goal" else _SWITCHES.get(text, text)
+    return str(Goal(text)) if name == "goal" else _SWITCHES.get(text, text)
 
 
 def _whole_number(name: str, text: str, delimiter: str) -> str:
     """pandas writes 680.0 in a column that has blanks, and a spreadsheet may write 1,200."""
-    if match := re.fullmatch(r"(-?[0-9]+)(?:[.,]00?)?", text):
+    if match := re.fullmatch(r"(-?[0-9]{1,80})(?:[.,]00?)?", text):
         return match[1]
     if match := _GROUPED.fullmatch(text):
         could_be_decimals = re.fullmatch(r"-?[0-9]+[.,]000", text) and match[1] != delimiter

@@ -11,7 +11,7 @@ import pytest
 import klondike_solver as ks
 from klondike_solver.analysis import generating, hardness
 from klondike_solver.app.requests import answer_to
-from klondike_solver.engine.exact import UndecidedError
+from klondike_solver.engine.exact import Decision, UndecidedError
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.position import without_worrying_back
 
@@ -101,7 +101,7 @@ def test_a_scale_stops_when_it_is_cancelled_and_then_carries_on():
     while True:
         attempts += 1
         with contextlib.suppress(UndecidedError):
-            scale = hardness.scale_from(rules, 21, ks.Limits(cancel=Countdown(6)))
+            scale = hardness.scale_from(rules, 21, Clock(ks.Limits(cancel=Countdown(1))))
             break
     assert attempts > 1
     assert scale == hardness.scale_from(ks.Rules(4, 2, scoring="vegas"), 21)  # made in one go
@@ -111,6 +111,14 @@ def test_a_request_stops_at_its_time_limit_and_counts_only_the_seeds_that_it_fin
     request = {"command": "generate", "count": 1, "seeds": "2", "draw": 6, "passes": 7}
     request["goal"] = "2 aces"
     assert answer_to(request | {"time_limit": 1e-6}) == {"deals": [], "tried": 0, "complete": False}
+
+
+def test_a_seed_that_takes_a_whole_requests_time_is_passed_over(monkeypatch):
+    def out_of_time(*_):
+        return Decision(ks.Verdict.UNKNOWN, ks.Limit.TIME, 0)
+
+    monkeypatch.setattr(generating, "decision", out_of_time)
+    assert answer_to({"command": "generate", "time_limit": 60})["tried"] == 1
 
 
 def test_a_deal_that_is_found_as_time_runs_out_is_kept():

@@ -93,6 +93,7 @@ RESAVED = {
     "columns reversed": lambda table: [row[::-1] for row in table],
     "rows reversed": lambda table: [table[0], *sorted(table[1:], key=lambda row: -int(row[0]))],
     "capitals": lambda table: [[cell.upper() for cell in table[0]], *table[1:]],
+    "all in capitals": lambda table: [[cell.upper() for cell in row] for row in table],
     "words": lambda table: [[it.replace("_", " ").title() for it in table[0]], *table[1:]],
     "NA for blanks": lambda table: [[cell or "NA" for cell in row] for row in table],
     "no limit column": lambda table: [row[:10] + row[11:] for row in table],
@@ -115,6 +116,12 @@ def test_a_file_that_pandas_has_changed_gives_the_same(measured, tmp_path, chang
     with (path := tmp_path / "changed.csv").open("w", newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows(RESAVED[change](table))
     assert ks.read_study(path).rows == ks.read_study(measured).rows
+
+
+@pytest.mark.parametrize("quotes", [1, 2])
+def test_a_stray_quote_swallows_no_rows(klondike, rows, quotes):
+    Path("more.csv").write_text(rows.replace("\n", ",x\n").replace(",,x", ',,"', quotes))
+    assert "a stray" in klondike("stats", "more.csv").error
 
 
 def test_a_column_that_is_skipped_is_named(klondike, rows):

@@ -12,6 +12,7 @@ FORMATS = ["text", "digits", "pysol", "solvitaire", "sigoden", "diagram", "kpat"
 
 TITLES = ["Vegas trip, day 2", "Deal 3", "Game: 7", "Title: Monday", "Date: 3 May 2024"]
 TITLES += ["Saved 2024-03-01 10:30", "From https://example.org/", "=== My game ===", "Stuck here:"]
+TITLES += ["Title: Can my card game be won?", "3rd of May", "https://example.org/play?game=7"]
 
 
 def board(name):
@@ -218,6 +219,12 @@ def test_peoples_words_are_obeyed_as_meant_or_refused():
         "Peeking allowed",
         "At most 200 taps",
         "whole runs",
+        "Within 80 moves",
+        "My game, in 90 moves",
+        "Reach 900 points",
+        "Three tries",
+        "Thumb and Pouch",
+        "Nur ganze Reihen",
         "Sequences move as a unit",
     ],
 )
@@ -225,6 +232,13 @@ def test_what_could_be_a_rule_is_never_a_title(name, layout, line):
     text = layout.format(board(name).rstrip(), line)
     with pytest.raises(ks.PositionError, match=f"^line {text.splitlines().index(line) + 1}: "):
         ks.parse_position(text)
+
+
+def test_nor_under_a_solution_whose_moves_are_not_played(klondike):
+    printed = klondike("solve", "--seed", 2, "--quick").out
+    assert ks.parse_position(f"{printed}draw 8C:4") == DEAL
+    with pytest.raises(ks.PositionError, match="a rule that we do not play"):
+        ks.parse_position(f"{printed}moves: whole runs only")
 
 
 @pytest.mark.parametrize(

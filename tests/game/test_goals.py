@@ -39,7 +39,8 @@ def test_a_goal_is_read_as_people_write_it(typed, parts):
 
 
 @pytest.mark.parametrize(
-    "typed", ["14 hearts", "2 red kings", "clear 4 kings in 90 moves", "kings", "500", "no aces"]
+    "typed",
+    ["14 hearts", "2 red kings", "clear 4 kings in 90 moves", "kings", "500", "no aces", "the 9s"],
 )
 def test_no_word_of_a_goal_is_passed_over(typed):
     with pytest.raises(ks.RulesError, match=typed):

@@ -1,8 +1,9 @@
 """A fresh deal as a plain list of 52 cards: 28 that are dealt by rows, and then the stock."""
 
 import re
+from itertools import pairwise
 
-from ...game.cards import DECK, Card
+from ...game.cards import CARD_PATTERN, DECK, Card
 from ...game.errors import PositionError
 from ...game.rules import STOCK_SIZE
 from ..parsing.draft import Draft
@@ -10,7 +11,9 @@ from ..parsing.lines import Lines, SourceLine
 from ..parsing.piles import cards_in, has_cards, words_in
 from ..parsing.titles import skip_title
 
-_PUNCTUATION = re.compile(r"""^(?:deck|cards) ?[:=]|["'\[\]]""", re.IGNORECASE)
+_PUNCTUATION = re.compile(r"""^(?:deck|deal|cards?) ?(?:[:=]|$)|["'\[\]]""", re.IGNORECASE)
+_BETWEEN_GROUPS = re.compile(r"[;|/]")
+_FEWEST_IN_WRAPPED_LINE = 14  # more than any run has
 
 
 def _bare(line: SourceLine) -> str:
@@ -18,25 +21,43 @@ def _bare(line: SourceLine) -> str:
     return _PUNCTUATION.sub(" ", line.text).strip(",; ")
 
 
-def is_list(line: SourceLine) -> bool:
+def _is_cards(line: SourceLine) -> bool:
     """Whether a line is meant as cards and nothing else, even if it has a slip in it."""
-    return has_cards(text := _bare(line)) and not re.search("[:|<{]", text)
+    return has_cards(_BETWEEN_GROUPS.sub(" ", _bare(line))) and not re.search("[:<{]", _bare(line))
+
+
+def _size_of(group: str) -> int:
+    return sum(len(CARD_PATTERN.findall(word)) or 1 for word in words_in(group))
+
+
+def _is_list(lines: Lines) -> bool:
+    """Whether these lines are one list, of more cards than any pile has.
+
+    It may be cut into equal groups. Unequal ones would be a board's piles, in another order.
+    """
+    groups = [group for line in lines for group in _BETWEEN_GROUPS.split(_bare(line))]
+    *sizes, last = filter(None, map(_size_of, groups))
+    gaps = {below.number - above.number for above, below in pairwise(lines)}
+    is_even = all(size == sizes[0] >= last for size in sizes) and len(gaps) < 2
+    is_wrapped = len(groups) == len(lines) and all(it >= _FEWEST_IN_WRAPPED_LINE for it in sizes)
+    is_plain = all(_is_cards(line) or _size_of(line.text) == 1 for line in lines)
+    return is_plain and (is_even or is_wrapped) and sum(sizes) + last > STOCK_SIZE
+
+
+def is_whole_line(line: SourceLine) -> bool:
+    """Whether one line by itself is such a list."""
+    return _is_cards(line) and line.text.count("[") < 2 and _is_list([line])
 
 
 def evidence(lines: Lines) -> SourceLine | None:
-    """More cards than any one pile has, with nothing after them, in lines that are equally long.
-
-    Lines of other lengths would be the piles of a board, whose order is not that of a deck.
-    """
+    """Such a list, with only titles above it."""
     filled = [line for line in lines if _bare(line)]
-    first = next((at for at, line in enumerate(filled) if is_list(line)), len(filled))
+    first = next((at for at, line in enumerate(filled) if _is_cards(line)), len(filled))
     rows, titles = filled[first:], filled[:first]
     if not rows or any(has_cards(line.text.rpartition(":")[2]) for line in titles):
         return None
-    *sizes, last = (len(words_in(_bare(line))) for line in rows)
-    is_even = all(size == sizes[0] >= last for size in sizes)
-    is_plain = all(is_list(line) or (len(words_in(line.text)) == 1 == sizes[0]) for line in rows)
-    return rows[0] if is_even and is_plain and sum(sizes) + last > STOCK_SIZE else None
+    is_nested = sum(line.text.count("[") for line in lines) > 1
+    return rows[0] if _is_list(rows) and not is_nested else None
 
 
 def deck_in(lines: Lines) -> list[Card]:
@@ -44,7 +65,7 @@ def deck_in(lines: Lines) -> list[Card]:
     deck: list[Card] = []
     for line in lines:
         with line.named_in_errors():
-            for card in cards_in(_bare(line)):
+            for card in cards_in(_BETWEEN_GROUPS.sub(" ", _bare(line))):
                 if card.is_known and card in deck:
                     first, second = deck.index(card) + 1, len(deck) + 1
                     raise PositionError(f"{card.symbol} is both card {first} and card {second}")
@@ -58,7 +79,7 @@ def deck_in(lines: Lines) -> list[Card]:
 
 def read(lines: Lines, draft: Draft) -> None:
     rows = [line for line in lines if _bare(line)]
-    while not is_list(rows[0]):
+    while not _is_cards(rows[0]):
         skip_title(rows.pop(0), draft.notices)
     draft.deal(deck_in(rows))
     draft.notices.add(

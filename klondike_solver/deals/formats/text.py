@@ -40,9 +40,10 @@ def read(lines: Lines, draft: Draft) -> None:
     if len(rows) == 1 and not evidence(lines):
         labelled = rows[0]._replace(text=f"columns: {rows[0].text.replace('|', ' ')}")
         lines = [labelled if line is rows[0] else line for line in lines]
-    read_keyed(lines, draft, KEYS, _read_value, EXAMPLE)
-    if not draft.places:
+    has_piles = any(has_cards(line.text.rpartition(":")[2]) for line in lines)
+    if not (has_piles or line_with_key(lines, KEYS)):
         raise lines[0].error(f"this is in no known format; {titles.ADVICE}")
+    read_keyed(lines, draft, KEYS, _read_value, EXAMPLE)
     if "the face-up cards" in draft.places and (other := line_with_key(lines, COLUMN_KEYS)):
         raise other.error(f"the columns are already given on {draft.places['the face-up cards']}")
     draft.complete_if_fresh()

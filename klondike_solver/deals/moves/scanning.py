@@ -16,7 +16,7 @@ from ..parsing.json_text import json_value
 from ..parsing.lines import Lines, Notices, SourceLine
 from ..parsing.piles import words_in
 from ..parsing.rule_lines import Settings
-from ..parsing.titles import skip_title
+from ..parsing.titles import passes_as_title, skip_title
 from . import solutions
 from .notations import NOTATIONS
 
@@ -110,6 +110,17 @@ def is_rule(line: SourceLine) -> bool:
     is_move = [any(each.fits(word) for each in NOTATIONS) for word in _split(line.text)]
     is_bare_draw = line.text.lower().strip("-. ") in ("draw", "draw a card", "redeal")
     return not (all(is_move) or is_bare_draw)
+
+
+def refuse_other_words(lines: Lines) -> None:
+    """Among moves that are not going to be played, refuse a line that could be stating a rule."""
+    for line in lines:
+        is_printed = solutions.MOVE.match(line.text) or solutions.is_board_row(line)
+        if is_printed or rule_lines.HEADING.fullmatch(line.text):
+            continue
+        is_moves = all(any(each.fits(word) for each in NOTATIONS) for word in _split(line.text))
+        if not (is_moves or passes_as_title(line)):
+            raise rule_lines.not_understood(line)
 
 
 def _agreement(line: SourceLine, rules: Rules) -> str:

@@ -113,13 +113,18 @@ def another_solvers(lines: Lines) -> Solution | None:
             return Solution(lines[:index], moves)
         if deal and MOVES_LABEL.match(line.text):
             # MinimalKlondike draws the deal that it has just spelled, and ends with a summary.
-            board = [each for each in lines[:index] if each <= deal or could_be_rule(each)]
+            board = [each for each in lines[:index] if each <= deal or not _is_drawn(each)]
             moves = [each for each in lines[index:] if not each.text.startswith("(Deal Result")]
             return Solution(board, moves, sorted({*lines} - {*board, *moves}))
         if HEADING.fullmatch(line.text):
             return None
         deal = deal or (line if DEAL_LINE.match(line.text) else None)
     return None
+
+
+def _is_drawn(line: SourceLine) -> bool:
+    """Whether a line is part of MinimalKlondike's board: cards and piles' letters, and no word."""
+    return not re.search("[a-z]{3}|[A-Z]{5}", line.text)
 
 
 def lonelybots(lines: Lines) -> Solution | None:

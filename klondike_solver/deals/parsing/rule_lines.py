@@ -52,18 +52,18 @@ _OTHER_RULES = re.compile(
     r"|reserves?|build(s|ing)?|built|(any|same|1|2|4|by|in) (card|suits?|colou?rs?)|alternat\w+"
     r"|(on|to|into|fills?) (an )?empty"
     r"|kings? only|only (a )?kings?|partial|wrap\w*|jokers?|wild|decks|packs|[2-9] stock"
-    r"|timed|relaxed|double klondike|spider|yukon|canfield|whitehead|westcliff|easthaven)\b"
+    r"|timed|relaxed|casino|double klondike|spider|yukon|canfield|whitehead|westcliff|easthaven)\b"
 )
 # Whatever a rule is about, English has only so many ways to allow, forbid or limit it.
 _PERMISSION = re.compile(
-    r"\b(may|can|cannot|could|must|shall|should|ought|needs?|(has|have|had|got) to|\w+n ' t"
-    r"|no(?! [0-9])|not|non|none|nothing|never|neither|nor|without|except|unless|until|instead"
-    r"|only|just|always|any\w*|every|each|all|yes|off|ok|okay|at (most|least|once)|up to|max"
-    r"|min(imum)?|(more|less|fewer) than|(dis)?allow\w*|permi\w+|lets?|forb[ia]d\w*|ban(s|ned)?"
-    r"|bar(s|red)|prohibit\w*|prevent\w*|(un)?restrict\w*|(en|dis)able\w*|(il)?legal|requir\w+"
-    r"|forc(e|es|ed|ing)|mandatory|compulsory|optional|(un)?lock\w*|capped|free(ly)?)\b"
+    r"\b((?<![0-9] )(?<!of )(?<!in )(?<!from )may [a-z]+|can|cannot|could|must|shall|should|ought"
+    r"|needs?|(has|have|had|got) to|\w+n ' t|(do|ca|wo|is|are)nt|no(?! [0-9])|not|non|none|nothing"
+    r"|never|neither|nor|without|within|except|unless|until|instead|only|always|any\w*|yes|off"
+    r"|at (most|least|once)|up to|max|min(imum)?|(more|less|fewer) than|(dis)?allow\w*|permi\w+"
+    r"|lets?|forb[ia]d\w*|ban(s|ned)?|barred|prohibit\w*|prevent\w*|avoid\w*|exclud\w+"
+    r"|(un)?restrict\w*|(en|dis)able\w*|(il)?legal|requir\w+|forc(e|es|ed|ing)|mandatory"
+    r"|compulsory|optional|(un)?lock\w*|capped|freely)\b"
 )
-_DATE_IN_MAY = re.compile(r"\bmay(?= [0-9])|(?<=[0-9] )may\b")
 
 
 class Score(NamedTuple):
@@ -212,10 +212,10 @@ def could_be_rule(line: SourceLine) -> bool:
     is_deal_in_words = re.match(r"\W*deal\W+(one|two|three)\W*$", line.text[:30], re.IGNORECASE)
     if is_deal_in_words or _OUR_RULES.search(words) or _OTHER_RULES.search(words):
         return True
-    return bool(_PERMISSION.search(_DATE_IN_MAY.sub("", words)))
+    return bool(_PERMISSION.search(words)) and not words.endswith("?")
 
 
-def not_played(line: SourceLine) -> PositionError:
+def _not_played(line: SourceLine) -> PositionError:
     return line.error(
         f"{quoted(line.text, 50)} looks like a rule that we do not play: only "
         f"{listed([*map(key_of, RULES)])} can be set, each to its usual values; "
@@ -241,7 +241,7 @@ def not_understood(line: SourceLine) -> PositionError:
         with line.named_in_errors():
             Goal(match[1])
     if _is_rule_of_another_game(line):
-        return not_played(line)
+        return _not_played(line)
     comment = " (a # starts a comment)" if line.comment else ""
     return line.error(
         f"{said} looks like a rule, but is not clear{comment}; write a line like 'draw: 1', "

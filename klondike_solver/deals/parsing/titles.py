@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection
 
 from ...game.cards import CARD_PATTERN
-from ...game.errors import PositionError
+from ...game.errors import PositionError, quoted
 from . import rule_lines
 from .lines import Lines, Notices, SourceLine
 from .piles import has_cards
@@ -18,17 +18,35 @@ from .rule_lines import respelled
 Keys = Collection[str]
 
 _LABEL = re.compile(r"\b(game|deal|seed|title|date|klondike|solitaire)\b", re.IGNORECASE)
-_KEY_MARK = re.compile(r"=|:(?!//)(?!(?<=[0-9]:)[0-9]{2})")  # not that of an address, or a time
+_KEY_MARK = re.compile(r"=|:(?!(?<=[0-9]:)[0-9]{2})")  # not the colon of a time
+_ADDRESS = re.compile(r"https?://\S+")
 
 # These match `respelled` text. The only titles with a key are a game's number, a name and a date.
 _KEY_OF_NUMBER = re.compile(r"(my )?(klondike |solitaire )*(game|deal|seed)( (number|no|id))?")
-_NUMBER = re.compile(r"(seed |ms )?[0-9][0-9 ,/]*( [a-z]+)?|klondike|")
+_NUMBER = re.compile(r"(seed |ms )?-?[0-9]([0-9 ,/]|of)*( [a-z]+)?|(klondike ?|solitaire)*")
 _KEY_OF_TEXT = re.compile(r"title|date|(game|deal) [0-9]+")
+_MONTHS = (
+    "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
+    "|nov(ember)?|dec(ember)?"
+)
+_THINGS = "games?|deals?|seeds?|positions?|boards?|puzzles?|solutions?|stud(y|ies)|results?|lists?"
+# Any other title names what the file holds, or says whose it is, or when or where it is from.
+_TITLE_WORD = re.compile(
+    rf"\b({_THINGS}|klondike|solitaire|patience|challenge|examples?|samples?|tests?|reports?|data"
+    rf"|notes?|titles?|lines?|stuck|help|saved?|export(ed)?|generated|copied|my|our|from|trip"
+    rf"|holiday|vacation|weekend|week|month(ly)?|daily|\w*day|morning|evening|night|{_MONTHS}"
+    r"|(19|20)[0-9]{2}|(winning|after) moves?)\b|^moves\b|\w ' s\b"
+)
+_GAME_ABROAD = re.compile(
+    r"(?i)\b(spi?el|parti(e|da|ta)|jeu|juego|jogo|gioco|solit[aä]r\w*|игра)\b"
+)
+_QUANTITY = re.compile(
+    rf"\$|[0-9] (?!(st|nd|rd|th|am|pm|of|at|from|{_THINGS}|{_MONTHS})\b)[a-z]{{2}}"
+)
 _PART_OF_GAME = re.compile(
     r"\b(card|runs?|sequences?|stacks?|groups?|piles?|col(umn)?s?|tableaus?|stock|waste|talon"
-    r"|discards?|foundation|(ace|king|queen|jack|suit|colou?r|rank)s?|red|black|face (up|down)"
-    r"|undo\w*|auto\w*|shuffled|reversed?|whole|entire|moving|moved|thoughtful"
-    r"|(?<!my )(?<!winning )moves?(?! (from|for|of|to win)\b|$))\b"
+    r"|discards?|foundation|(ace|king|queen|jack|suit|colou?r|rank)s?|face (up|down)|split\w*"
+    r"|undo\w*|auto\w*|reversed?|whole|entire|moving|moved|thoughtful)\b"
 )
 _SETTING = re.compile(
     r"(-?[0-9]+|yes|no|off|none|any|all|always|never|only|(not )?allowed|enabled|disabled|kings?"
@@ -65,7 +83,7 @@ def is_title(line: SourceLine, keys: Keys = ()) -> bool:
     key, value = words[0].lower(), "".join(words[1:])
     if has_cards(line.text) or has_cards(value):
         return False
-    if ":" in line.text and _KEY_MARK.search(line.text):
+    if ":" in line.text and _KEY_MARK.search(_ADDRESS.sub("", line.text)):
         key, value = key_and_value(line)
         is_labelled = _LABEL.search(line.text.partition(":")[0]) is not None
         return is_labelled or not (_is_setting(value) or _nearest(key, keys))
@@ -85,25 +103,33 @@ def refuse_if_rule(line: SourceLine) -> None:
 def skip_title(line: SourceLine, notices: Notices) -> None:
     """Pass over a title, with a notice. A line that does not pass as one is refused."""
     refuse_if_rule(line)
-    if not _passes_as_title(line):
-        raise rule_lines.not_played(line)
+    if not passes_as_title(line):
+        raise line.error(
+            f"{quoted(line.text, 50)} is not plainly a title, and could be a rule that we do not "
+            "play; if it is a note or a title, put a # before it"
+        )
     notices.skip_title(line)
 
 
-def _passes_as_title(line: SourceLine) -> bool:
-    """Whether a line has no key but a title's, and speaks of no part of the game."""
+def passes_as_title(line: SourceLine) -> bool:
+    """Whether a line reads as a title, and has none of the words in which rules are stated."""
+    if rule_lines.could_be_rule(line):
+        return False
     if line.text.startswith(_TYPED_COMMAND):
         return True
-    *keys, text = (respelled(part).strip(", ") for part in _KEY_MARK.split(line.text[:_LONGEST]))
-    keys = [key for key in keys if key]  # a row of = only sets a heading off
-    if len(keys) > 1 or (
-        keys and _KEY_OF_NUMBER.fullmatch(keys[0]) and not _NUMBER.fullmatch(text)
-    ):
-        return False
-    has_key = bool(keys and text)  # a heading may end in a colon
-    if has_key and not (_KEY_OF_NUMBER.fullmatch(keys[0]) or _KEY_OF_TEXT.fullmatch(keys[0])):
-        return False
-    return not _PART_OF_GAME.search(" ".join([*keys, text]).strip())
+    parts = _KEY_MARK.split(_ADDRESS.sub(" from ", line.text[:_LONGEST]))
+    match [words for part in parts if (words := respelled(part).strip(", "))]:
+        case [key, value] if _KEY_OF_NUMBER.fullmatch(key):
+            return bool(_NUMBER.fullmatch(value))
+        case [key, _]:
+            return bool(_KEY_OF_TEXT.fullmatch(key))
+        case [words] if any(map(str.isalpha, words)):
+            is_about_rules = _QUANTITY.search(words) or _PART_OF_GAME.search(words)
+            is_named = _TITLE_WORD.search(words) or _GAME_ABROAD.search(line.text[:_LONGEST])
+            return bool(is_named) and not is_about_rules
+        case [] | [_]:  # a number, or a row of signs
+            return True
+    return False
 
 
 def without_titles(lines: Lines, openings: str, notices: Notices, keys: Keys = ()) -> Lines:
