@@ -1,5 +1,6 @@
 """Each benchmark runs, and fails if an answer is wrong. How its tables are laid out is free."""
 
+import json
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ from click.testing import CliRunner
 import klondike_solver as ks
 from benchmarks import (
     challenges,
+    chances,
     coaching,
     commands,
     fair_games,
@@ -24,6 +26,7 @@ from benchmarks import (
     speed,
 )
 from benchmarks.tables import Table
+from klondike_solver.analysis.chances import WEIGHTS
 
 FAKE_LONECLI = """#!{python}
 import itertools, sys
@@ -79,7 +82,23 @@ def test_fair_games_are_those_of_a_study_and_resume(tmp_path):
     report = run(fair_games, "report", file).stdout
     assert f"| games | 3 | {study.won / 3:.2%} |" in report
     assert f"| {study.mean_score:.0f} |" in report
-    assert '"other draws": (' in run(fair_games, "fit", file).stdout
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("quick_thinking")
+def test_chances_are_fitted_and_checked_on_games_that_are_kept(tmp_path, monkeypatch):
+    weights = json.loads(run(chances, "fit", tmp_path, "--mixed=3", "--usual=1").stdout)
+    shipped = json.loads(WEIGHTS.read_text("utf-8"))
+    assert weights
+    assert all(terms.keys() == shipped[kind].keys() for kind, terms in weights.items())
+
+    check = "check", tmp_path, "--count=3", "--row=Mixed rules, another move", "--row=Draw 5"
+    assert "| Draw 5 | | | | | |" in run(chances, *check).stdout
+    monkeypatch.setattr(chances, "played", None)  # no game is played again
+    monkeypatch.setattr(chances, "_FEWEST_GAMES", 1)
+    monkeypatch.setattr(chances, "chance_for", lambda *_: 0.5)
+    monkeypatch.setattr(chances, "_MOST_ERROR", 0)
+    assert "out by over" in CliRunner().invoke(chances.main, [*map(str, check)]).output
 
 
 def test_a_whole_command_is_timed_only_if_it_succeeds():

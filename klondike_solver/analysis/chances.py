@@ -2,77 +2,109 @@
 
 A rating is only good for comparing options: the solver, which sees every card of a layout, wins
 more often than a player can. So the chance is a logistic regression on how games really ended.
-`benchmarks/fair_games.py` fits the weights, which must be done again after a change to the player.
+`benchmarks/chances.py` fits its weights, and checks them on other deals. Do both again after any
+change to the player.
 """
 
+import functools
+import json
 import math
+from enum import StrEnum
+from pathlib import Path
 
 from ..engine.limits import Verdict
-from ..game.cards import DECK
+from ..game.cards import DECK, UNKNOWN
 from ..game.game import filled_in, has_open_stock
-from ..game.position import Position, face_down_count
-from ..game.rules import Rules
+from ..game.position import Position
+from ..game.rules import MOST_FACE_DOWN, STOCK_SIZE, Rules
 from ..game.scoring import needs_points
-from ..search.fair_player import ENDGAME_LIMITS, FairPlayer, points_in_hand
+from ..search.fair_player import ENDGAME_LIMITS, FairPlayer
 from ..search.verdicts import decide
 
-WEIGHTS = {
-    "draw 1": (0.914, 1.433, -1.72, -1.211, -0.537, 2.329),
-    "other draws": (0.572, 1.41, -0.823, -1.575, -0.763, 1.618),
-    "draw 1, unseen stock": (-0.459, 2.14, 1.566, -1.038, -1.535, 0.675),
-    "other draws, unseen stock": (0.993, 1.946, 0.755, -1.388, -0.784, -1.04),
-    "one pass": (-0.017, 1.326, -1.573, -0.008, 1.213, -0.05),
-    "limited passes": (-0.053, 1.416, -0.425, -1.409, -0.626, 1.964),
-    "goal": (0.516, 0.829, 0.086, -0.591, 0.086, -0.727),
-    "goal, limited passes": (1.033, 0.776, -1.259, -1.72, 0.823, -0.185),
-    "draw 1, points": (0.715, 1.238, 0, -1.213, -0.91, 0),
-    "other draws, points": (-2.408, 0.157, 0, 2.253, 1.172, 0),
-    "any card fills a space": (-0.056, 1.009, 0.221, -0.719, -0.107, -0.439),
-    "any card fills a space, limited passes": (-0.047, 2.129, -0.891, -0.735, -0.75, -1.104),
-}
-_FACE_DOWN_IN_A_DEAL = 21
-_MOST_POINTS = 745
+WEIGHTS = Path(__file__).with_name("chances.json")  # for each kind, the weight of each term
+
 _NEARLY_0 = 0.002
+_HIGH_DRAW = 8  # higher ones are too seldom won to tell apart
+
+
+class Kind(StrEnum):
+    """Games whose ratings mean the same, and so share their weights."""
+
+    STANDARD_DRAW_1 = "standard Draw 1"  # rated by rollouts
+    KNOWN_STOCK = "known stock"  # by the solver's wins
+    UNSEEN_STOCK = "unseen stock"  # the same, with a network that predicts the cards home
+    LIMITED_PASSES = "limited passes"  # by the cards that the solver gets home
+    GOAL = "goal"  # by how often the solver meets it
 
 
 def has_chances(rules: Rules) -> bool:
-    """Whether any of the weights were fitted for such a game."""
+    """Whether chances have been fitted and checked for such a game."""
     return rules.spaces != "none" and rules.build == "alternate" and not needs_points(rules)
 
 
-def inputs_for(view: Position, rating: float) -> tuple[str, list[float]]:
-    """Which weights suit a view, and what each of them is multiplied by."""
-    kind = "draw 1" if view.rules.draw == 1 else "other draws"
-    if needs_points(view.rules):  # what counts is the share of the points that can be spared
-        spare = min(max(points_in_hand(view) / _MOST_POINTS, 0), 1)
-        one, log_odds, _, spare, both, _ = terms(rating, math.sqrt(spare))
-        return f"{kind}, points", [one, log_odds, 0, spare, both, 0]  # more terms overfit
-    if view.rules.goal:
-        kind = "goal" if view.rules.passes is None else "goal, limited passes"
-    elif view.rules.passes is not None:  # it rates cards home, so count only those still to come
+def kind_of(view: Position) -> Kind:
+    rules = view.rules
+    if rules.goal:
+        return Kind.GOAL
+    if rules.passes is not None:
+        return Kind.LIMITED_PASSES
+    if not has_open_stock(view):
+        return Kind.UNSEEN_STOCK
+    return Kind.STANDARD_DRAW_1 if rules.draw == 1 and rules.spaces == "kings" else Kind.KNOWN_STOCK
+
+
+def terms_for(view: Position, rating: float) -> dict[str, float]:
+    """What each weight is multiplied by."""
+    rules = view.rules
+    if kind_of(view) is Kind.LIMITED_PASSES:  # it rates cards home, so count only those to come
         home = sum(view.foundations) / len(DECK)
-        kind = "one pass" if view.rules.passes == 1 else "limited passes"
         rating = (rating - home) / (1 - home)
-    elif not has_open_stock(view):
-        kind += ", unseen stock"
-    if view.rules.spaces == "any" and not view.rules.goal:
-        kind = "any card fills a space" + ", limited passes" * (view.rules.passes is not None)
-    return kind, terms(rating, face_down_count(view) / _FACE_DOWN_IN_A_DEAL)
-
-
-def terms(rating: float, hidden: float) -> list[float]:
     rating = min(max(rating, _NEARLY_0), 1 - _NEARLY_0)
     log_odds = math.log(rating / (1 - rating))
-    return [1, log_odds, rating, hidden, hidden * log_odds, hidden * rating]
+    face_down = sum(down.count(UNKNOWN) for down, _ in view.columns) / MOST_FACE_DOWN
+    stock = view.waste + view.stock
+    unseen = stock.count(UNKNOWN)
+    log_draw = math.log(min(rules.draw, _HIGH_DRAW))
+    any_card = float(rules.spaces == "any")
+    last_pass = 0.0 if view.redeals_left is None else 1 / (1 + view.redeals_left)  # 1 in that pass
+    return {
+        "constant": 1.0,
+        "rating": rating,
+        "log odds": log_odds,
+        "face down": face_down,
+        "face down × rating": face_down * rating,
+        "face down × log odds": face_down * log_odds,
+        "stock": len(stock) / STOCK_SIZE,
+        "unseen stock": unseen / STOCK_SIZE,
+        "covered cards unseen": float(unseen not in (0, len(view.stock))),
+        "Draw 1": float(rules.draw == 1),
+        "1 / draw": 1 / rules.draw,
+        "log draw": log_draw,
+        "log draw × log odds": log_draw * log_odds,
+        "no worrying back": float(not rules.worry_back),
+        "any card fills a space": any_card,
+        "any card fills a space × log odds": any_card * log_odds,
+        "any card fills a space / draw": any_card / rules.draw,
+        "last pass": last_pass,
+        "last pass × log odds": last_pass * log_odds,
+        "last pass / draw": last_pass / rules.draw,
+        "last pass × unseen stock": last_pass if unseen else 0.0,
+    }
 
 
-def chance_from(kind: str, inputs: list[float]) -> float:
-    return 1 / (1 + math.exp(-sum(map(math.prod, zip(WEIGHTS[kind], inputs, strict=True)))))
+@functools.cache
+def _weights() -> dict[str, dict[str, float]]:
+    weights: dict[str, dict[str, float]] = json.loads(WEIGHTS.read_text("utf-8"))
+    return weights
 
 
 def chance_for(view: Position, rating: float) -> float:
     """The chance of a win for an option with this rating."""
-    return 1.0 if rating == 1 and view.rules.goal else chance_from(*inputs_for(view, rating))
+    if rating == 1 and view.rules.goal:  # a line that meets it whatever the unseen cards are
+        return 1.0
+    weights = _weights()[kind_of(view)]
+    total = sum(weights[name] * term for name, term in terms_for(view, rating).items())
+    return 1 / (1 + math.exp(-total))
 
 
 def chance_in(view: Position, player: FairPlayer) -> float | None:

@@ -73,6 +73,13 @@ def review(
     left, a fair one does not look at those, and its outcome is unknown.
     """
     expect_limits(limits)
+    game = game_to_review(position, moves, fair)
+    has_hindsight = not (fair and is_in_play(game, limits))
+    return reviewed(game, limits, judges_moves=fair, has_hindsight=has_hindsight)
+
+
+def game_to_review(position: Position, moves: Iterable[Move | str], fair: bool) -> Game:
+    """The game that these moves make, if it can have such a review."""
     expect_position(position)
     if (isinstance(moves, str) and moves) or not isinstance(moves, Iterable):
         raise MoveError("the moves must be a list; to read one from text, use parse_moves")
@@ -80,9 +87,7 @@ def review(
     if fair and not has_chances(without_goal(start).rules):
         unfitted = "spaces" if start.rules.spaces == "none" else "build"
         refuse_others(start.rules, RULES.keys() - {unfitted}, "a fair review")
-    game = Game(start).play(*moves)
-    has_hindsight = not (fair and is_in_play(game, limits))
-    return reviewed(game, limits, judges_moves=fair, has_hindsight=has_hindsight)
+    return Game(start).play(*moves)
 
 
 def reviewed(game: Game, limits: Limits, judges_moves: bool, has_hindsight: bool) -> Review:

@@ -85,38 +85,32 @@ class GenerateQuestion:
         return tried if self.deals or self.seeds else with_patience(tried)
 
     def _answers(self, tried: Iterable[Tried]) -> Iterator[Answer]:
-        found = 0
-        try:
-            for answer in self._answers_while_patient(tried):
-                found += bool(answer.fields)
-                yield answer
-        except TooRareError as error:
-            text = (
-                f"None in {counted(error.misses, 'seed')}: such deals are too rare, so it stopped "
-                f"with {found:,} of {self.wanted:,}. Ask for less, or give the seeds to search on, "
-                f"like {error.last_seed + 1}..{100 * error.last_seed}."
-            )
-            yield Answer({}, [Say(text=text)], is_open=True)
-
-    def _answers_while_patient(self, tried: Iterable[Tried]) -> Iterator[Answer]:
         """Some deals hardly ever occur, which must not look like a hang."""
         count, what = self.wanted, "deal" if self.deals else "seed"
         found, misses, note_at, limits_met = 0, 0, _FIRST_LONG_WAIT, list[Limit]()
         was_limited = False
-        for _, each in tried:
-            if isinstance(each, WinnableDeal):
-                found, misses, was_limited = found + 1, 0, False
-                yield Answer(self._fields(each), verdict=Verdict.WINNABLE, moves=each.moves)
-                if found == count:
-                    return (yield Answer({}))
-                continue
-            misses, was_limited = misses + 1, was_limited or bool(each)
-            limits_met += [each] if each else []
-            text = f"None in {counted(misses, what)}: "
-            if misses == note_at:
-                rare, note_at = Say(text=f"{text}such deals are rare.", advice="wait"), 10 * note_at
-                is_by_limit = was_limited and self.limits != NO_LIMITS
-                yield Answer({}, [_limited(f"{text}for", limits_met) if is_by_limit else rare])
+        try:
+            for _, each in tried:
+                if isinstance(each, WinnableDeal):
+                    found, misses, was_limited = found + 1, 0, False
+                    yield Answer(self._fields(each), verdict=Verdict.WINNABLE, moves=each.moves)
+                    if found == count:
+                        return (yield Answer({}))
+                    continue
+                misses, was_limited = misses + 1, was_limited or bool(each)
+                limits_met += [each] if each else []
+                if misses == note_at:
+                    text, note_at = f"None in {counted(misses, what)}: ", 10 * note_at
+                    rare = Say(text=f"{text}such deals are rare.", advice="wait")
+                    is_by_limit = was_limited and self.limits != NO_LIMITS
+                    yield Answer({}, [_limited(f"{text}for", limits_met) if is_by_limit else rare])
+        except TooRareError as error:
+            text = (
+                f"None in {counted(misses, what)}: such deals are too rare, so it stopped with "
+                f"{found:,} of {count:,}. Ask for less, or give the seeds to search on, "
+                f"like {error.last_seed + 1}..{100 * error.last_seed}."
+            )
+            return (yield Answer({}, [Say(text=text)], is_open=True))
         text = f"Found {counted(found, 'deal')}."
         if count:
             text = f"The {what}s ran out after {counted(found, 'deal')} of {count:,}."

@@ -6,12 +6,13 @@ from itertools import groupby
 
 from ..analysis.losses import THOROUGH, Proof, prove_loss
 from ..analysis.mistakes import LABELS, LEAST_COSTS, Mistake
-from ..analysis.review import Review, ReviewOutcome, is_in_play, review, reviewed, was_won
+from ..analysis.review import Review, ReviewOutcome, game_to_review, is_in_play, reviewed, was_won
 from ..deals.games import format_position
 from ..engine.limits import Clock, Verdict
 from ..game.game import Game, with_lone_card_deduced
 from ..game.moves import Moves, length_of
 from ..game.position import Position, deck_of, has_missed_goal, seen_so_far
+from ..game.rules import Rules
 from ..game.wording import (
     counted,
     in_words,
@@ -28,7 +29,7 @@ from .words import Block, Board, Choices, Say, Track, aim_of, cut_short, keeping
 
 _FOR_REVIEW = THOROUGH._replace(states=30_000)
 _STILL_IN_PLAY = Say(
-    text="The game is still being played, so nothing is said of the cards that you have not seen.",
+    text="The game is still being played, so this does not say whether it can be won.",
     advice="hindsight",
 )
 _CAUSES = {
@@ -69,19 +70,17 @@ class ReviewQuestion(Question):
     fair: bool = False
 
     def answer(self) -> Answer:
-        found = review(self.game.start, self.game.moves, fair=self.fair, limits=self.limits)
-        is_withheld = self.fair and found.verdict is Verdict.UNKNOWN
-        return self._answer(found, not (is_withheld and is_in_play(self.game, self.limits)))
+        game = game_to_review(self.game.start, self.game.moves, self.fair)
+        return self._answer(game, may_spoil=not self.fair)
 
-    def answer_for_board(self, has_hindsight: bool) -> Answer:
+    def answer_for_board(self, shows_verdicts: bool) -> Answer:
         """For a screen that may be showing verdicts already, and so need not keep them back."""
-        has_hindsight = has_hindsight or not is_in_play(self.game, self.limits)
-        return self._answer(
-            reviewed(self.game, self.limits, self.fair, has_hindsight), has_hindsight
-        )
+        return self._answer(self.game, may_spoil=shows_verdicts)
 
-    def _answer(self, found: Review, has_hindsight: bool) -> Answer:
-        game, proof = Game(with_lone_card_deduced(self.game.start), self.game.moves), None
+    def _answer(self, game: Game, may_spoil: bool) -> Answer:
+        """Unless it `may_spoil` a game that is still being played, that gets no hindsight."""
+        has_hindsight = may_spoil or not is_in_play(game, self.limits)
+        found, proof = reviewed(game, self.limits, self.fair, has_hindsight), None
         game = game if has_hindsight else game.as_seen()
         is_all_known = has_hindsight and not game.start.unknown_cards
         is_hidden = found.outcome is ReviewOutcome.UNKNOWN and is_all_known
@@ -117,7 +116,7 @@ class ReviewQuestion(Question):
 
     def _headline(self, found: Review) -> list[Say]:
         name, verdict, rules = found.outcome.capitalize(), found.verdict, self.game.start.rules
-        harm = "put the goal out of reach" if rules.goal else "lost the game"
+        harm = _harm_of_loss(rules)
         if number := found.losing_move:
             lead = f"Move {number} of {len(self.game.moves)} {harm}."
             return [Say(lead, _CAUSES[found.cause], verdict)]
@@ -125,11 +124,8 @@ class ReviewQuestion(Question):
             cause = f": there was no way to {aim_of(rules)} from the position that they start from."
             return [Say("Lost before these moves", cause, verdict)]
         if found.outcome is ReviewOutcome.LOST_FROM_THE_DEAL:
-            return [
-                Say(
-                    name, f": there was no way to {aim_of(rules)}, so no move is to blame.", verdict
-                )
-            ]
+            cause = f": there was no way to {aim_of(rules)}, so no move is to blame."
+            return [Say(name, cause, verdict)]
         if found.outcome is ReviewOutcome.STILL_WINNABLE:
             return [Say(name, f": no move so far has {harm}.", verdict)]
         if found.outcome is ReviewOutcome.WON:
@@ -172,8 +168,8 @@ class ReviewQuestion(Question):
         if not (number := found.losing_move):
             return [played]
         mark = remarks.get(number, Say())
-        loss = "put the goal out of reach" if game.start.rules.goal else "lost the game"
-        loss = f"With hindsight, this {loss}." if self.fair else f"This {loss}."
+        harm = _harm_of_loss(game.start.rules)
+        loss = f"With hindsight, this {harm}." if self.fair else f"This {harm}."
         remarks[number] = mark._replace(lead=f"{loss} {mark.lead}".rstrip())
         tracks = [played._replace(button="Show the losing move")]
         if found.better:
@@ -183,6 +179,11 @@ class ReviewQuestion(Question):
             better = Track(played.start, win, turning_point=number, remarks=remark)
             tracks.append(better._replace(button="Show a better line"))
         return tracks
+
+
+def _harm_of_loss(rules: Rules) -> str:
+    """What a losing move did."""
+    return "put the goal out of reach" if rules.goal else "lost the game"
 
 
 def _fair_words(game: Game, found: Review, chances: Sequence[float]) -> Iterator[Block]:

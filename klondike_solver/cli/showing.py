@@ -34,7 +34,7 @@ _ADVICE: dict[Advice, str] = {
     "solve": " klondike solve shows how.",
     "check": " klondike check tries for longer.",
     "allow undo": "If your game can undo, move nothing, and run klondike coach --resume --undo",
-    "hindsight": " Without --fair, review looks at them.",
+    "hindsight": " Without --fair, review does.",
     "fix": " If that one was the slip, type help.",
     "try again": " Try again, or type help.",
     "wait": " Ctrl-C stops the search.",

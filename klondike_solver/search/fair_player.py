@@ -137,13 +137,13 @@ def _with_points_charged(view: Position, options: list[fair.Option]) -> list[fai
     if not needs_points(view.rules) or not options:
         return options
     ends = (filled_in(view).play(*with_cheapest_redeals(view, each.moves)) for each in options)
-    spare = [max(points_in_hand(end), 0) + Event.WASTE_TO_COLUMN.points for end in ends]
+    spare = [max(_points_in_hand(end), 0) + Event.WASTE_TO_COLUMN.points for end in ends]
     kept = (each / max(spare) for each in spare)
     net = [it._replace(rating=it.rating * share) for it, share in zip(options, kept, strict=True)]
     return sorted(net, key=lambda each: -each.rating)
 
 
-def points_in_hand(position: Position) -> float:
+def _points_in_hand(position: Position) -> float:
     """The points beyond the goal's that a win would have, if it lost none from here."""
     return most_points(without_worrying_back(position)) - (position.rules.goal.points or 0)
 

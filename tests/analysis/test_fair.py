@@ -4,10 +4,12 @@ import random
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis.chances import WEIGHTS, chance_from, terms
+from benchmarks.chances import any_setting
+from klondike_solver.analysis.chances import Kind, chance_for, kind_of
 from klondike_solver.engine.fair import Option
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.plays import all_plays
+from klondike_solver.game.position import seen_so_far
 from klondike_solver.search.fair_player import _with_taps_charged
 from tests.analysis.test_hints import followed
 from tests.positions import midgame, typed, with_cards_mapped
@@ -207,9 +209,13 @@ def test_of_options_that_rate_alike_the_one_with_fewer_taps_leads():
         assert _with_taps_charged(view, options, 1)[0].moves == first
 
 
-@pytest.mark.parametrize("kind", WEIGHTS)
-def test_a_higher_rating_is_never_a_lower_chance(kind):
-    for hidden in 0.05, 0.5, 1:
-        chances = [chance_from(kind, terms(rating / 100, hidden)) for rating in range(101)]
-        assert chances == sorted(chances)
-        assert chances[0] < 0.05 < 0.8 < chances[-1] or kind.endswith("points")
+def test_a_higher_rating_is_never_a_lower_chance():
+    kinds = set()
+    for seed in range(150):
+        setting = any_setting(random.Random(seed))
+        position = midgame(seed, setting.rules)
+        view = seen_so_far(position) if setting.hides_stock else position.view()
+        kinds.add(kind_of(view))
+        chances = [chance_for(view, rating / 100) for rating in range(100)]
+        assert chances == sorted(chances), setting
+    assert kinds == {*Kind}

@@ -129,7 +129,7 @@ class Analysis(Screen):
         """It covers any undone moves too, and goes to the one that lost the game."""
         whole = self.game.play(*self.game.undone)
         question = app.ReviewQuestion(whole, tap.limits, fair=True)
-        answer = question.answer_for_board(has_hindsight=tap.shows_verdicts)
+        answer = question.answer_for_board(tap.shows_verdicts)
         assert answer.page
         page, number = answer.page(), answer.fields["losing_move"]
         remarks = {str(n): [say.lead, say.text] for n, say in page.tracks[0].remarks.items()}
