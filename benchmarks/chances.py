@@ -24,11 +24,12 @@ from klondike_solver.game.position import seen_so_far
 from klondike_solver.search.fair_player import FairPlayer, usual_budget
 from klondike_solver.search.lines import opening_of
 
-_FIRST_TO_FIT, _FIRST_TO_CHECK = 80_000_001, 90_000_001
+_FIRST_MIXED, _FIRST_USUAL, _FIRST_OF_ROWS = 80_000_001, 80_100_001, 90_000_001
 _SEEDS_FOR_A_ROW = 100_000
+_FITTED_IN_A_ROW = 400  # its first seeds are for the fit, and only later ones for the check
 _LATEST_OTHER_MOVE = 12  # among the hints that have another move to offer
 _NEWTON_STEPS = 25
-_SHRINKAGE = 10.0  # towards weights of 0, as the terms overlap
+_SHRINKAGE = 25.0  # towards weights of 0, as the terms overlap
 _FEWEST_GAMES, _MOST_ERROR = 50, 0.1  # for a fifth
 _FOLDER = click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 
@@ -215,6 +216,11 @@ def _file_for(folder: Path, name: str) -> Path:
     return folder / (re.sub(r"\W+", "-", name.lower()) + ".jsonl")
 
 
+def _games_of_row(folder: Path, name: str, skipped: int, count: int) -> Iterator[Ended]:
+    first = _FIRST_OF_ROWS + [*ROWS].index(name) * _SEEDS_FOR_A_ROW + skipped
+    return games_in(_file_for(folder, name), ROWS[name], range(first, first + count))
+
+
 def fitted(games: Iterable[Ended]) -> dict[str, dict[str, float]]:
     """The weights for each kind of game: a logistic regression, by Newton's method."""
     rows: dict[Kind, list[list[float]]] = defaultdict(list)
@@ -280,12 +286,10 @@ def main() -> None:
 def check(folder: Path, count: int, names: Sequence[str]) -> None:
     """Print what hints said in each fifth, and how often they won. Fail if one is far out."""
     table, is_any_out = Table("Game", "0–20%", "20–40%", "40–60%", "60–80%", "80–100%"), False
-    for place, (name, row) in enumerate(ROWS.items()):
-        if name in (names or ROWS):
-            first = _FIRST_TO_CHECK + place * _SEEDS_FOR_A_ROW
-            fifths = fifths_of(games_in(_file_for(folder, name), row, range(first, first + count)))
-            table.row(name, *(each or "" for each in fifths))
-            is_any_out |= any(each.is_out for each in fifths if each)
+    for name in names or ROWS:
+        fifths = fifths_of(_games_of_row(folder, name, _FITTED_IN_A_ROW, count))
+        table.row(name, *(each or "" for each in fifths))
+        is_any_out |= any(each.is_out for each in fifths if each)
     if is_any_out:
         raise click.ClickException(f"the fifths in bold are out by over {_MOST_ERROR:.0%}")
 
@@ -294,12 +298,21 @@ def check(folder: Path, count: int, names: Sequence[str]) -> None:
 @_FOLDER
 @click.option("--mixed", default=12_000, show_default=True, help="Games under mixed rules.")
 @click.option("--usual", default=3000, show_default=True, help="More of the standard game.")
-def fit(folder: Path, mixed: int, usual: int) -> None:
+@click.option(
+    "--each",
+    type=click.IntRange(0, _FITTED_IN_A_ROW),
+    default=_FITTED_IN_A_ROW,
+    show_default=True,
+    help="Games like each row of the check.",
+)
+def fit(folder: Path, mixed: int, usual: int, each: int) -> None:
     """Print the weights, for ``analysis/chances.json``."""
-    first, later = _FIRST_TO_FIT, _FIRST_TO_FIT + _SEEDS_FOR_A_ROW
+    mixed_seeds = range(_FIRST_MIXED, _FIRST_MIXED + mixed)
+    usual_seeds = range(_FIRST_USUAL, _FIRST_USUAL + usual)
     games = itertools.chain(
-        games_in(_file_for(folder, "fit"), any_setting, range(first, first + mixed)),
-        games_in(_file_for(folder, "fit usual"), usual_setting, range(later, later + usual)),
+        games_in(_file_for(folder, "fit"), any_setting, mixed_seeds),
+        games_in(_file_for(folder, "fit usual"), usual_setting, usual_seeds),
+        *(_games_of_row(folder, name, 0, each) for name in ROWS),
     )
     click.echo(json.dumps(fitted(games), indent=1, ensure_ascii=False))
 

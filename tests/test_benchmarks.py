@@ -87,7 +87,7 @@ def test_fair_games_are_those_of_a_study_and_resume(tmp_path):
 @pytest.mark.slow
 @pytest.mark.usefixtures("quick_thinking")
 def test_chances_are_fitted_and_checked_on_games_that_are_kept(tmp_path, monkeypatch):
-    weights = json.loads(run(chances, "fit", tmp_path, "--mixed=3", "--usual=1").stdout)
+    weights = json.loads(run(chances, "fit", tmp_path, "--mixed=3", "--usual=1", "--each=0").stdout)
     shipped = json.loads(WEIGHTS.read_text("utf-8"))
     assert weights
     assert all(terms.keys() == shipped[kind].keys() for kind, terms in weights.items())

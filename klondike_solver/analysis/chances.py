@@ -54,7 +54,7 @@ def kind_of(view: Position) -> Kind:
 
 
 def terms_for(view: Position, rating: float) -> dict[str, float]:
-    """What each weight is multiplied by."""
+    """What each weight is multiplied by. Worrying back changes too few games to have one."""
     rules = view.rules
     if kind_of(view) is Kind.LIMITED_PASSES:  # it rates cards home, so count only those to come
         home = sum(view.foundations) / len(DECK)
@@ -81,11 +81,13 @@ def terms_for(view: Position, rating: float) -> dict[str, float]:
         "1 / draw": 1 / rules.draw,
         "log draw": log_draw,
         "log draw × log odds": log_draw * log_odds,
-        "no worrying back": float(not rules.worry_back),
         "any card fills a space": any_card,
         "any card fills a space × log odds": any_card * log_odds,
         "any card fills a space / draw": any_card / rules.draw,
         "last pass": last_pass,
+        "√ last pass": math.sqrt(last_pass),
+        "last pass × face down": last_pass * face_down,
+        "last pass × log draw": last_pass * log_draw,
         "last pass × log odds": last_pass * log_odds,
         "last pass / draw": last_pass / rules.draw,
         "last pass × unseen stock": last_pass if unseen else 0.0,

@@ -219,17 +219,14 @@ def winnable_deal(mode: Mode, shuffle: str, limits: Limits) -> Help:
         return Help(f"Under these rules, {error}.")
     clock, tried = Clock(Limits(time_limit=PATIENCE, cancel=limits.cancel)), 0
     for_each = Limits(max_nodes=_NODES_FOR_A_DEAL, cancel=limits.cancel)
-    subject, done = what_is_won(mode.rules)
+    quality = "whose goal can be met" if mode.rules.goal else "which can be won"
     kind = f"{level} deal" if (level := mode.difficulty) else "deal"
     for _ in clock.in_time(range(_MOST_TRIED)):
         game, tried = random_game(mode.rules, shuffle), tried + 1
         is_fit = not level or difficulty_of(ordinary_win_rate(game.start)) == level
         if is_fit and decide(game.start, limits=for_each) is Verdict.WINNABLE:
-            return Help(f"A new {kind}: {subject} can be {done}.", game=game)
-    return Help(
-        f"In {counted(tried, 'deal')} under these rules, "
-        f"no {kind} was found in which {subject} can be {done}."
-    )
+            return Help(f"A new {kind}, {quality}.", game=game)
+    return Help(f"Of {counted(tried, 'deal')} under these rules, no {kind} was found {quality}.")
 
 
 def never_winnable(game: Game) -> str:

@@ -62,16 +62,14 @@ def test_a_fair_review_in_words_and_as_json(klondike):
     assert "That was bad luck" in klondike(*game).out
     assert "mistakes" not in klondike(*game, "--json").json
     out, fields = klondike(*game, "--fair").out, klondike(*game, "--fair", "--json").json
-    (mistake,) = fields["mistakes"]
-    assert {
-        "move": 1,
-        "played": "8S:4",
-        "better": ["9H:3"],
-        "label": "blunder",
-    }.items() < mistake.items()
+    mistake = fields["mistakes"][0]
+    assert {"move": 1, "played": "8S:4", "better": ["draw"]}.items() < mistake.items()
     assert f"{fields['chances'][1]:.0%}  1. Move the 8♠" in out
-    assert f"Your play: 1 blunder, for {int(100 * mistake['cost'])} percentage points." in out
-    assert "the cards that turned took away" in out
+    cost = int(100 * mistake["cost"])
+    assert f"Move 1 was a {mistake['label']}. It cost {cost} percentage points." in out
+    assert f"In all: {fields['chances'][0]:.0%} at the start" in out
+    assert "still being played" in out
+    assert "hindsight" not in out
     assert klondike(*game, "--fair", "--max-nodes", 5000).status == 3
 
 

@@ -346,7 +346,7 @@ def test_a_game_that_ends_offers_its_review():
     async def script(screen):
         await screen.says("Press v for a review")
         await screen.press("v")
-        await screen.says("Move 1 was a blunder.")
+        await screen.says("Move 1 was a mistake.")
         await screen.press("down")
         await screen.says("Your luck:")
         await screen.press("x")
