@@ -235,8 +235,8 @@ def test_a_fair_review_has_a_graph_that_leads_to_each_move(opened):
     )
     chances = ks.review(ks.deal(2), ["8S:4", "9S:5"], fair=True).chances
     page.click("#marks button >> nth=0")
-    assert page.text_content("#remark") == "Blunder."
-    assert "Better: Move the 9♥" in page.text_content("#note")
+    assert page.text_content("#remark") == "Mistake."
+    assert "Better: Draw once" in page.text_content("#note")
     page.click("#graph", position={"x": page.locator("#graph").bounding_box()["width"] / 2, "y": 2})
     assert page.text_content("#count") == "Move 2 of 4"
     assert page.text_content("#chance") == f"Chance {chances[2]:.0%}"
