@@ -192,14 +192,18 @@ def test_cards_are_dragged_or_moved_by_keys_and_the_solution_plays_itself(web, o
 
 
 def test_a_dropped_file_is_read_as_any_other_and_its_text_stays_text(web, opened):
-    phone, title = opened(web), "<img src=x onerror=alert()> tonight"
-    text = f"{title}\r\n{ks.format_position(ks.deal(2, ks.Rules(draw=1)))}"
+    phone, title = opened(web), "<img> my game tonight"
+    no_title, cards = "<img src=x onerror=alert()>", ks.format_position(ks.deal(2, ks.Rules(1)))
     drop = """(bytes) => {
       const dataTransfer = new DataTransfer();
       dataTransfer.items.add(new File([new Uint8Array(bytes)], "game.txt"));
       document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
     }"""
-    phone.page.evaluate(drop, [*text.encode("utf-16")])
+    phone.page.evaluate(drop, [*f"{no_title}\r\n{cards}".encode("utf-16")])
+    phone.page.wait_for_selector("#trouble")
+    assert no_title in phone.page.inner_text("#cause")
+    assert phone.page.locator("img").count() == 0
+    phone.page.evaluate(drop, [*f"{title}\r\n{cards}".encode("utf-16")])
     phone.page.wait_for_selector("#game")
     assert (title in phone.read(), phone.page.inner_text("#title")) == (True, "Draw 1")
     assert phone.page.locator("img").count() == 0
