@@ -15,7 +15,7 @@ import numpy as np
 
 import klondike_solver as ks
 from benchmarks.tables import Table
-from klondike_solver.analysis.chances import Kind, chance_for, kind_of, terms_for
+from klondike_solver.analysis.chances import Kind, chance_for, has_chances, kind_of, terms_for
 from klondike_solver.engine.fair import Option
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.cards import UNKNOWN
@@ -66,7 +66,7 @@ def any_goal(chooser: random.Random) -> ks.Goal:
 
 
 def any_setting(chooser: random.Random) -> Setting:
-    """Any rules that have chances. The usual ones come up most often."""
+    """A mix of rules, in which the usual ones come up most often."""
     rules = ks.Rules(
         draw=chooser.choice(
             [1] * 7 + [2] * 3 + [3] * 6 + [4, 4, 5, 5, 6, 7, chooser.randint(8, 24)]
@@ -261,6 +261,8 @@ def fifths_of(games: Iterable[Ended]) -> list[Fifth | None]:
     hints: list[list[tuple[float, bool, int]]] = [[] for _ in range(5)]
     for number, game in enumerate(games):
         for view, rating in game.hints:
+            if not has_chances(view.rules):
+                break
             chance = chance_for(view, rating)
             hints[min(int(5 * chance), 4)].append((chance, game.won, number))
     fifths: list[Fifth | None] = []

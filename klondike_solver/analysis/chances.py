@@ -38,8 +38,10 @@ class Kind(StrEnum):
 
 
 def has_chances(rules: Rules) -> bool:
-    """Whether chances have been fitted and checked for such a game."""
-    return rules.spaces != "none" and rules.build == "alternate" and not needs_points(rules)
+    """Whether chances have been fitted for such a game, and found true on other deals."""
+    if needs_points(rules) or (rules.goal and rules.passes == 1):
+        return False
+    return rules.spaces != "none" and rules.build == "alternate"
 
 
 def kind_of(view: Position) -> Kind:

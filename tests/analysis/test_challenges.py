@@ -138,8 +138,9 @@ def test_a_review_is_of_the_goal():
     assert found.chances[-2:] == (1, 1)
 
 
-def test_no_chance_is_estimated_for_a_goal_of_standard_points(klondike):
-    deal = ks.deal(2, ks.Rules(1, goal="700 points"))
+@pytest.mark.parametrize("rules", [ks.Rules(1, goal="700 points"), ks.Rules(1, 1, goal="20 cards")])
+def test_no_chance_is_estimated_for_standard_points_or_a_goal_in_one_pass(klondike, rules):
+    deal = ks.deal(2, rules)
     hint = ks.hint(deal, fair=True, limits=ks.Limits(max_nodes=40_000))
     assert hint.rating is not None
     assert [each.chance for each in (hint, *hint.alternatives) if each.chance is not None] == []

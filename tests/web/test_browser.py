@@ -192,7 +192,7 @@ def test_cards_are_dragged_or_moved_by_keys_and_the_solution_plays_itself(web, o
 
 
 def test_a_dropped_file_is_read_as_any_other_and_its_text_stays_text(web, opened):
-    phone, title = opened(web), "<img> my game tonight"
+    phone, title = opened(web), "My game <img src> tonight"
     no_title, cards = "<img src=x onerror=alert()>", ks.format_position(ks.deal(2, ks.Rules(1)))
     drop = """(bytes) => {
       const dataTransfer = new DataTransfer();
