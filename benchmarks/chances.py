@@ -27,6 +27,7 @@ from klondike_solver.search.lines import opening_of
 _FIRST_MIXED, _FIRST_USUAL, _FIRST_OF_ROWS = 80_000_001, 80_100_001, 90_000_001
 _SEEDS_FOR_A_ROW = 100_000
 _FITTED_IN_A_ROW = 400  # its first seeds are for the fit, and only later ones for the check
+_TIMES_AS_MANY = {"Draw 5, 5 passes": 5}  # where few games reach a high chance
 _LATEST_OTHER_MOVE = 12  # among the hints that have another move to offer
 _NEWTON_STEPS = 25
 _SHRINKAGE = 25.0  # towards weights of 0, as the terms overlap
@@ -216,6 +217,10 @@ def _file_for(folder: Path, name: str) -> Path:
     return folder / (re.sub(r"\W+", "-", name.lower()) + ".jsonl")
 
 
+def _fitted_in(name: str, usual: int) -> int:
+    return usual * _TIMES_AS_MANY.get(name, 1)
+
+
 def _games_of_row(folder: Path, name: str, skipped: int, count: int) -> Iterator[Ended]:
     first = _FIRST_OF_ROWS + [*ROWS].index(name) * _SEEDS_FOR_A_ROW + skipped
     return games_in(_file_for(folder, name), ROWS[name], range(first, first + count))
@@ -289,7 +294,7 @@ def check(folder: Path, count: int, names: Sequence[str]) -> None:
     """Print what hints said in each fifth, and how often they won. Fail if one is far out."""
     table, is_any_out = Table("Game", "0–20%", "20–40%", "40–60%", "60–80%", "80–100%"), False
     for name in names or ROWS:
-        fifths = fifths_of(_games_of_row(folder, name, _FITTED_IN_A_ROW, count))
+        fifths = fifths_of(_games_of_row(folder, name, _fitted_in(name, _FITTED_IN_A_ROW), count))
         table.row(name, *(each or "" for each in fifths))
         is_any_out |= any(each.is_out for each in fifths if each)
     if is_any_out:
@@ -314,7 +319,7 @@ def fit(folder: Path, mixed: int, usual: int, each: int) -> None:
     games = itertools.chain(
         games_in(_file_for(folder, "fit"), any_setting, mixed_seeds),
         games_in(_file_for(folder, "fit usual"), usual_setting, usual_seeds),
-        *(_games_of_row(folder, name, 0, each) for name in ROWS),
+        *(_games_of_row(folder, name, 0, _fitted_in(name, each)) for name in ROWS),
     )
     click.echo(json.dumps(fitted(games), indent=1, ensure_ascii=False))
 
