@@ -15,7 +15,7 @@ import numpy as np
 
 import klondike_solver as ks
 from benchmarks.tables import Table
-from klondike_solver.analysis.chances import Kind, chance_for, has_chances, kind_of, terms_for
+from klondike_solver.analysis.chances import GameKind, chance_for, has_chances, kind_of, terms_for
 from klondike_solver.engine.fair import Option
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.cards import UNKNOWN
@@ -31,7 +31,7 @@ _TIMES_AS_MANY = {"Draw 5, 5 passes": 5}  # where few games reach a high chance
 _LATEST_OTHER_MOVE = 12  # among the hints that have another move to offer
 _NEWTON_STEPS = 25
 _SHRINKAGE = 25.0  # towards weights of 0, as the terms overlap
-_FEWEST_GAMES, _MOST_ERROR = 50, 0.1  # for a fifth
+FEWEST_GAMES, MOST_ERROR = 50, 0.1  # for a fifth
 _FOLDER = click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 
 
@@ -228,13 +228,13 @@ def _games_of_row(folder: Path, name: str, skipped: int, count: int) -> Iterator
 
 def fitted(games: Iterable[Ended]) -> dict[str, dict[str, float]]:
     """The weights for each kind of game: a logistic regression, by Newton's method."""
-    rows: dict[Kind, list[list[float]]] = defaultdict(list)
+    rows: dict[GameKind, list[list[float]]] = defaultdict(list)
     for game in games:
         for view, rating in game.hints:
             terms = terms_for(view, rating)
             rows[kind_of(view)].append([game.won, *terms.values()])
     found = {}
-    for kind in filter(rows.__contains__, Kind):
+    for kind in filter(rows.__contains__, GameKind):
         won, x = np.array(rows[kind])[:, 0], np.array(rows[kind])[:, 1:]
         weights, shrinkage = np.zeros(x.shape[1]), _SHRINKAGE * np.eye(x.shape[1])
         for _ in range(_NEWTON_STEPS):
@@ -254,7 +254,7 @@ class Fifth(NamedTuple):
 
     @property
     def is_out(self) -> bool:
-        return abs(self.said - self.won) > _MOST_ERROR
+        return abs(self.said - self.won) > MOST_ERROR
 
     def __str__(self) -> str:
         text = f"{100 * self.said:.0f} → {100 * self.won:.0f} ({self.games:,})"
@@ -273,7 +273,7 @@ def fifths_of(games: Iterable[Ended]) -> list[Fifth | None]:
     fifths: list[Fifth | None] = []
     for each in hints:
         count = len({number for *_, number in each})
-        if count < _FEWEST_GAMES:
+        if count < FEWEST_GAMES:
             fifths.append(None)
         else:
             said, won, _ = np.mean(each, axis=0)
@@ -298,7 +298,7 @@ def check(folder: Path, count: int, names: Sequence[str]) -> None:
         table.row(name, *(each or "" for each in fifths))
         is_any_out |= any(each.is_out for each in fifths if each)
     if is_any_out:
-        raise click.ClickException(f"the fifths in bold are out by over {_MOST_ERROR:.0%}")
+        raise click.ClickException(f"the fifths in bold are out by over {MOST_ERROR:.0%}")
 
 
 @main.command()

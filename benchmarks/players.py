@@ -15,8 +15,8 @@ import numpy as np
 import klondike_solver as ks
 from benchmarks.reviews import greedily
 from benchmarks.tables import Table
-from klondike_solver.analysis.hardness import hardness_of
-from klondike_solver.engine.fair import quick_games, rated_options, winnable_shares
+from klondike_solver.analysis.hardness import hardness_of, ordinary_play
+from klondike_solver.engine.fair import ordinary_results, rated_options, winnable_shares
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.game import filled_in
 from klondike_solver.game.wording import duration
@@ -76,7 +76,7 @@ def compare(draw: int, vegas: bool, count: int, results: Path | None) -> None:
         }
     if not vegas:
         deals = [ks.deal(seed, rules) for seed in seeds]
-        players["Ordinary"] = [100 * quick_games(deal, 1, 0).ordinary_wins for deal in deals]
+        players["Ordinary"] = [100 * ordinary_results(deal, 1).wins for deal in deals]
         with ProcessPoolExecutor() as pool:
             players["Plain sampling"] = [100 * won for won in pool.map(_wins_by_sampling, deals)]
     table = Table("Player", "Mean", "The fair player's lead, ± its standard error")
@@ -112,7 +112,7 @@ def hardness(count: int) -> None:
         wins, rated, seconds = defaultdict(list), [], []
         for deal in itertools.islice((it for it in deals if ks.decide(it) == "winnable"), count):
             start = time.perf_counter()
-            rated.append(hardness_of(deal))
+            rated.append(hardness_of(deal, ordinary_play(deal)))
             seconds.append(time.perf_counter() - start)
             wins[min(int(rated[-1] // 20), 4)].append(deal.play(*greedily(deal)).is_won)
         rates = [f"{np.mean(wins[fifth] or [False]):.1%}" for fifth in range(5)]

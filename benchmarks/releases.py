@@ -20,7 +20,7 @@ from klondike_solver.game.wording import duration
 # Each rule set's share of deals, chosen so that they all take a similar time.
 _STUDIES = {ks.Rules(1): 100, ks.Rules(3): 25, ks.Rules(1, passes=1): 1, ks.Rules(3, passes=3): 2.5}
 _TURNS = 200  # short turns, so that a change in the machine's load falls on both alike
-_PROCESS_RUNS = 20
+PROCESS_RUNS = 20
 
 # It uses only the public API, so any release can run it. It gives some times, and the deals won.
 _TIMER = """
@@ -105,7 +105,7 @@ def compare(other_python: Path, first: int, count: int) -> None:
                 times = _in_turns((theirs, ours), work, rules, range(first, first + count))
                 table.row(f"{name}, the median of {count:,} at {rules}", *_side_by_side(*times))
 
-    runs = range(min(count, _PROCESS_RUNS))
+    runs = range(min(count, PROCESS_RUNS))
     for command in "solve --seed 2 --quick", "solve --seed 2":
         seconds_for(command, pythons[0])
         pairs = [[seconds_for(command, python) for python in pythons] for _ in runs]

@@ -15,10 +15,15 @@ from .game.cards import DECK, KING, SUITS, Card
 from .game.position import Position
 from .game.rules import COLUMNS, FIRST_RULES, refuse_others
 
+# The rules that the knot game obeys. The search keeps its own list: teaching it a new rule must not
+# let the checker confirm losses under a rule that the checker ignores.
+_RULES_OF_CHECKER = (*FIRST_RULES, "spaces", "build", "goal")
+
 BIT = {card: 1 << place for place, card in enumerate(DECK)}
 
 
 def bits(cards: Iterable[Card]) -> int:
+    """A set of cards as an int. Any ``??`` is left out."""
     return sum(BIT[card] for card in cards if card.is_known)
 
 
@@ -39,14 +44,21 @@ class Relatives(NamedTuple):
 
 @functools.cache
 def relatives_of(card: Card, build: str) -> Relatives:
-    is_twin = {"alternate": (card, card.twin).__contains__, "suit": card.__eq__}.get(build)
+    """The sets of cards that matter to a card's moves, under this rule for building."""
+    if build == "alternate":
+        kind = [card, card.twin]
+    elif build == "suit":
+        kind = [card]
+    else:
+        kind = [other for other in DECK if other.rank == card.rank]
+    same_suit = [other for other in DECK if other.suit == card.suit]
     return Relatives(
-        BIT[card],
-        bits(filter(is_twin, (other for other in DECK if other.rank == card.rank))),
-        bits(other for other in DECK if card.fits_on(other, build)),
-        bits(other for other in DECK if other.fits_on(card, build)),
-        bits(other for other in DECK if other.suit == card.suit and other.rank < card.rank),
-        bits(other for other in DECK if other.suit == card.suit and other.rank > card.rank),
+        card=BIT[card],
+        kind=bits(kind),
+        parents=bits(other for other in DECK if card.fits_on(other, build)),
+        children=bits(other for other in DECK if other.fits_on(card, build)),
+        lower=bits(other for other in same_suit if other.rank < card.rank),
+        higher=bits(other for other in same_suit if other.rank > card.rank),
     )
 
 
@@ -67,7 +79,7 @@ class KnotState(NamedTuple):
     redeals: int | None
 
 
-Fields = tuple[int, int, int, int, int | None]  # those of a KnotState, which is slow to make
+StateFields = tuple[int, int, int, int, int | None]  # those of a KnotState, which is slow to make
 
 
 class KnotGame:
@@ -96,7 +108,7 @@ class KnotGame:
 
     def states(self) -> Iterator[KnotState]:
         """Every state that can be reached, once each."""
-        seen: set[Fields] = {self.start}
+        seen: set[StateFields] = {self.start}
         waiting = [self.start]
         while waiting:
             yield (state := waiting.pop())
@@ -106,12 +118,18 @@ class KnotGame:
                     waiting.append(KnotState._make(after))
 
     def heights(self, state: KnotState) -> tuple[int, ...]:
-        """Each foundation is as high as it can be: up to the lowest card that is not home."""
-        awaited = [suit & (state.locked | state.loose | state.stock) for suit in IN_SUITS]
-        return tuple(((it & -it).bit_length() - 1) // len(SUITS) if it else KING for it in awaited)
+        """The height of each foundation, which is built as far as the lowest card not yet home."""
+        heights = []
+        for suit in IN_SUITS:
+            awaited = suit & (state.locked | state.loose | state.stock)
+            lowest = (awaited & -awaited).bit_length() - 1
+            heights.append(lowest // len(SUITS) if awaited else KING)
+        return tuple(heights)
 
     def is_won(self, state: KnotState) -> bool:
-        """Of a goal's points, only the number of cards that they need is asked for."""
+        """Whether a state meets the goal. Of its points, only the cards that they need are asked
+        for.
+        """
         if not (goal := self.rules.goal):
             return not self.knot & (state.locked | state.loose | state.stock)
         heights = self.heights(state)
@@ -131,7 +149,7 @@ class KnotGame:
         left = [card for card in self.ordered if card & state.stock]
         return left[state.waste_size - 1] if state.waste_size else 0
 
-    def moves(self, state: KnotState) -> Iterator[Fields]:
+    def moves(self, state: KnotState) -> Iterator[StateFields]:
         """The fields of the state that each move leads to."""
         locked, loose, stock, waste_size, redeals = state
         size, waste_top = (stock & ~self.reserve).bit_count(), self.waste_top(state)
@@ -153,7 +171,8 @@ class KnotGame:
         )
         has_empty_column = in_use < COLUMNS and self.rules.spaces != "none"
         movable = tops | loose | stock & self.reserve | waste_top
-        movable |= home if self.rules.worry_back else 0
+        if self.rules.worry_back:
+            movable |= home
 
         def has_slot(kind: int, children: int) -> bool:
             is_open = (face_up & kind).bit_count() > (loose & children).bit_count()
@@ -162,7 +181,7 @@ class KnotGame:
         for card, kind, parents, children, lower, higher in self.relatives:
             if not card & movable or (card & home and higher & home):
                 continue
-            rest = stock & ~card, waste_size - (card == waste_top), redeals
+            rest = stock & ~card, waste_size - 1 if card == waste_top else waste_size, redeals
             if not card & loose and (has_empty_column if card & KINGS else has_slot(parents, kind)):
                 yield locked & ~card, loose | card, *rest  # to a column
             is_next = card & awaited and not lower & awaited
@@ -185,8 +204,11 @@ class Check:
 def check_knot(
     position: Position, knot: Knot, most_states: int, goes_on: Callable[[KnotState], bool]
 ) -> Check:
-    """Search until `most_states`, or until `goes_on`, which is shown each state, says to stop."""
-    refuse_others(position.rules, (*FIRST_RULES, "spaces", "build", "goal"), "the checker")
+    """Try every line of a knot's game, to see whether the knot proves the position lost.
+
+    It gives up after `most_states`, or when `goes_on`, which is shown each state, returns False.
+    """
+    refuse_others(position.rules, _RULES_OF_CHECKER, "the checker")
     if fault := _fault_in(position, knot):
         return Check(valid=False, states=0, reason=fault)
     game, count = KnotGame(position, knot), 0

@@ -61,14 +61,14 @@ def klondike(capsys, tmp_path, monkeypatch):
 @pytest.fixture
 def quick_thinking(monkeypatch):
     """For what must hold however well the fair player plays. It still tries some layouts."""
-    for name in "AT_DRAW_1", "AT_OTHER_DRAWS", "WITH_LIMITED_PASSES", "SAMPLING":
-        monkeypatch.setattr(fair_player, f"_USUAL_{name}", protocol.LEAST_BUDGET)
+    least = fair_player.Budgets(*(protocol.LEAST_BUDGET for _ in fair_player.USUAL_BUDGETS))
+    monkeypatch.setattr(fair_player, "USUAL_BUDGETS", least)
 
 
 @pytest.fixture
 def rough_scales(monkeypatch):
     """For a test that asks for hardness under unusual rules, and does not mind what it is."""
-    monkeypatch.setattr(hardness, "_DEALS", 40)
+    monkeypatch.setattr(hardness, "DEALS_FOR_SCALE", 40)
 
 
 @pytest.fixture(scope="module")

@@ -1,10 +1,12 @@
 """The kernel's verdicts, as the tests ask for them."""
 
+import contextlib
 from unittest import mock
 
 import klondike_solver as ks
 from klondike_solver.engine import calls, exact
-from klondike_solver.kernel import jobs
+from klondike_solver.kernel.memory import Memory
+from klondike_solver.kernel.protocol import Tuning
 from tests import brute_force
 
 
@@ -27,12 +29,14 @@ def check_tightest_bound(position):
     assert ks.solve(position, max_moves=least).length == least
 
 
+@contextlib.contextmanager
 def with_settings(**fields):
-    """A context in which each request to the exact search has these fields."""
-    request = exact._request
-    return mock.patch.object(
-        exact, "_request", lambda *rules, **more: request(*rules, **more | fields)
-    )
+    """A context in which each request to the exact search has these fields of `Tuning`."""
+    with (
+        mock.patch.object(exact, "TUNING", Tuning(**fields)),
+        mock.patch.object(exact, "verdict_request", exact.verdict_request.__wrapped__),
+    ):
+        yield
 
 
 def eager_ladder(ordered_count=4):
@@ -42,4 +46,4 @@ def eager_ladder(ordered_count=4):
 
 def kernel_memory():
     """What the last request has left in this thread's engine."""
-    return jobs.Block.from_address(calls.own_engine().address)
+    return Memory.from_address(calls.own_engine().address)

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+import klondike_solver as ks
+
 ROOT = Path(__file__).parents[1]
 KLONDIKE = [sys.executable, "-m", "klondike_solver"]
 
@@ -42,3 +44,9 @@ def output_of(command, **changes):
     out, err = process.communicate(timeout=300)
     assert process.returncode == 0, err
     return out, err
+
+
+def cards_named(sentences):
+    """The cards whose names a reader would find in these sentences."""
+    text = " ".join(sentences)
+    return [card for card in ks.DECK if card.symbol in text]

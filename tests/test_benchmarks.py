@@ -95,9 +95,9 @@ def test_chances_are_fitted_and_checked_on_games_that_are_kept(tmp_path, monkeyp
     check = "check", tmp_path, "--count=3", "--row=Mixed rules, another move", "--row=Draw 5"
     assert "| Draw 5 | | | | | |" in run(chances, *check).stdout
     monkeypatch.setattr(chances, "played", None)  # no game is played again
-    monkeypatch.setattr(chances, "_FEWEST_GAMES", 1)
+    monkeypatch.setattr(chances, "FEWEST_GAMES", 1)
     monkeypatch.setattr(chances, "chance_for", lambda *_: 0.5)
-    monkeypatch.setattr(chances, "_MOST_ERROR", 0)
+    monkeypatch.setattr(chances, "MOST_ERROR", 0)
     assert "out by over" in CliRunner().invoke(chances.main, [*map(str, check)]).output
 
 
@@ -123,7 +123,7 @@ def test_a_peer_that_was_not_run_gets_no_time_but_its_verdicts_are_checked(speed
 
 @pytest.mark.slow
 def test_another_release_can_be_timed_in_the_same_run(speeds, monkeypatch):
-    monkeypatch.setattr(releases, "_PROCESS_RUNS", 1)
+    monkeypatch.setattr(releases, "PROCESS_RUNS", 1)
     result = speeds("--release", sys.prefix)
     assert result.exit_code == 0, result.output
 

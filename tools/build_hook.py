@@ -6,7 +6,7 @@ from typing import Any
 import llvmlite
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-_NUMBA = "numba>=0.62,<0.69"  # engine/translating.py uses private parts
+_NUMBA = "numba>=0.62,<0.69"  # compiler/translating.py uses private parts
 
 
 class Translation(BuildHookInterface[Any]):
@@ -15,14 +15,14 @@ class Translation(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         """Add the bitcode, and what is needed to use it."""
         sys.path.insert(0, self.root)
-        from klondike_solver.engine.machine_code import DOOR, bitcode_of, general_bitcode_of
+        from klondike_solver.compiler.machine_code import API_SOURCE, bitcode_of, general_bitcode_of
 
-        general_bitcode_of(DOOR)
-        bitcode_of(DOOR)
+        general_bitcode_of(API_SOURCE)
+        bitcode_of(API_SOURCE)
         # LLVM reads the bitcode of any older version, but not always that of a newer one.
         build_data["dependencies"].append(f"llvmlite>={llvmlite.__version__}")
         if version == "editable":  # whose kernel may be changed
             build_data["dependencies"].append(_NUMBA)
         else:
-            for file in map(DOOR.with_suffix, (".bc", ".general.bc")):
+            for file in map(API_SOURCE.with_suffix, (".bc", ".general.bc")):
                 build_data["force_include"][str(file)] = file.relative_to(self.root).as_posix()

@@ -15,7 +15,7 @@ from typing import Annotated, Any
 import click
 import numpy as np
 
-from klondike_solver.engine import machine_code
+from klondike_solver.compiler import machine_code
 from klondike_solver.engine.fair import NETWORKS
 from klondike_solver.game.rules import Rules
 from klondike_solver.kernel.board.bits import CARD_COUNT, NO_CARDS

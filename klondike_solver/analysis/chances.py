@@ -12,6 +12,7 @@ import math
 from enum import StrEnum
 from pathlib import Path
 
+from ..engine.fair import Option
 from ..engine.limits import Verdict
 from ..game.cards import DECK, UNKNOWN
 from ..game.game import filled_in, has_open_stock
@@ -27,7 +28,7 @@ _NEARLY_0 = 0.002
 _HIGH_DRAW = 8  # higher ones are too seldom won to tell apart
 
 
-class Kind(StrEnum):
+class GameKind(StrEnum):
     """Games whose ratings mean the same, and so share their weights."""
 
     STANDARD_DRAW_1 = "standard Draw 1"  # rated by rollouts
@@ -44,21 +45,25 @@ def has_chances(rules: Rules) -> bool:
     return rules.spaces != "none" and rules.build == "alternate"
 
 
-def kind_of(view: Position) -> Kind:
+def kind_of(view: Position) -> GameKind:
     rules = view.rules
     if rules.goal:
-        return Kind.GOAL
+        return GameKind.GOAL
     if rules.passes is not None:
-        return Kind.LIMITED_PASSES
+        return GameKind.LIMITED_PASSES
     if not has_open_stock(view):
-        return Kind.UNSEEN_STOCK
-    return Kind.STANDARD_DRAW_1 if rules.draw == 1 and rules.spaces == "kings" else Kind.KNOWN_STOCK
+        return GameKind.UNSEEN_STOCK
+    return (
+        GameKind.STANDARD_DRAW_1
+        if rules.draw == 1 and rules.spaces == "kings"
+        else GameKind.KNOWN_STOCK
+    )
 
 
 def terms_for(view: Position, rating: float) -> dict[str, float]:
-    """What each weight is multiplied by. Worrying back changes too few games to have one."""
+    """The terms of the regression for a view and a rating, each by the name of its weight."""
     rules = view.rules
-    if kind_of(view) is Kind.LIMITED_PASSES:  # it rates cards home, so count only those to come
+    if kind_of(view) is GameKind.LIMITED_PASSES:  # it rates cards home, so count only those to come
         home = sum(view.foundations) / len(DECK)
         rating = (rating - home) / (1 - home)
     rating = min(max(rating, _NEARLY_0), 1 - _NEARLY_0)
@@ -111,19 +116,25 @@ def chance_for(view: Position, rating: float) -> float:
     return 1 / (1 + math.exp(-total))
 
 
+def chance_of_option(view: Position, player: FairPlayer, option: Option) -> float | None:
+    """The chance of a win by one of the player's options, or None if there is no true estimate."""
+    if player.tries_layouts and has_chances(view.rules):
+        return chance_for(view, option.rating)
+    return None
+
+
 def chance_in(view: Position, player: FairPlayer) -> float | None:
-    """The chance of a win by following the player, unless a limit hides it.
+    """The chance of a win by following the player, or None if there is no true estimate.
 
     With nothing left to guess it is 1 or 0.
     """
     if view.is_won or player.sure_line(view):
         return 1.0
     if options := player.options(view):
-        return (
-            chance_for(view, options[0].rating)
-            if player.tries_layouts and has_chances(view.rules)
-            else None
-        )
-    is_settled = len(view.unknown_cards) <= 1 or view.rules.goal  # a win would turn the rest
-    verdict = decide(filled_in(view), limits=ENDGAME_LIMITS) if is_settled else None
-    return None if verdict is Verdict.UNKNOWN else float(verdict is Verdict.WINNABLE)
+        return chance_of_option(view, player, options[0])
+    if len(view.unknown_cards) > 1 and not view.rules.goal:
+        return 0.0  # no option turns an unknown card, and a win would have to
+    verdict = decide(filled_in(view), limits=ENDGAME_LIMITS)
+    if verdict is Verdict.UNKNOWN:
+        return None
+    return 1.0 if verdict is Verdict.WINNABLE else 0.0

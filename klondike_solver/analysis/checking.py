@@ -9,7 +9,7 @@ from ..deals.parsing.json_text import json_value, typed
 from ..deals.parsing.lines import source_lines
 from ..engine.limits import CHECKER_MEMORY, NO_LIMITS, Clock, Limits, expect_limits
 from ..game.cards import Card
-from ..game.errors import PositionError, errors_begun_with, expect, quoted
+from ..game.errors import PositionError, Remedy, errors_begun_with, expect, quoted
 from ..game.position import Position
 from ..game.rules import rules_from
 from ..proof import Check, Knot, check_knot
@@ -40,12 +40,13 @@ def check(proof: Explanation | Mapping[str, Any] | str, *, limits: Limits = NO_L
 
 
 def read_proof(proof: Explanation | Mapping[str, Any] | str) -> tuple[Position, Knot]:
+    """The position and the knot of a proof, in any of the forms that `check` takes."""
     if isinstance(proof, Explanation):
         proof = {"position": format_position(proof.position), "knot": knot_json(proof.knot)}
     expect(proof, Mapping | str, "a proof is an Explanation, or its JSON", PositionError)
     fields = _fields_in(proof) if isinstance(proof, str) else proof
     if not isinstance(fields, Mapping) or not {"position", "knot"} <= fields.keys():
-        raise PositionError("a proof has a position and a knot, as written by explain --json")
+        raise PositionError("a proof has a position and a knot", Remedy.GIVE_A_PROOF)
     if fields["knot"] is None:
         raise PositionError(
             "there is no knot here, so there is nothing to check; "
@@ -58,7 +59,7 @@ def read_proof(proof: Explanation | Mapping[str, Any] | str) -> tuple[Position, 
         if said.get(name, value) not in (value, str(value).lower()):
             given = quoted(str(fields[name]))
             raise PositionError(f"{name} is {given}, but the position is for {position.rules}")
-    with errors_begun_with("in knot, "):
+    with errors_begun_with("in knot, ", PositionError):
         knot = typed(_SavedKnot, fields["knot"])
         return position, Knot(tuple(map(Card.from_text, knot.cards)), knot.ordered)
 
@@ -67,5 +68,5 @@ def _fields_in(text: str) -> Any:
     if len(text) > _MOST_CHARACTERS:
         raise PositionError(f"a proof has under {_MOST_CHARACTERS:,} characters; this is too large")
     if not any(line.text.startswith("{") for line in source_lines(text)):
-        raise PositionError("this is not the JSON of a proof; write one with explain --json")
+        raise PositionError("this is not the JSON of a proof", Remedy.GIVE_A_PROOF)
     return json_value(source_lines(text))

@@ -1,96 +1,79 @@
-"""The coach, what a player can tell it, and the session that keeps all that."""
+"""The coach, and what a player can tell it. `coach_turns.py` decides what it says next."""
 
+import copy
 import dataclasses
-import functools
 import itertools
-import logging
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from ..deals.formats import text
-from ..deals.games import parse_position
 from ..deals.moves.lists import parse_moves
-from ..deals.parsing.json_text import Json, json_value, reading_saved, save_json, typed
-from ..deals.parsing.lines import normalized, source_lines, text_of
+from ..deals.parsing.json_text import Json, save_json
+from ..deals.parsing.lines import normalized, text_of
 from ..deals.parsing.piles import cards_in
 from ..engine.limits import NO_LIMITS, Limits, expect_limits
 from ..game.cards import DECK, UNKNOWN, Card, as_card
-from ..game.errors import KlondikeError, MoveError, PositionError, errors_begun_with, expect, quoted
+from ..game.errors import KlondikeError, MoveError, PositionError, Remedy, expect, quoted
 from ..game.game import Game, with_each_card, with_lone_card_deduced
-from ..game.moves import DRAW, Move
-from ..game.plays import draws_for, up_to_last_card
+from ..game.moves import DRAW, Move, Moves
+from ..game.plays import draws_for
 from ..game.position import Position, expect_position
 from ..game.rules import DEFAULT_RULES, Rules
 from ..game.scoring import needs_points
-from ..game.wording import skipped_after_end
 from ..search.best_score import check_best_score
 from ..search.solver import expect_max_moves
 from ..system.files import StrPath, naming_file
+from .coach_session import CoachStep, Session, read_session, session_json, session_json_in
 from .coach_turns import Aim, Turn, is_restart, next_turn
 
-SESSION_MARK = "klondike-solver coach session"
 
-_log = logging.getLogger(__name__)
+class ImpossibleFixError(PositionError):
+    """With the real `card` in place of the mistyped one, an earlier move would be illegal."""
 
-
-class _Exchange(NamedTuple):
-    """Moves undone and made, and the cards that turned. Only the last one can still lack those."""
-
-    undo: int
-    moves: tuple[Move, ...]
-    cards: tuple[Card, ...] | None = None
-    own: bool = False  # the player chose the moves
-
-    def after(self, game: Game) -> Game:
-        game = game.undo(self.undo).play(*self.moves)
-        return game if self.cards is None else game.told(self.cards)
+    def __init__(self, card: Card, why: KlondikeError) -> None:
+        super().__init__(
+            f"the game so far could not have been played with the {card.symbol} there: {why}"
+        )
+        self.card = card
 
 
-_Exchanges = tuple[_Exchange, ...]
+class _Swap(NamedTuple):
+    """Two cards that change places, wherever either is named."""
+
+    one: Card
+    other: Card
+
+    def card(self, card: Card) -> Card:
+        return {self.one: self.other, self.other: self.one}.get(card, card)
+
+    def moves(self, moves: Moves) -> tuple[Move, ...]:
+        return tuple(dataclasses.replace(move, card=self.card(move.card)) for move in moves)
+
+    def step(self, step: CoachStep) -> CoachStep:
+        cards = None if step.cards is None else tuple(map(self.card, step.cards))
+        return step._replace(moves=self.moves(step.moves), cards=cards)
 
 
-@dataclass
-class _SavedExchange:
-    undo: int
-    moves: list[str]
-    cards: list[str] | None
-    own: bool
+def _replayed(start: Position, steps: Iterable[CoachStep]) -> Game:
+    game = Game(start)
+    for step in steps:
+        game = step.after(game)
+    return game
 
 
-@dataclass
-class _SavedSession:
-    format: str
-    version: int
-    undo: bool
-    start: list[str]
-    steps: list[Any]
-    best_score: bool = False  # these two are left out unless they are set
-    max_moves: int | None = None
-
-
-def _texts(items: Iterable[object] | None) -> list[str] | None:
-    return None if items is None else [*map(str, items)]
-
-
-def _replayed(start: Position, exchanges: Iterable[_Exchange]) -> Game:
-    return functools.reduce(lambda game, each: each.after(game), exchanges, Game(start))
-
-
-def _as_played(exchanges: _Exchanges) -> _Exchanges:
-    """Without a last one that has only been advised."""
-    return tuple(each for each in exchanges if each.own or each.cards is not None)
+def _as_played(steps: tuple[CoachStep, ...]) -> tuple[CoachStep, ...]:
+    """The steps, without a last one that has only been advised."""
+    return tuple(step for step in steps if step.is_played)
 
 
 def _further_draws(game: Game, cards: int) -> tuple[Move, ...]:
-    """The draws after the last one that bring the new cards up to this many, if any do."""
-    unseen = len([*itertools.takewhile(UNKNOWN.__eq__, game.position.stock)])
-    more = cards - len(game.sightings)
+    """The extra draws that the player has made, if they report `cards` cards after a draw."""
+    unseen = len(list(itertools.takewhile(lambda card: not card.is_known, game.position.stock)))
+    more = cards - len(game.turned_cards)
     if game.moves[-1:] != (DRAW,) or not 0 < more <= unseen:
         return ()
     draws = tuple(draws_for(game.position, more))
-    return draws if len(game.play(*draws).sightings) == cards else ()
+    return draws if len(game.play(*draws).turned_cards) == cards else ()
 
 
 class Coach:
@@ -103,9 +86,9 @@ class Coach:
     `tell` the cards that it asks for. After an error, nothing has changed.
     """
 
-    _exchanges: _Exchanges
-    _game: Game  # before the turn
-    _turn: Turn | None  # until it is asked for
+    _steps: tuple[CoachStep, ...]
+    _game: Game  # as it stands before the turn
+    _turn: Turn | None  # None until it is asked for
 
     def __init__(
         self,
@@ -139,10 +122,11 @@ class Coach:
         limits: Limits = NO_LIMITS,
     ) -> Self:
         """Take up a session that `save` wrote, with any of these settings that it lacked."""
-        with text_of(path, "a session is the JSON that the coach saves") as source:
-            fields = json_value(source_lines(source)) if f'"{SESSION_MARK}"' in source else {}
-            aim: Any = {"undo": undo, "best_score": best_score, "max_moves": max_moves}
-            return cls.from_session(fields, **aim, limits=limits)
+        with text_of(path, Remedy.GIVE_A_SESSION) as source:
+            fields = session_json_in(source)
+            return cls.from_session(
+                fields, undo=undo, best_score=best_score, max_moves=max_moves, limits=limits
+            )
 
     @classmethod
     def from_session(
@@ -154,49 +138,27 @@ class Coach:
         max_moves: int | None = None,
         limits: Limits = NO_LIMITS,
     ) -> Self:
-        """The same, from a `session`. Every step is checked."""
-        if not isinstance(session, dict) or session.get("format") != SESSION_MARK:
-            raise PositionError("this is not a session that the coach has saved")
-        expect_limits(limits)
-        with reading_saved("session", session):
-            saved = typed(_SavedSession, session)
-            start = parse_position("\n".join(saved.start))
-            expect_max_moves(saved.max_moves, start.rules)
-            game, exchanges = Game(with_lone_card_deduced(start)), list[_Exchange]()
-            past_end = 0  # moves that the session has, and the game has not
-            for number, fields in enumerate(saved.steps, 1):
-                with errors_begun_with(f"step {number}: "):
-                    if exchanges and exchanges[-1].cards is None:
-                        raise PositionError("the step before it has no cards")
-                    step = typed(_SavedExchange, fields)
-                    cards = None if step.cards is None else tuple(map(Card.from_text, step.cards))
-                    moves = tuple(map(Move.from_text, step.moves))
-                    undone_past_end = min(max(step.undo, 0), past_end)
-                    undo_count, past_end = step.undo - undone_past_end, past_end - undone_past_end
-                    kept = up_to_last_card(game.undo(undo_count).position, moves)
-                    past_end += len(moves) - len(kept)
-                    exchanges.append(_Exchange(undo_count, kept, cards, step.own))
-                    game = exchanges[-1].after(game)
-        if past_end:
-            _log.warning("The session: %s.", skipped_after_end(past_end))
-        aim: Any = {"undo": saved.undo or undo, "best_score": saved.best_score or best_score}
-        aim["max_moves"] = saved.max_moves if max_moves is None else max_moves
-        coach = cls(start, **aim, limits=limits)
-        coach._take_up(tuple(exchanges))
+        """Take up a `session` as JSON, with any of these settings that it lacked.
+
+        Every step of it is checked.
+        """
+        saved, game = read_session(session)
+        coach = cls(
+            saved.start,
+            undo=saved.aim.may_undo or undo,
+            best_score=saved.aim.best_score or best_score,
+            max_moves=saved.aim.max_moves if max_moves is None else max_moves,
+            limits=limits,
+        )
+        coach._take_up(saved.steps, game)
         return coach
 
     @property
     def session(self) -> Json:
         """All that the coach has been told, and the turn that is waiting for its cards, as JSON."""
-        _ = self.turn
-        steps = [
-            {"undo": undo, "moves": _texts(moves), "cards": _texts(cards), "own": own}
-            for undo, moves, cards, own in self._exchanges
-        ]
-        start = text.write(self._given).splitlines()
-        undo, best_score, max_moves = self._aim
-        saved = vars(_SavedSession(SESSION_MARK, 1, undo, start, steps, best_score, max_moves))
-        return {k: it for k, it in saved.items() if it is not getattr(_SavedSession, k, ...)}
+        if self._turn is None:
+            self._new_turn()
+        return session_json(Session(self._given, self._aim, self._steps))
 
     def save(self, path: StrPath) -> None:
         """Write the `session` to a file."""
@@ -240,9 +202,10 @@ class Coach:
         words = normalized(cards if isinstance(cards, str) else " ".join(map(str, cards)))
         if words.strip().isdigit():  # in a pile, that would be a count of unknown cards
             raise PositionError(f"{quoted(words.strip())} has no suit; write a card like 7H or 10S")
-        told, last = tuple(cards_in(words)), self._exchanges[-1]
-        draws = _further_draws(game := after_turn(self), len(told))
-        last = last._replace(moves=last.moves + draws, cards=told)
+        told = tuple(cards_in(words))
+        game = after_turn(self)
+        draws = _further_draws(game, len(told))
+        last = self._steps[-1]._replace(moves=self._steps[-1].moves + draws, cards=told)
         self._take_up(self._with_last(last), game.play(*draws).told(told))
         return self.turn
 
@@ -250,25 +213,27 @@ class Coach:
         """Report the moves that were made from `position`, in place of the turn's."""
         turn = self.turn
         game = self._game.undo(turn.undo)
-        if game.sightings and not turn.moves:
+        if game.turned_cards and not turn.moves:
             raise MoveError("first give the cards that have turned")
         expect(moves, Iterable, "give the moves as text, like 'draw 5H:3'", MoveError)
         words = moves if isinstance(moves, str) else " ".join(map(str, moves))
         if not (own := tuple(parse_moves(words, game.position))):
             raise MoveError("give at least one move, like draw or 5H:3")
-        cards = None if game.play(*own).sightings else ()
-        self._take_up(self._with_last(_Exchange(turn.undo, own, cards, own=True)))
+        cards = None if game.play(*own).turned_cards else ()
+        self._take_up(self._with_last(CoachStep(turn.undo, own, cards, own=True)))
         return self.turn
 
     def back(self) -> Turn:
         """Forget the last cards or moves that were reported."""
-        if not (played := _as_played(self._exchanges)):
+        if not (played := _as_played(self._steps)):
             raise KlondikeError("this is the first step, so there is none to take back")
         *earlier, last = played
         if not last.own:  # the turn as it was given, without any draws that the reply added
             game = _replayed(self._given, earlier).undo(last.undo)
-            last = last._replace(moves=game.up_to_sighting(last.moves) or last.moves)
-        self._take_up((*earlier, *([last._replace(cards=None)] if last.cards else [])))
+            last = last._replace(moves=game.up_to_new_card(last.moves) or last.moves)
+        if last.cards:  # its question is asked again
+            earlier.append(last._replace(cards=None))
+        self._take_up(tuple(earlier))
         return self.turn
 
     def correct(self, typed: Card | str, real: Card | str) -> Turn:
@@ -282,71 +247,132 @@ class Coach:
         if home := [card.symbol for card in (typed, real) if self.start.is_home(card)]:
             raise PositionError(f"the {home[0]} began on its foundation; to change it, start again")
 
-        def swapped(card: Card) -> Card:
-            return {typed: real, real: typed}.get(card, card)
-
-        exchanges = tuple(
-            each._replace(
-                moves=tuple(dataclasses.replace(m, card=swapped(m.card)) for m in each.moves),
-                cards=each.cards and tuple(map(swapped, each.cards)),
-            )
-            for each in self._exchanges
-        )
-        trouble = f"the game so far could not have been played with the {real.symbol} there: "
-        with errors_begun_with(trouble, PositionError):
-            given = with_each_card(self._given, swapped)
-            _replayed(given, _as_played(exchanges))
+        swap = _Swap(typed, real)
+        steps = tuple(map(swap.step, self._steps))
+        try:
+            given = with_each_card(self._given, swap.card)
+            _replayed(given, _as_played(steps))
+        except KlondikeError as error:
+            raise ImpossibleFixError(real, error) from None
         # A last turn asks for nothing, so the session does not hold the undoing that it orders.
         undone = self._turn.undo if self._turn and not self._turn.ask else 0
         try:
-            _replayed(given, exchanges)
+            _replayed(given, steps)
         except MoveError:
-            exchanges, undone = _as_played(exchanges), exchanges[-1].undo
+            steps, undone = _as_played(steps), steps[-1].undo
         self._given = given
-        self._take_up(exchanges)
+        self._take_up(steps)
         return self._turn or self._new_turn(undone)
 
-    def _with_last(self, last: _Exchange) -> _Exchanges:
-        """With this one in place of any that is waiting for its cards."""
-        return (*(each for each in self._exchanges if each.cards is not None), last)
+    def _with_last(self, last: CoachStep) -> tuple[CoachStep, ...]:
+        """The steps so far, with `last` in place of any step that is waiting for its cards."""
+        return (*(each for each in self._steps if each.cards is not None), last)
 
-    def _take_up(self, exchanges: _Exchanges, game: Game | None = None) -> None:
-        played = _as_played(exchanges)
+    def _take_up(self, steps: tuple[CoachStep, ...], game: Game | None = None) -> None:
+        """Make these the coach's steps. `game` is what they lead to, if that is known already."""
+        played = _as_played(steps)
         self._game = game or _replayed(self._given, played)
-        self._exchanges, self._turn = exchanges, None
-        if played != exchanges:
-            self._turn = self._asking(Turn(undo=exchanges[-1].undo, moves=exchanges[-1].moves))
+        self._steps, self._turn = steps, None
+        if played != steps:
+            self._turn = self._asking(Turn(undo=steps[-1].undo, moves=steps[-1].moves))
 
     def _new_turn(self, undone: int = 0) -> Turn:
-        """Work out the turn, which starts with any undoing that has been asked for already."""
+        """Work out the turn. It starts by undoing `undone` moves, which have been asked for
+        already.
+        """
         game = self._game.undo(undone)
-        is_waiting = game.sightings and not self._aim.is_met(game)
+        is_waiting = game.turned_cards and not self._aim.is_met(game)
         turn = Turn() if is_waiting else next_turn(game, self._aim, self._limits)
         self._turn = turn = self._asking(dataclasses.replace(turn, undo=turn.undo + undone))
-        if turn.ask and all(each.cards is not None for each in self._exchanges):
-            self._exchanges = self._with_last(_Exchange(turn.undo, turn.moves))
+        if turn.ask and all(each.cards is not None for each in self._steps):
+            self._steps = self._with_last(CoachStep(turn.undo, turn.moves))
         return turn
 
     def _asking(self, turn: Turn) -> Turn:
+        """The turn, with the cards that it will ask for and whether it is a restart."""
         end = self._game.undo(turn.undo).play(*turn.moves)
-        sightings = () if self._aim.is_met(end) else end.sightings
-        ask, restart = tuple(each.place for each in sightings), is_restart(self._game, turn.undo)
+        turned_cards = () if self._aim.is_met(end) else end.turned_cards
+        ask, restart = tuple(each.place for each in turned_cards), is_restart(self._game, turn.undo)
         return dataclasses.replace(turn, ask=ask, restart=restart)
 
 
-def may_undo(coach: Coach) -> bool:
-    """Whether it may have the player go back: by their leave, or because its aim needs that."""
-    return coach._aim.may_undo
+# The functions below are for our own screens. They are not methods, as `Coach` is public.
+
+
+def new_coach(start: Position | Rules, aim: Aim, limits: Limits) -> Coach:
+    """A coach for a position, or for a new game under some rules."""
+    return Coach(
+        start, undo=aim.may_undo, best_score=aim.best_score, max_moves=aim.max_moves, limits=limits
+    )
+
+
+def coach_for(game: Game, aim: Aim, limits: Limits) -> Coach:
+    """A coach who takes up a game. The moves made so far can be undone like any others."""
+    coach = new_coach(game.start, aim, limits)
+    if game.moves:
+        coach.played(game.moves)
+    return coach
+
+
+def resumed_coach(session: Any, aim: Aim, limits: Limits) -> Coach:
+    """The coach of a session's JSON, with any part of `aim` that the session lacked."""
+    return Coach.from_session(
+        session,
+        undo=aim.may_undo,
+        best_score=aim.best_score,
+        max_moves=aim.max_moves,
+        limits=limits,
+    )
+
+
+def aim_of(coach: Coach) -> Aim:
+    """What a coach plays for. It may undo if the player said so, or if its aim needs that."""
+    return coach._aim
 
 
 def without_undo(coach: Coach) -> Coach:
     """A coach who has been told the same, and asks for no undoing unless its aim needs that."""
-    _, best_score, max_moves = coach._aim
-    other = Coach(coach._given, best_score=best_score, max_moves=max_moves, limits=coach._limits)
-    other._take_up(_as_played(coach._exchanges) if coach.turn.undo else coach._exchanges)
+    other = new_coach(coach._given, coach._aim._replace(may_undo=False), coach._limits)
+    other._take_up(_as_played(coach._steps) if coach.turn.undo else coach._steps)
     return other
 
 
 def after_turn(coach: Coach) -> Game:
-    """The game once the turn has been played. Its sightings are what the turn asks for."""
+    """The game once the turn has been played. Its `turned_cards` are what the turn asks for."""
     return coach._game.undo(coach.turn.undo).play(*coach.turn.moves)
+
+
+def last_told(coach: Coach) -> tuple[Card, ...] | None:
+    """The cards of the player's last reply, or None if there has been no reply."""
+    return next((step.cards for step in reversed(coach._steps) if step.cards is not None), None)
+
+
+class Correction(NamedTuple):
+    """A coach after a card has been put right in the middle of its turn."""
+
+    coach: Coach
+    is_same_turn: bool  # but for that card, so the player carries on from where they are
+    moves_kept: int  # otherwise, how many of the moves already made are still legal, and stand
+
+
+def corrected_in_mid_turn(coach: Coach, typed: Card, real: Card, moves_made: int) -> Correction:
+    """Put a card right, when the player has made the first `moves_made` moves of the turn.
+
+    The coach that is given is left as it was.
+    """
+    swap = _Swap(typed, real)
+    moves = swap.moves(coach.turn.moves)
+    corrected = copy.copy(coach)
+    if corrected.correct(typed, real) == dataclasses.replace(coach.turn, moves=moves):
+        return Correction(corrected, is_same_turn=True, moves_kept=moves_made)
+
+    position = with_each_card(coach.position, swap.card)
+    kept = 0
+    while kept < moves_made and not position.why_illegal(moves[kept]):
+        position = position.play(moves[kept])
+        kept += 1
+    if kept:
+        corrected = copy.copy(coach)
+        corrected.played(coach.turn.moves[:kept])
+        corrected.correct(typed, real)
+    return Correction(corrected, is_same_turn=False, moves_kept=kept)

@@ -13,9 +13,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ..engine import exact
-from ..engine.exact import UndecidedError
 from ..engine.fair import guesses
-from ..engine.limits import Clock, Limit, Limits, Verdict
+from ..engine.limits import Clock, Limit, Limits, UndecidedError, Verdict
 from ..game.bounds import cards_needed
 from ..game.cards import DECK
 from ..game.errors import our_own_moves
@@ -68,9 +67,9 @@ class Turn:
 class Aim(NamedTuple):
     """What the player can do, and what they want besides the rules' goal."""
 
-    may_undo: bool
-    best_score: bool
-    max_moves: int | None
+    may_undo: bool = False
+    best_score: bool = False
+    max_moves: int | None = None
 
     def is_met(self, game: Game) -> bool:
         is_short = self.max_moves is None or length_of(game.moves) <= self.max_moves
@@ -78,7 +77,7 @@ class Aim(NamedTuple):
 
 
 def next_turn(game: Game, aim: Aim, limits: Limits) -> Turn:
-    """What to undo and play. The caller works out what is then to be asked."""
+    """The moves to undo and to play next. The caller adds the cards that the turn will ask for."""
     clock, has_goal = Clock(limits), bool(game.start.rules.goal) or aim.max_moves is not None
     if has_goal and aim.is_met(game):
         return Turn(outcome="won")
@@ -89,16 +88,18 @@ def next_turn(game: Game, aim: Aim, limits: Limits) -> Turn:
             elif aim.max_moves is not None or needs_points(game.start.rules):
                 turn = _challenge_turn(game, aim.max_moves, clock)
             else:
-                turn = _Adviser(game, aim.may_undo, aim.best_score, clock).turn()
+                turn = _Adviser(game, aim, clock).turn()
     except UndecidedError as error:
-        return Turn(limit=Limit(error.args[0]))
+        return Turn(limit=error.limit)
     moves = up_to_goal((before := game.undo(turn.undo)).position, turn.moves)
     is_met = has_goal and aim.is_met(before.play(*moves))
     return Turn(undo=turn.undo, moves=moves, outcome="won") if is_met else turn
 
 
 def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
-    """For points, or a limit on moves: find the cards, and then play the whole game anew."""
+    """The turn for a goal of points or a limit on moves: find the cards, and then play the game
+    anew.
+    """
     start, proof = game.start, None
     if (
         max_moves is not None
@@ -117,7 +118,7 @@ def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
     if not proof:  # any card that is still unknown is out of reach, so it can be any
         found = solve(filled_in(start), max_moves=max_moves, limits=clock.limits_left())
         if found.verdict is Verdict.UNKNOWN:
-            raise UndecidedError(found.limit)
+            raise UndecidedError(found.limit or Limit.NODES)
         if found.verdict is Verdict.WINNABLE:
             return Turn(undo=len(game.moves), moves=found.moves)
         if found.lower_bound is not None:
@@ -127,29 +128,33 @@ def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
 
 
 def _lost_challenge(start: Position, proof: Proof) -> Turn:
-    return Turn(
-        outcome="lost", why_lost=proof.summary, lost_from="deal" if deck_of(start) else "start"
-    )
+    return Turn(outcome="lost", why_lost=proof.summary.text, lost_from=_name_of_start(start))
+
+
+def _name_of_start(start: Position) -> Literal["deal", "start", "here"]:
+    return "deal" if deck_of(start) else "start"
 
 
 def _wins(guess: Position) -> bool:
+    """Whether a quick search wins a guess at the unknown cards."""
     return exact.decide(guess, _GUESS_LIMITS).verdict is Verdict.WINNABLE
 
 
 def is_restart(game: Game, undo: int) -> bool:
+    """Whether undoing this many moves goes back to a fresh deal, which is quicker to restart."""
     return undo == len(game.moves) > 1 and deck_of(game.start) is not None
 
 
 class _Adviser:
-    """One turn's work. A *point* is a number of moves from the start."""
+    """Works out one turn. A *point* is a place in the game, counted in moves from the start."""
 
-    def __init__(self, game: Game, may_undo: bool, for_score: bool, clock: Clock) -> None:
-        self._game, self._may_undo, self._clock = game, may_undo, clock
+    def __init__(self, game: Game, aim: Aim, clock: Clock) -> None:
+        self._game, self._may_undo, self._clock = game, aim.may_undo, clock
         self._positions, self._now = game.positions, len(game.moves)
-        self._earliest = 0 if may_undo else self._now
+        self._earliest = 0 if aim.may_undo else self._now
         self._pays = game.start.rules.scoring is Scoring.VEGAS and not game.start.rules.goal
-        self._for_points = for_score and not self._pays
-        self._keeps_winnings = self._pays and not may_undo
+        self._for_points = aim.best_score and not self._pays
+        self._keeps_winnings = self._pays and not aim.may_undo
 
     def turn(self) -> Turn:
         """Play on while a guess at the unseen cards wins, and otherwise go back."""
@@ -162,7 +167,7 @@ class _Adviser:
             return dataclasses.replace(won, outcome="won")
         is_limited = game.start.rules.passes is not None
         if is_limited and self._may_undo and all(move == DRAW for move in game.moves):
-            look = game.up_to_sighting(once_round(game.position))  # as passes are not to be wasted
+            look = game.up_to_new_card(once_round(game.position))  # as passes are not to be wasted
             return Turn(moves=look) if look else self._from(0)
         if any(map(_wins, guesses(game.position, _GUESSES))):
             return self._from(self._now)
@@ -181,9 +186,10 @@ class _Adviser:
         return (1 if is_restart(self._game, turn.undo) else turn.undo) + len(turn.moves)
 
     def _hopeful_point(self) -> int | None:
-        """The latest point from which half of the guesses win that win from the start.
+        """The point to go back to: the latest that still wins half of the guesses that win from the
+        start.
 
-        To suit more of them takes more undoing than a second rewind does.
+        To suit more of them would take more undoing than going back a second time does.
         """
         points = []
         for guess in guesses(self._game.start, _GUESSES):
@@ -193,9 +199,9 @@ class _Adviser:
         return sorted(points)[len(points) // 2] if points else None
 
     def _from(self, point: int) -> Turn:
-        """A line to a new card, from this point or else from the latest that has such a line."""
+        """A turn to a new card, from this point or else from the latest one that has any."""
         game = self._game.undo(self._now - point)
-        if game.sightings:
+        if game.turned_cards:
             return Turn(undo=self._now - point)
         view = without_worrying_back(game.position) if self._keeps_winnings else game.position
         if moves := self._fair_line(game, view) or self._any_line(game, view):
@@ -212,7 +218,9 @@ class _Adviser:
         return self._quickest(self._from, earlier)
 
     def _sparing(self, turn: Turn) -> Turn:
-        """Without undoing moves that it would make again, unless a restart is still quicker."""
+        """The turn, without undoing any moves that it would only make again, unless a restart is
+        quicker.
+        """
         pairs = zip(self._game.moves[self._now - turn.undo :], turn.moves[:-1], strict=False)
         same = len([*itertools.takewhile(lambda pair: pair[0] == pair[1], pairs)])
         return min(Turn(undo=turn.undo - same, moves=turn.moves[same:]), turn, key=self._taps)
@@ -221,7 +229,7 @@ class _Adviser:
         """Moves to a new card. Empty only if there are none."""
         found = exact.decide_turning(view, self._clock.limits_left(), wants_line=True)
         if found.is_yes() and found.end:
-            return game.up_to_sighting([*found.moves, *once_round(found.end)])
+            return game.up_to_new_card([*found.moves, *once_round(found.end)])
         return ()
 
     def _fair_line(self, game: Game, view: Position) -> tuple[Move, ...]:
@@ -229,12 +237,14 @@ class _Adviser:
         budget, _ = hint_budgets(self._clock.limits, view.rules)
         player = FairPlayer(budget, self._clock, self._may_undo)
         moves: list[Move] = []
-        while not (found := game.up_to_sighting(moves)) and (plan := player.plan(view)):
+        while not (found := game.up_to_new_card(moves)) and (plan := player.plan(view)):
             view, moves = view.play(*plan), moves + plan
         return tuple(moves) if view.is_won else found
 
     def _can_meet_goal(self, view: Position) -> bool:
-        """For where no unknown card can be turned, so that each can be any."""
+        """Whether the goal can be met in a view where no unknown card can be turned, so any
+        stand-in does.
+        """
         return bool(view.rules.goal) and self._says_yes(exact.decide, filled_in(view))
 
     def _win_from(self, point: int) -> Turn:
@@ -254,7 +264,7 @@ class _Adviser:
         return prove_loss_unseen(self._positions[self._earliest], BRIEF, self._clock)
 
     def _lost(self, proof: Proof | None) -> Turn:
-        """The last turn, which gets what there is to be had."""
+        """The last turn of a lost game, whose moves get any score that is still to be had."""
         if not self._pays:
             return self._ended(self._best_from(0) if self._for_points else Turn(), proof)
         most = self._most_home(self._positions[self._earliest])
@@ -264,12 +274,9 @@ class _Adviser:
     def _ended(self, turn: Turn, proof: Proof | None) -> Turn:
         if not proof:
             return dataclasses.replace(turn, outcome="cashed out")
-        is_deal = deck_of(self._game.start) is not None
+        lost_from = "here" if self._earliest else _name_of_start(self._game.start)
         return dataclasses.replace(
-            turn,
-            outcome="lost",
-            why_lost=proof.summary,
-            lost_from="here" if self._earliest else "deal" if is_deal else "start",
+            turn, outcome="lost", why_lost=proof.summary.text, lost_from=lost_from
         )
 
     def _most_home(self, view: Position) -> int | None:
@@ -281,7 +288,10 @@ class _Adviser:
         return search(it, self._clock.limits_left()).is_yes()
 
     def _last_point(self, holds: Callable[[Position], bool]) -> int | None:
-        """The last point at which something holds. No move can make it hold again."""
+        """The last point at which a condition `holds`, or None.
+
+        Once it fails, it must stay false.
+        """
         positions, now = self._positions, self._now
         if holds(positions[now]):
             return now
@@ -293,7 +303,7 @@ class _Explorer(_Adviser):
     """Shows every card that can be shown, as for the best score, and then just ends."""
 
     def __init__(self, game: Game, clock: Clock) -> None:
-        super().__init__(game, True, True, clock)
+        super().__init__(game, Aim(may_undo=True, best_score=True), clock)
         self._pays, self._for_points = False, True
 
     def _best_from(self, point: int, view: Position | None = None) -> Turn:

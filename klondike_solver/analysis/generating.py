@@ -6,16 +6,24 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
 
-from ..deals.seeds import Seeds
+from ..deals.seeds import Seeds, random_game
 from ..deals.shuffles import DEFAULT_SHUFFLE
 from ..deals.sources import Deal, DealSource, SeededDeals, own_source, positions_in
-from ..engine.exact import UndecidedError
-from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits, or_usual_nodes
+from ..engine.limits import (
+    NO_LIMITS,
+    Clock,
+    Limit,
+    Limits,
+    UndecidedError,
+    Verdict,
+    expect_limits,
+    or_usual_nodes,
+)
 from ..game.bounds import cards_needed, most_points
 from ..game.cards import DECK
-from ..game.errors import RulesError, quoted
+from ..game.errors import RulesError, errors_begun_with, quoted
+from ..game.game import Game
 from ..game.moves import Move, Moves, length_of
 from ..game.position import Position, without_worrying_back
 from ..game.rules import DEFAULT_RULES, Rules, expect_rules
@@ -26,12 +34,15 @@ from ..search.solver import expect_max_moves, fewest_moves, shorter_line, solve
 from ..search.verdicts import decision
 from ..system.files import StrPath
 from .grades import par_score, short_win
-from .hardness import Difficulty, difficulty_of, hardness_of, ordinary_win_rate
+from .hardness import Difficulty, OrdinaryPlay, hardness_of, ordinary_play
 
-PATIENCE = 30.0  # seconds without a deal, after which a search of endless seeds gives up
+SECONDS_WITHOUT_DEAL = 30.0  # after which a search of endless seeds gives up
 
+_BAND = re.compile(r"\s*([0-9]+(?:\.[0-9]+)?)?\s*(?:\.\.|-)\s*([0-9]+(?:\.[0-9]+)?)?\s*")
 _FEWEST_MISSES = 100  # so that one slow deal, or the making of a scale, is not taken for rarity
 _NODES_FOR_VERDICT = 50_000_000  # far more than any of ten million standard deals takes
+_MOST_RANDOM_DEALS = 2000  # that a player waits for
+_NODES_FOR_RANDOM_DEAL = 2_000_000
 _WIDTH = 300  # of the beam. Its wins are a few moves longer than those of `solve`.
 _NODES_FOR_BEAM = 1_000_000  # to tell if a deal has enough points, or few enough moves
 
@@ -58,17 +69,14 @@ Tried = tuple[int, WinnableDeal | Limit | None]
 
 
 class TooRareError(RulesError):
-    """So many seeds in a row, up to the `last_seed`, have had no such deal."""
+    """Many seeds in a row, up to the `last_seed`, have had no deal of the kind wanted."""
 
     def __init__(self, misses: int, last_seed: int) -> None:
-        super().__init__(misses, last_seed)
-        self.misses, self.last_seed = misses, last_seed
-
-    def __str__(self) -> str:
-        return (
-            f"such deals are too rare: there was none in {counted(self.misses, 'seed')}; "
+        super().__init__(
+            f"such deals are too rare: there was none in {counted(misses, 'seed')}; "
             "ask for less, or give the seeds to search on"
         )
+        self.last_seed = last_seed
 
 
 @dataclass(frozen=True)
@@ -106,26 +114,29 @@ def generate(
     order = Order(difficulty, hardness, max_moves, needs_worry_back, par)
     tried = deals_tried(source_of(rules, seeds, shuffle, deals), rules, order, limits)
     if seeds is None and deals is None:
-        tried = with_patience(tried)
+        tried = until_too_rare(tried)
     return (each for _, each in tried if isinstance(each, WinnableDeal))
 
 
-def source_of(rules: Rules, seeds: Seeds | None, shuffle: str, deals: Any) -> DealSource:
+def source_of(
+    rules: Rules, seeds: Seeds | None, shuffle: str, deals: "StrPath | Iterable[Deal] | None"
+) -> DealSource:
+    """Where the deals come from: a shuffle's seeds, or the user's own."""
     expect_rules(rules)
     if deals is not None and (seeds is not None or shuffle != DEFAULT_SHUFFLE):
         raise RulesError("your own deals do not go with seeds or a shuffle")
     return SeededDeals(seeds, shuffle) if deals is None else own_source(deals, [rules])
 
 
-def with_patience(tried: Iterable[Tried]) -> Iterator[Tried]:
-    """The same seeds, until `PATIENCE` runs out with no deal. That raises `TooRareError`."""
+def until_too_rare(tried: Iterable[Tried]) -> Iterator[Tried]:
+    """Pass on each seed that is tried. After a long time with no deal, raise `TooRareError`."""
     clock, misses = Clock(NO_LIMITS), 0
     for seed, each in tried:
         yield seed, each
         misses += 1
         if isinstance(each, WinnableDeal):
             clock, misses = Clock(NO_LIMITS), 0
-        elif clock.seconds > PATIENCE and misses >= _FEWEST_MISSES:
+        elif clock.seconds > SECONDS_WITHOUT_DEAL and misses >= _FEWEST_MISSES:
             raise TooRareError(misses, seed)
 
 
@@ -155,32 +166,53 @@ def deals_tried(
     return each_in_turn()
 
 
-def _band(given: Any) -> tuple[float, float]:
-    ends: Any = (0, 100) if given is None else given
-    if isinstance(given, str):
-        match = re.fullmatch(
-            r"\s*([0-9]+(?:\.[0-9]+)?)?\s*(?:\.\.|-)\s*([0-9]+(?:\.[0-9]+)?)?\s*", given
-        )
-        ends = (float(match[1] or 0), float(match[2] or 100)) if match else ()
-    is_pair = isinstance(ends, tuple | list) and [isinstance(it, Real) for it in ends] == [True] * 2
-    if not (is_pair and 0 <= ends[0] <= ends[1] <= 100):
+def _band(given: str | Sequence[float] | None) -> tuple[float, float]:
+    """The lowest and highest hardness wanted, from a pair of numbers or text like "60..80"."""
+    if given is None:
+        return 0, 100
+    ends: Sequence[float] = ()
+    if isinstance(given, str) and (match := _BAND.fullmatch(given)):
+        ends = float(match[1] or 0), float(match[2] or 100)
+    elif isinstance(given, tuple | list) and all(isinstance(end, Real) for end in given):
+        ends = given
+    if len(ends) != 2 or not 0 <= ends[0] <= ends[1] <= 100:
         raise RulesError(f"hardness is a band within 0..100, like 60..80, not {quoted(str(given))}")
     return ends[0], ends[1]
 
 
 def check_possible(order: Order, rules: Rules, are_fresh: bool = True) -> None:
-    """Refuse an order that plainly cannot be filled."""
+    """Refuse an order that plainly cannot be filled. Deals that `are_fresh` allow more checks."""
     if order.difficulty not in (None, *Difficulty):
         levels = ", ".join(Difficulty)
         raise RulesError(f"difficulty must be one of {levels}, not {order.difficulty!r}")
     expect_max_moves(order.max_moves, rules)
     if order.needs_worry_back and not rules.worry_back:
         raise RulesError("no deal can need worrying back, as these rules forbid it")
-    cards = cards_needed(fresh := Position.from_deck(DECK, rules)) * are_fresh
-    if cards > len(DECK):
+    if not are_fresh:
+        return
+    fresh = Position.from_deck(DECK, rules)
+    if cards_needed(fresh) > len(DECK):
         raise RulesError(f"no deal scores more than {score_text(most_points(fresh), rules)}")
-    if are_fresh and order.max_moves is not None and order.max_moves < fewest_moves(fresh):
+    if order.max_moves is not None and order.max_moves < fewest_moves(fresh):
         raise RulesError(f"every deal takes at least {counted(fewest_moves(fresh), 'move')}")
+
+
+def _winnable_as_ordered(
+    position: Position, order: Order, limits: Limits
+) -> OrdinaryPlay | Limit | None:
+    """Test a deal's grade and verdict, with the quickest test first.
+
+    If it will do, return how the ordinary player does. Otherwise return any limit that was met.
+    """
+    if order.needs_worry_back:
+        found = decision(without_worrying_back(position), limits)
+        if found.verdict is not Verdict.UNWINNABLE:
+            return found.limit
+    ordinary = ordinary_play(position)
+    if order.difficulty not in (None, ordinary.difficulty):
+        return None
+    found = decision(position, limits)
+    return ordinary if found.verdict is Verdict.WINNABLE else found.limit
 
 
 def _tried(
@@ -191,27 +223,26 @@ def _tried(
     limits: Limits,
     for_scale: Clock,
 ) -> WinnableDeal | Limit | None:
-    """The quickest tests come first. The limits are for those that could take long."""
+    """The deal with its win, if it is as ordered. Otherwise, any limit that left that unknown."""
     for_beam = or_usual_nodes(limits, _NODES_FOR_BEAM)
     limits = (
         for_beam if needs_points(position.rules) else or_usual_nodes(limits, _NODES_FOR_VERDICT)
     )
-    if order.needs_worry_back:
-        found = decision(without_worrying_back(position), limits)
-        if found.verdict is not Verdict.UNWINNABLE:
-            return found.limit
-    if order.difficulty not in (None, level := difficulty_of(rate := ordinary_win_rate(position))):
-        return None
-    if (found := decision(position, limits)).verdict is not Verdict.WINNABLE:
-        return found.limit
-    if not band[0] <= (hardness := hardness_of(position, for_scale)) <= band[1]:
+    ordinary = _winnable_as_ordered(position, order, limits)
+    if not isinstance(ordinary, OrdinaryPlay):
+        return ordinary
+    hardness = hardness_of(position, ordinary, for_scale)
+    if not band[0] <= hardness <= band[1]:
         return None
 
-    clock, score = Clock(Limits(cancel=limits.cancel)), None
+    clock = Clock(Limits(cancel=limits.cancel))
+    score = None
     moves: Moves = () if order.par else shorter_line(position, MOST_LENGTH, _WIDTH, clock).moves
     if not moves:  # in a tight deal, so narrow a beam may find no win
-        moves = (win := short_win(position, limits)).moves
-        score = par_score(position, win, limits) if order.par else None
+        win = short_win(position, limits)
+        moves = win.moves
+        if order.par:
+            score = par_score(position, win, limits)
     if clock.limit_reached():  # the win or its par may have been cut short
         return Limit.CANCELLED
     if order.max_moves is not None and length_of(moves) > order.max_moves:
@@ -219,5 +250,43 @@ def _tried(
         if short.verdict is not Verdict.WINNABLE:
             return short.limit
         moves = short.moves
-    graded: Any = {"difficulty": level, "ordinary_win_rate": rate, "hardness": hardness}
-    return WinnableDeal(seed=seed, position=position, moves=(*moves,), best_score=score, **graded)
+    return WinnableDeal(
+        seed=seed,
+        position=position,
+        difficulty=ordinary.difficulty,
+        moves=tuple(moves),
+        ordinary_win_rate=ordinary.win_rate,
+        best_score=score,
+        hardness=hardness,
+    )
+
+
+def random_winnable_game(
+    rules: Rules, difficulty: str | None, shuffle: str, limits: Limits
+) -> Game:
+    """A random deal that is proved winnable, and of this `difficulty` if one is given.
+
+    It is for a player who is waiting, so it raises `RulesError` if none is found soon. Of the
+    `limits`, only cancelling counts.
+    """
+    order = Order(difficulty=difficulty)
+    with errors_begun_with("under these rules, "):
+        check_possible(order, rules)
+    clock = Clock(Limits(time_limit=SECONDS_WITHOUT_DEAL, cancel=limits.cancel))
+    for_each = Limits(max_nodes=_NODES_FOR_RANDOM_DEAL, cancel=limits.cancel)
+    tried = 0
+    for _ in clock.in_time(range(_MOST_RANDOM_DEALS)):
+        game = random_game(rules, shuffle)
+        if isinstance(_winnable_as_ordered(game.start, order, for_each), OrdinaryPlay):
+            return game
+        tried += 1
+    kind, quality = words_for_deal(rules, difficulty)
+    raise RulesError(
+        f"of {counted(tried, 'deal')} under these rules, no {kind} was found {quality}"
+    )
+
+
+def words_for_deal(rules: Rules, difficulty: str | None) -> tuple[str, str]:
+    """What to call a winnable deal, in two parts: like "easy deal" and "which can be won"."""
+    kind = f"{difficulty} deal" if difficulty else "deal"
+    return kind, "whose goal can be met" if rules.goal else "which can be won"

@@ -4,8 +4,7 @@ import contextlib
 from dataclasses import dataclass
 
 from ..engine import exact
-from ..engine.exact import UndecidedError
-from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits
+from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, UndecidedError, Verdict, expect_limits
 from ..game.bounds import most_points
 from ..game.game import with_every_card
 from ..game.position import Position
@@ -13,7 +12,7 @@ from ..game.rules import Rules, Scoring
 from ..search.best_score import improvements
 from ..search.solver import Result, solve
 from ..search.verdicts import decision
-from .hardness import Difficulty, difficulty_of, hardness_of, ordinary_win_rate
+from .hardness import Difficulty, hardness_of, ordinary_play
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,14 +36,14 @@ def grade(position: Position, *, limits: Limits = NO_LIMITS) -> Grade:
     """Grade a position. The limits are for the exact search; the rest is a fixed amount of work."""
     position = with_every_card(position)
     expect_limits(limits)
-    rate = ordinary_win_rate(position)
+    ordinary = ordinary_play(position)
     verdict = decision(position, limits).verdict
     level = hardness = length = score = None
     if verdict is Verdict.WINNABLE:
         win = short_win(position, limits)
-        level = difficulty_of(rate)
+        level = ordinary.difficulty
         with contextlib.suppress(UndecidedError):  # it was cancelled
-            hardness = hardness_of(position, Clock(_for_fixed_work(limits)))
+            hardness = hardness_of(position, ordinary, Clock(_for_fixed_work(limits)))
         if not win.limit:
             length, score = win.length, par_score(position, win, limits)
     elif verdict is Verdict.UNWINNABLE and has_payout(position.rules):
@@ -53,7 +52,7 @@ def grade(position: Position, *, limits: Limits = NO_LIMITS) -> Grade:
     return Grade(
         verdict=verdict,
         difficulty=level,
-        ordinary_win_rate=rate,
+        ordinary_win_rate=ordinary.win_rate,
         length=length,
         best_score=score,
         hardness=hardness,
@@ -61,7 +60,7 @@ def grade(position: Position, *, limits: Limits = NO_LIMITS) -> Grade:
 
 
 def has_payout(rules: Rules) -> bool:
-    """Whether even a lost game has a best score."""
+    """Whether even a lost game has a best score under these rules."""
     return rules.scoring is Scoring.VEGAS and not rules.goal
 
 
@@ -74,7 +73,7 @@ def short_win(position: Position, limits: Limits) -> Result:
 
 
 def par_score(position: Position, win: Result, limits: Limits) -> int | None:
-    """What `best_score` gives, starting from that win."""
+    """The score that `best_score` would give, worked out from the `win` that `solve` gave."""
     if position.rules.goal:
         return None
     better = improvements(position, win, _for_fixed_work(limits), keeps_on=False)
@@ -87,5 +86,8 @@ def best_payout(position: Position, most_home: int) -> int:
 
 
 def _for_fixed_work(limits: Limits) -> Limits:
-    """A par that a limit had cut short would be no par, and would differ from run to run."""
+    """Limits that only cancelling can reach.
+
+    A par that was cut short would differ from run to run.
+    """
     return Limits(cancel=limits.cancel)

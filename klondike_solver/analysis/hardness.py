@@ -1,6 +1,6 @@
 """How hard a deal is for players who see no hidden card: its grade, and its hardness.
 
-A deal's *ease* is the mean merit of two players' games of it (see `kernel/players.py`). Its
+A deal's *ease* is the mean success of two players' games of it (see `kernel/players.py`). Its
 hardness says where that falls among the eases of winnable deals under the same rules.
 """
 
@@ -10,12 +10,12 @@ import functools
 import json
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from ..deals.shuffles import deal
 from ..engine import exact
-from ..engine.exact import UndecidedError
-from ..engine.fair import quick_games
-from ..engine.limits import Clock, Limits
+from ..engine.fair import ordinary_results, planner_success
+from ..engine.limits import Clock, Limits, UndecidedError
 from ..game.position import Position
 from ..game.rules import Rules, Scoring
 from ..kernel import protocol
@@ -26,7 +26,8 @@ _ORDINARY_GAMES, _PLANNED_GAMES = 200, 20
 SCALES = Path(__file__).with_name("scales.json")
 
 _FIRST_SEED = 70_000_001
-_DEALS, _TRIED_FOR_EACH = 400, 250  # for any other scale
+DEALS_FOR_SCALE = 400  # winnable ones, for rules that have no scale in that file
+_TRIED_FOR_EACH = 250
 _DEAL_LIMITS = Limits(max_nodes=100_000)
 _BATCH = 10
 
@@ -43,36 +44,64 @@ class Difficulty(StrEnum):
 _LOWEST_RATES = dict(zip(Difficulty, (1 / 2, 1 / 10, 1 / _ORDINARY_GAMES, 0), strict=True))
 
 
-def ordinary_win_rate(position: Position) -> float:
-    return quick_games(position, _ORDINARY_GAMES, 0).ordinary_wins / _ORDINARY_GAMES
+class OrdinaryPlay(NamedTuple):
+    """How the ordinary player does in a fixed number of games of one position."""
+
+    win_rate: float
+    success: int  # in all the games together
+
+    @property
+    def difficulty(self) -> Difficulty:
+        """The position's grade, if it is winnable."""
+        return next(grade for grade, lowest in _LOWEST_RATES.items() if self.win_rate >= lowest)
 
 
-def difficulty_of(rate: float) -> Difficulty:
-    return next(grade for grade, lowest in _LOWEST_RATES.items() if rate >= lowest)
+def ordinary_play(position: Position) -> OrdinaryPlay:
+    """Have the ordinary player play a position in which every card is known."""
+    results = ordinary_results(position, _ORDINARY_GAMES)
+    return OrdinaryPlay(results.wins / _ORDINARY_GAMES, results.success)
 
 
-def hardness_of(position: Position, clock: Clock | None = None) -> float:
-    """For a winnable position, the percentage of winnable deals that are easier.
+def hardness_of(position: Position, ordinary: OrdinaryPlay, clock: Clock | None = None) -> float:
+    """The percentage of winnable deals that are easier than this winnable position.
 
-    Its rules may first need a scale. If the `clock` stops that, it raises `UndecidedError`.
+    `ordinary` is its `ordinary_play`. Its rules may first need a scale, which takes seconds. If the
+    `clock` stops that, it raises `UndecidedError`.
     """
-    ease, scale = _ease_of(position), _scale_for(position.rules, clock)
-    easier = bisect.bisect(scale, ease)  # the first mark that is
-    if easier in (0, len(scale)):
-        return 0.0 if easier else 100.0
-    low, high = scale[easier - 1 : easier + 1]
-    return round(100 - 100 * (easier - (high - ease) / (high - low)) / (len(scale) - 1), 1)
+    ease = _ease_of(position, ordinary)
+    scale = _scale_for(position.rules, clock)
+    first_easier = bisect.bisect(scale, ease)
+    if first_easier == 0:
+        return 100.0
+    if first_easier == len(scale):
+        return 0.0
+    low = scale[first_easier - 1]
+    high = scale[first_easier]
+    place = first_easier - (high - ease) / (high - low)
+    return round(100 - 100 * place / (len(scale) - 1), 1)
 
 
-def _ease_of(position: Position) -> int:
-    _, ordinary, planned = quick_games(position, _ORDINARY_GAMES, _PLANNED_GAMES)
-    return ordinary + planned * _ORDINARY_GAMES // _PLANNED_GAMES
+def _ease_of(position: Position, ordinary: OrdinaryPlay) -> int:
+    """The two players' success, with the planner's fewer games weighted up to count as much."""
+    planned = planner_success(position, _PLANNED_GAMES)
+    return ordinary.success + planned * _ORDINARY_GAMES // _PLANNED_GAMES
 
 
 def _scale_for(rules: Rules, clock: Clock | None) -> list[int]:
+    """The scale that is shipped for these rules, or else one that is made now."""
+    rules, name = _rules_of_scale(rules)
+    return _fitted_scales().get(name) or scale_from(rules, DEALS_FOR_SCALE, clock)
+
+
+@functools.cache
+def _rules_of_scale(rules: Rules) -> tuple[Rules, str]:
+    """The rules whose scale serves these, and their name.
+
+    Scoring matters only to a goal of points.
+    """
     if rules.goal.points is None:
         rules = dataclasses.replace(rules, scoring=Scoring.STANDARD)
-    return _fitted_scales().get(str(rules)) or scale_from(rules, _DEALS, clock)
+    return rules, str(rules)
 
 
 @functools.cache
@@ -114,7 +143,11 @@ def scale_from(rules: Rules, deals: int, clock: Clock | None = None) -> list[int
 
 
 def _eases_in(seeds: range, rules: Rules) -> list[int]:
-    """For a goal of points, deals that get enough cards home will do, as that is quick to tell."""
-    statuses, _ = exact.decide_deals(seeds, rules, _DEAL_LIMITS)
+    """The ease of each winnable deal among some seeds.
+
+    For a goal of points, a deal that gets enough cards home will do, as that is quick to tell.
+    """
+    statuses = exact.decide_deals(seeds, rules, _DEAL_LIMITS).statuses
     pairs = zip(seeds, statuses, strict=True)
-    return [_ease_of(deal(seed, rules)) for seed, status in pairs if status == protocol.WINNABLE]
+    winnable = [deal(seed, rules) for seed, status in pairs if status == protocol.WINNABLE]
+    return [_ease_of(position, ordinary_play(position)) for position in winnable]

@@ -1,7 +1,7 @@
 """What to play now: with every card known, or with only those that a player can see."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -24,18 +24,18 @@ from ..game.rules import Scoring
 from ..game.wording import in_words
 from ..search.best_score import check_best_score
 from ..search.fair_player import FairPlayer, game_budget, hint_budgets
-from ..search.knots import ground_for_loss
+from ..search.knots import kind_of_proof
 from ..search.lines import (
     can_open,
+    card_and_kind,
     distinct_plays,
-    gist_of,
     is_idle,
     opening_for_points,
     opening_of,
 )
 from ..search.perfect_player import PerfectPlayer
 from ..search.solver import expect_max_moves
-from .chances import chance_for, chance_in, has_chances
+from .chances import chance_in, chance_of_option
 from .reasons import advantage_of, reason_for
 
 _NODES_FOR_ALTERNATIVE = 2_000_000
@@ -124,7 +124,7 @@ def hint(
 
 
 def view_for_hint(position: Position, fair: bool) -> Position | None:
-    """All that a fair hint may know, or None if the hint is to be exact."""
+    """The position as a fair hint may know it, or None if the hint is to be exact."""
     if not position.unknown_cards:
         return position.view() if fair else None
     on_show = {f"column {n}": column.face_up for n, column in enumerate(position.columns, 1)}
@@ -135,7 +135,11 @@ def view_for_hint(position: Position, fair: bool) -> Position | None:
 
 
 def exact_hint(position: Position, limits: Limits, for_score: bool) -> Hint:
-    """The start of a win, or of the best that a lost game allows, and how each other move does."""
+    """The hint when every card is known: the start of a win, or of the best that a lost game
+    allows.
+
+    With `for_score` it is the start of the highest-scoring line. Each other play gets its verdict.
+    """
     if position.is_won:
         return Hint(mode="exact", moves=(), text="", reason="", verdict=Verdict.WINNABLE)
     player = PerfectPlayer(limits)
@@ -149,28 +153,38 @@ def exact_hint(position: Position, limits: Limits, for_score: bool) -> Hint:
         line: Moves = scoring
     elif verdict is Verdict.WINNABLE:
         line = player.winning_line(position)
-    elif verdict is Verdict.UNKNOWN or not (line := player.homeward_line(position)):
-        line = useful_line(position) if most_home is None else turning_line(position, limits)
-    moves = (opening_of if scoring is None else opening_for_points)(position, line)
+    elif verdict is Verdict.UNWINNABLE and (homeward := player.homeward_line(position)):
+        line = homeward
+    elif most_home is None:
+        line = useful_line(position)
+    else:
+        line = turning_line(position, limits)
+    moves = opening_of(position, line) if scoring is None else opening_for_points(position, line)
     end = position.play(*line)
     is_whole = scoring is not None or end.is_won or sum(end.foundations) == most_home
     last_play = max((at + 1 for at, move in enumerate(moves[:-1]) if move.moves_a_card), default=0)
 
     def effect(play: Play) -> Verdict:
-        is_lost = verdict is Verdict.UNWINNABLE
-        return verdict if is_lost else player.verdict(position.play(*play), _NODES_FOR_ALTERNATIVE)
+        if verdict is Verdict.UNWINNABLE:
+            return verdict
+        return player.verdict(position.play(*play), _NODES_FOR_ALTERNATIVE)
 
     return Hint(
         mode="exact",
         moves=moves,
         text=in_words(position, moves),
-        reason=reason_for(position.play(*moves[:last_play]), line[last_play:]) if line else "",
+        reason=_reason_text(position.play(*moves[:last_play]), line[last_play:]),
         verdict=verdict,
         most_home=most_home,
         score=end.score if for_score and is_whole else None,
         alternatives=_others(position, moves, effect),
         limit=best.limit if best else None,
     )
+
+
+def _reason_text(position: Position, line: Moves) -> str:
+    """Why to make the first play of a line, or nothing if there is no line."""
+    return str(reason_for(position, line)) if line else ""
 
 
 def _hint_within(position: Position, max_moves: int, limits: Limits) -> Hint:
@@ -188,7 +202,7 @@ def _hint_within(position: Position, max_moves: int, limits: Limits) -> Hint:
         mode="exact",
         moves=moves,
         text=in_words(position, moves),
-        reason=reason_for(position, found.moves) if moves else "",
+        reason=_reason_text(position, found.moves),
         verdict=found.verdict,
         alternatives=_others(position, moves, effect) if moves else (),
         limit=None if moves else found.limit,
@@ -198,15 +212,18 @@ def _hint_within(position: Position, max_moves: int, limits: Limits) -> Hint:
 def _others(
     position: Position, advised: Play, effect: Callable[[Play], Verdict]
 ) -> tuple[Alternative, ...]:
+    """Every play but the `advised` one, with the verdict that `effect` gives it, from the best
+    down.
+    """
     plays = (play for play in all_plays(position) if play != advised)
     others = [Alternative(moves=p, text=in_words(position, p), verdict=effect(p)) for p in plays]
     return tuple(sorted(others, key=lambda it: _BEST_FIRST.index(it.verdict or Verdict.UNKNOWN)))
 
 
 def fair_hint(view: Position, limits: Limits) -> Hint:
-    """The fair player's next play, how its rivals rate, and the layouts that stay winnable."""
+    """The hint for a view: the fair player's next play, and how it and the other plays rate."""
     clock = Clock(limits)
-    is_lost = ground_for_loss(view, clock) is not None
+    is_lost = kind_of_proof(view, clock) is not None
     for_choosing, for_sampling = hint_budgets(limits, view.rules)
     player = FairPlayer(for_choosing, clock)
     line = player.line(view) or turning_line(view, limits)
@@ -217,20 +234,25 @@ def fair_hint(view: Position, limits: Limits) -> Hint:
 
     def with_figures(play: Play, share: float) -> Alternative:
         found = Alternative(moves=play, text=in_words(view, play), winnable_share=share)
-        if not (player.tries_layouts and (option := rated[play])):
+        option = rated[play]
+        if option is None or not player.tries_layouts:
             return found
-        chance = chance_for(view, option.rating) if has_chances(view.rules) else None
-        chance = 0.0 if is_lost else chance
+        chance = 0.0 if is_lost else chance_of_option(view, player, option)
         return dataclasses.replace(found, rating=option.rating, margin=option.margin, chance=chance)
 
     advised, *others = map(with_figures, rated, shares)
-    chance, verdict = (0.0, Verdict.UNWINNABLE) if is_lost else (chance_in(view, player), None)
     return Hint(
         mode="fair",
-        reason=reason_for(view, line) if line else "",
-        advantage=advantage_of(view, line) if line and line == player.plan(view) else None,
+        moves=advised.moves,
+        text=advised.text,
+        reason=_reason_text(view, line),
+        verdict=Verdict.UNWINNABLE if is_lost else None,
+        winnable_share=advised.winnable_share,
         alternatives=tuple(sorted(others, key=lambda each: -(each.winnable_share or 0))),
-        **vars(dataclasses.replace(advised, chance=chance, verdict=verdict)),
+        rating=advised.rating,
+        margin=advised.margin,
+        chance=0.0 if is_lost else chance_in(view, player),
+        advantage=advantage_of(view, line) if line and line == player.plan(view) else None,
     )
 
 
@@ -242,19 +264,23 @@ def _rated(view: Position, advised: Play, options: Sequence[Option]) -> dict[Pla
     lines = [each.moves for each in options]
     plays = [advised, *(first_play(line) for line in lines), *distinct_plays(view)]
     opened: set[int | None] = set()
-    found: dict[object, tuple[Play, Option | None]] = {}
+    kinds_kept: set[Hashable] = set()
+    rated: dict[Play, Option | None] = {}
     for play in plays:
-        if (aim := gist_of(play)) in found:
+        if card_and_kind(play) in kinds_kept:
             continue
         best = next((at for at, line in enumerate(lines) if can_open(view, play, line)), None)
         if play is advised:
-            best = 0 if lines and is_safely_home(view, play[-1]) else best
-            options = options if best == 0 else ()
-        elif is_idle(view, play) if best is None else best in opened:
+            if lines and is_safely_home(view, play[-1]):
+                best = 0
+            if best != 0:  # the hint is not the best option, so ratings would mislead
+                options = ()
+        elif (best is None and is_idle(view, play)) or (best is not None and best in opened):
             continue
         opened.add(best)
-        found[aim] = play, options[best] if options and best is not None else None
-    return dict(found.values())
+        kinds_kept.add(card_and_kind(play))
+        rated[play] = options[best] if options and best is not None else None
+    return rated
 
 
 def has_useful_move(position: Position, limits: Limits) -> bool:
@@ -265,9 +291,9 @@ def has_useful_move(position: Position, limits: Limits) -> bool:
 
 
 def play_fairly(position: Position, limits: Limits) -> tuple[Position, list[Move], int]:
-    """Follow the fair hints for as long as they can gain, and return the end, moves and nodes.
+    """Follow the fair hints for as long as they can gain. Return the end, the moves and the nodes.
 
-    The limits are turned into a node budget, so the game does not depend on the machine.
+    The limits are turned into a budget of nodes, so the game does not depend on the machine.
     """
     clock = Clock(Limits(cancel=limits.cancel))
     player = FairPlayer(game_budget(limits, position.rules), clock)
@@ -279,7 +305,7 @@ def play_fairly(position: Position, limits: Limits) -> tuple[Position, list[Move
 
 
 def useful_line(position: Position, is_acceptable: Condition = lambda _: True) -> list[Move]:
-    """A card turned over, or else the nearest progress that is acceptable.
+    """A move that turns a card over, or else the fewest moves to progress that `is_acceptable`.
 
     No card is worried back, so these moves run out, and never cost a card that is home.
     """
@@ -299,7 +325,7 @@ def turning_line(view: Position, limits: Limits) -> list[Move]:
 
 
 def can_turn_a_card(view: Position, limits: Limits) -> bool:
-    """False only by proof that no line turns a face-down card."""
+    """Whether some line may turn a face-down card. It is false only if the search proves so."""
     if not face_down_count(view):
         return False
     blind = dataclasses.replace(filled_in(view), columns=view.view().columns)

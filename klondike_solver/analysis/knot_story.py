@@ -7,30 +7,32 @@ import functools
 import itertools
 import operator
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from ..game.cards import DECK, KING, RANK_NAMES, SUITS, UNKNOWN, Card
 from ..game.goals import CARD, CARDS, POINTS, parts_of
 from ..game.position import Position
 from ..game.rules import Rules, variant_of
-from ..game.wording import listed
+from ..game.wording import as_sentence, listed
 from ..proof import BIT, KnotGame, KnotState, bits, relatives_of
 
 _MOST_CARDS_EXPLAINED = 7
 
-# A cause has {} for the cards that it is about, and IS for a verb that must agree with them.
-_LIES_ON = "it lies on {}"
+# Why some cards are of no help is a template, with {cards} for those and {be} for "is" or "are".
+_LIES_ON = "it lies on {cards}"
 _ALL_OF = {1: "it", 2: "both", 3: "all three", 4: "all four", 5: "all five"}
 
 
 def _listing(cards: int) -> list[Card]:
+    """The cards in a set of bits, in the order of the deck."""
     return [card for card in DECK if BIT[card] & cards]
 
 
-class Sightings:
-    """The cards that are face up in any of some states, or home in any, or loose in them all."""
+class CardsSeen:
+    """Of some states: the cards that are face up in any, home in any, and loose in them all."""
 
-    def __init__(self, others: Iterable["Sightings"] = ()) -> None:
+    def __init__(self, others: Iterable["CardsSeen"] = ()) -> None:
         self.face_up = self.home = 0
         self.always_loose = bits(DECK)
         for other in others:
@@ -47,12 +49,13 @@ class Facts:
         self._tops = functools.cache(game.tops)
         self._unmoved: set[int] = set()  # each state's cards that are locked or in the stock
         self.heights: set[tuple[int, ...]] = set()  # of the foundations, if there is a goal
-        self._by_playable: dict[int, Sightings] = defaultdict(Sightings)
+        self._by_playable: dict[int, CardsSeen] = defaultdict(CardsSeen)
 
     def add(self, state: KnotState) -> None:
         tops = self._tops(state.locked)
         self._unmoved.add(state.locked | state.stock)
-        self.heights.update([self.game.heights(state)] if self.game.rules.goal else ())
+        if self.game.rules.goal:
+            self.heights.add(self.game.heights(state))
         seen = self._by_playable[tops | self.game.waste_top(state)]
         seen.face_up |= tops | state.loose | self.game.free
         seen.always_loose &= state.loose
@@ -69,18 +72,18 @@ class Facts:
         return sum(self.game.ordered) & ~functools.reduce(operator.or_, self._by_playable)
 
     @functools.cached_property
-    def ever(self) -> Sightings:
+    def ever(self) -> CardsSeen:
         """What is seen in any state at all."""
-        return Sightings(self._by_playable.values())
+        return CardsSeen(self._by_playable.values())
 
-    def while_playable(self, card: Card) -> Sightings:
+    def while_playable(self, card: Card) -> CardsSeen:
         """What is seen while a card that has yet to move is face up, or on top of the waste."""
         if BIT[card] & self.game.reserve:
             return self.ever
-        return Sightings(seen for cards, seen in self._by_playable.items() if cards & BIT[card])
+        return CardsSeen(seen for cards, seen in self._by_playable.items() if cards & BIT[card])
 
     def never_all_moved(self, candidates: Iterable[Card]) -> list[Card]:
-        """Some of these cards that no line moves all of, with none to spare."""
+        """Some of these cards that no one line moves all of. None of them could be left out."""
         kept = list(candidates)
         cards = sum(BIT[card] for card in kept)
         unmoved = {each & cards for each in self._unmoved}
@@ -91,82 +94,141 @@ class Facts:
         return kept
 
 
-def _the(cards: Iterable[Card]) -> str:
-    return f"the {listed([card.symbol for card in cards])}"
+class Passage(NamedTuple):
+    """Some sentences, and the cards that they name."""
+
+    sentences: tuple[str, ...]
+    named: frozenset[Card] = frozenset()
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentences)
 
 
-def _sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
+class _Names:
+    """Puts cards into words, and remembers which it has named."""
+
+    def __init__(self) -> None:
+        self._named: set[Card] = set()
+
+    def the(self, *cards: Card) -> str:
+        """As in "the 7♥ and 8♠"."""
+        self._named.update(cards)
+        return f"the {listed([card.symbol for card in cards])}"
+
+    def place_for(self, card: Card, rules: Rules) -> str:
+        """Where a card could go in the tableau, as in "a black eight"."""
+        if card.rank == KING:
+            return "an empty column"
+        rank = RANK_NAMES[card.rank + 1]
+        if rules.build == "alternate":
+            parent = f"a black {rank}" if card.is_red else f"a red {rank}"
+        elif rules.build == "suit":
+            parent = self.the(Card(card.rank + 1, card.suit))
+        else:
+            parent = "an eight" if rank == "eight" else f"a {rank}"
+        return f"{parent} or an empty column" if rules.spaces == "any" else parent
+
+    def passage(self, sentences: Iterable[str]) -> Passage:
+        """The sentences, with the cards that have been named since the last passage."""
+        written = tuple(sentences)
+        named = frozenset(self._named)
+        self._named.clear()
+        return Passage(written, named)
 
 
-def _place_for(card: Card, rules: Rules) -> str:
-    if card.rank == KING:
-        return "an empty column"
-    name = RANK_NAMES[card.rank + 1]
-    parent = {
-        "alternate": f"a {'black' if card.is_red else 'red'} {name}",
-        "suit": _the([Card(card.rank + 1, card.suit)]),
-        "any": f"{'an' if name == 'eight' else 'a'} {name}",
-    }[rules.build]
-    return parent + " or an empty column" * (rules.spaces == "any")
-
-
-def why_nothing_turns(view: Position) -> list[str]:
-    """A summary and any more sentences, for a position in which no line turns an unknown card."""
-    nothing, unknown = "No line of play can turn another unknown card.", set(view.unknown_cards)
+def why_nothing_turns(view: Position) -> tuple[Passage, Passage]:
+    """Why no line turns an unknown card in this view: in one sentence, and in full."""
+    names = _Names()
+    nothing = "No line of play can turn another unknown card."
+    unknown = set(view.unknown_cards)
     covers = {}  # for each column, the card that lies on its highest unknown one
     for number, (down, up) in enumerate(view.columns, 1):
         for under, card in itertools.pairwise(down + up[:1]):
             if card.is_known and not under.is_known:
                 covers[number] = card
     if not covers:
-        return [nothing]
-    named = listed([f"the {card.symbol} in column {number}" for number, card in covers.items()])
-    (number, card), *_ = covers.items()
+        return Passage((nothing,)), Passage((nothing,))
+
+    stuck = listed([f"{names.the(card)} in column {number}" for number, card in covers.items()])
+    number, card = next(iter(covers.items()))
     if view.columns[number - 1].face_down.count(UNKNOWN) < len(unknown):
-        return [nothing, _sentence(f"so {named} can never move")]
-    stuck = _sentence(f"{named} can never move: the only unseen cards lie under it")
-    lower = [
-        each for each in _listing(relatives_of(card, view.rules.build).lower) if each in unknown
-    ][-1:]
-    if (
-        not lower
-        or card.rank == KING
-        or variant_of(view.rules)
-        or not unknown >= {*_listing(relatives_of(card, view.rules.build).parents)}
-    ):
-        return [stuck, _sentence(f"by elimination, they are {_the(sorted(unknown))}")]
-    needs = f"it needs {_place_for(card, view.rules)}, or {_the(lower)} on its foundation"
-    return [stuck, _sentence(f"{needs}, and by elimination it lies on all three")]
+        return Passage((nothing,)), names.passage([nothing, f"So {stuck} can never move."])
+
+    summary = names.passage(
+        [as_sentence(f"{stuck} can never move: the only unseen cards lie under it")]
+    )
+    relatives = relatives_of(card, view.rules.build)
+    lower = [each for each in _listing(relatives.lower) if each in unknown]
+    lies_on_parents = card.rank != KING and unknown.issuperset(_listing(relatives.parents))
+    if lower and lies_on_parents and not variant_of(view.rules):
+        needs = f"{names.place_for(card, view.rules)}, or {names.the(lower[-1])} on its foundation"
+        more = names.passage([f"It needs {needs}, and by elimination it lies on all three."])
+    else:
+        more = names.passage([f"By elimination, they are {names.the(*sorted(unknown))}."])
+    return summary, Passage(summary.sentences + more.sentences, summary.named | more.named)
 
 
 class Story:
-    """Why one knot cannot be undone."""
+    """Why one knot cannot be undone, from the `facts` of its game."""
 
     def __init__(self, position: Position, facts: Facts) -> None:
-        self._position, self._facts, self._game = position, facts, facts.game
-        columns, self._rules = enumerate(position.columns, 1), position.rules
-        self._columns = {card: number for number, (down, up) in columns for card in down + up}
+        self._position = position
+        self._rules = position.rules
+        self._facts = facts
+        self._game = facts.game
+        self._names = _Names()
+        self._columns = {
+            card: number
+            for number, (down, up) in enumerate(position.columns, 1)
+            for card in down + up
+        }
         self._blockers: dict[Card, Card] = {}  # for each buried card, the one that stays on it
         for pile in self._game.piles:
             stuck = [_listing(card)[0] for card in pile if card & facts.never_moved]
             if stuck:
                 self._blockers |= dict.fromkeys(stuck[1:], stuck[0])
-        blockers = list(self._blockers.values())
-        in_stock = facts.never_moved & sum(self._game.ordered) & self._game.knot
-        self._culprits = sorted(dict.fromkeys(blockers), key=blockers.count, reverse=True)
-        self._culprits = self._culprits or _listing(in_stock & facts.never_on_top or in_stock)
+        self._culprits = self._find_culprits()
         self._to_explain: list[Card] = []
 
-    def summary(self) -> str:
-        return " ".join([self._cause(), *self._shortfall()])
+    def _find_culprits(self) -> list[Card]:
+        """The cards that never move and bury the most or, failing those, are stuck in the stock."""
+        if blockers := list(self._blockers.values()):
+            return sorted(dict.fromkeys(blockers), key=blockers.count, reverse=True)
+        in_stock = self._facts.never_moved & sum(self._game.ordered) & self._game.knot
+        return _listing((in_stock & self._facts.never_on_top) or in_stock)
+
+    def summary(self) -> Passage:
+        """The chief cause of the loss, and what it means for any goal."""
+        return self._names.passage([self._cause(), *self._shortfall()])
+
+    def in_full(self) -> Passage:
+        """The cards that are stuck, then those that they wait for, and then what stays hidden."""
+        return self._names.passage(self._paragraphs())
+
+    def _cause(self) -> str:
+        if self._culprits:
+            few = self._culprits[:3]
+            if BIT[few[0]] & self._facts.never_on_top:
+                return as_sentence(
+                    f"{self._names.the(*few)} can never come to the top of the waste"
+                )
+            return as_sentence(f"{listed([*map(self._with_place, few)])} can never move")
+        clashing = self._clashing_cards()
+        if len(clashing) < 4:
+            cards = listed([*map(self._with_place, clashing)])
+        else:
+            cards = self._names.the(*clashing)
+        return f"No line moves {'both' if len(clashing) == 2 else 'all of'} {cards}."
 
     def _shortfall(self) -> list[str]:
-        """What that means for any goal."""
-        heights, goal = self._facts.heights, self._position.rules.goal
+        """A sentence on which part of the goal the knot keeps out of reach. None without a goal."""
+        if not self._rules.goal:
+            return []
+        heights = self._facts.heights
         highest = [max(suit) for suit in zip(*heights, strict=True)]
         needed = self._game.cards_needed
-        for part in parts_of(goal) if goal else ():
+        for part in parts_of(self._rules.goal):
             most = max(part.reached(each, part.number) for each in heights)
             if part.kind == POINTS and max(map(sum, heights)) < needed:
                 return [f"So too few cards can get home: {part} would take {needed}."]
@@ -177,150 +239,164 @@ class Story:
                 cards = [Card(part.card.rank, suit) for suit in suits]
                 out = [card for card in cards if card.rank > highest[SUITS.index(card.suit)]]
                 if len(cards) - len(out) < part.number:
-                    return [f"So {_the(out)} can never get home."]
+                    return [f"So {self._names.the(*out)} can never get home."]
                 return [f"So {part} are never home at once."]
-        return ["So the parts of the goal never all hold at once."] * bool(goal)
+        return ["So the parts of the goal never all hold at once."]
 
-    def _cause(self) -> str:
-        if not self._culprits:
-            rivals = self._rivals()
-            names = listed([*map(self._named, rivals)]) if len(rivals) < 4 else _the(rivals)
-            return _sentence(f"no line moves {'both' if len(rivals) == 2 else 'all of'} {names}")
-        few = self._culprits[:3]
-        if BIT[few[0]] & self._facts.never_on_top:
-            return _sentence(f"{_the(few)} can never come to the top of the waste")
-        return _sentence(f"{listed([*map(self._named, few)])} can never move")
-
-    def paragraphs(self) -> Iterator[str]:
-        """The cards that are stuck, then those that they wait for, and then what stays hidden."""
+    def _paragraphs(self) -> Iterator[str]:
+        the = self._names.the
         if not self._culprits:
             yield self._cause()
-            for card in self._rivals()[:_MOST_CARDS_EXPLAINED]:
-                lower = _listing(relatives_of(card, self._rules.build).lower & self._awaited)[-1:]
-                home = f", or {_the(lower)} on its foundation" if lower else ", or to go home"
+            for card in self._clashing_cards()[:_MOST_CARDS_EXPLAINED]:
                 if card.rank > 1 and BIT[card] & self._game.knot:
-                    yield _sentence(
-                        f"{self._named(card)} needs {_place_for(card, self._rules)}{home}"
-                    )
+                    yield self._needs_of(card)
         hidden = self._facts.never_on_top
         self._to_explain = [card for card in self._culprits if not BIT[card] & hidden]
         if hidden & self._game.knot:  # these keep the draws from shifting, or the waste covered
             for card in _listing(self._facts.never_moved & sum(self._game.ordered) & ~hidden):
-                self._mention(card)
+                self._explain_too(card)
         for count, card in enumerate(self._to_explain):  # which grows as cards are mentioned
             if count == _MOST_CARDS_EXPLAINED:
-                rest = _the(self._to_explain[count:])
-                yield _sentence(f"{rest} can never move to a column either")
+                yield as_sentence(
+                    f"{the(*self._to_explain[count:])} can never move to a column either"
+                )
                 break
-            yield self._paragraph(card)
+            yield self._why_stuck(card)
         if len(set(self._blockers.values())) > 1:
-            yield _sentence(f"so {_the(self._blockers)} can never be turned over")
+            yield f"So {the(*self._blockers)} can never be turned over."
         if hidden & self._game.knot:
-            cards = _the(_listing(hidden))
+            cards = the(*_listing(hidden))
             yield f"However you draw, {cards} can never come to the top of the waste."
         yield from self._shortfall()
 
     @property
     def _awaited(self) -> int:
+        """The knot's cards that are not home at the start."""
         start = self._game.start
         return start.locked | start.loose | start.stock
 
-    def _rivals(self) -> list[Card]:
-        """With nothing face down and no ordered card left, a game is won. So these must clash."""
+    def _clashing_cards(self) -> list[Card]:
+        """Cards that can each move, but not all in one line, for a knot where no card is stuck.
+
+        There must be some: with nothing face down and no ordered card left, a game is won.
+        """
         covering = sum(card for pile in self._game.piles for card in pile[:-1])
         in_stock = sum(self._game.ordered) & self._game.knot
         return self._facts.never_all_moved(_listing(in_stock) + _listing(covering))
 
-    def _named(self, card: Card) -> str:
+    def _with_place(self, card: Card) -> str:
+        """As in "the 7♥ in column 3"."""
         if card in self._columns:
-            return f"the {card.symbol} in column {self._columns[card]}"
-        return f"the {card.symbol} in the {'waste' if card in self._position.waste else 'stock'}"
+            place = f"column {self._columns[card]}"
+        else:
+            place = "the waste" if card in self._position.waste else "the stock"
+        return f"{self._names.the(card)} in {place}"
 
-    def _paragraph(self, card: Card) -> str:
-        seen, parents = (
-            self._facts.while_playable(card),
-            _listing(relatives_of(card, self._rules.build).parents),
-        )
-        causes = [(self._why_no_place(card, each, seen), each) for each in parents]
-        needs, is_stuck, ending = (
-            _place_for(card, self._rules),
-            BIT[card] & self._facts.never_moved,
-            "",
-        )
-        missing = relatives_of(card, self._rules.build).lower & ~seen.home if is_stuck else 0
-        if lower := _listing(missing & self._awaited or missing):
-            is_home = self._position.is_home(lower[0])
-            needs += ", or to go home" if is_home else f", or {_the(lower[:1])} on its foundation"
-            causes.append((self._why_not_home(card, lower[0]), lower[0]))
-        elif is_stuck:
-            ending = " Nor can it go home: it is always covered when its turn comes."
+    def _needs_of(self, card: Card) -> str:
+        """A sentence on the two ways in which a card could move."""
+        lower = _listing(relatives_of(card, self._rules.build).lower & self._awaited)
+        home = f"{self._names.the(lower[-1])} on its foundation" if lower else "to go home"
+        place = self._names.place_for(card, self._rules)
+        return as_sentence(f"{self._with_place(card)} needs {place}, or {home}")
 
-        grouped: dict[str, list[Card]] = {}
-        for cause, other in causes:
-            grouped.setdefault(cause, []).append(other)
+    def _why_stuck(self, card: Card) -> str:
+        """A paragraph on what a card needs, and why it can have none of that."""
+        relatives = relatives_of(card, self._rules.build)
+        seen = self._facts.while_playable(card)
+        causes: dict[str, list[Card]] = defaultdict(list)  # the cards to which each applies
+        for parent in _listing(relatives.parents):
+            causes[self._why_no_place(card, parent, seen)].append(parent)
+
+        needs = self._names.place_for(card, self._rules)
+        never_moves = BIT[card] & self._facts.never_moved
+        missing = relatives.lower & ~seen.home if never_moves else 0
+        if missing:
+            lower = _listing((missing & self._awaited) or missing)[0]
+            if self._position.is_home(lower):
+                needs += ", or to go home"
+            else:
+                needs += f", or {self._names.the(lower)} on its foundation"
+            causes[self._why_not_home(card, lower)].append(lower)
+
+        fate = "can never move" if never_moves else "can never get to a column"
+        opening = as_sentence(f"{self._with_place(card)} {fate}")
+        text = f"{opening} It needs {needs}, {self._obstacles(card, causes)}."
+        if never_moves and not missing:
+            text += " Nor can it go home: it is always covered when its turn comes."
+        return text
+
+    def _obstacles(self, card: Card, causes: Mapping[str, list[Card]]) -> str:
+        """The end of a sentence on a card's needs, like "but the 8♠ is under the 4♦"."""
+        wants_column = card.rank == KING or self._rules.spaces == "any"
+        if list(causes) == [_LIES_ON] and not wants_column:
+            return f"and it lies on {_ALL_OF[len(causes[_LIES_ON])]}"
         phrases = []
-        for cause, cards in sorted(grouped.items(), key=lambda item: item[0] != _LIES_ON):
-            verb = "are" if cards[1:] else "is"
-            phrases.append(cause.format(_the(cards)).replace(" IS ", f" {verb} "))
-        if wants_column := card.rank == KING or self._rules.spaces == "any":
-            never = f"no column is ever empty{self._meanwhile(card)}"
+        for cause in sorted(causes, key=lambda cause: cause != _LIES_ON):
+            cards = causes[cause]
             phrases.append(
-                "these rules let no card fill one" if self._rules.spaces == "none" else never
+                cause.format(cards=self._names.the(*cards), be="are" if cards[1:] else "is")
             )
-        why = f"but {listed(phrases, ', and ')}"
-        if list(grouped) == [_LIES_ON] and not wants_column:
-            why = f"and it lies on {_ALL_OF[len(grouped[_LIES_ON])]}"
-        fate = "can never move" if is_stuck else "can never get to a column"
-        return f"{_sentence(f'{self._named(card)} {fate}')} It needs {needs}, {why}.{ending}"
+        if wants_column and self._rules.spaces == "none":
+            phrases.append("these rules let no card fill one")
+        elif wants_column:
+            phrases.append(f"no column is ever empty{self._meanwhile(card)}")
+        return f"but {listed(phrases, ', and ')}"
 
     def _why_hidden(self, card: Card, other: Card) -> str | None:
+        """The cause, if the `other` card that `card` needs never comes into view."""
         if blocker := self._blockers.get(other):
-            self._mention(blocker)
-            return _LIES_ON if blocker == card else f"{{}} IS under the {blocker.symbol}"
-        return "{} IS never on top of the waste" if BIT[other] & self._facts.never_on_top else None
+            self._explain_too(blocker)
+            if blocker == card:
+                return _LIES_ON
+            return "{cards} {be} under " + self._names.the(blocker)
+        if BIT[other] & self._facts.never_on_top:
+            return "{cards} {be} never on top of the waste"
+        return None
 
-    def _why_no_place(self, card: Card, parent: Card, seen: Sightings) -> str:
+    def _why_no_place(self, card: Card, parent: Card, seen: CardsSeen) -> str:
+        """The cause that keeps `card` from being put on `parent`."""
         if BIT[parent] & seen.face_up:
             return self._why_taken(card, seen)
         if cause := self._why_hidden(card, parent):
             return cause
         if BIT[parent] & self._facts.ever.face_up:
-            return "{} IS never face up in a column" + self._meanwhile(card)
+            return "{cards} {be} never face up in a column" + self._meanwhile(card)
         if self._position.is_home(parent):
-            return "{} cannot come back from home"
-        self._mention(parent)
-        return "{} can never get to a column"
+            return "{cards} cannot come back from home"
+        self._explain_too(parent)
+        return "{cards} can never get to a column"
 
-    def _why_taken(self, card: Card, seen: Sightings) -> str:
-        """A parent is face up and offers no slot. So it is the only one, and has the twin on it."""
+    def _why_taken(self, card: Card, seen: CardsSeen) -> str:
+        """The cause when a parent is face up: another card of the same rank must lie on it."""
         if self._rules.build != "alternate":
-            return f"{{}} would be taken by another {RANK_NAMES[card.rank]}"
-        twin = card.twin
-        taker = f"the {twin.symbol}"
-        if BIT[twin] & seen.always_loose & ~self._game.start.loose:
-            taker += f" (which must be played to reach the {card.symbol})"
+            return "{cards} would be taken by another " + RANK_NAMES[card.rank]
+        taker = self._names.the(card.twin)
+        if BIT[card.twin] & seen.always_loose & ~self._game.start.loose:
+            taker += f" (which must be played to reach {self._names.the(card)})"
         if relatives_of(card, self._rules.build).parents & ~seen.face_up:
-            return f"{{}} would be taken by {taker}"
-        return f"only one of {{}} could be had, and {taker} would take it"
+            return "{cards} would be taken by " + taker
+        return "only one of {cards} could be had, and " + f"{taker} would take it"
 
     def _why_not_home(self, card: Card, lower: Card) -> str:
+        """The cause that keeps a `lower` card of its suit from being home when `card` could go."""
         if self._position.is_home(lower):
-            return f"{{}} must come off its foundation to reach the {card.symbol}"
+            return "{cards} must come off its foundation to reach " + self._names.the(card)
         if cause := self._why_hidden(card, lower):
             return cause
         if BIT[lower] & self._facts.ever.home:
-            return "{} IS never home" + self._meanwhile(card)
+            return "{cards} {be} never home" + self._meanwhile(card)
         if not BIT[lower] & self._facts.never_moved:
-            return "{} IS always covered when its turn comes"
-        self._mention(lower)
-        return "{} can never move"
+            return "{cards} {be} always covered when its turn comes"
+        self._explain_too(lower)
+        return "{cards} can never move"
 
     def _meanwhile(self, card: Card) -> str:
+        """As in " while the 7♥ is face up". Nothing for a card that is always playable."""
         if BIT[card] & self._game.reserve:
             return ""
         state = "face up" if card in self._columns else "on top of the waste"
-        return f" while the {card.symbol} is {state}"
+        return f" while {self._names.the(card)} is {state}"
 
-    def _mention(self, card: Card) -> None:
+    def _explain_too(self, card: Card) -> None:
         if card not in self._to_explain:
             self._to_explain.append(card)

@@ -2,25 +2,34 @@
 
 import dataclasses
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..engine import exact
-from ..engine.exact import UndecidedError
-from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits, or_usual_nodes
+from ..engine.limits import (
+    NO_LIMITS,
+    Clock,
+    Limit,
+    Limits,
+    UndecidedError,
+    Verdict,
+    expect_limits,
+    or_usual_nodes,
+)
 from ..game.bounds import cards_needed, most_points
-from ..game.cards import DECK
+from ..game.cards import DECK, Card
 from ..game.errors import InternalError
 from ..game.game import with_every_card, with_lone_card_deduced
 from ..game.position import Position, expect_position, has_missed_goal, without_goal
+from ..game.rules import Rules
 from ..game.scoring import needs_points
 from ..game.wording import counted, missed_goal, score_text
 from ..proof import Knot, KnotGame, KnotState, check_knot
 from ..search.best_score import ever_better_scores
-from ..search.knots import Ground, ground_for_loss, smaller_knots, whole_knot
+from ..search.knots import ProofKind, kind_of_proof, smaller_knots, whole_knot
 from ..search.verdicts import decision
-from .knot_story import Facts, Story, why_nothing_turns
+from .knot_story import Facts, Passage, Story, why_nothing_turns
 
 _NODES_TO_BLAME = 50_000
 _NODES_FOR_POINTS = 20_000_000
@@ -31,7 +40,7 @@ _EVERY_LAYOUT = "It has been searched with the unknown cards in every order."
 Change = dict[str, int | bool]
 
 
-class Allowance(NamedTuple):
+class ProofBudget(NamedTuple):
     """A fixed amount of work on a proof."""
 
     knots: int  # how many to find
@@ -39,20 +48,20 @@ class Allowance(NamedTuple):
     states: int  # for the checker
 
 
-BRIEF = Allowance(knots=1, nodes_each=3000, states=3000)
-THOROUGH = Allowance(knots=3, nodes_each=30_000, states=200_000)
+BRIEF = ProofBudget(knots=1, nodes_each=3000, states=3000)
+THOROUGH = ProofBudget(knots=3, nodes_each=30_000, states=200_000)
 
 
 class Proof(NamedTuple):
-    """A knot, whether the checker has confirmed it, and what it comes to, in short and in full.
+    """Why a game is lost: a knot, whether the checker has confirmed it, and the reason in words.
 
-    With unknown cards, a game can be lost although the known ones hold no knot.
+    There may be no knot. With unknown cards, a game can be lost although the known ones hold none.
     """
 
     knot: Knot | None
     checked: bool
-    summary: str
-    paragraphs: tuple[str, ...]
+    summary: Passage
+    in_full: Passage
 
 
 def knot_json(knot: Knot | None) -> dict[str, Any] | None:
@@ -60,34 +69,41 @@ def knot_json(knot: Knot | None) -> dict[str, Any] | None:
     return None if knot is None else {"cards": [*map(str, knot.cards)], "ordered": knot.ordered}
 
 
-def _without_knot(*paragraphs: str) -> Proof:
-    return Proof(None, False, paragraphs[0], paragraphs)
+def _without_knot(sentence: str) -> Proof:
+    """The proof of a loss that has no knot, and a reason that names no card."""
+    passage = Passage((sentence,))
+    return Proof(None, False, passage, passage)
 
 
 def nothing_turns(view: Position) -> Proof:
     """The proof for a position in which the search has found that no ``??`` can be turned."""
-    no_way = ["The cards that are known cannot meet the goal."] * bool(view.rules.goal)
-    return _without_knot(*why_nothing_turns(view), *no_way)
+    summary, in_full = why_nothing_turns(view)
+    if view.rules.goal:
+        no_way = "The cards that are known cannot meet the goal."
+        in_full = in_full._replace(sentences=(*in_full.sentences, no_way))
+    return Proof(None, False, summary, in_full)
 
 
-def prove_loss(position: Position, allowance: Allowance, clock: Clock) -> Proof:
-    """The smallest knot found that is quick to check, or else the smallest of all.
+def prove_loss(position: Position, budget: ProofBudget, clock: Clock) -> Proof:
+    """The proof for a position that has been found lost.
 
-    The position must have been found lost. If the checker wins, that is our bug.
+    Its knot is the smallest found that is quick to check, or else the smallest of all. If the
+    checker wins the knot's game, that is our bug.
     """
-    if (points := position.rules.goal.points) is not None and (
-        why := _why_too_few(position, points)
-    ):
+    points = position.rules.goal.points
+    if points is not None and (why := _why_too_few(position, points)):
         return _without_knot(why)
-    found = smaller_knots(position, allowance.nodes_each, clock)
-    knots = sorted(dict.fromkeys(itertools.islice(found, allowance.knots)), key=lambda k: len(k[0]))
-    tries = [(knot, BRIEF.states) for knot in knots if knots[1:]] + [(knots[0], allowance.states)]
+    found = smaller_knots(position, budget.nodes_each, clock)
+    distinct = dict.fromkeys(itertools.islice(found, budget.knots))
+    knots = sorted(distinct, key=lambda knot: len(knot.cards))
+    tries = [(knot, BRIEF.states) for knot in knots] if len(knots) > 1 else []
+    tries.append((knots[0], budget.states))
     for knot, most_states in tries:
         if facts := _facts_about(position, knot, most_states, clock):
             story = Story(position, facts)
-            return Proof(knot, True, story.summary(), tuple(story.paragraphs()))
+            return Proof(knot, True, story.summary(), story.in_full())
     summary = _rule_to_blame(position, clock) or "Too many cards are involved for a short reason."
-    return Proof(knots[0], False, summary, (summary,))
+    return _without_knot(summary)._replace(knot=knots[0])
 
 
 def _why_too_few(position: Position, points: int) -> str | None:
@@ -100,16 +116,20 @@ def _why_too_few(position: Position, points: int) -> str | None:
     if needs_points(position.rules) and not position.unknown_cards:
         found = exact.decide(position, Limits(max_nodes=_NODES_FOR_POINTS))
         if found.verdict is not Verdict.UNWINNABLE:
-            has_cards = " that gets the goal's cards home" * (len(position.rules.goal) > 1)
-            return f"The search has tried every line{has_cards}, and each scores under {points}."
+            lines = "every line"
+            if len(position.rules.goal) > 1:
+                lines += " that gets the goal's cards home"
+            return f"The search has tried {lines}, and each scores under {points}."
     return None
 
 
 def _rule_to_blame(position: Position, clock: Clock) -> str | None:
-    """What can still be said when a knot's game is too large to go through."""
+    """A sentence on the rule that loses the game, for a knot that is too large to explain."""
+    if position.unknown_cards:
+        return None
     rules = position.rules
     limits = dataclasses.replace(clock.limits_left(), max_nodes=_NODES_TO_BLAME)
-    for draw, sentence in () if position.unknown_cards else ((rules.draw, _PASSES), (1, _ORDER)):
+    for draw, sentence in (rules.draw, _PASSES), (1, _ORDER):
         other = dataclasses.replace(rules, draw=draw, passes=None)
         changed = dataclasses.replace(position, rules=other)
         if other != rules and decision(changed, limits).verdict is Verdict.WINNABLE:
@@ -118,12 +138,12 @@ def _rule_to_blame(position: Position, clock: Clock) -> str | None:
 
 
 def too_long(least: int) -> Proof:
-    """The reason for a loss that a limit on moves has caused."""
+    """The proof for a loss that is due to a limit on moves: no win is shorter than `least`."""
     return _without_knot(f"It would take at least {counted(least, 'move')}, and perhaps more.")
 
 
 def brief_proof(position: Position, verdict: Verdict | None, limits: Limits) -> Proof | None:
-    """The same with little work, for wherever a verdict is reported. None unless it is a loss."""
+    """A proof that takes little work, to go beside a `verdict`. None unless that is a loss."""
     if verdict is not Verdict.UNWINNABLE:
         return None
     if len(position.unknown_cards) > 1:
@@ -131,15 +151,20 @@ def brief_proof(position: Position, verdict: Verdict | None, limits: Limits) -> 
     return prove_loss(with_every_card(position), BRIEF, Clock(limits))
 
 
-def prove_loss_unseen(view: Position, allowance: Allowance, clock: Clock) -> Proof | None:
-    """The proof that a position is lost whatever its ``??`` are, if one is found."""
-    ground = ground_for_loss(view, clock)
-    if ground is None or ground is Ground.KNOT:
-        return ground and prove_loss(view, allowance, clock)
-    return nothing_turns(view) if ground is Ground.NOTHING_TURNS else _without_knot(_EVERY_LAYOUT)
+def prove_loss_unseen(view: Position, budget: ProofBudget, clock: Clock) -> Proof | None:
+    """The proof that a position is lost whatever its ``??`` are, or None if none is found."""
+    match kind_of_proof(view, clock):
+        case ProofKind.KNOT:
+            return prove_loss(view, budget, clock)
+        case ProofKind.NOTHING_TURNS:
+            return nothing_turns(view)
+        case ProofKind.EVERY_LAYOUT:
+            return _without_knot(_EVERY_LAYOUT)
+    return None
 
 
 def _facts_about(position: Position, knot: Knot, most_states: int, clock: Clock) -> Facts | None:
+    """Have the checker go through a knot's game, and note its states. None if it is too large."""
     facts = Facts(KnotGame(position, knot))
 
     def note(state: KnotState) -> bool:
@@ -178,36 +203,62 @@ def explain(position: Position, *, limits: Limits = NO_LIMITS) -> Explanation:
     With cards that are ``??``, it is lost if the known ones hold a knot. It is also lost, with no
     knot to show, if no ``??`` can be turned, or a few lose in every order. Otherwise it is unknown.
     """
+    explanation, _ = explained(position, limits)
+    return explanation
+
+
+def explained(position: Position, limits: Limits) -> tuple[Explanation, frozenset[Card]]:
+    """What `explain` gives, and the cards that its sentences name."""
     expect_position(position)
     expect_limits(limits)
     position = with_lone_card_deduced(position)
+    rules = position.rules
     is_all_known = not position.unknown_cards
     clock = Clock(limits)
-    verdict, limit, *_ = exact.decide_knot(position, whole_knot(position), limits)
-    if verdict is Verdict.WINNABLE and is_all_known and needs_points(position.rules):
-        verdict, limit, *_ = decision(position, clock.limits_left())
-    if verdict is Verdict.WINNABLE and is_all_known:
-        home = None if position.rules.goal else len(DECK)
-        return Explanation(verdict=verdict, position=position, most_home=home, winnable_with=())
-    proof, most_home, changes = None, None, None
-    if verdict is Verdict.UNWINNABLE:
+
+    found = exact.decide_knot(position, whole_knot(position), limits)
+    if found.verdict is Verdict.WINNABLE and is_all_known and needs_points(rules):
+        found = decision(position, clock.limits_left())
+    if found.verdict is Verdict.WINNABLE and is_all_known:
+        home = None if rules.goal else len(DECK)
+        won = Explanation(
+            verdict=found.verdict, position=position, most_home=home, winnable_with=()
+        )
+        return won, frozenset()
+
+    proof = None
+    if found.verdict is Verdict.UNWINNABLE:
         proof = prove_loss(position, THOROUGH, clock)
-    elif not is_all_known and not limit:
+    elif not is_all_known and not found.limit:
         proof = prove_loss_unseen(position, THOROUGH, clock)
     if proof is None:
-        return Explanation(verdict=Verdict.UNKNOWN, position=position, limit=limit)
+        unknown = Explanation(verdict=Verdict.UNKNOWN, position=position, limit=found.limit)
+        return unknown, frozenset()
+    return _explanation_of_loss(position, proof, clock), proof.in_full.named
 
-    sentences = proof.paragraphs
-    if is_all_known and needs_points(position.rules) and len(position.rules.goal) == 1:
-        *_, best = ever_better_scores(without_goal(position), clock.limits_left(), keeps_on=False)
-        sentences += (f"The best line found scores {best.score}.",)
-    if is_all_known:
-        _, limit, _, cards, *_ = exact.decide(position, clock.limits_left(), counts_home=True)
-        most_home = None if limit else cards
+
+def _explanation_of_loss(position: Position, proof: Proof, clock: Clock) -> Explanation:
+    """Add to a proof how well the game can still do, and what rule would win it."""
+    sentences = proof.in_full.sentences
+    most_home = None
+    changes = None
+    limit = None
+    if not position.unknown_cards:
+        if needs_points(position.rules) and len(position.rules.goal) == 1:
+            *_, best = ever_better_scores(
+                without_goal(position), clock.limits_left(), keeps_on=False
+            )
+            sentences += (f"The best line found scores {best.score}.",)
+        most = exact.decide(position, clock.limits_left(), counts_home=True)
+        limit = most.limit
+        if not limit:
+            most_home = most.cards_home
         try:
             changes = tuple(_winning_changes(position, clock))
         except UndecidedError as error:
-            limit = limit or error.args[0]
+            limit = limit or error.limit
+    if not limit and not proof.checked:
+        limit = clock.limit_reached()
     return Explanation(
         verdict=Verdict.UNWINNABLE,
         position=position,
@@ -216,23 +267,29 @@ def explain(position: Position, *, limits: Limits = NO_LIMITS) -> Explanation:
         sentences=sentences,
         most_home=most_home,
         winnable_with=changes,
-        limit=limit or (None if proof.checked else clock.limit_reached()),
+        limit=limit,
     )
 
 
 def _winning_changes(position: Position, clock: Clock) -> Iterator[Change]:
-    """Of fewer cards a draw, more passes and worrying back, the least of each that wins."""
+    """The smallest change to each of the draw, the passes and worrying back that wins, if any."""
     rules = position.rules
 
-    def wins(rule: str, value: Any) -> bool:
-        changed = dataclasses.replace(position, rules=dataclasses.replace(rules, **{rule: value}))
+    def wins(changed: Rules) -> bool:
         limits = clock.limits_left()
         if needs_points(rules):
             limits = or_usual_nodes(limits, _NODES_FOR_POINTS)
-        return decision(changed, limits).is_yes()
+        return decision(dataclasses.replace(position, rules=changed), limits).is_yes()
 
-    choices: dict[str, Iterable[int]] = {"draw": range(rules.draw - 1, 0, -1)}
-    if rules.passes is not None and wins("passes", None):
-        choices["passes"] = itertools.count(rules.passes + 1)
-    for rule, values in (choices | {"worry_back": [True] * (not rules.worry_back)}).items():
-        yield from itertools.islice(({rule: each} for each in values if wins(rule, each)), 1)
+    more_passes_win = rules.passes is not None and wins(dataclasses.replace(rules, passes=None))
+    for draw in range(rules.draw - 1, 0, -1):
+        if wins(dataclasses.replace(rules, draw=draw)):
+            yield {"draw": draw}
+            break
+    if more_passes_win and rules.passes is not None:
+        passes = rules.passes + 1
+        while not wins(dataclasses.replace(rules, passes=passes)):
+            passes += 1
+        yield {"passes": passes}
+    if not rules.worry_back and wins(dataclasses.replace(rules, worry_back=True)):
+        yield {"worry_back": True}

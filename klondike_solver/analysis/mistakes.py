@@ -8,9 +8,8 @@ import bisect
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ..engine.exact import UndecidedError
 from ..engine.fair import lead_of
-from ..engine.limits import Clock, Limit
+from ..engine.limits import Clock, Limit, UndecidedError
 from ..game.errors import errors_begun_with
 from ..game.game import Game, filled_in
 from ..game.moves import Move, Moves
@@ -27,7 +26,16 @@ Label = Literal["inaccuracy", "mistake", "blunder"]
 LABELS: tuple[Label, ...] = "inaccuracy", "mistake", "blunder"
 LEAST_COSTS = 0.05, 0.10, 0.15  # for each label, as at lichess
 _WORTH_A_LOOK = 0.02  # a fall in the chance, unless that is small already
-_FREE = 0.0, False
+
+
+class _Cost(NamedTuple):
+    """The chance that a move gave up, and whether that is more than the estimate's noise."""
+
+    chance: float
+    is_sure: bool
+
+
+_FREE = _Cost(0.0, is_sure=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +53,7 @@ class Mistake:
     why: str
 
 
-class Account(NamedTuple):
+class Assessment(NamedTuple):
     """The marked moves, the chance in each position, and all that turning cards added to it.
 
     The first chance, plus the luck, less the marked costs, is at least the last chance. Any
@@ -58,7 +66,7 @@ class Account(NamedTuple):
 
 
 class Judge:
-    """Judges one game's moves. A limit raises `UndecidedError`."""
+    """Judges one game's moves by what the player could see. A limit raises `UndecidedError`."""
 
     def __init__(self, game: Game, clock: Clock) -> None:
         usual = usual_budget(game.start.rules)
@@ -69,10 +77,11 @@ class Judge:
             if self._views and self._views[-1].is_won:  # what follows the goal does not count
                 self._views.append(self._views[-1])
                 continue
-            with errors_begun_with(f"after move {number}: " * bool(number)):
+            with errors_begun_with(f"after move {number}: " if number else ""):
                 self._views.append(seen_so_far(view_for_hint(position, fair=True) or position))
 
-    def account(self) -> Account:
+    def assessment(self) -> Assessment:
+        """Judge every move of the game, and add up its luck."""
         chances, mistakes, slips, has_turned = [self._chance(0)], [], 0.0, False
         for number in range(1, len(self._views)):
             is_turning, (cost, is_sure) = self._turns_a_card(number), self._cost(number)
@@ -92,7 +101,7 @@ class Judge:
             slips += given_up
         errors = sum(each.cost for each in mistakes) + max(slips, 0.0)
         luck = chances[-1] - chances[0] + errors if has_turned else 0.0
-        return Account(tuple(mistakes), tuple(chances), luck)
+        return Assessment(tuple(mistakes), tuple(chances), luck)
 
     def is_mistake(self, number: int) -> bool:
         """Whether this move would be marked, or gave up half of a chance too small for that."""
@@ -100,6 +109,7 @@ class Judge:
         return is_sure and cost >= min(LEAST_COSTS[0], self._chance(number - 1) / 2)
 
     def _chance(self, point: int) -> float:
+        """The chance of a win after this many moves."""
         chance = chance_in(self._views[point], self._player)
         if (limit := self._clock.limit_reached()) or chance is None:
             raise UndecidedError(limit or Limit.NODES)
@@ -120,10 +130,11 @@ class Judge:
         is_out_of_step = view.stock and len(view.waste) % view.rules.draw
         return view.rules.passes is None and not is_out_of_step
 
-    def _cost(self, number: int) -> tuple[float, bool]:
-        """The chance given up, and whether that is more than the choice of layouts could explain.
+    def _cost(self, number: int) -> _Cost:
+        """What the move with this number gave up.
 
-        The best option meets the best one that opens with this move, on the same layouts.
+        The best option is compared with the best one that opens with this move, on the same
+        layouts.
         """
         view, after = self._views[number - 1 : number + 1]
         move, is_turning = self._moves[number - 1], self._turns_a_card(number)
@@ -131,19 +142,19 @@ class Judge:
             return _FREE
         chance, options = self._chance(number - 1), self._player.options(view)
         if not options:
-            return (1.0, True) if chance > self._chance(number) else _FREE
+            return _Cost(1.0, is_sure=True) if chance > self._chance(number) else _FREE
         best = options[0]
         if best.moves[0] == move or (move.moves_a_card and can_open(view, (move,), best.moves)):
             return _FREE
         if not is_turning and self._chance(number) > max(chance - _WORTH_A_LOOK, chance * 3 / 4):
-            return chance - self._chance(number), False
-        own = [move, *(() if is_turning else self._best_line(after))]
+            return _Cost(chance - self._chance(number), is_sure=False)
+        own = [move] if is_turning else [move, *self._best_line(after)]
         one, other = (filled_in(view).play(*line) for line in (best.moves, own))
         lead, margin = lead_of(view, one, other, self._budget, self._clock)
         cost = chance - chance_for(view, best.rating - lead)
         if not is_turning:  # then all of its cost shows in the next chance
             cost = min(cost, chance - self._chance(number))
-        return cost, lead > margin and cost > 0
+        return _Cost(cost, is_sure=lead > margin and cost > 0)
 
     def _best_line(self, view: Position) -> Moves:
         return options[0].moves if (options := self._player.options(view)) else ()

@@ -4,10 +4,9 @@ import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Literal
 
-from ..engine.exact import UndecidedError
-from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits
+from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, UndecidedError, Verdict, expect_limits
 from ..game.errors import MoveError, our_own_moves
 from ..game.game import Game, with_every_card, with_lone_card_deduced
 from ..game.moves import Move
@@ -79,7 +78,7 @@ def review(
 
 
 def game_to_review(position: Position, moves: Iterable[Move | str], fair: bool) -> Game:
-    """The game that these moves make, if it can have such a review."""
+    """The game that these moves make. It raises an error if that cannot have such a review."""
     expect_position(position)
     if (isinstance(moves, str) and moves) or not isinstance(moves, Iterable):
         raise MoveError("the moves must be a list; to read one from text, use parse_moves")
@@ -91,7 +90,11 @@ def game_to_review(position: Position, moves: Iterable[Move | str], fair: bool) 
 
 
 def reviewed(game: Game, limits: Limits, judges_moves: bool, has_hindsight: bool) -> Review:
-    """A review that judges every move by what had been seen, or looks at every card, or both."""
+    """Review a game.
+
+    If it `judges_moves`, each is marked by what the player had seen. If it `has_hindsight`, every
+    card is used to find the move that lost the game.
+    """
     found, clock = _WITHOUT_HINDSIGHT, Clock(limits)
     with our_own_moves(game.start):
         if has_hindsight:
@@ -101,12 +104,13 @@ def reviewed(game: Game, limits: Limits, judges_moves: bool, has_hindsight: bool
         judge = Judge(game, clock)
         try:
             if number := found.losing_move:
-                cause: Any = "mistake" if judge.is_mistake(number) else "bad luck"
-                found = dataclasses.replace(found, cause=cause)
+                is_mistake = judge.is_mistake(number)
+                found = dataclasses.replace(found, cause="mistake" if is_mistake else "bad luck")
             if judges_moves:
-                found = dataclasses.replace(found, **judge.account()._asdict())
+                mistakes, chances, luck = judge.assessment()
+                found = dataclasses.replace(found, mistakes=mistakes, chances=chances, luck=luck)
         except UndecidedError as error:
-            return dataclasses.replace(found, limit=Limit(error.args[0]))
+            return dataclasses.replace(found, limit=error.limit)
     return found
 
 
@@ -117,11 +121,14 @@ def is_in_play(game: Game, limits: Limits) -> bool:
 
 
 def was_won(game: Game) -> bool:
-    """Whether it is won now. A goal that was met on the way stays met."""
-    return any(each.is_won for each in game.positions[0 if game.start.rules.goal else -1 :])
+    """Whether a game has been won. A goal that was met on the way stays met."""
+    if game.start.rules.goal:
+        return any(each.is_won for each in game.positions)
+    return game.position.is_won
 
 
 def _with_hindsight(game: Game, player: PerfectPlayer) -> Review:
+    """A game's outcome and any losing move, as a player who knows every card finds them."""
     if was_won(game):
         return Review(outcome=ReviewOutcome.WON, verdict=Verdict.WINNABLE)
     if game.start.unknown_cards:
@@ -147,9 +154,10 @@ def _with_hindsight(game: Game, player: PerfectPlayer) -> Review:
 def where_lost(
     positions: Sequence[Position], verdict_of: Callable[[Position], Verdict]
 ) -> tuple[int, int]:
-    """In a game's positions, the last that is winnable, or -1, and the first lost, or their count.
+    """The index of the last winnable one of a game's positions, and that of the first lost one.
 
-    A lost game stays lost, so bisection works. Positions that a limit hides are passed over.
+    With no winnable position the first is -1, and with no lost one the second is their number. A
+    lost game stays lost, so this bisects. It passes over positions that a limit leaves unknown.
     """
     last_winnable, first_lost = -1, len(positions)
     undecided, index = list(range(len(positions))), len(positions) - 1

@@ -18,6 +18,7 @@ from ..game.errors import InternalError, KlondikeError
 from ..system.process import how_to_get_more
 from ..version import __version__
 from . import output
+from .errors import words_for_command
 
 _log = logging.getLogger("klondike_solver")
 
@@ -33,7 +34,7 @@ _MODULES |= {"bench": "stats", "compile": "batch", "export": "web"}  # the rest 
 
 
 def _command(name: str) -> click.Command:
-    """Its module is imported only when it is wanted."""
+    """The command with this name. Its module is imported only when it is wanted."""
     module = importlib.import_module(f"{__package__}.commands.{_MODULES.get(name, 'games')}")
     return cast(click.Command, getattr(module, name))
 
@@ -98,10 +99,12 @@ def run(arguments: list[str] | None = None) -> int:
     except click.exceptions.NoArgsIsHelpError as error:
         output.say(error.format_message())
         return 0
-    except (click.ClickException, KlondikeError, OSError) as error:
-        cause = error.format_message() if isinstance(error, click.ClickException) else str(error)
-        output.note(f"{click.style('error:', fg='red', bold=True)} {output.harmless(cause)}")
-        return output.BAD_INPUT
+    except click.ClickException as error:
+        return _refuse(error.format_message())
+    except KlondikeError as error:
+        return _refuse(words_for_command(error))
+    except OSError as error:
+        return _refuse(str(error))
     except SystemExit as error:  # click ends a closed pipe with 1, which here means a false proof
         if error.code != 1:
             raise
@@ -121,8 +124,14 @@ def run(arguments: list[str] | None = None) -> int:
     return status or 0
 
 
+def _refuse(message: str) -> int:
+    """Show the message for bad input, and return the exit status for it."""
+    output.note(f"{click.style('error:', fg='red', bold=True)} {output.harmless(message)}")
+    return output.BAD_INPUT
+
+
 def main() -> NoReturn:
-    """Run as a process, which lets it take liberties that the library may not."""
+    """Run the command as a process of its own, tuned to start and to exit quickly."""
     gc.set_threshold(200_000, 20, 20)  # importing makes many objects and little garbage
     _log.setLevel(logging.INFO)
     status = run()

@@ -5,16 +5,16 @@ import functools
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
-from ..deals.shuffles import DEFAULT_SHUFFLE, SHUFFLES, seeded_game
+from ..deals.shuffles import DEFAULT_SHUFFLE, SHUFFLES
 from ..engine.limits import DEFAULT_MEMORY, Limits
 from ..game.errors import KlondikeError, quoted
-from ..game.game import Game
 from ..game.rules import DEFAULT_RULES, RULES, Rule, RuleOptions, key_of, rules_from
 from ..system.files import can_be_written, name_of, naming_file
+from .named_game import NamedGame
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -40,7 +40,9 @@ class _RuleValue(click.ParamType[Any]):
                     return range(low, high + 1)
             if word in self._rule.words or 1 <= int(word) <= self._rule.most:
                 return word if word in self._rule.words else int(word)
-        values = self._rule.values + ", or a range like 1..7" * self._takes_range
+        values = self._rule.values
+        if self._takes_range:
+            values += ", or a range like 1..7"
         raise click.BadParameter(f"{quoted(str(value))} is not {values}", ctx, param)
 
 
@@ -50,7 +52,13 @@ def choice_of(names: Iterable[str]) -> click.Choice[str]:
 
 def stacked(*decorators: Decorator) -> Decorator:
     """Several decorators as one, in the order in which help lists them."""
-    return lambda command: functools.reduce(lambda done, it: it(done), decorators[::-1], command)
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
 
 
 def gathered(name: str, build: Callable[..., Any], names: Iterable[str]) -> Decorator:
@@ -68,10 +76,12 @@ def gathered(name: str, build: Callable[..., Any], names: Iterable[str]) -> Deco
 
 
 def flag(name: str, text: str) -> Decorator:
+    """An option that is on or off."""
     return click.option(name, is_flag=True, help=text)
 
 
 def value(name: str, metavar: str | None, text: str, kind: Any = None, **more: Any) -> Decorator:
+    """An option that takes a value of some `kind`. `more` goes to click."""
     return click.option(name, metavar=metavar, help=text, type=kind, **more)
 
 
@@ -80,24 +90,27 @@ def json_as(text: str = "Write the result as JSON.") -> Decorator:
 
 
 def rule_option(name: str, default: str = "", is_repeatable: bool = False) -> Decorator:
-    """The option for one of the `RULES`. It is None, or empty, unless it is given."""
-    rule, key = RULES[name], key_of(name)
-    default = default or rule.spelled(getattr(DEFAULT_RULES, name))
-    is_repeatable |= rule.is_list
-    text = f"{rule.help}{'; repeatable' * is_repeatable}.  [default: {default}]"
-    more: Any = {"multiple": is_repeatable, "default": () if is_repeatable else None}
-    if rule.is_switch:
-        return click.option(f"--{key}/--no-{key}", help=text, **more)
-    if rule.is_list:
-        return value(f"--{key}", name.upper(), text, **more)
-    if not rule.most:
-        return value(f"--{key}", None, text, choice_of(rule.words), **more)
-    return value(
-        f"--{key}", "|".join(["N", *rule.words]), text, _RuleValue(rule, is_repeatable), **more
+    """The option for one of the `RULES`. Its value is None, or empty, unless it is given."""
+    rule = RULES[name]
+    key = key_of(name)
+    is_repeatable = is_repeatable or rule.is_list
+    text = f"{rule.help}; repeatable." if is_repeatable else f"{rule.help}."
+    text += f"  [default: {default or rule.spelled(getattr(DEFAULT_RULES, name))}]"
+    option = functools.partial(
+        click.option, help=text, multiple=is_repeatable, default=() if is_repeatable else None
     )
+    if rule.is_switch:
+        return option(f"--{key}/--no-{key}")
+    if rule.is_list:
+        return option(f"--{key}", metavar=name.upper())
+    if rule.is_choice_of_words:
+        return option(f"--{key}", type=choice_of(rule.words))
+    metavar = "|".join(["N", *rule.words])
+    return option(f"--{key}", metavar=metavar, type=_RuleValue(rule, is_repeatable))
 
 
-def given_rules(rules_file: Any = None, **options: Any) -> RuleOptions:
+def given_rules(rules_file: str | None = None, **options: Any) -> RuleOptions:
+    """The rules that were given as options, over those of any file of Solvitaire's rules."""
     given = rules_from({name: each for name, each in options.items() if each not in (None, ())})
     if rules_file is None:
         return given
@@ -106,9 +119,11 @@ def given_rules(rules_file: Any = None, **options: Any) -> RuleOptions:
     return rules_in(rules_file) | given
 
 
-def rules_file_option(**more: Any) -> Decorator:
+def rules_file_option(multiple: bool = False) -> Decorator:
     text = "Take the rules from Solvitaire's JSON, but for those given as options."
-    return click.option("--rules", "rules_file", metavar="FILE", type=FILE, help=text, **more)
+    return click.option(
+        "--rules", "rules_file", metavar="FILE", type=FILE, help=text, multiple=multiple
+    )
 
 
 rule_options = stacked(
@@ -144,52 +159,6 @@ def limit_options(usual_memory: int = DEFAULT_MEMORY) -> Decorator:
     )
 
 
-class NamedGame(NamedTuple):
-    """What the position's options say, before any of it is read."""
-
-    file: tuple[str, ...]
-    seed: str | None
-    shuffle: str
-    moves: tuple[str, ...]
-    moves_file: str | None
-    rules: RuleOptions
-
-    @property
-    def is_given(self) -> bool:
-        """For a command that can do without a position."""
-        return bool(self.file or self.moves) or (self.seed, self.moves_file) != (None, None)
-
-    def read(self, plays_solution: bool = False) -> Game:
-        """With `plays_solution`, a solver's output gives its moves too, unless others are given."""
-        file, seed, shuffle, moves, moves_file, rules = self
-        source = click.get_current_context().get_parameter_source("shuffle")
-        has_shuffle = source is click.core.ParameterSource.COMMANDLINE
-        if file and seed is not None:
-            raise click.UsageError("give a file or --seed, not both")
-        if seed is None and has_shuffle:
-            raise click.UsageError("--shuffle goes with --seed")
-        if moves and moves_file is not None:
-            raise click.UsageError("give --moves or --moves-file, not both")
-        if (*file, moves_file) == ("-", "-"):
-            raise click.UsageError("standard input can give the position or the moves, not both")
-        game = None if seed is None else seeded_game(seed, shuffle if has_shuffle else None, rules)
-        if game and not moves and moves_file is None:
-            return game
-        from ..deals import games  # and with it, every format's reader
-
-        if file == (moves_file,) and (whole := games.game_with_moves_file(None, file[0], rules)):
-            return whole
-        if file:
-            game = games.named_game(file, rules, plays_solution and not (moves or moves_file))
-        if moves_file is not None:
-            game = games.game_with_moves_file(game, moves_file, rules)
-        if not game:
-            raise click.UsageError(
-                "give a position: --seed N, a file, seven face-up cards, or - for standard input"
-            )
-        return games.with_moves(game, "\n".join(moves)) if moves else game
-
-
 position_options = stacked(
     click.argument("file", nargs=-1, type=FILE, metavar="[FILE]"),
     value("--seed", "N", "Use deal number N, and not a FILE."),
@@ -202,7 +171,10 @@ position_options = stacked(
 
 
 def _page_file(_context: click.Context, _option: click.Parameter, name: str | None) -> Path | None:
-    """Refuse a file now, and not after a long search. A slip must not cost a typed position."""
+    """Check the file for ``--html`` now, and not after a long search.
+
+    Only a page may be replaced.
+    """
     if name is None:
         return None
     if name.startswith("-"):  # most likely the next option
@@ -212,7 +184,7 @@ def _page_file(_context: click.Context, _option: click.Parameter, name: str | No
         if not can_be_written(path):
             raise KlondikeError("a file cannot be written there")
         if target.exists() and target.suffix.lower() not in (".html", ".htm"):
-            link = f"this is a link to {name_of(target)}, and " * path.is_symlink()
+            link = f"this is a link to {name_of(target)}, and " if path.is_symlink() else ""
             raise KlondikeError(f"{link}--html replaces only a file whose name ends in .html")
     return path
 

@@ -5,7 +5,7 @@ import logging
 import os
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 
 import click
@@ -15,6 +15,9 @@ from ..game.cards import SUIT_SYMBOLS
 if TYPE_CHECKING:
     from tqdm import tqdm
 
+TableRow = dict[str, str]  # its cells, by their headings
+
+# Exit statuses.
 NOT_VALID = 1
 BAD_INPUT = 2
 LEFT_UNKNOWN = 3
@@ -80,23 +83,44 @@ class NoteHandler(logging.Handler):
             self._shown.add(message)
 
 
-def progress_bar(total: int | None, **more: Any) -> "tqdm[NoReturn]":
+def progress_bar(
+    total: int | None, done: int = 0, redraws_when_idle: bool = False
+) -> "tqdm[NoReturn]":
     """A count of deals, which only a terminal shows."""
     from tqdm import tqdm
 
     # Its own lock is a semaphore, which macOS and Python 3.14 report as leaked at exit.
     tqdm.set_lock(threading.RLock())
-    look: Any = {"unit": " deals", "leave": False, "disable": None, "dynamic_ncols": True}
-    return tqdm(total=total, ascii=not has_unicode(sys.stderr), **look, **more)
-
-
-def table(rows: Sequence[Mapping[str, str]], *texts: str) -> str:
-    """Rows under their keys, less any blank column. All but the `texts` are figures."""
-    headings = [key for row in rows[:1] for key in row if any(each[key] for each in rows)]
-    columns = [[key, *(row[key] for row in rows)] for key in headings]
-    padded = (
-        [f"{cell:{'<' if cells[0] in texts else '>'}{max(map(len, cells))}}" for cell in cells]
-        for cells in columns
+    return tqdm(
+        total=total,
+        initial=done,
+        miniters=0 if redraws_when_idle else None,
+        ascii=not has_unicode(sys.stderr),
+        unit=" deals",
+        leave=False,
+        disable=None,
+        dynamic_ncols=True,
     )
-    lines = ["  ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
-    return "\n".join([*(click.style(each, bold=True) for each in lines[:1]), *lines[1:]])
+
+
+def table(rows: Sequence[TableRow], *texts: str) -> str:
+    """A table as text. See `table_lines`."""
+    return "\n".join(table_lines(rows, *texts))
+
+
+def table_lines(rows: Sequence[TableRow], *texts: str) -> list[str]:
+    """A line of headings, and then a line for each row. A blank column is left out.
+
+    The columns that are named as `texts` are aligned left. The others are figures.
+    """
+    if not rows:
+        return []
+    columns = []
+    for heading in rows[0]:
+        cells = [heading, *(row[heading] for row in rows)]
+        if any(cells[1:]):
+            align = str.ljust if heading in texts else str.rjust
+            width = max(map(len, cells))
+            columns.append([align(cell, width) for cell in cells])
+    headings, *lines = ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
+    return [click.style(headings, bold=True), *lines]

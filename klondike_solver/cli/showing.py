@@ -1,112 +1,138 @@
 """An answer in a terminal: as words and boards, as JSON, or as a web page too."""
 
-import re
 import sys
 import textwrap
-from collections.abc import Collection, Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import click
 
-from ..app.answers import Answer
-from ..app.words import Advice, Block, Board, Prose, Say, Track
-from ..engine.limits import Limit
-from ..game.cards import SUIT_SYMBOLS, SUITS, Card
+from ..answers.blocks import Advice, Block, Board, More, Paragraph, Playback, Prose
+from ..answers.questions import Answer, Page
+from ..engine.limits import Limit, Verdict
+from ..game.cards import Card
 from ..game.errors import KlondikeError
 from ..game.moves import length_of, runs_of
 from ..game.plays import moved_card
 from ..game.position import Position
-from ..game.wording import heading_of, narrated, notation
+from ..game.wording import narrated, notation
 from ..system.files import name_of, naming_file, replacing
 from . import output
+from .drawing import coloured, drawn
 
 _WIDTH = 80
-_COLOURS: dict[Any, str] = {"winnable": "green", "unwinnable": "red", "unknown": "yellow"}
-_ADVICE: dict[Advice, str] = {
-    Limit.NODES: "; raise --max-nodes.",
-    Limit.TIME: "; raise --time-limit.",
-    Limit.MEMORY: "; raise --memory.",
-    "any limit": "; raise --max-nodes, --time-limit or --memory.",
-    "more time": ": --time-limit buys a longer search.",
-    "explain": click.style(" (klondike explain says more)", dim=True),
-    "solve": " klondike solve shows how.",
-    "check": " klondike check tries for longer.",
-    "allow undo": "If your game can undo, move nothing, and run klondike coach --resume --undo",
-    "hindsight": " Without --fair, review does.",
-    "fix": " If that one was the slip, type help.",
-    "try again": " Try again, or type help.",
-    "wait": " Ctrl-C stops the search.",
+_COLOURS: dict[Verdict | None, str] = {
+    Verdict.WINNABLE: "green",
+    Verdict.UNWINNABLE: "red",
+    Verdict.UNKNOWN: "yellow",
+}
+
+# How the command ends a sentence that says a search needs more.
+_FOR_MORE: dict[More | None, str] = {
+    More.NODES: "; raise --max-nodes.",
+    More.TIME: "; raise --time-limit.",
+    More.MEMORY: "; raise --memory.",
+    More.OF_ANY_LIMIT: "; raise --max-nodes, --time-limit or --memory.",
+    More.THAN_USUAL_TIME: ": --time-limit buys a longer search.",
+}
+_ADVICE: dict[Advice | None, str] = {
+    Advice.EXPLAIN: click.style(" (klondike explain says more)", dim=True),
+    Advice.SOLVE: " klondike solve shows how.",
+    Advice.CHECK: " klondike check tries for longer.",
+    Advice.ALLOW_UNDO: (
+        "If your game can undo, move nothing, and run klondike coach --resume --undo"
+    ),
+    Advice.HINDSIGHT: " Without --fair, review does.",
+    Advice.FIX_CARD: " If that one was the slip, type help.",
+    Advice.TRY_AGAIN: " Try again, or type help.",
+    Advice.INTERRUPT: " Ctrl-C stops the search.",
 }
 
 # The last are Backspace, and the left and up arrows as terminals and Windows send them.
 _BACK_KEYS = {"b", "B", "\x7f", "\b", "\x1b[D", "\x1b[A", "\x1bOD", "\x1bOA", "\xe0K", "\xe0H"}
 
-_CELL = 6
-_CARDS_PER_LINE = 12
-
 
 def show(answer: Answer, as_json: bool, html: Path | None = None, by_steps: bool = False) -> int:
-    if html and answer.page:
-        from ..pictures.page.writing import written
+    """Print an answer, as JSON or in words, and return the command's exit status.
 
-        page = written(answer.page(), lambda say: click.unstyle(line_of(say)))
-        with naming_file(html, KlondikeError), replacing(html.resolve()) as file:
-            file.write(page.encode())
-        output.note(f"The page is in {name_of(html)}")
+    With `html` it is written to that file as a page too. `by_steps` shows each move's board.
+    """
+    if html and answer.page:
+        _write_page(answer.page(), html)
     if as_json:
         output.say_json(answer.fields)
-    for block in () if as_json else answer.words:
-        if by_steps and isinstance(block, Track):
-            _step_through(block)
-        elif lines := _lines_of(block):
-            output.say("\n".join(lines))
+    else:
+        for block in answer.words:
+            if by_steps and isinstance(block, Playback):
+                _step_through(block)
+            elif lines := _lines_of(block):
+                output.say("\n".join(lines))
     if answer.fields.get("limit") is Limit.CANCELLED:
         return output.INTERRUPTED
     return output.LEFT_UNKNOWN if answer.is_open else 0
 
 
-def line_of(say: Say) -> str:
-    """Some sentences, with their styles, and with advice that suits a command line."""
-    advice = _ADVICE.get(say.advice, "")
-    text = say.text.removesuffix(".") if advice.startswith((";", ":")) else say.text
-    lead = say.lead and click.style(output.harmless(say.lead), _COLOURS.get(say.verdict), bold=True)
-    aside = f"  [{notation(say.moves)}]" if say.moves else say.aside
-    aside = f" {aside}" if text and say.aside else aside
-    return lead + coloured(text) + advice + (aside and click.style(aside, dim=True))
+def _write_page(page: Page, path: Path) -> None:
+    from ..pictures.page.writing import written
+
+    text = written(page, lambda paragraph: click.unstyle(line_of(paragraph)))
+    with naming_file(path, KlondikeError), replacing(path.resolve()) as file:
+        file.write(text.encode())
+    output.note(f"The page is in {name_of(path)}")
+
+
+def line_of(paragraph: Paragraph) -> str:
+    """A paragraph as one styled line, with any advice in the command's own words."""
+    line = ""
+    if paragraph.lead:
+        colour = _COLOURS.get(paragraph.verdict)
+        line += click.style(output.harmless(paragraph.lead), colour, bold=True)
+    line += coloured(paragraph.text)
+    line += _FOR_MORE.get(paragraph.needs, "") + _ADVICE.get(paragraph.advice, "")
+    if paragraph.moves:
+        line += click.style(f"  [{notation(paragraph.moves)}]", dim=True)
+    elif paragraph.aside:
+        gap = " " if paragraph.text else ""
+        line += click.style(gap + paragraph.aside, dim=True)
+    return line
 
 
 def _lines_of(block: Block) -> list[str]:
-    if isinstance(block, Say):
+    """The lines that show one block of an answer."""
+    if isinstance(block, Paragraph):
         return [line_of(block)]
     if isinstance(block, Board):
         return [drawn(*block), ""]
-    if isinstance(block, Track):
-        return [line_of(say) for say, _, _ in _numbered(block)]
+    if isinstance(block, Playback):
+        return [line_of(paragraph) for paragraph, _, _ in _numbered(block)]
     if isinstance(block, Prose):
         texts = (click.unstyle(line_of(each)) for each in block.paragraphs)
         return [coloured(textwrap.fill(text, _WIDTH, subsequent_indent="  ")) for text in texts]
     width = max((len(row.lead) for row in block.rows), default=0) + 2
     rows = (row._replace(text=" " * (width - len(row.lead)) + row.text) for row in block.rows)
     lines = [f"  {line_of(row)}" for row in rows]
-    return ["", line_of(Say(block.title)), *lines] if lines else []
+    return ["", line_of(Paragraph(block.title)), *lines] if lines else []
 
 
-def _numbered(track: Track) -> Iterator[tuple[Say, Card, Position]]:
-    """Each card's move or run of draws, its last card, and its end. A redeal has no number."""
-    position, done = track.start, 0
-    for run in runs_of(track.moves):
+def _numbered(playback: Playback) -> Iterator[tuple[Paragraph, Card, Position]]:
+    """Yield each card's move or run of draws: its numbered words, its last card, and the board
+    after.
+    """
+    position, done = playback.start, 0
+    for run in runs_of(playback.moves):
         words, card = narrated(position, run), moved_card(position.play(*run[:-1]), run[-1])
         first, done, position = done + 1, done + length_of(run), position.play(*run)
         number = f"{first}-{done}" if done > first else str(done)
-        yield Say(text=f"{number:>5}. {words}", moves=run), card, position
+        yield Paragraph(text=f"{number:>5}. {words}", moves=run), card, position
 
 
-def _step_through(track: Track) -> None:
-    """The board after each move. On a terminal, each step waits for a key."""
-    steps = [f"The start.\n\n{drawn(track.start)}\n"]
-    steps += [f"{line_of(say)}\n\n{drawn(to, moved=card)}\n" for say, card, to in _numbered(track)]
+def _step_through(playback: Playback) -> None:
+    """Show the board after each move. On a terminal, each step waits for a key."""
+    steps = [f"The start.\n\n{drawn(playback.start)}\n"]
+    steps += [
+        f"{line_of(paragraph)}\n\n{drawn(to, moved=card)}\n"
+        for paragraph, card, to in _numbered(playback)
+    ]
     is_terminal, at = sys.stdin.isatty() and sys.stdout.isatty(), 0
     while steps[1:]:
         if is_terminal:
@@ -118,70 +144,3 @@ def _step_through(track: Track) -> None:
         if key in ("q", "Q") or at == len(steps):
             return
         output.say(steps[at])
-
-
-def coloured(text: str) -> str:
-    return re.sub(r"(?:10|[2-9AJQK])[♦♥]", lambda card: click.style(card[0], fg="red"), text)
-
-
-class _Marks(NamedTuple):
-    """The cards that get a star, whether the others are dimmed, and those that never are."""
-
-    cards: Collection[Card]
-    dims_others: bool
-    named: Collection[Card]
-
-
-def _cell(card: Card, form: str, width: int, marks: _Marks) -> str:
-    """A card in a form like ``"({})"``."""
-    text, colour = form.format(card.symbol), "red" if card.is_known and card.is_red else None
-    if card in marks.cards:
-        return click.style(f"*{text}".rjust(width), fg=colour, bold=True)
-    if card not in marks.named and (marks.dims_others or "(" in form):
-        return click.style(text.rjust(width), fg=colour, dim=True)
-    return coloured(text.rjust(width))
-
-
-def _pile(name: str, cards: Sequence[Card], remark: str, marks: _Marks) -> list[str]:
-    if not cards:
-        return [f"{name:<12} empty"]
-    starts = range(0, len(cards), _CARDS_PER_LINE)
-    cells = [_cell(card, "{}", 3 + marks.dims_others, marks) for card in cards]
-    rows = [" ".join(cells[at : at + _CARDS_PER_LINE]) for at in starts]
-    rows[0] += click.style(f"  ({remark})", dim=True) if cards[1:] else ""
-    return [f"{'' if index else name:<12}{row}" for index, row in enumerate(rows)]
-
-
-def drawn(
-    position: Position,
-    knot: Collection[Card] = (),
-    named: Collection[Card] = (),
-    moved: Card | None = None,
-) -> str:
-    """The rules, the piles and the columns. Face-down cards are in brackets.
-
-    A knot's cards have stars, as does the card that has just moved. `named` cards stay bright.
-    """
-    marks = _Marks(knot or ([moved] if moved else []), bool(knot), named)
-    extra = bool(knot)  # room for many stars
-    tops = [
-        _cell(Card(height, suit), "{}", 3 + extra, marks)
-        if height
-        else f"-{SUIT_SYMBOLS[suit]}".rjust(3 + extra)
-        for height, suit in zip(position.foundations, SUITS, strict=True)
-    ]
-    lines = [click.style(heading_of(position), bold=True), ""]
-    lines += _pile("Stock", position.stock, "next card first", marks)
-    lines += _pile("Waste", position.waste, "top card last", marks)
-    lines += ["Foundations " + " ".join(tops), ""]
-
-    width = _CELL + extra
-    columns = [
-        [_cell(card, "({})", width, marks) for card in down]
-        + [_cell(card, "{} ", width, marks) for card in up]
-        for down, up in position.columns
-    ]
-    numbers = "".join(f"{number} ".rjust(width) for number in range(1, len(columns) + 1))
-    lines.append(click.style(numbers.rstrip(), bold=True))
-    lines += ["".join(row).rstrip() for row in zip_longest(*columns, fillvalue=" " * width)]
-    return "\n".join(lines)

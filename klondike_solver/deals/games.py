@@ -1,7 +1,6 @@
 """Read a position or a game in whichever format it comes, and write one in a chosen format."""
 
 import dataclasses
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,25 +9,21 @@ from typing import Any
 from ..game.errors import MoveError, PositionError, RulesError, errors_begun_with, expect, quoted
 from ..game.game import Game, filled_in
 from ..game.moves import Move
-from ..game.plays import up_to_last_card
 from ..game.position import Position, expect_position
 from ..game.rules import RULES, RuleOptions
-from ..game.wording import listed, skipped_after_end
+from ..game.wording import listed
 from ..system.files import StrPath, name_of
 from .formats import text
 from .formats.catalogue import WRITERS, read_board
-from .formats.digits import is_mostly_digits
 from .moves import scanning, solutions
 from .moves.lists import read_moves
+from .moves.past_the_end import skipped_after_end, up_to_last_card
 from .moves.solutions import Solution
-from .parsing.json_text import json_value, reading_saved, save_json, typed
-from .parsing.lines import MOST_BYTES, SAVE_AS_TEXT, Notices, SourceLine, source_lines, text_of
-from .parsing.piles import has_cards
+from .parsing.json_text import SAVED_GAME_FORMAT, json_value, reading_saved, save_json, typed
+from .parsing.lines import MOST_BYTES, Notices, SourceLine, source_lines, text_of
 from .parsing.rule_lines import HEADING
 from .parsing.titles import suggestion
 
-_MARK = "klondike-solver saved game"
-_MOST_DIGITS_IN_SEED = 70
 _KEYS_OF_NOTES = "title", "name", "date", "note", "notes", "comment"
 
 
@@ -59,7 +54,11 @@ def format_position(position: Position, format: str = "text") -> str:
 def parse_game(
     source: str, rules: RuleOptions, file_name: str = "", plays_solution: bool = False
 ) -> Game:
-    """Read a saved game, a solver's output, or a position as a game with no moves yet."""
+    """Read a saved game, a solver's output, or a position as a game with no moves yet.
+
+    `rules` override those in the text. With `plays_solution`, a solver's output gives its moves
+    too.
+    """
     if unknown := rules.keys() - RULES.keys():
         raise RulesError(f"{min(unknown)} is no rule; give {listed([*RULES], ' or ')}")
     if len(source) > MOST_BYTES:
@@ -78,6 +77,7 @@ def parse_game(
 
 
 def _solved_game(solution: Solution, rules: RuleOptions, notices: Notices, is_played: bool) -> Game:
+    """The game in a solver's output. Unless it `is_played`, the solution's moves are left out."""
     notices.skip(solution.skipped, "neither the deal nor moves")
     typed = [x for x in solution.moves if scanning.is_rule(x) and not HEADING.fullmatch(x.text)]
     start = read_board([*solution.board, *typed], rules, notices)
@@ -91,43 +91,23 @@ def _solved_game(solution: Solution, rules: RuleOptions, notices: Notices, is_pl
     return Game(start, tuple(read_moves(lines, start, notices)))
 
 
-def with_moves(game: Game, source: str, file_name: str | None = None) -> Game:
-    """The game, played on. If the moves need a lone unknown card, it is deduced, as by solve."""
-    notices = Notices(file_name or "--moves")
+def with_moves(game: Game, source: str, source_name: str, is_file: bool = False) -> Game:
+    """The game, played on by the moves in `source`. Any notice starts with the `source_name`.
+
+    If the moves need a lone unknown card, it is deduced. A file with no moves gets a notice.
+    """
+    notices = Notices(source_name)
     try:
         more = read_moves(source_lines(source), game.position, notices)
     except MoveError:
         if len(game.start.unknown_cards) != 1:
             raise
-        return with_moves(dataclasses.replace(game, start=filled_in(game.start)), source, file_name)
-    if file_name and not more:
+        known = dataclasses.replace(game, start=filled_in(game.start))
+        return with_moves(known, source, source_name, is_file)
+    if is_file and not more:
         notices.add("there are no moves here, so none is played")
     notices.log(game.start.rules)
     return game.play(*more)
-
-
-def named_game(words: Sequence[str], rules: RuleOptions, plays_solution: bool) -> Game:
-    """The game in a file, or in a command's arguments themselves."""
-    name = " ".join(words)
-    if not os.path.lexists(name):
-        is_deal = len(name) > _MOST_DIGITS_IN_SEED and is_mostly_digits(SourceLine(1, name))
-        if is_deal or has_cards(name):
-            return parse_game(name, rules)
-        if name.isdigit():
-            raise PositionError(f"there is no file {name}; for a deal's number, use --seed")
-    if words[1:]:
-        raise PositionError(f"give one file, and not also {quoted(words[1])}")
-    with text_of(name) as source:
-        return parse_game(source, rules, name_of(name), plays_solution)
-
-
-def game_with_moves_file(game: Game | None, path: str, rules: RuleOptions) -> Game | None:
-    """The game, played on by a file's moves. With no game, the file may have to give its deal."""
-    with text_of(path, SAVE_AS_TEXT) as source:
-        if game:
-            return with_moves(game, source, name_of(path))
-        is_whole = solutions.solution_in(source_lines(source))
-        return parse_game(source, rules, name_of(path), plays_solution=True) if is_whole else None
 
 
 @dataclass
@@ -144,8 +124,15 @@ class SavedGame:
 
 
 def saved_form(game: Game) -> SavedGame:
-    lists = text.write(game.start).splitlines(), [*map(str, game.moves)], [*map(str, game.undone)]
-    return SavedGame(_MARK, 1, game.seed, game.shuffle, *lists)
+    return SavedGame(
+        format=SAVED_GAME_FORMAT,
+        version=1,
+        seed=game.seed,
+        shuffle=game.shuffle,
+        start=text.write(game.start).splitlines(),
+        moves=[str(move) for move in game.moves],
+        undone=[str(move) for move in game.undone],
+    )
 
 
 def save_game(path: Path, game: Game) -> None:
@@ -154,11 +141,11 @@ def save_game(path: Path, game: Game) -> None:
 
 def is_saved_game(lines: Sequence[SourceLine]) -> bool:
     is_json = any(line.text.startswith("{") for line in lines)
-    return is_json and any(f'"{_MARK}"' in line.text for line in lines)
+    return is_json and any(f'"{SAVED_GAME_FORMAT}"' in line.text for line in lines)
 
 
 def _saved_game(lines: Sequence[SourceLine], rules: RuleOptions, notices: Notices) -> Game:
-    """Every move is checked. An unknown key may be a rule, so any but a note's is refused."""
+    """Read a saved game, and check every move. An unknown key is refused, as it may be a rule."""
     if not lines[0].text.startswith("{"):
         raise lines[0].error("a saved game starts with {; remove this line")
     fields, keys = json_value(lines), SavedGame.__annotations__

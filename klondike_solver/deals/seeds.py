@@ -6,18 +6,20 @@ permutation: small seeds are nearly sorted decks, and neighbouring seeds nearly 
 
 import bisect
 import hashlib
+import random
 import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from ..game.errors import SeedError, quoted
+from ..game.errors import Remedy, SeedError, quoted
+from ..game.game import Game
 from ..game.rules import Rules
 from ..system.files import StrPath, name_of, naming_file
 from .parsing import rule_lines
 from .parsing.lines import Notices, SourceLine, source_line, streamed_lines
 from .parsing.piles import words_in
 from .parsing.titles import skip_title
-from .shuffles import PYSOL_MS, SEED, SHUFFLES, shuffle_named
+from .shuffles import PYSOL_MS, SEED, SHUFFLES, deal, shuffle_named
 
 Seeds = str | Iterable[int]
 
@@ -30,6 +32,7 @@ _MODULUS = MOST_SPREAD + 1  # a prime, so a seed's remainder says nothing about 
 _SEED_COUNT = SHUFFLES[MIXES_BADLY].highest + 1
 _NEAR = _SEED_COUNT // 10**20  # of a million random seeds, two are this near once in 10**8 tries
 
+_MOST_SEED = 999_999  # of a random game: short enough to read off the screen and type
 _LONGEST_SEED_LINE = 50_000_000
 _NUMBER_SIGN = re.compile(r"#(?=(?:ms)?[0-9])", re.IGNORECASE)  # as PySolFC writes, so no comment
 _LABEL = re.compile(r"\bseeds?[ :=]+(?=[0-9])", re.IGNORECASE)
@@ -74,7 +77,7 @@ def range_in(text: str, shuffle: str) -> range:
     if not match:
         raise SeedError(f"{quoted(text)} is not a seed or a range; write 7, 1..1000 or 1..10,25")
     if (match[1] or match[3]) and shuffle != PYSOL_MS:
-        raise SeedError(f"{quoted(text)} is one of PySolFC's ms numbers; give --shuffle {PYSOL_MS}")
+        raise SeedError(f"{quoted(text)} is one of PySolFC's ms numbers", Remedy.CHOOSE_PYSOL_MS)
     first, last = int(match[2]), int(match[4] or match[2])
     if first > last:
         raise SeedError(f"the range {first}..{last} runs backwards; write {last}..{first}")
@@ -120,7 +123,7 @@ def is_sample(ranges: Sequence[range], shuffle: str) -> bool:
 def all_seeds(
     ranges: Sequence[str], files: Sequence[str], shuffle: str, rule_sets: Sequence[Rules]
 ) -> str | None:
-    """The seeds that were typed, and those of some files, if there are any."""
+    """The seeds that were typed and those in some files, as one text. None if there are none."""
     parts = [*ranges, *(read_seeds(file, shuffle, rule_sets) for file in files)]
     return ",".join(parts) if parts else None
 
@@ -163,3 +166,10 @@ def _query_thousands(line: SourceLine, notices: Notices) -> None:
         if match[1]:
             raise line.error(f"{line.text} could be one seed or several; {advice}")
         notices.add(f"{line.place}: read {line.text} as several seeds; {advice}")
+
+
+def random_game(rules: Rules, shuffle: str) -> Game:
+    """A new game from a seed that is chosen at random."""
+    seed = random.randint(1, min(shuffle_named(shuffle).highest, _MOST_SEED))
+    seed = spread_seed(seed) if shuffle == MIXES_BADLY else seed
+    return Game(deal(seed, rules, shuffle=shuffle), seed=seed, shuffle=shuffle)

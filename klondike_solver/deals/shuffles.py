@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..game.cards import ACE, DECK, KING, Card
-from ..game.errors import SeedError, quoted
+from ..game.errors import Remedy, SeedError, quoted
 from ..game.game import Game
 from ..game.position import DEALT_BY_ROWS, Position
 from ..game.rules import COLUMNS, DEFAULT_RULES, RuleOptions, Rules
@@ -28,7 +28,7 @@ UsualRules = Callable[[RuleOptions], RuleOptions]
 
 
 def solvitaire(seed: int) -> list[Card]:
-    """Blake and Gent's study, seed by seed. The kernel's own shuffle runs here as plain Python."""
+    """The deck of Blake and Gent's study. The kernel's own shuffle runs here as plain Python."""
     twister.shuffle(twister.Twister(), seed, numbers := [0] * len(DECK))
     return [DECK[number] for number in numbers]
 
@@ -57,7 +57,7 @@ def greenfelt(seed: int) -> list[Card]:
 
 
 def microsoft(seed: int) -> list[Card]:
-    """Microsoft Solitaire Collection, whose seed is the number of a permutation."""
+    """The deck of Microsoft Solitaire Collection, whose seed is the number of a permutation."""
     cards = _by_suit("SHCD")
     for top in _DOWNWARDS:
         seed, pick = divmod(seed, top + 1)
@@ -80,7 +80,7 @@ def kpat(seed: int) -> list[Card]:
 
 
 def klondike_solver(seed: int) -> list[Card]:
-    """ShootMe's Klondike-Solver, and KSolve after it."""
+    """The deck of ShootMe's Klondike-Solver, and of KSolve."""
     cards, rand = _by_suit("CDSH"), _klondike_solver_rand(seed)
     for _ in range(269):
         _swap(cards, next(rand) % _SIZE, next(rand) % _SIZE)
@@ -107,7 +107,7 @@ def _signed(word: int) -> int:
 
 
 def pysol(seed: int) -> list[Card]:
-    """PySol, which deals from the end of its deck and from right to left."""
+    """The deck of PySol, which deals from the end of its deck and from right to left."""
     if seed < _FIRST_LONG_PYSOL_SEED:
         return pysol_ms(seed)
     cards, generator = _by_suit("CSHD"), random.Random(seed)
@@ -117,7 +117,7 @@ def pysol(seed: int) -> list[Card]:
 
 
 def pysol_ms(seed: int) -> list[Card]:
-    """PySolFC's numbers that start with ``ms``."""
+    """The deck for one of PySolFC's numbers that start with ``ms``."""
     return _as_pysol_deals(kpat(seed)[::-1])
 
 
@@ -130,17 +130,17 @@ def _as_pysol_deals(cards: list[Card]) -> list[Card]:
 
 
 def our_rules(_chosen: RuleOptions) -> RuleOptions:
-    """For a program that plays as we do."""
+    """The usual rules of a program that plays as we do."""
     return {}
 
 
 def draw_1_rules(_chosen: RuleOptions) -> RuleOptions:
-    """For a program that plays Draw 1 unless it is told otherwise."""
+    """The usual rules of a program that plays Draw 1 unless it is told otherwise."""
     return {"draw": 1}
 
 
 def kpatience_rules(chosen: RuleOptions) -> RuleOptions:
-    """KPatience allows worrying back only at Draw 1."""
+    """The usual rules of KPatience, which allows worrying back only at Draw 1."""
     return {} if chosen.get("draw") == 1 else {"worry_back": False}
 
 
@@ -203,20 +203,22 @@ def deal(seed: int, rules: Rules = DEFAULT_RULES, *, shuffle: str = DEFAULT_SHUF
 def seeded_game(text: str, shuffle: str | None, rules: RuleOptions) -> Game:
     """The deal with a number as it is typed, in a shuffle that may have been left out."""
     if not (match := SEED.fullmatch(text.strip().lstrip("+").replace("_", ""))):
-        raise SeedError(f"--seed must be a number like 24 or ms24, not {quoted(text)}")
+        raise SeedError(f"the seed must be a number like 24 or ms24, not {quoted(text)}")
     if match[1] and shuffle and not shuffle.startswith("pysol"):
         raise SeedError(f"{text} is a number of PySolFC's, and not of the {shuffle} shuffle")
     if "#" in text and not (match[1] or shuffle):
-        raise SeedError(f"say whose number {text} is, as in --shuffle pysol")
+        raise SeedError(f"it is not clear whose number {text} is", Remedy.NAME_THE_SHUFFLE)
     seed, shuffle = int(match[2]), PYSOL_MS if match[1] else shuffle or DEFAULT_SHUFFLE
     start = deal(seed, Rules(**with_usual_rules(shuffle, rules)), shuffle=shuffle)
     return Game(start, seed=seed, shuffle=shuffle)
 
 
 def seed_name(game: Game) -> str:
-    """As in "seed 24 (pysol)". Nothing if it has no seed, or its start has been edited."""
+    """A game's deal by name, like "seed 24 (pysol)". Empty if it has no seed, or its start was
+    edited.
+    """
     with contextlib.suppress(SeedError):
         seed, shuffle = game.seed, game.shuffle or ""
         if seed is not None and game.start == deal(seed, game.start.rules, shuffle=shuffle):
-            return f"seed {seed}" + f" ({shuffle})" * (shuffle != DEFAULT_SHUFFLE)
+            return f"seed {seed}" if shuffle == DEFAULT_SHUFFLE else f"seed {seed} ({shuffle})"
     return ""

@@ -38,7 +38,7 @@ _log = logging.getLogger(__name__)
 
 
 def deck_bytes(deck: Iterable[Card]) -> bytes:
-    """Each card's place in `DECK`."""
+    """A deck as one byte for each card: its place in `DECK`."""
     return bytes(map(CARD_NUMBERS.__getitem__, deck))
 
 
@@ -74,7 +74,7 @@ _IN_ORDER = list(range(len(DECK)))
 
 
 def is_array_of_numbers(deals: Any) -> bool:
-    """Whether they are in such an array of NumPy's. If so, the caller has imported NumPy."""
+    """Whether the deals are a NumPy array of numbers. This does not import NumPy."""
     is_array = "numpy" in sys.modules and isinstance(deals, sys.modules["numpy"].ndarray)
     return is_array and deals.dtype.kind not in "OU"
 
@@ -126,7 +126,7 @@ def _deck_or_position(index: int, deal: Deal) -> Position | Sequence[Card]:
             deal = Position.from_deck(cards)  # which says what is wrong, unless that is only a ??
         deal = with_every_card(deal, "this needs every card")
     except KlondikeError as error:
-        raise type(error)(f"deals[{index}]: {str(error).removeprefix('line 0: ')}") from None
+        raise error.begun_with(f"deals[{index}]: ") from None
     return deck_of(deal) or deal
 
 

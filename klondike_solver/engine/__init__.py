@@ -1,1 +1,1 @@
-"""Translate, load and call the kernel: a position goes in, and a whole answer comes out."""
+"""Call the kernel: a position and limits go in, and a whole answer comes out."""

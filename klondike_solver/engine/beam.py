@@ -1,4 +1,7 @@
-"""Ask the beam search for a better line. Each sweep adds its nodes to its clock."""
+"""Ask the beam search for a better line. Each line that it gives has been replayed.
+
+One run of that search is a *sweep*. Each sweep adds its nodes to the clock that it is given.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,46 +14,45 @@ from ..game.moves import Moves, length_of
 from ..game.plays import up_to_goal, with_cheapest_redeals
 from ..game.position import Position
 from ..kernel import protocol
-from ..kernel.protocol import MOST_LENGTH
-from .calls import (
-    LIMITS,
-    goal_of,
-    line_in,
-    own_engine,
-    packed,
-    points_of,
-    request_for,
-    scoring_of,
-    set_of,
+from ..kernel.protocol import (
+    MOST_LENGTH,
+    JobRequest,
+    PackedGoal,
+    PackedRanking,
+    SweepAnswer,
+    SweepRequest,
 )
+from .calls import own_engine
 from .limits import SHORT_MEMORY, Clock, Limit
+from .packing import (
+    LIMITS,
+    next_answer,
+    next_line,
+    packed_cards,
+    packed_goal,
+    packed_nodes,
+    packed_position,
+    packed_rules,
+    packed_score,
+    packed_score_for_goal,
+    request_for,
+)
 
 ALL_HOME = (KING,) * len(SUITS)
 
-
-class Ranking(NamedTuple):
-    """What the bound may miss for each such card: eighths of a move, or thirds of a point."""
-
-    face_down: int
-    stock: int
-    waste: int = 2
-
-
-USUAL_RANKING = Ranking(face_down=12, stock=10)
-_RANKING_FOR_POINTS = Ranking(face_down=24, stock=24, waste=5)
+# What a sweep's bound may miss for each such card: in eighths of a move, or thirds of a point.
+USUAL_RANKING = PackedRanking(face_down=12, stock=10, waste=2)
+_RANKING_FOR_POINTS = PackedRanking(face_down=24, stock=24, waste=5)
 
 
 class Sweep(NamedTuple):
-    """Any better line, whether there is surely none better still, and any limit met.
+    """What one sweep, or several in a row, have found."""
 
-    One that `is_widest` was as wide as its memory allows. No line is shorter than `least`.
-    """
-
-    moves: Moves
-    is_proved: bool = False
-    limit: Limit | None = None
-    is_widest: bool = False
-    least: int = 0
+    moves: Moves  # a better line, or none
+    is_proved: bool = False  # no line is better still
+    limit: Limit | None = None  # what cut the work short
+    is_widest: bool = False  # the sweep was as wide as its memory allows
+    least_length: int = 0  # no line is shorter than this
 
 
 def sweep(
@@ -60,26 +62,51 @@ def sweep(
     clock: Clock,
     memory: int = SHORT_MEMORY,
     barred: Iterable[Card] = (),
-    ranking: Ranking = USUAL_RANKING,
+    ranking: PackedRanking = USUAL_RANKING,
     heights: Heights = ALL_HOME,
 ) -> Sweep:
-    """Look for a shorter way to meet the goal by building the foundations to at least `heights`.
+    """Look for a line of fewer moves that builds the foundations up to `heights`.
 
-    With no goal, any line that gets as many cards home will do. A line does without any ``??``.
-    It keeps `width` nodes at a time. The `barred` cards are kept from moving to the tableau. A
-    fixed amount of work must take the usual `memory`, as less would change what it finds.
+    The line must meet the position's goal too. With no goal, any line that gets as many cards home
+    will do. No line uses a ``??``, or moves a `barred` card to the tableau.
+
+    The sweep keeps `width` nodes at a time, in `memory` MiB. Less memory can change what it finds,
+    so work that must repeat exactly takes the default.
     """
-    wanted, total = _cards_up_to(heights), sum(heights)
-    asked = {"cards": wanted, "barred": set_of(barred), "goal_total": total}
+    wanted = packed_cards(card for card in DECK if card.rank <= heights[SUITS.index(card.suit)])
     if position.rules.goal:
-        asked |= {"goal_total": max(total, cards_needed(position)), "goal_cards": wanted}
-    asked |= points_of(position) | {"length_to_beat": shorter_than}
-    found = _sweep(position, width, ranking, clock, memory, **asked)
+        goal = PackedGoal(total=max(sum(heights), cards_needed(position)), cards=wanted, ranks=0)
+    else:
+        goal = PackedGoal(total=sum(heights), cards=0, ranks=0)
+    request = SweepRequest(
+        rules=packed_rules(position.rules),
+        goal=goal,
+        score=packed_score_for_goal(position),
+        ranking=ranking,
+        for_points=False,
+        length_to_beat=shorter_than,
+        width=width,
+        max_nodes=packed_nodes(clock.limits_left().max_nodes),
+        wanted=wanted,
+        barred=packed_cards(barred),
+        most_home=len(DECK),
+    )
+    answer, found = _run(position, request, clock, memory)
     if length_of(found.moves) >= shorter_than:  # building by any suit, it counts too few moves
         found = found._replace(moves=())
-    least = 0 if found.limit or asked["barred"] else found.least
-    is_proved = least >= (length_of(found.moves) or shorter_than)
-    return found._replace(is_proved=is_proved, least=least)
+    if found.limit or request.barred:
+        return with_proof_of_length(found, 0, shorter_than)
+    return with_proof_of_length(found, answer.least_length, shorter_than)
+
+
+def with_proof_of_length(found: Sweep, least_length: int, shorter_than: int) -> Sweep:
+    """Add what follows if no line is shorter than `least_length`.
+
+    That proves the line found to be the shortest if it is just so long. If none was found, it may
+    prove that there is none under `shorter_than`.
+    """
+    length = length_of(found.moves) or shorter_than
+    return found._replace(least_length=least_length, is_proved=least_length >= length)
 
 
 def sweep_for_points(
@@ -92,34 +119,44 @@ def sweep_for_points(
 ) -> Sweep:
     """Look for a win with a higher standard score. For a goal of points, the first is enough.
 
-    In a lost game, where `most_home` is fewer than all the cards, any line will do.
+    In a lost game, `most_home` is fewer than all the cards, and the line need not be a win.
     """
-    asked = {"purpose": protocol.POINTS, "cards": set_of(DECK), "most_home": most_home}
-    asked |= {"goal_total": 0} if most_home < len(DECK) else {}
-    asked |= goal_of(position) | scoring_of(position, more_than) | {"length_to_beat": MOST_LENGTH}
-    found = _sweep(position, width, _RANKING_FOR_POINTS, clock, memory, **asked)
-    return found._replace(is_proved=bool(found.least) and not found.limit, least=0)
+    goal = packed_goal(position)
+    if most_home < len(DECK) and not position.rules.goal:
+        goal = PackedGoal(total=0, cards=0, ranks=0)
+    request = SweepRequest(
+        rules=packed_rules(position.rules),
+        goal=goal,
+        score=packed_score(position, more_than),
+        ranking=_RANKING_FOR_POINTS,
+        for_points=True,
+        length_to_beat=MOST_LENGTH,
+        width=width,
+        max_nodes=packed_nodes(clock.limits_left().max_nodes),
+        wanted=packed_cards(DECK),
+        barred=0,
+        most_home=most_home,
+    )
+    answer, found = _run(position, request, clock, memory)
+    return found._replace(is_proved=bool(answer.is_exhaustive) and not found.limit)
 
 
-def _cards_up_to(heights: Heights) -> int:
-    return set_of(card for card in DECK if card.rank <= heights[SUITS.index(card.suit)])
-
-
-def _sweep(
-    position: Position, width: int, ranking: Ranking, clock: Clock, memory: int, **asked: int
-) -> Sweep:
-    limits, body = clock.limits_left(), packed(position)
-    asked = {"job": protocol.SWEEP, "width": width, "most_home": len(DECK)} | asked
-    request = request_for(position.rules, limits.max_nodes, memory, **asked)
-    request.face_down_cost, request.stock_cost, request.waste_cost = ranking
-    status, nodes, proved, widest, *line = own_engine().ask(bytes(request) + body, limits)
-    clock.nodes += nodes
-    moves: Moves = line_in(iter(line))
+def _run(
+    position: Position, details: SweepRequest, clock: Clock, memory: int
+) -> tuple[SweepAnswer, Sweep]:
+    """Call the kernel and replay its line. Return its answer, and the sweep with nothing proved."""
+    request = request_for(protocol.SWEEP, JobRequest(sweep=details), position.rules, memory)
+    numbers = iter(own_engine().ask(request + packed_position(position), clock.limits_left()))
+    answer = next_answer(SweepAnswer, numbers)
+    clock.nodes += answer.nodes
+    moves: Moves = next_line(numbers)
     with our_own_moves(position):
-        if moves and request.needs_points:
+        if moves and details.score.is_needed:
             moves = with_cheapest_redeals(position, moves)
-        end = position.play(*(moves := up_to_goal(position, moves)))
-        has_enough = end.is_won if end.rules.goal else sum(end.foundations) >= request.goal_total
+        moves = up_to_goal(position, moves)
+        end = position.play(*moves)
+        has_enough = end.is_won if end.rules.goal else sum(end.foundations) >= details.goal.total
         if moves and not has_enough:
             raise MoveError("the moves fall short")
-    return Sweep(moves, False, LIMITS.get(status), width >= widest, proved)
+    is_widest = details.width >= answer.greatest_width
+    return answer, Sweep(moves, limit=LIMITS.get(answer.status), is_widest=is_widest)

@@ -9,7 +9,7 @@ from .calls import Calls, Engine
 
 
 class BrowserEngine(Engine):
-    """`kernel` is the object of `web/app/kernel.js`, which knows where the block is."""
+    """An engine that calls `kernel`: the object of `web/static/kernel.js`, which has the memory."""
 
     def __init__(self, kernel: Any) -> None:
         self._kernel = kernel
@@ -26,6 +26,8 @@ class BrowserEngine(Engine):
     def _answer(self) -> list[int]:
         return memoryview(self._kernel.answer().to_bytes()).cast("q").tolist()
 
-    def _allocate(self, size: int, memory: int) -> None:
+    def _allocate(self, size: int, table_bytes: int) -> None:
         if not self._kernel.allocate(size):
-            raise RulesError(f"this browser cannot spare {memory // MEBIBYTE} MiB for a search")
+            raise RulesError(
+                f"this browser cannot spare {table_bytes // MEBIBYTE} MiB for a search"
+            )

@@ -1,7 +1,8 @@
 """Ask the exact search. Each line that it gives has been replayed on the plain game.
 
-It keeps no score. For a goal of standard points it asks only for as many cards as those need, so
-its loss is a loss, but its win is just a hope. `search/verdicts.py` settles that.
+The search keeps no score. For a goal of standard points it asks only for as many cards as those
+points need. So its loss is a real loss, but its win may score too little: `search/verdicts.py`
+settles that.
 """
 
 import functools
@@ -9,7 +10,7 @@ from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..game.cards import DECK, Card
+from ..game.cards import DECK
 from ..game.errors import MoveError, our_own_moves
 from ..game.game import filled_in
 from ..game.moves import Move
@@ -17,24 +18,41 @@ from ..game.plays import up_to_goal
 from ..game.position import Position
 from ..game.rules import Rules
 from ..kernel import protocol
-from .calls import LIMITS, goal_of, line_in, own_engine, packed, redeals_byte, request_for, set_of
-from .limits import DEFAULT_MEMORY, Limit, Limits, Verdict
+from ..kernel.protocol import DealAnswer, DecideAnswer, JobRequest, PackedGoal, PackedKnot
+from ..proof import Knot
+from .calls import own_engine
+from .limits import DEFAULT_MEMORY, Limit, Limits, UndecidedError, Verdict
+from .packing import (
+    ALL_CARDS_HOME,
+    LIMITS,
+    next_answer,
+    next_line,
+    packed_cards,
+    packed_goal,
+    packed_nodes,
+    packed_position,
+    packed_redeals,
+    packed_rules,
+    request_for,
+)
 
+# The verdict that each of the kernel's statuses stands for.
 VERDICTS = dict.fromkeys(LIMITS, Verdict.UNKNOWN) | {
     protocol.WINNABLE: Verdict.WINNABLE,
     protocol.UNWINNABLE: Verdict.UNWINNABLE,
 }
 
+TUNING = protocol.Tuning()  # the usual search. Tests put another in its place.
 
-class UndecidedError(Exception):
-    """A search that other work depends on has reached a limit, which is the argument."""
+_NO_KNOT = PackedKnot(cards=0, ordered=0)
 
 
 class Decision(NamedTuple):
-    """A verdict, the limit that made it unknown, and what it cost.
+    """A verdict, the `limit` that left it unknown if one did, and the `nodes` that it took.
 
-    The rest is there if it was asked for. `cards_home` is the most that can get home or, after a
-    limit, the most that were found to. `moves` reach the goal, or get those cards home, at `end`.
+    The other fields are filled only if they were asked for. `cards_home` is the most cards that can
+    get home or, after a limit, the most that were found to. `moves` meet the goal, or get those
+    cards home, and lead to the position `end`.
     """
 
     verdict: Verdict
@@ -45,66 +63,115 @@ class Decision(NamedTuple):
     end: Position | None = None
 
     def is_yes(self) -> bool:
-        """Whether the goal can be reached. If a limit hides that, it raises `UndecidedError`."""
+        """Whether the verdict is winnable. If a limit hid that, it raises `UndecidedError`."""
         if self.limit:
             raise UndecidedError(self.limit)
         return self.verdict is Verdict.WINNABLE
 
 
-@functools.lru_cache(64)
-def _request(rules: Rules, nodes: int | None, memory: int | None, **more: int) -> bytes:
-    """Most are the same as the last, and to make one takes a tenth as long as an easy search."""
-    return bytes(request_for(rules, nodes, memory or DEFAULT_MEMORY, **{"count": 1} | more))
-
-
-def _ask(body: bytes | bytearray, rules: Rules, limits: Limits, **more: int) -> list[int]:
-    return own_engine().ask(_request(rules, limits.max_nodes, limits.memory, **more) + body, limits)
-
-
-def verdict_of(position: Position, limits: Limits) -> Verdict | None:
-    """Just the verdict, as soon as can be. None with a goal, or with several unknown cards."""
-    body = packed(position)
-    if body.count(protocol.UNKNOWN_CARD) > 1 or position.rules.goal:
-        return None
-    request = _request(position.rules, limits.max_nodes, limits.memory) + body  # `_ask`, inlined
-    return VERDICTS[own_engine().ask(request, limits)[0]]
-
-
-def _decision(position: Position, limits: Limits, purpose: int, **more: int) -> Decision:
-    more |= goal_of(position) if purpose in (protocol.WIN, protocol.KNOT) else {}
-    body, rules = packed(position), position.rules
-    status, nodes, cards, *line = _ask(body, rules, limits, purpose=purpose, **more)
-    verdict, limit = VERDICTS[status], LIMITS.get(status)
-    cards_home = cards if purpose == protocol.MOST_HOME else None
-    if not line:
-        return Decision(verdict, limit, nodes, cards_home)
-    with our_own_moves(position):
-        moves = line_in(iter(line))
-        moves = up_to_goal(position, moves) if purpose == protocol.WIN else moves
-        end = (filled_in(position) if purpose == protocol.TURNING else position).play(*moves)
-        if purpose == protocol.WIN and verdict is Verdict.WINNABLE and not end.is_won:
-            raise MoveError("the moves do not win")
-        if cards_home is not None and limit is not Limit.MEMORY and sum(end.foundations) != cards:
-            raise MoveError(f"the moves do not get {cards} cards home")
-    return Decision(verdict, limit, nodes, cards_home, moves, end)
-
-
 def decide(
     position: Position, limits: Limits, *, counts_home: bool = False, wants_line: bool = False
 ) -> Decision:
-    """Search a position in which every card is known. If it `counts_home`, it ignores any goal."""
-    purpose = protocol.MOST_HOME if counts_home else protocol.WIN
-    return _decision(position, limits, purpose, wants_line=wants_line)
+    """Search a position in which every card is known, for a line that meets its goal.
+
+    With `counts_home` it ignores the goal, and finds the most cards that can get home.
+    """
+    if counts_home:
+        return _most_home(position, limits, wants_line)
+    answer, moves = _search(position, limits, protocol.WIN, packed_goal(position), wants_line)
+    found = _decision_from(answer)
+    if not wants_line:
+        return found
+    with our_own_moves(position):
+        moves = up_to_goal(position, moves)
+        end = position.play(*moves)
+        if found.verdict is Verdict.WINNABLE and not end.is_won:
+            raise MoveError("the moves do not win")
+    return found._replace(moves=moves, end=end)
 
 
-def decide_knot(position: Position, knot: tuple[Sequence[Card], int], limits: Limits) -> Decision:
-    """Search the knot game. A free card need not be known, unless it is ordered."""
-    return _decision(position, limits, protocol.KNOT, cards=set_of(knot[0]), ordered=knot[1])
+def _most_home(position: Position, limits: Limits, wants_line: bool) -> Decision:
+    answer, moves = _search(position, limits, protocol.MOST_HOME, ALL_CARDS_HOME, wants_line)
+    found = _decision_from(answer)._replace(cards_home=answer.most_home)
+    if not wants_line:
+        return found
+    with our_own_moves(position):
+        end = position.play(*moves)
+        if found.limit is not Limit.MEMORY and sum(end.foundations) != answer.most_home:
+            raise MoveError(f"the moves do not get {answer.most_home} cards home")
+    return found._replace(moves=moves, end=end)
+
+
+def decide_knot(position: Position, knot: Knot, limits: Limits) -> Decision:
+    """Search the knot game. A card outside the knot need not be known, unless it is ordered."""
+    packed = PackedKnot(cards=packed_cards(knot.cards), ordered=knot.ordered)
+    answer, _ = _search(position, limits, protocol.KNOT, packed_goal(position), knot=packed)
+    return _decision_from(answer)
 
 
 def decide_turning(view: Position, limits: Limits, *, wants_line: bool = False) -> Decision:
-    """Search for a line that brings a ``??`` into play, whatever the goal."""
-    return _decision(view, limits, protocol.TURNING, wants_line=wants_line)
+    """Search for a line that brings a ``??`` into play. It is "winnable" if there is one."""
+    answer, moves = _search(view, limits, protocol.TURNING, ALL_CARDS_HOME, wants_line)
+    found = _decision_from(answer)
+    if not wants_line:
+        return found
+    with our_own_moves(view):
+        return found._replace(moves=moves, end=filled_in(view).play(*moves))
+
+
+def _decision_from(answer: DecideAnswer) -> Decision:
+    return Decision(VERDICTS[answer.status], LIMITS.get(answer.status), answer.nodes)
+
+
+def _search(
+    position: Position,
+    limits: Limits,
+    purpose: int,
+    goal: PackedGoal,
+    wants_line: bool = False,
+    knot: PackedKnot = _NO_KNOT,
+) -> tuple[DecideAnswer, tuple[Move, ...]]:
+    """Call the kernel. Return its answer, and its line if one is wanted, not yet replayed."""
+    request = _request(position.rules, limits, purpose, goal, wants_line, knot)
+    numbers = iter(own_engine().ask(request + packed_position(position), limits))
+    answer = next_answer(DecideAnswer, numbers)
+    return answer, next_line(numbers) if wants_line else ()
+
+
+def _request(
+    rules: Rules, limits: Limits, purpose: int, goal: PackedGoal, wants_line: bool, knot: PackedKnot
+) -> bytes:
+    details = protocol.DecideRequest(
+        rules=packed_rules(rules),
+        goal=goal,
+        purpose=purpose,
+        knot=knot,
+        max_nodes=packed_nodes(limits.max_nodes),
+        wants_line=wants_line,
+        tuning=TUNING,
+    )
+    memory = limits.memory or DEFAULT_MEMORY
+    return request_for(protocol.DECIDE, JobRequest(decide=details), rules, memory)
+
+
+@functools.lru_cache(64)
+def verdict_request(rules: Rules, max_nodes: int | None, memory: int | None) -> bytes:
+    """The request for a bare verdict.
+
+    It is cached, as making it takes as long as an easy search.
+    """
+    limits = Limits(max_nodes=max_nodes, memory=memory)
+    return _request(rules, limits, protocol.WIN, ALL_CARDS_HOME, False, _NO_KNOT)
+
+
+def verdict_of(position: Position, limits: Limits) -> Verdict | None:
+    """The verdict alone, by the quickest way. None for a goal, or for several unknown cards."""
+    body = packed_position(position)
+    if body.count(protocol.UNKNOWN_CARD) > 1 or position.rules.goal:
+        return None
+    request = verdict_request(position.rules, limits.max_nodes, limits.memory)
+    status, _nodes, _most_home = own_engine().ask(request + body, limits)  # a `DecideAnswer`
+    return VERDICTS[status]
 
 
 class Decisions(NamedTuple):
@@ -115,16 +182,27 @@ class Decisions(NamedTuple):
 
 
 def decide_deals(deals: bytes | Sequence[int], rules: Rules, limits: Limits) -> Decisions:
-    """Search up to `MOST_DEALS`: decks, with a byte for each card, or seeds of the default shuffle.
+    """Decide up to `MOST_DEALS` fresh deals. The limits apply to each one afresh.
 
-    The limits apply to each one afresh.
+    `deals` are decks, with a byte for each card, or else seeds of the default shuffle.
     """
     if isinstance(deals, bytes):
-        form, count, body = protocol.DECKS, len(deals) // len(DECK), deals
+        count = len(deals) // len(DECK)
+        body = deals
     else:
-        form, count, body = protocol.SEEDS, len(deals), bytes(array("q", deals))
+        count = len(deals)
+        body = bytes(array("q", deals))
     assert count <= protocol.MOST_DEALS
-    goal = goal_of(Position.from_deck(DECK, rules)) if rules.goal else {}
-    redeals = redeals_byte(rules.passes and rules.passes - 1)
-    numbers = _ask(body, rules, limits, form=form, count=count, redeals=redeals, **goal)
-    return Decisions(numbers[::3], numbers[1::3])
+    details = protocol.DealsRequest(
+        rules=packed_rules(rules),
+        goal=packed_goal(Position.from_deck(DECK, rules)) if rules.goal else ALL_CARDS_HOME,
+        redeals=packed_redeals(None if rules.passes is None else rules.passes - 1),
+        max_nodes=packed_nodes(limits.max_nodes),
+        count=count,
+        are_seeds=not isinstance(deals, bytes),
+    )
+    memory = limits.memory or DEFAULT_MEMORY
+    request = request_for(protocol.DECIDE_DEALS, JobRequest(deals=details), rules, memory)
+    numbers = own_engine().ask(request + body, limits)
+    size = len(DealAnswer._fields)  # these are read by columns, which is far quicker
+    return Decisions(statuses=numbers[0::size], nodes=numbers[1::size])

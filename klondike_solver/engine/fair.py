@@ -1,4 +1,4 @@
-"""Ask about a view, in which some cards are ``??``. A question always gets the same answer."""
+"""Ask about a view: a position in which some cards are ``??``. The answers repeat exactly."""
 
 import functools
 import gzip
@@ -15,9 +15,20 @@ from ..game.plays import up_to_goal
 from ..game.position import Position
 from ..kernel import protocol
 from ..kernel.fair import patterns
-from ..kernel.protocol import MOST_LISTED, Request
-from .calls import goal_of, line_in, own_engine, packed, points_of, request_for, set_of
-from .limits import NO_LIMITS, NO_NODE_LIMIT, Clock
+from ..kernel.protocol import MOST_LISTED, NO_NODE_LIMIT, JobRequest, PackedGoal
+from .calls import own_engine
+from .limits import NO_LIMITS, Clock
+from .packing import (
+    next_answer,
+    next_line,
+    packed_cards,
+    packed_goal,
+    packed_nodes,
+    packed_position,
+    packed_rules,
+    packed_score_for_goal,
+    request_for,
+)
 
 _MEMORY = 4  # MiB, far more than a layout's nodes can fill
 _MOST_GUESSES = 720  # every layout of the most cards that are listed
@@ -29,117 +40,154 @@ NETWORKS = Path(__file__).with_name("networks")
 
 
 class Option(NamedTuple):
-    """A way to play on until an unseen card turns.
-
-    Its `rating` is from 0 to 1. If it was tried in layouts, it has half of that's 95% interval.
-    """
+    """A way to play on until an unseen card turns."""
 
     moves: tuple[Move, ...]
-    rating: float
-    margin: float | None
+    rating: float  # from 0 to 1
+    margin: float | None  # half the width of the rating's 95% interval, if it was tried in layouts
 
 
-def _request(job: int, view: Position, budget: int, count: int = 0) -> Request:
+def _trial(
+    job: int, view: Position, ends: Sequence[Position], budget: int, clock: Clock
+) -> Iterator[int]:
+    """Run one of the jobs that try a view in many layouts, and return the kernel's numbers."""
     rules = view.rules
-    purpose = protocol.WIN if rules.passes is None or rules.goal else protocol.MOST_HOME
-    goal = goal_of(view, 1 if job == protocol.SHARE else _SHARE_OF_EXTRAS)
-    request = request_for(rules, budget, _MEMORY, job=job, purpose=purpose, count=count, **goal)
-    request.has_open_stock = has_open_stock(view)
-    request.goal_total = min(request.goal_total, len(DECK))
-    return request
-
-
-def _option(rating: int, margin: int, moves: tuple[Move, ...]) -> Option:
-    has_margin = margin != protocol.NO_FIGURE
-    return Option(
-        moves, max(rating, 0) / protocol.ONE, margin / protocol.ONE if has_margin else None
+    is_share = job == protocol.SHARE
+    goal = packed_goal(view, 1 if is_share else _SHARE_OF_EXTRAS)
+    details = protocol.TrialRequest(
+        rules=packed_rules(rules),
+        goal=PackedGoal(total=min(goal.total, len(DECK)), cards=goal.cards, ranks=goal.ranks),
+        max_nodes=packed_nodes(budget),
+        counts_home=rules.passes is not None and not rules.goal,
+        has_open_stock=has_open_stock(view),
+        position_count=len(ends),
     )
+    request = request_for(job, JobRequest(trial=details), rules, _MEMORY)
+    body = b"".join(map(packed_position, [view, *ends]))
+    network = b"" if is_share else network_for(view)
+    return iter(own_engine().ask(request + body, clock.limits_left(), network))
 
 
 def rated_options(view: Position, budget: int, clock: Clock) -> tuple[list[Option], int]:
-    """The options from the best down, and the nodes that they took: about `budget`.
+    """A view's options from the best down, and the nodes that rating them took: about `budget`.
 
-    With too small a budget it takes none, and the ratings are the network's values.
+    With too small a budget it takes no nodes, and each rating is just the network's value.
     """
-    request = _request(protocol.RATE, view, budget)
-    network = network_for(view.rules.draw, has_open_stock(view))
-    numbers = iter(own_engine().ask(bytes(request) + packed(view), clock.limits_left(), network))
-    nodes, found = next(numbers), [(each, next(numbers), line_in(numbers)) for each in numbers]
-    found.sort(key=lambda each: -each[0])
-    return [_option(*each) for each in found], nodes
+    numbers = _trial(protocol.RATE, view, [], budget, clock)
+    answer = next_answer(protocol.RateAnswer, numbers)
+    found = [
+        (next_answer(protocol.OptionAnswer, numbers), next_line(numbers))
+        for _ in range(answer.option_count)
+    ]
+    found.sort(key=lambda pair: -pair[0].rating)
+    return [_option_from(figures, moves) for figures, moves in found], answer.nodes
+
+
+def _option_from(figures: protocol.OptionAnswer, moves: tuple[Move, ...]) -> Option:
+    rating = max(figures.rating, 0) / protocol.ONE
+    if figures.margin == protocol.NO_MARGIN:
+        return Option(moves, rating, None)
+    return Option(moves, rating, figures.margin / protocol.ONE)
 
 
 def winnable_shares(
     view: Position, ends: Sequence[Position], budget: int, clock: Clock
 ) -> list[float]:
-    """For positions that follow from `filled_in(view)`, the share of the same layouts that win.
+    """For each of the `ends`, the share of the view's layouts in which it can be won.
 
-    A layout that is not decided quickly counts as winnable, so the share errs upwards.
+    The ends are positions that follow from `filled_in(view)`. A layout that is not decided quickly
+    counts as winnable, so a share errs upwards.
     """
-    budget = NO_NODE_LIMIT if len(view.unknown_cards) < MOST_LISTED else budget
-    request, body = _request(protocol.SHARE, view, budget, len(ends)), map(packed, [view, *ends])
-    tried, *wins = own_engine().ask(bytes(request) + b"".join(body), clock.limits_left())
-    return [count / tried for count in wins]
+    if len(view.unknown_cards) < MOST_LISTED:  # there are so few layouts that all are tried
+        budget = NO_NODE_LIMIT
+    numbers = _trial(protocol.SHARE, view, ends, budget, clock)
+    answers = [next_answer(protocol.ShareAnswer, numbers) for _ in ends]
+    return [each.not_lost / each.layouts for each in answers]
 
 
 def lead_of(
     view: Position, one: Position, other: Position, budget: int, clock: Clock
 ) -> tuple[float, float]:
-    """How far one such position rates above another on the same layouts, and that's margin."""
-    request, body = _request(protocol.COMPARE, view, budget, 2), map(packed, [view, one, other])
-    network = network_for(view.rules.draw, has_open_stock(view))
-    lead, margin = own_engine().ask(bytes(request) + b"".join(body), clock.limits_left(), network)
-    return lead / protocol.ONE, margin / protocol.ONE
+    """How far `one` rates above `other` in the same layouts, and half that lead's 95% interval.
+
+    Both are positions that follow from `filled_in(view)`.
+    """
+    numbers = _trial(protocol.COMPARE, view, [one, other], budget, clock)
+    answer = next_answer(protocol.CompareAnswer, numbers)
+    return answer.lead / protocol.ONE, answer.margin / protocol.ONE
 
 
 def guesses(view: Position, most: int = _MOST_GUESSES) -> Iterator[Position]:
-    """The first of the layouts, as positions. With up to `MOST_LISTED` unknown cards, all are."""
+    """Up to `most` ways in which the view's unknown cards could lie, as whole positions.
+
+    If no more than `MOST_LISTED` cards are unknown, the default gives every way once.
+    """
     size = len(view.unknown_cards)
     if not size:
         return iter([view])
-    request = _request(protocol.GUESS, view, 0, min(most, _MOST_GUESSES))
-    cards = [DECK[number] for number in own_engine().ask(bytes(request) + packed(view), NO_LIMITS)]
+    details = protocol.GuessRequest(most_layouts=min(most, _MOST_GUESSES))
+    request = request_for(protocol.GUESS, JobRequest(guess=details), view.rules, _MEMORY)
+    numbers = own_engine().ask(request + packed_position(view), NO_LIMITS)
+    cards = [DECK[number] for number in numbers]
     return (filled_in(view, cards[at : at + size]) for at in range(0, len(cards), size))
 
 
-class Games(NamedTuple):
-    """How the two players of `kernel/players.py` do. It is the same on every machine."""
+def ordinary_results(position: Position, games: int) -> protocol.OrdinaryAnswer:
+    """The wins and the success of the ordinary player in so many games of a known position.
 
-    ordinary_wins: int
-    ordinary_merit: int
-    planner_merit: int
-
-
-def quick_games(position: Position, ordinary: int, planned: int) -> Games:
-    """Have each of them play so many games of a position in which every card is known."""
-    return Games(*_play(position, ordinary, planned))
+    `kernel/players.py` has that player. Its games are the same on every machine.
+    """
+    return next_answer(protocol.OrdinaryAnswer, _play_ordinary(position, games, wants_line=False))
 
 
 def ordinary_game(position: Position) -> tuple[Moves, Position]:
-    """The first of the ordinary player's games, replayed on the plain rules, and its end."""
+    """The moves of the ordinary player's first game, replayed on the plain rules, and its end."""
+    numbers = _play_ordinary(position, 1, wants_line=True)
+    next_answer(protocol.OrdinaryAnswer, numbers)
     with our_own_moves(position):
-        line = line_in(iter(_play(position, 1, 0, wants_line=True)[len(Games._fields) :]))
-        moves = up_to_goal(position, line)
+        moves = up_to_goal(position, next_line(numbers))
         return moves, position.play(*moves)
 
 
-def _play(position: Position, ordinary: int, planned: int, wants_line: bool = False) -> list[int]:
-    view = position.view() if planned else position
-    asked = {"count": ordinary, "width": planned, "cards": set_of(view.unknown_cards)}
-    asked |= goal_of(position) | points_of(position)
-    asked |= {"has_open_stock": has_open_stock(view), "wants_line": wants_line}
-    request = request_for(position.rules, None, _MEMORY, job=protocol.PLAY, **asked)
-    network = network_for(view.rules.draw, has_open_stock(view)) if planned else b""
-    return own_engine().ask(bytes(request) + packed(position), NO_LIMITS, network)
+def _play_ordinary(position: Position, games: int, wants_line: bool) -> Iterator[int]:
+    details = protocol.OrdinaryRequest(
+        rules=packed_rules(position.rules),
+        goal=packed_goal(position),
+        score=packed_score_for_goal(position),
+        games=games,
+        wants_line=wants_line,
+    )
+    job = protocol.PLAY_ORDINARY
+    request = request_for(job, JobRequest(ordinary=details), position.rules, _MEMORY)
+    return iter(own_engine().ask(request + packed_position(position), NO_LIMITS))
 
 
-def network_for(draw: int, has_open_stock: bool) -> bytes:
-    """The network that suits a game. An open stock is all known, and has unlimited passes."""
-    return _read("limited" if not has_open_stock else "draw-1" if draw == 1 else "draw-3")
+def planner_success(position: Position, games: int) -> int:
+    """The planner's total success in so many games of a known position: see `kernel/players.py`."""
+    view = position.view()
+    details = protocol.PlannerRequest(
+        rules=packed_rules(position.rules),
+        goal=packed_goal(position),
+        games=games,
+        unseen=packed_cards(view.unknown_cards),
+        has_open_stock=has_open_stock(view),
+    )
+    job = protocol.PLAY_PLANNER
+    request = request_for(job, JobRequest(planner=details), position.rules, _MEMORY)
+    numbers = own_engine().ask(request + packed_position(position), NO_LIMITS, network_for(view))
+    return next_answer(protocol.PlannerAnswer, iter(numbers)).success
+
+
+def network_for(view: Position) -> bytes:
+    """The weights of the network that was fitted for games like this one."""
+    if not has_open_stock(view):
+        return read_network("limited")
+    return read_network("draw-1" if view.rules.draw == 1 else "draw-3")
 
 
 @functools.cache
-def _read(name: str) -> bytes:
+def read_network(name: str) -> bytes:
+    """The weights in one of the files in `NETWORKS`, which must suit the kernel's patterns."""
     heading, _, weights = gzip.decompress((NETWORKS / f"{name}.gz").read_bytes()).partition(b"\n")
     if json.loads(heading) != patterns.described():
         raise KlondikeError(

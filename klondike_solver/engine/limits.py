@@ -9,11 +9,11 @@ from enum import StrEnum
 from numbers import Real
 from typing import TypeVar
 
-from ..game.errors import RulesError, expect
+from ..game.errors import WrongValueError, expect
 
-Item = TypeVar("Item")
+Element = TypeVar("Element")
 
-NO_NODE_LIMIT = 1 << 50
+# Memory, in MiB.
 DEFAULT_MEMORY = 64
 SHORT_MEMORY = 16  # for a fixed amount of work, such as the usual sweep of the beam
 CHECKER_MEMORY = 300
@@ -45,12 +45,12 @@ class Limits:
     def __post_init__(self) -> None:
         for name, value in ("max_nodes", self.max_nodes), ("memory", self.memory):
             if value is not None and (type(value) is not int or value < 1):
-                raise RulesError(f"{name} must be a whole number of at least 1, not {value!r}")
+                raise WrongValueError(name, "a whole number of at least 1", repr(value))
         expect(self.time_limit, Real | None, "time_limit must be a number of seconds")
         if self.cancel is not None and not hasattr(self.cancel, "is_set"):
             expect(self.cancel, threading.Event, "cancel must be a threading.Event")
         if self.time_limit is not None and not self.time_limit > 0:
-            raise RulesError(f"time_limit must be more than 0 seconds, not {self.time_limit!r}")
+            raise WrongValueError("time_limit", "more than 0 seconds", repr(self.time_limit))
 
 
 def expect_limits(limits: object) -> None:
@@ -61,7 +61,9 @@ NO_LIMITS = Limits()
 
 
 def or_usual_nodes(limits: Limits, nodes: int | None) -> Limits:
-    """With this limit on nodes, unless the user has limited the nodes or the time."""
+    """The limits, with `nodes` as the limit on nodes if the user has limited neither nodes nor
+    time.
+    """
     return limits if limits.max_nodes or limits.time_limit else replace(limits, max_nodes=nodes)
 
 
@@ -74,7 +76,7 @@ def _now() -> float:
 
 @contextlib.contextmanager
 def unclocked() -> Iterator[None]:
-    """Around loading the search, whose time no clock counts."""
+    """Wrap work that no time limit counts, such as compiling the search."""
     global _unclocked_seconds
     start = time.perf_counter()
     yield
@@ -82,7 +84,10 @@ def unclocked() -> Iterator[None]:
 
 
 class Clock:
-    """Counts a time limit down from the moment that it is made, and the `nodes` of some sweeps."""
+    """Shares one set of limits among several searches.
+
+    It counts time, and the `nodes` added to it.
+    """
 
     def __init__(self, limits: Limits, seconds_so_far: float = 0.0, nodes: int = 0) -> None:
         self.limits, self.nodes = limits, nodes
@@ -101,8 +106,8 @@ class Clock:
             limits = replace(limits, time_limit=max(limits.time_limit - self.seconds, 1e-9))
         return limits
 
-    def in_time(self, items: Iterable[Item]) -> Iterator[Item]:
-        """The items, until a limit is reached. One that has been made is never dropped."""
+    def in_time(self, items: Iterable[Element]) -> Iterator[Element]:
+        """Yield the items until a limit is reached. An item that has been made is never dropped."""
         if self.limit_reached():
             return
         for item in items:
@@ -125,3 +130,11 @@ class Verdict(StrEnum):
     WINNABLE = "winnable"
     UNWINNABLE = "unwinnable"
     UNKNOWN = "unknown"
+
+
+class UndecidedError(Exception):
+    """A search that other work depends on has reached a `limit`."""
+
+    def __init__(self, limit: Limit) -> None:
+        super().__init__(limit)
+        self.limit = limit

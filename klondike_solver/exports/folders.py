@@ -8,20 +8,22 @@ from ..system.files import name_of, naming_file, replacing
 
 _MARK = b"Written by klondike-solver"
 
-# What goes in each file, which may take a while to make. The first has the mark.
-Contents = Mapping[str, bytes | Callable[[], bytes]]
+# What goes in a file, or a function that makes it if that takes a while.
+Content = bytes | Callable[[], bytes]
 
 
 def write_folder(
     folder: Path,
-    contents: Contents,
+    contents: Mapping[str, Content],
     if_new: Collection[str] = (),
     optional: Mapping[str, Callable[[bytes], bool]] = {},
 ) -> list[Path]:
-    """An earlier export is replaced. The files named `if_new` go only into an empty folder.
+    """Write each file in `contents`, replacing an earlier export, and return their paths.
 
-    The mark vouches for the files that every such export has. An `optional` file is one that the
-    earlier export may have lacked, so it comes with a test of whether its content is ours.
+    A folder holds an export if the first file is there and has our mark. That vouches for the files
+    that every such export has. An `optional` file is one that the earlier export may have lacked,
+    so it comes with a test of whether its content is ours. The files named `if_new` go only into an
+    empty folder.
     """
     with naming_file(folder, KlondikeError):
         folder.mkdir(parents=True, exist_ok=True)

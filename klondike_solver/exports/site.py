@@ -5,19 +5,18 @@ import io
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from ..engine import targets
+from ..compiler import targets
 from ..game.errors import KlondikeError
 from ..system.files import naming_file
 from ..web.files import app_files
-from .folders import write_folder
+from .folders import Content, write_folder
 
 PYODIDE_VERSION = "314.0.8"  # .ci/package.json has the same, for the tests
 PYODIDE_CDN = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
 
 _PACKAGE = Path(__file__).parents[1]
-_RUNTIME = (
+PYODIDE_FILES = (
     "pyodide.mjs",
     "pyodide.asm.mjs",
     "pyodide.asm.wasm",
@@ -29,18 +28,25 @@ _NOT_NEEDED = "cli", "exports", "studies"
 
 
 def export_site(folder: Path, pyodide: Path | None) -> list[Path]:
-    contents: dict[str, Any] = {**app_files("pyodide/" if pyodide else PYODIDE_CDN)}
-    contents["python.zip"] = _python
+    """Write the site into a folder, and return its files. With a `pyodide` folder, copy that in
+    too.
+    """
+    contents: dict[str, Content] = {**app_files("pyodide/" if pyodide else PYODIDE_CDN)}
+    contents["python.zip"] = python_archive
     runtime: dict[str, bytes] = {}
     if pyodide:
         with naming_file(pyodide, KlondikeError):
-            if missing := [name for name in _RUNTIME if not (pyodide / name).is_file()]:
+            if missing := [name for name in PYODIDE_FILES if not (pyodide / name).is_file()]:
                 raise KlondikeError(
                     f"it has no {missing[0]}; run npm install pyodide@{PYODIDE_VERSION}, "
                     "and give node_modules/pyodide"
                 )
-            runtime = {f"pyodide/{name}": (pyodide / name).read_bytes() for name in _RUNTIME}
-    optional = {} if _has_own_pyodide(folder) else {name: it.__eq__ for name, it in runtime.items()}
+            runtime = {f"pyodide/{name}": (pyodide / name).read_bytes() for name in PYODIDE_FILES}
+    optional = (
+        {}
+        if _has_own_pyodide(folder)
+        else {name: content.__eq__ for name, content in runtime.items()}
+    )
     return write_folder(folder, contents | runtime, optional=optional)
 
 
@@ -51,8 +57,8 @@ def _has_own_pyodide(folder: Path) -> bool:
         return page.is_file() and b'data-pyodide="pyodide/"' in page.read_bytes()
 
 
-def _python() -> bytes:
-    """One archive holds the package and its kernel, so a cache cannot mix two versions of them."""
+def python_archive() -> bytes:
+    """The package and its kernel in one zip file, so that a cache cannot mix their versions."""
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         kernel = "kernel.wasm", targets.web_assembly(("start", "run", "stop"), is_standard=False)
@@ -62,7 +68,9 @@ def _python() -> bytes:
 
 
 def _sources() -> Iterator[tuple[str, bytes]]:
-    """Our own, and the libraries that those import, each with its licence."""
+    """The name and content of each file that Pyodide needs: ours, and our libraries' with their
+    licences.
+    """
     for path in _PACKAGE.rglob("*"):
         name = path.relative_to(_PACKAGE.parent)
         if path.suffix in (".py", ".pyi", ".gz", ".json") and name.parts[1] not in _NOT_NEEDED:

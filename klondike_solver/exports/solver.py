@@ -5,18 +5,18 @@ import string
 from pathlib import Path
 from typing import Any
 
-from ..engine import targets
+from ..compiler import targets
 from ..engine.limits import DEFAULT_MEMORY, Verdict
 from ..game.cards import DECK, RANKS, SUIT_SYMBOLS, SUITS
 from ..game.rules import COLUMNS, STOCK_SIZE
 from ..kernel import embedding
-from ..kernel.door import LEAST_SIZE
-from ..kernel.jobs import FIXED_SIZE
+from ..kernel.api import LEAST_SIZE
 from ..kernel.language import size_of
-from ..kernel.lines.spelling import MOST_MOVES
+from ..kernel.lines.full_moves import MOST_MOVES
+from ..kernel.memory import FIXED_SIZE
 from ..system.process import MEBIBYTE
 from ..version import __version__
-from .folders import write_folder
+from .folders import Content, write_folder
 
 _HERE = Path(__file__).parent
 _ENTRIES = "shuffle", "deal", "decide", "solve"
@@ -24,9 +24,14 @@ _PILES = [*(f"column {index // 2 + 1}" for index in range(2 * COLUMNS)), "stock"
 
 
 def export_js(folder: Path) -> list[Path]:
-    """Node takes a .js file for a module only if a package.json says so."""
+    """Write the solver as an ES module.
+
+    Its package.json tells Node that the .js file is a module.
+    """
     package = {"name": "klondike", "version": __version__, "private": True, "type": "module"}
-    contents: Any = {name: (_HERE / name).read_bytes() for name in ("klondike.js", "klondike.d.ts")}
+    contents: dict[str, Content] = {
+        name: (_HERE / name).read_bytes() for name in ("klondike.js", "klondike.d.ts")
+    }
     contents["klondike.wasm"] = lambda: targets.web_assembly(_ENTRIES, True) + _layout_section()
     contents["package.json"] = json.dumps(package | {"main": "klondike.js"}, indent=2).encode()
     return write_folder(folder, contents, if_new=["package.json"])
@@ -42,9 +47,9 @@ def _layout_section() -> bytes:
         for name in (rank + suit, suit + rank)
     }
     layout = {
-        "game": _offsets(embedding.Game),
-        "answer": _offsets(embedding.Answer),
-        "pileSize": size_of(embedding.Pile),
+        "game": _offsets(embedding.ApiGame),
+        "answer": _offsets(embedding.ApiAnswer),
+        "pileSize": size_of(embedding.ApiPile),
         "fixedSize": FIXED_SIZE,
         "cards": spellings,
         "names": [*map(str, DECK)],
@@ -61,7 +66,9 @@ def _offsets(record: Any) -> dict[str, int]:
 
 
 def export_c(folder: Path, triple: str | None) -> list[Path]:
-    """For this machine, unless another target is named."""
+    """Write the solver as an object file and a header, for a target triple or else for this
+    machine.
+    """
     machine = targets.machine_for(triple)
     name = "klondike.obj" if "msvc" in machine.triple else "klondike.o"
     header = string.Template((_HERE / "klondike.h").read_text("utf-8")).substitute(
@@ -78,11 +85,11 @@ def export_c(folder: Path, triple: str | None) -> list[Path]:
         piles=",\n        ".join(map(json.dumps, _PILES)),
         faults=",\n        ".join(map(json.dumps, embedding.FAULTS)),
     )
-    contents: Any = {"klondike.h": header.encode()}
+    contents: dict[str, Content] = {"klondike.h": header.encode()}
     contents[name] = lambda: targets.object_file(machine, _ENTRIES)
     return write_folder(folder, contents, optional={name: _is_our_object})
 
 
 def _is_our_object(content: bytes) -> bool:
-    """Ours name the kernel's inner functions, which a user's own object never does."""
+    """Whether an object file is from an export. Only those name the kernel's inner functions."""
     return b"klondike_solver6kernel" in content

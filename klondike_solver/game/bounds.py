@@ -9,11 +9,14 @@ from .rules import Scoring
 from .scoring import Event
 
 
-def most_points(position: Position, cards_home: int = len(DECK), share: float = 1) -> float:
-    """No line scores more, if it ends with this many cards home.
+def most_points(
+    position: Position, cards_home: int = len(DECK), share_of_extras: float = 1
+) -> float:
+    """A score that no line from this position can beat, if it ends with `cards_home` cards home.
 
-    In standard scoring it earns at most this `share` of the points for turning each face-down card
-    and for putting each stock card in a column. At 0, a card can come back and earn again.
+    In standard scoring, the *extras* are the points for turning face-down cards and for putting
+    stock cards in a column. A `share_of_extras` below 1 gives an estimate for a player who misses
+    some.
     """
     home, event = sum(position.foundations), Event.TO_FOUNDATION
     if position.rules.scoring is Scoring.VEGAS:
@@ -21,18 +24,19 @@ def most_points(position: Position, cards_home: int = len(DECK), share: float = 
     rest = position.score - event.points * home
     extras = Event.TURNED_OVER.points * face_down_count(position)
     extras += Event.WASTE_TO_COLUMN.points * len(position.stock + position.waste)
-    rest = max(rest, 0) if position.rules.worry_back else rest
-    return rest + share * extras + event.points * cards_home
+    if position.rules.worry_back:  # at a score of 0, a card can come back and earn again
+        rest = max(rest, 0)
+    return rest + share_of_extras * extras + event.points * cards_home
 
 
-def cards_needed(position: Position, share: float = 1) -> int:
-    """The fewest cards that are home when the goal is met: 53 if its points are too many."""
+def cards_needed(position: Position, share_of_extras: float = 1) -> int:
+    """The fewest cards that are home when the goal is met, or 53 if its points cannot be had."""
     goal = position.rules.goal
     least = max(least_total(goal), min(map(sum, ways_to(goal))))
     if goal.points is None:
         return least
     if has_missed_goal(position):
         return len(DECK) + 1
-    with_none, with_one = (most_points(position, cards, share) for cards in (0, 1))
+    with_none, with_one = (most_points(position, cards, share_of_extras) for cards in (0, 1))
     for_points = math.ceil((goal.points - with_none) / (with_one - with_none))
     return min(max(least, for_points), len(DECK) + 1)

@@ -19,7 +19,7 @@ _SUIT = r"(?:[CDHScdhs♣♦♥♠♧♢♡♤❤][\ufe0e\ufe0f]?)"
 CARD_PATTERN = re.compile(rf"{_RANK}{_SUIT}|{_SUIT}{_RANK}|\?\?")
 
 
-class _Fields(NamedTuple):
+class _RankAndSuit(NamedTuple):
     rank: int
     suit: str
 
@@ -27,7 +27,7 @@ class _Fields(NamedTuple):
 _ONE_OF_EACH: "dict[Card, Card]" = {}  # a card is compared far sooner with its very self
 
 
-class Card(_Fields):
+class Card(_RankAndSuit):
     """A rank from 1 (ace) to 13 (king), and a suit: ``"C"``, ``"D"``, ``"H"`` or ``"S"``."""
 
     __slots__ = ()

@@ -8,7 +8,7 @@ from itertools import accumulate, chain
 from typing import NamedTuple
 
 from .cards import UNKNOWN, Card
-from .errors import MoveError, PositionError, UnknownCardsError
+from .errors import CardPlacedError, MoveError, PositionError, UnknownCardsError
 from .moves import DRAW, Move, Moves
 from .plays import next_drawn
 from .position import Column, Position, expect_position, seen_so_far
@@ -30,7 +30,10 @@ def _cards_in(position: Position) -> Iterable[Card]:
 
 
 def with_every_card(position: Position, why: str = _FOR_SOLVING) -> Position:
-    """The position, with a lone unknown card deduced. More than one is an error."""
+    """The position, with a lone unknown card deduced.
+
+    More than one raises `UnknownCardsError`, whose message ends with `why` they are needed.
+    """
     expect_position(position)
     if UNKNOWN not in _cards_in(position):
         return position
@@ -52,23 +55,24 @@ def filled_in(position: Position, cards: Iterable[Card] | None = None) -> Positi
 
 
 def with_each_card(position: Position, change: Callable[[Card], Card]) -> Position:
-    """The position with each card changed: those of the columns, the stock and then the waste."""
+    """The position with `change` applied to each card: in the columns, stock and then waste."""
     columns = tuple(Column(*(tuple(map(change, pile)) for pile in c)) for c in position.columns)
     stock, waste = tuple(map(change, position.stock)), tuple(map(change, position.waste))
     return dataclasses.replace(position, columns=columns, stock=stock, waste=waste)
 
 
-class Sighting(NamedTuple):
-    """A ``??`` that the player can now see, by its stand-in in `filled_in(start)`."""
+class TurnedCard(NamedTuple):
+    """A ``??`` that has come into the player's sight, so that they can say what it is."""
 
     place: str  # "stock", or "column 3"
-    stand_in: Card
+    stand_in: Card  # the card that `filled_in(start)` puts in its place
     is_covered: bool = False  # by another card of the waste, so the player may leave it out
 
 
 @dataclass(frozen=True)
 class Game:
-    """It never changes: `play`, `undo` and `told` each return a new one.
+    """A start and the moves made from it. It never changes: `play`, `undo` and `told` return a new
+    one.
 
     Each card that is learned is written into `start`, so undoing a move forgets nothing.
     """
@@ -110,7 +114,7 @@ class Game:
     ) -> "Game":
         told_up_to = min(self.told_up_to, len(moves))
         game = dataclasses.replace(self, moves=moves, undone=undone, told_up_to=told_up_to)
-        vars(game)["positions"] = positions
+        vars(game)["positions"] = positions  # fills the cache, so that no move is played again
         return game
 
     def restarted(self) -> "Game":
@@ -124,39 +128,55 @@ class Game:
         return Game(start, self.moves)
 
     @functools.cached_property
-    def sightings(self) -> list[Sighting]:
-        """The columns that have an unknown card on top, and then the stock's, as they turned."""
-        unknown, drawn = set(self.start.unknown_cards), list[Card]()
+    def turned_cards(self) -> list[TurnedCard]:
+        """The cards that have turned and not yet been told: the columns', and then the stock's."""
+        unknown = set(self.start.unknown_cards)
         position = filled_in(self.start).play(*self.moves[: self.told_up_to])
+        drawn: list[Card] = []
         for move in self.moves[self.told_up_to :]:
-            drawn += next_drawn(position) if move == DRAW else ()
+            if move == DRAW:
+                drawn += next_drawn(position)
             position = position.play(move)
-        fresh = [c for c in drawn if c in unknown and self._stock.index(c) not in self.skipped]
-        top, columns = position.waste[-1:], enumerate(position.columns, 1)
-        return [Sighting(f"column {n}", up[0]) for n, (_, up) in columns if unknown & {*up}] + [
-            Sighting(STOCK, card, is_covered=card not in top)
-            for card in dict.fromkeys([*fresh, *unknown.intersection(top)])
-        ]
 
-    def up_to_sighting(self, moves: Moves) -> tuple[Move, ...]:
-        """The fewest of `moves` that show a new card, or none if they do not."""
+        turned = [
+            TurnedCard(f"column {number}", column.face_up[0])
+            for number, column in enumerate(position.columns, 1)
+            if unknown.intersection(column.face_up)
+        ]
+        waste_top = position.waste[-1:]
+        from_stock = [
+            card
+            for card in drawn
+            if card in unknown and self._stock.index(card) not in self.skipped
+        ]
+        from_stock += unknown.intersection(waste_top)
+        for card in dict.fromkeys(from_stock):
+            turned.append(TurnedCard(STOCK, card, is_covered=card not in waste_top))
+        return turned
+
+    def up_to_new_card(self, moves: Moves) -> tuple[Move, ...]:
+        """The shortest start of `moves` that turns an unknown card. Empty if none does."""
         position = self.position
         for count, move in enumerate(moves, 1):
             is_turning = move is DRAW and UNKNOWN in next_drawn(position)
             position = position.play(move)
             on_show = position.waste[-1:] + tuple(up[0] for _, up in position.columns if up)
-            if (is_turning or UNKNOWN in on_show) and self.play(*moves[:count]).sightings:
+            if (is_turning or UNKNOWN in on_show) and self.play(*moves[:count]).turned_cards:
                 return tuple(moves[:count])
         return ()
 
     def told(self, cards: Sequence[Card]) -> "Game":
-        """With a card for each sighting. A slip raises `PositionError`. The last is deduced."""
-        if len(cards) != len(self.sightings):
-            raise PositionError(f"type {counted(len(self.sightings), 'card')}, not {len(cards)}")
+        """The game with one of `cards` in place of each of the `turned_cards`.
+
+        A card that cannot be there raises `PositionError`. If just one card is then unknown, it is
+        deduced.
+        """
+        if len(cards) != len(self.turned_cards):
+            raise PositionError(f"type {counted(len(self.turned_cards), 'card')}, not {len(cards)}")
         known: dict[Card, Card] = {}
-        for card, (place, stand_in, is_covered) in zip(cards, self.sightings, strict=True):
+        for card, (place, stand_in, is_covered) in zip(cards, self.turned_cards, strict=True):
             if card.is_known and (where := _whereabouts(card, self.position)):
-                raise PositionError(f"the {card.symbol} is already {where}")
+                raise CardPlacedError(card, where)
             if card.is_known and card in known.values():
                 raise PositionError(f"the {card.symbol} is there twice")
             if not (card.is_known or is_covered):
@@ -175,9 +195,16 @@ class Game:
 
 
 def _whereabouts(card: Card, position: Position) -> str:
+    """Where a card is known to be, as in "in column 3". Empty if it is one of the unknown cards."""
     for number, (down, up) in enumerate(position.columns, 1):
-        if card in down + up:
-            return f"{'face down ' if card in down else ''}in column {number}"
+        if card in down:
+            return f"face down in column {number}"
+        if card in up:
+            return f"in column {number}"
     if position.is_home(card):
         return "on its foundation"
-    return "in the stock" if card in position.stock else "in the waste" * (card in position.waste)
+    if card in position.stock:
+        return "in the stock"
+    if card in position.waste:
+        return "in the waste"
+    return ""

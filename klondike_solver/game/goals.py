@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import operator
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Self
@@ -48,11 +47,16 @@ class Part(NamedTuple):
 
     @property
     def noun(self) -> str:
+        """What its number counts, like "jacks" or "point"."""
         one = {CARDS: "card", POINTS: "point"}.get(self.kind) or RANK_NAMES[self.card.rank]
-        return one if self.number == 1 else f"{one}s".replace("xs", "xes")
+        if self.number == 1:
+            return one
+        return "sixes" if one == "six" else f"{one}s"
 
     def reached(self, heights: Sequence[int], score: int) -> int:
-        """How much of it there is, to compare with its number."""
+        """How much of this part is met with these foundations and this score, to compare with
+        `number`.
+        """
         if self.kind == CARD:
             return int(heights[SUITS.index(self.card.suit)] >= self.card.rank)
         if self.kind == RANK:
@@ -105,7 +109,8 @@ def _counted_part(text: str, count: str, noun: str) -> Part | None:
     kind, card = (CARD, DECK[0]) if suit else _NOUNS[noun]
     most = {CARD: KING, CARDS: len(DECK)}.get(kind, len(SUITS))
     number = most if count == "all" else _NUMBERS.get(count) or int(count)
-    if count == "all" if kind == POINTS else not 1 <= number <= most:
+    is_senseless = count == "all" if kind == POINTS else not 1 <= number <= most
+    if is_senseless:
         range_ = "a number of" if kind == POINTS else f"from 1 to {most}"
         plural = f"{noun.removesuffix('s')}s" if suit else Part(kind, card, most).noun
         raise RulesError(
@@ -127,8 +132,10 @@ class Goal(tuple[str, ...]):
     _is_in_dollars: bool
 
     def __new__(cls, *parts: "str | Card | Iterable[str | Card]") -> Self:
-        pieces = ([*filter(str.strip, _GAP.split(each))] or [each] for each in _texts_in(parts))
-        texts = [*itertools.chain(*pieces)]
+        texts: list[str] = []
+        for given in _texts_in(parts):
+            pieces = [piece for piece in _GAP.split(given) if piece.strip()]
+            texts += pieces or [given]
         others = [text for text in texts if not _WIN.fullmatch(_plain(text).rstrip(".!"))]
         found = {part for text in others for part in _parts_in(text)}
         if found and others != texts:
@@ -165,18 +172,21 @@ def parts_of(goal: Goal) -> tuple[Part, ...]:
 
 
 def is_in_dollars(goal: Goal) -> bool:
-    """Whether its score was written as money, which only Vegas scoring has."""
+    """Whether a goal's score was written as money, which only Vegas scoring has."""
     return goal._is_in_dollars
 
 
 def in_symbols(goal: Goal) -> str:
-    """As in "9♣ and 3 jacks"."""
+    """A goal as a player reads it, like "9♣ and 3 jacks"."""
     return " and ".join(it.card.symbol if it.kind == CARD else str(it) for it in parts_of(goal))
 
 
 @functools.cache
 def ways_to(goal: Goal) -> tuple[Heights, ...]:
-    """The lowest foundations that have its cards and ranks. There are four ways to "3 jacks"."""
+    """The lowest heights of the foundations that have a goal's cards and ranks.
+
+    There are four such ways to "3 jacks", one for each suit that is left out.
+    """
     named, ranked = [0] * len(SUITS), [0] * len(SUITS)
     for kind, card, number in parts_of(goal):  # which rise in rank
         if kind == CARD:
@@ -185,13 +195,18 @@ def ways_to(goal: Goal) -> tuple[Heights, ...]:
             ranked[:number] = [card.rank] * number
     least = max(least_total(goal) - (len(SUITS) - 1) * KING, 0)
     ways = {
-        tuple(map(max, named, it, [least] * len(SUITS))) for it in itertools.permutations(ranked)
+        tuple(max(*heights, least) for heights in zip(named, order, strict=True))
+        for order in itertools.permutations(ranked)
     }
-    return tuple(
-        sorted(w for w in ways if not any(all(map(operator.le, x, w)) for x in ways - {w}))
-    )
+    lowest = [way for way in ways if not any(is_within(other, way) for other in ways - {way})]
+    return tuple(sorted(lowest))
+
+
+def is_within(lower: Sequence[int], higher: Sequence[int]) -> bool:
+    """Whether no foundation of the first heights is above the same one of the second."""
+    return all(low <= high for low, high in zip(lower, higher, strict=True))
 
 
 def least_total(goal: Goal) -> int:
-    """The number of cards that it asks for as such."""
+    """The number in a goal's part like "30 cards", or 0 if it has none."""
     return max((part.number for part in parts_of(goal) if part.kind == CARDS), default=0)

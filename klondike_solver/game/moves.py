@@ -92,7 +92,9 @@ def to_foundation(card: Card) -> Move:
 
 
 def runs_of(moves: Iterable[Move]) -> Iterator[tuple[Move, ...]]:
-    """As they are told: each card's move by itself, and the turns of the stock between together."""
+    """Moves in the groups in which they are told: each card's move alone, and draws in a row
+    together.
+    """
     for moves_a_card, group in groupby(moves, lambda move: move.moves_a_card):
         run = tuple(group)
         yield from [(move,) for move in run] if moves_a_card else [run]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from .cards import KING, SUITS, UNKNOWN, Card
 from .moves import DRAW, REDEAL, Move, MoveKind, Moves
-from .position import Position, is_finished
+from .position import Position
 from .scoring import free_redeals, needs_points
 
 Play = tuple[Move, ...]
@@ -23,53 +23,51 @@ def first_play(moves: Moves) -> Play:
 
 def up_to_goal(position: Position, moves: Moves) -> tuple[Move, ...]:
     """The moves as far as the first that meets the goal, or else all of them."""
-    for count, move in enumerate(moves if position.rules.goal else ()):
-        if position.is_won:
-            return tuple(moves[:count])
-        position = position.play(move)
-    return tuple(moves)
-
-
-def up_to_last_card(position: Position, moves: Moves) -> tuple[Move, ...]:
-    """The moves as far as the one that ends the game, or else all of them.
-
-    A file of version 1 may go on, by taking a card back from the finished foundations.
-    """
-    for count, move in enumerate(moves):
-        if is_finished(position):
-            return tuple(moves[:count])
-        if position.why_illegal(move):  # whoever plays the moves will report that
-            break
-        position = position.play(move)
+    if position.rules.goal:
+        for count, move in enumerate(moves):
+            if position.is_won:
+                return tuple(moves[:count])
+            position = position.play(move)
     return tuple(moves)
 
 
 def identity(position: Position) -> Hashable:
-    """All that the game's future depends on."""
-    points = position.score, free_redeals(position.pass_number, position.rules)
-    return position.arrangement, position.redeals_left, needs_points(position.rules) and points
+    """All that the game's future depends on, as a key.
+
+    The score counts only for a goal of points.
+    """
+    if needs_points(position.rules):
+        free = free_redeals(position.pass_number, position.rules)
+        return position.arrangement, position.redeals_left, position.score, free
+    return position.arrangement, position.redeals_left
 
 
 def turn_of_stock(position: Position) -> Move:
+    """A draw or, if the stock is empty, a redeal."""
     return DRAW if position.stock else REDEAL
 
 
 def next_drawn(position: Position) -> tuple[Card, ...]:
+    """The cards that the next draw would turn."""
     return position.stock[: position.rules.draw]
 
 
 def draws_for(position: Position, cards: int) -> list[Move]:
+    """The draws that turn this many cards."""
     return [DRAW] * math.ceil(cards / position.rules.draw)
 
 
 def once_round(position: Position) -> list[Move]:
-    """Draws to the end of the stock and, if a pass is left, through all of it again."""
+    """The draws to the end of the stock and, if a pass is left, a redeal and the draws of that
+    pass.
+    """
     size = len(position.stock + position.waste)
     again = [REDEAL, *draws_for(position, size)] if size and position.redeals_left != 0 else []
     return draws_for(position, len(position.stock)) + again
 
 
 def _turns_to(position: Position, card: Card) -> list[Move]:
+    """The draws, with a redeal if one is needed, that bring a card to the top of the waste."""
     stock, waste = position.stock, position.waste
     place = stock.index(card) + 1 if card in stock else 0
     if place and (place % position.rules.draw == 0 or place == len(stock)):
@@ -81,7 +79,9 @@ def _turns_to(position: Position, card: Card) -> list[Move]:
 
 
 def with_draws(position: Position, card_moves: Iterable[Move]) -> tuple[list[Move], Position]:
-    """A line that makes these moves, with the draws that they need, and where it ends."""
+    """A line that makes these moves, with the draws that they need, and the position that it
+    reaches.
+    """
     line: list[Move] = []
     for move in card_moves:
         play = [*_turns_to(position, move.card), move]
@@ -133,7 +133,7 @@ def all_plays(position: Position) -> list[Play]:
 
 
 def is_progress(position: Position, move: Move) -> bool:
-    """Whether a move can never be taken back, or sends a card home that no short line fetches."""
+    """Whether a move is a lasting gain: it cannot be taken back, or sends a safe card home."""
     return is_safely_home(position, move) or is_for_good(position, move)
 
 
@@ -161,12 +161,15 @@ def undoes_progress(position: Position, move: Move) -> bool:
 
 
 def is_safe(position: Position, card: Card) -> bool:
-    """Whether nothing need ever lie on the card. Only such a card's return could change that."""
-    rank, colour, build = card.rank, card.is_red, position.rules.build
+    """Whether no card need ever lie on this one, so that it can go home for good.
+
+    That stays true unless another safe card is brought back from a foundation.
+    """
+    rank, is_red, build = card.rank, card.is_red, position.rules.build
     if build != "alternate":
         return build == "suit" or rank <= min(position.foundations) + 2
     heights = zip(SUITS, position.foundations, strict=True)
-    return all(rank <= height + 2 + ((suit in "DH") == colour) for suit, height in heights)
+    return all(rank <= height + (3 if (suit in "DH") == is_red else 2) for suit, height in heights)
 
 
 def nearest_progress(position: Position, is_acceptable: Condition, target: int) -> list[Move]:
@@ -190,5 +193,7 @@ def nearest_progress(position: Position, is_acceptable: Condition, target: int) 
 
 
 def _shape(position: Position) -> Hashable:
-    """How the cards lie, in whichever columns. It is first met with the most redeals left."""
+    """How the cards lie, whichever column each pile is in. A search first meets it with most
+    redeals.
+    """
     return frozenset(position.columns), position.waste, position.stock

@@ -40,9 +40,9 @@ class Column(NamedTuple):
 class Position:
     """A moment in a game. It never changes: `play` returns a new one.
 
-    `stock` lists the next card first, and `waste` ends with the playable card. `foundations`
-    holds the heights of clubs, diamonds, hearts and spades. A position that breaks the rules
-    raises `PositionError` when it is made.
+    `stock` lists the next card first, and `waste` ends with the playable card. `foundations` holds
+    the heights of clubs, diamonds, hearts and spades. A position that breaks the rules raises
+    `PositionError` when it is made.
     """
 
     columns: tuple[Column, ...]
@@ -294,14 +294,25 @@ def expect_position(position: object) -> None:
     expect(position, Position, rule, PositionError)
 
 
-def sketch(like: Position, **piles: Any) -> Position:
+def sketch(
+    like: Position,
+    columns: tuple[Column, ...],
+    stock: tuple[Card, ...],
+    waste: tuple[Card, ...],
+    foundations: tuple[int, ...],
+) -> Position:
     """A position with other piles, which is only for drawing: nothing checks that it is legal."""
-    return like._with(**piles)
+    return like._with(columns=columns, stock=stock, waste=waste, foundations=foundations)
 
 
 def is_finished(position: Position) -> bool:
     """Whether every card is home. That ends the game, even if it is short of a goal's points."""
     return sum(position.foundations) == len(DECK)
+
+
+def is_over(position: Position) -> bool:
+    """Whether there is nothing left to play for: the game is won, or its last card is home."""
+    return position.is_won or is_finished(position)
 
 
 def has_missed_goal(position: Position) -> bool:

@@ -4,13 +4,14 @@ Each is declared once, as a field of `Rules`. Its option, its line in a file, it
 column of results all follow from that. Code that does not yet know a rule must `refuse_others`.
 """
 
+import itertools
 import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from .errors import RulesError, expect
+from .errors import RulesError, WrongValueError, expect
 from .goals import Goal, in_symbols, is_in_dollars
 
 COLUMNS = 7
@@ -49,9 +50,10 @@ class Build(StrEnum):
 
 
 class Rule(NamedTuple):
-    """A rule's values are the numbers from 1 to `most`, and those that have `words`.
+    """How one rule is typed and shown.
 
-    The goal has neither: its values are lists.
+    Its values are the numbers from 1 to `most`, and the values that its `words` stand for. The goal
+    has neither, as its value is a list.
     """
 
     help: str
@@ -65,15 +67,27 @@ class Rule(NamedTuple):
         return {*self.words} == {"yes", "no"}
 
     @property
+    def is_choice_of_words(self) -> bool:
+        """Whether its values are just some named ones, like the kinds of scoring."""
+        return bool(self.words) and not self.most and not self.is_switch
+
+    @property
     def is_list(self) -> bool:
         return not (self.most or self.words)
 
     @property
     def values(self) -> str:
-        """As in "a number from 1 up, or unlimited"."""
-        numbers = "a number from 1 " + ("up" if self.most == math.inf else f"to {self.most}")
-        words = "True or False" if self.is_switch else " or ".join(self.words)
-        return ", or ".join(filter(None, [numbers * bool(self.most), words]))
+        """Its values in words, as in "a number from 1 up, or unlimited"."""
+        kinds = []
+        if self.most == math.inf:
+            kinds.append("a number from 1 up")
+        elif self.most:
+            kinds.append(f"a number from 1 to {self.most}")
+        if self.is_switch:
+            kinds.append("True or False")
+        elif self.words:
+            kinds.append(" or ".join(self.words))
+        return ", or ".join(kinds)
 
     def spelled(self, value: Any) -> str:
         """A value as it is typed."""
@@ -94,6 +108,25 @@ def _goal_from(value: Any) -> Goal:
 
 def _passes(count: int | None) -> str:
     return "1 pass" if count == 1 else f"{count or 'unlimited'} passes"
+
+
+def _usual_passes(draw: int, scoring: str) -> int | None:
+    if scoring != Scoring.VEGAS:
+        return None
+    return 1 if draw == 1 else 3
+
+
+def _checked_value(name: str, value: Any) -> Any:
+    """The value for a rule, with a word like "unlimited" turned into what it stands for."""
+    rule = RULES[name]
+    if rule.is_list:
+        return _goal_from(value)
+    if isinstance(value, str) and not rule.is_switch:
+        value = rule.words.get(value, value)
+    is_number = type(value) is int and 1 <= value <= rule.most
+    if not (is_number or any(value is each for each in rule.words.values())):
+        raise WrongValueError(name, rule.values, repr(value))
+    return value
 
 
 @dataclass(frozen=True)
@@ -133,28 +166,23 @@ class Rules:
     )
 
     def __post_init__(self) -> None:
-        if vars(self)["passes"] is ...:
-            vars(self)["passes"] = (1 if self.draw == 1 else 3) if self.scoring == "vegas" else None
-        for name, rule in RULES.items():
-            value = vars(self)[name]
-            if rule.is_list:
-                vars(self)[name] = _goal_from(value)
-                continue
-            if isinstance(value, str) and not rule.is_switch:
-                vars(self)[name] = value = rule.words.get(value, value)
-            is_number = type(value) is int and 1 <= value <= rule.most
-            if not (is_number or any(value is each for each in rule.words.values())):
-                raise RulesError(f"{name} must be {rule.values}, not {value!r}")
+        values = vars(self)  # the way to set a field of a frozen dataclass
+        if values["passes"] is ...:
+            values["passes"] = _usual_passes(self.draw, self.scoring)
+        for name in RULES:
+            values[name] = _checked_value(name, values[name])
         if is_in_dollars(self.goal) and self.scoring is not Scoring.VEGAS:
             raise RulesError(
                 "a goal in dollars needs Vegas scoring; choose that, or ask for points"
             )
 
     def __str__(self) -> str:
-        return ", ".join(
-            says(value) if (says := RULES[name].in_heading) else line_for(name, value, " ")
-            for name, value in sorted(stated(self).items(), key=lambda it: RULES[it[0]].is_list)
-        )
+        parts = []
+        goal_last = sorted(stated(self).items(), key=lambda item: RULES[item[0]].is_list)
+        for name, value in goal_last:
+            in_heading = RULES[name].in_heading
+            parts.append(in_heading(value) if in_heading else line_for(name, value, " "))
+        return ", ".join(parts)
 
     def __repr__(self) -> str:
         return f"Rules({', '.join(f'{name}={it!r}' for name, it in recorded(self).items())})"
@@ -164,14 +192,18 @@ RULES: dict[str, Rule] = {each.name: each.metadata["rule"] for each in fields(Ru
 DEFAULT_RULES = Rules()
 BOTH_DRAWS = (Rules(draw=1), Rules(draw=3))
 
+_VARIANTS: dict[tuple[str, str], int] = {
+    pair: number for number, pair in enumerate(itertools.product(Spaces, Build))
+}
+
 
 def variant_of(rules: Rules) -> int:
     """A number for the rules for spaces and building, which is 0 for the standard ones."""
-    return len(Build) * [*Spaces].index(Spaces(rules.spaces)) + [*Build].index(Build(rules.build))
+    return _VARIANTS[rules.spaces, rules.build]
 
 
 def rules_of_variant(variant: int) -> tuple[int, int]:
-    """The places of its rules in `Spaces` and in `Build`."""
+    """A variant's two rules, as their places in `Spaces` and in `Build`."""
     return divmod(variant, len(Build))
 
 
@@ -181,19 +213,23 @@ def key_of(name: str) -> str:
 
 
 def line_for(name: str, value: Any, gap: str = ": ") -> str:
-    """As in "worry-back: no"."""
+    """A rule as a line of a file, like "worry-back: no"."""
     return f"{key_of(name)}{gap}{RULES[name].spelled(value)}"
 
 
 def rules_from(given: RuleOptions) -> RuleOptions:
-    """Rules as a user gives them, with the value in place of a word like "unlimited"."""
-    numbers = {name: RULES[name].words for name in given if name in RULES and RULES[name].most}
-    given = given | {name: _goal_from(given[name]) for name in given.keys() & {"goal"}}
-    return given | {n: words[given[n]] for n, words in numbers.items() if given[n] in [*words]}
+    """Rules as a user gives them, with a `Goal` for a goal's text, and None for "unlimited"."""
+    rules = dict(given)
+    for name, value in given.items():
+        if name == "goal":
+            rules[name] = _goal_from(value)
+        elif name in RULES and RULES[name].most and isinstance(value, str):
+            rules[name] = RULES[name].words.get(value, value)
+    return rules
 
 
 def unusual(rules: Rules, besides: Collection[str] = ()) -> RuleOptions:
-    """The rules that differ from their defaults."""
+    """The rules that differ from their defaults, other than those named in `besides`."""
     others = ((name, value) for name, value in vars(rules).items() if name not in besides)
     return {name: value for name, value in others if value != getattr(DEFAULT_RULES, name)}
 
@@ -205,12 +241,12 @@ def stated(rules: Rules) -> RuleOptions:
 
 
 def recorded(rules: Rules) -> RuleOptions:
-    """The first rules, and any later one that differs from its default."""
+    """The rules that a stored record holds: the `FIRST_RULES`, and any unusual later one."""
     return {name: getattr(rules, name) for name in FIRST_RULES} | unusual(rules)
 
 
 def refuse_others(rules: Rules, known: Collection[str], who: str) -> None:
-    """Refuse any rule but the `known` ones, so that no answer is about another game."""
+    """Raise `RulesError` for an unusual rule that `who` does not know, so as not to ignore it."""
     for name, value in unusual(rules, known).items():
         raise RulesError(f"{who} cannot answer for the rule '{line_for(name, value)}'")
 

@@ -7,8 +7,6 @@ from .cards import DECK, KING, SUITS, UNKNOWN, Card
 from .errors import PositionError
 from .rules import COLUMNS, MOST_FACE_DOWN, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE, Rules, Scoring
 
-_Pile = Sequence[Card]
-
 _CARDS = frozenset((*DECK, UNKNOWN))
 _MOST_CARDS_NAMED = 6
 
@@ -16,9 +14,9 @@ BUILDING = {"alternate": "in alternating colours", "suit": "in suit", "any": "on
 
 
 def check_piles(
-    columns: Sequence[tuple[_Pile, _Pile]],
-    stock: _Pile,
-    waste: _Pile,
+    columns: Sequence[tuple[Sequence[Card], Sequence[Card]]],
+    stock: Sequence[Card],
+    waste: Sequence[Card],
     foundations: Sequence[int],
     rules: Rules,
     places: Mapping[str, str] | None = None,
@@ -38,11 +36,10 @@ def check_piles(
         raise PositionError(f"foundations: four heights from 0 to {KING} are needed")
 
     named = {f"column {number}": column for number, column in enumerate(columns, 1)}
-    piles: dict[str, _Pile] = {"stock": stock, "waste": waste}
+    piles: dict[str, Sequence[Card]] = {"stock": stock, "waste": waste}
     piles |= {name: (*down, *up) for name, (down, up) in named.items()}
     home = {card for card in DECK if card.rank <= foundations[SUITS.index(card.suit)]}
-    placed = [(place(name), pile) for name, pile in piles.items()]
-    _check_each_card_once(placed, home, has_stock=bool(stock))
+    _check_each_card_once(piles, home, places or {})
 
     face_down = 0
     for name, (down, up) in named.items():
@@ -71,39 +68,44 @@ def check_progress(rules: Rules, pass_number: int, score: int) -> None:
 
 
 def _check_each_card_once(
-    piles: Sequence[tuple[str, _Pile]], home: set[Card], has_stock: bool
+    piles: Mapping[str, Sequence[Card]], home: set[Card], places: Mapping[str, str]
 ) -> None:
-    cards = [card for _, pile in piles for card in pile]
+    cards = [card for pile in piles.values() for card in pile]
     present = home.union(cards)
     if not present <= _CARDS or not all(isinstance(card, Card) for card in cards):
         raise PositionError("a pile holds something that is not a card")
     absent = [card for card in DECK if card not in present]
     unknown = cards.count(UNKNOWN)
 
-    seen: dict[Card, str] = {}
-    for place, pile in piles:
+    first_piles: dict[Card, str] = {}
+    for name, pile in piles.items():
         for card in pile:
-            if card in home or card in seen:
-                also = f", and {_missing(absent)}" if absent and not unknown else ""
-                raise PositionError(f"{place}: {card.symbol} {_again(place, seen.get(card))}{also}")
+            if card in home or card in first_piles:
+                cause = f"{card.symbol} {_again(name, first_piles.get(card), places)}"
+                if absent and not unknown:
+                    cause += f", and {_missing(absent)}"
+                raise PositionError(f"{places.get(name, name)}: {cause}")
             if card.is_known:
-                seen[card] = place
+                first_piles[card] = name
 
     if len(absent) != unknown:
         cause = "check the number of ??" if unknown else _missing(absent)
         if not unknown and len(absent) > 1:
             cause += "; write ?? for each card that you cannot see"
-        if unknown and not has_stock and len(absent) > unknown:
+        if unknown and not piles["stock"] and len(absent) > unknown:
             cause += ", and that the stock is there (as in 'stock: ??*24', if none has been seen)"
         raise PositionError(f"there are {len(cards) + len(home)} cards, not {len(DECK)}: {cause}")
 
 
-def _again(place: str, first_place: str | None) -> str:
-    if first_place is None:
+def _again(pile: str, first_pile: str | None, places: Mapping[str, str]) -> str:
+    """Say where a card of this pile has been met before: in `first_pile`, or else at home."""
+    if first_pile is None:
         return "is also on its foundation"
-    if first_place == place:
+    if places.get(first_pile, first_pile) == places.get(pile, pile):
         return "is there twice"
-    return f"is also {'on' if first_place.startswith('line') else 'in'} {first_place}"
+    if first_pile in places:
+        return f"is also on {places[first_pile]}"
+    return f"is also in {first_pile}"
 
 
 def _missing(cards: Sequence[Card]) -> str:
@@ -113,7 +115,7 @@ def _missing(cards: Sequence[Card]) -> str:
     return f"{names} {'is' if len(cards) == 1 else 'are'} missing"
 
 
-def _fault_in_column(down: _Pile, up: _Pile, build: str) -> str | None:
+def _fault_in_column(down: Sequence[Card], up: Sequence[Card], build: str) -> str | None:
     if down and not up:
         return "the last card of a column is always face up"
     if len(down) > MOST_FACE_DOWN_IN_COLUMN:

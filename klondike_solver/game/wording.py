@@ -1,44 +1,65 @@
 """Moves, scores and counts in a player's words."""
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Sequence
+from itertools import groupby, zip_longest
+from typing import NamedTuple
 
-from .cards import DECK, Card
-from .moves import DRAW, Move, MoveKind, Moves
+from .cards import Card
+from .moves import DRAW, REDEAL, Move, MoveKind, Moves
 from .position import Position
 from .rules import Rules, Scoring
 
 
 def in_words(position: Position, moves: Moves) -> str:
-    """As in "Draw until the 7♥ shows, then put the 7♥ on the 8♠ in column 4"."""
-    phrases, runs = [], [(move, len(list(repeats))) for move, repeats in groupby(moves)]
-    for (move, count), (following, _) in pairwise([*runs, (DRAW, 0)]):
+    """Moves as a sentence: "Draw until the 7♥ shows, then put the 7♥ on the 8♠ in column 4"."""
+    return capitalised(as_clause(position, moves))
+
+
+def as_clause(position: Position, moves: Moves) -> str:
+    """Moves in words that can stand inside a sentence, like "put the 7♥ on the 8♠ in column 4"."""
+    phrases = []
+    for move, count, following in _runs(moves):
         after = position.play(*[move] * count)
-        is_draw = move.kind is MoveKind.DRAW
-        phrases.append(_draws(count, after, following) if is_draw else _phrase(position, move))
+        if move.kind is not MoveKind.DRAW:
+            phrases.append(_phrase(position, move))
+        elif card := _card_drawn_to(count, after, following):
+            phrases.append(f"draw until the {card.symbol} shows")
+        else:
+            phrases.append(_draws(count, following))
         position = after
     if len(phrases) > 1:
         phrases[-1] = f"then {phrases[-1]}"
-    sentence = ", ".join(phrases)
-    return sentence[:1].upper() + sentence[1:]
+    return ", ".join(phrases)
 
 
 def narrated(position: Position, moves: Moves) -> str:
-    """One card's move or a run of draws in words, with the card that it shows."""
-    words, after = in_words(position, moves), position.play(*moves)
+    """One card's move, or one run of draws, in words. It ends with any card that this shows."""
+    words = in_words(position, moves)
+    after = position.play(*moves)
     if not moves[-1].moves_a_card:
-        top = [card.symbol for card in after.waste[-1:] if card.is_known]
-        return f"{words}: the {top[0]} shows" if top and top[0] not in words else words
+        last, count, _ = _runs(moves)[-1]
+        is_named_already = last == DRAW and _card_drawn_to(count, after, None)
+        if after.waste and after.waste[-1].is_known and not is_named_already:
+            return f"{words}: the {after.waste[-1].symbol} shows"
+        return words
     for (down, _), (down_after, _) in zip(position.columns, after.columns, strict=True):
         if down != down_after and down[-1].is_known:
             return f"{words}: the {down[-1].symbol} turns over"
     return words
 
 
+def _runs(moves: Moves) -> list[tuple[Move, int, Move | None]]:
+    """Each move, how many times in a row it is made, and the move that follows those."""
+    runs = [(move, len(list(repeats))) for move, repeats in groupby(moves)]
+    following = [move for move, _ in runs[1:]]
+    return [(move, count, later) for (move, count), later in zip_longest(runs, following)]
+
+
 def notation(moves: Moves) -> str:
     """Moves as they are typed, with a run of draws as ``draw*3``."""
-    runs = ((move, len(list(repeats))) for move, repeats in groupby(moves))
-    return " ".join(f"{move}*{count}" if count > 1 else str(move) for move, count in runs)
+    return " ".join(
+        f"{move}*{count}" if count > 1 else str(move) for move, count, _ in _runs(moves)
+    )
 
 
 def heading_of(position: Position) -> str:
@@ -47,34 +68,53 @@ def heading_of(position: Position) -> str:
     return f"{position.rules}; pass {position.pass_number}; score {score}"
 
 
-def winning(rules: Rules) -> str:
-    """What a line does, as in "no line of play wins"."""
-    return "meets the goal" if rules.goal else "wins"
+class WinWords(NamedTuple):
+    """The phrases that differ between winning a whole game and meeting a goal."""
+
+    subject: str  # "this game", as in "this game can be won"
+    won: str
+    win: str  # as in "your chance to win"
+    wins: str  # as in "no line of play wins"
+    keeps: str  # what a move does that does not lose
+    lost: str  # what a losing move did
+    victory: str
 
 
-def victory(rules: Rules) -> str:
-    return "The goal is met" if rules.goal else "The game is won"
+_FOR_GAME = WinWords(
+    subject="this game",
+    won="won",
+    win="win",
+    wins="wins",
+    keeps="keeps the win",
+    lost="lost the game",
+    victory="The game is won",
+)
+_FOR_GOAL = WinWords(
+    subject="the goal",
+    won="met",
+    win="meet the goal",
+    wins="meets the goal",
+    keeps="keeps the goal in reach",
+    lost="put the goal out of reach",
+    victory="The goal is met",
+)
+
+
+def win_words(rules: Rules) -> WinWords:
+    return _FOR_GOAL if rules.goal else _FOR_GAME
 
 
 def missed_goal(position: Position) -> str:
-    """For a game that has ended short of its goal's points."""
+    """The sentence for a game that has ended short of its goal's points."""
     score = score_text(position.score, position.rules)
     return f"The goal was missed: the game ended with its last card, at a score of {score}."
 
 
-def skipped_after_end(count: int) -> str:
-    return f"skipped {counted(count, 'move')} after the last card, with which a game ends"
-
-
 def pass_text(position: Position) -> str:
-    """As in "2", or "2 of 3" if the passes are limited."""
-    passes = position.rules.passes
-    return f"{position.pass_number}{'' if passes is None else f' of {passes}'}"
-
-
-def cards_named(sentences: Iterable[str]) -> list[Card]:
-    text = " ".join(sentences)
-    return [card for card in DECK if card.symbol in text]
+    """The number of the pass, as in "2", or "2 of 3" if the passes are limited."""
+    if position.rules.passes is None:
+        return str(position.pass_number)
+    return f"{position.pass_number} of {position.rules.passes}"
 
 
 def score_text(score: float, rules: Rules, decimals: int = 0) -> str:
@@ -82,13 +122,19 @@ def score_text(score: float, rules: Rules, decimals: int = 0) -> str:
     return f"{'-' if score < 0 else ''}{unit}{abs(score):.{decimals}f}"
 
 
-def _draws(count: int, after: Position, following: Move) -> str:
-    """A long run goes by where it ends, so that no one need count."""
-    if count > 1 and following.kind is MoveKind.REDEAL:
+def _card_drawn_to(count: int, after: Position, following: Move | None) -> Card | None:
+    """The card by which to describe a run of draws, so that no one need count them, if any."""
+    if count > 1 and following != REDEAL and after.waste[-1].is_known:
+        return after.waste[-1]
+    return None
+
+
+def _draws(count: int, following: Move | None) -> str:
+    if count == 1:
+        return "draw once"
+    if following == REDEAL:
         return "draw to the end of the stock"
-    if count > 1 and after.waste[-1].is_known:
-        return f"draw until the {after.waste[-1].symbol} shows"
-    return "draw " + {1: "once", 2: "twice"}.get(count, f"{count} times")
+    return "draw twice" if count == 2 else f"draw {count} times"
 
 
 def _phrase(position: Position, move: Move) -> str:
@@ -119,14 +165,30 @@ def listed(phrases: Sequence[str], last_gap: str = " and ") -> str:
 
 
 def percent(chance: float) -> str:
-    """An estimate is never rounded to a certainty."""
-    return "<1%" if chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+    """A chance from 0 to 1 as a whole percentage. An estimate is never rounded to a certainty."""
+    if chance < 0.01:
+        return "<1%"
+    if 0.99 < chance < 1:
+        return ">99%"
+    return f"{chance:.0%}"
 
 
 def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:,.1f} s"
 
 
-def counted(number: int, noun: str) -> str:
-    """As in "1 move" and "1,200 moves"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """As in "1 move" and "1,200 moves". Give the `plural` if it is more than an added s."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {plural or noun + 's'}"
+
+
+def capitalised(text: str) -> str:
+    """The text with a capital first letter. Unlike `str.capitalize`, it leaves the rest alone."""
+    return text[:1].upper() + text[1:]
+
+
+def as_sentence(clause: str) -> str:
+    """A clause with a capital letter and a full stop."""
+    return f"{capitalised(clause)}."

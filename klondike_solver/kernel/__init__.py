@@ -1,1 +1,1 @@
-"""The searches, in plain Python that is translated to machine code. `door.py` is the way in."""
+"""The searches, in plain Python that is translated to machine code. `api.py` is the way in."""

@@ -10,13 +10,12 @@ from ..game.cards import DECK, KING, SUITS
 from ..game.rules import COLUMNS, MOST_FACE_DOWN, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE
 from . import protocol
 from .language import Array, Byte, Record, Small, kernel, routine
-from .lines.spelling import MOST_MOVES
-from .protocol import Packed, Request
+from .lines.full_moves import MOST_MOVES
+from .protocol import NO_NODE_LIMIT, PackedPosition, Request
 
 REFUSED, UNKNOWN = 0, protocol.UNWINNABLE + 1  # the other two verdicts are the search's statuses
 NONE = -1  # in place of a pile or a card
 DRAW, REDEAL = -1, -2  # in place of a move's card
-ENDLESS = 1 << 50  # nodes
 
 _CARDS, _SUITS = len(DECK), len(SUITS)
 _STOCK, _WASTE = 2 * COLUMNS, 2 * COLUMNS + 1
@@ -50,20 +49,20 @@ _LARGE_STOCK = _fault(f"the stock and waste hold more than {STOCK_SIZE} cards")
 _OUR_BUG = _fault("this is a bug in klondike-solver: its own moves do not replay")
 
 
-class Deck(Record):
+class ApiDeck(Record):
     """Each card is its place in `DECK`, as everywhere here."""
 
     cards: Annotated[Array[Byte], _CARDS]
 
 
-class Pile(Record):
+class ApiPile(Record):
     """Its cards are in the order of `Position`."""
 
     count: Byte
     cards: Annotated[Array[Byte], STOCK_SIZE]
 
 
-class Game(Record):
+class ApiGame(Record):
     """A position, its rules and a limit. A limit of 0 is none. No machine pads these fields."""
 
     max_nodes: int
@@ -72,17 +71,17 @@ class Game(Record):
     worry_back: Small
     pass_number: Small
     foundations: Annotated[Array[Small], _SUITS]
-    piles: Annotated[Array[Pile], _WASTE + 1]  # in the order of `Packed`
+    piles: Annotated[Array[ApiPile], _WASTE + 1]  # in the order of `PackedPosition`
 
 
-class Move(Record):
+class ApiMove(Record):
     """A card to a column from 1, or to its foundation with 0. Or else `DRAW` or `REDEAL`."""
 
     card: Byte
     column: Byte
 
 
-class Answer(Record):
+class ApiAnswer(Record):
     """What a search cost, and any win. Or else one of the `FAULTS`, and where it is."""
 
     nodes: int
@@ -90,20 +89,20 @@ class Answer(Record):
     pile: Small
     card: Small
     length: Small
-    moves: Annotated[Array[Move], MOST_MOVES]
+    moves: Annotated[Array[ApiMove], MOST_MOVES]
 
 
-class Guest(Record):
+class ApiWorkspace(Record):
     """Room in the block for a game as a request with its body, and for replaying it."""
 
     request: Request
-    position: Packed
-    game: Game
-    hand: Pile
+    position: PackedPosition
+    game: ApiGame
+    hand: ApiPile
 
 
 @kernel
-def lay_out(game: Game, deck: Deck) -> None:
+def lay_out(game: ApiGame, deck: ApiDeck) -> None:
     game.draw, game.worry_back, game.pass_number = 3, True, 1
     game.max_nodes = game.passes = 0
     for suit in range(_SUITS):
@@ -120,7 +119,7 @@ def lay_out(game: Game, deck: Deck) -> None:
 
 
 @kernel
-def _put(pile: Pile, card: int) -> None:
+def _put(pile: ApiPile, card: int) -> None:
     pile.cards[pile.count] = card
     pile.count += 1
 
@@ -132,7 +131,7 @@ def _fits(card: int, parent: int) -> bool:
 
 
 @routine
-def refuse(answer: Answer, fault: int, pile: int, card: int) -> int:
+def refuse(answer: ApiAnswer, fault: int, pile: int, card: int) -> int:
     """Note a fault, unless an earlier one has been."""
     if not answer.fault:
         answer.fault, answer.pile, answer.card = fault, pile, card
@@ -140,7 +139,7 @@ def refuse(answer: Answer, fault: int, pile: int, card: int) -> int:
 
 
 @routine
-def check(game: Game, answer: Answer) -> int:
+def check(game: ApiGame, answer: ApiAnswer) -> int:
     """The game's first fault, or 0. It refuses what `game/validation.py` does."""
     if not 1 <= game.draw <= STOCK_SIZE:
         refuse(answer, _BAD_DRAW, NONE, NONE)
@@ -168,7 +167,7 @@ def check(game: Game, answer: Answer) -> int:
 
 
 @kernel
-def _check_each_card_once(game: Game, answer: Answer) -> None:
+def _check_each_card_once(game: ApiGame, answer: ApiAnswer) -> None:
     seen = 0
     for card in range(_CARDS):
         height = game.foundations[card % _SUITS]
@@ -192,36 +191,48 @@ def _check_each_card_once(game: Game, answer: Answer) -> None:
 
 
 @kernel
-def write_request(game: Game, memory: int, wants_line: int, guest: Guest) -> None:
-    """The request that the library would make, in memory that may hold anything."""
-    request, position, place = guest.request, guest.position, 0
-    request.job, request.purpose, request.form = protocol.DECIDE, protocol.WIN, protocol.POSITIONS
-    request.goal_cards = request.goal_ranks = request.is_patient = request.seed = request.eager = 0
-    request.count, request.goal_total, request.wants_line = 1, _CARDS, wants_line
-    request.draw, request.worry_back, request.memory = game.draw, game.worry_back != 0, memory
-    request.max_nodes = min(game.max_nodes or ENDLESS, ENDLESS)
-    redeals = game.passes - game.pass_number if game.passes else protocol.MOST_REDEALS
-    position.redeals = min(redeals, protocol.MOST_REDEALS)
+def write_request(game: ApiGame, table_bytes: int, wants_line: int, work: ApiWorkspace) -> None:
+    """Write the request and the body that the library would send, over whatever was there."""
+    work.request.job = protocol.DECIDE
+    work.request.table_bytes = table_bytes
+    request = work.request.details.decide
+    request.rules.draw = game.draw
+    request.rules.worry_back = game.worry_back != 0
+    request.goal.total = _CARDS
+    request.goal.cards = request.goal.ranks = 0
+    request.purpose = protocol.WIN
+    request.max_nodes = min(game.max_nodes or NO_NODE_LIMIT, NO_NODE_LIMIT)
+    request.wants_line = wants_line
+    request.tuning.seed = request.tuning.eager = request.tuning.has_long_first_run = 0
+
+    position = work.position
+    position.redeals = protocol.MOST_REDEALS
+    if game.passes:
+        position.redeals = min(game.passes - game.pass_number, protocol.MOST_REDEALS)
     for suit in range(_SUITS):
         position.foundations[suit] = game.foundations[suit]
+    place = 0
     for pile in range(len(game.piles)):
         position.sizes[pile] = game.piles[pile].count
         for depth in range(game.piles[pile].count):
-            position.cards[place], place = game.piles[pile].cards[depth], place + 1
+            position.cards[place] = game.piles[pile].cards[depth]
+            place += 1
 
 
 @routine
-def replay(game: Game, moves: Array[int], length: int, guest: Guest, answer: Answer) -> int:
+def replay(
+    game: ApiGame, moves: Array[int], length: int, work: ApiWorkspace, answer: ApiAnswer
+) -> int:
     """Put the search's moves in the answer, if they are legal and win."""
-    guest.game, guest.hand.count, home = game, 0, 0
+    work.game, work.hand.count, home = game, 0, 0
     for place in range(length):
         move, card = answer.moves[place], moves[place] // protocol.PER_CARD - 1
         move.card = REDEAL if moves[place] == protocol.REDEAL else card
         move.column = moves[place] % protocol.PER_CARD if card >= 0 else 0
-        if not _is_played(guest.game, move, guest.hand):
+        if not play_if_legal(work.game, move, work.hand):
             return refuse(answer, _OUR_BUG, NONE, NONE)
     for suit in range(_SUITS):
-        home += guest.game.foundations[suit]
+        home += work.game.foundations[suit]
     if home != _CARDS:
         return refuse(answer, _OUR_BUG, NONE, NONE)
     answer.length = length
@@ -229,8 +240,8 @@ def replay(game: Game, moves: Array[int], length: int, guest: Guest, answer: Ans
 
 
 @routine
-def _carry(source: Pile, first: int, count: int, target: Pile) -> bool:
-    """Move some cards to the end of another pile, and say whether there were any."""
+def _carry(source: ApiPile, first: int, count: int, target: ApiPile) -> bool:
+    """ApiMove some cards to the end of another pile, and say whether there were any."""
     for place in range(first, first + count):
         _put(target, source.cards[place])
     source.count -= count
@@ -240,7 +251,7 @@ def _carry(source: Pile, first: int, count: int, target: Pile) -> bool:
 
 
 @kernel
-def _is_played(game: Game, move: Move, hand: Pile) -> bool:
+def play_if_legal(game: ApiGame, move: ApiMove, hand: ApiPile) -> bool:
     stock, waste, card = game.piles[_STOCK], game.piles[_WASTE], move.card
     if card == DRAW:
         return _carry(stock, 0, min(game.draw, stock.count), waste)
@@ -260,7 +271,7 @@ def _is_played(game: Game, move: Move, hand: Pile) -> bool:
 
 
 @kernel
-def _lift(game: Game, move: Move, hand: Pile) -> None:
+def _lift(game: ApiGame, move: ApiMove, hand: ApiPile) -> None:
     """Take a card and all that lies on it into the hand, if it is free to go elsewhere."""
     waste, card = game.piles[_WASTE], move.card
     if waste.count and waste.cards[waste.count - 1] == card:
@@ -272,6 +283,7 @@ def _lift(game: Game, move: Move, hand: Pile) -> None:
         down, run, depth = game.piles[2 * column], game.piles[2 * column + 1], 0
         while depth < run.count and run.cards[depth] != card:
             depth += 1
-        _carry(run, depth, (run.count - depth) * (column + 1 != move.column), hand)
+        if column + 1 != move.column:
+            _carry(run, depth, run.count - depth, hand)
         if down.count and not run.count:
             _carry(down, down.count - 1, 1, run)

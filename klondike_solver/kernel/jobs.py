@@ -1,284 +1,387 @@
-"""The block of memory, and each job that a request can ask for."""
+"""The jobs that a request can ask for. `protocol.py` has each one's request and answer.
 
-from typing import Annotated
+A job that may take long is given a `budget` of nodes, and returns whether it has finished. If it
+has not, it is called again, and carries on from what it has left in the memory.
+"""
 
 from ..game.rules import STOCK_SIZE
 from . import protocol
 from .beam.loop import begin_sweep, sweep_on
-from .beam.workspace import BeamWorkspace, lay_out_waves
 from .board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, cards_numbered, number_of
 from .board.goal import read_goal
 from .board.stock import UNLIMITED, stride_of
 from .board.variant import build, spaces
-from .embedding import Guest
 from .exact.loop import begin_search, most_home_found, search_on
-from .exact.workspace import Workspace, lay_out_table
 from .fair import layouts, trials
 from .fair.options import list_options
 from .fair.value import load_network
-from .fair.workspace import FairWorkspace, set_rules
-from .language import Array, Byte, Record, array_at, end_of, kernel, routine, size_of
-from .lines import spelling
+from .fair.workspace import set_rules
+from .language import array_at, kernel, routine
+from .lines import full_moves
 from .lines.piles import read_deck, read_position, redeals_of, write_layout
+from .memory import Memory, position_in_body, write_answer, write_line, write_number
 from .players import play_ordinary, play_planner
-from .protocol import SEARCHING, Packed, Request
-from .twister import Twister, shuffle
+from .protocol import SEARCHING, PackedGoal, PackedRules
+from .twister import shuffle
 
-_MOST_NUMBERS = 2 * spelling.MOST_MOVES  # a line, or the statuses of `MOST_DEALS`, or the options
-_CACHE_LINE = 64
 _NODES_TO_RATE = 300  # for each layout. It is better to try many than to decide each one.
 _NODES_TO_SHARE = 6000
-# Options that the network puts further than this behind the best are not tried.
-_MARGIN, _MARGIN_FOR_PLAYOUTS = 0.4, 0.15
+
+# An option that the network puts further than this behind the best one is not tried.
+_MOST_BEHIND = 0.4
+_MOST_BEHIND_FOR_ROLLOUTS = 0.15
 
 
-class Block(Record):
-    """The start of the block. The rest is for the exact search's table, or for the beam's waves."""
-
-    number_count: int
-    numbers: Annotated[Array[int], _MOST_NUMBERS - 1]  # the answer
-    fair: FairWorkspace
-    request: Request
-    positions: Array[Packed]  # its body, in each of the forms
-    decks: Array[Byte]
-    seeds: Array[int]
-    done: int  # the deals that have been decided
-    is_started: int
-    stopped: int  # a status, or 0
-
-    twister: Twister
-    deck: Annotated[Array[Byte], CARD_COUNT]
-    exact: Workspace
-    beam: BeamWorkspace
-    line: spelling.Line
-    trial: trials.Trial
-    guest: Guest
-
-
-FIXED_SIZE = size_of(Block) + _CACHE_LINE
+@kernel
+def _read_start(memory: Memory) -> None:
+    """Read the first position of the body. Lines start from there."""
+    read_position(position_in_body(memory, 0), memory.line.start)
 
 
 @routine
-def take(block: Block, request: Request) -> None:
-    """Get ready to answer a request, for which the block is large enough."""
-    block.request, body, count = request, end_of(request), request.count
-    block.positions = array_at(block.positions, body, count + 1)
-    block.decks = array_at(block.decks, body, count * CARD_COUNT)
-    block.seeds = array_at(block.seeds, body, count)
-    block.number_count = block.done = block.is_started = block.stopped = 0
-    block.line.draw, spare = request.draw, end_of(block) + _CACHE_LINE - 1 & -_CACHE_LINE
-    lay_out_table(block.exact, spare, request.memory)
-    lay_out_waves(block.beam, spare, request.memory)
-    _set_up_search(block.exact, request)
-    if request.job == protocol.LOAD_NETWORK:
-        load_network(block.fair, body)
-        block.trial.memo_count = 0
-    elif request.job != protocol.DECIDE:
-        read_position(block.positions[0], block.line.start)
+def _set_up_search(memory: Memory, rules: PackedRules, goal: PackedGoal) -> None:
+    """Set the exact search to look for a win, with no line. A job then changes what it must."""
+    memory.line.draw = rules.draw
+    search = memory.exact.search
+    search.stride = stride_of(rules.draw)
+    search.worry_back = rules.worry_back
+    read_goal(goal, search.goal)
+    search.ordered_count = STOCK_SIZE
+    search.free = search.unseen = NO_CARDS
+    search.wants_line = search.counts_home = search.has_long_first_run = False
+    search.seed = search.eager = 0
 
 
 @kernel
-def _say(block: Block, number: int) -> None:
-    block.numbers[block.number_count] = number
-    block.number_count += 1
-
-
-@routine
-def _say_line(block: Block, moves: Array[int], length: int) -> None:
-    _say(block, length)
-    for place in range(length):
-        _say(block, moves[place])
+def _count_cards_home(memory: Memory) -> None:
+    """Have the exact search look for the most cards home, starting with one."""
+    memory.exact.search.counts_home = True
+    memory.exact.search.goal.total = 1
 
 
 @kernel
-def _set_up_search(work: Workspace, request: Request) -> None:
-    search, is_knot = work.search, request.purpose == protocol.KNOT
-    # A knot with no ordered card is the same game at Draw 1, whose ladder suits it.
-    search.stride = stride_of(1 if is_knot and not request.ordered else request.draw)
-    search.worry_back, search.max_nodes = request.worry_back, request.max_nodes
-    search.seed, search.eager, search.wants_line = request.seed, request.eager, request.wants_line
-    search.is_patient = request.is_patient or request.job != protocol.DECIDE
-    search.counts_home, search.unseen = False, NO_CARDS
-    read_goal(request, search.goal)
-    if request.purpose == protocol.MOST_HOME and request.job == protocol.DECIDE:
-        search.counts_home, search.goal.total = True, 1
-    search.free = ALL_CARDS & ~cards_numbered(request.cards) if is_knot else NO_CARDS
-    search.ordered_count = request.ordered if is_knot else STOCK_SIZE
-
-
-@kernel
-def _begin_deal(block: Block) -> None:
-    request, piles, work = block.request, block.line.start, block.exact
-    if request.form == protocol.POSITIONS:
-        read_position(block.positions[block.done], piles)
-    else:
-        decks, first = block.decks, block.done * CARD_COUNT
-        if request.form == protocol.SEEDS:
-            shuffle(block.twister, block.seeds[block.done], block.deck)
-            decks, first = block.deck, 0
-        read_deck(decks, first, request.redeals, piles)
-    work.search.unseen = piles.unseen if request.purpose == protocol.TURNING else NO_CARDS
+def _begin_search(memory: Memory) -> None:
+    """Start the exact search on the position that has been read."""
+    piles = memory.line.start
+    work = memory.exact
     write_layout(piles, work.search.free, work.search.ordered_count, work.layout)
     begin_search(work, redeals_of(piles) if work.search.ordered_count else UNLIMITED)
-
-
-@routine
-def decide(block: Block, budget: int) -> bool:
-    request, work, line = block.request, block.exact, block.line
-    while block.done < request.count and budget > 0:
-        if not block.is_started:
-            _begin_deal(block)
-            block.is_started = True
-        before = work.search.nodes
-        status = block.stopped or search_on(work, budget)
-        budget -= work.search.nodes - before
-        if status == SEARCHING:
-            continue
-        if request.wants_line:
-            spelling.follow_without_round_trips(line, work.line, work.search.line_length)
-            if status == protocol.WINNABLE and request.purpose != protocol.TURNING:
-                spelling.finish(line)
-            status = protocol.OUT_OF_MEMORY if line.length == spelling.MOST_MOVES else status
-            spelling.cut_loops(line)
-        _say(block, status)
-        _say(block, work.search.nodes)
-        _say(block, most_home_found(work))
-        if request.wants_line:
-            _say_line(block, line.moves, line.length)
-        block.done, block.is_started = block.done + 1, False
-        block.stopped *= block.stopped == protocol.CANCELLED
-    return block.done == request.count
-
-
-@routine
-def sweep(block: Block, budget: int) -> bool:
-    work, line, max_nodes = block.beam, block.line, block.request.max_nodes
-    if not block.is_started:
-        begin_sweep(work, block.request, line.start)
-        block.is_started = True
-    status = block.stopped
-    if not status and not sweep_on(work, min(work.beam.nodes + budget, max_nodes)):
-        if work.beam.nodes < max_nodes:
-            return False
-        status = protocol.OUT_OF_NODES
-    spelling.begin(line)
-    for index in range(work.beam.line_length - 1, -1, -1):
-        spelling.take(line, work.line[index])
-    _say(block, status)
-    _say(block, work.beam.nodes)
-    least = min(work.beam.least_dropped, work.beam.best_length)
-    _say(block, work.beam.is_exhaustive if work.beam.for_points else least)
-    _say(block, len(work.ranking))
-    _say_line(block, line.moves, line.length)
-    return True
-
-
-@routine
-def play(block: Block) -> None:
-    request, piles, goal = block.request, block.line.start, block.exact.search.goal
-    write_layout(piles, NO_CARDS, 0, block.exact.layout)
-    wins, merit = play_ordinary(block.exact, request, redeals_of(piles))
-    _say(block, wins)
-    _say(block, merit)
-    _say(block, play_planner(block.fair, request, block.exact.layout, redeals_of(piles), goal))
-    if request.wants_line:
-        spelling.follow(block.line, block.exact.line, block.exact.search.line_length)
-        if wins:
-            spelling.finish(block.line)
-        _say_line(block, block.line.moves, block.line.length)
+    memory.is_started = True
 
 
 @kernel
-def _list_rivals(block: Block) -> int:
-    """Fill in the trial's rivals, and return how to judge them."""
-    request, trial = block.request, block.trial
-    counts_home, search = request.purpose == protocol.MOST_HOME, block.fair.search
-    set_rules(search, request.draw, request.worry_back, request.has_open_stock)
-    is_standard = not spaces() | build()  # the network knows no other game
-    plays_out = search.has_reserve != 0 and request.goal_total == CARD_COUNT and is_standard
-    trial.is_plain = request.job != protocol.RATE
-    if trial.is_plain:
-        trial.rival_count, piles = request.count, block.line.piles
-        for index in range(request.count):
-            rival = trial.rivals[index]
-            read_position(block.positions[index + 1], piles)
-            write_layout(piles, NO_CARDS, 0, rival.end)
-            rival.redeals, rival.is_left = redeals_of(piles), True
-    else:
-        list_options(trial, block.fair, block.exact, block.line)
-        least = trial.rivals[0].value - (_MARGIN_FOR_PLAYOUTS if plays_out else _MARGIN)
-        for index in range(trial.rival_count):
-            trial.rivals[index].is_left = trial.rivals[index].value >= least
-    if request.job == protocol.SHARE:
-        return trials.FOR_NO_LOSS
-    if plays_out:
-        return trials.BY_PLAYOUT
-    return trials.FOR_CARDS_HOME if counts_home else trials.FOR_A_WIN
+def _set_up_decide(memory: Memory, request: protocol.DecideRequest) -> None:
+    _set_up_search(memory, request.rules, request.goal)
+    search = memory.exact.search
+    search.max_nodes = request.max_nodes
+    search.wants_line = request.wants_line
+    search.seed = request.tuning.seed
+    search.eager = request.tuning.eager
+    search.has_long_first_run = request.tuning.has_long_first_run
+    if request.purpose == protocol.MOST_HOME:
+        _count_cards_home(memory)
+    elif request.purpose == protocol.TURNING:
+        search.unseen = memory.line.start.unseen
+    elif request.purpose == protocol.KNOT:
+        search.free = ALL_CARDS & ~cards_numbered(request.knot.cards)
+        search.ordered_count = request.knot.ordered
+        if not request.knot.ordered:  # then it is the same game at Draw 1, whose ladder suits it
+            search.stride = stride_of(1)
 
 
 @routine
-def _say_rival(block: Block, rival: trials.Rival, is_rated: bool) -> None:
-    margin = protocol.NO_FIGURE
-    if is_rated:
-        if block.trial.rounds.size < protocol.MOST_LISTED - 1:
-            margin = 0  # every layout has been tried before the first check
-        elif rival.rounds > 1:
-            margin = int(trials.mean_and_margin(block.trial, rival, rival, 0.0)[1] * protocol.ONE)
-    _say(block, int((rival.rating if is_rated else rival.value) * protocol.ONE))
-    _say(block, margin)
-    _say_line(block, rival.moves, rival.length)
-
-
-@routine
-def try_rivals(block: Block, budget: int) -> bool:
-    request, trial, search = block.request, block.trial, block.exact.search
-    is_share = request.job == protocol.SHARE
-    if not block.is_started:
-        judging, block.is_started = _list_rivals(block), True
-        is_too_small = request.max_nodes < protocol.LEAST_BUDGET and not trial.is_plain
-        if not trial.rival_count or is_too_small:
-            _say(block, 0)
-            for index in range(trial.rival_count):
-                _say_rival(block, trial.rivals[index], False)
-            return True
-        search.max_nodes = _NODES_TO_SHARE if is_share else _NODES_TO_RATE
-        if judging == trials.FOR_CARDS_HOME:
-            search.counts_home, search.goal.total = True, 1
-        search.wants_line = False
-        layouts.begin_rounds(trial.rounds, block.line.start.unseen)
-        rules = spaces() << 8 | build() << 6 | request.draw << 1 | request.worry_back
-        trials.begin_trial(trial, judging, rules, search.goal)
-    most = 0 if block.stopped else request.max_nodes
-    if not trials.try_on(trial, block.fair, block.exact, budget, most):
+def decide(memory: Memory, request: protocol.DecideRequest, budget: int) -> bool:
+    """Search one position exactly."""
+    work = memory.exact
+    line = memory.line
+    if not memory.is_started:
+        _read_start(memory)
+        _set_up_decide(memory, request)
+        _begin_search(memory)
+    status = memory.stopped or search_on(work, budget)
+    if status == SEARCHING:
         return False
 
-    if is_share:
-        _say(block, trial.rounds.number * layouts.layouts_in_round(trial.rounds))
-        for index in range(trial.rival_count):
-            _say(block, int(trial.rivals[index].total))
-        return True
-    if request.job == protocol.COMPARE:
-        lead, margin = trials.mean_and_margin(trial, trial.rivals[0], trial.rivals[1], 1.0)
-        _say(block, int(lead * protocol.ONE))
-        _say(block, 0 if trial.rounds.number == trial.rounds.total else int(margin * protocol.ONE))
-        return True
-    trials.settle_ratings(trial)
-    _say(block, trial.nodes)
-    for index in range(trial.rival_count):
-        if trial.rivals[index].is_left:
-            _say_rival(block, trial.rivals[index], True)
-    for place in range(trial.dropped_count - 1, -1, -1):
-        _say_rival(block, trial.rivals[trial.dropped[place]], True)
+    if request.wants_line:
+        full_moves.follow_without_round_trips(line, work.line, work.search.line_length)
+        if status == protocol.WINNABLE and request.purpose != protocol.TURNING:
+            full_moves.finish(line)
+        if line.length == full_moves.MOST_MOVES:
+            status = protocol.OUT_OF_MEMORY
+        full_moves.cut_loops(line)
+    write_answer(
+        memory,
+        protocol.DecideAnswer(
+            status=status, nodes=work.search.nodes, most_home=most_home_found(work)
+        ),
+    )
+    if request.wants_line:
+        write_line(memory, line.moves, line.length)
+    return True
+
+
+@kernel
+def _read_next_deal(memory: Memory, request: protocol.DealsRequest) -> None:
+    if request.are_seeds:
+        memory.seeds = array_at(memory.seeds, memory.body, request.count)
+        shuffle(memory.twister, memory.seeds[memory.deals_done], memory.deck)
+        read_deck(memory.deck, 0, request.redeals, memory.line.start)
+    else:
+        memory.decks = array_at(memory.decks, memory.body, request.count * CARD_COUNT)
+        first = memory.deals_done * CARD_COUNT
+        read_deck(memory.decks, first, request.redeals, memory.line.start)
+
+
+@routine
+def decide_deals(memory: Memory, request: protocol.DealsRequest, budget: int) -> bool:
+    """Decide fresh deals, one after another."""
+    search = memory.exact.search
+    if not memory.is_started and not memory.deals_done:
+        _set_up_search(memory, request.rules, request.goal)
+        search.max_nodes = request.max_nodes
+    while memory.deals_done < request.count and budget > 0:
+        if not memory.is_started:
+            _read_next_deal(memory, request)
+            _begin_search(memory)
+        nodes_before = search.nodes
+        status = memory.stopped or search_on(memory.exact, budget)
+        budget -= search.nodes - nodes_before
+        if status != SEARCHING:
+            write_answer(memory, protocol.DealAnswer(status=status, nodes=search.nodes))
+            memory.deals_done += 1
+            memory.is_started = False
+            if memory.stopped != protocol.CANCELLED:  # a time limit is for each deal
+                memory.stopped = 0
+    return memory.deals_done == request.count
+
+
+@routine
+def sweep(memory: Memory, request: protocol.SweepRequest, budget: int) -> bool:
+    """Run the beam search once."""
+    work = memory.beam
+    beam = work.beam
+    line = memory.line
+    if not memory.is_started:
+        _read_start(memory)
+        line.draw = request.rules.draw
+        begin_sweep(work, request, line.start)
+        memory.is_started = True
+    status = memory.stopped
+    if not status and not sweep_on(work, min(beam.nodes + budget, request.max_nodes)):
+        if beam.nodes < request.max_nodes:
+            return False
+        status = protocol.OUT_OF_NODES
+
+    full_moves.begin(line)
+    for index in range(beam.line_length - 1, -1, -1):
+        full_moves.take(line, work.line[index])
+    answer = protocol.SweepAnswer(
+        status=status,
+        nodes=beam.nodes,
+        least_length=min(beam.least_dropped, beam.best_length),
+        is_exhaustive=beam.is_exhaustive,
+        greatest_width=len(work.ranking),
+    )
+    write_answer(memory, answer)
+    write_line(memory, line.moves, line.length)
     return True
 
 
 @routine
-def guess(block: Block) -> None:
-    rounds = block.trial.rounds
-    layouts.begin_rounds(rounds, block.line.start.unseen)
-    for number in range(min(block.request.count, rounds.total * rounds.size)):
+def ordinary_games(memory: Memory, request: protocol.OrdinaryRequest) -> None:
+    """Have the ordinary player play a position."""
+    work = memory.exact
+    line = memory.line
+    _read_start(memory)
+    _set_up_search(memory, request.rules, request.goal)
+    write_layout(line.start, NO_CARDS, 0, work.layout)
+    answer = play_ordinary(work, request, redeals_of(line.start))
+    write_answer(memory, answer)
+    if request.wants_line:
+        full_moves.follow(line, work.line, work.search.line_length)
+        if answer.wins:
+            full_moves.finish(line)
+        write_line(memory, line.moves, line.length)
+
+
+@routine
+def planner_games(memory: Memory, request: protocol.PlannerRequest) -> None:
+    """Have the planner play a position."""
+    work = memory.exact
+    piles = memory.line.start
+    _read_start(memory)
+    read_goal(request.goal, work.search.goal)
+    write_layout(piles, NO_CARDS, 0, work.layout)
+    success = play_planner(memory.fair, request, work.layout, redeals_of(piles), work.search.goal)
+    write_answer(memory, protocol.PlannerAnswer(success=success))
+
+
+@routine
+def take_network(memory: Memory) -> None:
+    """Load the network in the body, and forget the results of the last one."""
+    load_network(memory.fair, memory.body)
+    memory.trial.memo_count = 0
+
+
+@routine
+def _set_up_trial(memory: Memory, request: protocol.TrialRequest) -> int:
+    """Read the view and the rules. Return how each layout is to be judged for a rating."""
+    rules = request.rules
+    _read_start(memory)
+    _set_up_search(memory, rules, request.goal)
+    memory.exact.search.has_long_first_run = True
+    set_rules(memory.fair.search, rules.draw, rules.worry_back, request.has_open_stock)
+    is_standard = not spaces() | build()  # the network knows no other game
+    if memory.fair.search.has_reserve and request.goal.total == CARD_COUNT and is_standard:
+        return trials.BY_ROLLOUT
+    if request.counts_home:
+        return trials.FOR_CARDS_HOME
+    return trials.FOR_A_WIN
+
+
+@routine
+def _read_candidates(memory: Memory, request: protocol.TrialRequest) -> None:
+    """Make a candidate of each position that follows the view. None will be dropped."""
+    trial = memory.trial
+    piles = memory.line.piles
+    trial.is_plain = True
+    trial.candidate_count = request.position_count
+    for index in range(request.position_count):
+        candidate = trial.candidates[index]
+        read_position(position_in_body(memory, index + 1), piles)
+        write_layout(piles, NO_CARDS, 0, candidate.end)
+        candidate.redeals = redeals_of(piles)
+        candidate.is_left = True
+
+
+@kernel
+def _find_candidates(memory: Memory, judging: int) -> None:
+    """Make a candidate of each of the view's options. Only the likely ones are left in."""
+    trial = memory.trial
+    trial.is_plain = False
+    list_options(trial, memory.fair, memory.exact, memory.line)
+    most_behind = _MOST_BEHIND_FOR_ROLLOUTS if judging == trials.BY_ROLLOUT else _MOST_BEHIND
+    least = trial.candidates[0].value - most_behind
+    for index in range(trial.candidate_count):
+        trial.candidates[index].is_left = trial.candidates[index].value >= least
+
+
+@routine
+def _begin_trial(memory: Memory, rules: PackedRules, judging: int, nodes_each: int) -> None:
+    """Start to try the candidates, with `nodes_each` for the search of each layout."""
+    search = memory.exact.search
+    search.max_nodes = nodes_each
+    search.wants_line = False
+    if judging == trials.FOR_CARDS_HOME:
+        _count_cards_home(memory)
+    layouts.begin_rounds(memory.trial.rounds, memory.line.start.unseen)
+    rules_key = spaces() << 8 | build() << 6 | rules.draw << 1 | rules.worry_back
+    trials.begin_trial(memory.trial, judging, rules_key, search.goal)
+    memory.is_started = True
+
+
+@routine
+def _try_on(memory: Memory, request: protocol.TrialRequest, budget: int) -> bool:
+    """Carry the trial on, and say whether it is over. Once stopped, it only ends its round."""
+    most_nodes = 0 if memory.stopped else request.max_nodes
+    return trials.try_on(memory.trial, memory.fair, memory.exact, budget, most_nodes)
+
+
+@routine
+def _write_option(memory: Memory, option: trials.Candidate, rating: float, margin: int) -> None:
+    write_answer(memory, protocol.OptionAnswer(rating=int(rating * protocol.ONE), margin=margin))
+    write_line(memory, option.moves, option.length)
+
+
+@routine
+def _write_rated_option(memory: Memory, option: trials.Candidate) -> None:
+    margin = protocol.NO_MARGIN
+    if memory.trial.rounds.size < protocol.MOST_LISTED - 1:
+        margin = 0  # every layout has been tried before the first check
+    elif option.rounds > 1:
+        _, half_width = trials.mean_and_margin(memory.trial, option, option, 0.0)
+        margin = int(half_width * protocol.ONE)
+    _write_option(memory, option, option.rating, margin)
+
+
+@routine
+def rate(memory: Memory, request: protocol.TrialRequest, budget: int) -> bool:
+    """Rate a view's options. With too few nodes to try them, the network's values must do."""
+    trial = memory.trial
+    if not memory.is_started:
+        judging = _set_up_trial(memory, request)
+        _find_candidates(memory, judging)
+        if not trial.candidate_count or request.max_nodes < protocol.LEAST_BUDGET:
+            write_answer(memory, protocol.RateAnswer(nodes=0, option_count=trial.candidate_count))
+            for index in range(trial.candidate_count):
+                option = trial.candidates[index]
+                _write_option(memory, option, option.value, protocol.NO_MARGIN)
+            return True
+        _begin_trial(memory, request.rules, judging, _NODES_TO_RATE)
+    if not _try_on(memory, request, budget):
+        return False
+
+    trials.settle_ratings(trial)
+    tried = trial.dropped_count
+    for index in range(trial.candidate_count):
+        tried += trial.candidates[index].is_left
+    write_answer(memory, protocol.RateAnswer(nodes=trial.nodes, option_count=tried))
+    for index in range(trial.candidate_count):
+        if trial.candidates[index].is_left:
+            _write_rated_option(memory, trial.candidates[index])
+    for place in range(trial.dropped_count - 1, -1, -1):
+        _write_rated_option(memory, trial.candidates[trial.dropped[place]])
+    return True
+
+
+@routine
+def share(memory: Memory, request: protocol.TrialRequest, budget: int) -> bool:
+    """For each position that follows the view, count the layouts in which it is not lost."""
+    trial = memory.trial
+    if not memory.is_started:
+        _set_up_trial(memory, request)
+        _read_candidates(memory, request)
+        _begin_trial(memory, request.rules, trials.FOR_NO_LOSS, _NODES_TO_SHARE)
+    if not _try_on(memory, request, budget):
+        return False
+
+    tried = trial.rounds.number * layouts.layouts_in_round(trial.rounds)
+    for index in range(trial.candidate_count):
+        not_lost = int(trial.candidates[index].total)
+        write_answer(memory, protocol.ShareAnswer(layouts=tried, not_lost=not_lost))
+    return True
+
+
+@routine
+def compare(memory: Memory, request: protocol.TrialRequest, budget: int) -> bool:
+    """Find how far the first position after the view rates above the second."""
+    trial = memory.trial
+    if not memory.is_started:
+        judging = _set_up_trial(memory, request)
+        _read_candidates(memory, request)
+        _begin_trial(memory, request.rules, judging, _NODES_TO_RATE)
+    if not _try_on(memory, request, budget):
+        return False
+
+    lead, margin = trials.mean_and_margin(trial, trial.candidates[0], trial.candidates[1], 1.0)
+    if trial.rounds.number == trial.rounds.total:  # every layout has been tried
+        margin = 0.0
+    answer = protocol.CompareAnswer(
+        lead=int(lead * protocol.ONE), margin=int(margin * protocol.ONE)
+    )
+    write_answer(memory, answer)
+    return True
+
+
+@routine
+def guess(memory: Memory, request: protocol.GuessRequest) -> None:
+    """List the view's unknown cards in each of the first layouts that a trial would use."""
+    rounds = memory.trial.rounds
+    _read_start(memory)
+    layouts.begin_rounds(rounds, memory.line.start.unseen)
+    for number in range(min(request.most_layouts, rounds.total * rounds.size)):
         if not number % rounds.size:
             layouts.next_round(rounds)
         for index in range(rounds.size):
             card = layouts.card_for(rounds, number % rounds.size, rounds.cards[index])
-            _say(block, number_of(card))
+            write_number(memory, number_of(card))

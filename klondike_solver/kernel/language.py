@@ -1,6 +1,6 @@
 """How kernel code is written: marked functions, records with named fields, and a few instructions.
 
-All of it runs as it stands. `engine/translating.py` gives each part its meaning in machine code,
+All of it runs as it stands. `compiler/translating.py` gives each part its meaning in machine code,
 where every whole number is an int64. The kernel allocates nothing and calls nothing.
 """
 
@@ -8,7 +8,17 @@ import ctypes
 import functools
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, Protocol, Self, TypeVar, get_args, get_origin
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    Protocol,
+    Self,
+    TypeVar,
+    dataclass_transform,
+    get_args,
+    get_origin,
+)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
@@ -31,13 +41,13 @@ def kernel(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """Mark one that is too large for that, and is not called for every node."""
+    """Mark a function of the kernel that is called, and not copied: a large or a rare one."""
     ROUTINES.append(function)
     return function
 
 
 def entry(function: Function) -> Function:
-    """Mark one that is called from outside. It takes records and numbers, and returns an int."""
+    """Mark a function that other programs call. It takes records or numbers, and gives an int."""
     ENTRIES.append(function)
     return function
 
@@ -76,6 +86,11 @@ def _c_type(hint: Any) -> Any:
     return {int: ctypes.c_int64, float: ctypes.c_double}.get(hint, hint)
 
 
+def _declare_fields(record: Any) -> None:
+    """Give a class of ctypes a field for each annotation, after any that it inherits."""
+    record._fields_ = [(name, _c_type(hint)) for name, hint in record.__annotations__.items()]
+
+
 if TYPE_CHECKING:
 
     class Record:
@@ -86,14 +101,30 @@ if TYPE_CHECKING:
         @classmethod
         def from_buffer_copy(cls, data: bytes) -> Self: ...
 
+    @dataclass_transform(kw_only_default=True)
+    class FullRecord(Record):
+        """A record that Python makes by naming every field, so the type checker sees the call."""
+
+    class OneOf:
+        """Records that share the same bytes, like a union in C. Only one is in use at a time."""
+
+        def __init__(self, **one: Record) -> None: ...
+
 else:
 
-    class _WithAnnotatedFields(type(ctypes.Structure)):
+    class _RecordType(type(ctypes.Structure)):
         def __init__(cls, *arguments):
             super().__init__(*arguments)
-            cls._fields_ = [(name, _c_type(hint)) for name, hint in cls.__annotations__.items()]
+            _declare_fields(cls)
 
-    Record = _WithAnnotatedFields("Record", (ctypes.Structure,), {"__annotations__": {}})
+    class _OneOfType(type(ctypes.Union)):
+        def __init__(cls, *arguments):
+            super().__init__(*arguments)
+            _declare_fields(cls)
+
+    Record = _RecordType("Record", (ctypes.Structure,), {"__annotations__": {}})
+    FullRecord = Record
+    OneOf = _OneOfType("OneOf", (ctypes.Union,), {"__annotations__": {}})
 
 
 def size_of(record: Any) -> int:

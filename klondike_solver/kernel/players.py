@@ -4,7 +4,7 @@ The *ordinary player* turns over a card whenever one can be turned, mostly sends
 go, and mostly plays the first playable card that drawing shows. They never plan, and never worry
 back. The *planner* looks as far as the next unseen card, and goes by the fair player's network.
 
-A game's *merit* is high for a win, less its steps. For a loss it is how far the game got, which
+A game's *success* is high for a win, less its steps. For a loss it is how far the game got, which
 tells apart the deals that no player wins.
 """
 
@@ -13,7 +13,7 @@ from ..game.scoring import Event
 from .beam.bounds import after_move, after_redeal_cost
 from .board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, cards_numbered, has
 from .board.forced import with_bottoms_loose
-from .board.goal import Goal, meets
+from .board.goal import SearchGoal, meets
 from .board.state import Layout, State, read_layout
 from .board.steps import HOMEWARD, Step, add_steps, after_step, card_of, followers
 from .board.stock import UNLIMITED, Reach, after_taking, place_of, reach_from, this_pass
@@ -21,7 +21,7 @@ from .exact.workspace import Workspace
 from .fair.planning import go_on_from, plan, start_from
 from .fair.workspace import FairWorkspace, set_rules, state_in
 from .language import count, kernel, random_below, routine
-from .protocol import Request
+from .protocol import OrdinaryAnswer, OrdinaryRequest, PlannerRequest
 
 _PASSES_UP_ONE_IN = 4
 _TURNING, _ON_SHOW, _DRAWN, _PASSED_UP = 4000, 3000, 2000, 1000  # the appeal of a step
@@ -37,7 +37,7 @@ _NOISE = 200  # the thousandths by which the planner may overrate an option
 
 
 @kernel
-def _merit_of_loss(state: State) -> int:
+def _success_of_loss(state: State) -> int:
     return _PER_CARD * (count(state.loose) + 2 * count(state.home))
 
 
@@ -55,21 +55,23 @@ def _appeal(work: Workspace, step: Step, state: State, ahead: Reach, seed: int) 
 
 
 @kernel
-def _ordinary_game(work: Workspace, request: Request, root: State, redeals: int, seed: int) -> int:
-    """Return its merit. Its steps are left in the workspace's line."""
+def _ordinary_game(
+    work: Workspace, request: OrdinaryRequest, root: State, redeals: int, seed: int
+) -> int:
+    """Return its success. Its steps are left in the workspace's line."""
     stacking, goal, state, waste_size = (
         work.stacking,
         work.search.goal,
         root,
         work.layout.waste_size,
     )
-    score, free_redeals, steps = request.score, request.free_redeals, 0
+    score, free_redeals, steps = request.score.points, request.score.free_redeals, 0
     while True:
         state, work.search.line_length = with_bottoms_loose(state, stacking), steps
         is_clear = state.locked == state.tops and not state.stock  # so the rest can go home
         home = ALL_CARDS if is_clear else state.home
         points = score + _HOME * count(home ^ state.home)
-        if meets(goal, home, goal.total) and points > request.score_to_beat:
+        if meets(goal, home, goal.total) and points > request.score.to_beat:
             return _WIN - steps
         reach = reach_from(waste_size, count(state.stock), work.search.stride, min(redeals, 1))
         # A card that was passed up comes round again only if the passes are unlimited.
@@ -83,27 +85,33 @@ def _ordinary_game(work: Workspace, request: Request, root: State, redeals: int,
             if appeal > best_appeal:
                 best, best_appeal = step, appeal
         if best < 0:
-            return _merit_of_loss(state)
+            return _success_of_loss(state)
         if has(state.stock, card_of(best)):
             waste_size, redeals = after_taking(card_of(best), stacking, state.stock, reach, redeals)
             if not has(this_pass(reach), waste_size):
-                score, free_redeals = after_redeal_cost(score, free_redeals, request.redeal_cost)
+                score, free_redeals = after_redeal_cost(
+                    score, free_redeals, request.score.redeal_cost
+                )
         after, work.line[steps] = after_step(state, stacking, best), best
         state, score, steps = after, after_move(score, state, after), steps + 1
 
 
 @kernel
-def play_ordinary(work: Workspace, request: Request, redeals: int) -> tuple[int, int]:
-    """The wins and the merit of the request's `count` games, from the workspace's layout."""
-    root, wins, total = read_layout(work.layout, work.stacking), 0, 0
-    for game in range(request.count):
-        merit = _ordinary_game(work, request, root, redeals, game << 8)
-        wins, total = wins + (merit > _MOST_FOR_LOSS), total + merit
-    return wins, total
+def play_ordinary(work: Workspace, request: OrdinaryRequest, redeals: int) -> OrdinaryAnswer:
+    """Have the ordinary player play the request's games, from the workspace's layout."""
+    root = read_layout(work.layout, work.stacking)
+    wins = 0
+    total = 0
+    for game in range(request.games):
+        success = _ordinary_game(work, request, root, redeals, game << 8)
+        total += success
+        if success > _MOST_FOR_LOSS:
+            wins += 1
+    return OrdinaryAnswer(wins=wins, success=total)
 
 
 @kernel
-def _planned_game(work: FairWorkspace, goal: Goal, seed: int) -> int:
+def _planned_game(work: FairWorkspace, goal: SearchGoal, seed: int) -> int:
     search, steps = work.search, 0
     while True:
         plan(work, _CHOICES, _BREADTH, False)
@@ -113,7 +121,7 @@ def _planned_game(work: FairWorkspace, goal: Goal, seed: int) -> int:
             home = node.home | followers(node.home, node.stock if search.has_reserve else NO_CARDS)
             is_won |= meets(goal, home, goal.total)
         if is_won or not search.option_count:
-            return _WIN - steps if is_won else _merit_of_loss(state_in(work.root))
+            return _WIN - steps if is_won else _success_of_loss(state_in(work.root))
         best, best_value = 0, 0.0
         for index in range(search.option_count):
             noise = random_below(_NOISE, (seed + steps) * _CHOICES + index)
@@ -125,12 +133,12 @@ def _planned_game(work: FairWorkspace, goal: Goal, seed: int) -> int:
 
 @routine
 def play_planner(
-    work: FairWorkspace, request: Request, layout: Layout, redeals: int, goal: Goal
+    work: FairWorkspace, request: PlannerRequest, layout: Layout, redeals: int, goal: SearchGoal
 ) -> int:
-    """The merit of the request's `width` games, in which its `cards` are at first unseen."""
+    """Have the planner play the request's games of a layout, and return their total success."""
     total = 0
-    set_rules(work.search, request.draw, request.worry_back, request.has_open_stock)
-    for game in range(request.width):
-        start_from(work, layout, redeals, cards_numbered(request.cards))
+    set_rules(work.search, request.rules.draw, request.rules.worry_back, request.has_open_stock)
+    for game in range(request.games):
+        start_from(work, layout, redeals, cards_numbered(request.unseen))
         total += _planned_game(work, goal, game << 8)
     return total

@@ -1,10 +1,12 @@
-"""The cards' artwork, as SVG definitions. A piece's name says all about it, like ``face-7H``.
+"""The cards' artwork, as SVG definitions: the pictures of cards, and the marks that go over them.
 
 Suits are shapes, as a font's may be missing or turn into emoji. A card is drawn from its top left
 corner, and its top strip alone must name it, since that is all that shows in a column.
 """
 
 from collections.abc import Iterable
+from enum import Enum
+from typing import NamedTuple
 
 from ..game.cards import KING, Card
 
@@ -48,41 +50,87 @@ _COURTS = (
 )
 
 
-def definitions(names: Iterable[str]) -> str:
+class Picture(NamedTuple):
+    """One side of a card, which may be ``??``. A mini one is for the strip of the stock's order."""
+
+    card: Card
+    is_face_up: bool
+    is_mini: bool = False
+
+    @property
+    def name(self) -> str:
+        """Its id in the SVG, after the `PREFIX`: like ``face-7H`` or ``mini-back-unknown``."""
+        side = "face" if self.is_face_up else "back"
+        name = f"{side}-{self.card}" if self.card.is_known else f"{side}-unknown"
+        return f"mini-{name}" if self.is_mini else name
+
+
+class MarkKind(Enum):
+    """How a card is made to stand out, or to stand back."""
+
+    RING = "ring"
+    SHADE = "shade"
+    DOT = "named-plain"  # for a card that a caption names
+    RING_AND_DOT = "named-ring"
+
+
+class Mark(NamedTuple):
+    """What is drawn over a card's picture."""
+
+    kind: MarkKind
+    is_mini: bool = False
+
+    @property
+    def name(self) -> str:
+        """Its id in the SVG, after the `PREFIX`."""
+        return f"mini-{self.kind.value}" if self.is_mini else self.kind.value
+
+
+Piece = Picture | Mark
+
+
+def definitions(pieces: Iterable[Piece]) -> str:
     """The ``<defs>`` for these pieces."""
     shapes = _SUITS | {"lattice": _LATTICE}
-    paths = (f'<path id="{PREFIX}{name}" d="{path}"/>' for name, path in shapes.items())
-    pieces = (f'<g id="{PREFIX}{name}">{_piece(name)}</g>' for name in sorted({*names} - {""}))
-    return "\n".join(["<defs>", *paths, *pieces, "</defs>"])
+    lines = [f'<path id="{PREFIX}{name}" d="{path}"/>' for name, path in shapes.items()]
+    for piece in sorted(set(pieces), key=lambda piece: piece.name):
+        content = _picture(piece) if isinstance(piece, Picture) else _mark(piece)
+        lines.append(f'<g id="{PREFIX}{piece.name}">{content}</g>')
+    return "\n".join(["<defs>", *lines, "</defs>"])
 
 
 def suit_shape(suit: str, x: float, y: float, size: float, colour: str, turn: int = 0) -> str:
     """A suit's shape, about a point."""
-    place = f"translate({x:g} {y:g}) scale({size / 20:g})" + f" rotate({turn})" * bool(turn)
+    place = f"translate({x:g} {y:g}) scale({size / 20:g})"
+    if turn:
+        place += f" rotate({turn})"
     return f'<use href="#{PREFIX}{suit}" transform="{place}" fill="{colour}"/>'
 
 
-def _piece(name: str) -> str:
-    """A `face`, a `back` or a mark, each perhaps `mini`. A face or a back ends with its card."""
-    *kind, last = name.split("-")
-    size = (MINI_WIDTH, MINI_HEIGHT) if "mini" in kind else (WIDTH, HEIGHT)
-    if "named" in kind:  # a dot where it shows in a column or in the strip, over any other mark
-        x, y = (MINI_WIDTH / 2, MINI_HEIGHT + 3) if "mini" in kind else (WIDTH - 10, 11)
-        dot = f'<circle cx="{x:g}" cy="{y}" r="6" fill="{_PINK}" stroke="#fff" stroke-width="1.5"/>'
-        return (_piece(name.replace("named-", "")) if last == "ring" else "") + dot
-    if last == "ring":
+def _mark(mark: Mark) -> str:
+    width, height = (MINI_WIDTH, MINI_HEIGHT) if mark.is_mini else (WIDTH, HEIGHT)
+    if mark.kind is MarkKind.SHADE:
+        return _box(0, 0, width, height, 'fill="#0b2415" fill-opacity=".3"')
+    content = ""
+    if mark.kind in (MarkKind.RING, MarkKind.RING_AND_DOT):
         paint = f'fill="none" stroke="{ACCENT}" stroke-width="3"'
-        inset = 0 if "mini" in kind else 1  # so that a card on top of it hides it
-        return _box(inset, inset, size[0] - 2 * inset, size[1] - 2 * inset, paint)
-    if last == "shade":
-        return _box(0, 0, *size, 'fill="#0b2415" fill-opacity=".3"')
-    card = None if last == "unknown" else Card.from_text(last)
-    paper = _box(0, 0, *size, f'fill="{_PAPER}" stroke="{_EDGE}"')
-    if "mini" in kind:
-        return _mini(card, is_up="face" in kind)
-    if "back" in kind:
+        inset = 0 if mark.is_mini else 1  # so that a card on top of it hides it
+        content += _box(inset, inset, width - 2 * inset, height - 2 * inset, paint)
+    if mark.kind in (MarkKind.DOT, MarkKind.RING_AND_DOT):  # where it shows, even if covered
+        x, y = (MINI_WIDTH / 2, MINI_HEIGHT + 3) if mark.is_mini else (WIDTH - 10, 11)
+        paint = f'fill="{_PINK}" stroke="#fff" stroke-width="1.5"'
+        content += f'<circle cx="{x:g}" cy="{y}" r="6" {paint}/>'
+    return content
+
+
+def _picture(picture: Picture) -> str:
+    card = picture.card
+    if picture.is_mini:
+        return _mini(card, picture.is_face_up)
+    paper = _box(0, 0, WIDTH, HEIGHT, f'fill="{_PAPER}" stroke="{_EDGE}"')
+    if not picture.is_face_up:
         return paper + _back(card)
-    if card is None:
+    if not card.is_known:
         return paper + _text("?", 12, 20, 20, _EDGE) + _text("?", WIDTH / 2, 72, 44, _EDGE)
     upside_down = f"translate({WIDTH} {HEIGHT}) rotate(180) scale(.62)"
     return f'{paper}{_index(card)}<g transform="{upside_down}">{_index(card)}</g>{_middle(card)}'
@@ -99,7 +147,8 @@ def _middle(card: Card) -> str:
         sides, middle = _PIPS[card.rank]
         pips = [(x, row) for x in (19, 51) for row in sides] + [(centre, row) for row in middle]
         return "".join(
-            suit_shape(card.suit, x, 34 + 7.2 * row, 13, ink, 180 * (row > 3)) for x, row in pips
+            suit_shape(card.suit, x, 34 + 7.2 * row, 13, ink, 180 if row > 3 else 0)
+            for x, row in pips
         )
     if card.rank < KING - 2:
         return suit_shape(card.suit, centre, 55, 36, ink)
@@ -115,22 +164,23 @@ def _middle(card: Card) -> str:
     )
 
 
-def _back(card: Card | None) -> str:
-    """A face-down card that is known has its name on a label."""
+def _back(card: Card) -> str:
+    """A card's back. If the card is known, its name is on a label there."""
     back = _box(3, 3, WIDTH - 6, HEIGHT - 6, f'fill="{_BLUE}"')
     back += f'<use href="#{PREFIX}lattice" fill="#5b7bd0"/>'
-    if card:
+    if card.is_known:
         back += _box(17, 3, 36, 16, 'fill="#cfdaf6"')
         back += f'<g transform="translate(18 1.5) scale(.78)">{_index(card)}</g>'
     return back
 
 
-def _mini(card: Card | None, is_up: bool) -> str:
-    paper = _PAPER if is_up else "#cfdaf6" if card else _BLUE
+def _mini(card: Card, is_up: bool) -> str:
+    back = "#cfdaf6" if card.is_known else _BLUE
+    paper = _PAPER if is_up else back
     box = _box(
         0, 0, MINI_WIDTH, MINI_HEIGHT, f'fill="{paper}" stroke="{_EDGE if is_up else _BLUE}"'
     )
-    if card is None:
+    if not card.is_known:
         return box + _text("?", MINI_WIDTH / 2, 23, 15, _EDGE if is_up else _PAPER)
     rank = _text(card.symbol[:-1], MINI_WIDTH / 2, 16, 16, _ink(card))
     return box + rank + suit_shape(card.suit, MINI_WIDTH / 2, 26, 12, _ink(card))
@@ -145,6 +195,6 @@ def _box(x: int, y: int, width: int, height: int, paint: str) -> str:
 
 
 def _text(text: str, x: float, y: float, size: int, colour: str) -> str:
-    squeeze = f' textLength="{size}" lengthAdjust="spacingAndGlyphs"' * (len(text) > 1)
+    squeeze = f' textLength="{size}" lengthAdjust="spacingAndGlyphs"' if len(text) > 1 else ""
     font = f'font-size="{size}" font-weight="bold" text-anchor="middle"'
     return f'<text x="{x:g}" y="{y:g}" {font} fill="{colour}"{squeeze}>{text}</text>'

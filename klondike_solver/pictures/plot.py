@@ -16,7 +16,8 @@ from ..system import process
 from ..system.files import StrPath, can_be_written, naming_file
 
 _SUFFIXES = (".png", ".svg", ".pdf")
-_FOR_PRINT: Any = {"pdf.fonttype": 42, "savefig.dpi": 300}  # 42 embeds TrueType, as journals ask
+_TRUE_TYPE = 42  # the kind of font to embed in a PDF, as journals ask
+_DOTS_PER_INCH = 300
 _LINE_STYLES = "-", "--", "-.", ":"
 _MARKERS = "osD^vPX<>*h"  # with the styles, 44 lines that differ in grey too
 _GRID = {"spaces": ["any", "kings", "none"], "build": ["any", "alternate", "suit"]}
@@ -49,11 +50,15 @@ def plot(study: Study, path: StrPath) -> None:
         raise ResultsFileError("there is nothing to plot: the study finished no deal")
     import matplotlib
 
-    with matplotlib.rc_context(_FOR_PRINT), naming_file(path, ResultsFileError):
-        _figure(study).savefig(path)
+    with (
+        matplotlib.rc_context({"pdf.fonttype": _TRUE_TYPE, "savefig.dpi": _DOTS_PER_INCH}),
+        naming_file(path, ResultsFileError),
+    ):
+        figure_of(study).savefig(path)
 
 
-def _figure(study: Study) -> Any:
+def figure_of(study: Study) -> Any:
+    """A study as a figure of matplotlib's."""
     from matplotlib.figure import Figure
 
     if grids := _grids_in(study):
@@ -64,7 +69,7 @@ def _figure(study: Study) -> Any:
     rows = sum(2 if result.published else 1 for result in study.results)
     figure = Figure((11, max(3.8, 1.4 + 0.3 * rows)), layout="constrained")
     has_effort = any(result.nodes for result in study.results)  # a user's own player has no nodes
-    _draw_rates(figure.add_subplot(1, 1 + has_effort, 1), study)
+    _draw_rates(figure.add_subplot(1, 2 if has_effort else 1, 1), study)
     if has_effort:
         _draw_effort(figure.add_subplot(1, 2, 2), study)
     for axes in figure.axes:
@@ -103,7 +108,8 @@ def _draw_grid(axes: Any, title: str, results: list[WinRate]) -> None:
         axes.bar(x, 1, 1, y - 0.5, color=shade, edgecolor="white", linewidth=2)
         look = {"ha": "center", "color": "white" if each.rate > 0.6 else "black"}
         lines = ["{:.2%} to {:.2%}".format(*each.interval)]
-        lines += [f"Published: {published_text(each.rules)}"] if each.published else []
+        if each.published:
+            lines.append(f"Published: {published_text(each.rules)}")
         axes.text(x, y - 0.05, f"{each.rate:.2%}", fontsize="x-large", **look)
         axes.text(x, y + 0.05, "\n".join(lines), fontsize="small", va="top", **look)
     axes.set_xticks(range(len(columns)), columns)
@@ -125,7 +131,7 @@ def _draw_rates(axes: Any, study: Study) -> None:
         row, (low, high) = len(labels), interval or (rate, rate)
         error = [[max(rate - low, 0)], [max(high - rate, 0)]] if interval else None
         axes.errorbar(rate, row, xerr=error, markersize=5, capsize=4, **look)
-        figures = f"{rate:.2%}" + f" ({low:.2%} to {high:.2%})" * bool(interval)
+        figures = f"{rate:.2%} ({low:.2%} to {high:.2%})" if interval else f"{rate:.2%}"
         beside = {"xycoords": ("axes fraction", "data"), "va": "center", "fontsize": "small"}
         axes.annotate(figures, (1.02, row), **beside)
         labels.append(name)

@@ -6,11 +6,11 @@ and the foundations; and the columns.
 
 import html
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from ..deals.games import format_position
-from ..game.cards import DECK, SUITS, Card, as_card
+from ..game.cards import CARD_NUMBERS, DECK, SUITS, UNKNOWN, Card, as_card
 from ..game.errors import MoveError, expect
 from ..game.game import filled_in
 from ..game.moves import Move
@@ -31,7 +31,6 @@ FIRST_FOUNDATION = COLUMNS - len(SUITS) + 1  # the column that it stands over
 FANNED, _FAN_STEP, _MINI_STEP = 3, 41, art.MINI_WIDTH + 2
 _FACE_STEP, _KNOWN_BACK_STEP, _BACK_STEP = 25, 21, 11
 
-_Place = tuple[Card, str, int, int, str, int]  # the side that shows, x, y, the pile and the depth
 _FELT = "#1b6b40"
 _ARROW = '<path d="{d}" transform="{transform}" fill="{fill}" stroke="{stroke}"/>'
 _CAPTION_HEIGHT = 20
@@ -39,67 +38,112 @@ _LETTERS_ACROSS = 76  # a longer label is squeezed to fit
 
 
 class Sprite(NamedTuple):
-    """A piece of `art`, perhaps with a mark over it. `depth` counts from the bottom of its pile."""
+    """A card's picture at a place on the board. `depth` counts from the bottom of its `pile`."""
 
-    art: str
-    mark: str
+    picture: art.Picture
     x: int
     y: int
     pile: str
     depth: int
+    mark: art.Mark | None = None
+
+    @property
+    def pieces(self) -> list[art.Piece]:
+        """The artwork that it is drawn with, from the back to the front."""
+        return [self.picture, self.mark] if self.mark else [self.picture]
+
+    def as_json(self) -> dict[str, str | int]:
+        """What `page/board.js` needs in order to draw it."""
+        return {
+            "art": self.picture.name,
+            "mark": self.mark.name if self.mark else "",
+            "x": self.x,
+            "y": self.y,
+            "pile": self.pile,
+            "depth": self.depth,
+        }
+
+
+# A board's sprites. A card's number is its place in `DECK`, plus 52 for its copy in the strip.
+Scene = dict[int, Sprite]
+
+
+def number_of(card: Card, is_in_strip: bool = False) -> int:
+    """The number of a card's sprite in a `Scene`."""
+    return CARD_NUMBERS[card] + len(DECK) if is_in_strip else CARD_NUMBERS[card]
+
+
+def card_numbered(number: int) -> Card:
+    """The card that a sprite's number stands for."""
+    return DECK[number % len(DECK)]
 
 
 def left_of(column: int) -> int:
-    """Where a column starts, by its number from 1."""
+    """The x at which a column starts, by its number from 1."""
     return MARGIN + (column - 1) * (art.WIDTH + MARGIN)
 
 
-def sprites(
-    position: Position,
-    unknown: Collection[Card],
-    lit: Collection[Card] = (),
-    shades_others: bool = False,
-    named: Collection[Card] = (),
-) -> dict[int, Sprite]:
-    """A sprite for each card, by its place in `DECK`, and after those one for each in the strip.
+def scene_of(position: Position, unknown: Collection[Card]) -> Scene:
+    """Lay out a sprite for each card, and another for each card in the strip.
 
     `position` has stand-ins for the `unknown` cards, so that each keeps its number as it moves.
-    The `lit` cards get a ring. Those that are `named` get a dot, and are never shaded.
     """
+    scene = Scene()
 
-    def sprite(card: Card, size: str, side: str, x: int, y: int, pile: str, depth: int) -> Sprite:
-        name = "unknown" if card in unknown else card
-        mark = "ring" if card in lit else "shade" if shades_others else ""
-        if card in named:
-            mark = "named-ring" if card in lit else "named-plain"
-        return Sprite(f"{size}{side}-{name}", mark and size + mark, x, y, pile, depth)
+    def add(card: Card, is_face_up: bool, x: int, y: int, pile: str, depth: int) -> None:
+        is_in_strip = pile == "strip"
+        picture = art.Picture(UNKNOWN if card in unknown else card, is_face_up, is_in_strip)
+        scene[number_of(card, is_in_strip)] = Sprite(picture, x, y, pile, depth)
 
-    found = {DECK.index(at[0]): sprite(at[0], "", *at[1:]) for at in _places(position, unknown)}
-    for place, card in enumerate(position.waste + position.stock):
-        side, x = "face" if place < len(position.waste) else "back", MARGIN + place * _MINI_STEP
-        found[len(DECK) + DECK.index(card)] = sprite(card, "mini-", side, x, STRIP_TOP, "strip", 0)
-    return found
-
-
-def height_for(all_sprites: Iterable[Sprite]) -> int:
-    return max(COLUMNS_TOP, *(each.y for each in all_sprites)) + art.HEIGHT + MARGIN
-
-
-def _places(position: Position, unknown: Collection[Card]) -> Iterator[_Place]:
     for depth, card in enumerate(reversed(position.stock)):
-        yield card, "back", left_of(1), PILES_TOP, "stock", depth
+        add(card, False, left_of(1), PILES_TOP, "stock", depth)
     covered = max(len(position.waste) - min(position.rules.draw, FANNED), 0)
     for depth, card in enumerate(position.waste):
         x = left_of(2) + max(depth - covered, 0) * _FAN_STEP
-        yield card, "face", x, PILES_TOP, "waste", depth
+        add(card, True, x, PILES_TOP, "waste", depth)
     for card in filter(position.is_home, DECK):
         x = left_of(FIRST_FOUNDATION + SUITS.index(card.suit))
-        yield card, "face", x, PILES_TOP, card.suit, card.rank
+        add(card, True, x, PILES_TOP, card.suit, card.rank)
     for number, (down, up) in enumerate(position.columns, 1):
         y = COLUMNS_TOP
         for depth, card in enumerate(down + up):
-            yield card, "face" if card in up else "back", left_of(number), y, str(number), depth
-            y += _FACE_STEP if card in up else _BACK_STEP if card in unknown else _KNOWN_BACK_STEP
+            add(card, card in up, left_of(number), y, str(number), depth)
+            if card in up:
+                y += _FACE_STEP
+            else:
+                y += _BACK_STEP if card in unknown else _KNOWN_BACK_STEP
+    for place, card in enumerate(position.waste + position.stock):
+        add(card, place < len(position.waste), MARGIN + place * _MINI_STEP, STRIP_TOP, "strip", 0)
+    return scene
+
+
+def marked(
+    scene: Scene, lit: Collection[Card], shades_others: bool = False, named: Collection[Card] = ()
+) -> Scene:
+    """The scene with a ring on each `lit` card. A `named` card gets a dot, and is never shaded."""
+
+    def kind_for(card: Card) -> art.MarkKind | None:
+        if card in named:
+            return art.MarkKind.RING_AND_DOT if card in lit else art.MarkKind.DOT
+        if card in lit:
+            return art.MarkKind.RING
+        return art.MarkKind.SHADE if shades_others else None
+
+    with_marks = dict(scene)
+    for number, sprite in scene.items():
+        if kind := kind_for(card_numbered(number)):
+            with_marks[number] = sprite._replace(mark=art.Mark(kind, sprite.picture.is_mini))
+    return with_marks
+
+
+def height_for(sprites: Iterable[Sprite]) -> int:
+    """The height of a board that has room for all of these sprites."""
+    return max([COLUMNS_TOP, *(each.y for each in sprites)]) + art.HEIGHT + MARGIN
+
+
+def pieces_in(sprites: Iterable[Sprite]) -> set[art.Piece]:
+    """All the artwork that these sprites need."""
+    return {piece for sprite in sprites for piece in sprite.pieces}
 
 
 def to_svg(position: Position, *, move: Move | str | None = None, knot: Knot | None = None) -> str:
@@ -110,34 +154,39 @@ def to_svg(position: Position, *, move: Move | str | None = None, knot: Knot | N
     expect_position(position)
     expect(move, Move | str | None, "a move is needed, like '5H:3'", MoveError)
     expect(knot, Knot | None, "a Knot is needed, as explain gives")
-    filled, unknown = filled_in(position), position.unknown_cards
+    filled = filled_in(position)
+    scene = scene_of(filled, position.unknown_cards)
+    sprites = list(scene.values())
     lit = [*map(as_card, knot.cards)] if knot else []
-    title, arrow = heading_of(position), ""
+    title = heading_of(position)
+    arrow = ""
     if move is not None:
-        position.play(move)
+        position.play(move)  # which refuses an illegal one
         move = Move.from_text(move) if isinstance(move, str) else move
         card = moved_card(filled, move)
-        start, end = (sprites(at, unknown)[DECK.index(card)] for at in (filled, filled.play(move)))
-        lit, arrow = [*lit, card], _ARROW.format(**arrow_between(start, end))
+        end = scene_of(filled.play(move), position.unknown_cards)[number_of(card)]
+        sprites.append(end)
+        lit.append(card)
+        arrow = _ARROW.format(**arrow_between(scene[number_of(card)], end))
         title += f". {in_words(position, [move])}"
-    shown = sprites(filled, unknown, lit, shades_others=knot is not None)
-    height = height_for([*shown.values(), *([end] if move else [])]) + _CAPTION_HEIGHT
+    shown = marked(scene, lit, shades_others=knot is not None)
+    height = height_for(sprites) + _CAPTION_HEIGHT
     caption = _label(heading_of(position), MARGIN, height - MARGIN, "start")
     words = f"<desc>{html.escape(format_position(position))}</desc>"
-    return drawing(shown, shown.values(), height, title, words + caption + arrow)
+    return drawing(shown, pieces_in(shown.values()), height, title, words + caption + arrow)
 
 
 def drawing(
-    shown: Mapping[int, Sprite], needed: Collection[Sprite], height: int, title: str, more: str = ""
+    shown: Scene, pieces: Iterable[art.Piece], height: int, title: str, more: str = ""
 ) -> str:
-    """The table with the `shown` sprites on it, and the art for all that are `needed`."""
+    """An SVG of the table with a scene on it. It defines `pieces`, and ends with `more` SVG."""
     size = f'width="{WIDTH}" height="{height}"'
     from_the_back = sorted(shown.values(), key=lambda each: each.depth)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" {size} '
         'role="img" font-family="Arial, Helvetica, sans-serif">',
         f"<title>{html.escape(title)}</title>",
-        art.definitions(name for each in needed for name in (each.art, each.mark)),
+        art.definitions(pieces),
         f'<rect {size} rx="8" fill="{_FELT}"/>',
         *_table(),
         '<g class="cards">',
@@ -167,7 +216,7 @@ def _table() -> Iterable[str]:
 
 
 def _use(sprite: Sprite) -> str:
-    pieces = (f'<use href="#{art.PREFIX}{name}"/>' for name in (sprite.art, sprite.mark) if name)
+    pieces = (f'<use href="#{art.PREFIX}{piece.name}"/>' for piece in sprite.pieces)
     return f'<g transform="translate({sprite.x} {sprite.y})">{"".join(pieces)}</g>'
 
 
@@ -179,7 +228,7 @@ def _label(text: str, x: int, y: int, anchor: str) -> str:
 
 
 def arrow_between(start: Sprite, end: Sprite) -> dict[str, str]:
-    """The attributes of a path."""
+    """The attributes of an SVG path, for an arrow from one sprite to another."""
     across, down = end.x - start.x, end.y - start.y
     length, angle = math.hypot(across, down), math.degrees(math.atan2(down, across))
     place = f"translate({start.x + art.WIDTH // 2} {start.y + 34}) rotate({angle:.1f})"

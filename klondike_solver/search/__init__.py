@@ -1,1 +1,1 @@
-"""A position goes in; a verdict and ordinary moves come out."""
+"""Work that takes several calls of the kernel: a short win, a best score, or a player's move."""

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..engine import exact
 from ..engine.beam import Sweep, sweep_for_points
@@ -41,7 +41,10 @@ def best_score(position: Position, *, limits: Limits = NO_LIMITS) -> BestScore:
 
 
 def ever_better_scores(position: Position, limits: Limits, keeps_on: bool) -> Iterator[BestScore]:
-    """What `solve` finds, and then each improvement. One that `keeps_on` uses up a time limit."""
+    """Yield what `solve` finds, and then each line that scores more.
+
+    If it `keeps_on`, it uses the whole of a time limit. Otherwise it does a fixed amount of work.
+    """
     position = with_every_card(position)
     check_best_score(position.rules)
     for result in ever_better_results(position, Effort.SHORT, limits):
@@ -50,6 +53,7 @@ def ever_better_scores(position: Position, limits: Limits, keeps_on: bool) -> It
 
 
 def check_best_score(rules: Rules, max_moves: int | None = None) -> None:
+    """Refuse to look for a best score together with a goal, or with a limit on moves."""
     if rules.goal or max_moves is not None:
         raise RulesError(
             "the best score is for a whole game, with no goal and no limit on moves; "
@@ -59,22 +63,41 @@ def check_best_score(rules: Rules, max_moves: int | None = None) -> None:
 
 def _as_best_score(position: Position, result: Result, optimal: bool = False) -> BestScore:
     end = position.play(*result.moves)
-    optimal |= end.is_won and (position.rules.scoring is Scoring.VEGAS or position.is_won)
-    fields: Any = vars(result) | {"score": end.score}
-    return BestScore(**fields, cards_home=sum(end.foundations), optimal=optimal)
+    if end.is_won and (position.rules.scoring is Scoring.VEGAS or position.is_won):
+        optimal = True  # every Vegas win pays the same, and a game that is won has ended
+    return BestScore(
+        verdict=result.verdict,
+        moves=result.moves,
+        minimal=result.minimal,
+        lower_bound=result.lower_bound,
+        score=end.score,
+        nodes=result.nodes,
+        seconds=result.seconds,
+        limit=result.limit,
+        cards_home=sum(end.foundations),
+        optimal=optimal,
+    )
 
 
 def improvements(
     position: Position, first: Result, limits: Limits, keeps_on: bool
 ) -> Iterator[BestScore]:
-    """Ever better scores than that of `first`, which is what `solve` found."""
+    """Yield ever better scores than that of `first`, the result of `solve`. See
+    `ever_better_scores`.
+    """
     if first.limit or _as_best_score(position, first).optimal:
         return
     clock = Clock(limits, first.seconds, first.nodes)
 
     def result(moves: Moves, optimal: bool, limit: Limit | None) -> BestScore:
-        cost: Any = {"nodes": clock.nodes, "seconds": clock.seconds, "limit": limit}
-        line = dataclasses.replace(first, moves=tuple(moves), minimal=False, **cost)
+        line = dataclasses.replace(
+            first,
+            moves=tuple(moves),
+            minimal=False,
+            nodes=clock.nodes,
+            seconds=clock.seconds,
+            limit=limit,
+        )
         return _as_best_score(position, line, optimal)
 
     if position.rules.scoring is Scoring.VEGAS:
@@ -95,9 +118,10 @@ def improvements(
 def ever_higher(
     position: Position, moves: Moves, clock: Clock, memory: int | None, most_home: int
 ) -> Iterator[Sweep]:
-    """The best line after each of the usual sweeps, and with `memory`, after wider ones.
+    """Yield the best line so far after each sweep for points, starting from `moves`.
 
-    It is a win, unless no line gets more than `most_home` cards home.
+    Without `memory` there are just the usual sweeps, and with it they grow ever wider. The line is
+    a win, unless no line gets more than `most_home` cards home.
     """
     moves = with_cheapest_redeals(position, moves)
     for width in ever_wider() if memory else USUAL_WIDTHS:
@@ -113,7 +137,7 @@ def ever_higher(
 
 
 class MostHome(NamedTuple):
-    """A line, the cards home after it, whether no line gets more there, and any limit met."""
+    """A line, the cards home after it, whether no line gets more home, and any limit met."""
 
     moves: Moves
     cards: int
@@ -122,7 +146,7 @@ class MostHome(NamedTuple):
 
 
 def most_home(position: Position, width: int, clock: Clock) -> MostHome:
-    """The exact search finds how many can get home, and the beam how. Any goal is ignored."""
+    """A short line that gets the most cards home, whatever the goal. Its sweep has this `width`."""
     position = without_goal(position)
     found = exact.decide(position, clock.limits_left(), counts_home=True, wants_line=True)
     clock.nodes += found.nodes

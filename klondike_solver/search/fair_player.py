@@ -4,7 +4,6 @@ Its time is turned into a budget of nodes, so that its answers repeat exactly.
 """
 
 import functools
-import operator
 from typing import NamedTuple
 
 from ..engine import fair
@@ -12,7 +11,7 @@ from ..engine.limits import SHORT_MEMORY, Clock, Limits, Verdict
 from ..game.bounds import cards_needed, most_points
 from ..game.cards import KING, SUITS, UNKNOWN
 from ..game.game import filled_in
-from ..game.goals import ways_to
+from ..game.goals import is_within, ways_to
 from ..game.moves import REDEAL, Move, MoveKind, Moves, to_column, to_foundation
 from ..game.plays import Play, first_play, is_safely_home, with_cheapest_redeals
 from ..game.position import Position, without_worrying_back
@@ -30,31 +29,42 @@ _VERSION, _VERSION_FOR_POINTS = 3, 4
 
 _NODES_PER_SECOND = 2_000_000  # a pace that most machines keep, so that the clock rarely decides
 _MOST_SECONDS = 1e6
-_USUAL_WITH_LIMITED_PASSES = 100_000
-_USUAL_AT_DRAW_1 = 300_000
-_USUAL_AT_OTHER_DRAWS = 200_000
-_USUAL_SAMPLING = 1_000_000
 _DECISIONS_IN_A_GAME = 20
 _SURE_WIDTH, _LONGEST_SURE_LINE = 100, 150
 
 
-class Charges(NamedTuple):
-    """What a `tap` costs, as a share of the best rating. The others are numbers of taps."""
+class Budgets(NamedTuple):
+    """The nodes that the fair player takes when no limit is given."""
+
+    with_limited_passes: int  # these three are for one decision
+    at_draw_1: int
+    at_other_draws: int
+    for_sampling: int  # for a hint's winnable shares
+
+
+USUAL_BUDGETS = Budgets(
+    with_limited_passes=100_000, at_draw_1=300_000, at_other_draws=200_000, for_sampling=1_000_000
+)
+
+
+class TapCosts(NamedTuple):
+    """What one tap costs, as a share of the best rating, and what other things count as in taps."""
 
     tap: float
     redeal: int  # on top of its own, for the points that it takes
     stock_card: int  # what playing one saves later, as it need not be drawn again
 
 
-_CHARGES_AT_DRAW_1 = Charges(tap=0.0007, redeal=4, stock_card=2)
-_CHARGES_AT_OTHER_DRAWS = Charges(tap=0.001, redeal=2, stock_card=2)
-_HASTE_WITH_UNDO = 10  # times those
+_COSTS_AT_DRAW_1 = TapCosts(tap=0.0007, redeal=4, stock_card=2)
+_COSTS_AT_OTHER_DRAWS = TapCosts(tap=0.001, redeal=2, stock_card=2)
+_HASTE_WITH_UNDO = 10  # a tap costs this many times as much, if a wrong guess can be undone
 
 
 class FairPlayer:
-    """Chooses moves from what is known. It remembers nothing that could change a choice.
+    """Chooses moves from what a player knows, with a `budget` of nodes for each decision.
 
-    If it `may_undo`, a wrong guess costs only taps, so it takes more risks to save them.
+    It remembers nothing that could change a choice. If it `may_undo`, a wrong guess costs only
+    taps, so it takes more risks to save them.
     """
 
     def __init__(self, budget: int, clock: Clock, may_undo: bool = False) -> None:
@@ -80,7 +90,7 @@ class FairPlayer:
         return plan if line and plan[: len(line)] == line else line
 
     def _options(self, view: Position) -> list[fair.Option]:
-        """From the best down. There are none if at most one card is unseen, as all is known."""
+        """The view's options, from the best down. With at most one unseen card there are none."""
         if len(view.unknown_cards) <= 1:
             return []
         if sure := self.sure_line(view):
@@ -88,7 +98,7 @@ class FairPlayer:
         options, nodes = fair.rated_options(view, self._budget, self._clock)
         self.nodes += nodes
         options = _with_points_charged(view, options)
-        return _with_taps_charged(view, options, _HASTE_WITH_UNDO if self._may_undo else 1)
+        return with_taps_charged(view, options, _HASTE_WITH_UNDO if self._may_undo else 1)
 
     def _plan(self, view: Position) -> list[Move]:
         """A sure way to the goal, a safe card, or else the best option. Empty if there is none."""
@@ -104,11 +114,16 @@ class FairPlayer:
         return self._card_on_the_way(view, first_play(moves)) or moves
 
     def _at_once(self, view: Position) -> list[Move]:
-        return safe_move(view) or (_handy_move(view) if self._may_undo else [])
+        """A move that is good enough to make with no search, if there is one."""
+        return safe_move(view) or (handy_move(view) if self._may_undo else [])
 
     def _card_on_the_way(self, view: Position, play: Play) -> list[Move]:
-        """At Draw 1, the first such card that a play would draw past. It would cost a redeal."""
-        for count, move in enumerate(play if view.rules.draw == 1 else (), 1):
+        """At Draw 1, the draws to the first card worth playing at once that `play` would pass, and
+        its move.
+        """
+        if view.rules.draw > 1:
+            return []
+        for count, move in enumerate(play, 1):
             if move.moves_a_card:
                 break
             view = view.play(move)
@@ -124,7 +139,7 @@ def sure_line(view: Position, clock: Clock, max_moves: int | None = None) -> Mov
     known = [
         min((c.rank for c in unknown if c.suit == suit), default=KING + 1) - 1 for suit in SUITS
     ]
-    ways = [way for way in ways_to(view.rules.goal) if all(map(operator.le, way, known))]
+    ways = [way for way in ways_to(view.rules.goal) if is_within(way, known)]
     if not ways or sum(known) < cards_needed(view):
         return ()
     fixed_work = Clock(Limits(cancel=clock.limits.cancel))
@@ -148,7 +163,7 @@ def _points_in_hand(position: Position) -> float:
     return most_points(without_worrying_back(position)) - (position.rules.goal.points or 0)
 
 
-def _with_taps_charged(
+def with_taps_charged(
     view: Position, options: list[fair.Option], haste: float
 ) -> list[fair.Option]:
     """Rate each option down for the taps that it takes beyond those of the one that then leads.
@@ -157,14 +172,14 @@ def _with_taps_charged(
     """
     if view.rules.passes is not None or not options:
         return options
-    charges = _CHARGES_AT_DRAW_1 if view.rules.draw == 1 else _CHARGES_AT_OTHER_DRAWS
-    in_stock, scale = {*view.stock, *view.waste}, haste * charges.tap * options[0].rating
+    costs = _COSTS_AT_DRAW_1 if view.rules.draw == 1 else _COSTS_AT_OTHER_DRAWS
+    in_stock, scale = {*view.stock, *view.waste}, haste * costs.tap * options[0].rating
 
     def cost(option: fair.Option) -> float:
         taps = sum(move.kind is not MoveKind.TO_FOUNDATION for move in option.moves)
-        taps += charges.redeal * option.moves.count(REDEAL)
+        taps += costs.redeal * option.moves.count(REDEAL)
         taps += sum(view.is_home(move.card) for move in option.moves if move.column)
-        return scale * (taps - charges.stock_card * len(in_stock & {m.card for m in option.moves}))
+        return scale * (taps - costs.stock_card * len(in_stock & {m.card for m in option.moves}))
 
     net = [each._replace(rating=each.rating - cost(each)) for each in options]
     net.sort(key=lambda each: -each.rating)
@@ -173,10 +188,10 @@ def _with_taps_charged(
 
 
 def _endgame(view: Position) -> list[Move]:
-    """When the unseen cards are deduced or out of reach: a win, or the most cards home."""
+    """The start of a win, or else of the most cards home, when nothing is left to guess."""
     player, position = PerfectPlayer(ENDGAME_LIMITS), filled_in(view)
     wins = player.verdict(position) is Verdict.WINNABLE
-    moves = [*(player.winning_line if wins else player.homeward_line)(position)]
+    moves = list(player.winning_line(position) if wins else player.homeward_line(position))
     for index, move in enumerate(moves):
         if view.why_illegal(move):  # a deduced card must be shown first
             return moves[:index]
@@ -185,15 +200,18 @@ def _endgame(view: Position) -> list[Move]:
 
 
 def safe_move(view: Position) -> list[Move]:
-    """A card on show that can go home at no cost, which takes no search."""
+    """The move home of a card on show that nothing need lie on, if there is one. It takes no
+    search.
+    """
     cards = [up[-1] for _, up in view.columns if up]
-    cards += view.waste[-1:] if view.rules.draw == 1 and not needs_points(view.rules) else ()
+    if view.rules.draw == 1 and not needs_points(view.rules):
+        cards += view.waste[-1:]
     moves = (to_foundation(card) for card in sorted(cards) if card.is_known)
     return [move for move in moves if is_safely_home(view, move) and not view.why_illegal(move)][:1]
 
 
-def _handy_move(view: Position) -> list[Move]:
-    """At Draw 1, the waste's card to its foundation, or to a place that its twin can spare."""
+def handy_move(view: Position) -> list[Move]:
+    """At Draw 1, any move of the waste's card home, or to a place that its twin can spare."""
     card = view.waste[-1] if view.waste else UNKNOWN
     if view.rules.draw > 1 or view.rules.passes is not None or not card.is_known:
         return []
@@ -203,11 +221,13 @@ def _handy_move(view: Position) -> list[Move]:
         return []
     places = [number for number, column in enumerate(view.columns, 1) if column.accepts(card)]
     is_twin_placed = view.is_home(card.twin) or any(card.twin in up[1:] for _, up in view.columns)
-    is_spare = card.rank != KING and len(places) + is_twin_placed > 1
+    needed = 1 if is_twin_placed else 2
+    is_spare = card.rank != KING and len(places) >= needed
     return [to_column(card, places[0])] if is_spare else []
 
 
 def _share(limits: Limits, parts: int, usual: int) -> int:
+    """One of so many `parts` of the nodes that the limits allow, or else the `usual` number."""
     allowed = [] if limits.max_nodes is None else [limits.max_nodes]
     if limits.time_limit is not None:
         allowed.append(int(min(limits.time_limit, _MOST_SECONDS) * _NODES_PER_SECOND))
@@ -222,13 +242,13 @@ def fair_version(rules: Rules) -> int:
 def usual_budget(rules: Rules) -> int:
     """The nodes for one decision, if no limit is given."""
     if rules.passes is not None:
-        return _USUAL_WITH_LIMITED_PASSES
-    return _USUAL_AT_DRAW_1 if rules.draw == 1 else _USUAL_AT_OTHER_DRAWS
+        return USUAL_BUDGETS.with_limited_passes
+    return USUAL_BUDGETS.at_draw_1 if rules.draw == 1 else USUAL_BUDGETS.at_other_draws
 
 
 def hint_budgets(limits: Limits, rules: Rules) -> tuple[int, int]:
     """The nodes for choosing one hint, and for sampling its layouts."""
-    return _share(limits, 2, usual_budget(rules)), _share(limits, 2, _USUAL_SAMPLING)
+    return _share(limits, 2, usual_budget(rules)), _share(limits, 2, USUAL_BUDGETS.for_sampling)
 
 
 def game_budget(limits: Limits, rules: Rules) -> int:

@@ -1,4 +1,7 @@
-"""Find grounds for a loss. The chief one is a *knot*: a few cards that lose by themselves."""
+"""Find why a position is lost.
+
+The chief reason is a *knot*: a few cards that lose by themselves.
+"""
 
 import bisect
 import dataclasses
@@ -19,14 +22,15 @@ _NODES = 200_000  # for each kind of proof
 
 
 def whole_knot(position: Position) -> Knot:
-    """All that is known. With no ``??``, its game is the real one."""
+    """The knot of every known card. In a position with no ``??``, its game is the real game."""
     unknown, stock = set(position.unknown_cards), position.waste + position.stock
     cards = tuple(card for card in DECK if card not in unknown)
     return Knot(cards, (*stock, UNKNOWN).index(UNKNOWN))
 
 
 def smaller_knots(position: Position, nodes_each: int, clock: Clock) -> Iterator[Knot]:
-    """Knots within the whole knot, which must be lost. Each frees cards in another order.
+    """Yield smaller knots within the whole knot, which must be lost. Each frees cards in another
+    order.
 
     A card stays in the knot unless `nodes_each` nodes prove the game lost without it.
     """
@@ -50,7 +54,9 @@ def smaller_knots(position: Position, nodes_each: int, clock: Clock) -> Iterator
 
 
 def _orders(position: Position, cards: tuple[Card, ...]) -> list[list[Card]]:
-    """From the columns' tops down, with the stock last or first; and from the kings down."""
+    """Orders in which to free cards: from the columns' tops with the stock last or first, and by
+    rank.
+    """
     depths = {card: n for down, _ in position.columns for n, card in enumerate(down[::-1], 1)}
     on_show = {card for _, up in position.columns for card in up}
     return [
@@ -60,7 +66,7 @@ def _orders(position: Position, cards: tuple[Card, ...]) -> list[list[Card]]:
     ]
 
 
-class Ground(Enum):
+class ProofKind(Enum):
     """How a loss was proved."""
 
     KNOT = auto()  # the known cards lose by themselves
@@ -68,20 +74,22 @@ class Ground(Enum):
     EVERY_LAYOUT = auto()  # each way that the unseen cards could lie has been searched
 
 
-def ground_for_loss(view: Position, clock: Clock) -> Ground | None:
-    """What proves a view lost, if a fixed amount of work does."""
+def kind_of_proof(view: Position, clock: Clock) -> ProofKind | None:
+    """How a view can be proved lost with a fixed amount of work, or None if it cannot."""
     nodes = min(clock.limits.max_nodes or _NODES, _NODES)
 
     def limits() -> Limits:
         return dataclasses.replace(clock.limits_left(), max_nodes=max(nodes, 1))
 
     if exact.decide_knot(view, whole_knot(view), limits()).verdict is Verdict.UNWINNABLE:
-        return Ground.KNOT
+        return ProofKind.KNOT
     if not view.unknown_cards:
         return None
     if exact.decide_turning(view, limits()).verdict is Verdict.UNWINNABLE:
-        is_lost = not view.rules.goal or decision(filled_in(view), limits()).verdict == "unwinnable"
-        return Ground.NOTHING_TURNS if is_lost else None
+        is_lost = (
+            not view.rules.goal or decision(filled_in(view), limits()).verdict is Verdict.UNWINNABLE
+        )
+        return ProofKind.NOTHING_TURNS if is_lost else None
     if len(view.unknown_cards) > MOST_LISTED:
         return None
     for guess in guesses(view):
@@ -89,4 +97,4 @@ def ground_for_loss(view: Position, clock: Clock) -> Ground | None:
         nodes -= found.nodes
         if found.verdict is not Verdict.UNWINNABLE or clock.limit_reached():
             return None
-    return Ground.EVERY_LAYOUT
+    return ProofKind.EVERY_LAYOUT

@@ -54,8 +54,9 @@ class PerfectPlayer:
         return self._start_of(plan, line_to_progress(position, self._plan, self._may_stop_at))
 
     def _plan(self, position: Position) -> Moves:
+        """A short win from a position, or no moves if none is found."""
         if (key := identity(position)) not in self._plans:
-            if key not in self._wins and self._searched.get(key, "winnable") == "winnable":
+            if key not in self._wins and self._searched.get(key) in (None, Verdict.WINNABLE):
                 self._search(position, None, wants_line=True)
             moves = self._wins.get(key, ())
             if moves and not self._clock.limit_reached():
@@ -71,7 +72,7 @@ class PerfectPlayer:
         return self._homeward[key]
 
     def homeward_line(self, position: Position) -> Moves:
-        """The start of such a line: at least its first play, unless no more cards can get home."""
+        """The start of a line that gets the most cards home. Empty if no more can go."""
         best = self.most_home(position)
         if not best.is_proved:
             return best.moves
@@ -95,7 +96,9 @@ class PerfectPlayer:
         return bool(self._clock.limit_reached()) or self.verdict(after) is Verdict.WINNABLE
 
     def _start_of(self, plan: Moves, line: list[Move]) -> Moves:
-        """The line that makes progress, or the whole plan if that begins with it."""
+        """The whole `plan` if it begins with `line`, and otherwise `line`, which is known to make
+        progress.
+        """
         if self._clock.limit_reached() or not any(move.moves_a_card for move in line):
             return plan  # a limit was reached on the way, so only this is known to be good
         return plan if list(plan[: len(line)]) == line else line

@@ -2,16 +2,16 @@
 
 import dataclasses
 import functools
+import math
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
-from typing import Any
 
-from ..engine.beam import USUAL_RANKING, Ranking, Sweep, sweep
+from ..engine.beam import USUAL_RANKING, Sweep, sweep, with_proof_of_length
 from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdict, expect_limits
 from ..game.bounds import cards_needed
-from ..game.cards import DECK
-from ..game.errors import RulesError
+from ..game.cards import DECK, Card
+from ..game.errors import RulesError, WrongValueError
 from ..game.game import with_every_card
 from ..game.goals import Heights, ways_to
 from ..game.moves import Move, Moves, length_of
@@ -19,21 +19,23 @@ from ..game.plays import draws_for
 from ..game.position import Position
 from ..game.rules import RULES, Rules, refuse_others
 from ..game.scoring import needs_points
+from ..kernel.protocol import PackedRanking
 from .verdicts import decision
 
-SHORTEST_MEMORY, SHORTEST_SECONDS = 700, 60.0  # unless the limits say otherwise
+# What a search for the shortest win may take, unless the limits say otherwise.
+SHORTEST_MEMORY = 700
+SHORTEST_SECONDS = 60.0
 
 USUAL_WIDTH = 2500
-_NARROW = (
-    600  # enough for most limits on moves. A sweep that keeps score takes as long as a usual one.
-)
+# This is enough for most limits on moves. A sweep that keeps score takes as long as a usual one.
+_NARROW = 600
 _WIDENING = 6
 _HEAD_STARTS = (4, 8, 14, 22, 32, 48)  # card moves
 
 # The usual ranking drops lines that play stock cards early, when the gain comes only much later.
 # No width that fits in memory makes up for that, so each wide sweep is also made with this one.
 # That waits until the next wider sweep has failed to be a proof, so as not to delay most proofs.
-_STOCK_FIRST = Ranking(face_down=4, stock=12)
+_STOCK_FIRST = PackedRanking(face_down=4, stock=12, waste=2)
 _WIDE = 50_000
 
 
@@ -93,62 +95,93 @@ def solve(
 
 
 def fewest_moves(position: Position) -> int:
-    """A quick lower bound: the cards that must go home and, if all must, the draws."""
+    """A quick lower bound on a win's length: the cards that must go home and, if all must, the
+    draws.
+    """
     cards = cards_needed(position)
     draws = draws_for(position, len(position.stock)) if cards >= len(DECK) else []
     return max(cards - sum(position.foundations), 0) + len(draws)
 
 
 def expect_exact_lengths(rules: Rules) -> None:
-    """Building by any suit, the beam does not know which parent a card lies on."""
+    """Refuse rules under which the beam cannot count moves exactly.
+
+    Building by any suit, it does not know which parent a card lies on.
+    """
     if rules.build == "any":
         refuse_others(rules, RULES.keys() - {"build"}, "a search for the fewest moves")
 
 
 def expect_max_moves(max_moves: object, rules: Rules) -> None:
-    if max_moves is not None:
-        expect_exact_lengths(rules)
-    if max_moves is not None and (type(max_moves) is not int or max_moves < 0):
-        raise RulesError(f"max_moves must be a whole number of at least 0, not {max_moves!r}")
+    """Refuse a limit on moves that is no number, or that these rules cannot have."""
+    if max_moves is None:
+        return
+    expect_exact_lengths(rules)
+    if type(max_moves) is not int or max_moves < 0:
+        raise WrongValueError("max_moves", "a whole number of at least 0", repr(max_moves))
 
 
 def ever_better_results(
     position: Position, effort: Effort, limits: Limits, max_moves: int | None = None
 ) -> Iterator[Result]:
-    """The first result, and then each improvement on it."""
+    """Yield the exact search's result, and then each improvement on it. `solve` takes the last."""
     position = with_every_card(position)
     expect_limits(limits)
     expect_max_moves(max_moves, position.rules)
     if effort is Effort.SHORTEST:
         expect_exact_lengths(position.rules)
-    is_untimed = effort is not Effort.SHORTEST and (max_moves is None or limits.max_nodes)
-    if limits.time_limit is None and not is_untimed:
+    could_run_on = effort is Effort.SHORTEST or (max_moves is not None and not limits.max_nodes)
+    if limits.time_limit is None and could_run_on:
         limits = dataclasses.replace(limits, time_limit=SHORTEST_SECONDS)
-    clock, found = Clock(limits), decision(position, limits, wants_line=True)
-    moves, end = ((), position) if found.limit else (found.moves, found.end or position)
-    clock.nodes, too_long = found.nodes, sys.maxsize if max_moves is None else max_moves + 1
+    too_long = sys.maxsize if max_moves is None else max_moves + 1
+
+    clock = Clock(limits)
+    found = decision(position, limits, wants_line=True)
+    clock.nodes = found.nodes
 
     def result(best: Sweep, end: Position) -> Result:
-        verdict, least = found.verdict, best.least if found.verdict is Verdict.WINNABLE else None
-        if length_of(best.moves) >= too_long:
-            verdict = Verdict.UNWINNABLE if best.least >= too_long else Verdict.UNKNOWN
-            best, end = Sweep((), limit=None if best.least >= too_long else best.limit), position
-        line: Any = {"moves": tuple(best.moves), "minimal": best.is_proved, "limit": best.limit}
-        cost: Any = {"nodes": clock.nodes, "seconds": clock.seconds, "lower_bound": least}
-        return Result(verdict=verdict, score=end.score, **line, **cost)
+        verdict = found.verdict
+        lower_bound = best.least_length if verdict is Verdict.WINNABLE else None
+        if best.least_length >= too_long and length_of(best.moves) >= too_long:
+            verdict = Verdict.UNWINNABLE
+            best = Sweep(())
+            end = position
+        elif length_of(best.moves) >= too_long:
+            verdict = Verdict.UNKNOWN
+            best = Sweep((), limit=best.limit)
+            end = position
+        return Result(
+            verdict=verdict,
+            moves=tuple(best.moves),
+            minimal=best.is_proved,
+            lower_bound=lower_bound,
+            score=end.score,
+            nodes=clock.nodes,
+            seconds=clock.seconds,
+            limit=best.limit,
+        )
 
-    least = fewest_moves(position) if moves else 0
-    yield (first := result(Sweep(moves, position.is_won, found.limit, least=least), end))
-    if not moves or least >= too_long or (first.moves and effort is Effort.QUICK):
+    if found.limit or not found.moves:
+        yield result(Sweep((), is_proved=position.is_won, limit=found.limit), position)
         return
-    width, memory = USUAL_WIDTH, limits.memory or SHORTEST_MEMORY
+    least = fewest_moves(position)
+    first = result(Sweep(found.moves, position.is_won, least_length=least), found.end or position)
+    yield first
+    if least >= too_long or (first.moves and effort is Effort.QUICK):
+        return
+
+    width = USUAL_WIDTH
+    memory = limits.memory or SHORTEST_MEMORY
     if effort is not Effort.SHORTEST:
-        width = _NARROW if max_moves is not None or needs_points(position.rules) else width
-        memory = SHORT_MEMORY if max_moves is None else memory
-    for best in ever_shorter(position, moves, width, clock, memory, too_long):
-        least = max(least, best.least)
-        best = best._replace(is_proved=least >= length_of(best.moves), least=least)
-        yield (latest := result(best, position.play(*best.moves)))
+        if max_moves is not None or needs_points(position.rules):
+            width = _NARROW
+        if max_moves is None:
+            memory = SHORT_MEMORY
+    for best in ever_shorter(position, found.moves, width, clock, memory, too_long):
+        least = max(least, best.least_length)
+        best = best._replace(is_proved=least >= length_of(best.moves), least_length=least)
+        latest = result(best, position.play(*best.moves))
+        yield latest
         if latest.verdict is not Verdict.UNKNOWN and effort is not Effort.SHORTEST:
             return
 
@@ -159,17 +192,27 @@ def shorter_line(
     width: int,
     clock: Clock,
     ways: Sequence[Heights] | None = None,
-    **more: Any,
+    memory: int = SHORT_MEMORY,
+    barred: Collection[Card] = (),
+    ranking: PackedRanking = USUAL_RANKING,
 ) -> Sweep:
-    """A sweep for each of the `ways` to the goal, which share the width. Any line takes one."""
-    ways, best = ways or ways_to(position.rules.goal), Sweep((), least=shorter_than)
+    """Look for a line of fewer moves that meets the goal, with a sweep for each way to meet it.
+
+    The `ways` are heights of the foundations, and are by default all that the goal has. The sweeps
+    share the `width`. `sweep` explains the other arguments.
+    """
+    ways = ways or ways_to(position.rules.goal)
+    width_each = math.ceil(width / len(ways))
+    best = Sweep(())
+    least = shorter_than
     for heights in ways:
-        bound, share = length_of(best.moves) or shorter_than, -(-width // len(ways))
-        found = sweep(position, bound, share, clock, heights=heights, **more)
-        best = found._replace(moves=found.moves or best.moves, least=min(found.least, best.least))
+        bound = length_of(best.moves) or shorter_than
+        found = sweep(position, bound, width_each, clock, memory, barred, ranking, heights)
+        best = found._replace(moves=found.moves or best.moves)
+        least = min(least, found.least_length)
         if best.limit:
             break
-    return best._replace(is_proved=best.least >= (length_of(best.moves) or shorter_than))
+    return with_proof_of_length(best, least, shorter_than)
 
 
 def shortened(
@@ -180,43 +223,54 @@ def shortened(
     heights: Heights | None = None,
     memory: int = SHORT_MEMORY,
 ) -> Sweep:
-    """One sweep of this width, as a rule. The moves win, or build the foundations to `heights`.
+    """A shorter line than `moves`, or else those moves. They win, or else build up to `heights`.
 
-    In a tight deal every line in the beam may die. The next sweep then puts on the tableau only
-    the cards that the known line does, which keeps it near that line. The best line so far is then
-    followed for more and more moves, until a free sweep can finish from there.
+    One sweep of this `width` is enough as a rule. In a tight deal every line in the beam may die.
+    The next sweep then puts on the tableau only the cards that the known line does, which keeps it
+    near that line. The best line so far is then followed for more and more moves, until a free
+    sweep can finish from there.
     """
     ways = [heights] if heights else None
     shorter = functools.partial(shorter_line, width=width, clock=clock, memory=memory, ways=ways)
     first = shorter(position, length_of(moves))
     if first.moves or first.is_proved or first.limit:
         return first._replace(moves=first.moves or moves)
+    least = first.least_length
+
     barred = set(DECK) - {move.card for move in moves if move.column}
     found = shorter(position, length_of(moves), barred=barred)
     moves = found.moves or moves
     if found.limit:
-        return Sweep(moves, limit=found.limit, least=first.least)
+        return Sweep(moves, limit=found.limit, least_length=least)
+
     ends = [index + 1 for index, move in enumerate(moves) if move.moves_a_card]
     for end in (ends[count - 1] for count in _HEAD_STARTS if count < len(ends)):
-        head, tail = moves[:end], moves[end:]
+        head = moves[:end]
+        tail = moves[end:]
         found = shorter(position.play(*head), length_of(tail))
         if found.moves or found.limit:
-            return Sweep([*head, *(found.moves or tail)], limit=found.limit, least=first.least)
-    return Sweep(moves, least=first.least)
+            return Sweep([*head, *(found.moves or tail)], limit=found.limit, least_length=least)
+    return Sweep(moves, least_length=least)
 
 
 def ever_shorter(
     position: Position, moves: Moves, width: int, clock: Clock, memory: int, too_long: int
 ) -> Iterator[Sweep]:
-    """The best win after each of ever wider sweeps, until one is a proof or a limit is met.
+    """Yield the best win after each of ever wider sweeps, until one is a proof or meets a limit.
 
-    After the first, they look only for lines that are not `too_long`.
+    `moves` are the win to beat. After the first sweep, only wins under `too_long` are looked for.
     """
-    best, is_widest = shortened(position, moves, width, clock, memory=memory), False
+    best = shortened(position, moves, width, clock, memory=memory)
     yield best
-    while not best.is_proved and not best.limit and best.least < too_long:
-        narrower, width, before = width, width if is_widest else _WIDENING * width, best.moves
-        sweeps = [(width, USUAL_RANKING)] + [(narrower, _STOCK_FIRST)] * (narrower >= _WIDE)
+    is_widest = False
+    while not best.is_proved and not best.limit and best.least_length < too_long:
+        moves_before = best.moves
+        narrower = width
+        if not is_widest:
+            width *= _WIDENING
+        sweeps = [(width, USUAL_RANKING)]
+        if narrower >= _WIDE:
+            sweeps.append((narrower, _STOCK_FIRST))
         for size, ranking in sweeps:
             bound = min(length_of(best.moves), too_long)
             found = shorter_line(position, bound, size, clock, memory=memory, ranking=ranking)
@@ -225,6 +279,6 @@ def ever_shorter(
             yield best
             if best.is_proved or best.limit:
                 return
-        if is_widest and best.moves is before:
+        if is_widest and best.moves is moves_before:
             best = best._replace(limit=Limit.MEMORY)
             yield best

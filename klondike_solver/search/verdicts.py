@@ -1,4 +1,4 @@
-"""The verdict under any goal. One of standard points takes the beam search as well."""
+"""The verdict under any goal. A goal of standard points needs the beam search as well."""
 
 import itertools
 from collections.abc import Iterator
@@ -27,21 +27,23 @@ def decide(position: Position, *, limits: Limits = NO_LIMITS) -> Verdict:
 
 
 def decision(position: Position, limits: Limits, wants_line: bool = False) -> Decision:
-    """Search a position in which every card is known."""
+    """Search a position in which every card is known, under any goal."""
     if not needs_points(position.rules):
         return exact.decide(position, limits, wants_line=wants_line)
     if position.is_won:
         return Decision(Verdict.WINNABLE, None, 0, end=position)
     clock = Clock(limits)
-    if (hope := exact.decide(position, limits)).verdict is not Verdict.WINNABLE:
-        return hope
-    clock.nodes = hope.nodes
+    if (for_cards := exact.decide(position, limits)).verdict is not Verdict.WINNABLE:
+        return for_cards
+    clock.nodes = for_cards.nodes
     verdict, limit, moves = _for_points(position, clock)
     return Decision(verdict, limit, clock.nodes, None, tuple(moves), position.play(*moves))
 
 
 def _for_points(position: Position, clock: Clock) -> tuple[Verdict, Limit | None, Moves]:
-    """The way to the most cards home often scores enough. If not, ever wider sweeps look."""
+    """Decide a goal of points. The way to the most cards home may score enough; if not, sweeps
+    look.
+    """
     most = exact.decide(position, clock.limits_left(), counts_home=True, wants_line=True)
     clock.nodes += most.nodes
     moves = up_to_goal(position, with_cheapest_redeals(position, most.moves))

@@ -1,17 +1,19 @@
-"""Cut a study into chunks, and work one out. Its rows depend only on the job and the deals."""
+"""Cut a study into chunks, and work one out.
+
+A chunk's rows depend only on the spec and its deals.
+"""
 
 import contextlib
 import dataclasses
 import itertools
 import threading
 import time
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
 from uuid import UUID
 from weakref import WeakValueDictionary
 
 from ..analysis import grades
-from ..analysis.hardness import difficulty_of, ordinary_win_rate
+from ..analysis.hardness import ordinary_play
 from ..analysis.hints import play_fairly
 from ..analysis.losses import THOROUGH, prove_loss
 from ..deals.sources import DealSource, Decks, positions_in
@@ -20,83 +22,104 @@ from ..engine.fair import ordinary_game
 from ..engine.limits import Clock, Limits, Verdict
 from ..game.errors import MoveError, errors_begun_with, expect, our_own_moves
 from ..game.moves import Move, length_of
-from ..game.position import Position, face_down_count, is_finished
+from ..game.position import Position, face_down_count, is_over
 from ..game.rules import Scoring
 from ..search.verdicts import decision
 from . import rows
-from .rows import OUTCOME_VERDICTS, Chunk, Job, Measure, OwnPlayer, Player, Row, Rows, Value
+from .rows import OUTCOME_VERDICTS, Chunk, Measure, OwnPlayer, Player, Row, Rows, StudySpec, Value
 
-PATIENCE = 1000  # moves without progress, after which a game is endless
+MOST_IDLE_MOVES = 1000  # moves without progress, after which a game is endless
 
 _locks: WeakValueDictionary[UUID, threading.Lock] = WeakValueDictionary()
 _making_a_lock = threading.Lock()
 
 
-def chunks_of(job: Job, source: DealSource, workers: int, missing: Any = None) -> Iterator[Chunk]:
-    """The work that is left: `missing` gives a deal's variants, unless all are wanted.
+def chunks_of(
+    spec: StudySpec,
+    source: DealSource,
+    workers: int,
+    missing: Callable[[int], tuple[int, ...]] | None = None,
+) -> Iterator[Chunk]:
+    """Yield the work that is left. `missing` gives the cases that a deal still needs, if not all.
 
     A chunk takes well under a second. They shrink towards the end, so that workers finish together.
     """
-    is_slow = job.verify or job.measures or any(rules.passes for rules, _ in job.variants)
-    largest = max((64 if is_slow else 1024) // len(job.variants), 4)
-    largest = 1 if job.plays_games or job.runs_beam else largest
-    everything, left = tuple(range(len(job.variants))), source.count
+    is_slow = spec.verify or spec.measures or any(rules.passes for rules, _ in spec.cases)
+    largest = max((64 if is_slow else 1024) // len(spec.cases), 4)
+    largest = 1 if spec.plays_games or spec.runs_beam else largest
+    everything, left = tuple(range(len(spec.cases))), source.count
     for numbers, decks in source.batches():
         start = 0
         runs = itertools.groupby(numbers, missing) if missing else [(everything, iter(numbers))]
-        for variants, run in runs:
+        for cases, run in runs:
             run_end = start + len(list(run))
             while start < run_end:
                 end = min(run_end, start + min(largest, left // (4 * workers) + 4))
-                if variants:
-                    yield Chunk(numbers[start:end], decks[start:end], variants)
+                if cases:
+                    yield Chunk(numbers[start:end], decks[start:end], cases)
                 left, start = left - (end - start), end
 
 
-def run_chunk(job: Job, chunk: Chunk) -> Rows:
-    """A row for each deal and variant, deal by deal. A cancelled chunk's rows mean nothing."""
-    rule_sets = {at: job.variants[at].rules for at in chunk.variants}
-    decks, wants_more = chunk.decks, job.verify or job.measures or job.plays_games or job.runs_beam
+def run_chunk(spec: StudySpec, chunk: Chunk) -> Rows:
+    """A row for each deal and case, deal by deal. A cancelled chunk's rows mean nothing."""
+    rule_sets = {at: spec.cases[at].rules for at in chunk.cases}
+    decks, wants_more = (
+        chunk.decks,
+        spec.verify or spec.measures or spec.plays_games or spec.runs_beam,
+    )
     if isinstance(decks, Decks) and not wants_more:
-        found = {at: exact.decide_deals(decks.data, it, job.limits) for at, it in rule_sets.items()}
+        found = {
+            at: exact.decide_deals(decks.data, it, spec.limits) for at, it in rule_sets.items()
+        }
         return rows.Verdicts(chunk.numbers, found)
-    done, clock = [], Clock(Limits(cancel=job.limits.cancel))
+    done, clock = [], Clock(Limits(cancel=spec.limits.cancel))
     columns = [positions_in(decks, rules) for rules in rule_sets.values()]
     for deal, *positions in zip(chunk.numbers, *columns, strict=True):
         for at, position in zip(rule_sets, positions, strict=True):
-            work = _decided if job.variants[at].player is Player.PERFECT else _played
-            done += [] if clock.limit_reached() else [work(job, deal, at, position)]
+            work = _decided if spec.cases[at].player is Player.PERFECT else _played
+            if not clock.limit_reached():
+                done.append(work(spec, deal, at, position))
     return done
 
 
-def _decision(job: Job, position: Position, wants_line: bool = False) -> exact.Decision:
+def _decision(spec: StudySpec, position: Position, wants_line: bool = False) -> exact.Decision:
     """The verdict, with the most cards that can get home if a measure needs that."""
-    is_payout = Measure.BEST_SCORE in job.measures and position.rules.scoring is Scoring.VEGAS
-    counts_home = is_payout or Measure.HOME in job.measures
+    is_payout = Measure.BEST_SCORE in spec.measures and position.rules.scoring is Scoring.VEGAS
+    counts_home = is_payout or Measure.HOME in spec.measures
     if not position.rules.goal:
-        return exact.decide(position, job.limits, counts_home=counts_home, wants_line=wants_line)
-    found = decision(position, job.limits, wants_line)
-    if counts_home and not (most := exact.decide(position, job.limits, counts_home=True)).limit:
+        return exact.decide(position, spec.limits, counts_home=counts_home, wants_line=wants_line)
+    found = decision(position, spec.limits, wants_line)
+    if counts_home and not (most := exact.decide(position, spec.limits, counts_home=True)).limit:
         return found._replace(cards_home=most.cards_home)
     return found
 
 
-def _decided(job: Job, deal: int, variant: int, position: Position) -> Row:
+def _decided(spec: StudySpec, deal: int, case: int, position: Position) -> Row:
+    """The row for a deal under the perfect player, who needs only the verdict."""
     start, checked = time.perf_counter(), None
-    verdict, limit, nodes, *_ = found = _decision(job, position, wants_line=job.verify)
+    found = _decision(spec, position, wants_line=spec.verify)
     known: dict[Measure, Value] = {Measure.SECONDS: round(time.perf_counter() - start, 6)}
-    if job.verify and verdict is Verdict.UNWINNABLE:
-        clock = Clock(dataclasses.replace(job.limits, time_limit=None))
+    if spec.verify and found.verdict is Verdict.UNWINNABLE:
+        clock = Clock(dataclasses.replace(spec.limits, time_limit=None))
         checked = prove_loss(position, THOROUGH, clock).checked
-    values = _measured(job, position, known, found)
-    return Row(deal, variant, OUTCOME_VERDICTS.index(verdict), nodes, limit, None, values, checked)
+    values = _measured(spec, position, known, found)
+    return Row(
+        deal,
+        case,
+        OUTCOME_VERDICTS.index(found.verdict),
+        found.nodes,
+        found.limit,
+        values=values,
+        is_checked=checked,
+    )
 
 
-def _played(job: Job, deal: int, variant: int, position: Position) -> Row:
-    (rules, name), nodes, is_endless = job.variants[variant], 0, False
+def _played(spec: StudySpec, deal: int, case: int, position: Position) -> Row:
+    """The row for a deal that a player plays move by move."""
+    (rules, name), nodes, is_endless = spec.cases[case], 0, False
     if name is Player.FAIR:
         with our_own_moves(position):
-            start, (end, moves, nodes) = time.perf_counter(), play_fairly(position, job.limits)
+            start, (end, moves, nodes) = time.perf_counter(), play_fairly(position, spec.limits)
         length = length_of(moves)
     elif name is Player.ORDINARY:
         start, (line, end) = time.perf_counter(), ordinary_game(position)
@@ -105,44 +128,49 @@ def _played(job: Job, deal: int, variant: int, position: Position) -> Row:
         # A player may keep notes on its game, so it is never asked about two at once. Each study
         # has a lock of its own, since a player may run a study itself.
         with _making_a_lock:
-            lock = _locks.setdefault(job.key, threading.Lock())
+            lock = _locks.setdefault(spec.key, threading.Lock())
         with lock, _naming(f"the {name} player, on deal {deal} at {rules}"):
             start = time.perf_counter()
-            end, length, is_endless = _play_by(job.own_players[name], position, job.limits)
+            end, length, is_endless = _play_by(spec.own_players[name], position, spec.limits)
     known: dict[Measure, Value] = {Measure.SECONDS: round(time.perf_counter() - start, 6)}
     known |= {Measure.LENGTH: length if end.is_won else None, Measure.HOME: sum(end.foundations)}
-    outcome, values = rows.WON if end.is_won else rows.LOST, _measured(job, position, known)
-    return Row(deal, variant, outcome, nodes, None, end.score, values, None, is_endless)
+    outcome, values = rows.WON if end.is_won else rows.LOST, _measured(spec, position, known)
+    return Row(deal, case, outcome, nodes, score=end.score, values=values, is_endless=is_endless)
 
 
 @contextlib.contextmanager
 def _naming(game: str) -> Iterator[None]:
+    """Name a `game` in any error that a user's own player causes in it."""
     try:
         yield
     except MoveError as error:
-        raise MoveError(f"{game}: {error}") from error
+        raise error.begun_with(f"{game}: ") from error
     except Exception as error:
         error.add_note(f"Raised by {game}.")
         raise
 
 
 def _measured(
-    job: Job, position: Position, known: dict[Measure, Value], found: exact.Decision | None = None
+    spec: StudySpec,
+    position: Position,
+    known: dict[Measure, Value],
+    found: exact.Decision | None = None,
 ) -> tuple[Value, ...]:
-    """The job's measures: those that are `known`, or else the perfect player's, or else None."""
-    wanted = {*job.measures} - {*known}
-    if wanted and (found := found or _decision(job, position)).verdict is not Verdict.UNKNOWN:
+    """A value for each measure: the `known` one, or else the perfect player's, or else None."""
+    wanted = {*spec.measures} - {*known}
+    if wanted and (found := found or _decision(spec, position)).verdict is not Verdict.UNKNOWN:
         known = {Measure.HOME: found.cards_home} | known
         if position.rules.scoring is Scoring.VEGAS:
             known[Measure.BEST_SCORE] = grades.best_payout(position, found.cards_home or 0)
         wanted = (wanted - {*known}) if found.verdict is Verdict.WINNABLE else set()
         if Measure.DIFFICULTY in wanted:
-            known[Measure.DIFFICULTY] = difficulty_of(ordinary_win_rate(position))
+            known[Measure.DIFFICULTY] = ordinary_play(position).difficulty
         if wanted & {Measure.LENGTH, Measure.BEST_SCORE}:
-            known.setdefault(Measure.LENGTH, (win := grades.short_win(position, job.limits)).length)
+            win = grades.short_win(position, spec.limits)
+            known.setdefault(Measure.LENGTH, win.length)
         if Measure.BEST_SCORE in wanted:
-            known[Measure.BEST_SCORE] = grades.par_score(position, win, job.limits)
-    return tuple(map(known.get, job.measures))
+            known[Measure.BEST_SCORE] = grades.par_score(position, win, spec.limits)
+    return tuple(map(known.get, spec.measures))
 
 
 def _play_by(player: OwnPlayer, position: Position, limits: Limits) -> tuple[Position, int, bool]:
@@ -153,10 +181,10 @@ def _play_by(player: OwnPlayer, position: Position, limits: Limits) -> tuple[Pos
     """
     moves: list[Move] = []
     best, last_progress = _progress(position), 0
-    while not (position.is_won or is_finished(position)):
+    while not is_over(position):
         if limits.cancel and limits.cancel.is_set():
             break
-        if len(moves) - last_progress >= PATIENCE:
+        if len(moves) - last_progress >= MOST_IDLE_MOVES:
             return position, length_of(moves), True
         answer = player(position.view())
         if answer is None:
@@ -173,6 +201,6 @@ def _play_by(player: OwnPlayer, position: Position, limits: Limits) -> tuple[Pos
 
 
 def _progress(position: Position) -> tuple[int, int]:
-    return -face_down_count(position) - len(position.stock + position.waste), sum(
-        position.foundations
-    )
+    """A measure that rises with progress: first fewer cards to turn or draw, then more home."""
+    unplayed = face_down_count(position) + len(position.stock) + len(position.waste)
+    return -unplayed, sum(position.foundations)

@@ -11,7 +11,7 @@ from ..game.rules import RULES, Rules
 from ..game.wording import counted
 from ..system.files import StrPath, name_of, naming_file
 from .results_file import RowFormat
-from .rows import Job, Measure, Player, Variant
+from .rows import Case, Measure, Player, StudySpec
 from .spreadsheets import Cells, rows_in
 from .tally import Study, Tally
 
@@ -24,20 +24,25 @@ def read_study(path: StrPath) -> Study:
 
 
 def study_in(path: StrPath, keeps_rows: bool) -> Study:
+    """The study in a results file.
+
+    The file is read twice. Counting cannot start until every rule set is known, and the last row
+    may bring a new one. To hold the rows in between would take gigabytes for a large study.
+    """
     notices = Notices(name_of(path))
     with naming_file(path, ResultsFileError):
-        job, shuffle, is_sample = _job_in(path)
-        row_format, deals = RowFormat(job, shuffle), dict[int, int]()  # a bit for each variant
-        tally = Tally(job, 0, is_sample, keeps_rows)
+        spec, shuffle, is_sample = _spec_in(path)
+        row_format, deals = RowFormat(spec, shuffle), dict[int, int]()  # a bit for each case
+        tally = Tally(spec, 0, is_sample, keeps_rows)
         columns = row_format.header.strip().split(",")
         for number, cells in rows_in(path, notices):
             with errors_begun_with(f"line {number}: "):
                 row, *_ = row_format.read([cells[name] for name in columns])
-                if deals.get(row.deal, 0) >> row.variant & 1:
+                if deals.get(row.deal, 0) >> row.case & 1:
                     raise ResultsFileError(f"deal {row.deal} is there twice")
-            deals[row.deal] = deals.get(row.deal, 0) | 1 << row.variant
+            deals[row.deal] = deals.get(row.deal, 0) | 1 << row.case
             tally.add([row])
-    notices.log(*dict.fromkeys(rules for rules, _ in job.variants))
+    notices.log(*dict.fromkeys(rules for rules, _ in spec.cases))
     tally.total = len(deals)
     if lacking := tally.total - (study := tally.study()).done:
         unfinished = counted(lacking, "deal")
@@ -45,23 +50,25 @@ def study_in(path: StrPath, keeps_rows: bool) -> Study:
     return study
 
 
-def _job_in(path: StrPath) -> tuple[Job, str, bool]:
+def _spec_in(path: StrPath) -> tuple[StudySpec, str, bool]:
     """What was run, the name of its deals, and whether those could be a random sample."""
-    variants: dict[tuple[str | None, ...], Variant] = {}
+    cases: dict[tuple[str | None, ...], Case] = {}
     first: Cells = {}
     for number, cells in rows_in(path, Notices()):
         first = first or cells
-        if (settings := tuple(map(cells.get, ("player", *RULES)))) not in variants:
+        if (settings := tuple(map(cells.get, ("player", *RULES)))) not in cases:
             with errors_begun_with(f"line {number}: "):
-                variants[settings] = _variant_of(cells)
+                cases[settings] = _case_of(cells)
     if not first:
         raise ResultsFileError("there are no results here")
-    job = Job((*variants.values(),), NO_LIMITS, measures=(*(it for it in Measure if it in first),))
+    spec = StudySpec(
+        (*cases.values(),), NO_LIMITS, measures=(*(it for it in Measure if it in first),)
+    )
     is_spread = first["deal"].isdecimal() and bool(spread_index(int(first["deal"])))
-    return job, first["shuffle"], first["shuffle"] != MIXES_BADLY or is_spread
+    return spec, first["shuffle"], first["shuffle"] != MIXES_BADLY or is_spread
 
 
-def _variant_of(cells: Cells) -> Variant:
+def _case_of(cells: Cells) -> Case:
     values = {
         name: RULES[name].words.get(cells[name], cells[name]) for name in RULES.keys() & cells
     }
@@ -73,4 +80,4 @@ def _variant_of(cells: Cells) -> Variant:
         player = Player(player)
     if not player.isidentifier():
         raise ResultsFileError("the row is not as klondike wrote it")
-    return Variant(Rules(**values), player)
+    return Case(Rules(**values), player)

@@ -18,7 +18,7 @@ from ..game.errors import ClosedFileError, ResultsFileError
 from ..game.rules import FIRST_RULES, RULES, unusual
 from ..search.fair_player import fair_version, game_budget
 from ..system.files import StrPath, locked, name_of, naming_file, replacing
-from .rows import UNDECIDED, Job, Measure, Player, Row, Value, outcomes_of
+from .rows import UNDECIDED, Measure, Player, Row, StudySpec, Value, outcomes_of
 
 _PAGE = 256
 _LONGEST_LINE = 1024
@@ -35,31 +35,34 @@ _ADVICE = "give the same options to carry on, or another file name"
 
 
 class RowFormat:
-    """Writes a job's rows, and reads back only rows that the same job could have written."""
+    """Writes a spec's rows, and reads back only rows that the same spec could have written."""
 
-    def __init__(self, job: Job, shuffle: str) -> None:
-        later = [n for n in RULES if any(n in unusual(r, FIRST_RULES) for r, _ in job.variants)]
-        self.header, self._measures = ",".join([HEADER, *later, *job.measures]) + "\n", job.measures
+    def __init__(self, spec: StudySpec, shuffle: str) -> None:
+        later = [n for n in RULES if any(n in unusual(r, FIRST_RULES) for r, _ in spec.cases)]
+        self.header, self._measures = (
+            ",".join([HEADER, *later, *spec.measures]) + "\n",
+            spec.measures,
+        )
         self._setting_names = [*FIRST_RULES, "shuffle", "player", *later]
-        self._players = [player for _, player in job.variants]
-        self._fair_versions = [fair_version(rules) for rules, _ in job.variants]
+        self._players = [player for _, player in spec.cases]
+        self._fair_versions = [fair_version(rules) for rules, _ in spec.cases]
         self._outcomes = [*map(outcomes_of, self._players)]
         self.has_other_fair_player = False  # whether a row that was read is another version's
         self._settings = [
             [RULES[name].spelled(getattr(rules, name)) for name in FIRST_RULES]
             + [shuffle, str(player), *(RULES[name].spelled(getattr(rules, name)) for name in later)]
-            for rules, player in job.variants
+            for rules, player in spec.cases
         ]
         self._sizes = {
-            Limit.NODES: job.limits.max_nodes or math.inf,
-            Limit.TIME: job.limits.time_limit or math.inf,
-            Limit.MEMORY: job.limits.memory or DEFAULT_MEMORY,
+            Limit.NODES: spec.limits.max_nodes or math.inf,
+            Limit.TIME: spec.limits.time_limit or math.inf,
+            Limit.MEMORY: spec.limits.memory or DEFAULT_MEMORY,
         }
         self._usual_limits = [
-            f"nodes {game_budget(job.limits, rules)} version {fair_version(rules)}"
+            f"nodes {game_budget(spec.limits, rules)} version {fair_version(rules)}"
             if who is Player.FAIR
             else ""
-            for rules, who in job.variants
+            for rules, who in spec.cases
         ]
 
     def lines(self, rows: Iterable[Row]) -> str:
@@ -90,7 +93,9 @@ class RowFormat:
             raise ResultsFileError(f"it {verb} {theirs} where this run {verb} {ours}; {_ADVICE}")
 
     def read(self, cells: Sequence[str]) -> tuple[Row, str, bool]:
-        """A row, its limit, and whether it was left unknown by one that has now been raised."""
+        """Read a row's cells. Return the row, its limit, and whether a higher limit could now
+        decide it.
+        """
         try:
             deal, *fields = cells
             end = len(fields) - len(self._measures)
@@ -120,10 +125,12 @@ class RowFormat:
             raise ResultsFileError("the row is not as klondike wrote it") from None
 
     def row(self, line: str) -> tuple[Row, bool]:
-        """The same for a line, which must be one that this run could have written."""
+        """Read a line that this run must be able to have written. Return its row, and whether to
+        retry it.
+        """
         is_whole = line.endswith("\n") and line[:-1].isprintable()
         row, limit, is_raised = self.read(next(csv.reader([line])) if is_whole else ())
-        index, outcome = row.variant, row.outcome
+        index, outcome = row.case, row.outcome
         if not isinstance(self._players[index], Player):
             raise ResultsFileError(
                 "it has games by your own player, which may have changed since; "
@@ -168,10 +175,10 @@ def _differences(names: list[str], theirs: list[str], ours: list[str]) -> list[s
 class ResultsFile:
     """An open, locked file, and which rows it already has."""
 
-    def __init__(self, path: StrPath, job: Job, source: DealSource) -> None:
+    def __init__(self, path: StrPath, spec: StudySpec, source: DealSource) -> None:
         self._name, self._path = path, Path(os.path.realpath(path))
-        self._job, self._source, self._format = job, source, RowFormat(job, source.name)
-        self._all = tuple(range(len(job.variants)))
+        self._spec, self._source, self._format = spec, source, RowFormat(spec, source.name)
+        self._all = tuple(range(len(spec.cases)))
         self._pages: dict[int, int] = {}  # a bit for each row, so that a range takes little room
 
     @contextlib.contextmanager
@@ -200,7 +207,7 @@ class ResultsFile:
                     "give another file name"
                 )
 
-    def missing_variants(self, deal: int) -> tuple[int, ...]:
+    def missing_cases(self, deal: int) -> tuple[int, ...]:
         page = self._pages.get(deal // _PAGE)
         if page is None:
             return self._all
@@ -221,7 +228,7 @@ class ResultsFile:
     def _replace_retries(self, text: str) -> None:
         """Replace the file, all at once, by a copy with `text` and without the lines to retry.
 
-        Were those dropped before there was a row to add, a stopped run could leave a variant with
+        Were those dropped before there was a row to add, a stopped run could leave a case with
         none, and the file would look as if it came from other settings.
         """
         with self._writing():
@@ -254,7 +261,7 @@ class ResultsFile:
     def _read(self, count: Callable[[Sequence[Row]], None]) -> tuple[int, set[int]]:
         """Check every line. Return where the last whole row ends, and which lines to retry."""
         retries: list[tuple[int, Row]] = []
-        variants, rows = set(), 0
+        cases, rows = set(), 0
         with open(self._path, "rb") as file:
             size = _header_size(file, self._format)
             for number, line in enumerate(_lines_of(file), 2):
@@ -267,27 +274,27 @@ class ResultsFile:
                     self._mark(row, is_done=True)
                 except ResultsFileError as error:
                     raise ResultsFileError(f"line {number}: {error}") from None
-                variants.add(row.variant)
+                cases.add(row.case)
                 size, rows = file.tell(), rows + 1
                 if not isinstance(self._source, SeededDeals) or self._source.has(row.deal):
                     if has_higher_limit:
                         retries.append((number, row))
                     else:
                         count([row])
-        if len(variants) < min(len(self._all), rows):
+        if len(cases) < min(len(self._all), rows):
             raise ResultsFileError("it is from fewer rule sets or players; give another file name")
         for _, row in retries:
             self._mark(row, is_done=False)
         return size, {number for number, _ in retries}
 
     def _mark(self, row: Row, is_done: bool) -> None:
-        page, bit = self._pages.get(row.deal // _PAGE, 0), self._bit(row.deal, row.variant)
+        page, bit = self._pages.get(row.deal // _PAGE, 0), self._bit(row.deal, row.case)
         if is_done and page & bit:
             raise ResultsFileError(f"deal {row.deal} is there twice")
         self._pages[row.deal // _PAGE] = page | bit if is_done else page & ~bit
 
-    def _bit(self, deal: int, variant: int) -> int:
-        return 1 << deal % _PAGE * len(self._all) + variant
+    def _bit(self, deal: int, case: int) -> int:
+        return 1 << deal % _PAGE * len(self._all) + case
 
 
 def first_deal(path: StrPath) -> int | None:

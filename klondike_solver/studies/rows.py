@@ -8,8 +8,8 @@ from uuid import UUID, uuid4
 
 from ..deals.sources import Deals
 from ..engine import exact
-from ..engine.calls import LIMITS
 from ..engine.limits import Limit, Limits, Verdict
+from ..engine.packing import LIMITS
 from ..game.moves import Move
 from ..game.position import Position
 from ..game.rules import Rules, Scoring
@@ -48,18 +48,18 @@ class Measure(StrEnum):
 Value = int | float | str | None
 
 
-class Variant(NamedTuple):
+class Case(NamedTuple):
     """A rule set and who plays by it. A study gives one win rate for each."""
 
     rules: Rules
-    player: Player | str  # or the name of one of the job's own players
+    player: Player | str  # or the name of one of the spec's own players
 
 
 @dataclass(frozen=True)
-class Job:
+class StudySpec:
     """What to do with every deal."""
 
-    variants: tuple[Variant, ...]
+    cases: tuple[Case, ...]
     limits: Limits
     verify: bool = False
     measures: tuple[Measure, ...] = ()
@@ -68,36 +68,36 @@ class Job:
 
     @property
     def plays_games(self) -> bool:
-        return any(each.player is not Player.PERFECT for each in self.variants)
+        return any(each.player is not Player.PERFECT for each in self.cases)
 
     @property
     def runs_beam(self) -> bool:
         """Whether a goal or a measure needs a short or high-scoring win, which takes far longer."""
-        if any(needs_points(rules) for rules, _ in self.variants):
+        if any(needs_points(rules) for rules, _ in self.cases):
             return True
-        has_points = any(rules.scoring is Scoring.STANDARD for rules, _ in self.variants)
+        has_points = any(rules.scoring is Scoring.STANDARD for rules, _ in self.cases)
         slow = {Measure.LENGTH, Measure.BEST_SCORE} if has_points else {Measure.LENGTH}
         return not slow.isdisjoint(self.measures)
 
 
 class Chunk(NamedTuple):
-    """Some deals for one worker, and which of the job's variants they still need."""
+    """Some deals for one worker, and which of the spec's cases they still need."""
 
     numbers: Sequence[int]
     decks: "Deals"
-    variants: tuple[int, ...]
+    cases: tuple[int, ...]
 
 
 class Row(NamedTuple):
-    """One deal under one variant, which is given by its place in the job."""
+    """One deal under one case, which is given by its place in the spec."""
 
     deal: int
-    variant: int
+    case: int
     outcome: int
     nodes: int
     limit: Limit | None = None
     score: int | None = None
-    values: tuple[Value, ...] = ()  # one for each of the job's measures
+    values: tuple[Value, ...] = ()  # one for each of the spec's measures
     is_checked: bool | None = None  # for a loss that this run has tried to verify
     is_endless: bool = False  # an own player's game, which was stopped
 
@@ -128,13 +128,13 @@ class Verdicts:
     """The rows of a chunk that has nothing but verdicts. Most are only counted, and never made."""
 
     deals: Sequence[int]
-    found: Mapping[int, exact.Decisions]  # for each variant
+    found: Mapping[int, exact.Decisions]  # for each case
 
     def __iter__(self) -> Iterator[Row]:
         for place, deal in enumerate(self.deals):
-            for variant, (statuses, nodes) in self.found.items():
+            for case, (statuses, nodes) in self.found.items():
                 status = statuses[place]
-                yield Row(deal, variant, OUTCOMES[status], nodes[place], LIMITS.get(status))
+                yield Row(deal, case, OUTCOMES[status], nodes[place], LIMITS.get(status))
 
 
 Rows = list[Row] | Verdicts

@@ -37,7 +37,7 @@ _GROUPED = re.compile(r"-?[0-9]{1,3}([,. '])[0-9]{3}(?:\1[0-9]{3}){0,30}")
 _SECONDS = re.compile(r"[0-9]+(?:[.,][0-9]+)?(?:e[-+]?[0-9]{1,2})?")
 
 
-class _Lines:
+class _CsvLines:
     """A file's lines for `csv`, with the number of the last one and whether it was ended."""
 
     def __init__(self, path: StrPath) -> None:
@@ -55,7 +55,7 @@ class _Lines:
 
 def rows_in(path: StrPath, notices: Notices) -> Iterator[tuple[int, Cells]]:
     """Each row's line and cells. A column that is not ours is skipped, with a notice."""
-    lines = _Lines(path)
+    lines = _CsvLines(path)
     delimiter, headings = _header_in(lines, notices)
     places = _places_of(headings, lines.number, notices)
     is_as_written = delimiter == "," and headings[: len(_USUAL)] == _USUAL and {*headings} <= _KNOWN
@@ -80,7 +80,9 @@ def rows_in(path: StrPath, notices: Notices) -> Iterator[tuple[int, Cells]]:
 
 
 def _may_be_torn(headings: list[str], cells: list[str]) -> bool:
-    """For a last row with no line end. It is surely whole only if it ends in an empty limit."""
+    """Whether a last row with no line end may be cut short. Only an empty limit at its end rules
+    that out.
+    """
     return headings[len(cells) - 1 :] != ["limit"] or bool(cells[-1])
 
 
@@ -88,7 +90,7 @@ def _name_of(heading: str) -> str:
     return re.sub(r"[\s-]+", "_", heading.strip().lower())
 
 
-def _header_in(lines: _Lines, notices: Notices) -> tuple[str, list[str]]:
+def _header_in(lines: _CsvLines, notices: Notices) -> tuple[str, list[str]]:
     """The delimiter and the headings of the first line that has several of ours."""
     above: list[SourceLine] = []
     for text in itertools.islice(lines, _MOST_LINES_ABOVE):
@@ -149,7 +151,7 @@ def _respelled(name: str, cell: str, delimiter: str) -> str:
 
 
 def _whole_number(name: str, text: str, delimiter: str) -> str:
-    """pandas writes 680.0 in a column that has blanks, and a spreadsheet may write 1,200."""
+    """A whole number as we write it. pandas may write 680.0, and a spreadsheet 1,200."""
     if match := re.fullmatch(r"(-?[0-9]{1,80})(?:[.,]00?)?", text):
         return match[1]
     if match := _GROUPED.fullmatch(text):

@@ -74,11 +74,12 @@ _VARIANTS = {
 
 
 def published(rules: Rules) -> tuple[float, float] | tuple[None, None]:
-    """Their rate for these rules and half the width of its 95% interval, if they give one."""
+    """Blake and Gent's win rate for these rules and half its 95% interval, if they give one."""
     varied = ("spaces", "build") if variant_of(rules) else ("draw", "worry_back")
     if unusual(rules, besides=(*varied, "scoring")) or rules.draw not in _TABLE:
         return None, None
-    usual = _TABLE[rules.draw][not rules.worry_back]
+    with_worrying_back, without = _TABLE[rules.draw]
+    usual = with_worrying_back if rules.worry_back else without
     rate, margin = _VARIANTS.get((rules.spaces, rules.build), usual)
     return round(rate / 100, 5), round(margin / 100, 5)
 

@@ -24,7 +24,7 @@ from ..system.files import StrPath
 from ..system.process import require
 from .chunks import chunks_of
 from .results_file import ResultsFile, first_deal
-from .rows import OUTCOME_VERDICTS, Job, Measure, OwnPlayer, Player, Variant
+from .rows import OUTCOME_VERDICTS, Case, Measure, OwnPlayer, Player, StudySpec
 from .statistics import deals_for_precision, published
 from .tally import Study, Tally
 from .workers import cluster_workers, gathered_rows, job_count, threads
@@ -73,21 +73,23 @@ def win_rates(
     if progress is not None and not callable(progress):
         raise RulesError("progress must be a function, which is given the Study so far")
     players, own_players = _players(player)
-    job = Job(_variants(rules, players), limits, verify, _measures(_listed(measure)), own_players)
-    for variant in job.variants if Measure.BEST_SCORE in job.measures else ():
-        check_best_score(variant.rules)
+    spec = StudySpec(
+        _cases(rules, players), limits, verify, _measures(_listed(measure)), own_players
+    )
+    for case in spec.cases if Measure.BEST_SCORE in spec.measures else ():
+        check_best_score(case.rules)
     if deals is None:
-        source: DealSource = _seeded(job, seeds, shuffle, precision, out)
+        source: DealSource = _seeded(spec, seeds, shuffle, precision, out)
     elif seeds is not None or precision is not None or shuffle != DEFAULT_SHUFFLE:
         raise RulesError("your own deals do not go with seeds, a shuffle or a precision")
     else:
-        source = sources.own_source(deals, list(dict.fromkeys(each.rules for each in job.variants)))
-    tally = Tally(job, source.count, source.is_sample, rows)
+        source = sources.own_source(deals, list(dict.fromkeys(each.rules for each in spec.cases)))
+    tally = Tally(spec, source.count, source.is_sample, rows)
 
     with contextlib.ExitStack() as stack:
         file = None
         if out is not None:
-            file = ResultsFile(out, job, source)
+            file = ResultsFile(out, spec, source)
             stack.enter_context(file.opened(tally.add))
         if progress:
             progress(tally.study())
@@ -97,10 +99,10 @@ def win_rates(
             file.check_extendable()
 
         if cluster is None:
-            workers = stack.enter_context(threads(job, thread_count))
+            workers = stack.enter_context(threads(spec, thread_count))
         else:
-            workers = stack.enter_context(cluster_workers(job, cluster))
-        chunks = chunks_of(job, source, workers.count_now(), file and file.missing_variants)
+            workers = stack.enter_context(cluster_workers(spec, cluster))
+        chunks = chunks_of(spec, source, workers.count_now(), file.missing_cases if file else None)
         for found in gathered_rows(workers, chunks, limits.cancel):
             if file:
                 file.write(found)
@@ -129,11 +131,11 @@ def _players(player: Any) -> tuple[list[Player | str], dict[str, OwnPlayer]]:
     return players, own
 
 
-def _variants(rules: Rules | Iterable[Rules], players: list[Player | str]) -> tuple[Variant, ...]:
+def _cases(rules: Rules | Iterable[Rules], players: list[Player | str]) -> tuple[Case, ...]:
     rule_sets = _listed(rules)
     if not rule_sets or not all(isinstance(each, Rules) for each in rule_sets):
         raise RulesError("give at least one rule set, like Rules(draw=1)")
-    return tuple(dict.fromkeys(Variant(each, who) for each in rule_sets for who in players))
+    return tuple(dict.fromkeys(Case(each, who) for each in rule_sets for who in players))
 
 
 def _listed(value: Any) -> list[Any]:
@@ -146,14 +148,16 @@ def _measures(names: list[Any]) -> tuple[Measure, ...]:
     return tuple(each for each in Measure if each in names)
 
 
-def _seeded(job: Job, seeds: Seeds | None, shuffle: str, precision: Any, out: Any) -> SeededDeals:
+def _seeded(
+    spec: StudySpec, seeds: Seeds | None, shuffle: str, precision: float | None, out: StrPath | None
+) -> SeededDeals:
     first_done = None if out is None else first_deal(out)
     count = None if seeds is not None else DEFAULT_DEAL_COUNT
     if precision is not None:
         expect(precision, Real, "precision must be a number of percentage points")
         if not 0.001 <= precision <= 50:
             raise RulesError(f"precision must be from 0.001 to 50 points, not {precision}")
-        rates = [published(r)[0] if who is Player.PERFECT else None for r, who in job.variants]
+        rates = [published(r)[0] if who is Player.PERFECT else None for r, who in spec.cases]
         count = max(deals_for_precision(precision / 100, rate) for rate in rates)
     if seeds is None and first_done is not None and not spread_index(first_done):
         seeds = range(1, shuffle_named(shuffle).highest + 1)  # a results file keeps its seeds
@@ -190,9 +194,12 @@ def decide_all(
 
 
 def _decided(deals: "Deals", rules: Rules, limits: Limits, thread_count: int) -> list[Verdict]:
-    job, verdicts = Job((Variant(rules, Player.PERFECT),), limits), [Verdict.UNKNOWN] * len(deals)
-    with threads(job, min(thread_count, len(deals) or 1)) as workers:
-        chunks = chunks_of(job, ListedDeals(deals), workers.count_now())
+    spec, verdicts = (
+        StudySpec((Case(rules, Player.PERFECT),), limits),
+        [Verdict.UNKNOWN] * len(deals),
+    )
+    with threads(spec, min(thread_count, len(deals) or 1)) as workers:
+        chunks = chunks_of(spec, ListedDeals(deals), workers.count_now())
         for rows in gathered_rows(workers, chunks, limits.cancel):
             for row in rows:
                 verdicts[row.deal - 1] = OUTCOME_VERDICTS[row.outcome]

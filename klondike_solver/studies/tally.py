@@ -4,7 +4,7 @@ import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from typing import NamedTuple
 
 from ..analysis.hardness import Difficulty
@@ -15,12 +15,12 @@ from .rows import (
     OUTCOMES,
     UNDECIDED,
     WON,
+    Case,
     DealResult,
-    Job,
     Measure,
     Player,
     Row,
-    Variant,
+    StudySpec,
     Verdicts,
     outcomes_of,
 )
@@ -117,28 +117,33 @@ class Study:
     comparisons: tuple[Comparison, ...]
     done: int
     total: int
+    _kept: InitVar["_KeptRows | None"] = None  # it is no field, so that `asdict` leaves it out
+
+    def __post_init__(self, _kept: "_KeptRows | None") -> None:
+        object.__setattr__(self, "_kept", _kept)
 
     @functools.cached_property
     def rows(self) -> tuple[DealResult, ...]:
         """A record for each deal under each rule set and player, in the order of the deals."""
-        if "_kept" not in vars(self):
+        kept: _KeptRows | None = self._kept  # type: ignore[attr-defined]
+        if kept is None:
             raise RulesError("this study has kept no rows; run it with rows=True")
-        kept: _KeptRows = vars(self)["_kept"]
-        found = sorted(itertools.chain(*kept.batches[: kept.size]), key=lambda row: row[:2])
-        return tuple(_result_of(kept, row) for row in found)
+        found = itertools.chain(*kept.batches[: kept.size])
+        in_order = sorted(found, key=lambda row: (row.deal, row.case))
+        return tuple(_result_of(kept, row) for row in in_order)
 
 
 class _KeptRows(NamedTuple):
-    """The first few of a growing list, so that a study in progress costs nothing to make."""
+    """A study's rows: the first `size` batches of a list that may still be growing."""
 
-    variants: tuple[Variant, ...]
+    cases: tuple[Case, ...]
     measures: tuple[Measure, ...]
     batches: list[Iterable[Row]]
     size: int
 
 
 def _result_of(kept: _KeptRows, row: Row) -> DealResult:
-    rules, player = kept.variants[row.variant]
+    rules, player = kept.cases[row.case]
     return DealResult(
         deal=row.deal,
         rules=rules,
@@ -158,13 +163,13 @@ def label(study: Study, rules: Rules, player: str) -> str:
 
 
 class _Totals:
-    """What has been counted for one variant, besides its outcomes."""
+    """What has been counted for one case, besides its outcomes."""
 
-    def __init__(self, job: Job, player: str) -> None:
-        self._names, self.nodes, self.endless = (_SCORE, *job.measures), 0, 0
+    def __init__(self, spec: StudySpec, player: str) -> None:
+        self._names, self.nodes, self.endless = (_SCORE, *spec.measures), 0, 0
         self.histogram, self.proofs = [0] * _NODE_BITS, Counter[bool | None]()
-        self.grades = dict.fromkeys(Difficulty if Measure.DIFFICULTY in job.measures else (), 0)
-        numeric = self._names[player is Player.PERFECT :]
+        self.grades = dict.fromkeys(Difficulty if Measure.DIFFICULTY in spec.measures else (), 0)
+        numeric = spec.measures if player is Player.PERFECT else self._names  # it has no score
         self.sums = {str(name): [0.0] * 3 for name in numeric if name is not Measure.DIFFICULTY}
 
     def add(self, row: Row) -> None:
@@ -184,16 +189,16 @@ def _mean(count: float, total: float, squares: float) -> Mean:
 
 
 class Tally:
-    """Running counts. A deal counts once it has a row for every variant."""
+    """Running counts. A deal counts once it has a row for every case."""
 
     def __init__(
-        self, job: Job, total: int, is_sample: bool = True, keeps_rows: bool = False
+        self, spec: StudySpec, total: int, is_sample: bool = True, keeps_rows: bool = False
     ) -> None:
-        self._job, self.total, self._is_sample = job, total, is_sample
+        self._spec, self.total, self._is_sample = spec, total, is_sample
         self._kept: list[Iterable[Row]] | None = [] if keeps_rows else None
         self._waiting: dict[int, list[Row]] = {}
         self._patterns: Counter[tuple[int, ...]] = Counter()  # a deal's outcomes, in order
-        self._totals = [_Totals(job, player) for _, player in job.variants]
+        self._totals = [_Totals(spec, player) for _, player in spec.cases]
 
     def add(self, rows: Iterable[Row]) -> None:
         if isinstance(rows, Verdicts) and len(rows.found) == len(self._totals):
@@ -207,14 +212,16 @@ class Tally:
                 self._patterns[tuple(row.outcome for row in deal)] += 1
                 self._keep(deal)
                 for row in deal:
-                    self._totals[row.variant].add(row)
+                    self._totals[row.case].add(row)
 
     def _keep(self, rows: Iterable[Row]) -> None:
         if self._kept is not None:
             self._kept.append(rows)
 
     def _add_verdicts(self, rows: Verdicts) -> None:
-        """By columns. Row by row would take a tenth as long as the search does at Draw 1."""
+        """Count bare verdicts by columns. Row by row would take a tenth as long as the search at
+        Draw 1.
+        """
         statuses = (each.statuses for each in rows.found.values())
         for pattern, count in Counter(zip(*statuses, strict=True)).items():
             self._patterns[tuple(OUTCOMES[status] for status in pattern)] += count
@@ -224,26 +231,26 @@ class Tally:
                 totals.histogram[bits] += count
 
     def study(self) -> Study:
-        indices, done = range(len(self._totals)), self._patterns.total()
-        results = tuple(map(self._win_rate, indices))
-        pairs = tuple(self._comparison(*pair) for pair in itertools.combinations(indices, 2))
-        study, job = (
-            Study(results=results, comparisons=pairs, done=done, total=self.total),
-            self._job,
+        """The results so far."""
+        cases = range(len(self._totals))
+        kept = None
+        if self._kept is not None:
+            kept = _KeptRows(self._spec.cases, self._spec.measures, self._kept, len(self._kept))
+        return Study(
+            results=tuple(map(self._win_rate, cases)),
+            comparisons=tuple(self._comparison(*pair) for pair in itertools.combinations(cases, 2)),
+            done=self._patterns.total(),
+            total=self.total,
+            _kept=kept,
         )
-        if self._kept is not None:  # it is no field, so that `asdict` leaves it out
-            vars(study)["_kept"] = _KeptRows(
-                job.variants, job.measures, self._kept, len(self._kept)
-            )
-        return study
 
     def _count(self, wanted: dict[int, tuple[int, ...]]) -> int:
-        """The deals whose outcome, under each of these variants, is one of those given."""
+        """The deals whose outcome, under each of these cases, is one of those given."""
         patterns = self._patterns.items()
         return sum(n for each, n in patterns if all(each[at] in wanted[at] for at in wanted))
 
     def _win_rate(self, index: int) -> WinRate:
-        (rules, player), totals = self._job.variants[index], self._totals[index]
+        (rules, player), totals = self._spec.cases[index], self._totals[index]
         means = {name: _mean(*sums) for name, sums in totals.sums.items()}
         return WinRate(
             rules=rules,
@@ -274,10 +281,10 @@ class Tally:
         _, high = paired_interval(maybe(first, second), surely(second, first), deals)
         lead = self._count({first: (WON,)}) - self._count({second: (WON,)})
         return Comparison(
-            first=self._job.variants[first].rules,
-            first_player=self._job.variants[first].player,
-            second=self._job.variants[second].rules,
-            second_player=self._job.variants[second].player,
+            first=self._spec.cases[first].rules,
+            first_player=self._spec.cases[first].player,
+            second=self._spec.cases[second].rules,
+            second_player=self._spec.cases[second].player,
             difference=lead / deals if deals else 0.0,
             interval=(low, high),
             only_first=surely(first, second),

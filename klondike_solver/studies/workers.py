@@ -16,22 +16,22 @@ from typing import Any, NamedTuple
 
 from ..engine.calls import own_engine
 from ..engine.limits import DEFAULT_MEMORY, SHORT_MEMORY, Limits
-from ..game.errors import ClusterError, RulesError, quoted
-from ..system.process import MEBIBYTE, has_room, how_to_get_more
+from ..game.errors import ClusterError, Remedy, RulesError, quoted
+from ..system.process import MEBIBYTE, has_room
 from ..version import fingerprint
 from .chunks import run_chunk
-from .rows import Chunk, Job, Rows
+from .rows import Chunk, Rows, StudySpec
 
 _HEARTBEAT = 0.1  # seconds; on Windows a wait without a timeout cannot be interrupted
-_OVERTAKE_AFTER = 3.0  # seconds that finished chunks wait for an earlier one, to keep their order
+OVERTAKE_AFTER = 3.0  # seconds that finished chunks wait for an earlier one, to keep their order
 _THREAD_MEBIBYTES = 90  # address space for a thread's stack, its own heap and its small arrays
 
 _log = logging.getLogger(__name__)
 
-_CONNECT_SECONDS = 5
-_FIRST_WORKER_SECONDS = 10
-_LAST_WORKER_SECONDS = 30  # time for a nanny to restart a worker that has died
-_CENSUS_SECONDS = 1.0
+CONNECT_SECONDS = 5
+FIRST_WORKER_SECONDS = 10
+LAST_WORKER_SECONDS = 30  # time for a nanny to restart a worker that has died
+_RECOUNT_SECONDS = 1.0
 _PAUSING_SHARE = 0.8  # Dask pauses a worker whose memory passes this share of its limit
 _PROCESS_MEBIBYTES = 340  # a worker's own memory once it has compiled the searches, with a margin
 
@@ -62,8 +62,7 @@ def threads_that_fit(wanted: int, limits: Limits) -> int:
     count = bisect.bisect(range(1, wanted + 1), False, key=lambda n: not has_room(n * each))
     if not count:
         raise RulesError(
-            f"there is too little memory for a job, which takes {each} MiB; "
-            f"lower --memory, or {how_to_get_more()}"
+            f"there is too little memory for a job, which takes {each} MiB", Remedy.LESS_MEMORY
         )
     if count < wanted:
         _log.warning("There is memory for only %d of %d jobs at a time.", count, wanted)
@@ -71,15 +70,18 @@ def threads_that_fit(wanted: int, limits: Limits) -> int:
 
 
 @contextlib.contextmanager
-def threads(job: Job, count: int) -> Iterator[Workers]:
-    """Threads of this process. The kernel runs without the GIL, so they use every core."""
+def threads(spec: StudySpec, count: int) -> Iterator[Workers]:
+    """Run chunks on threads of this process.
+
+    The kernel lets go of the GIL, so they use every core.
+    """
     own_engine()  # loads the search now, so that the threads have only their own memory to fit
-    count = threads_that_fit(count, job.limits)
+    count = threads_that_fit(count, spec.limits)
     cancel = threading.Event()
-    job = dataclasses.replace(job, limits=dataclasses.replace(job.limits, cancel=cancel))
+    spec = dataclasses.replace(spec, limits=dataclasses.replace(spec.limits, cancel=cancel))
     pool = ThreadPoolExecutor(count)
     try:
-        yield Workers(lambda chunk: pool.submit(run_chunk, job, chunk), lambda: count)
+        yield Workers(lambda chunk: pool.submit(run_chunk, spec, chunk), lambda: count)
     finally:
         cancel.set()
         pool.shutdown(wait=False, cancel_futures=True)
@@ -99,7 +101,7 @@ def gathered_rows(
         if not queue:
             return
         running = wait(running, _HEARTBEAT, FIRST_COMPLETED).not_done
-        is_overdue = time.monotonic() - last_rows > _OVERTAKE_AFTER
+        is_overdue = time.monotonic() - last_rows > OVERTAKE_AFTER
         for future in list(queue):
             if future not in running:
                 queue.remove(future)
@@ -110,32 +112,32 @@ def gathered_rows(
 
 
 @contextlib.contextmanager
-def cluster_workers(job: Job, address: str) -> Iterator[Workers]:
-    """The workers of the scheduler at `address`, once they have been found fit for the job."""
+def cluster_workers(spec: StudySpec, address: str) -> Iterator[Workers]:
+    """The workers of the scheduler at `address`, once they have been found fit for the spec."""
     import distributed
 
     try:
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError):
         raise ClusterError(
             f"no Dask scheduler answers at {quoted(address, 80)}; "
             "start one with dask scheduler, and give the address that it prints"
         ) from None
-    job = dataclasses.replace(job, limits=dataclasses.replace(job.limits, cancel=None))
-    task = functools.partial(_run_remotely, _own_fingerprint(), job)
+    spec = dataclasses.replace(spec, limits=dataclasses.replace(spec.limits, cancel=None))
+    task = functools.partial(_run_remotely, _own_fingerprint(), spec)
     try:
         with client:
             tasks = _Tasks(client, task)
-            yield Workers(tasks.submit, _Census(client, job, tasks).thread_count)
+            yield Workers(tasks.submit, _WorkerCount(client, spec, tasks).thread_count)
     except distributed.KilledWorker:
-        raise ClusterError("workers keep dying on one chunk; lower --memory") from None
+        raise ClusterError("workers keep dying on one chunk", Remedy.SMALLER_SEARCHES) from None
     except (CancelledError, OSError):
         raise ClusterError("the scheduler has gone; run the same command to carry on") from None
 
 
-def _run_remotely(version: str, job: Job, chunk: Chunk) -> Rows:
+def _run_remotely(version: str, spec: StudySpec, chunk: Chunk) -> Rows:
     _check_version("a worker", _own_fingerprint(), version)  # it may have joined just now
-    return run_chunk(job, chunk)
+    return run_chunk(spec, chunk)
 
 
 def _check_version(name: str, theirs: str | None, ours: str) -> None:
@@ -172,35 +174,38 @@ class _Tasks:
 
     def _collect(self, remote: Any) -> None:
         if entry := self._out.pop(remote.key, None):
+            _, _, rows = entry
             try:
-                entry[2].set_result(remote.result())
+                rows.set_result(remote.result())
             except Exception as error:  # it is raised again in the thread that waits for the rows
-                entry[2].set_exception(error)
+                rows.set_exception(error)
 
 
-class _Census:
+class _WorkerCount:
     """Counts the working workers now and then, and checks each new one."""
 
-    def __init__(self, client: Any, job: Job, tasks: _Tasks) -> None:
-        self._client, self._job, self._tasks = client, job, tasks
+    def __init__(self, client: Any, spec: StudySpec, tasks: _Tasks) -> None:
+        self._client, self._spec, self._tasks = client, spec, tasks
         self._checked: set[str] = set()
         self._paused: list[str] = []
         self._threads, self._counted_at = 0, 0.0
 
     def thread_count(self) -> int:
-        """The threads on all the workers. With none, Dask would wait for ever."""
-        timeout = _LAST_WORKER_SECONDS if self._checked else _FIRST_WORKER_SECONDS
+        """The number of threads on all the workers. With none it raises an error, where Dask would
+        wait.
+        """
+        timeout = LAST_WORKER_SECONDS if self._checked else FIRST_WORKER_SECONDS
         start = time.monotonic()
-        while not self._threads or start - self._counted_at > _CENSUS_SECONDS:
+        while not self._threads or start - self._counted_at > _RECOUNT_SECONDS:
             self._count()
             if self._threads:
                 break
             if time.monotonic() - start > timeout:
-                raise ClusterError(
-                    "every worker has paused for lack of memory; raise their --memory-limit"
-                    if self._paused
-                    else "the scheduler has no workers; start some with dask worker"
-                )
+                if self._paused:
+                    raise ClusterError(
+                        "every worker has paused for lack of memory", Remedy.LARGER_WORKERS
+                    )
+                raise ClusterError("the scheduler has no workers; start some with dask worker")
             time.sleep(0.2)
         return self._threads
 
@@ -224,13 +229,13 @@ class _Census:
             return  # it is starting or stopping, and will be asked again
         installed = version if isinstance(version, str) else None
         _check_version(f"the worker at {address}", installed, _own_fingerprint())
-        each = self._job.limits.memory or DEFAULT_MEMORY
-        if self._job.runs_beam:  # par always takes the usual memory
+        each = self._spec.limits.memory or DEFAULT_MEMORY
+        if self._spec.runs_beam:  # par always takes the usual memory
             each = max(each, DEFAULT_MEMORY) + SHORT_MEMORY
         needed = math.ceil((worker["nthreads"] * each + _PROCESS_MEBIBYTES) / _PAUSING_SHARE)
         if 0 < (worker["memory_limit"] or 0) < needed * MEBIBYTE:
             raise ClusterError(
-                f"the worker at {address} could pause for good; "
-                f"lower --memory, or give it a --memory-limit of at least {needed}MiB"
+                f"the worker at {address} could pause for good, as it has under {needed} MiB",
+                Remedy.LARGER_WORKERS,
             )
         self._checked.add(address)

@@ -15,7 +15,9 @@ StrPath = str | os.PathLike[str]
 def name_of(path: StrPath) -> str:
     """A file's name, fit to be shown."""
     name = os.fsdecode(path)
-    return "standard input" if name == "-" else name if name.isprintable() else repr(name)
+    if name == "-":
+        return "standard input"
+    return name if name.isprintable() else repr(name)
 
 
 @contextlib.contextmanager
@@ -70,3 +72,11 @@ def locked(path: Path, refusal: Exception) -> Iterator[None]:
         finally:
             with contextlib.suppress(OSError):  # which is safe while it is held
                 path.unlink()
+
+
+def data_folder() -> Path:
+    """The folder for a user's saved games and sessions."""
+    import platformdirs
+
+    chosen = os.environ.get("KLONDIKE_DATA_DIR")
+    return Path(chosen or platformdirs.user_data_dir("klondike-solver"))

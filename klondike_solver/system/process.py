@@ -33,12 +33,13 @@ def has_room(mebibytes: int) -> bool:
 
 
 def how_to_get_more() -> str:
-    """Advice that can be followed on this system."""
+    """How a user can give this process more memory, on this kind of system."""
     is_windows = sys.platform == "win32"
     return "close other programs" if is_windows else "raise this process's limit (ulimit -v)"
 
 
 def require_room(mebibytes: int, purpose: str) -> None:
+    """Raise `RulesError` unless there is this much more memory, which is needed for a `purpose`."""
     if not has_room(mebibytes):
         raise RulesError(
             f"there is too little memory to {purpose}, which takes about {mebibytes} MiB more; "

@@ -1,1 +1,1 @@
-"""The web app. `screens/` decides all that it shows, and the scripts in `app/` only show it."""
+"""The web app. `screens/` decides all that it shows, and the scripts in `static/` only show it."""

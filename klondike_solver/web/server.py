@@ -19,11 +19,11 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import PurePosixPath
 from typing import Any
 
-from ..app.requests import LONGEST_LINE
+from ..answers.requests import LONGEST_LINE
 from ..engine.calls import library
 from ..game.errors import KlondikeError, quoted
 from .files import app_files
-from .workers import UnansweredError, Workers
+from .workers import UnansweredError, WorkerPool
 
 USUAL_PORT = 8752  # a browser keeps its games for each port
 
@@ -45,7 +45,7 @@ _HEADERS = {
 
 
 class Server(socketserver.ThreadingTCPServer):
-    """It is listening once it has been made."""
+    """The server. It is listening as soon as it has been made."""
 
     daemon_threads, request_queue_size = True, 64
     allow_reuse_address = sys.platform != "win32"  # where that would let two share a port
@@ -53,7 +53,7 @@ class Server(socketserver.ThreadingTCPServer):
     def __init__(self, host: str | None, port: int | None) -> None:
         secret = "".join(secrets.choice(_SECRET_LETTERS) for _ in range(_SECRET_LENGTH))
         self.root = "/" if host is None else f"/{secret}/"
-        self.files, self.workers = app_files(), Workers()
+        self.files, self.workers = app_files(), WorkerPool()
         host = _LOOPBACK if host is None else host.strip("[]")
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         library()  # so that no request waits for it to be compiled
@@ -61,7 +61,7 @@ class Server(socketserver.ThreadingTCPServer):
             self._listen(host, port)
         except (OSError, UnicodeError, TypeError) as error:
             cause = getattr(error, "strerror", "") or "it is no address"
-            where = quoted(host) + f", port {port}" * bool(port)
+            where = f"{quoted(host)}, port {port}" if port else quoted(host)
             raise KlondikeError(f"cannot listen at {where}: {cause}") from None
 
     def _listen(self, host: str, port: int | None) -> None:
@@ -74,7 +74,9 @@ class Server(socketserver.ThreadingTCPServer):
 
     @property
     def urls(self) -> list[str]:
-        """If it listens everywhere, there is one for each network that this machine is on."""
+        """The app's addresses. If it listens everywhere, there is one for each of this machine's
+        networks.
+        """
         host, port = self.socket.getsockname()[:2]
         hosts = [f"[{host}]" if ":" in host else host]
         if ipaddress.ip_address(host).is_unspecified:
@@ -99,7 +101,7 @@ class _Handler(BaseHTTPRequestHandler):
     timeout, disable_nagle_algorithm = 20, True
 
     def log_message(self, format: str, *args: Any) -> None:
-        """A path may hold the secret."""
+        """Log nothing, as a path may hold the secret."""
 
     def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
         error = {"error": message or HTTPStatus(code).phrase}
@@ -156,7 +158,9 @@ class _Handler(BaseHTTPRequestHandler):
         return self._send(answer, "application/json", status)
 
     def _ignore(self, length: int) -> None:
-        """A client that is cut off while it is still sending never sees the answer."""
+        """Read and drop the rest of a request. A client cut off while sending never sees the
+        answer.
+        """
         self.connection.shutdown(socket.SHUT_WR)
         while length > 0 and (part := self.rfile.read1()):
             length -= len(part)

@@ -22,11 +22,11 @@ _OWN_MEBIBYTES = 1536  # of address space, for Python and LLVM
 
 
 class UnansweredError(Exception):
-    """The argument says why."""
+    """A request got no answer. The message says why."""
 
 
 def _end_with_server() -> None:
-    """Even in the middle of a search, and even if the server was killed."""
+    """End this process when the server ends, even in mid-search, and even if that was killed."""
     if server := multiprocessing.parent_process():
         server.join()
         os._exit(0)
@@ -60,8 +60,8 @@ class _Worker:
         self.pipe.close()
 
 
-class Workers:
-    """They start when they are needed. The one that answered last is asked first."""
+class WorkerPool:
+    """The worker processes, which start as they are needed. The last to answer is asked first."""
 
     def __init__(self) -> None:
         self._idle = queue.LifoQueue[_Worker | None]()

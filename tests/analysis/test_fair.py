@@ -5,12 +5,12 @@ import pytest
 
 import klondike_solver as ks
 from benchmarks.chances import any_setting
-from klondike_solver.analysis.chances import Kind, chance_for, kind_of
+from klondike_solver.analysis.chances import GameKind, chance_for, kind_of
 from klondike_solver.engine.fair import Option
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.plays import all_plays
 from klondike_solver.game.position import seen_so_far
-from klondike_solver.search.fair_player import _with_taps_charged
+from klondike_solver.search.fair_player import with_taps_charged
 from tests.analysis.test_hints import followed
 from tests.positions import midgame, typed, with_cards_mapped
 
@@ -41,7 +41,7 @@ def test_rearranging_the_hidden_cards_never_changes_a_fair_hint(seed):
 @pytest.mark.slow
 @pytest.mark.parametrize("draw", [1, 3])
 @pytest.mark.parametrize("seed", [2, 3, 4])
-def test_nor_does_it_change_a_hint_that_is_chosen_by_playouts_or_solved_layouts(seed, draw):
+def test_nor_does_it_change_a_hint_that_is_chosen_by_rollouts_or_solved_layouts(seed, draw):
     position = ks.deal(seed, ks.Rules(draw))
     hidden = position.view().unknown_cards
     swap = dict(zip(hidden, reversed(hidden), strict=True))
@@ -77,7 +77,7 @@ def test_a_lost_game_is_not_over_while_a_stock_card_can_go_home():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("draw", "seed"), [(1, 4), (3, 44)])
-def test_asking_after_each_single_move_wins_an_easy_game_by_playouts_or_solved_layouts(draw, seed):
+def test_asking_after_each_single_move_wins_an_easy_game_by_rollouts_or_solved_layouts(draw, seed):
     limits = ks.Limits(max_nodes=110_000)
     assert followed(ks.deal(seed, ks.Rules(draw)), 1, fair=True, limits=limits).is_won
 
@@ -206,7 +206,7 @@ def test_of_options_that_rate_alike_the_one_with_fewer_taps_leads():
     near, far = (ks.parse_moves(text, view) for text in ("8C:4", "draw*8 redeal 9H:3"))
     for lead, first in (0.003, near), (0.05, far):
         options = [Option(far, 0.6 + lead, 0.01), Option(near, 0.6, 0.01)]
-        assert _with_taps_charged(view, options, 1)[0].moves == first
+        assert with_taps_charged(view, options, 1)[0].moves == first
 
 
 def test_a_higher_rating_is_never_a_lower_chance():
@@ -218,4 +218,4 @@ def test_a_higher_rating_is_never_a_lower_chance():
         kinds.add(kind_of(view))
         chances = [chance_for(view, rating / 100) for rating in range(100)]
         assert chances == sorted(chances), setting
-    assert kinds == {*Kind}
+    assert kinds == {*GameKind}

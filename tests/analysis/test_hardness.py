@@ -10,10 +10,14 @@ import pytest
 
 import klondike_solver as ks
 from klondike_solver.analysis import generating, hardness
-from klondike_solver.app.requests import answer_to
-from klondike_solver.engine.exact import Decision, UndecidedError
-from klondike_solver.engine.limits import Clock
+from klondike_solver.answers.requests import answer_to
+from klondike_solver.engine.exact import Decision
+from klondike_solver.engine.limits import Clock, UndecidedError
 from klondike_solver.game.position import without_worrying_back
+
+
+def hardness_of(position):
+    return hardness.hardness_of(position, hardness.ordinary_play(position))
 
 
 def first(count, *arguments, **order):
@@ -21,7 +25,7 @@ def first(count, *arguments, **order):
 
 
 def test_hardness_is_the_same_on_every_machine():
-    assert [hardness.hardness_of(ks.deal(seed)) for seed in (2, 6, 10)] == [96.0, 72.8, 70.8]
+    assert [hardness_of(ks.deal(seed)) for seed in (2, 6, 10)] == [96.0, 72.8, 70.8]
 
 
 @pytest.mark.slow
@@ -30,7 +34,7 @@ def test_hardness_is_the_share_of_deals_that_are_easier(rules):
     deals = [
         deal for seed in range(1, 460) if ks.decide(deal := ks.deal(seed, rules)) == "winnable"
     ]
-    found = sorted(map(hardness.hardness_of, deals))
+    found = sorted(map(hardness_of, deals))
     assert all(abs(each - 100 * at / len(found)) < 9 for at, each in enumerate(found))
     assert max(collections.Counter(found).values()) <= 12
 
@@ -71,14 +75,14 @@ def test_an_impossible_order_is_refused_at_once(klondike, options, cause):
     "order", ["--needs-worry-back --hardness 0..1", "--difficulty easy --passes 1 --build suit"]
 )
 def test_deals_that_are_too_rare_end_the_search(klondike, monkeypatch, order):
-    monkeypatch.setattr(generating, "PATIENCE", 0)
+    monkeypatch.setattr(generating, "SECONDS_WITHOUT_DEAL", 0)
     result = klondike("generate", *order.split())
     assert (result.status, result.out) == (3, "")
     assert "too rare" in result.err
 
 
 def test_they_end_the_librarys_too_unless_it_is_given_seeds(monkeypatch):
-    monkeypatch.setattr(generating, "PATIENCE", 0)
+    monkeypatch.setattr(generating, "SECONDS_WITHOUT_DEAL", 0)
     rules = ks.Rules(passes=1, build="suit")
     with pytest.raises(ks.RulesError, match="too rare"):
         next(ks.generate(rules, difficulty="easy"))

@@ -154,7 +154,7 @@ def test_reasons(moves, reason):
     position = typed(
         "waste: KC QD / foundations: QC JD 9H TS / 1: QH / 2: KS / 3: KD QS | KH / 4: JS TH / 6: JH"
     )
-    assert reason_for(position, ks.parse_moves(moves, position)) == reason
+    assert str(reason_for(position, ks.parse_moves(moves, position))) == reason
 
 
 @pytest.fixture

@@ -6,13 +6,14 @@ import pytest
 import klondike_solver as ks
 from benchmarks.reviews import by_fair_hints, greedily
 from klondike_solver.analysis.review import is_in_play
-from klondike_solver.app.review import ReviewQuestion, summary_of
+from klondike_solver.answers.mistakes import summary_of
+from klondike_solver.answers.review import ReviewQuestion
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.game import Game
 from klondike_solver.game.position import seen_so_far
-from klondike_solver.game.wording import cards_named
 from tests.judging import kernel_says_winnable
 from tests.positions import any_goal, any_rules, random_moves, typed, with_cards_mapped
+from tests.support import cards_named
 
 
 def check_random_game(seed):

@@ -7,11 +7,11 @@ import pytest
 from textual.geometry import Size
 
 import klondike_solver as ks
-from klondike_solver.app.play import Sitting
-from klondike_solver.app.saves import Mode, Records, Saves
 from klondike_solver.cli.play.app import PlayApp
-from klondike_solver.cli.play.board import Felt
+from klondike_solver.cli.play.board import BoardWidget
 from klondike_solver.cli.play.placement import Placement
+from klondike_solver.cli.play.saves import Mode, Records, Saves
+from klondike_solver.cli.play.session import PlaySession
 from klondike_solver.game.game import STOCK, Game
 from tests.positions import LOSING_MOVES, typed, with_longest_column
 
@@ -31,7 +31,7 @@ def saves(tmp_path, monkeypatch):
 def on_screen(script, game=None):
     """Start the app as the command does, run ``script(screen)``, and return the game as it ends."""
     saves = Saves()
-    app = PlayApp(Sitting(saves, game, {}))
+    app = PlayApp(PlaySession(saves, game, {}))
     app.SECONDS_PER_MOVE = 0.01
 
     async def run():
@@ -39,7 +39,7 @@ def on_screen(script, game=None):
             await script(Screen(app, pilot))
 
     asyncio.run(run())
-    return app.sitting.game
+    return app.session.game
 
 
 class Screen:
@@ -58,9 +58,9 @@ class Screen:
         pytest.fail(self.text)
 
     async def click(self, card_or_pile, times=1):
-        spots = self.app.query_one(Felt).spots().spots
-        spot = [each for each in spots if card_or_pile in (each.card, each.pile)][-1]
-        await self.pilot.click(Felt, tuple(spot.region.offset), times=times)
+        places = self.app.query_one(BoardWidget).places().places
+        place = [each for each in places if card_or_pile in (each.card, each.pile)][-1]
+        await self.pilot.click(BoardWidget, tuple(place.region.offset), times=times)
 
     async def in_menu(self, *keys):
         await self.press("n")
@@ -79,7 +79,7 @@ class Screen:
             await self.click(move.card, times=2)
 
     async def by_keys(self, move):
-        source = self.app.sitting.game.position.column_of(move.card) or "w"
+        source = self.app.session.game.position.column_of(move.card) or "w"
         await self.press(
             *map(str, (source, move.column or "f") if move.moves_a_card else ["space"])
         )
@@ -219,7 +219,7 @@ def test_the_longest_column_is_playable_at_80_by_24():
         await screen.click(run[-1], times=2)
 
     assert on_screen(script, Game(position)).position.foundations[3] == 1
-    assert all(spot.region.right <= 80 for spot in Placement(position, Size(80, 20)).spots)
+    assert all(place.region.right <= 80 for place in Placement(position, Size(80, 20)).places)
 
 
 @pytest.mark.slow
@@ -337,9 +337,11 @@ def test_no_command_can_be_clicked_while_the_solver_plays(saves):
 
 @pytest.mark.parametrize("size", [Size(80, 21), Size(120, 37), Size(250, 21), Size(250, 70)])
 def test_cards_grow_with_the_terminal_and_stay_on_it(size):
-    spots = Placement(with_longest_column(), size).spots
-    assert all(spot.region.right <= size.width and spot.region.y < size.height for spot in spots)
-    assert (spots[0].region.height > 5) == (size.height > 21)
+    places = Placement(with_longest_column(), size).places
+    assert all(
+        place.region.right <= size.width and place.region.y < size.height for place in places
+    )
+    assert (places[0].region.height > 5) == (size.height > 21)
 
 
 def test_a_game_that_ends_offers_its_review():

@@ -96,7 +96,7 @@ print(*(name for name in sys.modules if name.startswith("klondike_solver")))
     names = output_of([sys.executable, "-c", program])[0].splitlines()[-1]
     assert "engine.exact" in names
     assert not re.findall(
-        r"formats|parsing|\.page|hints|coach|studies|kernel\.door|kernel\.jobs|web|stats", names
+        r"formats|parsing|\.page|hints|coach|studies|kernel\.api|kernel\.jobs|web|stats", names
     )
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import klondike_solver as ks
 from benchmarks.coaching import coached
-from klondike_solver.pictures.plot import _figure
+from klondike_solver.pictures.plot import figure_of
 
 pytestmark = pytest.mark.slow
 
@@ -69,5 +69,5 @@ def test_the_nine_games_are_compared_with_the_published_rates(klondike):
     assert klondike("stats", "nine.csv").out == result.out
     study = ks.read_study("nine.csv")
     assert all(each.published for each in study.results)
-    (grid,) = _figure(study).axes
+    (grid,) = figure_of(study).axes
     assert (len(grid.patches), grid.get_xlabel()) == (9, "Build")

@@ -15,11 +15,13 @@ import klondike_solver as ks
 from klondike_solver.deals.shuffles import solvitaire
 from klondike_solver.deals.sources import Decks
 from klondike_solver.engine import exact, fair
-from klondike_solver.engine.calls import Engine, own_engine, packed, request_for
+from klondike_solver.engine.calls import Engine, own_engine
 from klondike_solver.engine.limits import Clock
+from klondike_solver.engine.packing import packed_position
 from klondike_solver.game.cards import DECK
-from klondike_solver.kernel import jobs, protocol, twister
+from klondike_solver.kernel import protocol, twister
 from klondike_solver.kernel.fair import patterns
+from klondike_solver.kernel.memory import Memory
 from tests.judging import kernel_memory
 from tests.support import output_of
 
@@ -41,8 +43,8 @@ def test_the_kernel_gives_the_same_answers_in_plain_python():
 
 
 def test_an_engine_is_handed_from_thread_to_thread_in_the_middle_of_a_search():
-    request = request_for(ks.Rules(), None, 16, count=1)
-    engine, body, threads = Engine(), packed(ks.deal(387)), []
+    request = exact.verdict_request(ks.Rules(), max_nodes=None, memory=16)
+    engine, body, threads = Engine(), packed_position(ks.deal(387)), []
     message, results = bytes(request) + body, [1]
     whole = engine.ask(message, ks.Limits())
     assert not engine.calls.start(engine.address, engine.size, message)
@@ -54,7 +56,7 @@ def test_an_engine_is_handed_from_thread_to_thread_in_the_middle_of_a_search():
         )
         threads[-1].start()
         threads[-1].join()
-    block = jobs.Block.from_address(engine.address)
+    block = Memory.from_address(engine.address)
     assert (block.numbers[: block.number_count], len(threads) > 4) == (whole, True)
 
 
@@ -142,7 +144,7 @@ def test_a_network_for_other_patterns_is_refused(tmp_path, monkeypatch):
     (tmp_path / "old.gz").write_bytes(gzip.compress(json.dumps(other).encode() + b"\n"))
     monkeypatch.setattr(fair, "NETWORKS", tmp_path)
     with pytest.raises(ks.KlondikeError, match="fitted for other patterns"):
-        fair._read("old")
+        fair.read_network("old")
 
 
 def test_ctrl_c_in_a_large_search_changes_no_later_answer(monkeypatch):
@@ -150,7 +152,7 @@ def test_ctrl_c_in_a_large_search_changes_no_later_answer(monkeypatch):
         raise KeyboardInterrupt
 
     def games():
-        return fair.quick_games(ks.deal(2), 1, 5)
+        return fair.planner_success(ks.deal(2), 5)
 
     expected = games()
     with monkeypatch.context() as patch:

@@ -11,7 +11,7 @@ EVERY_MOVE = ["draw", "redeal", *(f"{card}:{place}" for card in ks.DECK for plac
 
 def record_of(position):
     rules = position.rules
-    game = embedding.Game(draw=rules.draw, passes=rules.passes or 0, worry_back=rules.worry_back)
+    game = embedding.ApiGame(draw=rules.draw, passes=rules.passes or 0, worry_back=rules.worry_back)
     game.pass_number, game.foundations[:] = position.pass_number, position.foundations
     piles = [*(pile for column in position.columns for pile in column), position.stock]
     for pile, cards in zip(game.piles, [*piles, position.waste], strict=True):
@@ -33,14 +33,19 @@ def test_it_allows_just_the_legal_moves_and_makes_them_alike():
         start = bytes(record_of(position))
         for move in map(ks.Move.from_text, EVERY_MOVE):
             card = ks.DECK.index(move.card) if move.moves_a_card else -1 - (str(move) == "redeal")
-            game, own = embedding.Game.from_buffer_copy(start), embedding.Move(card, move.column)
-            is_played = embedding._is_played(game, own, embedding.Pile())
+            game, own = (
+                embedding.ApiGame.from_buffer_copy(start),
+                embedding.ApiMove(card, move.column),
+            )
+            is_played = embedding.play_if_legal(game, own, embedding.ApiPile())
             assert bool(is_played) == (position.why_illegal(move) is None), (seed, move)
             assert not is_played or state_of(game) == state_of(record_of(position.play(move)))
 
 
 def test_a_line_that_is_illegal_or_does_not_win_is_refused():
     for moves in [protocol.REDEAL], [protocol.DRAW]:
-        game, answer = record_of(ks.deal(2)), embedding.Answer()
-        assert embedding.replay(game, moves, 1, embedding.Guest(), answer) == embedding.REFUSED
+        game, answer = record_of(ks.deal(2)), embedding.ApiAnswer()
+        assert (
+            embedding.replay(game, moves, 1, embedding.ApiWorkspace(), answer) == embedding.REFUSED
+        )
         assert ("bug" in embedding.FAULTS[answer.fault], answer.length) == (True, 0)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import klondike_solver as ks
-from benchmarks.guests import game_of, in_c, in_node, library_line
+from benchmarks.exports import game_of, in_c, in_node, library_line
 from klondike_solver.exports.solver import export_c, export_js
 from klondike_solver.game.position import deck_of
 from tests.positions import any_rules, midgame, small_position
@@ -132,7 +132,7 @@ def test_the_manual_deals_a_winnable_game_in_ten_lines(language, request):
 
 
 def test_an_export_replaces_only_its_own_files(klondike, monkeypatch):
-    monkeypatch.setattr("klondike_solver.engine.targets.web_assembly", lambda *_: b"")
+    monkeypatch.setattr("klondike_solver.compiler.targets.web_assembly", lambda *_: b"")
     Path("game").mkdir()
     Path("game/package.json").write_text("mine")
     for _ in range(2):

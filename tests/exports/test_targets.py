@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from llvmlite import binding as llvm
 
-from klondike_solver.engine import targets
-from klondike_solver.exports.site import _RUNTIME
+from klondike_solver.compiler import targets
+from klondike_solver.exports.site import PYODIDE_FILES
 
 ELF, MACH_O, WASM = b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\0asm"
 COFF_X64, COFF_X86, COFF_ARM64 = b"\x64\x86", b"\x4c\x01", b"\x64\xaa"
@@ -77,11 +77,11 @@ def test_an_export_for_another_system_spares_the_users_own_object(klondike):
 
 
 def test_a_site_spares_the_users_own_pyodide(klondike, monkeypatch):
-    monkeypatch.setattr("klondike_solver.exports.site._python", lambda: b"")
+    monkeypatch.setattr("klondike_solver.exports.site.python_archive", lambda: b"")
     for folder in "old", "new", "site/pyodide":
         Path(folder).mkdir(parents=True)
     for folder in "old", "new":
-        for name in _RUNTIME:
+        for name in PYODIDE_FILES:
             Path(folder, name).write_text(folder)
     assert klondike("export", "site", "site").status == 0
     (own := Path("site/pyodide/pyodide.mjs")).write_text("mine")

@@ -11,12 +11,12 @@ from pathlib import Path
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.app.saves import Mode, Records, Saves
+from klondike_solver.cli.play.saves import Mode, Records, Saves
 from klondike_solver.deals.games import save_game
 from klondike_solver.engine.limits import Limits
 from klondike_solver.game.game import Game
 from klondike_solver.studies.results_file import HEADER, RowFormat
-from klondike_solver.studies.rows import WON, Job, Measure, Player, Row, Variant
+from klondike_solver.studies.rows import WON, Case, Measure, Player, Row, StudySpec
 from klondike_solver.studies.statistics import published
 
 RELEASED = Path(__file__).parents[1] / "release" / "files" / "c76bf36"
@@ -109,8 +109,8 @@ def test_the_records_keep_its_games_apart(dummy):
 
 def test_a_results_file_has_its_column(dummy):
     def format_for(*rule_sets):
-        variants = tuple(Variant(rules, Player.PERFECT) for rules in rule_sets)
-        return RowFormat(Job(variants, Limits(), measures=(Measure.HOME,)), "solvitaire")
+        variants = tuple(Case(rules, Player.PERFECT) for rules in rule_sets)
+        return RowFormat(StudySpec(variants, Limits(), measures=(Measure.HOME,)), "solvitaire")
 
     both, plain = format_for(ks.Rules(), dummy.rules), format_for(ks.Rules())
     assert (both.header, plain.header) == (f"{HEADER},{dummy.name},home\n", f"{HEADER},home\n")

@@ -7,15 +7,15 @@ from pathlib import Path
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.app.answers import Page
-from klondike_solver.app.words import Say, Track
+from klondike_solver.answers.blocks import Paragraph, Playback
+from klondike_solver.answers.questions import Page
 from klondike_solver.cli.showing import line_of
 from klondike_solver.game.game import Game
 from klondike_solver.game.plays import moved_card
-from klondike_solver.game.wording import cards_named
 from klondike_solver.pictures.page.writing import written
 from tests.pictures.reading import piles_drawn, piles_of
 from tests.positions import LOSING_MOVES, with_longest_column
+from tests.support import cards_named
 
 LOSING = ks.parse_moves(LOSING_MOVES, ks.deal(4711))
 BOXES = "(all) => all.map((it) => document.querySelector(it).getBoundingClientRect().toJSON())"
@@ -287,13 +287,13 @@ def test_the_board_and_the_buttons_stay_in_sight_and_in_place(opened, size):
 @pytest.mark.slow
 def test_text_stays_text(opened):
     text = "</script></title><img src=x onerror=alert(1)> $data &amp;"
-    words, game = [Say(text=text)], Game(ks.deal(2))
-    track = Track(
+    words, game = [Paragraph(text=text)], Game(ks.deal(2))
+    track = Playback(
         game.start,
         [ks.Move.from_text("draw")],
         text,
         words,
-        remarks={0: Say(text, text)},
+        remarks={0: Paragraph(text, text)},
         button=text,
     )
     Path("page.html").write_text(written(Page(game, words, [track]), line_of), "utf-8")
@@ -304,7 +304,7 @@ def test_text_stays_text(opened):
 @pytest.mark.slow
 def test_a_very_long_game_stays_small():
     game = Game(ks.deal(2))
-    track = Track(game.start, ks.parse_moves("draw*8 redeal " * 170, game.start))
+    track = Playback(game.start, ks.parse_moves("draw*8 redeal " * 170, game.start))
     assert len(written(Page(game, [], [track]), line_of).encode()) < 300_000
 
 

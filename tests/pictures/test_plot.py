@@ -1,7 +1,7 @@
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.pictures.plot import _figure
+from klondike_solver.pictures.plot import figure_of
 
 
 @pytest.mark.slow
@@ -11,7 +11,7 @@ def test_a_plot_is_fit_for_print(tmp_path):
     pdf = (tmp_path / "plot.pdf").read_bytes()
     assert (b"/FontFile2" in pdf, b"/Type3" in pdf) == (True, False)
 
-    rates, effort = _figure(study).axes
+    rates, effort = figure_of(study).axes
     rows = [each.get_text() for each in rates.get_yticklabels()]
     assert rows == ["Draw 1", "Blake and Gent", "Draw 3", "Blake and Gent", "Draw 3, 3 passes"]
     assert rates.texts[3].get_text() == "81.95% (81.86% to 82.03%)"

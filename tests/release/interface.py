@@ -17,7 +17,7 @@ from unittest import mock
 import click
 
 import klondike_solver as ks
-from klondike_solver.app.requests import answer_to, reply_to
+from klondike_solver.answers.requests import answer_to, reply_to
 from klondike_solver.cli.main import klondike, run
 
 RELEASED = Path(__file__).with_name("interface.txt")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.app.saves import Saves
+from klondike_solver.cli.play.saves import Saves
 
 FILES = Path(__file__).with_name("files")
 

@@ -9,8 +9,8 @@ import pytest
 
 import klondike_solver as ks
 from benchmarks.tapping import Phone, served
-from klondike_solver.app.play import Sitting
-from klondike_solver.app.saves import Mode, Saves
+from klondike_solver.cli.play.saves import Mode, Saves
+from klondike_solver.cli.play.session import PlaySession
 from klondike_solver.game.game import Game
 from tests.support import output_of, program
 from tests.web.test_screens import asked
@@ -28,15 +28,15 @@ def test_a_position_with_a_goal_and_other_rules():
 
 def test_play_opens_with_the_game_the_mode_and_the_records(tmp_path, monkeypatch):
     monkeypatch.setenv("KLONDIKE_DATA_DIR", str(shutil.copytree(FILES, tmp_path / "data")))
-    sitting = Sitting(Saves(), None, {})
-    assert sitting.game.start == ks.deal(6, RULES)
-    assert len(sitting.game.moves) == 9
-    assert len(sitting.game.undone) == 3
-    assert sitting.mode == Mode(RULES, winnable_only=True, difficulty="medium")
-    summary = sitting.records.summary(RULES, sitting.game)
+    session = PlaySession(Saves(), None, {})
+    assert session.game.start == ks.deal(6, RULES)
+    assert len(session.game.moves) == 9
+    assert len(session.game.undone) == 3
+    assert session.mode == Mode(RULES, winnable_only=True, difficulty="medium")
+    summary = session.records.summary(RULES, session.game)
     assert summary == "Won 1 of 1; streak 1; best score 485."
-    assert not sitting.records.note(sitting.game)
-    assert sitting.records.note(Game(ks.deal(4, RULES)).play("draw"))
+    assert not session.records.note(session.game)
+    assert session.records.note(Game(ks.deal(4, RULES)).play("draw"))
 
 
 def test_a_session_with_a_challenge_carries_on_at_its_question():

@@ -10,8 +10,8 @@ import pytest
 
 import klondike_solver as ks
 from benchmarks.coaching import coached
-from klondike_solver.app.play import Sitting
-from klondike_solver.app.saves import Mode, Saves
+from klondike_solver.cli.play.saves import Mode, Saves
+from klondike_solver.cli.play.session import PlaySession
 from klondike_solver.game.game import Game
 
 FILES = Path(__file__).with_name("files") / "c76bf36"
@@ -51,11 +51,11 @@ def saves(tmp_path, monkeypatch):
 
 
 def test_play_opens_with_the_game_the_mode_and_the_records(saves):
-    sitting, other = Sitting(saves, None, {}), Game(ks.deal(5))
-    assert sitting.news() == "Welcome back."
-    assert sitting.mode == Mode(VEGAS, winnable_only=True, difficulty="hard")
-    assert sitting.status == "Score -$2   Bank $96   Pass 1 of 1   Draw 1, 1 pass, Vegas   Seed 20"
-    assert [sitting.records.summary(rules, other) for rules in (ks.Rules(), VEGAS)] == [
+    session, other = PlaySession(saves, None, {}), Game(ks.deal(5))
+    assert session.news() == "Welcome back."
+    assert session.mode == Mode(VEGAS, winnable_only=True, difficulty="hard")
+    assert session.status == "Score -$2   Bank $96   Pass 1 of 1   Draw 1, 1 pass, Vegas   Seed 20"
+    assert [session.records.summary(rules, other) for rules in (ks.Rules(), VEGAS)] == [
         "Won 1 of 3; streak 1; best score 680.",
         "Won 0 of 2; streak 0; best score $98; bank $96.",
     ]

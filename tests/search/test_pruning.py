@@ -204,7 +204,7 @@ DEALS_WON_ONLY_BECAUSE = {
 @pytest.fixture(autouse=True)
 def _long_first_run():
     """A restart could stumble on another win, and hide the fault that a position is here for."""
-    with with_settings(is_patient=True):
+    with with_settings(has_long_first_run=True):
         yield
 
 

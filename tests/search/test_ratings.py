@@ -7,7 +7,7 @@ import pytest
 import klondike_solver as ks
 from klondike_solver.engine.fair import guesses, rated_options
 from klondike_solver.engine.limits import Clock
-from klondike_solver.kernel.board.goal import Goal
+from klondike_solver.kernel.board.goal import SearchGoal
 from klondike_solver.kernel.fair import layouts, trials
 from tests.positions import typed, under
 
@@ -15,30 +15,30 @@ NO_CLOCK = Clock(ks.Limits())
 
 
 def ranked(means, noise, seed=0):
-    """The rivals with these true means from the best down, and how many rounds each one got."""
-    generator, trial = random.Random(seed), trials.Trial(rival_count=len(means))
-    rivals = trial.rivals[: len(means)]
+    """The candidates with these true means from the best down, and how many rounds each one got."""
+    generator, trial = random.Random(seed), trials.Trial(candidate_count=len(means))
+    candidates = trial.candidates[: len(means)]
     layouts.begin_rounds(trial.rounds, unseen=(1 << 16) - 1)
-    for number, rival in enumerate(rivals):
-        rival.is_left, rival.redeals = True, number
-    trials.begin_trial(trial, trials.FOR_A_WIN, 0, Goal(total=52))
+    for number, candidate in enumerate(candidates):
+        candidate.is_left, candidate.redeals = True, number
+    trials.begin_trial(trial, trials.FOR_A_WIN, 0, SearchGoal(total=52))
     for memo, mean in zip(trial.memos, means, strict=False):  # as if it had all been worked out
         memo.results[:300] = [mean + generator.gauss(0, noise) for _ in range(300)]
         memo.costs[:300], memo.rounds = [1] * 300, 300
     assert trials.try_on(trial, None, None, budget=1000, most=400)
     trials.settle_ratings(trial)
-    order = sorted(range(len(means)), key=lambda number: -rivals[number].rating)
-    return order, [each.rounds for each in rivals]
+    order = sorted(range(len(means)), key=lambda number: -candidates[number].rating)
+    return order, [each.rounds for each in candidates]
 
 
-def test_elimination_spends_its_rounds_on_the_close_rivals():
+def test_elimination_spends_its_rounds_on_the_close_candidates():
     runs = [ranked([0.60, 0.20, 0.62], noise=0.05, seed=seed) for seed in range(50)]
     assert sum(order == [2, 0, 1] for order, _ in runs) >= 45
     assert {rounds[1] for _, rounds in runs} == {4}
     assert sum(rounds[0] for _, rounds in runs) > 50 * 20
 
 
-def test_rivals_that_come_to_the_same_are_settled_at_once():
+def test_candidates_that_come_to_the_same_are_settled_at_once():
     assert ranked([0.5, 0.5], noise=0) == ([0, 1], [4, 4])
 
 

@@ -11,7 +11,7 @@ from klondike_solver.engine.calls import SLICE
 from klondike_solver.engine.limits import Clock
 from klondike_solver.kernel.board.bits import number_of
 from klondike_solver.kernel.board.steps import card_of
-from klondike_solver.kernel.lines import spelling
+from klondike_solver.kernel.lines import full_moves
 from tests.judging import kernel_memory, kernel_says_winnable
 from tests.long_run import check_length
 from tests.positions import midgame, tight_pair, typed
@@ -136,8 +136,8 @@ def test_tidying_saves_trips_home_and_back(draw):
     for seed in range(100, 200):
         if moves := ks.solve(ks.deal(seed, ks.Rules(draw)), effort="quick").moves:
             memory = kernel_memory()
-            spelling.follow(memory.line, memory.exact.line, memory.exact.search.line_length)
-            spelling.finish(memory.line)
+            full_moves.follow(memory.line, memory.exact.line, memory.exact.search.line_length)
+            full_moves.finish(memory.line)
             saved += memory.line.length - len(moves)
     assert saved > 20
 

@@ -6,6 +6,7 @@ import pytest
 
 import klondike_solver as ks
 from klondike_solver.engine import beam, calls, exact
+from klondike_solver.engine.packing import next_line
 from tests.support import KLONDIKE, output_of, start
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs ulimit -v and fork")
@@ -96,7 +97,7 @@ def test_a_fork_during_another_threads_first_solve(moment):
 )
 def test_a_win_that_does_not_replay_is_our_bug(klondike, monkeypatch, command):
     for module in exact, beam:
-        monkeypatch.setattr(module, "line_in", lambda numbers: calls.line_in(numbers)[:-1])
+        monkeypatch.setattr(module, "next_line", lambda numbers: next_line(numbers)[:-1])
     status, out, err = klondike(*command.split())
     assert (status, out, "bug in klondike-solver" in err) == (70, "", True)
     assert ks.format_position(ks.deal(2)) in err

@@ -110,7 +110,7 @@ def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
 
 
 def test_a_site_shows_its_form_at_once_and_says_if_the_cdn_fails(browser, tmp_path, monkeypatch):
-    monkeypatch.setattr("klondike_solver.engine.targets.web_assembly", lambda *_, **__: b"")
+    monkeypatch.setattr("klondike_solver.compiler.targets.web_assembly", lambda *_, **__: b"")
     monkeypatch.setattr("klondike_solver.exports.site.PYODIDE_CDN", "/no-cdn/")
     export_site(tmp_path / "site", None)
     phone = Phone(browser)

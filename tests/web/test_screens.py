@@ -74,7 +74,7 @@ def test_any_taps_are_answered_and_an_address_alone_gives_the_same_display(openi
         page.display = answer.get("display", page.display)
         if number % 10 == 0:
             page.tap("show")
-            taps._latest.clear()
+            taps.forget_screens()
             assert page.answer("show")["display"] == page.display
 
 
@@ -91,7 +91,7 @@ def test_each_move_is_marked_as_the_library_decides_it():
 
 
 def test_a_verdict_that_is_not_found_at_a_glance_is_not_claimed(monkeypatch):
-    monkeypatch.setattr("klondike_solver.web.screens.standing._GLANCE", 1e-9)
+    monkeypatch.setattr("klondike_solver.web.screens.verdicts.QUICK_SECONDS", 1e-9)
     page = Page("seed", "987654")
     assert (page.said[:15], page.display["then"]["name"]) == ("It is not known", "look")
     assert "✓" not in str(page.display["lists"])
@@ -146,14 +146,16 @@ def test_after_a_mend_the_moves_that_have_been_made_stand():
     deal = ks.deal(2)
     page = Page("text", json.dumps(ks.Coach(deal).session))
     page.tap("next", *[""] * 12)
-    screen = taps._latest[page.display["game"]]
+    screen = taps.screen_at(page.display["game"], ks.Limits())
     made = screen.coach.turn.moves[: screen.steps[screen.step].done]
     assert "go on with this" in page.tap("fix", "8C 8D").lower()
-    assert taps._latest[page.display["game"]].coach.moves == ()  # as the 8♦ could not have moved
-    page.display["game"] = taps._address_of(screen)
+    assert (
+        taps.screen_at(page.display["game"], ks.Limits()).coach.moves == ()
+    )  # as the 8♦ could not have moved
+    page.display["game"] = taps.address_of(screen)
     buried = deal.play(*made).columns[6].face_down
     assert "Go on with this" in page.tap("fix", f"{buried[0]} {buried[-1]}")
-    assert taps._latest[page.display["game"]].coach.moves == made
+    assert taps.screen_at(page.display["game"], ks.Limits()).coach.moves == made
 
 
 def test_an_address_of_version_1_opens():
@@ -178,7 +180,7 @@ def test_a_game_under_way_is_set_up_by_taps():
         for card in up:
             page.tap("add", card)
     page.tap("start")
-    start = taps._latest[page.display["game"]].coach.start
+    start = taps.screen_at(page.display["game"], ks.Limits()).coach.start
     assert (start.columns, start.foundations) == (position.view().columns, position.foundations)
     assert (len(start.stock), start.waste[-1:]) == (len(position.stock), position.waste[-1:])
     assert (start.score, start.pass_number) == (position.score, position.pass_number)
@@ -197,7 +199,7 @@ def test_a_pasted_game_gets_no_undo_if_the_player_has_none():
     for text in " ".join(FACE_UP), json.dumps(coach.session):
         for undo in False, True:
             page = Page("text", text, undo=undo)
-            assert taps._latest[page.display["game"]].coach.session["undo"] is undo
+            assert taps.screen_at(page.display["game"], ks.Limits()).coach.session["undo"] is undo
     session = json.dumps(ks.Coach(best_score=True).session)
     assert "must be able to undo" in asked(action="text", value=session, choices=NO_UNDO)["error"]
 

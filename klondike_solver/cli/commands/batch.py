@@ -7,7 +7,7 @@ from typing import IO
 
 import click
 
-from ...app.requests import LONGEST_LINE, answer_to, reply_to
+from ...answers.requests import LONGEST_LINE, answer_to, reply_to
 from ...engine.calls import library
 from ...engine.limits import Limit
 from ...game.errors import KlondikeError
@@ -31,7 +31,8 @@ def batch() -> int:
     status = 0
     for line in _lines(sys.stdin.buffer):
         answer = reply_to(line, answer_to)
-        status = output.OUR_BUG if answer.keys() >= {"error", "position"} else status
+        if "error" in answer and "position" in answer:  # only our own bug comes with a position
+            status = output.OUR_BUG
         output.say_json(answer)
         if answer.get("limit") is Limit.CANCELLED:
             raise KeyboardInterrupt
@@ -39,7 +40,7 @@ def batch() -> int:
 
 
 def _lines(stream: IO[bytes]) -> Iterator[bytes]:
-    """The lines that are not blank. Of one that is too long, just the start."""
+    """Yield the lines that are not blank. Of a line that is too long, yield just the start."""
     while line := (rest := stream.readline(LONGEST_LINE)):
         while len(rest) == LONGEST_LINE and not rest.endswith(b"\n"):
             rest = stream.readline(LONGEST_LINE)

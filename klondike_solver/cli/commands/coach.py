@@ -2,18 +2,20 @@
 
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
-from ...analysis.coach import Coach
-from ...app.coach import CoachQuestion, cards_wanted, coach_for
-from ...app.saves import SessionFile, newest_session
+from ...analysis.coach import Coach, coach_for, new_coach
+from ...analysis.coach_turns import Aim
+from ...answers.coach import CoachQuestion, cards_wanted
 from ...deals.parsing.lines import source_line
+from ...engine.limits import Limits
 from ...game.rules import Rules
 from ...system.files import name_of
 from .. import options, output, showing
-from ..options import NamedGame, flag
+from ..named_game import NamedGame
+from ..options import flag
+from ..session_file import SessionFile, newest_session
 
 _HELP = """\
 Type the cards that I ask for, like 7H, 10s or Q♦. Or type one of these:
@@ -35,7 +37,15 @@ Type the cards that I ask for, like 7H, 10s or Q♦. Or type one of these:
 @flag("--resume", "Carry on the last session, or the one in FILE.")
 @options.limit_options()
 @options.json_as("Write each turn as a line of JSON.")
-def coach(game: NamedGame, resume: bool, as_json: bool, **settings: Any) -> int:
+def coach(
+    game: NamedGame,
+    undo: bool,
+    best_score: bool,
+    max_moves: int | None,
+    resume: bool,
+    limits: Limits,
+    as_json: bool,
+) -> int:
     """Say what to play in another program's game, and ask for each card that turns over.
 
     With no position, it starts by asking for the seven face-up cards. The session is saved after
@@ -52,12 +62,22 @@ def coach(game: NamedGame, resume: bool, as_json: bool, **settings: Any) -> int:
         raise click.UsageError("the coach reads your replies from standard input, so give a file")
     if resume and (game.rules or game.file[1:] or game._replace(file=()).is_given):
         raise click.UsageError("a session has its own position and rules, so give neither")
-    path = (Path(*game.file) if game.file else newest_session()) if resume else None
-    guide = Coach.load(path, **settings) if path else _new_coach(game, **settings)
-    with (file := SessionFile(path)).locked():
+    aim = Aim(undo, best_score, max_moves)
+    path = None
+    if resume:
+        path = Path(*game.file) if game.file else newest_session()
+        guide = Coach.load(
+            path, undo=undo, best_score=best_score, max_moves=max_moves, limits=limits
+        )
+    elif game.is_given:
+        guide = coach_for(game.read(), aim, limits)
+    else:
+        guide = new_coach(Rules(**game.rules), aim, limits)
+    file = SessionFile(path)
+    with file.locked():
         try:
             if not as_json:
-                greeting = "Welcome back. " * resume
+                greeting = "Welcome back. " if resume else ""
                 limit = "" if guide.max_moves is None else f", in at most {guide.max_moves} moves"
                 output.say(f"{greeting}Rules: {guide.start.rules}{limit}. Type help at any time.")
             if resume or game.is_given:
@@ -72,21 +92,20 @@ def coach(game: NamedGame, resume: bool, as_json: bool, **settings: Any) -> int:
     return output.LEFT_UNKNOWN if guide.turn.limit else 0
 
 
-def _new_coach(game: NamedGame, **settings: Any) -> Coach:
-    if game.is_given:
-        return coach_for(game.read(), **settings)
-    return Coach(Rules(**game.rules), **settings)
-
-
 def _converse(guide: Coach, file: SessionFile, as_json: bool) -> None:
-    """At a terminal, a slip can be put right even after the end."""
+    """Take replies until the game or the input ends.
+
+    At a terminal, a slip can be mended even then.
+    """
     while guide.turn.ask or (guide.turn.outcome and sys.stdin.isatty() and not as_json):
         if not as_json:
             last = "Press Enter to finish, or type help to put a slip right."
             output.say(click.style(cards_wanted(guide) if guide.turn.ask else last, bold=True))
-            click.echo("> " * sys.stdin.isatty(), nl=False)
+            if sys.stdin.isatty():
+                click.echo("> ", nl=False)
         line = sys.stdin.buffer.readline().decode(sys.stdin.encoding, "replace")
-        word = (reply := source_line(0, line).text).lower()
+        reply = source_line(0, line).text
+        word = reply.lower()
         if not line or word in ("quit", "exit") or not (word or guide.turn.ask):
             return
         if word in ("help", "h", "") and not as_json:
@@ -94,6 +113,7 @@ def _converse(guide: Coach, file: SessionFile, as_json: bool) -> None:
         elif word == "board" and not as_json:
             showing.show(CoachQuestion(guide, is_repeat=True).answer(), as_json)
         else:
-            if "error" not in (answer := CoachQuestion(guide, reply).answer()).fields:
+            answer = CoachQuestion(guide, reply).answer()
+            if "error" not in answer.fields:
                 file.save(guide)
             showing.show(answer, as_json)

@@ -1,18 +1,18 @@
 """The commands that ask one question about one game."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
-from ... import app
+from ... import answers
 from ...engine.limits import CHECKER_MEMORY, Limits
 from ...search.solver import SHORTEST_MEMORY, SHORTEST_SECONDS
 from .. import options, output, showing
-from ..options import NamedGame, flag, stacked
+from ..named_game import NamedGame
+from ..options import flag, stacked
 
-_PLAIN = stacked(options.limit_options(), options.json_as())
-_WITH_PAGE = stacked(options.html_option, _PLAIN)
+_LIMITS_AND_JSON = stacked(options.limit_options(), options.json_as())
+_HTML_LIMITS_AND_JSON = stacked(options.html_option, _LIMITS_AND_JSON)
 
 
 @click.command(short_help="Decide whether a deal can be won, and show how.")
@@ -30,8 +30,18 @@ _WITH_PAGE = stacked(options.html_option, _PLAIN)
 )
 @options.max_moves_option
 @flag("--step", "Show the board after each move, forwards or back.")
-@_WITH_PAGE
-def solve(game: NamedGame, step: bool, html: Path | None, as_json: bool, **asked: Any) -> int:
+@_HTML_LIMITS_AND_JSON
+def solve(
+    game: NamedGame,
+    quick: bool,
+    shortest: bool,
+    best_score: bool,
+    max_moves: int | None,
+    step: bool,
+    html: Path | None,
+    limits: Limits,
+    as_json: bool,
+) -> int:
     """Decide whether a position can be won, and show a short way to win it.
 
     The position is --seed N, or a FILE (- for standard input).
@@ -46,7 +56,8 @@ def solve(game: NamedGame, step: bool, html: Path | None, as_json: bool, **asked
     """
     if step and as_json:
         raise click.UsageError("give --step or --json, not both")
-    return showing.show(app.SolveQuestion(game.read(), **asked).answer(), as_json, html, step)
+    question = answers.SolveQuestion(game.read(), limits, quick, shortest, best_score, max_moves)
+    return showing.show(question.answer(), as_json, html, step)
 
 
 @click.command(short_help="Say what to play now.")
@@ -54,8 +65,15 @@ def solve(game: NamedGame, step: bool, html: Path | None, as_json: bool, **asked
 @flag("--fair", "Use only the cards that a player could have seen.")
 @flag("--best-score", "Play for points. Make all of a hint's moves before you ask again.")
 @options.max_moves_option
-@_PLAIN
-def hint(game: NamedGame, as_json: bool, **asked: Any) -> int:
+@_LIMITS_AND_JSON
+def hint(
+    game: NamedGame,
+    fair: bool,
+    best_score: bool,
+    max_moves: int | None,
+    limits: Limits,
+    as_json: bool,
+) -> int:
     """Say what to play now, and how each other move would do.
 
     The position is --seed N, or a FILE (- for standard input). If any card is ??, the hint is
@@ -67,12 +85,13 @@ def hint(game: NamedGame, as_json: bool, **asked: Any) -> int:
       klondike hint --seed 2
       klondike hint --seed 2 --moves "8C:4 draw" --fair
     """
-    return showing.show(app.HintQuestion(game.read(), **asked).answer(), as_json)
+    question = answers.HintQuestion(game.read(), limits, fair, best_score, max_moves)
+    return showing.show(question.answer(), as_json)
 
 
 @click.command(short_help="Say why a game is lost.")
 @options.position_options
-@_WITH_PAGE
+@_HTML_LIMITS_AND_JSON
 def explain(game: NamedGame, html: Path | None, limits: Limits, as_json: bool) -> int:
     """Show the cards that block each other in a lost game, and say how.
 
@@ -83,7 +102,7 @@ def explain(game: NamedGame, html: Path | None, limits: Limits, as_json: bool) -
       klondike explain --seed 15
       klondike explain --seed 15 --json | klondike check -
     """
-    return showing.show(app.ExplainQuestion(game.read(), limits).answer(), as_json, html)
+    return showing.show(answers.ExplainQuestion(game.read(), limits).answer(), as_json, html)
 
 
 @click.command(short_help="Check a proof that a game is lost.")
@@ -100,15 +119,15 @@ def check(file: str, limits: Limits, as_json: bool) -> int:
     Example:
       klondike explain --seed 15 --json | klondike check -
     """
-    answer = app.CheckQuestion(file, limits).answer()
+    answer = answers.CheckQuestion(file, limits).answer()
     return showing.show(answer, as_json) or (0 if answer.fields["valid"] else output.NOT_VALID)
 
 
 @click.command(short_help="Find the move that lost a game, or mark every mistake.")
 @options.position_options
 @flag("--fair", "Judge every move by what the player could see, and tell skill from luck.")
-@_WITH_PAGE
-def review(game: NamedGame, html: Path | None, as_json: bool, **asked: Any) -> int:
+@_HTML_LIMITS_AND_JSON
+def review(game: NamedGame, fair: bool, html: Path | None, limits: Limits, as_json: bool) -> int:
     """Find the move that lost a game, and say whether it was a mistake or bad luck.
 
     The game starts from --seed N, or a FILE (- for standard input). Moves are counted from 1,
@@ -119,13 +138,13 @@ def review(game: NamedGame, html: Path | None, as_json: bool, **asked: Any) -> i
       klondike review --seed 2 --moves "8C:4 9C:5 draw 7H:2"
       klondike review --seed 2 --moves "8S:4 draw" --fair --html review.html
     """
-    question = app.ReviewQuestion(game.read(plays_solution=True), **asked)
+    question = answers.ReviewQuestion(game.read(plays_solution=True), limits, fair)
     return showing.show(question.answer(), as_json, html)
 
 
 @click.command(short_help="Say how hard a deal is, and give its par.")
 @options.position_options
-@_PLAIN
+@_LIMITS_AND_JSON
 def grade(game: NamedGame, limits: Limits, as_json: bool) -> int:
     """Grade a position by how often an ordinary player wins it, and give its par.
 
@@ -136,7 +155,7 @@ def grade(game: NamedGame, limits: Limits, as_json: bool) -> int:
     Example:
       klondike grade --seed 2 --draw 1
     """
-    return showing.show(app.GradeQuestion(game.read(), limits).answer(), as_json)
+    return showing.show(answers.GradeQuestion(game.read(), limits).answer(), as_json)
 
 
 @click.command(short_help="Check moves, and give the score and the position reached.")
@@ -154,4 +173,6 @@ def replay(game: NamedGame, html: Path | None, as_json: bool) -> int:
       klondike replay --seed 2 --moves "8C:4 draw 7H:2"
       klondike solve --seed 2 | klondike replay -
     """
-    return showing.show(app.ReplayQuestion(game.read(plays_solution=True)).answer(), as_json, html)
+    return showing.show(
+        answers.ReplayQuestion(game.read(plays_solution=True)).answer(), as_json, html
+    )

@@ -1,17 +1,18 @@
 """``klondike generate``."""
 
 from collections.abc import Sequence
-from typing import Any, cast
 
 import click
 
+from ...analysis.generating import WinnableDeal
 from ...analysis.hardness import Difficulty
-from ...app.generate import USUAL_COUNT, GenerateQuestion
-from ...app.words import Say
-from ...deals.parsing.json_text import Json
+from ...answers.blocks import Paragraph
+from ...answers.generate import USUAL_COUNT, Ending, GenerateQuestion
 from ...deals.seeds import all_seeds
 from ...deals.shuffles import with_usual_rules
-from ...game.rules import Rules
+from ...engine.limits import Limits
+from ...game.moves import length_of
+from ...game.rules import RuleOptions, Rules
 from ...game.wording import score_text
 from .. import options, output
 from ..options import choice_of, flag, value
@@ -33,7 +34,21 @@ _HARDNESS = "Like 60..80: harder than that percentage of winnable deals."
 @options.rule_options
 @options.limit_options()
 @options.json_as("Write JSON Lines, with each deal's cards and its win.")
-def generate(seeds: Sequence[str], seeds_file: Sequence[str], as_json: bool, **asked: Any) -> int:
+def generate(
+    count: int | None,
+    difficulty: str | None,
+    hardness: str | None,
+    max_moves: int | None,
+    needs_worry_back: bool,
+    seeds: Sequence[str],
+    seeds_file: Sequence[str],
+    shuffle: str,
+    deals: str | None,
+    par: bool,
+    rules: RuleOptions,
+    limits: Limits,
+    as_json: bool,
+) -> int:
     """List winnable deals as they are found.
 
     \b
@@ -43,36 +58,65 @@ def generate(seeds: Sequence[str], seeds_file: Sequence[str], as_json: bool, **a
       klondike generate --count 1000 --draw 1 --json > deals.jsonl
       klondike generate --deals mine.txt --par
     """
-    rules = Rules(**with_usual_rules(asked["shuffle"], asked["rules"]))
+    in_force = Rules(**with_usual_rules(shuffle, rules))
     question = GenerateQuestion(
-        seeds=all_seeds(seeds, seeds_file, asked["shuffle"], [rules]), **asked
+        rules=rules,
+        limits=limits,
+        count=count,
+        difficulty=difficulty,
+        hardness=hardness,
+        max_moves=max_moves,
+        needs_worry_back=needs_worry_back,
+        seeds=all_seeds(seeds, seeds_file, shuffle, [in_force]),
+        shuffle=shuffle,
+        par=par,
+        deals=deals,
     )
-    with output.progress_bar(question.wanted, miniters=0) as bar:
+    return _list_deals(question, as_json)
+
+
+def _list_deals(question: GenerateQuestion, as_json: bool) -> int:
+    """Print each deal as it is found, above a progress bar. Return the exit status."""
+    status = 0
+    with output.progress_bar(question.wanted, redraws_when_idle=True) as bar:
 
         def show_tried(count: int) -> None:
             bar.set_postfix_str(f"{count:,} tried", refresh=False)
             bar.update(0)
 
-        for answer in question.answers(show_tried):
+        for news in question.as_found(show_tried):
             bar.clear()
-            for say in answer.words:
-                output.note(line_of(cast(Say, say)))
-            if (deal := answer.fields) and as_json:
-                output.say_json(deal)
-            elif deal:
-                output.say("\n".join(_lines(deal, rules)[bool(bar.n) :]))
-            bar.n += bool(deal)
-    return output.LEFT_UNKNOWN if answer.is_open else 0
+            if isinstance(news, Paragraph):
+                output.note(line_of(news))
+            elif isinstance(news, Ending):
+                if news.note:
+                    output.note(line_of(news.note))
+                status = output.LEFT_UNKNOWN if news.is_open else 0
+            else:
+                if as_json:
+                    output.say_json(question.json_for(news))
+                else:
+                    _print_row(news, "Line" if question.deals else "Seed", is_first=not bar.n)
+                bar.n += 1
+    return status
 
 
-def _lines(deal: Json, rules: Rules) -> list[str]:
-    """The table's headings and a row. A very long seed gets a line to itself."""
-    number = str(deal.get("line", deal["seed"]))
+def _print_row(deal: WinnableDeal, numbered_by: str, is_first: bool) -> None:
+    """Print a deal's row, under the headings if it is the first. A long seed gets its own line."""
+    number = str(deal.seed)
     is_long = len(number) > _SEED_WIDTH
-    cells = {"Line" if "line" in deal else "Seed": ("" if is_long else number).rjust(_SEED_WIDTH)}
-    cells |= {"Hardness": f"{deal['hardness']:.1f}", "Difficulty": deal["difficulty"]}
-    cells |= {"Ordinary wins": f"{deal['ordinary_win_rate']:.1%}", "Moves": str(deal["length"])}
-    score = deal.get("best_score")
-    cells |= {"Best score": "" if score is None else score_text(score, rules)}
-    headings, row = output.table([cells], "Difficulty").splitlines()
-    return [headings, *[number] * is_long, row]
+    score = deal.best_score
+    cells = {
+        numbered_by: ("" if is_long else number).rjust(_SEED_WIDTH),
+        "Hardness": f"{deal.hardness:.1f}",
+        "Difficulty": deal.difficulty,
+        "Ordinary wins": f"{deal.ordinary_win_rate:.1%}",
+        "Moves": str(length_of(deal.moves)),
+        "Best score": "" if score is None else score_text(score, deal.position.rules),
+    }
+    headings, row = output.table_lines([cells], "Difficulty")
+    if is_first:
+        output.say(headings)
+    if is_long:
+        output.say(number)
+    output.say(row)

@@ -6,13 +6,13 @@ import sys
 
 import click
 
-from ...app.play import Sitting
-from ...app.review import ReplayQuestion
-from ...app.saves import Saves
+from ...answers.review import ReplayQuestion
 from ...game.game import with_every_card
 from ...system.process import require
 from .. import options, output
-from ..options import NamedGame
+from ..named_game import NamedGame
+from ..play.saves import Saves
+from ..play.session import PlaySession
 
 
 @click.command(short_help="Play in the terminal.")
@@ -28,7 +28,9 @@ def play(game: NamedGame, as_json: bool) -> int:
       klondike play
       klondike play --seed 2 --draw 1
     """
-    if named := game.read() if game.is_given else None:
+    named = None
+    if game.is_given:
+        named = game.read()
         start = with_every_card(named.start, "play needs every card")
         named = dataclasses.replace(named, start=start)
     require("play")
@@ -36,14 +38,16 @@ def play(game: NamedGame, as_json: bool) -> int:
         raise click.UsageError("play needs a terminal, not a pipe or a file")
     from ..play.app import PlayApp
 
-    with (saves := Saves()).locked():
-        sitting = Sitting(saves, named, game.rules, game.shuffle)
+    saves = Saves()
+    with saves.locked():
+        session = PlaySession(saves, named, game.rules, game.shuffle)
         logging.disable(logging.INFO)  # a note about compiling would spoil the screen
-        (screen := PlayApp(sitting, output.has_unicode(sys.stderr))).run()
-    if sitting.save_error:
-        raise click.ClickException(sitting.save_error)
+        screen = PlayApp(session, output.has_unicode(sys.stderr))
+        screen.run()
+    if session.save_error:
+        raise click.ClickException(session.save_error)
     if as_json:
-        output.say_json(ReplayQuestion(sitting.game).answer().fields | {"file": str(saves.path)})
+        output.say_json(ReplayQuestion(session.game).answer().fields | {"file": str(saves.path)})
     else:
         output.note(f"The game is saved in {saves.path}")
     return screen.return_code or 0

@@ -7,8 +7,9 @@ from ...deals.games import format_position
 from ...game.rules import DEFAULT_RULES
 from ...pictures.svg import to_svg
 from .. import options, output
-from ..options import NamedGame, choice_of, value
-from ..showing import drawn
+from ..drawing import drawn
+from ..named_game import NamedGame
+from ..options import choice_of, value
 
 
 @click.command(short_help="Draw a position, or convert it to another format.")
@@ -37,7 +38,11 @@ def show(game: NamedGame, format: str | None, as_json: bool) -> None:
       klondike show --seed 2 --format svg > board.svg
     """
     position = game.read().position
-    text = to_svg(position) if format == "svg" else format and format_position(position, format)
+    text = None
+    if format == "svg":
+        text = to_svg(position)
+    elif format:
+        text = format_position(position, format)
     if as_json:
         converted = {"format": format, "converted": text} if format else {}
         output.say_json({"position": format_position(position)} | vars(position.rules) | converted)

@@ -37,7 +37,7 @@ def web(port: int | None, host: str | None, no_browser: bool, as_json: bool) -> 
             output.say(f"The app is at {url}")
             for other in others:
                 output.say(f"        or at {other}")
-            phone = "Open it on a phone on the same network. " * (host is not None)
+            phone = "" if host is None else "Open it on a phone on the same network. "
             output.note(f"{phone}Press Ctrl-C to stop.")
         if not no_browser:  # one that runs in the terminal does not return until it is closed
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

@@ -1,1 +1,1 @@
-"""The full-screen game of ``klondike play``: the only code that knows Textual."""
+"""``klondike play``: the full-screen game, and what it saves. Only this folder knows Textual."""

@@ -11,8 +11,7 @@ from textual.filter import LineFilter
 from textual.timer import Timer
 from textual.widgets import Static
 
-from ...app.play import Help, Sitting, is_as_good_as_won
-from ...app.saves import random_game
+from ...deals.seeds import random_game
 from ...engine.limits import Limits
 from ...game.cards import SUITS, Card
 from ...game.game import STOCK
@@ -20,19 +19,20 @@ from ...game.moves import Move, to_foundation
 from ...game.position import Position
 from ...game.rules import COLUMNS
 from . import placement
-from .board import AsciiOnly, Felt
-from .dialogs import DIALOG_CSS, KEYS, Choice, Menu, Sheet
+from .board import AsciiOnly, BoardWidget
+from .dialogs import DIALOG_CSS, KEYS, Menu, MenuChoice, Sheet
 from .placement import WASTE, Holding, Pile
+from .session import NextStep, PlaySession, Reply, is_as_good_as_won
 
 Found = TypeVar("Found")
 
 _OFFER = "Nothing is left to decide. Press p, and the game will finish by itself."
 _STOPPED = "Stopped. The game is yours again."
-_KEYS_TO_PRESS = {
-    "go back": " Press b to go back.",
-    "watch": " Press a key or click to stop.",
-    "new game": " Press v for a review, or n for a new game.",
-    "review": " Press v for a review.",
+_KEYS_TO_PRESS: dict[NextStep | None, str] = {
+    NextStep.GO_BACK: " Press b to go back.",
+    NextStep.STOP_WATCHING: " Press a key or click to stop.",
+    NextStep.REVIEW_OR_DEAL: " Press v for a review, or n for a new game.",
+    NextStep.REVIEW: " Press v for a review.",
 }
 _COMMANDS = (
     ("h", "hint", "Hint"),
@@ -104,19 +104,19 @@ class PlayApp(App[None]):
     ]
     SECONDS_PER_MOVE = 0.25
 
-    def __init__(self, sitting: Sitting, has_unicode: bool = True) -> None:
+    def __init__(self, session: PlaySession, has_unicode: bool = True) -> None:
         super().__init__()
-        self.sitting, self._board, self._has_unicode = sitting, Felt(), has_unicode
+        self.session, self._board, self._has_unicode = session, BoardWidget(), has_unicode
         self._status = Static(id="status", markup=False)
         self._message = Static(id="message", markup=False)
         self._holding: Holding | None = None
-        self._hint: Help | None = None  # for this position
-        self._background, self._is_dealing = Background(self), sitting.needs_a_deal
+        self._hint: Reply | None = None  # for this position
+        self._background, self._is_dealing = Background(self), session.needs_a_deal
         self._clicked_on = self._position
 
     @property
     def _position(self) -> Position:
-        return self.sitting.game.position
+        return self.session.game.position
 
     def compose(self) -> ComposeResult:
         """The status, the board, the message and the commands, which can be clicked."""
@@ -138,7 +138,7 @@ class PlayApp(App[None]):
         if self._is_dealing:
             self._find_deal()
         else:
-            news = self.sitting.news()
+            news = self.session.news()
             self._changed(news or "Click a card, then its target. Press ? for the keys.")
 
     def on_unmount(self) -> None:
@@ -152,21 +152,21 @@ class PlayApp(App[None]):
 
     # Moving cards
 
-    def on_felt_clicked(self, event: Felt.Clicked) -> None:
-        """Point at a spot, or send a double-clicked card home."""
+    def on_board_widget_clicked(self, event: BoardWidget.Clicked) -> None:
+        """Point at a place, or send a double-clicked card home."""
         if self._is_dealing:
             return
-        spot, position = event.spot, self._position
+        place, position = event.place, self._position
         is_double = event.is_double and position is self._clicked_on  # the first made no move
         self._clicked_on = position
         if self._background.is_playing:
             self._changed(_STOPPED)
-        elif spot is None:
+        elif place is None:
             self.action_let_go()
-        elif is_double and spot.card and spot.card.is_known:
-            self._try(to_foundation(spot.card))
+        elif is_double and place.card and place.card.is_known:
+            self._try(to_foundation(place.card))
         else:
-            self._point(spot.pile, spot.card, by_key=False)
+            self._point(place.pile, place.card, by_key=False)
 
     def action_point(self, pile: Pile) -> None:
         self._point(pile, None, by_key=True)
@@ -188,12 +188,12 @@ class PlayApp(App[None]):
         self._show("")
 
     def action_undo(self) -> None:
-        moves = self.sitting.game.moves[-1:]
-        self.sitting.game = self.sitting.game.undo(len(moves))
+        moves = self.session.game.moves[-1:]
+        self.session.game = self.session.game.undo(len(moves))
         self._changed(f"Undid {moves[0]}." if moves else "Nothing to undo.")
 
     def action_redo(self) -> None:
-        if undone := self.sitting.game.undone:
+        if undone := self.session.game.undone:
             self._try(undone[0])
         else:
             self._show("Nothing to redo.")
@@ -216,7 +216,7 @@ class PlayApp(App[None]):
     # Asking the solver
 
     def action_hint(self) -> None:
-        self._ask(self.sitting.hint, self._mark_hint)
+        self._ask(self.session.hint, self._mark_hint)
 
     def action_play_hint(self) -> None:
         """Finish the game if nothing is left to decide, and otherwise make the hint's moves."""
@@ -225,54 +225,62 @@ class PlayApp(App[None]):
         elif self._hint:
             self._play_hint(self._hint)
         else:
-            self._ask(self.sitting.hint, self._play_hint)
+            self._ask(self.session.hint, self._play_hint)
 
     def action_winnable(self) -> None:
-        self._ask(self.sitting.winnable, self._say)
+        self._ask(self.session.winnable, self._say)
 
     def action_way_back(self) -> None:
-        self._ask(self.sitting.way_back, self._go_back)
+        self._ask(self.session.way_back, self._go_back)
 
     def action_finish(self) -> None:
-        self._ask(self.sitting.finish, self._watch)
+        self._ask(self.session.finish, self._watch)
 
     def action_review(self) -> None:
-        self._ask(self.sitting.fair_review, self._show_review)
+        self._ask(self.session.fair_review, self._show_review)
 
-    def _show_review(self, review: Help) -> None:
+    def _show_review(self, review: Reply) -> None:
         self._show("")
         self.push_screen(Sheet(review.text))
 
-    def _ask(self, question: Callable[[Limits], Help], then: Callable[[Help], None]) -> None:
+    def _ask(self, question: Callable[[Limits], Reply], then: Callable[[Reply], None]) -> None:
         self._show("Thinking...")
         self._background.search(question, then)
 
-    def _say(self, help: Help, hinted: Collection[Card | Pile] = ()) -> None:
-        if help.text:
-            self._show(help.text + _KEYS_TO_PRESS.get(help.advice, ""), hinted)
+    def _say(self, reply: Reply, hinted: Collection[Card | Pile] = ()) -> None:
+        if reply.text:
+            self._show(reply.text + _KEYS_TO_PRESS.get(reply.next_step, ""), hinted)
 
-    def _mark_hint(self, hint: Help) -> None:
+    def _mark_hint(self, hint: Reply) -> None:
         self._hint = hint if hint.moves else None
         self._say(hint, placement.marks_for(self._position, hint.moves) if hint.moves else ())
 
-    def _play_hint(self, hint: Help) -> None:
-        self._changed(f"Played: {hint.text}", *hint.moves) if hint.moves else self._say(hint)
+    def _play_hint(self, hint: Reply) -> None:
+        if hint.moves:
+            self._changed(f"Played: {hint.text}", *hint.moves)
+        else:
+            self._say(hint)
 
-    def _go_back(self, help: Help) -> None:
-        if help.game:
-            self.sitting.game, self.sitting.hints_see_all = help.game, True
-        self._changed(help.text) if help.game else self._say(help)
+    def _go_back(self, reply: Reply) -> None:
+        if reply.game:
+            self.session.game, self.session.hints_see_all = reply.game, True
+            self._changed(reply.text)
+        else:
+            self._say(reply)
 
-    def _watch(self, win: Help) -> None:
+    def _watch(self, win: Reply) -> None:
         left, is_own_win = [*win.moves], is_as_good_as_won(self._position)
 
         def play_next() -> None:
-            self.sitting.game = self.sitting.game.play(left.pop(0))
-            self._say(win) if left else self._changed("")
+            self.session.game = self.session.game.play(left.pop(0))
+            if left:
+                self._say(win)
+            else:
+                self._changed("")
 
         if left:
             self._holding = None
-            self.sitting.save(is_solved=not is_own_win)
+            self.session.save(is_solved=not is_own_win)
             self._background.play(play_next, self.SECONDS_PER_MOVE / (3 if is_own_win else 1))
         self._say(win)
 
@@ -283,56 +291,56 @@ class PlayApp(App[None]):
 
     def action_menu(self) -> None:
         self._background.interrupt()
-        self.push_screen(Menu(self.sitting), self._new_game)
+        self.push_screen(Menu(self.session), self._new_game)
 
     async def action_quit(self) -> None:
         """Save and leave."""
         self._background.interrupt()
         if not self._is_dealing:
-            self.sitting.save()
+            self.session.save()
         self.exit()
 
-    def _new_game(self, choice: Choice | None) -> None:
+    def _new_game(self, choice: MenuChoice | None) -> None:
         if choice and not choice.mode:
-            self._dealt(Help("The same deal, from the start.", game=self.sitting.game.restarted()))
+            self._dealt(Reply("The same deal, from the start.", game=self.session.game.restarted()))
         elif choice and (mode := choice.mode):
-            self.sitting.choose(mode)
+            self.session.choose(mode)
             if choice.game or not mode.needs_search:
-                game = choice.game or random_game(mode.rules, self.sitting.shuffle)
-                self._dealt(Help("A new deal.", game=game))
+                game = choice.game or random_game(mode.rules, self.session.shuffle)
+                self._dealt(Reply("A new deal.", game=game))
             else:
                 self._find_deal()
 
     def _find_deal(self) -> None:
         self._is_dealing = True
         self._message.update("Finding a deal...")
-        self._background.search(self.sitting.chosen_deal, self._dealt)
+        self._background.search(self.session.chosen_deal, self._dealt)
 
-    def _dealt(self, help: Help) -> None:
+    def _dealt(self, reply: Reply) -> None:
         self._is_dealing = False
-        if help.game:
-            self.sitting.begin(help.game)
-        self._changed(f"{help.text} {self.sitting.news()}")
+        if reply.game:
+            self.session.begin(reply.game)
+        self._changed(f"{reply.text} {self.session.news()}")
 
     def _changed(self, message: str, *moves: Move) -> None:
         """Make any moves, save, redraw, and look for the end of the game."""
         self._background.interrupt()
-        sitting, self._holding, self._hint = self.sitting, None, None
-        sitting.game = sitting.game.play(*moves)
-        sitting.save()
-        if sitting.save_error:
-            self._show(sitting.save_error)
+        session, self._holding, self._hint = self.session, None, None
+        session.game = session.game.play(*moves)
+        session.save()
+        if session.save_error:
+            self._show(session.save_error)
         elif self._position.is_won:
-            self._say(sitting.victory())
-            self._background.search(sitting.victory, self._say)
+            self._say(session.victory())
+            self._background.search(session.victory, self._say)
         elif is_as_good_as_won(self._position):
             self._show(f"{message} {_OFFER}".lstrip())
         else:
             self._show(message)
-            self._background.search(sitting.dead_end, self._say)
+            self._background.search(session.dead_end, self._say)
 
     def _show(self, message: str, hinted: Collection[Card | Pile] = ()) -> None:
-        self._status.update(self.sitting.status)
+        self._status.update(self.session.status)
         self._message.update(message)
         held = placement.held_cards(self._position, self._holding)
         self._board.show(self._position, held, hinted)

@@ -18,7 +18,7 @@ from ...game.game import STOCK
 from ...game.moves import REDEAL
 from ...game.position import Position
 from ..output import as_ascii
-from .placement import Pile, Placement, Spot
+from .placement import CardPlace, Pile, Placement
 
 _FELT = Style(color="#cfe8d5", bgcolor="#14532d")
 _PLACE = Style(color="#a7d3b4", bgcolor="#1f6f40")
@@ -27,7 +27,8 @@ _INKS = {"C": "#0d4a36", "D": "#d95700", "H": "#c8102e", "S": "#000000"}  # dark
 _EDGE = Style(color="#8a8f8c", bold=False)
 _EDGES = "╭╮╰╯─│"
 _OTHER_ROWS = 3  # the status, a message and the commands
-_SELECTED, _HINTED = "#ffe066", "#8ce3f0"
+_SELECTED = "#ffe066"
+_HINTED = "#8ce3f0"
 
 _PICTURES = {  # for large cards
     "C": "...###... ..#####.. ...###... ###.#.### ######### ###.#.### ....#.... ...###...",
@@ -38,18 +39,18 @@ _PICTURES = {  # for large cards
 _HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 
 
-class Felt(Widget):
+class BoardWidget(Widget):
     """The board. Selected and hinted cards are marked by a sign as well as by colour."""
 
     class Clicked(Message):
-        """A spot, or bare felt, was clicked once or twice."""
+        """A place, or bare felt, was clicked once or twice."""
 
-        def __init__(self, spot: Spot | None, is_double: bool) -> None:
+        def __init__(self, place: CardPlace | None, is_double: bool) -> None:
             super().__init__()
-            self.spot, self.is_double = spot, is_double
+            self.place, self.is_double = place, is_double
 
     ALLOW_SELECT = False
-    DEFAULT_CSS = "Felt { height: 1fr; background: #14532d; }"
+    DEFAULT_CSS = "BoardWidget { height: 1fr; background: #14532d; }"
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,17 +62,17 @@ class Felt(Widget):
         self._position, self._selected, self.hinted = now, held, hinted
         self.refresh()
 
-    def spots(self) -> Placement | None:
+    def places(self) -> Placement | None:
         """Where everything is now. A long message does not change the cards' size."""
         size = Size(self.size.width, self.screen.size.height - _OTHER_ROWS)
         return Placement(self._position, size) if self._position else None
 
     def on_click(self, event: events.Click) -> None:
-        if placement := self.spots():
-            self.post_message(self.Clicked(placement.spot_at(event.x, event.y), event.chain > 1))
+        if placement := self.places():
+            self.post_message(self.Clicked(placement.place_at(event.x, event.y), event.chain > 1))
 
     def render(self) -> Text:
-        """Paint the spots from the back to the front."""
+        """Paint the places from the back to the front."""
         width, height = self.size
         cells = [[(" ", _FELT)] * width for _ in range(height)]
 
@@ -80,14 +81,14 @@ class Felt(Widget):
                 looks = [(each, style + _EDGE if each in _EDGES else style) for each in text]
                 cells[y][x : x + len(text)] = looks[: width - x]
 
-        if placement := self.spots():
+        if placement := self.places():
             for x, y, label in placement.labels:
                 paint(x, y, label, _FELT)
-            fronts = {spot.pile: spot for spot in placement.spots}
-            for spot in placement.spots:
-                rows, style = self._face(spot, is_covered=spot is not fronts[spot.pile])
-                for y, row in enumerate(rows, spot.region.y):
-                    paint(spot.region.x, y, row, style)
+            fronts = {place.pile: place for place in placement.places}
+            for place in placement.places:
+                rows, style = self._face(place, is_covered=place is not fronts[place.pile])
+                for y, row in enumerate(rows, place.region.y):
+                    paint(place.region.x, y, row, style)
         text = Text(no_wrap=True)
         for line in cells:
             for style, run in itertools.groupby(line, key=lambda cell: cell[1]):
@@ -95,20 +96,29 @@ class Felt(Widget):
             text.append("\n")
         return text
 
-    def _face(self, spot: Spot, is_covered: bool) -> tuple[list[str], Style]:
-        width, height = spot.region.size
-        card, is_hinted = spot.card, spot.card in self.hinted or spot.pile in self.hinted
+    def _face(self, place: CardPlace, is_covered: bool) -> tuple[list[str], Style]:
+        width, height = place.region.size
+        card, is_hinted = place.card, place.card in self.hinted or place.pile in self.hinted
         if card is None:
-            rows = _framed(width, height, [self._prompt(spot.pile)], top="*" * is_hinted)
+            rows = _framed(width, height, [self._prompt(place.pile)], top="*" if is_hinted else "")
             return rows, Style(color="black", bgcolor=_HINTED) if is_hinted else _PLACE
         if not card.is_known:
-            if is_hinted and spot.pile == STOCK:
+            if is_hinted and place.pile == STOCK:
                 return _framed(width, height, [], "*"), Style(color="#27408b", bgcolor=_HINTED)
-            return _framed(width, height, [], "░", top="░" * (width - 2) * is_covered), _BACK
+            return _framed(
+                width, height, [], "░", top="░" * (width - 2) if is_covered else ""
+            ), _BACK
 
         is_selected = card in self._selected
-        sign = "<" if is_selected else "*" if is_hinted else ""
-        paper = _SELECTED if is_selected else _HINTED if is_hinted else "#ffffff"
+        if is_selected:
+            sign = "<"
+            paper = _SELECTED
+        elif is_hinted:
+            sign = "*"
+            paper = _HINTED
+        else:
+            sign = ""
+            paper = "#ffffff"
         style = Style(color=_INKS[card.suit], bgcolor=paper, bold=True)
         return _card_face(card, width, height, sign, is_covered), style
 
@@ -126,7 +136,7 @@ class AsciiOnly(LineFilter):
 
 
 def _large_suit(suit: str) -> list[str]:
-    """Two lines of a picture make a row on the screen."""
+    """A suit's picture as rows of the screen, each of which holds two of the picture's lines."""
     lines = _PICTURES[suit].split()
     pairs = zip(lines[::2], lines[1::2], strict=True)
     return ["".join(_HALVES[a + b] for a, b in zip(*pair, strict=True)) for pair in pairs]
@@ -146,7 +156,9 @@ def _card_face(card: Card, width: int, height: int, sign: str, is_covered: bool)
     """A face-up card. A `sign` in its top edge marks it."""
     symbol, large = SUIT_SYMBOLS[card.suit], _large_suit(card.suit)
     has_room = width - 2 >= len(large[0]) and height - 2 >= len(large)
-    middle = [] if is_covered or height < 3 else large if has_room else [symbol]
+    middle = large if has_room else [symbol]
+    if is_covered or height < 3:
+        middle = []
     name = card.symbol if width < 9 else f"{card.symbol[:-1]} {symbol} "
     top = f"{name:─<{width - 3}}{sign or symbol}"
     return _framed(width, height, middle, top=top, bottom=card.symbol)

@@ -12,13 +12,13 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Label, Static
 
 from ...analysis.hardness import Difficulty
-from ...app.play import Sitting
-from ...app.saves import Mode
 from ...deals.shuffles import seeded_game
 from ...game.errors import KlondikeError
 from ...game.game import Game
 from ...game.goals import Goal
-from ...game.rules import RULES, Build, Rules, Scoring, Spaces
+from ...game.rules import RULES, Rule, Rules
+from .saves import Mode
+from .session import PlaySession
 
 KEYS = """\
 Mouse      Click the stock to draw or redeal. Click a card, then its target.
@@ -43,12 +43,16 @@ v          Review your moves, by what you could see
 n          New game or restart; the choice of rules; your results
 q          Save and quit"""
 
+
+def _labels_for(rule: Rule) -> dict[Any, str]:
+    return {value: word.capitalize() for word, value in rule.words.items()}
+
+
+# The menu's rows, each with a label for each value. A rule with too many values offers only some.
 _ROWS: dict[str, dict[Any, str]] = {
     "draw": {1: "Draw 1", 3: "Draw 3"},
     "passes": {None: "Unlimited", 1: "1", 2: "2", 3: "3"},
-    "scoring": {Scoring.STANDARD: "Standard", Scoring.VEGAS: "Vegas"},
-    "spaces": {each: each.capitalize() for each in Spaces},
-    "build": {each: each.capitalize() for each in Build},
+    **{name: _labels_for(rule) for name, rule in RULES.items() if rule.is_choice_of_words},
     "goal": {Goal(each): each.capitalize() for each in ("win", "4 aces", "3 jacks", "500 points")},
     "winnable": {False: "Any deal", True: "Winnable only"},
     "level": {None: "Any"} | {each: each.capitalize() for each in Difficulty},
@@ -85,14 +89,14 @@ class Sheet(ModalScreen[None]):
         self.dismiss()
 
 
-class Choice(NamedTuple):
+class MenuChoice(NamedTuple):
     """A mode, and the deal if a seed was typed. With no mode, the same deal is to start again."""
 
     mode: Mode | None = None
     game: Game | None = None
 
 
-class Menu(ModalScreen[Choice | None]):
+class Menu(ModalScreen[MenuChoice | None]):
     """Choose a mode and deal, restart, or cancel."""
 
     AUTO_FOCUS = ""
@@ -103,11 +107,11 @@ class Menu(ModalScreen[Choice | None]):
         *(Binding(_KEYS[name], f"next('{name}')") for name in _ROWS),
     ]
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, session: PlaySession) -> None:
         super().__init__()
-        mode = {"winnable": sitting.mode.winnable_only, "level": sitting.mode.difficulty}
-        self._chosen: dict[str, Any] = vars(sitting.game.start.rules) | mode
-        self._sitting, self._seed, self._trouble = sitting, "", ""
+        mode = {"winnable": session.mode.winnable_only, "level": session.mode.difficulty}
+        self._chosen: dict[str, Any] = vars(session.game.start.rules) | mode
+        self._session, self._seed, self._trouble = session, "", ""
 
     @property
     def _mode(self) -> Mode:
@@ -125,7 +129,7 @@ class Menu(ModalScreen[Choice | None]):
                 )
             yield Label()
             seed = self._seed or "Any; type digits to choose a deal by its number"
-            results = self._sitting.records.summary(self._mode.rules, self._sitting.game)
+            results = self._session.records.summary(self._mode.rules, self._session.game)
             for name, text in ("   Seed", self._trouble or seed), ("   Results", results):
                 yield Horizontal(Label(name), Static(text, markup=False))
             with Horizontal():
@@ -157,7 +161,7 @@ class Menu(ModalScreen[Choice | None]):
             self.refresh(recompose=True)
 
     def action_restart(self) -> None:
-        self.dismiss(Choice())
+        self.dismiss(MenuChoice())
 
     def action_next(self, name: str) -> None:
         values = list(_ROWS[name])
@@ -166,14 +170,14 @@ class Menu(ModalScreen[Choice | None]):
 
     def action_deal(self) -> None:
         """Close with the chosen mode, and any seed's deal."""
-        mode, shuffle = self._mode, self._sitting.shuffle
+        mode, shuffle = self._mode, self._session.shuffle
         try:
             game = seeded_game(self._seed, shuffle, vars(mode.rules)) if self._seed else None
         except KlondikeError as error:
             self._seed, self._trouble = "", str(error)
             self.refresh(recompose=True)
         else:
-            self.dismiss(Choice(mode, game))
+            self.dismiss(MenuChoice(mode, game))
 
     def _choose(self, name: str, value: Any) -> None:
         def usual_passes() -> int | None:
@@ -181,5 +185,6 @@ class Menu(ModalScreen[Choice | None]):
 
         follows = name in ("draw", "scoring") and self._chosen["passes"] == usual_passes()
         self._chosen[name] = value
-        self._chosen |= {"passes": usual_passes()} if follows else {}
+        if follows:
+            self._chosen["passes"] = usual_passes()
         self.refresh(recompose=True)

@@ -25,7 +25,7 @@ _WIDEST = 20
 _PILES_ACROSS = COLUMNS + 3
 
 
-class Spot(NamedTuple):
+class CardPlace(NamedTuple):
     """A card, or an empty pile's place. A face-down card is ``??``."""
 
     pile: Pile
@@ -34,31 +34,33 @@ class Spot(NamedTuple):
 
 
 class Placement:
-    """The spots of a position, from the back to the front, on a board of a given size."""
+    """The places of a position, from the back to the front, on a board of a given size."""
 
     def __init__(self, position: Position, size: Size) -> None:
         # The side holds three cards, one over another. A character is twice as high as it is wide.
         tallest = max((size.height - _FANNED - 3) // 3, 3)
         self._pitch = max(min(size.width // _PILES_ACROSS, 2 * tallest, _WIDEST), 7)
-        self._width = self._pitch - 1 - self._pitch % 2 * (self._pitch > 7)  # odd, to have a middle
+        self._width = self._pitch - 1
+        if self._pitch > 7 and self._pitch % 2:  # an odd width has a middle
+            self._width -= 1
         self._height = min(self._width * 5 // 7, tallest)
         self._left = max(0, (size.width - self._pitch * _PILES_ACROSS) // 2) + 1
         self._rows = size.height
-        self.spots: list[Spot] = []
+        self.places: list[CardPlace] = []
         self.labels: list[tuple[int, int, str]] = []
         self._add_side(position)
         for number in range(1, COLUMNS + 1):
             self._add_column(position, number)
 
-    def spot_at(self, x: int, y: int) -> Spot | None:
-        """The front spot at a cell. Anywhere else in a column's strip counts as its last card."""
-        hits = [spot for spot in self.spots if spot.region.contains(x, y)]
-        columns = (spot for spot in self.spots if isinstance(spot.pile, int))
-        in_strip = [spot for spot in columns if spot.region.x <= x < spot.region.right]
+    def place_at(self, x: int, y: int) -> CardPlace | None:
+        """The front place at a cell. Anywhere else in a column's strip counts as its last card."""
+        hits = [place for place in self.places if place.region.contains(x, y)]
+        columns = (place for place in self.places if isinstance(place.pile, int))
+        in_strip = [place for place in columns if place.region.x <= x < place.region.right]
         return next(reversed(hits or in_strip), None)
 
     def _add(self, pile: Pile, card: Card | None, x: int, y: int) -> None:
-        self.spots.append(Spot(pile, card, Region(x, y, self._width, self._height)))
+        self.places.append(CardPlace(pile, card, Region(x, y, self._width, self._height)))
 
     def _add_side(self, position: Position) -> None:
         left, right = self._left, self._left + self._pitch
@@ -96,6 +98,7 @@ class Holding(NamedTuple):
 
 
 def liftable_in(position: Position, pile: Pile) -> tuple[Card, ...]:
+    """The cards of a pile that could be picked up."""
     if isinstance(pile, int):
         return position.columns[pile - 1].face_up
     if pile in (STOCK, WASTE):
@@ -105,6 +108,7 @@ def liftable_in(position: Position, pile: Pile) -> tuple[Card, ...]:
 
 
 def held_cards(position: Position, holding: Holding | None) -> tuple[Card, ...]:
+    """The card that is held, and all that lies on it."""
     if holding is None:
         return ()
     cards = liftable_in(position, holding.pile)
@@ -114,7 +118,7 @@ def held_cards(position: Position, holding: Holding | None) -> tuple[Card, ...]:
 def gesture(
     position: Position, holding: Holding | None, pile: Pile, card: Card | None, by_key: bool
 ) -> Move | Holding | str | None:
-    """A move to try, a card to hold, a message, or None to let go."""
+    """What pointing at a pile means: a move, a card to hold, a message, or None to let go."""
     if pile == STOCK:
         return turn_of_stock(position)
     if holding and holding.pile == pile and (by_key or holding.card == card):

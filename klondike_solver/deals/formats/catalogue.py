@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...game.errors import PositionError, quoted
+from ...game.errors import KlondikeError, PositionError, quoted
 from ...game.position import Position
 from ...game.rules import RuleOptions
 from ..parsing import rule_lines, titles
@@ -112,7 +112,7 @@ def _format_of(lines: Lines) -> str:
     return next(iter(found), "text")
 
 
-def _hash_for_a_card(lines: Lines) -> PositionError | None:
+def _hash_for_a_card(lines: Lines) -> KlondikeError | None:
     """The error for the first # that stood for a face-down card, and hid the rest of its line."""
     for line in lines:
         rest = line.comment.lstrip("#|,; ")

@@ -7,7 +7,7 @@ number: ``Game: 7`` in Klondike-Solver's files, and ``Deal: seed 7`` in ours.
 import re
 
 from ...game.cards import DECK, SUITS, Card
-from ...game.errors import PositionError, quoted
+from ...game.errors import PositionError, Remedy, quoted
 from ...game.position import Position, deck_of
 from ..parsing import titles
 from ..parsing.draft import Draft
@@ -89,9 +89,7 @@ def read(lines: Lines, draft: Draft) -> None:
             refuse_if_rule(line)
             kept.append(line)
     if sum(len(bare(line.text)) == DIGITS for line in kept) > 1:
-        raise PositionError(
-            "there is a deal on each of several lines; give one, or use stats --deals"
-        )
+        raise PositionError("there is a deal on each of several lines", Remedy.GIVE_ONE_DEAL)
     titles.refuse_numbered_cards(kept)
     draft.deal(deck_in(kept or lines))
 

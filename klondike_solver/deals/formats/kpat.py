@@ -6,7 +6,7 @@ from typing import NoReturn
 from xml.parsers import expat
 
 from ...game.cards import ACE, SUITS, Card
-from ...game.errors import PositionError, quoted
+from ...game.errors import PositionError, Remedy, quoted
 from ...game.position import Column
 from ...game.rules import COLUMNS
 from ..parsing import titles
@@ -27,7 +27,7 @@ def evidence(lines: Lines) -> SourceLine | None:
 
 def read(lines: Lines, draft: Draft) -> None:
     """Play the save's steps, up to the one at which the game stands."""
-    lines, save = without_titles(lines, "<", draft.notices), _Save()
+    lines, save = without_titles(lines, "<", draft.notices), _SaveReader()
     _refuse_other_xml(lines)
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler = save.start, save.end
@@ -36,11 +36,11 @@ def read(lines: Lines, draft: Draft) -> None:
     parser.StartDoctypeDeclHandler = lambda *_: _refuse("a DOCTYPE")  # and with it, any entity
     try:
         parser.Parse("\n".join(line.text for line in lines), True)
-    except (expat.ExpatError, PositionError) as error:
-        cause = error
-        if isinstance(error, expat.ExpatError):
-            cause = PositionError(f"this is not valid XML: {expat.ErrorString(error.code)}")
-        raise lines[min(parser.CurrentLineNumber, len(lines)) - 1].error(cause) from None
+    except expat.ExpatError as error:
+        cause = f"this is not valid XML: {expat.ErrorString(error.code)}"
+        raise _line_reached(lines, parser).error(cause) from None
+    except PositionError as error:
+        raise error.begun_with(_line_reached(lines, parser).prefix) from None
 
     draft.usual_rules = lambda _: {"draw": save.draw, "worry_back": save.draw == 1}
     draft.stock, draft.waste = save.piles["talon"][::-1], save.piles["pile"]
@@ -49,12 +49,15 @@ def read(lines: Lines, draft: Draft) -> None:
         draft.add_foundations(save.piles[name])
 
 
+def _line_reached(lines: Lines, parser: expat.XMLParserType) -> SourceLine:
+    return lines[min(parser.CurrentLineNumber, len(lines)) - 1]
+
+
 def _refuse_other_xml(lines: Lines) -> None:
     root = re.search(r"<([\w-]+)", " ".join(line.text for line in lines[:20]))
     if root and root[1] == "dealer":
         raise lines[0].error(
-            "this is KPatience's older format, which we do not read; open the game in KPatience "
-            "and save it again as a .kpat file, or give its number with --seed and --shuffle kpat"
+            "this is KPatience's older format, which we do not read", Remedy.SAVE_AS_KPAT
         )
     if root and root[1] not in _NESTING:
         raise titles.not_read(lines[0], f"this {'page' if root[1].lower() == 'html' else 'XML'}")
@@ -70,7 +73,7 @@ def _one_of(choices: Sequence[str], attributes: dict[str, str], name: str) -> st
     return value
 
 
-class _Save:
+class _SaveReader:
     """The piles, as the XML's elements go by."""
 
     def __init__(self) -> None:
@@ -91,7 +94,9 @@ class _Save:
         elif element == "state":
             self._is_undone = self._has_met_current
             if attributes.get("current") == "true":
-                self._has_met_current = not self._is_undone or _refuse("a second current state")
+                if self._has_met_current:
+                    _refuse("a second current state")
+                self._has_met_current = True
         elif element == "move":
             self._pile = _one_of(list(self.piles), attributes, "pile")
             self._index = int(_one_of([*map(str, range(52))], attributes, "position"))

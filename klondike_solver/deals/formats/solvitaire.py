@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...game.cards import DECK, SUITS, Card
-from ...game.errors import PositionError, quoted
+from ...game.errors import PositionError, Remedy, quoted
 from ...game.position import Column, Position
 from ...game.rules import COLUMNS
 from ..parsing import titles
 from ..parsing.draft import OPENING_SIZES, Draft, check_first_pass
-from ..parsing.json_text import json_value
+from ..parsing.json_text import SESSION_FORMAT, json_value
 from ..parsing.lines import Lines, SourceLine
 from ..parsing.titles import suggestion, without_titles
 from .solvitaire_rules import is_rules
@@ -32,13 +32,11 @@ def read(lines: Lines, draft: Draft) -> None:
         raise lines[0].error("this JSON is far too long for a position")
     fields = json_value(lines)
     if isinstance(fields, dict) and "moves" in fields and "tableau piles" not in fields:
-        raise lines[0].error(
-            "this JSON is read only for its moves; give it as --moves-file, with its deal"
-        )
-    if isinstance(fields, dict) and "coach session" in str(fields.get("format")):
-        raise lines[0].error("this is a coaching session, which is for klondike coach --resume")
+        raise lines[0].error("this JSON is read only for its moves", Remedy.READ_AS_MOVES)
+    if isinstance(fields, dict) and fields.get("format") == SESSION_FORMAT:
+        raise lines[0].error("this is a coaching session", Remedy.RESUME_THE_COACH)
     if is_rules(fields):
-        raise lines[0].error("these are Solvitaire's rules, and no deal; give them with --rules")
+        raise lines[0].error("these are Solvitaire's rules, and no deal", Remedy.READ_AS_RULES)
     if not isinstance(fields, dict) or _is_another_programs(fields):
         raise titles.not_read(lines[0], 'this JSON, which has no "tableau piles",')
     for key, value in fields.items():
@@ -99,7 +97,9 @@ def _usual_spelling(name: str) -> str:
 def _column(names: list[str]) -> Column:
     cards = [*map(Card.from_text, names)]
     is_down = [name == "??" or bool(re.search("[cdhs]", name)) for name in names]
-    depth = is_down.count(True) - (names[-1:] == ["??"])
+    depth = is_down.count(True)
+    if names[-1:] == ["??"]:  # the last card is face up, even if it is not known
+        depth -= 1
     if not all(is_down[:depth]):
         name = next(name for name, down in zip(names[depth:], is_down[depth:], strict=True) if down)
         raise PositionError(f"{quoted(name)} is face down (lower case), but lies on a face-up card")

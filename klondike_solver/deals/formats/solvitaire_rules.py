@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ...game.errors import RulesError, quoted
+from ...game.errors import Remedy, RulesError, quoted
 from ...game.rules import RuleOptions, Rules
 from ...system.files import StrPath
 from ..parsing.json_text import json_value
@@ -48,7 +48,7 @@ def read_rules(path: StrPath) -> Rules:
 
 
 def rules_in(path: StrPath) -> RuleOptions:
-    with text_of(path, "rules are Solvitaire's JSON") as text:
+    with text_of(path, Remedy.GIVE_SOLVITAIRE_RULES) as text:
         fields = json_value(lines) if (lines := source_lines(text)) else {}
         if not is_rules(fields):
             raise RulesError(
@@ -63,7 +63,9 @@ def rules_in(path: StrPath) -> RuleOptions:
         found = {key: given.get(key, usual) for key, (usual, _) in _KLONDIKE.items()}
         build = found["tableau piles: build policy"]
         for key, (_, ours) in _KLONDIKE.items():
-            allowed = [*map(json.dumps, [*ours, *[build] * key.endswith("group policy")])]
+            allowed = [json.dumps(each) for each in ours]
+            if key == "tableau piles: move built group policy":
+                allowed.append(json.dumps(build))
             if (value := json.dumps(found[key])) not in allowed:
                 how = "is" if key in given else "is left out, and so is"
                 wanted = " or ".join(allowed) if len(allowed) < 4 else "1 to 24"

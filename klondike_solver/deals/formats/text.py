@@ -2,11 +2,10 @@
 
 import re
 
-from ...game.errors import PositionError
+from ...game.errors import PositionError, Remedy
 from ...game.position import Column, Position, foundation_tops
 from ...game.rules import COLUMNS, line_for, stated
 from ...game.scoring import starting_score
-from ..parsing import titles
 from ..parsing.draft import OPENING_SIZES, Draft, line_with_key, read_keyed
 from ..parsing.lines import Lines, SourceLine
 from ..parsing.piles import barred_column, cards_in, has_cards, spelled
@@ -42,7 +41,7 @@ def read(lines: Lines, draft: Draft) -> None:
         lines = [labelled if line is rows[0] else line for line in lines]
     has_piles = any(has_cards(line.text.rpartition(":")[2]) for line in lines)
     if not (has_piles or line_with_key(lines, KEYS)):
-        raise lines[0].error(f"this is in no known format; {titles.ADVICE}")
+        raise lines[0].error("this is in no known format", Remedy.TYPE_THE_PILES)
     read_keyed(lines, draft, KEYS, _read_value, EXAMPLE)
     if "the face-up cards" in draft.places and (other := line_with_key(lines, COLUMN_KEYS)):
         raise other.error(f"the columns are already given on {draft.places['the face-up cards']}")
@@ -72,7 +71,8 @@ def write(position: Position) -> str:
     rules = position.rules
     lines = [line_for(name, value) for name, value in stated(rules).items()]
     if position.pass_number != 1:
-        lines.insert(1 + ("passes" in stated(rules)), f"pass: {position.pass_number}")
+        after_passes = 2 if "passes" in stated(rules) else 1
+        lines.insert(after_passes, f"pass: {position.pass_number}")
     if position.score != starting_score(rules, sum(position.foundations)):
         lines.append(f"score: {position.score}")
     return "".join(f"{line}\n" for line in lines + pile_lines(position))

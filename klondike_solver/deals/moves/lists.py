@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import cast
 
-from ...game.errors import MoveError, errors_begun_with, expect, quoted
+from ...game.errors import KlondikeError, MoveError, errors_begun_with, expect, quoted
 from ...game.moves import Move
 from ...game.position import Position, expect_position, is_finished
-from ...game.wording import skipped_after_end
 from ..parsing.lines import Lines, Notices, source_lines
 from . import notations, solutions
 from .notations import OURS, Notation
+from .past_the_end import skipped_after_end
 from .scanning import Claim, Items, Word, scan
 
 
@@ -28,7 +28,10 @@ def parse_moves(source: str, position: Position) -> list[Move]:
 
 
 def read_moves(lines: Lines, position: Position, notices: Notices) -> list[Move]:
-    """The same, from lines."""
+    """Read the moves in some lines, which start from `position`.
+
+    What is skipped goes in `notices`.
+    """
     with errors_begun_with("", MoveError):
         items: Items = list(scan(lines, position.rules, notices))
     words = [item.text for item in items if isinstance(item, Word)]
@@ -42,7 +45,8 @@ def read_moves(lines: Lines, position: Position, notices: Notices) -> list[Move]
     best = max(readings, key=lambda reading: reading.word_count)
     if best.error:
         cause = best.false_claims[:2] or _other_count_of_draws(items, notation, position)
-        raise MoveError("; ".join([best.error, *cause]))
+        error = MoveError("; ".join([best.error.cause, *cause]))
+        raise error.begun_with(best.error.place)
     if any(not each.error and each.moves != best.moves for each in readings):
         notices.add(
             "read these letters as MinimalKlondike's; as lonelybot's, whose redeal is an @ of its "
@@ -61,11 +65,11 @@ class _Reading:
     moves: list[Move] = field(default_factory=list)
     false_claims: list[str] = field(default_factory=list)
     word_count: int = 0
-    error: str = ""
+    error: KlondikeError | None = None
 
 
 def _up_to_last_card(items: Items, position: Position, notices: Notices) -> Items:
-    """A printed solution of version 1 may take the finished foundations apart. Leave that out."""
+    """The items, less a printed solution's moves after the last card. See `past_the_end.py`."""
     reading = _played(items, OURS, position, by_line=False)
     if not reading.error or not is_finished(reading.end):
         return items
@@ -86,8 +90,7 @@ def _played(items: Items, notation: Notation, position: Position, by_line: bool)
         try:
             reading.end = _play(item, notation, reading.end, reading.moves)
         except MoveError as error:
-            place = f"{item.line.place}: " if by_line and item.line.number else ""
-            reading.error = f"{place}{error}"
+            reading.error = error.begun_with(item.line.prefix if by_line else "")
             break
         reading.word_count += 1
     return reading
@@ -97,10 +100,7 @@ def _play(word: Word, notation: Notation, position: Position, moves: list[Move])
     """The position after a word's moves, which are added to `moves`."""
     with errors_begun_with(f"move {len(moves) + 1}: "):
         if not notation.fits(word.text):
-            kind = f" in {notation.name} notation, as the others are" * (notation is not OURS)
-            advice = f"write {notation.example}"
-            advice += ", and put a # before a note" * (" " in word.line.text)
-            raise MoveError(f"{quoted(word.text)} is not a move{kind}; {advice}")
+            raise MoveError(_why_no_move(word, notation))
         with errors_begun_with(f"{word.text} is illegal: "):
             meaning = notation.moves_of(word.text.upper(), position)
     for move in meaning:
@@ -110,6 +110,16 @@ def _play(word: Word, notation: Notation, position: Position, moves: list[Move])
             raise MoveError(f"move {len(moves)} ({spelling}) is illegal: {reason}")
         position = position.play(move)
     return position
+
+
+def _why_no_move(word: Word, notation: Notation) -> str:
+    cause = f"{quoted(word.text)} is not a move"
+    if notation is not OURS:
+        cause += f" in {notation.name} notation, as the others are"
+    cause += f"; write {notation.example}"
+    if " " in word.line.text:
+        cause += ", and put a # before a note"
+    return cause
 
 
 def _other_count_of_draws(items: Items, notation: Notation, position: Position) -> list[str]:

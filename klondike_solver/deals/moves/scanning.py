@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...game.cards import Card
-from ...game.errors import PositionError, quoted
+from ...game.errors import PositionError, Remedy, quoted
 from ...game.position import Position
 from ...game.rules import DEFAULT_RULES, FIRST_RULES, Rules
 from ..formats.catalogue import read_board
@@ -27,7 +27,7 @@ _IN_WORDS = re.compile(
 
 
 class Word(NamedTuple):
-    """What should be a move."""
+    """A word that should be a move, and the line that it is on."""
 
     text: str
     line: SourceLine
@@ -124,13 +124,11 @@ def refuse_other_words(lines: Lines) -> None:
 
 
 def _agreement(line: SourceLine, rules: Rules) -> str:
+    """The notice for a rule line among moves. One that could be a move is refused."""
     if re.fullmatch(r"[\w ]+", line.text) and (
         rule_lines.settings_in(line).keys() == {"draw"} or "redeal" in line.text.lower()
     ):
-        raise line.error(
-            f"{quoted(line.text)} may be a move or a rule; "
-            "write draw*3 for three draws, and give rules as options"
-        )
+        raise line.error(f"{quoted(line.text)} may be a move or a rule", Remedy.KEEP_RULES_APART)
     return rule_lines.check_agreement(line, [rules])
 
 
@@ -145,10 +143,12 @@ def _is_title(line: SourceLine) -> bool:
         return False
     if all(difflib.get_close_matches(word.lower()[:20], ["draw", "redeal"]) for word in words):
         return False
-    return sum(word[0].isalpha() for word in words) > (":" not in line.text)
+    fewest_words = 1 if ":" in line.text else 2
+    return sum(word[0].isalpha() for word in words) >= fewest_words
 
 
 def _claim_in(board: Lines, rules: Rules, notices: Notices) -> Claim:
+    """The claim that a board in the file is the position reached by then."""
     for line in filter(rule_lines.is_rule_line, board):
         notices.add(rule_lines.check_agreement(line, [rules]))
     piles = [line for line in board if not rule_lines.is_rule_line(line)]
@@ -167,7 +167,9 @@ def _other_board(line: SourceLine) -> str:
 
 
 def _claim_of_rules(settings: Settings, rules: Rules, place: str) -> list[Claim]:
-    """Our output records its rules. Its moves may well be tried under others."""
+    """A claim that fails if our output's rules are not those in force. Its moves may still be
+    legal.
+    """
     if not rule_lines.disagreement(vars(DEFAULT_RULES) | settings, [rules]):
         return []
     return [Claim(lambda _: False, f"{place} gives other rules than those in force, {rules}")]

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ...game.cards import CARD_PATTERN, UNKNOWN, Card
-from ...game.errors import PositionError
+from ...game.errors import PositionError, Remedy
 from ...game.moves import MOVE_PATTERN
 from ...game.position import Position, foundation_tops
 from ..formats import digits, text
@@ -156,7 +156,6 @@ def _ours(lines: Lines) -> Solution | None:
         return None
     if deal is None:
         raise lines[start].error(
-            "this is a drawing of a board, which cannot be read back; "
-            "give its seed, or write it with show --format text"
+            "this is a drawing of a board, which cannot be read back", Remedy.GIVE_SEED_OR_TEXT
         )
     return Solution([*lines[: start + 1], *unfolded(deal)], lines[start:])

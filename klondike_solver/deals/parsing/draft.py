@@ -76,7 +76,7 @@ class Draft:
         self.columns, self.stock = list(position.columns), list(position.stock)
 
     def turn_down_if_fresh(self) -> None:
-        """For formats that need not mark the face-down cards of a fresh deal."""
+        """In a fresh deal with no card marked as face down, turn down all but the last ones."""
         sizes = [0 if down else len(up) for down, up in self.columns]
         if sizes == OPENING_SIZES and len(self.stock) == STOCK_SIZE:
             self.columns = [Column(up[:-1], up[-1:]) for _, up in self.columns]
@@ -102,11 +102,13 @@ class Draft:
         try:
             validation.check_progress(rules, pass_number, score)
         except PositionError as error:
-            raise self._rule_lines["pass"].error(error) from None
+            raise error.begun_with(self._rule_lines["pass"].prefix) from None
         return Position(*piles, rules, pass_number, score)
 
     def _rules(self, settings: Settings, overrides: RuleOptions) -> Rules:
-        """Each line's rules have been checked, but not whether its goal suits the scoring."""
+        """The rules of the file and the overrides. A goal that does not suit the scoring names its
+        line.
+        """
         given = {**self.usual_rules(settings), **settings}
         if "goal" not in self._rule_lines or "goal" in overrides:
             return Rules(**given)
@@ -140,6 +142,7 @@ _ValueReader = Callable[[Draft, str, str], None]
 
 
 def line_with_key(lines: Lines, keys: Collection[str]) -> SourceLine | None:
+    """The first line that starts with one of these keys and a colon."""
     found = (line for line in lines if ":" in line.text and key_and_value(line)[0] in keys)
     return next(found, None)
 

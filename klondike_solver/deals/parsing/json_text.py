@@ -2,13 +2,12 @@
 
 import contextlib
 import json
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
-from ...game.errors import KlondikeError, PositionError, expect, quoted
+from ...game.errors import KlondikeError, PositionError, WrongValueError, expect, quoted
 from ...game.goals import Goal
 from ...system.files import replacing
 from .lines import Lines
@@ -16,24 +15,50 @@ from .lines import Lines
 Typed = TypeVar("Typed")
 Json = dict[str, Any]
 
+# The "format" key of each kind of JSON file that we save for users to open again.
+SAVED_GAME_FORMAT = "klondike-solver saved game"
+SESSION_FORMAT = "klondike-solver coach session"
+
 _NAMES: dict[Any, str] = {str: "text", int: "a whole number", float: "a number", NoneType: "null"}
 _NAMES |= {bool: "true or false", list: "a list", tuple: "a list", Literal: "one of its names"}
 
 
+class _RepeatedKeyError(Exception):
+    """It is no `ValueError`, so that the parser lets it through. Its argument is the key."""
+
+
+def _object_from(pairs: Iterable[tuple[str, Any]]) -> Json:
+    fields: Json = {}
+    for key, value in pairs:
+        if key in fields:
+            raise _RepeatedKeyError(key)
+        fields[key] = value
+    return fields
+
+
 def json_value(lines: Lines) -> Any:
-    """The value that these lines spell, as lenient JSON5. A repeated key is refused."""
+    """The value that these lines hold, read as lenient JSON5. A repeated key is refused."""
     import json5
 
     texts = {line.number: line.text for line in lines}
     text = "\n".join(texts.get(number, "") for number in range(1, max(texts) + 1))
     try:
-        return json5.loads(text, allow_duplicate_keys=False)
+        value, error, place = json5.parse(text, object_pairs_hook=_object_from)
     except RecursionError:
         raise PositionError("the JSON is nested far too deeply") from None
-    except ValueError as error:
-        number, cause = re.findall(r"(?:<string>:([0-9]+) )?(.*)", ascii(str(error))[1:-1])[0]
-        place = f"line {number}: " if number else ""
-        raise PositionError(f"{place}this is not valid JSON: {cause[:60]}") from None
+    except _RepeatedKeyError as repeated:
+        key = json.dumps(repeated.args[0][:30])
+        raise PositionError(
+            f"this is not valid JSON: Duplicate key {key} found in object"
+        ) from None
+    if error is None:
+        return value
+    found = json.dumps(text[place]) if place < len(text) else "end of input"
+    number = text.count("\n", 0, place) + 1
+    column = place - text.rfind("\n", 0, place)
+    raise PositionError(
+        f"line {number}: this is not valid JSON: Unexpected {found} at column {column}"
+    )
 
 
 def _no_switch(value: Any) -> Any:
@@ -41,7 +66,9 @@ def _no_switch(value: Any) -> Any:
 
 
 def typed(kind: type[Typed], value: Any, *, ignores_others: bool = False) -> Typed:
-    """A JSON object as a dataclass, in which each field has its type."""
+    """A JSON object as a dataclass. A key that is missing, unknown or of the wrong type is an
+    error.
+    """
     import dacite
 
     expect(value, Mapping, "a JSON object is needed", PositionError)
@@ -54,9 +81,10 @@ def typed(kind: type[Typed], value: Any, *, ignores_others: bool = False) -> Typ
         cause = f'"{error.field_path}" is missing'
     except dacite.WrongTypeError as error:
         given = json.dumps(error.value, default=str)
-        kinds = get_args(it) if isinstance(it := error.field_type, UnionType) else [it]
+        wanted = error.field_type
+        kinds = get_args(wanted) if isinstance(wanted, UnionType) else [wanted]
         names = dict.fromkeys(_NAMES.get(get_origin(each) or each, "an object") for each in kinds)
-        cause = f"{error.field_path} must be {' or '.join(names)}, not {given[:30]}"
+        raise WrongValueError(str(error.field_path), " or ".join(names), given[:30]) from None
     except (ValueError, TypeError) as error:  # dacite stumbles on an object in place of a list
         if isinstance(error, KlondikeError):
             raise
@@ -66,7 +94,9 @@ def typed(kind: type[Typed], value: Any, *, ignores_others: bool = False) -> Typ
 
 @contextlib.contextmanager
 def reading_saved(name: str, fields: Any, trouble: str = "is damaged") -> Iterator[None]:
-    """Around reading a saved file. Every format is at version 1."""
+    """Wrap the reading of a saved file's `fields`. Check its version, and name the file in any
+    error.
+    """
     version = fields.get("version") if isinstance(fields, dict) else None
     if version != 1:
         is_newer = isinstance(version, int) and version > 1
@@ -75,7 +105,7 @@ def reading_saved(name: str, fields: Any, trouble: str = "is damaged") -> Iterat
     try:
         yield
     except KlondikeError as error:
-        raise PositionError(f"the {name} {trouble}: {error}") from None
+        raise error.begun_with(f"the {name} {trouble}: ", PositionError) from None
 
 
 def save_json(path: Path, saved: object, indent: int | None = 1) -> None:

@@ -7,9 +7,9 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...game.errors import PositionError, errors_begun_with, quoted
+from ...game.errors import KlondikeError, PositionError, Remedy, errors_begun_with, quoted
 from ...game.rules import Rules
 from ...system.files import StrPath, naming_file
 
@@ -21,12 +21,6 @@ _BEFORE_COMMENT = re.compile(r"""(?:[^#"']+|["']#+["']|["'])*+""")  # "##" is a 
 
 MOST_BYTES = 1_000_000
 
-# What to do about a file that is not text.
-SAVE_AS_TEXT = "save it as plain text"
-_GIVE_THE_CARDS = (
-    "a picture or another program's own save cannot be read, so type the cards as klondike show "
-    "--help explains, use klondike coach, or give the game's number with --seed and --shuffle"
-)
 _NOT_TEXT = "this is a binary file, not text"
 
 # Latin-1 is for the five bytes that cp1252 lacks, which a title in another code page may hold.
@@ -47,11 +41,18 @@ class SourceLine(NamedTuple):
     def place(self) -> str:
         return f"line {self.number}"
 
-    def named_in_errors(self) -> contextlib.AbstractContextManager[None]:
-        return errors_begun_with(f"{self.place}: ", PositionError)
+    @property
+    def prefix(self) -> str:
+        """What a message about it starts with. Line 0 is text that is from no file."""
+        return f"{self.place}: " if self.number else ""
 
-    def error(self, cause: object) -> PositionError:
-        return PositionError(f"{self.place}: {cause}")
+    def named_in_errors(self) -> contextlib.AbstractContextManager[None]:
+        """A context in which any error becomes a `PositionError` that names this line."""
+        return errors_begun_with(self.prefix, PositionError)
+
+    def error(self, cause: str, remedy: Remedy | None = None) -> KlondikeError:
+        """A `PositionError` that names this line."""
+        return PositionError(cause, remedy).begun_with(self.prefix)
 
 
 Lines = Sequence[SourceLine]
@@ -79,11 +80,15 @@ def source_lines(text: str) -> list[SourceLine]:
 
 
 def _encoding_of(data: bytes) -> str:
-    """The first that fits. Cards are no prose, so the library gets no sample to judge as such."""
+    """The first of our encodings that fits. Cards are not prose, so no sample is judged as
+    language.
+    """
     from charset_normalizer import from_bytes
 
-    options: Any = {"steps": 1, "chunk_size": 0, "preemptive_behaviour": False}
-    return from_bytes(data, cp_isolation=_ENCODINGS, **options)[0].encoding
+    matches = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    return matches[0].encoding
 
 
 def streamed_lines(path: StrPath, longest: int) -> Iterator[tuple[int, str]]:
@@ -92,14 +97,14 @@ def streamed_lines(path: StrPath, longest: int) -> Iterator[tuple[int, str]]:
         stream = io.TextIOWrapper(file, _encoding_of(file.peek()), "replace")  # type: ignore[attr-defined]
         for number, raw in enumerate(iter(lambda: stream.readline(longest), ""), 1):
             if "\0" in raw:
-                raise PositionError(f"{_NOT_TEXT}; {SAVE_AS_TEXT}")
+                raise PositionError(_NOT_TEXT, Remedy.SAVE_AS_TEXT)
             if len(raw) == longest:
                 raise PositionError(f"line {number}: the line is far too long")
             yield number, raw
 
 
 @contextlib.contextmanager
-def text_of(path: StrPath, if_binary: str = _GIVE_THE_CARDS) -> Iterator[str]:
+def text_of(path: StrPath, if_binary: Remedy = Remedy.GIVE_THE_CARDS) -> Iterator[str]:
     """All of a small file, or of standard input for ``-``. Any error meanwhile names the file."""
     with naming_file(path):
         with contextlib.nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
@@ -107,9 +112,10 @@ def text_of(path: StrPath, if_binary: str = _GIVE_THE_CARDS) -> Iterator[str]:
         yield decoded(data, if_binary)
 
 
-def decoded(data: bytes, if_binary: str) -> str:
+def decoded(data: bytes, if_binary: Remedy = Remedy.GIVE_THE_CARDS) -> str:
+    """A small file's bytes as text. If they are not text, the error has the remedy `if_binary`."""
     if "\0" in (text := data.decode(_encoding_of(data), "replace")):
-        raise PositionError(f"{_NOT_TEXT}; {if_binary}")
+        raise PositionError(_NOT_TEXT, if_binary)
     if len(data) > MOST_BYTES:
         raise PositionError("the file is over 1 MB, which is far too large")
     return text
@@ -134,7 +140,8 @@ class Notices:
         if self._title_count <= _MOST_TITLES_QUOTED:
             self.add(f"{line.place}: skipped {quoted(line.text, 50)} as a title", with_rules=True)
         else:
-            self._unquoted = self._unquoted[0] if self._unquoted else line.number, line.number
+            first = self._unquoted[0] if self._unquoted else line.number
+            self._unquoted = first, line.number
 
     def skip(self, lines: Lines, what: str) -> None:
         """Note some lines that were understood, and are of no use here."""
@@ -144,6 +151,7 @@ class Notices:
             self.add(f"skipped {span}: {what}")
 
     def log(self, *rule_sets: Rules) -> None:
+        """Log every notice as a warning. These are the rule sets in force."""
         if self._unquoted:
             self.add("lines {} to {}: skipped more titles".format(*self._unquoted))
         in_force = f"; the rules in force are {' and '.join(map(str, rule_sets))}"

@@ -14,7 +14,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from ...game.errors import PositionError, RulesError, quoted
+from ...game.errors import KlondikeError, Remedy, RulesError, quoted
 from ...game.goals import Goal
 from ...game.rules import FIRST_RULES, RULES, Build, Rules, Scoring, Spaces, key_of, rules_from
 from ...game.wording import listed
@@ -189,6 +189,7 @@ def meanings(words: str) -> list[Settings] | None:
 
 
 def _understood(line: SourceLine) -> list[Settings] | None:
+    """What each phrase of a line says, or None if some of the line is not understood."""
     is_cut_short = len(line.text) > _LONGEST or line.text.rstrip(",; ").endswith((":", "="))
     if is_cut_short or _MOVE_NUMBER.match(line.text):
         return None
@@ -215,7 +216,7 @@ def could_be_rule(line: SourceLine) -> bool:
     return bool(_PERMISSION.search(words)) and not words.endswith("?")
 
 
-def _not_played(line: SourceLine) -> PositionError:
+def _not_played(line: SourceLine) -> KlondikeError:
     return line.error(
         f"{quoted(line.text, 50)} looks like a rule that we do not play: only "
         f"{listed([*map(key_of, RULES)])} can be set, each to its usual values; "
@@ -235,7 +236,8 @@ def _is_rule_of_another_game(line: SourceLine) -> bool:
     return bool(value) and all(map(str.isalpha, value)) and not any(is_ours)
 
 
-def not_understood(line: SourceLine) -> PositionError:
+def not_understood(line: SourceLine) -> KlondikeError:
+    """The error for a line that may be stating a rule, and cannot be read as one."""
     said = quoted(line.text, 50)
     if match := _GOAL.search(line.text[:_LONGEST]):
         with line.named_in_errors():
@@ -251,6 +253,7 @@ def not_understood(line: SourceLine) -> PositionError:
 
 
 def settings_in(line: SourceLine) -> Settings:
+    """What a rule line says. A line that is not clear raises `PositionError`."""
     phrases, settings = _understood(line), Settings()
     if not phrases:
         raise not_understood(line)
@@ -276,13 +279,16 @@ def disagreement(settings: Settings, rule_sets: Iterable[Rules]) -> Rules | None
 
 
 def check_agreement(line: SourceLine, rule_sets: Iterable[Rules]) -> str:
-    """For a file that cannot set the rules: a notice if a rule line is true, and else an error."""
+    """Check a rule line in a file that cannot set the rules. Return a notice, or raise if it
+    differs.
+    """
     settings = settings_in(line)
     if settings.keys() & {"pass", "score"}:
         raise line.error(f"{quoted(line.text, 50)} belongs in a position; remove this line")
     if other := disagreement(settings, rule_sets):
         raise line.error(
             f"{quoted(line.text, 50)} does not fit this run's rules ({other}), which this file "
-            "cannot set; give the same rules as options, or remove this line"
+            "cannot set",
+            Remedy.MATCH_THE_RULES,
         )
     return f"{line.place}: {quoted(line.text, 50)} agrees with the rules in force"

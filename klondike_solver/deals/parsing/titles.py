@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection
 
 from ...game.cards import CARD_PATTERN
-from ...game.errors import PositionError, quoted
+from ...game.errors import KlondikeError, Remedy, quoted
 from . import rule_lines
 from .lines import Lines, Notices, SourceLine
 from .piles import has_cards
@@ -56,10 +56,6 @@ _SETTING = re.compile(
 _TYPED_COMMAND = "$ klondike "
 _LONGEST = 2000  # characters of a title that are looked at
 
-ADVICE = (
-    "those that we read are in docs/formats.md and klondike show --help, "
-    "or type the cards with a line like '3: ?? ?? | 10S 9H' for each pile"
-)
 
 _CARD = re.compile(
     r"(?:[0-9AJQK]|\bT) ?[♣♦♥♠♧♢♡♤]|[♣♦♥♠][0-9AJQKT]|[🂠-🃞]|\b(?:10|[2-9AJQKT])[CDHS]\b"
@@ -78,7 +74,7 @@ def key_and_value(line: SourceLine) -> tuple[str, str]:
 
 
 def is_title(line: SourceLine, keys: Keys = ()) -> bool:
-    """Whether an opening line is for `skip_title`, as it is no pile and no misspelt key."""
+    """Whether an opening line could be a title: it is no pile, and no misspelt key."""
     words = re.split(r"[\s:=]+", line.text.strip(",; "), maxsplit=1)
     key, value = words[0].lower(), "".join(words[1:])
     if has_cards(line.text) or has_cards(value):
@@ -149,14 +145,15 @@ def _nearest(key: str, keys: Keys) -> list[str]:
 
 
 def suggestion(key: str, keys: Keys) -> str:
-    """The end of a message about a misspelt key."""
+    """The end of a message about a misspelt key, which suggests the right one if it can."""
     if key in rule_lines.SETTING_KEYS:
-        return "; give the rules as options, or on a line above the rest"
+        return "; give the rules on a line above the rest"
     return "".join(f"; did you mean {guess!r}?" for guess in _nearest(key, keys))
 
 
-def not_read(line: SourceLine, what: str = "this") -> PositionError:
-    return line.error(f"{what} is in a format that we do not read; {ADVICE}")
+def not_read(line: SourceLine, what: str = "this") -> KlondikeError:
+    """The error for a file in another program's format."""
+    return line.error(f"{what} is in a format that we do not read", Remedy.TYPE_THE_PILES)
 
 
 def refuse_other_piles(lines: Lines, keys: Keys) -> None:

@@ -9,7 +9,7 @@ from ...game.rules import COLUMNS, STOCK_SIZE
 from ...game.scoring import Event
 from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below, has
 from ..board.cardsets import parents_of, suit_of
-from ..board.deadlock import ANYTHING, Hopes, Stock, deadlock_in
+from ..board.deadlock import ANYTHING, Possibilities, StockAccess, deadlock_in
 from ..board.goal import meets
 from ..board.state import KEY_BITS, LOCKED_PER_COLUMN, NO_CARD, Layout, State, key_of
 from ..board.stock import UNLIMITED, reach_from
@@ -26,12 +26,12 @@ _HOPELESS = -(1 << 30)  # in place of the points left
 @kernel
 def deadlock_at(
     work: BeamWorkspace, state: State, waste_size: int, redeals: int, target: int
-) -> tuple[bool, Hopes]:
+) -> tuple[bool, Possibilities]:
     """Whether a deadlock keeps `target` cards from meeting the goal, and what it allows."""
     beam = work.beam
     reserve = state.stock if beam.draw == 1 and redeals == UNLIMITED else NO_CARDS
     reach = reach_from(waste_size, count(state.stock), beam.stride, redeals)
-    stock, returns = Stock(reserve, reach, beam.stride, redeals), beam.worry_back != 0
+    stock, returns = StockAccess(reserve, reach, beam.stride, redeals), beam.worry_back != 0
     return deadlock_in(state, work.stacking, stock, returns, ANYTHING, beam.goal, target, NO_CARDS)
 
 
@@ -148,12 +148,12 @@ def _points_for(state: State, cards_home: int, on_tableau: Cards) -> int:
 def _points_allowed(work: BeamWorkspace, node: BeamNode, state: State, redeals: int) -> int:
     """The points left, less those that a deadlock puts out of reach."""
     beam = work.beam
-    is_deadlocked, hopes = deadlock_at(work, state, node.waste_size, redeals, CARD_COUNT)
+    is_deadlocked, possible = deadlock_at(work, state, node.waste_size, redeals, CARD_COUNT)
     if not is_deadlocked:
         return points_left(beam, state)
-    if not meets(beam.goal, hopes.home, beam.goal.total):
+    if not meets(beam.goal, possible.home, beam.goal.total):
         return _HOPELESS
-    return _points_for(state, min(count(hopes.home), beam.most_home), hopes.face_up)
+    return _points_for(state, min(count(possible.home), beam.most_home), possible.face_up)
 
 
 @kernel

@@ -6,7 +6,7 @@ from ..board.state import read_layout
 from ..board.stock import stride_of
 from ..language import count, kernel, routine
 from ..lines.piles import Piles, crossed_kinds, redeals_of, write_layout
-from ..protocol import MOST_LENGTH, POINTS, Request
+from ..protocol import MOST_LENGTH, SweepRequest
 from . import bounds
 from .bounds import deadlock_at, prepare_bound
 from .steps import expand, only_counts
@@ -31,25 +31,36 @@ def _begin_wave(work: BeamWorkspace) -> None:
 
 
 @kernel
-def _set_up(beam: Beam, request: Request, redeals: int, widest: int) -> None:
-    beam.draw, beam.stride = request.draw, stride_of(request.draw)
-    beam.redeals, beam.worry_back, beam.width = redeals, request.worry_back, request.width
+def _set_up(beam: Beam, request: SweepRequest, redeals: int, widest: int) -> None:
+    beam.draw = request.rules.draw
+    beam.stride = stride_of(request.rules.draw)
+    beam.worry_back = request.rules.worry_back
+    beam.redeals = redeals
+
+    beam.width = request.width
     beam.wave_capacity = min(widest, _CANDIDATES_PER_PLACE * request.width)
-    beam.barred, beam.wanted = cards_numbered(request.barred), cards_numbered(request.cards)
-    beam.face_down_cost, beam.stock_cost = request.face_down_cost, request.stock_cost
-    beam.waste_cost, beam.for_points = request.waste_cost, request.purpose == POINTS
-    beam.likely = beam.wanted if count(beam.wanted) >= request.goal_total else ALL_CARDS
-    beam.needs_points = request.needs_points
-    beam.keeps_score = beam.for_points | beam.needs_points
-    beam.best_length = beam.least_dropped = min(request.length_to_beat, MOST_LENGTH)
-    beam.best_score, beam.score = request.score_to_beat, request.score
+    beam.face_down_cost = request.ranking.face_down
+    beam.stock_cost = request.ranking.stock
+    beam.waste_cost = request.ranking.waste
+
+    read_goal(request.goal, beam.goal)
+    beam.barred = cards_numbered(request.barred)
+    beam.wanted = cards_numbered(request.wanted)
+    beam.likely = beam.wanted if count(beam.wanted) >= request.goal.total else ALL_CARDS
     beam.most_home = request.most_home
-    read_goal(request, beam.goal)
-    beam.free_redeals, beam.redeal_cost = request.free_redeals, request.redeal_cost
+    beam.best_length = beam.least_dropped = min(request.length_to_beat, MOST_LENGTH)
+
+    beam.for_points = request.for_points
+    beam.needs_points = request.score.is_needed
+    beam.keeps_score = beam.for_points | beam.needs_points
+    beam.score = request.score.points
+    beam.best_score = request.score.to_beat
+    beam.free_redeals = request.score.free_redeals
+    beam.redeal_cost = request.score.redeal_cost
 
 
 @kernel
-def begin_sweep(work: BeamWorkspace, request: Request, start: Piles) -> None:
+def begin_sweep(work: BeamWorkspace, request: SweepRequest, start: Piles) -> None:
     beam, layout = work.beam, work.layout
     write_layout(start, NO_CARDS, 0, layout)
     _set_up(beam, request, redeals_of(start), len(work.ranking))
@@ -108,8 +119,8 @@ def _visit(work: BeamWorkspace, node: BeamNode) -> None:
     is_over = is_met if beam.needs_points else has_cards and not bounds.may_stop_short(beam)
     is_over |= node.home == ALL_CARDS  # a game ends with its last card, whatever its score
     if not is_over and not _is_useless(work, node):
-        footprint = work.trail[beam.trail_length]
-        footprint.parent, footprint.step = node.parent, node.step
+        trail_entry = work.trail[beam.trail_length]
+        trail_entry.parent, trail_entry.step = node.parent, node.step
         expand(work, node, beam.trail_length)
         beam.trail_length += 1
         beam.expanded += 1

@@ -5,7 +5,7 @@ from typing import Annotated
 from ...game.rules import STOCK_SIZE
 from ..board.bits import Cards
 from ..board.cardsets import Kinds
-from ..board.goal import Goal
+from ..board.goal import SearchGoal
 from ..board.state import MOST_LOCKED_COUNTS, Layout, Stacking
 from ..language import Array, Byte, Record, Small, Tiny, array_at, end_of, kernel, size_of
 from ..protocol import MOST_LENGTH
@@ -38,7 +38,7 @@ class BeamNode(Record):
     step: Small  # which has no support, and is kept without those bits
 
 
-class Footprint(Record):
+class TrailEntry(Record):
     """An expanded node, cut down to what is needed to spell out a win."""
 
     parent: Small
@@ -68,7 +68,7 @@ class Beam(Record):
     stock_cost: int
     waste_cost: int
     unseen: Cards  # stand-ins for unknown cards, which a line does without
-    goal: Goal
+    goal: SearchGoal
     wanted: Cards  # the cards that a line is aimed at. It may happen to meet the goal with others.
     likely: Cards  # the same or, if the goal needs more than those, all the cards
     best_length: int  # only shorter lines are wanted
@@ -102,7 +102,7 @@ class BeamWorkspace(Record):
     stacking: Stacking
     nodes: Array[BeamNode]  # the open waves, one after another
     visits: Array[Expansion]  # by hash; a new one replaces the old
-    trail: Array[Footprint]
+    trail: Array[TrailEntry]
     buckets: Array[Small]  # each open wave's nodes, by hash
     ranking: Array[Small]
     wave_sizes: Annotated[Array[int], OPEN_WAVES]
@@ -116,7 +116,7 @@ class BeamWorkspace(Record):
 _BYTES_PER_NODE = (
     OPEN_WAVES * (size_of(BeamNode) + 4 * BUCKETS_PER_NODE)
     + 4  # in the ranking
-    + _TRAIL_PER_NODE * size_of(Footprint)
+    + _TRAIL_PER_NODE * size_of(TrailEntry)
     + size_of(Expansion) // _NODES_PER_VISIT
 )
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..language import count, highest, kernel, lowest
 from .bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below
 from .cardsets import cards_of, next_home, open_kinds, parked_in, placeable, predecessors
-from .goal import Goal, meets
+from .goal import SearchGoal, meets
 from .state import Stacking, State, columns_left, face_up_in
 from .stock import Reach, place_of, places_in, reach_from
 from .variant import ANY_CARD, spaces
@@ -19,7 +19,7 @@ ANYTHING = -1  # as the suspects: the test is run to its end
 _NONE = 1 << CARD_COUNT  # a card with nothing beneath it
 
 
-class Stock(NamedTuple):
+class StockAccess(NamedTuple):
     """How the stock's cards can be had."""
 
     reserve: Cards
@@ -28,7 +28,7 @@ class Stock(NamedTuple):
     redeals: int
 
 
-class Hopes(NamedTuple):
+class Possibilities(NamedTuple):
     """What could happen, as far as is known yet."""
 
     locked: Cards  # less every card that could move
@@ -38,22 +38,26 @@ class Hopes(NamedTuple):
 
 
 @kernel
-def _room(state: State, hopes: Hopes) -> tuple[Cards, Cards]:
+def _room(state: State, possible: Possibilities) -> tuple[Cards, Cards]:
     """The cards that could be put on the tableau, and those that could have nothing on them."""
-    stuck = state.loose & ~hopes.home
-    slots = open_kinds(hopes.face_up, stuck)
+    stuck = state.loose & ~possible.home
+    slots = open_kinds(possible.face_up, stuck)
     drawn_free = state.free & state.stock
-    has_column = columns_left(hopes.tops, stuck, parked_in(hopes.face_up, stuck)) > 0
+    has_column = columns_left(possible.tops, stuck, parked_in(possible.face_up, stuck)) > 0
     uncovered = ALL_CARDS if has_column and spaces() == ANY_CARD else cards_of(slots) | state.free
     return placeable(slots, has_column) | drawn_free, uncovered & ~drawn_free
 
 
 @kernel
 def _raised(
-    hopes: Hopes, stacking: Stacking, room: tuple[Cards, Cards], playable: Cards, returning: Cards
-) -> tuple[Hopes, bool]:
-    """The hopes after one round of moves, and whether there were any."""
-    (locked, tops, face_up, home), (fitting, uncovered) = hopes, room
+    possible: Possibilities,
+    stacking: Stacking,
+    room: tuple[Cards, Cards],
+    playable: Cards,
+    returning: Cards,
+) -> tuple[Possibilities, bool]:
+    """The possible after one round of moves, and whether there were any."""
+    (locked, tops, face_up, home), (fitting, uncovered) = possible, room
     can_return = returning & ~predecessors(returning & ~face_up)
     placed = fitting & (playable | can_return) & ~face_up
     sent = next_home(home) & (playable | face_up & uncovered)
@@ -66,7 +70,7 @@ def _raised(
         leaving = rest & rest - 1
         if not leaving:
             break
-    return Hopes(locked, tops, face_up | placed | tops, home | sent), has_moved
+    return Possibilities(locked, tops, face_up | placed | tops, home | sent), has_moved
 
 
 @kernel
@@ -91,16 +95,16 @@ def _uppermost(drawn: int, wanted: int) -> int:
 def deadlock_in(
     state: State,
     stacking: Stacking,
-    stock: Stock,
+    stock: StockAccess,
     worry_back: bool,
     suspects: Cards,
-    goal: Goal,
+    goal: SearchGoal,
     target: int,
     unseen: Cards,
-) -> tuple[bool, Hopes]:
+) -> tuple[bool, Possibilities]:
     """Whether a card stays face down or in the stock, and no `target` cards meet the goal.
 
-    If so, the hopes are all that could ever happen.
+    If so, the possible are all that could ever happen.
 
     In the last pass the waste is a stack. Since no move does harm here, it is best to play all that
     can be played, and only then to draw, just as far as the next card that is wanted.
@@ -111,7 +115,7 @@ def deadlock_in(
     """
     reserve, reach, stride, redeals = stock
     ordered, size = state.stock & ~reserve, count(state.stock & ~reserve)
-    hopes = Hopes(state.locked, state.tops, face_up_in(state), state.home)
+    possible = Possibilities(state.locked, state.tops, face_up_in(state), state.home)
     returning = state.home if worry_back else NO_CARDS
     playable = state.stock & reserve  # could leave the stock
     places = places_in(reach)  # could be on top of the waste
@@ -121,12 +125,15 @@ def deadlock_in(
         places &= -places
         drawn = 2 * places - 1
 
-    while hopes.locked != hopes.tops or ordered & ~playable:
-        room = _room(state, hopes)
-        if not suspects & ~(room[0] | hopes.home) or meets(goal, hopes.home, target):
-            return False, hopes
+    while possible.locked != possible.tops or ordered & ~playable:
+        room = _room(state, possible)
+        if not suspects & ~(room[0] | possible.home) or meets(goal, possible.home, target):
+            return False, possible
 
-        cards, was_played = (room[0] | next_home(hopes.home) | unseen) & ordered & ~playable, played
+        cards, was_played = (
+            (room[0] | next_home(possible.home) | unseen) & ordered & ~playable,
+            played,
+        )
         cards &= ~looked_for if places == old_places else cards
         looked_for, old_places = looked_for | cards, places
         while cards:
@@ -145,15 +152,15 @@ def deadlock_in(
                 first &= first - 1
             places |= played >> 1 | places_shifted_into_reach(played, stride)
 
-        hopes, has_moved = _raised(hopes, stacking, room, playable, returning)
-        if unseen & (hopes.face_up | playable):
-            return False, hopes
+        possible, has_moved = _raised(possible, stacking, room, playable, returning)
+        if unseen & (possible.face_up | playable):
+            return False, possible
         if not has_moved and played == was_played:
             if redeals or not drawn:
-                return True, hopes
+                return True, possible
             ahead = places_in(reach_from(count(drawn), size, stride, 0)) & wanted & ~drawn
             if not ahead:
-                return True, hopes
+                return True, possible
             drawn, suspects = ahead ^ ahead - 1, ANYTHING
             places = _uppermost(drawn, wanted)
-    return False, hopes
+    return False, possible

@@ -5,12 +5,12 @@ ends with the same cards home, or more.
 """
 
 from ..language import Record, count, kernel
-from ..protocol import Request
+from ..protocol import PackedGoal
 from .bits import CARD_COUNT, Cards, cards_numbered
 from .cardsets import counts_by_rank, ranks_with_fewer
 
 
-class Goal(Record):
+class SearchGoal(Record):
     """A number of cards, some that must be among them, and how many of each rank must."""
 
     total: int
@@ -19,13 +19,15 @@ class Goal(Record):
 
 
 @kernel
-def read_goal(request: Request, goal: Goal) -> None:
-    goal.total, goal.ranks = request.goal_total, request.goal_ranks
-    goal.cards = cards_numbered(request.goal_cards)
+def read_goal(given: PackedGoal, goal: SearchGoal) -> None:
+    """Copy a request's goal, with its cards in the order of the search's own sets."""
+    goal.total = given.total
+    goal.ranks = given.ranks
+    goal.cards = cards_numbered(given.cards)
 
 
 @kernel
-def meets(goal: Goal, home: Cards, total: int) -> bool:
+def meets(goal: SearchGoal, home: Cards, total: int) -> bool:
     """Whether these cards will do, with this in place of the goal's total."""
     if count(home) < total or total == CARD_COUNT:
         return count(home) >= total

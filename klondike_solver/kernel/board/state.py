@@ -31,6 +31,17 @@ LAYER_BITS = STOCK_SIZE + MOST_LOCKED_COUNTS.bit_length()
 KEY_BITS = LAYER_BITS + 16
 
 
+class StoredState(Record):
+    """The fields of a `State` that a record keeps, for the nodes of a search to inherit."""
+
+    locked: Cards
+    tops: Cards
+    loose: Cards
+    home: Cards
+    stock: Cards
+    layer: int
+
+
 class Layout(Record):
     """A position as a search receives it. Its piles are padded with `NO_CARD`."""
 

@@ -124,7 +124,7 @@ def followers(home: Cards, reserve: Cards) -> Cards:
 
 @kernel
 def maybe_placeable(cards: Cards, home: Cards, supply: Cards) -> Cards:
-    """Cards that have a slot, and those that might find one with support. It hopes for the best."""
+    """Cards that have a slot, and those that might find one with support. This is optimistic."""
     brought = NO_CARDS
     while True:
         more = cards & supply & ~brought & ~cardsets.predecessors(home & ~brought)

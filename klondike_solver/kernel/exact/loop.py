@@ -16,7 +16,7 @@ kept in a list, and go into the table together when the first of them has been s
 """
 
 from ..board.bits import CARD_COUNT, NO_CARDS, Cards, has
-from ..board.deadlock import ANYTHING, Stock, deadlock_in
+from ..board.deadlock import ANYTHING, StockAccess, deadlock_in
 from ..board.forced import make_forced_moves, with_cards_freed
 from ..board.goal import meets
 from ..board.state import NO_CARD, State, read_layout, set_aside
@@ -93,7 +93,7 @@ def _restart(work: Workspace) -> Visit:
     search.runs += 1
     if search.runs > 1:
         search.restart_at = search.nodes + _LATER_RUN + search.nodes // _RUN_GROWTH
-    elif search.is_patient:
+    elif search.has_long_first_run:
         search.restart_at = _PATIENT_RUN
     else:
         search.restart_at = _FIRST_RUN_WITH_RESERVE if real.reserve else _FIRST_RUN
@@ -178,7 +178,7 @@ def _visit_in(
                 return 0
     else:
         suspects = ANYTHING if fact else _suspects(work, state, reserve, redeals)
-        stock, goal = Stock(reserve, reach, search.stride, redeals), search.goal
+        stock, goal = StockAccess(reserve, reach, search.stride, redeals), search.goal
         is_deadlocked, _ = deadlock_in(
             state, stacking, stock, worry_back, suspects, goal, target, unseen
         )

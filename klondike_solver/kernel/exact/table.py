@@ -39,7 +39,7 @@ class Entry(Record):
     fact: int
 
 
-class Table(Record):
+class TranspositionTable(Record):
     """The part of the arena that is in use."""
 
     start: int
@@ -54,7 +54,7 @@ def _largest_size(arena: Array[Entry]) -> int:
 
 
 @kernel
-def _open_space(table: Table, arena: Array[Entry], start: int, above: int) -> None:
+def _open_space(table: TranspositionTable, arena: Array[Entry], start: int, above: int) -> None:
     size = _largest_size(arena)
     while size // _GROWTH > above:
         size //= _GROWTH
@@ -65,13 +65,13 @@ def _open_space(table: Table, arena: Array[Entry], start: int, above: int) -> No
 
 
 @kernel
-def clear(table: Table, arena: Array[Entry]) -> None:
+def clear(table: TranspositionTable, arena: Array[Entry]) -> None:
     table.thinnings = 0
     _open_space(table, arena, 0, _SMALLEST)
 
 
 @kernel
-def _find(table: Table, arena: Array[Entry], key: int) -> Entry:
+def _find(table: TranspositionTable, arena: Array[Entry], key: int) -> Entry:
     """The entry that holds `key`, or the empty one where it belongs."""
     index = hashed(key) * table.capacity >> HASH_BITS
     while True:
@@ -82,7 +82,7 @@ def _find(table: Table, arena: Array[Entry], key: int) -> Entry:
 
 
 @kernel
-def _median_worth(table: Table, arena: Array[Entry]) -> int:
+def _median_worth(table: TranspositionTable, arena: Array[Entry]) -> int:
     """A worth that at most half of the facts exceed, judging by a sample."""
     worth = 0
     while True:
@@ -96,7 +96,7 @@ def _median_worth(table: Table, arena: Array[Entry]) -> int:
 
 
 @routine
-def make_room(table: Table, arena: Array[Entry]) -> bool:
+def make_room(table: TranspositionTable, arena: Array[Entry]) -> bool:
     """Move into the next space, or else thin this one out. False if it is time to give up."""
     start, size, worthless = table.start, table.capacity, -1
     if size == _largest_size(arena):
@@ -123,14 +123,14 @@ def make_room(table: Table, arena: Array[Entry]) -> bool:
 
 
 @kernel
-def forget_wins(table: Table, arena: Array[Entry]) -> None:
+def forget_wins(table: TranspositionTable, arena: Array[Entry]) -> None:
     """Keep only the losses, which stay true when the target rises."""
     for index in range(table.start, table.start + table.capacity):
         arena[index].fact &= ~WON
 
 
 @kernel
-def fact_about(table: Table, arena: Array[Entry], key: int) -> int:
+def fact_about(table: TranspositionTable, arena: Array[Entry], key: int) -> int:
     """What is known about a state; 0 for nothing."""
     entry = _find(table, arena, key)
     return entry.fact if entry.key == key else 0
@@ -160,7 +160,7 @@ def lost_fact(reach: Reach, redeals: int, nodes: int) -> int:
 
 
 @kernel
-def record(table: Table, arena: Array[Entry], key: int, fact: int) -> None:
+def record(table: TranspositionTable, arena: Array[Entry], key: int, fact: int) -> None:
     """Add a fact to what is known about a state. A full table just forgets it."""
     entry = _find(table, arena, key)
     if entry.key == key:

@@ -3,12 +3,12 @@
 from typing import Annotated, NamedTuple
 
 from ..board.bits import CARD_COUNT, Cards
-from ..board.goal import Goal
-from ..board.state import KEY_BITS, Layout, Stacking, State, key_of
+from ..board.goal import SearchGoal
+from ..board.state import KEY_BITS, Layout, Stacking, State, StoredState, key_of
 from ..board.steps import MOST_AIMS, MOST_STEPS, MOST_WAITING_SUPPORTS, Step, card_of
 from ..board.stock import Reach
 from ..language import Array, Record, array_at, kernel, size_of
-from .table import MOST_ENTRIES, Entry, Table
+from .table import MOST_ENTRIES, Entry, TranspositionTable
 
 _ENTRY_SIZE = size_of(Entry)
 
@@ -45,15 +45,9 @@ class Visit(NamedTuple):
     redeals: int
 
 
-class Frame(Record):
+class Frame(StoredState):
     """A node on the path, and what is left to try from it."""
 
-    locked: Cards
-    tops: Cards
-    loose: Cards
-    home: Cards
-    stock: Cards
-    layer: int
     free: Cards
     reach: Reach
     redeals: int
@@ -82,10 +76,10 @@ class Search(Record):
     worry_back: int
     max_nodes: int
     wants_line: int
-    is_patient: int  # has a long first run
+    has_long_first_run: int  # has a long first run
     seed: int
     eager: int
-    goal: Goal
+    goal: SearchGoal
     counts_home: int  # each win raises the target, which starts as the goal's total
     free: Cards  # in a knot game, the cards outside the knot
     ordered_count: int  # and the most stock cards that obey the draw rule
@@ -109,7 +103,7 @@ class Workspace(Record):
     search: Search
     layout: Layout
     stacking: Stacking
-    table: Table
+    table: TranspositionTable
     arena: Array[Entry]
     rungs: Annotated[Array[Rung], MOST_RUNGS]
     blame: Annotated[Array[int], MOST_AIMS]  # for each card, to the tableau and home: see order.py

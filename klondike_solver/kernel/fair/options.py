@@ -1,15 +1,15 @@
-"""A view's options, each as the rival of the others, with the moves that a player would make."""
+"""A view's options as the candidates of a trial, with the moves that a player would make."""
 
 from ..board.bits import NO_CARDS, has
 from ..board.steps import Step, card_of
 from ..exact.loop import begin_search, search_on
 from ..exact.workspace import Workspace
 from ..language import Array, kernel, routine
-from ..lines import spelling
+from ..lines import full_moves
 from ..lines.piles import loose_in, redeals_of, stock_of, write_layout
 from ..protocol import WINNABLE
 from .layouts import begin_rounds, deal, layouts_in_round, next_round
-from .planning import BREADTH, DRAW_UNSEEN, plan, spell_way, start_from, write_end
+from .planning import BREADTH, DRAW_UNSEEN, plan, start_from, trace_way, write_end
 from .trials import MOST_OPTION_MOVES, Trial
 from .workspace import MOST_OPTIONS, FairWorkspace
 
@@ -18,35 +18,40 @@ _NODES_FOR_A_GUESS = 5000
 
 
 @routine
-def _add_rival(
+def _add_candidate(
     trial: Trial,
     fair: FairWorkspace,
-    line: spelling.Line,
+    line: full_moves.Line,
     steps: Array[Step],
     end: int,
     draws_to: int,
 ) -> None:
-    """Give the next rival its moves. If it ends by drawing, `draws_to` is the waste's size then."""
-    spelling.follow_without_round_trips(line, steps, end)
+    """Give the next candidate its moves.
+
+    If it ends by drawing, `draws_to` is the waste's size then.
+    """
+    full_moves.follow_without_round_trips(line, steps, end)
     if draws_to:
-        spelling.draw_to_unseen_card(line, draws_to)
+        full_moves.draw_to_unseen_card(line, draws_to)
     else:
         # The search forces these moves home, but they could be undone, or made in any pass.
         can_wait = loose_in(line.start) if fair.search.worry_back else NO_CARDS
         can_wait |= stock_of(line.start) if fair.search.has_reserve else NO_CARDS
-        spelling.put_off_moves_home(line, can_wait)
-    spelling.cut_loops(line)
+        full_moves.put_off_moves_home(line, can_wait)
+    full_moves.cut_loops(line)
     if line.length <= MOST_OPTION_MOVES:
-        rival = trial.rivals[trial.rival_count]
-        rival.step_count, rival.length = end, line.length
+        candidate = trial.candidates[trial.candidate_count]
+        candidate.step_count, candidate.length = end, line.length
         for place in range(line.length):
-            rival.moves[place] = line.moves[place]
-        trial.rival_count += 1
+            candidate.moves[place] = line.moves[place]
+        trial.candidate_count += 1
 
 
 @kernel
-def list_options(trial: Trial, fair: FairWorkspace, exact: Workspace, line: spelling.Line) -> None:
-    """Make rivals of the options from the line's start, from the highest value down."""
+def list_options(
+    trial: Trial, fair: FairWorkspace, exact: Workspace, line: full_moves.Line
+) -> None:
+    """Make candidates of the options from the line's start, from the highest value down."""
     view, search = line.start, fair.search
     write_layout(view, NO_CARDS, 0, fair.layout)
     is_in_step = view.waste_size == view.size or not view.waste_size % line.draw
@@ -54,28 +59,28 @@ def list_options(trial: Trial, fair: FairWorkspace, exact: Workspace, line: spel
         fair.layout.waste_size = 0  # just the same cards can be reached, so draws change no choice
     start_from(fair, fair.layout, redeals_of(view), view.unseen)
     plan(fair, MOST_OPTIONS, BREADTH, search.has_reserve != 0)
-    trial.rival_count = 0
+    trial.candidate_count = 0
     for index in range(search.option_count):
-        option, rival = fair.options[index], trial.rivals[trial.rival_count]
-        end = spell_way(fair, index)
+        option, candidate = fair.options[index], trial.candidates[trial.candidate_count]
+        end = trace_way(fair, index)
         if end >= 0:
-            write_end(rival.end, fair.layout, option, search.has_reserve)
-            rival.redeals, rival.value = option.redeals, option.value
+            write_end(candidate.end, fair.layout, option, search.has_reserve)
+            candidate.redeals, candidate.value = option.redeals, option.value
             draws_to = option.waste_size if option.step == DRAW_UNSEEN else 0
-            _add_rival(trial, fair, line, fair.way, end, draws_to)
+            _add_candidate(trial, fair, line, fair.way, end, draws_to)
     if fair.root.locked & ~(fair.root.tops | view.unseen) and not fair.root.stock & view.unseen:
         _add_from_guesses(trial, fair, exact, line)
 
 
 @kernel
 def _add_from_guesses(
-    trial: Trial, fair: FairWorkspace, exact: Workspace, line: spelling.Line
+    trial: Trial, fair: FairWorkspace, exact: Workspace, line: full_moves.Line
 ) -> None:
     """Known face-down cards can put the next unseen one beyond the search for options.
 
     So win a few layouts, and follow each win that far. The network has no say against these.
     """
-    rounds, value = trial.rounds, trial.rivals[0].value if trial.rival_count else 0.5
+    rounds, value = trial.rounds, trial.candidates[0].value if trial.candidate_count else 0.5
     begin_rounds(rounds, line.start.unseen)
     exact.search.max_nodes, exact.search.wants_line = _NODES_FOR_A_GUESS, True
     for guess in range(min(_GUESSES, rounds.total * layouts_in_round(rounds))):
@@ -86,13 +91,13 @@ def _add_from_guesses(
         begin_search(exact, redeals_of(line.start))
         if search_on(exact, _NODES_FOR_A_GUESS) != WINNABLE:
             continue
-        last, end, rival = 0, exact.search.line_length, trial.rivals[trial.rival_count]
+        last, end, candidate = 0, exact.search.line_length, trial.candidates[trial.candidate_count]
         while last < end and not has(fair.search.covers, card_of(exact.line[last])):
             last += 1
         if last < end:
             waste_size, line.start.waste_size = line.start.waste_size, fair.layout.waste_size
-            spelling.follow(line, exact.line, last + 1)
+            full_moves.follow(line, exact.line, last + 1)
             line.start.waste_size = waste_size
-            write_layout(line.piles, NO_CARDS, 0, rival.end)
-            rival.redeals, rival.value = redeals_of(line.piles), value
-            _add_rival(trial, fair, line, exact.line, last + 1, 0)
+            write_layout(line.piles, NO_CARDS, 0, candidate.end)
+            candidate.redeals, candidate.value = redeals_of(line.piles), value
+            _add_candidate(trial, fair, line, exact.line, last + 1, 0)

@@ -80,7 +80,7 @@ def _expand(work: FairWorkspace, index: int, most: int, is_thorough: bool) -> No
     ahead = reach_from(node.waste_size, size, search.stride, 0)
 
     # A top that could have moved earlier is not tried again: it is better to see its card first,
-    # unless waiting gives it a cheaper place to go. The network cannot tell when; playouts can.
+    # unless waiting gives it a cheaper place to go. The network cannot tell when; rollouts can.
     parent, inherits = work.nodes[node.parent], index > 0 and not is_thorough
     could_go_home = node.could_go_home = parent.could_go_home if inherits else NO_CARDS
     could_go_across = node.could_go_across = parent.could_go_across if inherits else NO_CARDS
@@ -182,7 +182,7 @@ def _sort_in_option(work: FairWorkspace, most: int) -> None:
 
 
 @kernel
-def spell_way(work: FairWorkspace, option: int) -> int:
+def trace_way(work: FairWorkspace, option: int) -> int:
     """Write the way to an option, card by card. Return its length, or -1 if there is no room."""
     index, pending = work.options[option].parent, 1
     work.agenda[0] = work.options[option].step

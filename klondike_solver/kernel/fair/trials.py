@@ -1,17 +1,17 @@
-"""Try rival ways of playing on the same layouts, and drop those that fall behind.
+"""Try candidate ways of playing on the same layouts, and drop those that fall behind.
 
 The network cannot see all that the order of the stock allows, and the exact search can. That search
 overrates a move that needs a lucky guess later, and the network does not. So both have a say.
 
-A rival is dropped once it is unlikely to beat the leader by more than a negligible amount, which is
-called successive elimination. So the rounds go to the close choices, and rivals that come to the
-same are settled at once.
+A candidate is dropped once it is unlikely to beat the leader by more than a negligible amount,
+which is called successive elimination. So the rounds go to the close choices, and candidates that
+come to the same are settled at once.
 """
 
 from typing import Annotated
 
 from ..board.bits import CARD_COUNT, Cards
-from ..board.goal import Goal
+from ..board.goal import SearchGoal
 from ..board.state import Layout
 from ..board.stock import UNLIMITED
 from ..exact.loop import begin_search, most_home_found, search_on
@@ -22,14 +22,14 @@ from .layouts import MOST_ROUNDS, Rounds, deal, layouts_in_round, next_round
 from .planning import go_on_from, plan, start_from
 from .workspace import FairWorkspace
 
-MOST_RIVALS = 2 * CARD_COUNT + 1  # a draw, and each card to a column or home
+MOST_CANDIDATES = 2 * CARD_COUNT + 1  # a draw, and each card to a column or home
 MOST_OPTION_MOVES = 1 << 10  # an option with a longer line is left out
 
 # How a layout is judged: by the exact search, for a win, for the most cards home or for no sure
-# loss; or by a playout. With the whole stock in reach, the network plays well and very fast.
-FOR_A_WIN, FOR_CARDS_HOME, FOR_NO_LOSS, BY_PLAYOUT = range(4)
+# loss; or by a rollout. With the whole stock in reach, the network plays well and very fast.
+FOR_A_WIN, FOR_CARDS_HOME, FOR_NO_LOSS, BY_ROLLOUT = range(4)
 
-_FIRST_ROUNDS, _FIRST_LAYOUTS = 4, 64  # before any rival is dropped
+_FIRST_ROUNDS, _FIRST_LAYOUTS = 4, 64  # before any candidate is dropped
 _SHARE_OF_VALUE = 1 / 6  # in a rating
 _SHARE_FOR_GOAL = 1 / 16  # short of a win, which is all that the network knows about
 _COST_OF_A_STEP = 0.0002  # so that of two options that come to the same, the shorter is chosen
@@ -39,14 +39,14 @@ _STANDARD_ERRORS = 2.0
 _NEGLIGIBLE = 0.001  # a gain in the chance of winning
 _MOST_MEMOS = 128
 
-_PLAYOUT_BREADTH = 16
+_ROLLOUT_BREADTH = 16
 
-# A playout's result is the mean of its values after each of these numbers of cards. Early values
+# A rollout's result is the mean of its values after each of these numbers of cards. Early values
 # repeat the network's mistakes, and late ones are mostly luck.
 _FIRST_COUNTED, _LAST_COUNTED = 3, 9
 
 
-class Rival(Record):
+class Candidate(Record):
     """A way to play on, and how it has done. Its `end` has stand-ins for the unseen cards."""
 
     end: Layout
@@ -60,7 +60,7 @@ class Rival(Record):
     memo: int
     rounds: int
     total: float
-    leader: int  # if it has been dropped: the rival that it was behind,
+    leader: int  # if it has been dropped: the candidate that it was behind,
     rating: float  # and by how much, until the trial ends
 
 
@@ -79,31 +79,31 @@ class Memo(Record):
 
 
 class Trial(Record):
-    """Some rivals, and how far their trial has got."""
+    """Some candidates, and how far their trial has got."""
 
     rounds: Rounds
     judging: int
-    is_plain: int  # no rival is dropped, and only its results in the layouts count
+    is_plain: int  # no candidate is dropped, and only its results in the layouts count
     share_of_value: float
-    rival_count: int
-    rivals: Annotated[Array[Rival], MOST_RIVALS]
-    cursor: int  # the next rival in this round
-    check_at: int  # the round after which rivals are next dropped
+    candidate_count: int
+    candidates: Annotated[Array[Candidate], MOST_CANDIDATES]
+    cursor: int  # the next candidate in this round
+    check_at: int  # the round after which candidates are next dropped
     nodes: int
     dropped_count: int
-    dropped: Annotated[Array[int], MOST_RIVALS]
+    dropped: Annotated[Array[int], MOST_CANDIDATES]
 
     unseen: Cards  # what the memos hold for
     rules: int
-    goal: Goal
+    goal: SearchGoal
     memo_count: int
     memos: Annotated[Array[Memo], _MOST_MEMOS]
 
 
 @kernel
-def _is_about(memo: Memo, rival: Rival) -> bool:
-    one, other = memo.end, rival.end
-    if memo.redeals != rival.redeals or one.home != other.home:
+def _is_about(memo: Memo, candidate: Candidate) -> bool:
+    one, other = memo.end, candidate.end
+    if memo.redeals != candidate.redeals or one.home != other.home:
         return False
     differences = one.waste_size ^ other.waste_size
     for place in range(len(one.locked)):
@@ -114,10 +114,10 @@ def _is_about(memo: Memo, rival: Rival) -> bool:
 
 
 @routine
-def begin_trial(trial: Trial, judging: int, rules: int, goal: Goal) -> None:
-    """Start on the rivals that are left. `rules` is a number that differs for each rule set."""
+def begin_trial(trial: Trial, judging: int, rules: int, goal: SearchGoal) -> None:
+    """Start on the candidates that are left. `rules` is a number that differs for each rule set."""
     unseen, rules = trial.rounds.unseen, rules << 2 | judging
-    is_full = trial.memo_count + trial.rival_count > _MOST_MEMOS
+    is_full = trial.memo_count + trial.candidate_count > _MOST_MEMOS
     old = trial.goal
     changes = old.total ^ goal.total | old.cards ^ goal.cards | old.ranks ^ goal.ranks
     if is_full or trial.unseen != unseen or trial.rules != rules or changes:
@@ -127,14 +127,16 @@ def begin_trial(trial: Trial, judging: int, rules: int, goal: Goal) -> None:
     trial.judging, trial.cursor, trial.nodes, trial.dropped_count = judging, 0, 0, 0
     first_check = max(_FIRST_ROUNDS, -(-_FIRST_LAYOUTS // layouts_in_round(trial.rounds)))
     trial.check_at = 0 if trial.is_plain else first_check
-    for index in range(trial.rival_count):
-        rival = trial.rivals[index]
-        rival.rounds, rival.total, rival.memo = 0, 0.0, 0
-        while rival.memo < trial.memo_count and not _is_about(trial.memos[rival.memo], rival):
-            rival.memo += 1
-        if rival.memo == trial.memo_count:
-            memo = trial.memos[rival.memo]
-            memo.end, memo.redeals, memo.rounds = rival.end, rival.redeals, 0
+    for index in range(trial.candidate_count):
+        candidate = trial.candidates[index]
+        candidate.rounds, candidate.total, candidate.memo = 0, 0.0, 0
+        while candidate.memo < trial.memo_count and not _is_about(
+            trial.memos[candidate.memo], candidate
+        ):
+            candidate.memo += 1
+        if candidate.memo == trial.memo_count:
+            memo = trial.memos[candidate.memo]
+            memo.end, memo.redeals, memo.rounds = candidate.end, candidate.redeals, 0
             trial.memo_count += 1
 
 
@@ -144,8 +146,8 @@ def _work_out(trial: Trial, memo: Memo, fair: FairWorkspace, exact: Workspace) -
     layouts, total, cost, fair.search.cost = layouts_in_round(trial.rounds), 0.0, 0, 0
     for turn in range(layouts):
         deal(trial.rounds, turn, memo.end, exact.layout)
-        if trial.judging == BY_PLAYOUT:
-            total += play_out(fair, exact.layout, trial.unseen)
+        if trial.judging == BY_ROLLOUT:
+            total += roll_out(fair, exact.layout, trial.unseen)
             continue
         begin_search(exact, memo.redeals)
         status = search_on(exact, exact.search.max_nodes)
@@ -161,43 +163,47 @@ def _work_out(trial: Trial, memo: Memo, fair: FairWorkspace, exact: Workspace) -
 
 
 @kernel
-def _result(trial: Trial, rival: Rival, number: int) -> float:
-    result = trial.memos[rival.memo].results[number]
+def _result(trial: Trial, candidate: Candidate, number: int) -> float:
+    result = trial.memos[candidate.memo].results[number]
     if trial.is_plain:
         return result
-    result += trial.share_of_value * (rival.value - result)
-    return result - _COST_OF_A_STEP * rival.step_count
+    result += trial.share_of_value * (candidate.value - result)
+    return result - _COST_OF_A_STEP * candidate.step_count
 
 
 @routine
-def mean_and_margin(trial: Trial, rival: Rival, other: Rival, share: float) -> tuple[float, float]:
-    """For a rival's results less a `share` of another's: the mean, and half its 95% interval."""
+def mean_and_margin(
+    trial: Trial, candidate: Candidate, other: Candidate, share: float
+) -> tuple[float, float]:
+    """The mean of a candidate's results less a `share` of another's, and half its 95% interval."""
     mean = squares = 0.0
-    for number in range(rival.rounds):
-        gain = _result(trial, rival, number) - share * _result(trial, other, number)
+    for number in range(candidate.rounds):
+        gain = _result(trial, candidate, number) - share * _result(trial, other, number)
         surprise = gain - mean
         mean += surprise / (number + 1)
         squares += surprise * (gain - mean)
-    return mean, _STANDARD_ERRORS * square_root(squares / max(rival.rounds - 1, 1) / rival.rounds)
+    return mean, _STANDARD_ERRORS * square_root(
+        squares / max(candidate.rounds - 1, 1) / candidate.rounds
+    )
 
 
 @kernel
 def _drop_stragglers(trial: Trial) -> int:
-    """Return how many rivals are left."""
+    """Return how many candidates are left."""
     leader, left = -1, 0
-    for index in range(trial.rival_count):
-        rival = trial.rivals[index]
-        if rival.is_left and (leader < 0 or rival.total > trial.rivals[leader].total):
+    for index in range(trial.candidate_count):
+        candidate = trial.candidates[index]
+        if candidate.is_left and (leader < 0 or candidate.total > trial.candidates[leader].total):
             leader = index
-    for index in range(trial.rival_count):
-        rival = trial.rivals[index]
-        if rival.is_left and index != leader:
-            gain, margin = mean_and_margin(trial, rival, trial.rivals[leader], 1.0)
+    for index in range(trial.candidate_count):
+        candidate = trial.candidates[index]
+        if candidate.is_left and index != leader:
+            gain, margin = mean_and_margin(trial, candidate, trial.candidates[leader], 1.0)
             if gain + margin <= _NEGLIGIBLE:
-                rival.is_left, rival.leader, rival.rating = False, leader, gain
+                candidate.is_left, candidate.leader, candidate.rating = False, leader, gain
                 trial.dropped[trial.dropped_count] = index
                 trial.dropped_count += 1
-        left += rival.is_left
+        left += candidate.is_left
     return left
 
 
@@ -208,15 +214,15 @@ def try_on(trial: Trial, fair: FairWorkspace, exact: Workspace, budget: int, mos
     while trial.nodes < pause_at:
         if not trial.cursor:
             next_round(trial.rounds)
-        rival = trial.rivals[trial.cursor]
-        if rival.is_left:
-            memo = trial.memos[rival.memo]
-            if memo.rounds == rival.rounds:
+        candidate = trial.candidates[trial.cursor]
+        if candidate.is_left:
+            memo = trial.memos[candidate.memo]
+            if memo.rounds == candidate.rounds:
                 _work_out(trial, memo, fair, exact)
-            trial.nodes += memo.costs[rival.rounds]
-            rival.total += _result(trial, rival, rival.rounds)
-            rival.rounds += 1
-        trial.cursor = (trial.cursor + 1) % trial.rival_count
+            trial.nodes += memo.costs[candidate.rounds]
+            candidate.total += _result(trial, candidate, candidate.rounds)
+            candidate.rounds += 1
+        trial.cursor = (trial.cursor + 1) % trial.candidate_count
         if not trial.cursor:
             if trial.rounds.number == trial.check_at:
                 trial.check_at += trial.check_at // 2
@@ -229,18 +235,18 @@ def try_on(trial: Trial, fair: FairWorkspace, exact: Workspace, budget: int, mos
 
 @kernel
 def settle_ratings(trial: Trial) -> None:
-    """A dropped rival is rated by how far it was behind the leader, on the rounds that both had."""
-    for index in range(trial.rival_count):
-        rival = trial.rivals[index]
-        if rival.is_left:
-            rival.rating = rival.total / rival.rounds
+    """Rate each candidate. A dropped one goes by how far it was behind the leader when it left."""
+    for index in range(trial.candidate_count):
+        candidate = trial.candidates[index]
+        if candidate.is_left:
+            candidate.rating = candidate.total / candidate.rounds
     for place in range(trial.dropped_count - 1, -1, -1):
-        rival = trial.rivals[trial.dropped[place]]
-        rival.rating += trial.rivals[rival.leader].rating
+        candidate = trial.candidates[trial.dropped[place]]
+        candidate.rating += trial.candidates[candidate.leader].rating
 
 
 @kernel
-def play_out(work: FairWorkspace, layout: Layout, unseen: Cards) -> float:
+def roll_out(work: FairWorkspace, layout: Layout, unseen: Cards) -> float:
     """Play on by the options of highest fitted value. The stock must be open.
 
     The layout decides only which card turns over, so a move that needs luck is not overrated.
@@ -250,7 +256,7 @@ def play_out(work: FairWorkspace, layout: Layout, unseen: Cards) -> float:
     is_over, value, total = False, 0.0, 0.0
     for turned in range(1, _LAST_COUNTED + 1):
         if not is_over:
-            plan(work, 1, _PLAYOUT_BREADTH, False)
+            plan(work, 1, _ROLLOUT_BREADTH, False)
             is_over = work.search.option_count == 0
             value = work.search.end_value if is_over else work.options[0].value
             go_on_from(work, 0)

@@ -7,7 +7,7 @@ which stand-in lies where, until one turns over.
 from typing import Annotated
 
 from ..board.bits import CARD_COUNT, LANES, NO_CARDS, Cards
-from ..board.state import Layout, Stacking, State
+from ..board.state import Layout, Stacking, State, StoredState
 from ..board.steps import MOST_STEPS, MOST_WAITING_SUPPORTS, Step
 from ..board.stock import stride_of
 from ..language import ROW_WIDTH, Array, Record, Single, Tiny, kernel
@@ -19,15 +19,9 @@ MOST_PATTERNS = 5 * CARD_COUNT
 MOST_WAY = 9 * CARD_COUNT - 1  # an option that takes more steps is left out
 
 
-class PlanNode(Record):
+class PlanNode(StoredState):
     """A state that the player can reach without a guess. It is an *option* if cards are turning."""
 
-    locked: Cards
-    tops: Cards
-    loose: Cards
-    home: Cards
-    stock: Cards
-    layer: int
     waste_size: int
     redeals: int
     unseen: Cards

@@ -9,7 +9,7 @@ from ..board.state import LOCKED_PER_COLUMN, NO_CARD, Layout
 from ..board.stock import UNLIMITED
 from ..board.variant import ALTERNATE, build
 from ..language import Array, Byte, Record, highest, kernel, routine
-from ..protocol import UNKNOWN_CARD, Packed
+from ..protocol import UNKNOWN_CARD, PackedPosition
 
 _DEEPEST = MOST_FACE_DOWN_IN_COLUMN
 _STOCK, _WASTE = 2 * COLUMNS, 2 * COLUMNS + 1  # among the piles of a packed position
@@ -30,7 +30,7 @@ class Piles(Record):
 
 
 @routine
-def read_position(packed: Packed, piles: Piles) -> None:
+def read_position(packed: PackedPosition, piles: Piles) -> None:
     """Unpack a position. Its unknown cards get the stand-ins that `filled_in` gives them."""
     piles.home, total = NO_CARDS, 0
     for suit in range(LANES):

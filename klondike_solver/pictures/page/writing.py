@@ -10,46 +10,37 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import resources
 from typing import Any
 
-from ...app.answers import Page, how_far
-from ...app.words import Say, Track
+from ...answers.blocks import Paragraph, Playback
+from ...answers.questions import Page, how_far
 from ...deals.shuffles import seed_name
 from ...game.cards import DECK, SUITS, Card
 from ...game.game import filled_in
 from ...game.moves import REDEAL
 from ...game.plays import moved_card
-from ...game.position import has_missed_goal
-from ...game.wording import (
-    cards_named,
-    missed_goal,
-    narrated,
-    pass_text,
-    percent,
-    score_text,
-    victory,
-)
+from ...game.position import Position, has_missed_goal
+from ...game.wording import missed_goal, narrated, pass_text, percent, score_text, win_words
 from .. import svg
-from ..svg import Sprite, drawing
-
-Scene = dict[int, Sprite]
+from ..art import MarkKind
+from ..svg import Scene, Sprite, drawing
 
 _KEY = "A card whose name is a button has a pink dot. Press the name to find it."
 
 
-def written(page: Page, words_of: Callable[[Say], str]) -> str:
+def written(page: Page, words_of: Callable[[Paragraph], str]) -> str:
     """The whole page, which refers to no other file. `words_of` adds any advice to some words."""
-    scenes = [[*_scenes(track)] for track in page.tracks]
-    needed = {sprite for track in scenes for scene in track for sprite in scene.values()}
+    scenes = [[*_scenes(playback)] for playback in page.playbacks]
+    needed = {sprite for playback in scenes for scene in playback for sprite in scene.values()}
     lines = [
         {
-            "button": track.button,
-            "turningPoint": track.turning_point,
-            "steps": [*_steps(page, track, its)],
+            "button": playback.button,
+            "turningPoint": playback.turning_point,
+            "steps": [*_steps(page, playback, its)],
         }
-        for track, its in zip(page.tracks, scenes, strict=True)
+        for playback, its in zip(page.playbacks, scenes, strict=True)
     ]
     data = json.dumps(lines, separators=(",", ":"))
     names = filter(None, ["Klondike", seed_name(page.game), how_far(page.game)])
-    first = page.tracks[0]
+    first = page.playbacks[0]
     return string.Template(_joined("page.html")).substitute(
         style=_joined("shared.css", "page.css"),
         script=re.sub(r"(?m)^import .*\n", "", _joined("board.js", "graph.js", "page.js")),
@@ -57,20 +48,27 @@ def written(page: Page, words_of: Callable[[Say], str]) -> str:
         title=html.escape(f"{', '.join(names)}: {first.start.rules}"),
         paragraphs="\n".join(f"<p>{html.escape(words_of(each))}</p>" for each in page.paragraphs),
         caption=_caption(map(words_of, first.caption), scenes[0][first.turning_point]),
-        board=drawing(scenes[0][first.turning_point], needed, svg.height_for(needed), "The board"),
+        board=drawing(
+            scenes[0][first.turning_point],
+            svg.pieces_in(needed),
+            svg.height_for(needed),
+            "The board",
+        ),
         data=base64.b64encode(zlib.compress(data.encode(), 9)).decode(),
     )
 
 
 def _joined(*names: str) -> str:
+    """The text of some files in this folder, one after another."""
     return "\n".join(resources.files(__package__).joinpath(it).read_text("utf-8") for it in names)
 
 
 def _caption(texts: Iterable[str], scene: Scene) -> str:
-    """Its paragraphs, and a key to the dots. The name of a card with one is a button."""
-    named = [card for number, card in enumerate(DECK) if "named" in scene[number].mark]
+    """A caption as HTML. The name of each card that has a dot in the `scene` becomes a button."""
+    named = [card for card in DECK if _has_dot(scene[svg.number_of(card)])]
     paragraphs = [f"<p>{html.escape(each)}</p>" for each in texts if each]
-    paragraphs.insert(2, f'<p class="key">{_KEY}</p>' * bool(named))  # not lost under a long text
+    if named:  # the key goes near the top, so that it is not lost under a long text
+        paragraphs.insert(2, f'<p class="key">{_KEY}</p>')
     text = "".join(paragraphs)
     for card in named:
         button = f'<button data-card="{DECK.index(card)}">{card.symbol}</button>'
@@ -78,31 +76,50 @@ def _caption(texts: Iterable[str], scene: Scene) -> str:
     return text
 
 
-def _scenes(track: Track) -> Iterator[Scene]:
-    position, unknown, moved = filled_in(track.start), track.start.unknown_cards, list[Card]()
-    for step, move in enumerate([None, *track.moves]):
+def _has_dot(sprite: Sprite) -> bool:
+    return sprite.mark is not None and sprite.mark.kind in (MarkKind.DOT, MarkKind.RING_AND_DOT)
+
+
+def _scenes(playback: Playback) -> Iterator[Scene]:
+    """The board at each step. The card that has just moved is lit, unless a knot is."""
+    position = filled_in(playback.start)
+    unknown = playback.start.unknown_cards
+    moved: list[Card] = []
+    for step, move in enumerate([None, *playback.moves]):
         if move:
-            position, moved = position.play(move), [moved_card(position, move)]
-        caption, knot = (track.caption, track.knot) if step == track.turning_point else ((), ())
+            moved = [moved_card(position, move)]
+            position = position.play(move)
+        scene = svg.scene_of(position, unknown)
+        if step != playback.turning_point:
+            yield svg.marked(scene, moved)
+            continue
         pairs = zip(DECK, DECK[len(SUITS) :], strict=False)
         buried = [card for card, above in pairs if position.is_home(above)]
-        named = {*cards_named(each.text for each in caption)} - {*unknown, *buried}
-        yield svg.sprites(position, unknown, knot or moved, bool(knot), named)
+        named = {*playback.named} - {*unknown, *buried}  # a dot on those could not be seen
+        yield svg.marked(scene, playback.knot or moved, bool(playback.knot), named)
 
 
-def _steps(page: Page, track: Track, scenes: Sequence[Scene]) -> Iterator[dict[str, Any]]:
+def _ending(playback: Playback, end: Position) -> str:
+    """What is said at the last step."""
+    if has_missed_goal(end):
+        return missed_goal(end)
+    if end.is_won:
+        return f"{win_words(end.rules).victory}."
+    return playback.ending
+
+
+def _steps(page: Page, playback: Playback, scenes: Sequence[Scene]) -> Iterator[dict[str, Any]]:
     """Each step's words and figures, and the sprites that it changes. None is for one that goes."""
-    position, number, before = track.start, 0, Scene()
-    for step, (move, scene) in enumerate(zip([None, *track.moves], scenes, strict=True)):
+    position, number, before = playback.start, 0, Scene()
+    for step, (move, scene) in enumerate(zip([None, *playback.moves], scenes, strict=True)):
         words, is_numbered = "The start", False
         if move:
             words, position = narrated(position, [move]), position.play(move)
             is_numbered = page.numbers_redeals or move != REDEAL
-        number += is_numbered
-        ending = f"{victory(position.rules)}." if position.is_won else track.ending
-        ending = missed_goal(position) if has_missed_goal(position) else ending
-        remark = track.remarks.get(step, Say())
-        chance = track.chances[step] if track.chances else None
+        if is_numbered:
+            number += 1
+        remark = playback.remarks.get(step, Paragraph())
+        chance = playback.chances[step] if playback.chances else None
         changed = (n for n in before | scene if before.get(n) != scene.get(n))
         yield {
             "number": number if is_numbered else None,
@@ -111,10 +128,10 @@ def _steps(page: Page, track: Track, scenes: Sequence[Scene]) -> Iterator[dict[s
             "note": remark.text,
             "chance": chance,
             "chanceText": "" if chance is None else f"Chance {percent(chance)}",
-            "ending": ending if step == len(track.moves) else "",
-            "showsCaption": step == track.turning_point and track is page.tracks[0],
+            "ending": _ending(playback, position) if step == len(playback.moves) else "",
+            "showsCaption": step == playback.turning_point and playback is page.playbacks[0],
             "score": score_text(position.score, position.rules),
             "pass": pass_text(position),
-            "changes": {n: scene[n]._asdict() if n in scene else None for n in changed},
+            "changes": {n: scene[n].as_json() if n in scene else None for n in changed},
         }
         before = scene

@@ -1,12 +1,16 @@
 """The analysis board: play a game whose cards are all known, and ask about it."""
 
+import dataclasses
 import json
-from dataclasses import dataclass, field, replace
-from itertools import chain, takewhile
+from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, Self
 
-from ... import app
-from ...app.words import Say, keeping
+from ... import answers
+from ...analysis.mistakes import Label
+from ...answers.blocks import Paragraph
+from ...answers.explain import ExplanationReport
+from ...answers.review import ReviewReport
 from ...deals.games import parse_game, saved_form
 from ...deals.parsing.json_text import Json, typed
 from ...deals.shuffles import seed_name
@@ -16,27 +20,50 @@ from ...game.errors import MoveError
 from ...game.game import STOCK, Game, with_every_card
 from ...game.moves import Move, Moves
 from ...game.plays import moved_card, turn_of_stock
-from ...game.position import Position, foundation_tops, has_missed_goal, is_finished, seen_so_far
-from ...game.wording import counted, in_words, missed_goal, narrated, percent, victory
-from .display import Action, Button, Display, Screen, Spot, Tap, figures_of
-from .standing import Standing
-from .table import FOUNDATIONS, PILES, WASTE, Table
+from ...game.position import Position, foundation_tops, has_missed_goal, is_over, seen_so_far
+from ...game.wording import (
+    as_sentence,
+    counted,
+    in_words,
+    missed_goal,
+    narrated,
+    percent,
+    win_words,
+)
+from .card_table import FOUNDATIONS, PILES, WASTE, CardTable
+from .display import Action, Button, Display, Highlight, Screen, Spot, Tap, figures_of
+from .verdicts import MoveVerdicts
 
 _SHORT_LINE = 3  # undone moves that may be replaced without a trace
 _SIGNS: dict[Verdict | None, str] = {Verdict.WINNABLE: "✓ ", Verdict.UNWINNABLE: "✗ "}
 
 
+_REVIEW_SIGNS: dict[Label | None, str] = {"inaccuracy": " ?!", "mistake": " ?", "blunder": " ??"}
+
+
 @dataclass
-class _Review:
+class _Remark:
+    """What a review said of one move."""
+
+    lead: str = ""
+    text: str = ""
+    label: Label | None = None
+
+
+@dataclass
+class _ReviewNotes:
     """What a review said of a `line`. It holds for as much of that as is still in the game."""
 
     line: list[str] = field(default_factory=list)
     chances: list[float] = field(default_factory=list)
-    remarks: dict[str, list[str]] = field(default_factory=dict)  # a lead and a text, by move
+    remarks: dict[str, _Remark] = field(default_factory=dict)  # by the number of the move
 
 
 class Analysis(Screen):
-    """The moves that have been undone stay in the list, until another is played in their place."""
+    """The analysis board.
+
+    Moves that are undone stay in its list, until another takes their place.
+    """
 
     name = "analysis"
 
@@ -64,22 +91,29 @@ class Analysis(Screen):
         undone, self.game = self.game.undone, self.game.play(*moves)
         display.is_branch = len(undone) > _SHORT_LINE and self._line[-len(undone) :] != undone
 
+    def _try(self, moves: Moves, display: Display) -> None:
+        """Play some moves, or say why the first is not allowed."""
+        if moves and (reason := self.game.position.why_illegal(moves[0])):
+            display.say(as_sentence(reason), look=Verdict.UNKNOWN)
+        else:
+            self._play(moves, display)
+
     def on_play(self, tap: Tap) -> None:
-        moves, position = [*map(Move.from_text, tap.value.split())], self.game.position
-        if reason := moves and position.why_illegal(moves[0]):
-            return tap.display.say(f"{reason[0].upper()}{reason[1:]}.", look=Verdict.UNKNOWN)
-        return self._play(moves, tap.display)
+        self._try([Move.from_text(word) for word in tap.value.split()], tap.display)
 
     def on_turn(self, tap: Tap) -> None:
-        """It names no move, so that quick taps on the stock can queue up."""
-        self.on_play(replace(tap, value=str(turn_of_stock(self.game.position))))
+        """Draw or redeal. The tap names no move, so that quick taps on the stock can queue up."""
+        self._try([turn_of_stock(self.game.position)], tap.display)
 
     def on_go(self, tap: Tap) -> None:
-        """To a move's number, or by a number with a sign."""
+        """Go to the move with a number or, if that has a sign, so many moves on or back."""
         try:
-            self._go_to(int(tap.value) + len(self.game.moves) * (tap.value[0] in "+-"))
+            step = int(tap.value)
         except ValueError:
             raise MoveError("a move's number is needed") from None
+        if tap.value.startswith(("+", "-")):
+            step += len(self.game.moves)
+        self._go_to(step)
 
     def on_instead(self, tap: Tap) -> None:
         """Play other moves in place of the last one."""
@@ -87,115 +121,158 @@ class Analysis(Screen):
         self.on_play(tap)
 
     def on_look(self, tap: Tap) -> None:
-        """Go on with the verdicts that were not found at a glance."""
-        tap.display.notes["is_patient"] = True
+        """Go on with the verdicts that were not found at once."""
+        tap.takes_its_time = True
 
     def on_watch(self, tap: Tap) -> None:
         self._go_to(len(self.game.moves) + 1)
         tap.display.then = Action("watch") if self.game.undone else None
 
     def on_solve(self, tap: Tap) -> None:
-        answer = app.SolveQuestion(Game(self.game.position), tap.limits).answer()
+        answer = answers.SolveQuestion(Game(self.game.position), tap.limits).answer()
         tap.display.tell(answer.words)
         if answer.moves:
             self._play(answer.moves, tap.display)
             self.game, tap.display.then = self.game.undo(len(answer.moves)), Action("watch")
 
     def on_hint(self, tap: Tap) -> None:
-        """A fair one knows no more of the stock than the board shows."""
+        """Give a hint.
+
+        With the cards hidden it is fair, and knows only the stock that was drawn.
+        """
+        display = tap.display
         position = self.game.position if tap.shows_cards else seen_so_far(self.game.position)
-        answer = app.HintQuestion(Game(position), tap.limits, fair=not tap.shows_cards).answer()
-        says = [block for block in answer.words if isinstance(block, Say) and not block.aside]
-        for hint in (say for say in says if say.moves):
+        answer = answers.HintQuestion(Game(position), tap.limits, fair=not tap.shows_cards).answer()
+        paragraphs = [
+            each for each in answer.words if isinstance(each, Paragraph) and not each.aside
+        ]
+        for hint in (each for each in paragraphs if each.moves):
             play = Action("play", " ".join(map(str, hint.moves)))
-            tap.display.say(hint.text, hint.lead, button=Button("Play it", play, "p"))
+            display.say(hint.text, hint.lead, button=Button("Play it", play, "p"))
         if tap.shows_verdicts or not answer.moves:
-            tap.display.tell(say for say in says if not say.moves)
+            display.tell(each for each in paragraphs if not each.moves)
         if answer.moves:
-            first, table = answer.moves[0], self._table(tap.shows_cards)
-            table.draw(tap.display, {moved_card(table.position, first), answer.moves[-1].card})
-            tap.display.arrow = table.arrow(table.position, first)
+            first = answer.moves[0]
+            cards = {moved_card(self.game.position, first), answer.moves[-1].card}
+            tap.highlight = Highlight(cards, arrow=first)
 
     def on_explain(self, tap: Tap) -> None:
-        """An explanation names face-down cards, so they are shown with it."""
-        answer = app.ExplainQuestion(Game(self.game.position), tap.limits).answer()
-        assert answer.page
-        _, paragraphs, (track,), _ = answer.page()
-        tap.display.tell([*paragraphs, *track.caption])
-        if track.knot:
-            self._table(True).draw(tap.display, track.knot, shades_others=True)
+        report = ExplanationReport(self.game.position, tap.limits)
+        tap.display.tell([report.headline("lit up"), *report.paragraphs])
+        if report.knot:
+            tap.highlight = Highlight(report.knot, is_knot=True)
 
     def on_review(self, tap: Tap) -> None:
-        """It covers any undone moves too, and goes to the one that lost the game."""
+        """Review the whole list, undone moves too, and go to any move that lost the game."""
+        display = tap.display
+        ahead = len(self.game.undone)
         whole = self.game.play(*self.game.undone)
-        question = app.ReviewQuestion(whole, tap.limits, fair=True)
-        answer = question.answer_for_board(tap.shows_verdicts)
-        assert answer.page
-        page, number = answer.page(), answer.fields["losing_move"]
-        remarks = {str(n): [say.lead, say.text] for n, say in page.tracks[0].remarks.items()}
-        line, chances = [*map(str, whole.moves)], [*page.tracks[0].chances]
-        tap.display.notes["review"] = vars(_Review(line, chances, remarks))
-        (*sums, headline), ahead = page.paragraphs, len(self.game.undone)
-        tap.display.tell([headline])
-        if number and answer.moves:
-            self._go_to(number)
-            before, better = whole.positions[number - 1], " ".join(map(str, answer.moves))
-            button = Button("Try it", Action("instead", better), "p")
-            lead = f"With hindsight, this {keeping(before.rules)}:"
-            tap.display.say(f" {in_words(before, answer.moves)}.", lead, button=button)
-        tap.display.tell(sums)
-        if ahead:
-            tap.display.say(f"That is for the whole list, with the {counted(ahead, 'move')} ahead.")
+        report = ReviewReport(whole, tap.limits, fair=True, may_spoil=tap.shows_verdicts)
+        found = report.found
+        remarks = {
+            str(number): _Remark(remark.lead, remark.text, report.labels.get(number))
+            for number, remark in report.remarks.items()
+        }
+        notes = _ReviewNotes([*map(str, whole.moves)], list(found.chances or ()), remarks)
+        tap.notes = tap.notes | {"review": dataclasses.asdict(notes)}
 
-    def _table(self, shows_cards: bool) -> Table:
+        *earlier, headline = report.outcome
+        display.tell([headline])
+        if found.losing_move and found.better:
+            self._go_to(found.losing_move)
+            before = whole.positions[found.losing_move - 1]
+            button = Button("Try it", Action("instead", " ".join(map(str, found.better))), "p")
+            lead = f"With hindsight, this {win_words(before.rules).keeps}:"
+            display.say(f" {in_words(before, found.better)}.", lead, button=button)
+        display.tell([*report.summary, *earlier])
+        if ahead:
+            display.say(f"That is for the whole list, with the {counted(ahead, 'move')} ahead.")
+
+    def _card_table(self, shows_cards: bool) -> CardTable:
         position = self.game.position
-        unturned = position.stock if position.pass_number == 1 else ()
-        hidden = () if shows_cards else chain(unturned, *(down for down, _ in position.columns))
-        return Table(position, [*hidden], self.game.start)
+        hidden: list[Card] = []
+        if not shows_cards:
+            hidden += (card for column in position.columns for card in column.face_down)
+            if position.pass_number == 1:
+                hidden += position.stock
+        return CardTable(position, hidden, self.game.start)
 
     def show(self, tap: Tap) -> None:
-        game, display, table = self.game, tap.display, self._table(tap.shows_cards)
-        position, now, line = game.position, len(game.moves), self._line
+        game = self.game
+        position = game.position
+        now = len(game.moves)
+        display = tap.display
+        has_news = bool(display.paragraphs)  # from the action, which then has the panel to itself
         display.title = ", ".join(filter(None, [seed_name(game).capitalize(), str(position.rules)]))
-        display.figures, display.step = figures_of(position), now
-        if not display.sprites:
-            table.draw(display, [moved_card(game.positions[-2], line[now - 1])] if now else ())
+        display.figures = figures_of(position)
+        display.step = now
+        table = self._card_table(tap.shows_cards)
+        self._draw(table, tap)
 
-        marks: dict[int, Verdict] = {}
-        choices: dict[Move, Verdict | None] = {}
-        has_news, is_patient = bool(display.paragraphs), display.notes.pop("is_patient", False)
-        if position.is_won:
-            display.say("", f"{victory(position.rules)}.", Verdict.WINNABLE)
-        elif has_missed_goal(position):
-            display.say("", missed_goal(position), Verdict.UNWINNABLE)
-        else:
-            choices = dict.fromkeys(position.legal_moves())
-        if tap.shows_verdicts:
-            standing = Standing(game, choices, tap.limits, is_patient)
-            marks, choices = standing.marks, standing.choices
-            if not display.paragraphs:
-                standing.say(display)
-            if standing.wants_time and not (has_news or display.then):
-                display.then = Action("look", busy="Judging the moves")
+        of_moves, of_choices = self._show_verdicts(tap, has_news)
         remarks = self._show_review(tap, has_news)
         if now and not has_news:
             display.say(f"{now}. {narrated(game.positions[-2], game.moves[-1:])}.")
-        display.spots = _spots(table, choices)
+        display.spots = _spots(table, of_choices)
         display.lists = {
             "Moves so far": [
-                _chip(n, move, n == now, marks.get(n), remarks.get(n, ""), position)
-                for n, move in enumerate(line, 1)
+                _button_for_played(
+                    number,
+                    move,
+                    number == now,
+                    of_moves.get(number),
+                    remarks.get(number, _Remark()),
+                    position,
+                )
+                for number, move in enumerate(self._line, 1)
             ],
             "Moves you can make": [
-                _choice(position, move, verdict)
-                for move, verdict in choices.items()
+                _button_for_choice(position, move, verdict)
+                for move, verdict in of_choices.items()
                 if not _is_to_a_later_space(position, move)
             ],
         }
         display.buttons = [self._buttons(display.then == Action("watch"))]
 
+    def _draw(self, table: CardTable, tap: Tap) -> None:
+        """Draw the cards, and light up what the action asked for or else the last card to move."""
+        game = self.game
+        highlight = tap.highlight
+        if highlight is None:
+            moved = [moved_card(game.positions[-2], game.moves[-1])] if game.moves else []
+            highlight = Highlight(moved)
+        if highlight.is_knot and not tap.shows_cards:  # an explanation names face-down cards
+            table = self._card_table(shows_cards=True)
+        table.draw(tap.display, highlight.cards, shades_others=highlight.is_knot)
+        if highlight.arrow:
+            tap.display.arrow = table.arrow_for_next(highlight.arrow)
+
+    def _show_verdicts(
+        self, tap: Tap, has_news: bool
+    ) -> tuple[dict[int, Verdict], dict[Move, Verdict | None]]:
+        """Say how the game stands. Return any verdict on each move made, and on each legal move."""
+        position = self.game.position
+        display = tap.display
+        choices: list[Move] = []
+        if position.is_won:
+            display.say("", f"{win_words(position.rules).victory}.", Verdict.WINNABLE)
+        elif has_missed_goal(position):
+            display.say("", missed_goal(position), Verdict.UNWINNABLE)
+        else:
+            choices = position.legal_moves()
+        if not tap.shows_verdicts:
+            return {}, dict.fromkeys(choices)
+
+        verdicts = MoveVerdicts(self.game, choices, tap.limits, tap.takes_its_time)
+        if not display.paragraphs:
+            verdicts.say(display)
+        if verdicts.wants_time and not (has_news or display.then):
+            display.then = Action("look", busy="Judging the moves")
+        return verdicts.of_moves, verdicts.of_choices
+
     def _buttons(self, is_watching: bool) -> list[Button]:
-        game, is_on = self.game, not (self.game.position.is_won or is_finished(self.game.position))
+        game = self.game
+        is_on = not is_over(game.position)
         solve = Button("Solve", Action("solve", busy="Solving") if is_on else None, "s")
         return [
             Button("Undo", Action("go", "-1") if game.moves else None, "ArrowLeft"),
@@ -206,56 +283,69 @@ class Analysis(Screen):
             Button("Review", Action("review", busy="Reviewing") if self._line else None, "r"),
         ]
 
-    def _show_review(self, tap: Tap, has_news: bool) -> dict[int, str]:
-        """Draw the graph, say what there is about the last move, and return each move's mark."""
-        display, now = tap.display, len(self.game.moves)
-        review = typed(_Review, (tap.notes | display.notes).get("review", {}))
+    def _show_review(self, tap: Tap, has_news: bool) -> dict[int, _Remark]:
+        """Draw any review's graph, and give its remark on the last move.
+
+        Return all that still hold.
+        """
+        display = tap.display
+        now = len(self.game.moves)
+        review = typed(_ReviewNotes, tap.notes.get("review", {}))
+        display.notes["review"] = dataclasses.asdict(review)
+
         pairs = zip(review.line, map(str, self._line), strict=False)
-        same = len([*takewhile(lambda pair: pair[0] == pair[1], pairs)])
-        said = {n: it for n in range(same + 1) if len(it := review.remarks.get(str(n), [])) == 2}
-        remarks = {number: lead for number, (lead, _) in said.items()}
-        display.notes["review"] = vars(review)
+        same = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+        numbers = (number for number in range(same + 1) if str(number) in review.remarks)
+        remarks = {number: review.remarks[str(number)] for number in numbers}
         chances = review.chances[: same + 1] if now <= same else []
         display.graph = [
-            {"chance": it, "remark": remarks.get(n, "")} for n, it in enumerate(chances)
+            {"chance": chance, "remark": remarks.get(number, _Remark()).lead}
+            for number, chance in enumerate(chances)
         ]
-        display.figures += f" · Chance {percent(chances[now])}" if now < len(chances) else ""
-        if now in said and said[now][1] and not has_news:
-            display.say(f" {said[now][1]}", said[now][0], Verdict.UNWINNABLE)
+        if now < len(chances):
+            display.figures += f" · Chance {percent(chances[now])}"
+        if now in remarks and remarks[now].text and not has_news:
+            display.say(f" {remarks[now].text}", remarks[now].lead, Verdict.UNWINNABLE)
         return remarks
 
 
 def _is_to_a_later_space(position: Position, move: Move) -> bool:
-    """One empty column is as good as another."""
+    """Whether a move is to an empty column other than the first, and so need not be offered."""
     spaces = [number for number, (_, up) in enumerate(position.columns, 1) if not up]
     return move.column in spaces[1:]
 
 
 def _effect(verdict: Verdict | None, position: Position) -> str:
-    effects = {Verdict.WINNABLE: keeping(position.rules), Verdict.UNWINNABLE: "loses"}
+    """What a move does, as in ", which loses". Empty if that is not known."""
+    effects = {Verdict.WINNABLE: win_words(position.rules).keeps, Verdict.UNWINNABLE: "loses"}
     return f", which {effects[verdict]}" if verdict in effects else ""
 
 
-def _choice(position: Position, move: Move, verdict: Verdict | None) -> Button:
+def _button_for_choice(position: Position, move: Move, verdict: Verdict | None) -> Button:
+    """A move in the list of those that can be made now."""
     words = in_words(position, [move])
     label, spoken = _SIGNS.get(verdict, "") + words, words + _effect(verdict, position)
     return Button(label, Action("play", str(move)), look=f"wide {verdict or ''}", spoken=spoken)
 
 
-def _chip(
-    number: int, move: Move, is_now: bool, verdict: Verdict | None, remark: str, position: Position
+def _button_for_played(
+    number: int,
+    move: Move,
+    is_now: bool,
+    verdict: Verdict | None,
+    remark: _Remark,
+    position: Position,
 ) -> Button:
-    """A move in the list. A review's remark is shown as in chess."""
+    """A move in the list of the game's moves. A review's label is shown by a sign, as in chess."""
     name = f"{move.card.symbol}→{move.column or 'home'}" if move.moves_a_card else move
-    signs = {"Inaccuracy": " ?!", "Mistake": " ?", "Blunder": " ??"}
-    sign = next((sign for word, sign in signs.items() if word in remark), "")
-    spoken = f"{number}. {name}{_effect(verdict, position)}. {remark}"
-    label, look = f"{_SIGNS.get(verdict, '')}{number}. {name}{sign}", verdict or ""
-    return Button(label, Action("go", str(number)), "", look + " current" * is_now, spoken)
+    label = f"{_SIGNS.get(verdict, '')}{number}. {name}{_REVIEW_SIGNS.get(remark.label, '')}"
+    spoken = f"{number}. {name}{_effect(verdict, position)}. {remark.lead}"
+    look = f"{verdict or ''} current" if is_now else verdict or ""
+    return Button(label, Action("go", str(number)), "", look, spoken)
 
 
-def _spots(table: Table, choices: dict[Move, Verdict | None]) -> list[Spot]:
-    """Every pile, and over those each card that can be picked up."""
+def _spots(table: CardTable, choices: dict[Move, Verdict | None]) -> list[Spot]:
+    """What can be tapped: every pile, and over those each card that can be picked up."""
     position, spots = table.position, []
 
     def lift(pile: str, *run: Card) -> Spot:
@@ -269,7 +359,7 @@ def _spots(table: Table, choices: dict[Move, Verdict | None]) -> list[Spot]:
             Action("play", str(ways[0])) if is_plain else None,
             str(run[0]),
             [table.numbers[card] for card in run],
-            {str(move)[-1]: verdict or "" for move, verdict in moves.items()},
+            {str(move.column or FOUNDATIONS): verdict or "" for move, verdict in moves.items()},
         )
 
     for pile in PILES:

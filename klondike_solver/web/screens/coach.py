@@ -1,27 +1,32 @@
 """The coach's screen: a turn, one move at a time, and then the cards that it asks for."""
 
 import copy
-import dataclasses
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from ... import app
-from ...analysis.coach import Coach, after_turn
-from ...app.answers import within
-from ...app.words import Board, Say, Track
+from ...analysis.coach import (
+    Coach,
+    ImpossibleFixError,
+    after_turn,
+    corrected_in_mid_turn,
+    last_told,
+)
+from ...answers.blocks import Advice, Paragraph
+from ...answers.coach import words_for_turn
+from ...answers.questions import within
 from ...deals.parsing.json_text import Json, typed
 from ...engine.limits import Limits
 from ...game.cards import DECK, Card
 from ...game.errors import KlondikeError, PositionError
-from ...game.game import STOCK, Game, Sighting, filled_in, with_each_card
+from ...game.game import STOCK, Game, TurnedCard, filled_in
 from ...game.moves import Moves, runs_of
 from ...game.plays import moved_card
-from ...game.position import Position, foundation_tops
+from ...game.position import foundation_tops
 from ...game.wording import narrated
 from ...pictures.svg import FANNED
 from .analysis import Analysis
+from .card_table import PILES, CardTable
 from .display import Action, Button, Display, Picker, Screen, Spot, Tap, figures_of
-from .table import PILES, Table
 
 THINKING = "Thinking"
 
@@ -33,23 +38,25 @@ _SAME_STEP = "This is still the same step, so do not make it twice."
 _OFFER_TO_UNDO = "If your game can undo, move nothing: there may still be a way."
 
 
-class _Step(NamedTuple):
-    """What is said, and the last moves before the board that is shown, which is after `done`."""
+class _ShownStep(NamedTuple):
+    """One press of Next. A turn is shown as several of these."""
 
-    says: list[Say]
-    moves: Moves
-    done: int
+    paragraphs: list[Paragraph]
+    moves: Moves  # that lead to this step's board: one card's move, a run of draws, or none
+    done: int  # how many of the turn's moves have been made on that board
 
 
 @dataclass
-class _Saved:
+class _SavedCoaching:
     session: dict[str, Any]
     step: int
     picked: list[str | None]
 
 
 class Coaching(Screen):
-    """`picked` has the cards so far for the turn's question, and None for those still to come."""
+    """The coach's screen. `picked` has the cards given so far for its question, with None for the
+    rest.
+    """
 
     name = "coach"
 
@@ -60,16 +67,18 @@ class Coaching(Screen):
         self.coach, self.step, self.steps = coach, 0, _steps_of(coach)
         self.picked: tuple[Card | None, ...] = (None,) * len(coach.turn.ask)
         game = after_turn(coach)
-        self.asked: list[Sighting] = game.sightings if coach.turn.ask else []
+        self.asked: list[TurnedCard] = game.turned_cards if coach.turn.ask else []
         self._filled = Game(filled_in(game.start)).play(*game.moves)
         self._first = len(game.moves) - len(coach.turn.moves)
 
     def saved(self) -> Json:
-        return vars(_Saved(self.coach.session, self.step, [it and str(it) for it in self.picked]))
+        return vars(
+            _SavedCoaching(self.coach.session, self.step, [it and str(it) for it in self.picked])
+        )
 
     @classmethod
     def from_saved(cls, saved: Any, limits: Limits) -> Self:
-        saved = typed(_Saved, saved)
+        saved = typed(_SavedCoaching, saved)
         screen = cls(Coach.from_session(saved.session, limits=limits))
         screen.step = min(max(saved.step, 0), len(screen.steps) - 1)
         if len(saved.picked) == len(screen.picked) and None in saved.picked:
@@ -84,24 +93,21 @@ class Coaching(Screen):
         self.step = min(self.step + 1, len(self.steps) - 1)
 
     def on_back(self, tap: Tap) -> None:
-        """By a card, by a move, or else to the last question."""
-        if self._is_asking and (done := [n for n, card in enumerate(self.picked) if card]):
-            self._pick(done[-1], None)
+        """Go back by one picked card, or else by one move, or else to the last question."""
+        filled = [place for place, card in enumerate(self.picked) if card]
+        if self._is_asking and filled:
+            self._pick(filled[-1], None)
         elif self.step:
             self.step -= 1
         else:
-            told, has_undone = self._last_told, bool(self.coach.turn.undo)
-            (coach := copy.copy(self.coach)).back()
+            told = last_told(self.coach)
+            tap.display.say(_TAKEN_BACK + _IF_GONE_BACK if self.coach.turn.undo else _TAKEN_BACK)
+            coach = copy.copy(self.coach)
+            coach.back()
             self._begin(coach)
             self.step = len(self.steps) - 1
             if told and len(told) == len(self.picked):
-                self.picked = (*map(Card.from_text, told[:-1]), None)
-            tap.display.say(_TAKEN_BACK + _IF_GONE_BACK * has_undone)
-
-    @property
-    def _last_told(self) -> list[str] | None:
-        answers = (each["cards"] for each in reversed(self.coach.session["steps"]))
-        return next((cards for cards in answers if cards is not None), None)
+                self.picked = (*told[:-1], None)
 
     def _pick(self, place: int, card: Card | None) -> None:
         self.picked = (*self.picked[:place], card, *self.picked[place + 1 :])
@@ -116,45 +122,60 @@ class Coaching(Screen):
             raise KlondikeError("only a covered card may be left out")
         self._pick(self.picked.index(None), card)
         if None not in self.picked:
-            (coach := copy.copy(self.coach)).tell(map(str, self.picked))
+            coach = copy.copy(self.coach)
+            coach.tell(map(str, self.picked))
             self._begin(coach)
 
     def on_mend(self, tap: Tap) -> None:
-        """A card that has only been picked is asked for again."""
+        """Ask what a card should have been.
+
+        One that has only been picked is just asked for again.
+        """
         if (card := Card.from_text(tap.value)) in self.picked:
             self._pick(self.picked.index(card), None)
         else:
-            tap.display.notes["wrong"] = card
+            tap.card_to_mend = card
 
     def on_keep(self, tap: Tap) -> None:
         tap.display.say(_SAME_STEP)
 
     def on_fix(self, tap: Tap) -> None:
-        """The player keeps their place in the turn. If its moves change, those made stand."""
-        typed_card, _, real_card = tap.value.partition(" ")
-        wrong, real = Card.from_text(typed_card), Card.from_text(real_card)
-        swap, old, step, picked = {wrong: real, real: wrong}, self.coach, self.step, self.picked
-        moves = tuple(dataclasses.replace(m, card=swap.get(m.card, m.card)) for m in old.turn.moves)
-        coach, done, news = _corrected(old, wrong, real), self.steps[step].done, _SAME_STEP
-        if coach.turn == dataclasses.replace(old.turn, moves=moves):
-            self._begin(coach)
+        """Put a card right.
+
+        The player keeps their place in the turn, as far as that can be done.
+        """
+        typed_name, _, real_name = tap.value.partition(" ")
+        real = Card.from_text(real_name)
+        step = self.step
+        picked = self.picked
+        done = self.steps[step].done
+        try:
+            fixed = corrected_in_mid_turn(self.coach, Card.from_text(typed_name), real, done)
+        except ImpossibleFixError as error:
+            raise PositionError(
+                f"the game so far could not have been played with the {error.card.symbol} there; "
+                "go Back to the move that needed the wrong card, and mend it there"
+            ) from None
+
+        self._begin(fixed.coach)
+        dropped = done - fixed.moves_kept
+        if fixed.is_same_turn:
             self.step = min(step, len(self.steps) - 1)
             self.picked = tuple(None if card == real else card for card in picked)
+            news = _SAME_STEP
+        elif dropped:
+            moves = "move" if dropped == 1 else f"{dropped} moves"
+            news = f"Leave out the last {moves} that I showed, and go on with this:"
         else:
-            position = with_each_card(old.position, lambda card: swap.get(card, card))
-            if made := _legal_count(position, moves[:done]):
-                (old := copy.copy(old)).played(old.turn.moves[:made])
-                coach = _corrected(old, wrong, real)
-            self._begin(coach)
-            dropped = "move" if done - made == 1 else f"{done - made} moves"
-            news = f"Leave out the last {dropped} that I showed, and go" if done > made else "Go"
-            news += " on with this:"
+            news = "Go on with this:"
         tap.display.say(f"That card is now the {real.symbol}. {news}")
 
     def on_undoing(self, tap: Tap) -> None:
+        """Carry on with a coach that may have the player undo."""
         self._begin(Coach.from_session(self.coach.session, undo=True, limits=tap.limits))
 
     def on_again(self, tap: Tap) -> None:
+        """Work out the turn again, after a limit cut it short."""
         self._begin(Coach.from_session(self.coach.session, limits=tap.limits))
 
     def on_analyse(self, tap: Tap) -> Screen:
@@ -166,29 +187,48 @@ class Coaching(Screen):
         return [str(card) for card in self.coach.start.unknown_cards if card not in self.picked]
 
     def show(self, tap: Tap) -> None:
-        display, coach, (says, moves, done) = tap.display, self.coach, self.steps[self.step]
-        positions, now = self._filled.positions, self._first + done
+        display = tap.display
+        coach = self.coach
+        step = self.steps[self.step]
+        positions = self._filled.positions
+        now = self._first + step.done
         asked = dict(zip(self.asked, self.picked, strict=True)) if self._is_asking else {}
-        wanted = next((sighting for sighting, card in asked.items() if not card), None)
-        picked = {sighting.stand_in: card for sighting, card in asked.items() if card}
-        table = Table(positions[now], coach.start.unknown_cards, positions[0], picked)
-        display.title = f"{coach.start.rules} {within(coach.max_moves)}".rstrip()
-        display.figures, display.spots = figures_of(table.position), _spots(table)
-        if wrong := display.notes.pop("wrong", None):
-            table.draw(display, [wrong])
-            return self._show_fix(display, wrong)
-        lit = [moved_card(positions[now - 1], moves[-1])] if moves else []
+        wanted = next((turned for turned, card in asked.items() if not card), None)
+        picked = {turned.stand_in: card for turned, card in asked.items() if card}
+
+        table = CardTable(positions[now], coach.start.unknown_cards, positions[0], picked)
+        display.title = within(str(coach.start.rules), coach.max_moves)
+        display.figures = figures_of(table.position)
+        display.spots = _spots(table)
+        if tap.card_to_mend:
+            table.draw(display, [tap.card_to_mend])
+            self._show_fix(display, tap.card_to_mend)
+            return
+
+        lit = []
+        if step.moves:
+            lit = [moved_card(positions[now - 1], step.moves[-1])]
+            display.arrow = table.arrow_for_last(positions[now - 1], step.moves[-1])
         table.draw(display, [wanted.stand_in] if wanted else lit)
-        display.arrow = table.arrow(positions[now - 1], moves[-1]) if moves else None
-        for say in () if picked else says:  # once a card is picked, the move has been made
-            if say.advice == "allow undo":
+        if not picked:  # once a card has been picked, the move has been made
+            self._show_step(display)
+        if wanted:
+            self._show_question(display, wanted)
+        else:
+            self._show_buttons(display)
+
+    def _show_step(self, display: Display) -> None:
+        """Say what to do now, and recall the move before in case it was skipped."""
+        for paragraph in self.steps[self.step].paragraphs:
+            if paragraph.advice is Advice.ALLOW_UNDO:
                 display.say(
                     _OFFER_TO_UNDO, button=Button("It can", Action("undoing", busy=THINKING))
                 )
-            display.tell([say])
-        if self.step and self.steps[self.step - 1].moves and not picked:  # in case it was skipped
-            display.say(f"Before that: {self.steps[self.step - 1].says[0].lead}", look="faint")
-        return self._show_question(display, wanted) if wanted else self._show_buttons(display)
+            display.tell([paragraph])
+        if self.step and self.steps[self.step - 1].moves:
+            display.say(
+                f"Before that: {self.steps[self.step - 1].paragraphs[0].lead}", look="faint"
+            )
 
     def _show_fix(self, display: Display, wrong: Card) -> None:
         display.say("If you choose a card that is already placed, the two change places.")
@@ -197,7 +237,7 @@ class Coaching(Screen):
         display.picker = Picker(prompt, cards, fix)
         display.buttons = [[Button(f"Keep the {wrong.symbol}", Action("keep"), "Escape")]]
 
-    def _show_question(self, display: Display, wanted: Sighting) -> None:
+    def _show_question(self, display: Display, wanted: TurnedCard) -> None:
         is_first = not (self.coach.moves or self.coach.turn.moves)
         drawn = [each for each in self.asked if each.place == STOCK]
         prompt = f"Which card {'is face up' if is_first else 'turns over'} in {wanted.place}?"
@@ -206,68 +246,61 @@ class Coaching(Screen):
             prompt = f"Which drawn card is {place if wanted.is_covered else 'on top'}?"
         if wanted.is_covered or not display.paragraphs:
             display.say(_IF_COVERED if wanted.is_covered else _HOW_TO_PICK, look="faint")
-        pick = Action("pick", busy=THINKING * (self.picked.count(None) == 1))
-        display.picker = Picker(prompt, self._free_cards() + ["??"] * wanted.is_covered, pick)
+        is_last_card = self.picked.count(None) == 1
+        cards = [*self._free_cards(), "??"] if wanted.is_covered else self._free_cards()
+        display.picker = Picker(
+            prompt, cards, Action("pick", busy=THINKING if is_last_card else "")
+        )
         display.buttons = [[self._back(), Button("Next", None)]]
 
     def _show_buttons(self, display: Display) -> None:
-        turn, is_last = self.coach.turn, self.step == len(self.steps) - 1
-        onward = Button(
-            "Next", None if is_last else Action("next"), "ArrowRight", "main" * (not is_last)
-        )
+        turn = self.coach.turn
         if turn.limit and not turn.outcome:
             onward = Button("Try again", Action("again", busy=THINKING))
-        elif is_last and not self.coach.start.unknown_cards:
+        elif self.step < len(self.steps) - 1:
+            onward = Button("Next", Action("next"), "ArrowRight", "main")
+        elif not self.coach.start.unknown_cards:
             onward = Button("Analyse", Action("analyse"))
+        else:
+            onward = Button("Next", None, "ArrowRight")
         display.buttons = [[self._back(), onward]]
-        display.figures += f" · Step {self.step + 1} of {len(self.steps)}" * (len(self.steps) > 1)
+        if len(self.steps) > 1:
+            display.figures += f" · Step {self.step + 1} of {len(self.steps)}"
 
     def _back(self) -> Button:
         is_within_turn = self.step or any(self.picked)
         back = Action("back", busy="" if is_within_turn else THINKING)
-        can_go = is_within_turn or self._last_told is not None
+        can_go = is_within_turn or last_told(self.coach) is not None
         return Button("Back", back if can_go else None, "ArrowLeft")
 
 
-def _corrected(coach: Coach, wrong: Card, real: Card) -> Coach:
-    try:
-        (coach := copy.copy(coach)).correct(wrong, real)
-    except PositionError as error:
-        cause, *illegal_move = str(error).split(": ", 1)
-        advice = "; go Back to the move that needed the wrong card, and mend it there"
-        raise PositionError(cause + advice * bool(illegal_move)) from None
-    return coach
+def _steps_of(coach: Coach) -> list[_ShownStep]:
+    """The turn in steps: what is said first, each card's move or run of draws, and the ending."""
+    words = words_for_turn(coach)
+    steps = []
+    first = [words.undoing, *words.before] if words.undoing else words.before
+    last = words.after
+    if words.undoing or (first and words.moves):
+        steps.append(_ShownStep(first, (), 0))
+    else:
+        last = first + last
+
+    position = coach.position
+    moves_before = len(coach.moves) - coach.turn.undo
+    done = 0
+    for run in runs_of(words.moves):
+        number = moves_before + done + 1  # without it, two draws would read alike
+        sentence = f"{number}. {narrated(position, run)}."
+        position = position.play(*run)
+        done += len(run)
+        steps.append(_ShownStep([Paragraph(sentence)], run, done))
+    if last or not steps:
+        steps.append(_ShownStep(last, (), len(coach.turn.moves)))
+    return steps
 
 
-def _legal_count(position: Position, moves: Moves) -> int:
-    for count, move in enumerate(moves):
-        if position.why_illegal(move):
-            return count
-        position = position.play(move)
-    return len(moves)
-
-
-def _steps_of(coach: Coach) -> list[_Step]:
-    """What is said first, each card's move or run of draws, and what is said last."""
-    steps, says, done = list[_Step](), list[Say](), 0
-    for block in app.CoachQuestion(coach).answer().words:
-        if isinstance(block, Board) and block.position != coach.position:
-            says.pop()  # its label, as the board here stays as it is
-        elif isinstance(block, Say) and (block.lead or block.text or block.advice):
-            says.append(block)
-        elif isinstance(block, Track):
-            if coach.turn.undo or (says and block.moves):
-                steps, says = [_Step(says, (), 0)], []
-            position, kept = block.start, len(coach.moves) - coach.turn.undo
-            for run in runs_of(block.moves):
-                words, position = narrated(position, run), position.play(*run)
-                words = f"{kept + done + 1}. {words}."  # as two draws would read alike
-                steps.append(_Step([Say(words)], run, done := done + len(run)))
-    return steps + [_Step(says, (), len(coach.turn.moves))] * bool(says or not steps)
-
-
-def _spots(table: Table) -> list[Spot]:
-    """Every pile, and over those each card that has been told, for mending."""
+def _spots(table: CardTable) -> list[Spot]:
+    """What can be tapped: every pile, and over those each card that has been told, for mending."""
     position = table.position
     spots = [Spot(table.box_of_pile(pile), table.describe(pile), pile) for pile in PILES]
     columns = [card for down, up in position.columns for card in down + up]
@@ -281,6 +314,7 @@ def _spots(table: Table) -> list[Spot]:
             if (told := table.known_as(card)).is_known or card in table.picked:
                 name = told.symbol if told.is_known else "unseen card"
                 spoken, box = f"Change the {name}", table.box_of(card, is_in_strip)
-                spoken += " in the stock or waste" * is_in_strip
+                if is_in_strip:
+                    spoken += " in the stock or waste"
                 spots.append(Spot(box, spoken, "", Action("mend", str(told))))
     return spots

@@ -1,13 +1,15 @@
-"""What a screen shows. `app/display.js` has the same types, and `app/main.js` shows them."""
+"""What a screen shows. `static/display.js` has the same types, which `static/main.js` shows."""
 
 import abc
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from ...app.words import Block, Say
+from ...answers.blocks import Block, Paragraph
 from ...deals.parsing.json_text import Json
 from ...engine.limits import Limits
+from ...game.cards import Card
+from ...game.moves import Move
 from ...game.position import Position
 from ...game.wording import pass_text, score_text
 
@@ -23,7 +25,7 @@ class Action:
 
 @dataclass(frozen=True)
 class Button:
-    """With no action it is disabled. Its `look` is a class of the style sheet."""
+    """A button. With no action it is disabled. Its `look` is a class of the style sheet."""
 
     label: str
     action: Action | None
@@ -33,7 +35,7 @@ class Button:
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class PanelText:
     """Some sentences. Their `lead` stands out, in the colour of any verdict that is its `look`."""
 
     lead: str = ""
@@ -44,7 +46,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Picker:
-    """It offers some `cards`. The action's value gets the chosen one at its end."""
+    """A grid that offers some `cards`. The chosen one is added to the end of the action's value."""
 
     prompt: str
     cards: list[str]
@@ -71,7 +73,9 @@ class Spot:
 
 @dataclass
 class Display:
-    """A screen first adds what a tap has brought up, and then all the rest."""
+    """All that the page shows. A tap's action adds its own news first, and the screen adds the
+    rest.
+    """
 
     screen: str = ""
     game: str = ""  # all that is needed to carry on, as it stands in the page's address
@@ -83,7 +87,7 @@ class Display:
     height: int = 0
     arrow: dict[str, str] | None = None
     spots: list[Spot] = field(default_factory=list)
-    paragraphs: list[Paragraph] = field(default_factory=list)
+    paragraphs: list[PanelText] = field(default_factory=list)
     graph: list[Json] = field(default_factory=list)
     step: int = 0
     lists: dict[str, list[Button]] = field(default_factory=dict)
@@ -92,31 +96,50 @@ class Display:
     then: Action | None = None  # what the page asks next by itself, unless there is a tap first
 
     def say(self, text: str, lead: str = "", look: str = "", button: Button | None = None) -> None:
-        self.paragraphs.append(Paragraph(lead, text, look, button))
+        self.paragraphs.append(PanelText(lead, text, look, button))
 
     def tell(self, blocks: Iterable[Block]) -> None:
-        """Add the sentences among an answer's words."""
+        """Add the paragraphs among an answer's words."""
         for block in blocks:
-            if isinstance(block, Say) and (block.lead or block.text.strip()):
-                self.say(block.text, block.lead, block.verdict or "")
+            if isinstance(block, Paragraph) and (block.lead or block.text.strip()):
+                self.say(block.finished_text, block.lead, block.verdict or "")
 
 
-@dataclass(frozen=True)
+# The classes that go to the page as JSON objects.
+DisplayPart = Display | Action | Button | PanelText | Picker | Spot
+
+
+class Highlight(NamedTuple):
+    """Cards for the board to light up, in place of the one that has just moved."""
+
+    cards: Collection[Card]
+    arrow: Move | None = None
+    is_knot: bool = False  # the other cards are shaded, and the hidden ones are shown
+
+
+@dataclass
 class Tap:
-    """A request's value, the page's switches and notes, and the display to fill in."""
+    """One request from the page, and the display that is being made for it."""
 
-    value: str
-    shows_cards: bool
+    value: str  # of the action
+    shows_cards: bool  # these two are the page's switches
     shows_verdicts: bool
-    notes: Json
+    notes: Json  # as the last display left them
     limits: Limits
-    display: Display
+    display: Display = field(default_factory=Display)
+
+    # What the action asks of the screen's `show`, for this display alone.
+    highlight: Highlight | None = None
+    card_to_mend: Card | None = None
+    takes_its_time: bool = False  # over the verdicts
 
 
 class Screen(abc.ABC):
-    """A game on a screen. A method ``on_name`` takes a `Tap` for each action that it offers.
+    """A game on a screen. It has a method ``on_name``, which takes a `Tap`, for each of its
+    actions.
 
-    It changes the screen, or returns another. A screen's fields are replaced and never altered.
+    Such a method changes the screen, or returns another. It gives a field a new value and never
+    alters the old one, as a copy of the screen may share that.
     """
 
     name: str
@@ -128,16 +151,20 @@ class Screen(abc.ABC):
     @classmethod
     @abc.abstractmethod
     def from_saved(cls, saved: Any, limits: Limits) -> Self:
-        """The reverse, for JSON that may be anything."""
+        """The screen that `saved` describes.
+
+        That JSON came from an address, so it may be anything.
+        """
 
     @abc.abstractmethod
     def show(self, tap: Tap) -> None:
         """Fill in the rest of the display."""
 
     def on_show(self, tap: Tap) -> None:
-        """Nothing changes."""
+        """Show the screen again, with nothing changed."""
         return
 
 
 def figures_of(position: Position) -> str:
+    """The score and the pass, as they stand over the board."""
     return f"Score {score_text(position.score, position.rules)} · Pass {pass_text(position)}"

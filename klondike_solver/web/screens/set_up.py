@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, Self
 
-from ...analysis.coach import Coach, may_undo, without_undo
-from ...app.coach import coach_for
+from ...analysis.coach import Coach, aim_of, coach_for, new_coach, without_undo
+from ...analysis.coach_turns import Aim
 from ...deals.parsing.json_text import Json, typed
 from ...engine.limits import Limits
 from ...game.cards import DECK, SUITS, UNKNOWN, Card
@@ -17,16 +17,19 @@ from ...game.rules import COLUMNS, MOST_FACE_DOWN_IN_COLUMN, RULES, STOCK_SIZE, 
 from ...game.scoring import starting_score
 from ...game.validation import check_progress
 from ...game.wording import counted
+from .card_table import FOUNDATIONS, WASTE, CardTable
 from .coach import THINKING, Coaching
 from .display import Action, Button, Picker, Screen, Spot, Tap
-from .table import FOUNDATIONS, WASTE, Table
 
 _ORDER = *"1234567", WASTE, FOUNDATIONS
 
 
 @dataclass(frozen=True)
-class Choices:
-    """What the form for a new game has asked. The last two are for a game under way."""
+class Form:
+    """What the player has chosen on the form for a new game.
+
+    The last two are for a game under way.
+    """
 
     rules: dict[str, Any] = dataclasses.field(default_factory=dict)
     undo: bool | None = None  # if the player has said
@@ -39,14 +42,15 @@ class Choices:
         for key in self.rules.keys() - RULES.keys():
             raise RulesError(f"{quoted(key)} is no rule")
 
+    @property
+    def _aim(self) -> Aim:
+        return Aim(bool(self.undo), self.best_score, self.max_moves)
+
     def coach(self, game: Game | None, limits: Limits) -> Coach:
         """A coach for a game, or else for a new deal under the form's rules."""
-        aim: Any = {"undo": self.undo, "best_score": self.best_score, "max_moves": self.max_moves}
         if game:
-            coach = coach_for(game, **aim, limits=limits)
-        else:
-            coach = Coach(Rules(**rules_from(self.rules)), **aim, limits=limits)
-        return self._checked(coach)
+            return self._checked(coach_for(game, self._aim, limits))
+        return self._checked(new_coach(Rules(**rules_from(self.rules)), self._aim, limits))
 
     def resumed(self, session: Any, limits: Limits) -> Coach:
         """The coach of a saved session. If it was begun with undo, it may have to do without."""
@@ -54,7 +58,8 @@ class Choices:
         return self._checked(without_undo(coach)) if self.undo is False else coach
 
     def _checked(self, coach: Coach) -> Coach:
-        if may_undo(coach) and not self.undo:
+        """Refuse a coach whose aim needs undo, unless the form allows that."""
+        if aim_of(coach).may_undo and not self.undo:
             raise RulesError(
                 "to play for points, or within some moves, your game must be able to undo"
             )
@@ -62,22 +67,23 @@ class Choices:
 
 
 @dataclass
-class _Saved:
-    choices: Choices
+class _SavedSetUp:
+    choices: Form
     pile: str
     unknown: list[int]
     cards: list[list[str]]
 
 
 class SetUp(Screen):
-    """Each pile has a count of `unknown` cards, and `cards` on those. All the rest are the stock.
+    """The screen for entering a game that is under way.
 
-    The cards of the foundations are their top ones.
+    Each pile has a count of `unknown` cards, and the known `cards` that lie on those. For the
+    foundations, the cards are just the top ones. Every card that is left over is in the stock.
     """
 
     name = "set-up"
 
-    def __init__(self, choices: Choices, limits: Limits) -> None:
+    def __init__(self, choices: Form, limits: Limits) -> None:
         self.choices, self.pile = choices, _ORDER[0]
         self._fresh = choices.coach(None, limits).start  # which refuses bad choices at once
         check_progress(self._fresh.rules, choices.pass_number, choices.score or 0)
@@ -86,13 +92,16 @@ class SetUp(Screen):
 
     def saved(self) -> Json:
         cards = [[*map(str, pile)] for pile in self.cards.values()]
-        return dataclasses.asdict(_Saved(self.choices, self.pile, [*self.unknown.values()], cards))
+        return dataclasses.asdict(
+            _SavedSetUp(self.choices, self.pile, [*self.unknown.values()], cards)
+        )
 
     @classmethod
     def from_saved(cls, saved: Any, limits: Limits) -> Self:
-        saved = typed(_Saved, saved)
+        saved = typed(_SavedSetUp, saved)
         screen = cls(saved.choices, limits)
-        for screen.pile, unknown, cards in zip(_ORDER, saved.unknown, saved.cards, strict=False):
+        for pile, unknown, cards in zip(_ORDER, saved.unknown, saved.cards, strict=False):
+            screen._choose(pile)
             screen._count(unknown)
             for card in cards:
                 screen._add(card)
@@ -129,15 +138,16 @@ class SetUp(Screen):
         self.cards = self.cards | {self.pile: self.cards[self.pile][:-1]}
 
     def on_start(self, tap: Tap) -> Screen:
-        piles, rules = self._piles([UNKNOWN] * len(DECK)), self._fresh.rules
-        score = self.choices.score
-        score = starting_score(rules, sum(piles["foundations"])) if score is None else score
-        if self._spare + len(piles["waste"]) > STOCK_SIZE:
+        piles = self._sketch([UNKNOWN] * len(DECK))
+        if self._spare + len(piles.waste) > STOCK_SIZE:
             raise PositionError(
-                f"{counted(self._spare + len(piles['waste']), 'card')} are left for the stock and "
+                f"{counted(self._spare + len(piles.waste), 'card')} are left for the stock and "
                 f"the waste, which hold at most {STOCK_SIZE}; count the face-down cards again"
             )
-        start = Position(**piles, rules=rules, pass_number=self.choices.pass_number, score=score)
+        score = self.choices.score
+        if score is None:
+            score = starting_score(piles.rules, sum(piles.foundations))
+        start = dataclasses.replace(piles, pass_number=self.choices.pass_number, score=score)
         tap.display.is_branch = True
         tap.display.say("Your browser's Back returns to the set-up.", look="faint")
         return Coaching(self.choices.coach(Game(start), tap.limits))
@@ -157,16 +167,21 @@ class SetUp(Screen):
 
     @property
     def _spare(self) -> int:
+        """How many cards are in no pile yet, and so are left for the stock."""
         return len(self._unplaced) - sum(self.unknown.values())
 
     def _counts(self) -> range:
-        most = (
-            MOST_FACE_DOWN_IN_COLUMN if self.pile.isdigit() else STOCK_SIZE * (self.pile == WASTE)
-        )
-        most -= len(self.cards[WASTE]) * (self.pile == WASTE)
+        """The numbers of unknown cards that the chosen pile could have."""
+        if self.pile == FOUNDATIONS:
+            most = 0
+        elif self.pile == WASTE:
+            most = STOCK_SIZE - len(self.cards[WASTE])
+        else:
+            most = MOST_FACE_DOWN_IN_COLUMN
         return range(min(most, self.unknown[self.pile] + self._spare) + 1)
 
     def _fitting(self) -> list[Card]:
+        """The cards that could be added to the chosen pile."""
         cards, heights, spare = self._unplaced, self._heights, self._spare
         if self.pile == FOUNDATIONS:
             on_table = self._on_table
@@ -178,23 +193,26 @@ class SetUp(Screen):
             cards = [card for card in cards if card.fits_on(run[-1], self._fresh.rules.build)]
         return cards if spare else []
 
-    def _piles(self, stand_ins: list[Card]) -> dict[str, Any]:
+    def _sketch(self, stand_ins: list[Card]) -> Position:
+        """The piles so far, with `stand_ins` for the unknown cards.
+
+        They may be no legal position.
+        """
         rest = iter(stand_ins)
-        piles = [Column((*islice(rest, self.unknown[p]),), self.cards[p]) for p in _ORDER[:-1]]
-        waste = (*chain(*piles[COLUMNS]),)
-        stock = (*islice(rest, min(self._spare, STOCK_SIZE - len(waste))),)
-        heights = (*self._heights.values(),)
-        return {
-            "columns": (*piles[:COLUMNS],),
-            "stock": stock,
-            "waste": waste,
-            "foundations": heights,
-        }
+
+        def unknown_in(pile: str) -> tuple[Card, ...]:
+            return tuple(islice(rest, self.unknown[pile]))
+
+        columns = tuple(Column(unknown_in(pile), self.cards[pile]) for pile in _ORDER[:COLUMNS])
+        waste = unknown_in(WASTE) + self.cards[WASTE]
+        stock = tuple(islice(rest, min(self._spare, STOCK_SIZE - len(waste))))
+        return sketch(self._fresh, columns, stock, waste, tuple(self._heights.values()))
 
     def show(self, tap: Tap) -> None:
         display, pile, unplaced = tap.display, self.pile, self._unplaced
-        position = sketch(self._fresh, **self._piles(unplaced))
-        (table := Table(position, unplaced, position)).draw(display)
+        position = self._sketch(unplaced)
+        table = CardTable(position, unplaced, position)
+        table.draw(display)
         display.screen, display.title = "coach", f"Setting up: {position.rules}"
         display.figures = f"{counted(self._spare, 'card')} left for the stock"
         for each in _ORDER:
@@ -203,13 +221,15 @@ class SetUp(Screen):
                 table.describe(each),
                 Action("pile", each),
             )
-            display.spots.append(Spot(box, spoken, each, choose, look="chosen" * (each == pile)))
+            display.spots.append(
+                Spot(box, spoken, each, choose, look="chosen" if each == pile else "")
+            )
 
         unknown, counts = self.unknown[pile], self._counts()
 
         def count(label: str, number: int, spoken: str = "") -> Button:
             action = Action("count", str(number)) if number in counts else None
-            return Button(label, action, look="current" * (number == unknown), spoken=spoken)
+            return Button(label, action, look="current" if number == unknown else "", spoken=spoken)
 
         if pile == FOUNDATIONS:
             display.say(" Then check that the stock has as many cards as yours.", "Foundations.")

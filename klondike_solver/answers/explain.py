@@ -1,0 +1,157 @@
+"""Why is this game lost? And is this proof of that right?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..analysis.checking import check, read_proof
+from ..analysis.losses import Explanation, explained, knot_json
+from ..deals.games import format_position
+from ..deals.parsing.lines import text_of
+from ..engine.limits import NO_LIMITS, Limits, Verdict
+from ..game.cards import DECK
+from ..game.errors import Remedy
+from ..game.position import Position
+from ..game.wording import counted, listed
+from ..proof import Check, Knot
+from .blocks import Advice, Block, Board, More, Paragraph, Playback, Prose, cut_short, paragraphs_of
+from .questions import Answer, Page, Question, which_position
+
+_CHANGES = {"draw": "at Draw {}", "passes": "with {} passes", "worry_back": "with worrying back"}
+
+
+class ExplainQuestion(Question):
+    """The knot that loses a game, and how its cards block each other."""
+
+    def answer(self) -> Answer:
+        report = ExplanationReport(self.game.position, self.limits)
+        found = report.found
+        board = Board(found.position, report.knot, report.named)
+        words: list[Block] = [
+            board,
+            *which_position(self.game),
+            report.headline("marked *"),
+            Prose(report.paragraphs),
+        ]
+        playback = Playback(
+            found.position, caption=report.paragraphs, knot=report.knot, named=report.named
+        )
+        proof = {"position": format_position(found.position), "knot": knot_json(found.knot)}
+        return Answer(
+            self.json_with(vars(found) | proof),
+            words,
+            found.verdict,
+            is_open=found.verdict is Verdict.UNKNOWN or bool(found.limit),
+            page=lambda: Page(self.game, [report.headline("lit up")], [playback]),
+        )
+
+
+class ExplanationReport:
+    """A position's explanation, in the parts that every screen shows."""
+
+    def __init__(self, position: Position, limits: Limits) -> None:
+        self.found, self._named_in_reasons = explained(position, limits)
+        self.knot = self.found.knot.cards if self.found.knot else ()
+        self._at_home = [card for card in self.knot if self.found.position.is_home(card)]
+        self.named = self._named_in_reasons.union(self._at_home)  # by the paragraphs
+        self.paragraphs = list(self._paragraphs())
+
+    def headline(self, marking: str) -> Paragraph:
+        """The verdict. `marking` says how the screen shows a knot's cards, like "lit up"."""
+        found = self.found
+        verdict = found.verdict
+        name = verdict.capitalize()
+        if verdict is Verdict.UNWINNABLE:
+            text = ", whatever the ?? are." if found.position.unknown_cards else "."
+            if self.knot:
+                text += f" The knot has {counted(len(self.knot), 'card')}, {marking}."
+            return Paragraph(name, text, verdict)
+        if verdict is Verdict.WINNABLE and found.position.rules.goal and found.position.is_won:
+            return Paragraph(
+                name, ": the goal is met already, so there is nothing to explain.", verdict
+            )
+        if verdict is Verdict.WINNABLE:
+            return Paragraph(name, ": there is nothing to explain.", verdict, Advice.SOLVE)
+        if found.limit:
+            return cut_short(": ", found.limit, name, verdict)
+        text = ": the known cards hold no knot. Type in more, or ask for a hint."
+        return Paragraph(name, text, verdict)
+
+    def _paragraphs(self) -> Iterator[Paragraph]:
+        found = self.found
+        if not found.sentences:
+            return
+        if found.knot:
+            yield from paragraphs_of([self._about_knot(found.knot), "", *found.sentences, ""])
+        else:
+            yield from paragraphs_of(found.sentences)
+
+        if found.most_home == 0:
+            yield Paragraph(text="No card can get home.")
+        elif found.most_home is not None and (found.knot or found.most_home < len(DECK)):
+            yield Paragraph(text=f"At most {counted(found.most_home, 'card')} can get home.")
+
+        if found.winnable_with:
+            changes = (item for change in found.winnable_with for item in change.items())
+            ways = ", or ".join(_CHANGES[rule].format(value) for rule, value in changes)
+            done = "done" if found.position.rules.goal else "won"
+            yield Paragraph(text=f"It could be {done} {ways}.")
+        elif found.winnable_with is not None:
+            yield Paragraph(
+                text="No one change to the draw, the passes or worrying back is enough."
+            )
+
+        if found.checked:
+            yield Paragraph(
+                text="The checker has tried every line of the knot's game, and none wins."
+            )
+        elif found.knot:
+            text = "The checker has not finished, so this rests on the search."
+            yield Paragraph(text=text, advice=Advice.CHECK)
+        if found.limit:
+            yield cut_short("Some of this is missing: ", found.limit)
+
+    def _about_knot(self, knot: Knot) -> str:
+        """What it means that these cards are a knot."""
+        position = self.found.position
+        harm = "put the goal out of reach" if position.rules.goal else "lose the game"
+        text = f"They would {harm} even with every other card out of the way."
+        if self._at_home:
+            cards = listed([card.symbol for card in self._at_home])
+            text += f" They include the {cards}, already home."
+        if knot.ordered:
+            which = "waste and stock" if position.waste else "stock"
+            text += f" The order of the {which} matters, as far as card {knot.ordered}."
+        named = len(self._named_in_reasons.intersection(knot.cards))
+        if 0 < 2 * named < len(knot.cards):
+            text += f" The reasons below name {named} of them; the rest block the ways round."
+        return text
+
+
+@dataclass(frozen=True)
+class CheckQuestion:
+    """Whether a `file` with the JSON of an explanation holds a proof."""
+
+    file: str
+    limits: Limits = NO_LIMITS
+
+    def answer(self) -> Answer:
+        with text_of(self.file, Remedy.GIVE_PROOF_AS_TEXT) as text:
+            position, knot = read_proof(text)
+        claim = Explanation(verdict=Verdict.UNWINNABLE, position=position, knot=knot)
+        found = check(claim, limits=self.limits)
+        words: list[Block] = [Board(position, knot.cards), _result_of_check(found)]
+        return Answer(vars(found) | vars(position.rules), words, is_open=found.valid is None)
+
+
+def _result_of_check(found: Check) -> Paragraph:
+    """The checker's result. Its verdict gives it the colour of good, bad or doubtful news."""
+    states = counted(found.states, "state")
+    if found.valid is None:
+        return Paragraph(
+            "Not finished", f" after {states}", Verdict.UNKNOWN, needs=More.OF_ANY_LIMIT
+        )
+    if found.valid:
+        text = f": this position is lost. The knot's game has {states}, and no win."
+        return Paragraph("Valid", text, Verdict.WINNABLE)
+    text = f": {found.reason}. This proves nothing about the position."
+    return Paragraph("Not valid", text, Verdict.UNWINNABLE)

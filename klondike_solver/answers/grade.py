@@ -1,0 +1,52 @@
+"""How hard is this deal?"""
+
+from collections.abc import Iterator
+
+from ..analysis.grades import Grade, grade, has_payout
+from ..engine.limits import Verdict
+from ..game.rules import Rules
+from ..game.wording import counted, score_text, win_words
+from .blocks import More, Paragraph
+from .questions import Answer, Question
+
+
+class GradeQuestion(Question):
+    """How often an ordinary player wins, and par."""
+
+    def answer(self) -> Answer:
+        found, rules = grade(self.game.position, limits=self.limits), self.game.start.rules
+        lacks_payout = has_payout(rules) and found.best_score is None
+        is_open = found.verdict is Verdict.UNKNOWN or lacks_payout
+        fields, words = self.json_with(vars(found)), _words(found, rules)
+        return Answer(fields, words, found.verdict, is_open=is_open)
+
+
+def _words(found: Grade, rules: Rules) -> Iterator[Paragraph]:
+    name, verdict = (found.difficulty or found.verdict).capitalize(), found.verdict
+    score = None if found.best_score is None else score_text(found.best_score, rules)
+    if verdict is Verdict.UNKNOWN:
+        yield Paragraph(name, ": a limit was reached", verdict, needs=More.OF_ANY_LIMIT)
+    elif verdict is Verdict.WINNABLE:
+        verb = "meets it" if rules.goal else "wins"
+        wins = f"an ordinary player {verb} {found.ordinary_win_rate:.1%} of the time"
+        yield Paragraph(
+            name,
+            f": {'the goal can be met' if rules.goal else 'it can be won'}, and {wins}.",
+            verdict,
+        )
+        if (hardness := found.hardness) is not None:
+            yield Paragraph(
+                text=f"Hardness: {hardness}, so that percentage of winnable deals are easier."
+            )
+        length = counted(found.length or 0, "move")
+        par = length if rules.goal else f"a win in {length}; a best score of {score}"
+        yield Paragraph(text=f"Par: {par}.")
+    else:
+        yield Paragraph(
+            name, f": no line of play {win_words(rules).wins}, so it has no grade.", verdict
+        )
+        if has_payout(rules) and score:
+            yield Paragraph(text=f"The best payout is {score}.")
+        elif has_payout(rules):
+            text = "The best payout is unknown: a limit was reached"
+            yield Paragraph(text=text, needs=More.OF_ANY_LIMIT)

@@ -1,8 +1,0 @@
-"""Questions and their whole answers, for any screen. `__init__.pyi` lists them.
-
-Each is imported when it is first used, so a command pays only for its own.
-"""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,122 @@
+"""Translate a file's entries, and the kernel code that they call, into LLVM's bitcode.
+
+    python -m klondike_solver.compiler.translating SOURCE OUT [checked]
+
+It runs in a process of its own, when a wheel is built or the source has changed. The code is made
+for no particular processor, and needs no other symbol but the variant's rules. `checked` code
+checks every index, and an entry returns -1 if one is out of bounds. As it goes, the process prints
+what percentage is done, as a bare number on each line.
+"""
+
+import gc
+import inspect
+import os
+import re
+import runpy
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from llvmlite import binding as llvm
+from numba.core import codegen, compiler
+
+from ..kernel import language
+from . import lowering
+
+# These do nothing for kernel code, and take a fifth of the time.
+_IDLE_PASSES = {"with_lifting", "inline_closure_likes", "nopython_rewrites", "inline_overloads"}
+
+# Numba's functions return a status, and their result by way of a pointer. C's are simpler.
+_ENTRY = """
+declare i32 @"{inner}"(ptr, ptr, {arguments})
+define i64 @klondike_{name}({arguments}) "no-builtins" {{
+  %result = alloca i64
+  %error = alloca ptr
+  %status = call i32 @"{inner}"(ptr %result, ptr %error, {arguments})
+  %is_fine = icmp eq i32 %status, 0
+  %value = load i64, ptr %result
+  %returned = select i1 %is_fine, i64 %value, i64 -1
+  ret i64 %returned
+}}
+"""
+
+_SHARE_BEFORE_LLVM = 0.75  # of the time
+
+_modules: list[str] = []
+
+
+class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.passes = [each for each in pipeline.passes if each[0].name() not in _IDLE_PASSES]
+        pipeline.finalize()
+        return [pipeline]
+
+
+class _Collector(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Keeps each function's code as it is.
+
+    Numba has no public way to stop there. It would optimise every function and make machine code
+    for this processor, each time with all that it calls, which takes several times as long.
+    """
+
+    def add_ir_module(self, module: Any) -> None:
+        # With "no-builtins", LLVM turns no loop into a call of the C library.
+        is_routine = any(self.name == each.__name__ for each in language.ROUTINES)
+        attributes = f'{"noinline" if is_routine else "alwaysinline"} "no-builtins"'
+        _modules.append(re.sub(r"(?m)^define .*", rf"\g<0> {attributes}", str(module)))
+        if len(_modules) % 50 == 0:
+            share = len(_modules) / len(language.INLINED + language.ROUTINES)
+            print(round(100 * share * _SHARE_BEFORE_LLVM), file=sys.__stdout__, flush=True)
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+
+def _entry_for(function: Callable[..., Any], options: dict[str, Any]) -> str:
+    parameters = inspect.signature(function).parameters.values()
+    kinds = [lowering.type_of(each.annotation) for each in parameters]
+    (compiled,) = numba.njit(numba.int64(*kinds), **options)(function).overloads.values()
+    names = [{numba.int64: "i64", numba.float64: "double"}.get(kind, "ptr") for kind in kinds]
+    arguments = ", ".join(f"{name} %a{number}" for number, name in enumerate(names))
+    inner = compiled.fndesc.mangled_name
+    return _ENTRY.format(name=function.__name__, inner=inner, arguments=arguments)
+
+
+def _linked(texts: list[str]) -> Any:
+    """Link modules into one. It goes by halves, as a link costs more in a larger module."""
+    if len(texts) == 1:
+        return llvm.parse_assembly(texts[0])
+    module = _linked(texts[: len(texts) // 2])
+    module.link_in(_linked(texts[len(texts) // 2 :]))
+    return module
+
+
+def translated(source: str, is_checked: bool) -> bytes:
+    """The bitcode of a source file's entries, and of all the kernel code that they call."""
+    codegen.JITCPUCodegen._library_class = _Collector
+    codegen.JITCPUCodegen.set_env = lambda *_: None  # which would write into the machine code
+    defined = runpy.run_path(source, run_name="klondike_solver.kernel.entries").values()
+    options = {"error_model": "numpy", "boundscheck": is_checked, "pipeline_class": _Pipeline}
+    # These are private too. Without its runtime, Numba adds no call to it.
+    options |= {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    for function in language.INLINED + language.ROUTINES:
+        numba.extending.register_jitable(**options)(function)
+    entries = [_entry_for(each, options) for each in language.ENTRIES if each in defined]
+
+    return bytes(_linked(_modules + entries).as_bitcode())
+
+
+def _main() -> None:
+    sys.stdout = sys.stderr  # nothing but the progress may reach the real one
+    gc.disable()  # Numba makes many objects, and little garbage
+    Path(sys.argv[2]).write_bytes(translated(sys.argv[1], is_checked="checked" in sys.argv[3:]))
+    os._exit(0)  # to free them one by one would take a tenth as long again
+
+
+if __name__ == "__main__":
+    # Numba goes deep. Python would get and free a piece of stack whenever it crossed an edge.
+    _main.__code__ = _main.__code__.replace(co_stacksize=1 << 20)
+    _main()

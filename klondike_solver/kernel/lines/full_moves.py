@@ -1,0 +1,341 @@
+"""Spell a search's steps as ordinary moves, with their draws and columns, and none needless."""
+
+from typing import Annotated
+
+from ...game.rules import COLUMNS
+from ..board import bits
+from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below, has
+from ..board.cardsets import (
+    children_of,
+    fillers,
+    next_home,
+    parents_of,
+    successors,
+    suit_of,
+    twins_of,
+)
+from ..board.steps import ACROSS, HOMEWARD, PARKING, Step, card_of
+from ..board.stock import after_redeal
+from ..board.variant import ANY_CARD, build, spaces
+from ..language import Array, Record, Tiny, highest, kernel, lowest, routine
+from ..protocol import DRAW, PER_CARD, REDEAL
+from .piles import Piles, loose_in, turn_over
+
+MOST_MOVES = 1 << 14  # real lines stay far below; one that did not would run out of memory
+NOWHERE = -1
+_HOME = -1  # in place of a column
+
+_DROPPED = -1  # in place of a step
+
+
+class Stop(Record):
+    """How the cards lie after some of a line's moves."""
+
+    runs: Annotated[Array[Cards], COLUMNS]
+    home: Cards
+    waste_size: int
+    length: int
+
+
+class Line(Record):
+    """Moves from `start`, and the `piles` that they reach."""
+
+    start: Piles
+    draw: int
+    piles: Piles
+    is_broken: int  # a step could not be made, and none has been made since
+    has_worried: int
+    length: int
+    moves: Annotated[Array[Tiny], MOST_MOVES]
+    stop_count: int
+    stops: Annotated[Array[Stop], MOST_MOVES + 1]  # the start, each card's move, each run of draws
+    step_count: int
+    steps: Annotated[Array[Step], MOST_MOVES]  # those that have been taken
+    spare: Annotated[Array[Step], MOST_MOVES]
+
+
+@routine
+def _note_stop(line: Line) -> None:
+    if not line.is_broken:
+        stop, piles = line.stops[line.stop_count], line.piles
+        for column in range(COLUMNS):
+            stop.runs[column] = piles.runs[column]
+        stop.home, stop.waste_size, stop.length = piles.home, piles.waste_size, line.length
+        line.stop_count += 1
+
+
+@routine
+def begin(line: Line) -> None:
+    line.piles = line.start
+    line.is_broken = line.has_worried = line.length = line.stop_count = line.step_count = 0
+    _note_stop(line)
+
+
+@kernel
+def _add(line: Line, move: int) -> None:
+    line.is_broken |= line.length == MOST_MOVES
+    if not line.is_broken:
+        line.moves[line.length] = move
+        line.length += 1
+
+
+@routine
+def _turn_stock(line: Line) -> None:
+    """Draw, or else redeal."""
+    piles = line.piles
+    if piles.waste_size < piles.size:
+        _add(line, DRAW)
+        piles.waste_size = min(piles.waste_size + line.draw, piles.size)
+    else:
+        line.is_broken |= not piles.redeals
+        _add(line, REDEAL)
+        piles.waste_size, piles.redeals = 0, after_redeal(piles.redeals)
+
+
+@kernel
+def _place_in_stock(piles: Piles, card: int) -> int:
+    for place in range(piles.size):
+        if piles.stock[place] == card:
+            return place
+    return NOWHERE
+
+
+@kernel
+def _column_of(piles: Piles, card: int) -> int:
+    for column in range(COLUMNS):
+        if has(piles.runs[column], card):
+            return column
+    return NOWHERE
+
+
+@routine
+def column_for(piles: Piles, card: int, parents: Cards) -> int:
+    """The first column that takes a card on one of `parents`, or else an empty one that does."""
+    empty = NOWHERE
+    for column in range(COLUMNS):
+        run = piles.runs[column]
+        if run & -run & parents & parents_of(1 << card):
+            return column
+        if not run and empty == NOWHERE and has(fillers(), card):
+            empty = column
+    return empty
+
+
+@routine
+def _leave_column(line: Line, column: int, parents: Cards) -> bool:
+    """Move a run that fills a column by itself onto a parent, if there is one. Say if there is."""
+    piles, run = line.piles, line.piles.runs[column]
+    target = (
+        column_for(piles, highest(run), parents) if run and not piles.depths[column] else NOWHERE
+    )
+    if target == NOWHERE or not piles.runs[target]:
+        return False
+    _move(line, highest(run), target)
+    return True
+
+
+@routine
+def _move(line: Line, card: int, column: int) -> None:
+    """Move a card from wherever it is, with the draws that turn it up and all that lies on it."""
+    piles, cards = line.piles, 1 << card
+    place, source = _place_in_stock(piles, card), _column_of(piles, card)
+    if place != NOWHERE:
+        if piles.waste_size != place + 1:
+            redeals = 0
+            while piles.waste_size != place + 1 and redeals < 2:
+                redeals += piles.waste_size == piles.size
+                _turn_stock(line)
+            line.is_broken |= redeals == 2
+            _note_stop(line)
+        piles.size, piles.waste_size = piles.size - 1, place
+        for later in range(place, piles.size):
+            piles.stock[later] = piles.stock[later + 1]
+    elif source != NOWHERE:
+        cards = piles.runs[source] & below(card + 1)
+        piles.runs[source] ^= cards
+        turn_over(piles, source)
+    else:
+        line.is_broken |= not cards & piles.home or successors(cards) & piles.home != 0
+        piles.home, line.has_worried = piles.home & ~cards, True
+
+    if column == _HOME:
+        line.is_broken |= not cards & next_home(piles.home)
+        piles.home |= cards
+    else:
+        piles.runs[column] |= cards
+    _add(line, PER_CARD * (bits.number_of(card) + 1) + column + 1)
+    _note_stop(line)
+
+
+@kernel
+def _move_onto(line: Line, card: int, parents: Cards) -> None:
+    column = column_for(line.piles, card, parents)
+    for other in range(COLUMNS if spaces() == ANY_CARD else 0):  # the search only counts columns
+        if column == NOWHERE and _leave_column(line, other, ALL_CARDS):
+            column = other
+    line.is_broken |= column == NOWHERE
+    _move(line, card, max(column, 0))
+
+
+@routine
+def take(line: Line, step: Step) -> None:
+    """Make a step that has no support. A card that goes home first sheds its run."""
+    line.is_broken |= line.length == MOST_MOVES
+    if line.is_broken:
+        return
+    line.steps[line.step_count] = step
+    line.step_count += 1
+    card, parents = card_of(step), NO_CARDS if step & PARKING == PARKING else ALL_CARDS
+    source = _column_of(line.piles, card)
+    if step & HOMEWARD:
+        riders = NO_CARDS if source == NOWHERE else line.piles.runs[source] & below(card)
+        if riders:
+            _move_onto(line, highest(riders), parents)
+        _move(line, card, _HOME)
+        return
+    if step & PARKING and parents:
+        parents = 1 << (card + bits.LANES ^ (step & ACROSS != 0))
+    if spaces() == ANY_CARD and source != NOWHERE:
+        is_head = card == highest(line.piles.runs[source])
+        if not (is_head and line.piles.depths[source]):  # it may have moved already, or need not
+            if is_head:
+                _leave_column(line, source, parents)
+            return
+    _move_onto(line, card, parents)
+
+
+@kernel
+def draw_to_unseen_card(line: Line, waste_size: int) -> None:
+    """Draw, and redeal if need be, until a draw turns an unseen card and leaves such a waste."""
+    piles, turned = line.piles, NO_CARDS
+    while not (line.is_broken or (turned & piles.unseen and piles.waste_size == waste_size)):
+        turned, before = NO_CARDS, piles.waste_size
+        _turn_stock(line)
+        _note_stop(line)
+        for place in range(before, piles.waste_size):
+            turned |= 1 << piles.stock[place]
+
+
+@kernel
+def _nearest_for_home(piles: Piles) -> int:
+    """A card that can go home from a column, or else the first such that drawing shows."""
+    awaited = next_home(piles.home)
+    for column in range(COLUMNS):
+        if piles.runs[column] & -piles.runs[column] & awaited:
+            return lowest(piles.runs[column])
+    for ahead in range(piles.size):
+        card = piles.stock[(max(piles.waste_size - 1, 0) + ahead) % piles.size]
+        if has(awaited, card):
+            return card
+    return NOWHERE
+
+
+@kernel
+def finish(line: Line) -> None:
+    """Send every card home, once none is face down and the whole stock can be reached.
+
+    The lowest card left is never covered in a column, so this cannot get stuck.
+    """
+    card = _nearest_for_home(line.piles)
+    while card != NOWHERE and not line.is_broken:
+        _move(line, card, _HOME)
+        card = _nearest_for_home(line.piles)
+
+
+@routine
+def follow(line: Line, steps: Array[Step], end: int) -> None:
+    """Spell the first steps of an array, just as they are."""
+    begin(line)
+    for index in range(end):
+        if steps[index] != _DROPPED:
+            take(line, steps[index])
+
+
+@routine
+def follow_without_round_trips(line: Line, steps: Array[Step], end: int) -> None:
+    """Spell steps, but let a card that is to come back from home wait in a column instead.
+
+    The search sends cards home whenever it can, and fetches them when it must. Here such a card
+    goes only if it turns out to be in the way.
+    """
+    begin(line)
+    waiting, last_steps = NO_CARDS, line.spare
+    for index in range(end):
+        last_steps[card_of(steps[index])] = index
+    for index in range(end):
+        step = steps[index]
+        card = card_of(step)
+        comes_back = step & HOMEWARD != 0 and last_steps[card] > index
+        has_room = column_for(line.piles, card, ALL_CARDS) != NOWHERE
+        if has(waiting, card) or (comes_back and has(loose_in(line.piles), card)):
+            waiting ^= 1 << card
+        elif comes_back and has_room:
+            take(line, step ^ HOMEWARD)
+            waiting |= 1 << card
+        else:
+            leaving = _in_the_way(step, waiting) if step & HOMEWARD or not has_room else NO_CARDS
+            for number in range(CARD_COUNT if leaving else 0):
+                if has(leaving, bits.bit_at(number)):
+                    take(line, HOMEWARD | bits.bit_at(number) << CARD_COUNT)
+            waiting &= ~leaving
+            take(line, step)
+    if (
+        line.is_broken and spaces() | build()
+    ):  # a card that waits can be in the way in more ways there
+        follow(line, steps, end)
+
+
+@kernel
+def _in_the_way(step: Step, waiting: Cards) -> Cards:
+    """The waiting cards that must go home before a step, and those that must go before them."""
+    card = card_of(step)
+    candidates = fillers() if has(fillers(), card) else twins_of(1 << card)
+    leaving = 1 << card if step & HOMEWARD else waiting & candidates
+    while waiting:
+        other = highest(waiting)
+        waiting ^= 1 << other
+        if has(children_of(leaving), other) or leaving & suit_of(other) & ~below(other):
+            leaving |= 1 << other
+    return leaving & ~(1 << card)
+
+
+@kernel
+def put_off_moves_home(line: Line, can_wait: Cards) -> None:
+    """Drop each move home of one of these cards, if the line can still be made without it."""
+    steps, end = line.spare, line.step_count
+    for index in range(end):
+        steps[index] = line.steps[index]
+    for index in range(end - 1, -1, -1):
+        step = steps[index]
+        if step & HOMEWARD and has(can_wait, card_of(step)):
+            steps[index] = _DROPPED
+            follow(line, steps, end)
+            steps[index] = step if line.is_broken else _DROPPED
+    follow(line, steps, end)
+
+
+@kernel
+def _is_same(one: Stop, other: Stop) -> bool:
+    differences = one.home ^ other.home | one.waste_size ^ other.waste_size
+    for column in range(0 if differences else COLUMNS):
+        differences |= one.runs[column] ^ other.runs[column]
+    return not differences
+
+
+@routine
+def cut_loops(line: Line) -> None:
+    """Drop every stretch of moves that ends with the cards lying as they did before it."""
+    if not line.has_worried:
+        return  # only a card that comes back from home can lead round in a loop
+    kept, start, line.length = 1, 0, 0
+    for index in range(1, line.stop_count):
+        stop = line.stops[index]
+        for place in range(start, stop.length):
+            line.moves[line.length] = line.moves[place]
+            line.length += 1
+        start, stop.length = stop.length, line.length
+        line.stops[kept] = stop
+        earliest = 0
+        while not _is_same(line.stops[earliest], stop):
+            earliest += 1
+        kept, line.length = earliest + 1, line.stops[earliest].length

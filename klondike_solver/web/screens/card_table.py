@@ -1,0 +1,111 @@
+"""A position as sprites, and the boxes and spoken names of the cards and piles in it."""
+
+from collections.abc import Collection, Mapping
+from itertools import chain
+
+from ...game.cards import DECK, RANK_NAMES, SUITS, UNKNOWN, Card
+from ...game.game import STOCK
+from ...game.moves import Move
+from ...game.plays import moved_card
+from ...game.position import Position, foundation_tops
+from ...game.wording import counted, listed
+from ...pictures import art, svg
+from .display import Display
+
+WASTE, FOUNDATIONS = "waste", "F"  # a column is its number, as in a move
+PILES = STOCK, WASTE, FOUNDATIONS, *"1234567"
+
+Box = tuple[int, int, int, int]  # x, y, width and height
+
+_SUIT_NAMES = dict(zip(SUITS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
+
+
+class CardTable:
+    """A position laid out for the page.
+
+    `position` has a stand-in for each `hidden` card, which is shown as any card `picked` for it. A
+    sprite's number is its card's place in the game's `start`. So it stays the same when the card
+    becomes known, and the page can let it glide.
+    """
+
+    def __init__(
+        self,
+        position: Position,
+        hidden: Collection[Card],
+        start: Position,
+        picked: Mapping[Card, Card] | None = None,
+    ) -> None:
+        self.position, self.hidden, self.picked = position, {*hidden}, picked or {}
+        places = chain(*chain(*start.columns), start.waste, start.stock, DECK)
+        self.numbers = {card: number for number, card in enumerate(dict.fromkeys(places))}
+        self._scene = svg.scene_of(position, self.hidden)
+
+    def draw(
+        self, display: Display, lit: Collection[Card] = (), shades_others: bool = False
+    ) -> None:
+        """Put the cards on the display, with a ring on those that are `lit`."""
+        for number, sprite in svg.marked(self._scene, lit, shades_others).items():
+            card = svg.card_numbered(number)
+            sprite = sprite._replace(picture=sprite.picture._replace(card=self.known_as(card)))
+            own_number = (
+                self.numbers[card] + len(DECK) if sprite.picture.is_mini else self.numbers[card]
+            )
+            display.sprites[own_number] = sprite.as_json()
+        display.height = svg.height_for(self._scene.values())
+
+    def arrow_for_next(self, move: Move) -> dict[str, str]:
+        """The arrow for a move that could be made now."""
+        number = svg.number_of(moved_card(self.position, move))
+        after = svg.scene_of(self.position.play(move), self.hidden)
+        return svg.arrow_between(self._scene[number], after[number])
+
+    def arrow_for_last(self, before: Position, move: Move) -> dict[str, str]:
+        """The arrow for the move that has led here from the position `before`."""
+        number = svg.number_of(moved_card(before, move))
+        return svg.arrow_between(svg.scene_of(before, self.hidden)[number], self._scene[number])
+
+    def box_of(self, card: Card, is_in_strip: bool = False) -> Box:
+        """Where a card is on the board, or in the strip of the stock's order."""
+        sprite = self._scene[svg.number_of(card, is_in_strip)]
+        size = (art.MINI_WIDTH, art.MINI_HEIGHT) if is_in_strip else (art.WIDTH, art.HEIGHT)
+        return sprite.x, sprite.y, *size
+
+    def box_of_pile(self, pile: str) -> Box:
+        """Where a pile is. A column's box reaches down to its last card, and the waste's across its
+        fan.
+        """
+        if pile.isdigit():
+            ends = [self.box_of(card)[1] for card in self.position.columns[int(pile) - 1][1]]
+            height = max(ends, default=svg.COLUMNS_TOP) - svg.COLUMNS_TOP + art.HEIGHT
+            return svg.left_of(int(pile)), svg.COLUMNS_TOP, art.WIDTH, height
+        first, last = {STOCK: (1, 1), WASTE: (2, 3), FOUNDATIONS: (svg.FIRST_FOUNDATION, 7)}[pile]
+        width = svg.left_of(last) - svg.left_of(first) + art.WIDTH
+        return svg.left_of(first), svg.PILES_TOP, width, art.HEIGHT
+
+    def known_as(self, card: Card) -> Card:
+        """The card as the player knows it: itself, the card picked for it, or ``??``."""
+        return self.picked.get(card, UNKNOWN) if card in self.hidden else card
+
+    def name_of(self, card: Card) -> str:
+        """A card's name for a screen reader, like "seven of hearts"."""
+        if not (card := self.known_as(card)).is_known:
+            return "an unknown card"
+        return f"{RANK_NAMES[card.rank]} of {_SUIT_NAMES[card.suit]}"
+
+    def describe(self, pile: str) -> str:
+        """All that can be seen of a pile, for a screen reader."""
+        position = self.position
+        if pile == STOCK:
+            return f"Stock: {counted(len(position.stock), 'card')}"
+        if pile == FOUNDATIONS:
+            return f"Foundations: {self._names(foundation_tops(position))}"
+        if pile == WASTE:
+            return f"Waste, top card last: {self._names(position.waste[-position.rules.draw :])}"
+        down, up = position.columns[int(pile) - 1]
+        if not down:
+            return f"Column {pile}: {self._names(up)}"
+        under = len(down) if self.hidden.issuperset(down) else self._names(down)
+        return f"Column {pile}: {under} face down, then {self._names(up)}"
+
+    def _names(self, cards: Collection[Card]) -> str:
+        return listed([*map(self.name_of, cards)]) if cards else "empty"

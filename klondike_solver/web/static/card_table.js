@@ -1,0 +1,183 @@
+// The board under the player's hand: taps, drags and keys. Python says where each card may go.
+
+/** @import { Act, Spot, Display } from "./display.js" */
+import { Board, svgElement } from "../../pictures/page/board.js";
+import { byId } from "./display.js";
+
+const WIDTH = 570;
+const LEAST_HEIGHT = 500; // so that the cards seldom change in size
+const LEAST_DRAG = 12;
+/** @type {Record<string, number[]>} */
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export class CardTable {
+  #svg = /** @type {SVGSVGElement} */ (byId("board").firstElementChild);
+  #board = new Board(this.#svg);
+  #arrow = this.#svg.appendChild(svgElement("g", { class: "arrow" }));
+  #layer = this.#svg.appendChild(svgElement("g", { class: "spots" }));
+  /** @type {Display["sprites"]} */
+  #sprites = {};
+  /** @type {Map<SVGElement, Spot>} */
+  #spots = new Map();
+  /** @type {Spot | null} */
+  #held = null;
+  #focusedPile = "";
+  #hasDragged = false;
+  #act;
+
+  /** @param {Act} act */
+  constructor(act) {
+    this.#act = act;
+    this.#svg.setAttribute("role", "group");
+    this.#svg.setAttribute("aria-label", "The board. The arrow keys move about it.");
+    this.#svg.setAttribute("preserveAspectRatio", "xMidYMin");
+    this.#svg.querySelector("title")?.remove(); // which would be a tooltip
+    for (const part of this.#svg.children) if (part !== this.#layer) part.setAttribute("aria-hidden", "true");
+    this.#svg.onclick = (event) => this.#hasDragged || this.#tap(this.#spotOf(event), this.#pileAt(this.#pointOf(event)));
+    this.#svg.onpointerdown = (event) => this.#drag(event);
+    this.#svg.onkeydown = (event) => this.#onKey(event);
+  }
+
+  /** @param {Display} display */
+  show({ sprites, height, arrow, spots }) {
+    const hasFocus = this.#layer.contains(document.activeElement);
+    const focused = this.#spots.get(/** @type {SVGElement} */ (document.activeElement));
+    const box = `0 0 ${WIDTH} ${Math.max(height, LEAST_HEIGHT)}`;
+    if (this.#svg.getAttribute("viewBox") !== box) this.#svg.setAttribute("viewBox", box); // which lays out every card
+    this.#board.draw((this.#sprites = sprites));
+    this.#arrow.replaceChildren(arrow ? svgElement("path", arrow) : "");
+    this.#spots = new Map(spots.map((spot) => [elementFor(spot), spot]));
+    this.#layer.replaceChildren(...this.#spots.keys());
+    this.#hold(null);
+
+    this.#focusedPile = focused?.pile ?? this.#focusedPile;
+    const elements = [...this.#spots.keys()];
+    const stop = elements.findLast((each) => this.#spots.get(each)?.pile === this.#focusedPile) ?? elements[0];
+    stop?.setAttribute("tabindex", "0");
+    if (hasFocus) stop?.focus();
+  }
+
+  /** Put any cards that have been dragged back. */
+  restore() {
+    this.#board.draw(this.#sprites);
+  }
+
+  /** @param {Event} event */
+  #spotOf({ target }) {
+    return this.#spots.get(/** @type {SVGElement} */ (target));
+  }
+
+  /** @param {MouseEvent} event */
+  #pointOf({ clientX, clientY }) {
+    return new DOMPoint(clientX, clientY).matrixTransform(this.#svg.getScreenCTM()?.inverse());
+  }
+
+  /**
+   * The nearest pile, where a column reaches all the way down.
+   * @param {{x: number, y: number}} point
+   */
+  #pileAt({ x, y }) {
+    const piles = [...this.#spots.values()].filter(({ card, box }) => !card && box[1] <= y + LEAST_DRAG);
+    return piles.findLast(({ box }) => box[0] - 5 <= x && x <= box[0] + box[2] + 5)?.pile ?? "";
+  }
+
+  /** @param {Spot | null} held */
+  #hold(held) {
+    this.#held = held;
+    for (const [element, spot] of this.#spots) {
+      const effect = spot.card ? undefined : held?.targets[spot.pile];
+      const look = effect === undefined ? spot.look : `target ${effect}`;
+      element.setAttribute("class", `${spot === held ? "chosen" : look} ${spot.card && "movable"}`);
+      const news = effect === undefined ? "" : `It can go here${{ winnable: ", and keeps the win", unwinnable: ", but loses" }[effect] ?? ""}. `;
+      element.setAttribute("aria-label", news + spot.spoken);
+      if (spot.card) element.setAttribute("aria-pressed", `${spot === held}`);
+    }
+  }
+
+  /**
+   * A move that is not legal is sent too, since the answer says why.
+   * @param {Spot} held
+   * @param {string} pile
+   */
+  #drop(held, pile) {
+    this.#hold(null);
+    if (/^[1-7F]$/.test(pile) && pile !== held.pile) this.#act({ name: "play", value: `${held.card}:${pile}` });
+    else this.restore();
+  }
+
+  /**
+   * @param {Spot | undefined} spot
+   * @param {string} nearest
+   */
+  #tap(spot, nearest) {
+    const [held, pile] = [this.#held, spot?.pile ?? nearest];
+    const hasOwnMove = spot?.action || Object.keys(spot?.targets ?? {}).length;
+    if (held && (pile in held.targets || spot === held || !hasOwnMove)) return this.#drop(held, pile);
+    this.#hold(spot?.card && !spot.action ? spot : null);
+    if (spot?.action) this.#act(spot.action);
+  }
+
+  /** @param {PointerEvent} first */
+  #drag(first) {
+    const [spot, start, ending] = [this.#spotOf(first), this.#pointOf(first), new AbortController()];
+    this.#hasDragged = false;
+    if (!spot?.card || first.button || !first.isPrimary) return;
+    const options = { signal: ending.signal };
+    /** @param {PointerEvent} event */
+    const offset = (event) => ({ x: this.#pointOf(event).x - start.x, y: this.#pointOf(event).y - start.y });
+
+    addEventListener("pointermove", (event) => {
+      const by = offset(event);
+      if (!this.#hasDragged && Math.hypot(by.x, by.y) < LEAST_DRAG) return;
+      if (!this.#hasDragged) this.#hold(spot);
+      this.#hasDragged = true;
+      this.#board.carry(this.#sprites, spot.run, by);
+    }, options);
+    addEventListener("pointerup", (event) => {
+      ending.abort();
+      const [{ x, y }, [left, top, width, height]] = [offset(event), spot.box];
+      const piles = [this.#pileAt({ x: left + width / 2 + x, y: top + height / 2 + y }), this.#pileAt(this.#pointOf(event))];
+      if (this.#hasDragged) this.#drop(spot, piles.find((pile) => pile in spot.targets) ?? piles[0]);
+      setTimeout(() => (this.#hasDragged = false)); // once any click has been ignored
+    }, options);
+    addEventListener("pointercancel", () => (ending.abort(), this.#drop(spot, "")), options);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const [spot, direction] = [this.#spotOf(event), DIRECTIONS[event.key]];
+    if (!spot || event.altKey) return;
+    if (direction) this.#moveFocus(spot, direction);
+    else if (event.key === "Enter" || event.key === " ") this.#tap(spot, "");
+    else if (event.key === "Escape" && this.#held) this.#hold(null);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /**
+   * To the nearest spot in a direction. A pile counts as just above its first card.
+   * @param {Spot} from
+   * @param {number[]} direction
+   */
+  #moveFocus(from, [right, down]) {
+    /** @param {Spot} spot */
+    const cost = (spot) => {
+      const lift = (/** @type {Spot} */ it) => (it.pile && !it.card ? 1 : 0);
+      const [x, y] = [spot.box[0] - from.box[0], spot.box[1] - lift(spot) - from.box[1] + lift(from)];
+      const [along, aside] = [x * right + y * down, Math.abs(x * down + y * right)];
+      return along > 0 ? (down ? along + 3 * aside : 3 * along + aside * (aside > 100 ? 4 : 1)) : Infinity;
+    };
+    const [[element, spot]] = [...this.#spots].sort((one, other) => cost(one[1]) - cost(other[1]) || 0);
+    if (cost(spot) === Infinity) return;
+    this.#layer.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
+    element.setAttribute("tabindex", "0");
+    element.focus();
+  }
+}
+
+/** @param {Spot} spot */
+function elementFor({ box: [x, y, width, height], action, card, pile }) {
+  const role = action || card || document.body.dataset.screen === "analysis" ? "button" : "img";
+  return svgElement("rect", { x, y, width, height, rx: 4, role, tabindex: -1, "data-pile": pile, "data-card": card });
+}
