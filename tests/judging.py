@@ -1,6 +1,7 @@
 """The kernel's verdicts, as the tests ask for them."""
 
 import contextlib
+import inspect
 from unittest import mock
 
 import klondike_solver as ks
@@ -31,11 +32,12 @@ def check_tightest_bound(position):
 
 @contextlib.contextmanager
 def with_settings(**fields):
-    """A context in which each request to the exact search has these fields of `Tuning`."""
-    with (
-        mock.patch.object(exact, "TUNING", Tuning(**fields)),
-        mock.patch.object(exact, "verdict_request", exact.verdict_request.__wrapped__),
-    ):
+    """A context in which each request to the exact search has these fields of `Tuning` too."""
+    tuning = Tuning.from_buffer_copy(exact.TUNING)
+    for name, value in fields.items():
+        setattr(tuning, name, value)
+    uncached = inspect.unwrap(exact.verdict_request)
+    with mock.patch.multiple(exact, TUNING=tuning, verdict_request=uncached):
         yield
 
 

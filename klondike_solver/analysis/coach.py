@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from ..deals.moves.lists import parse_moves
-from ..deals.parsing.json_text import Json, save_json
+from ..deals.parsing.json_text import save_json
 from ..deals.parsing.lines import normalized, text_of
 from ..deals.parsing.piles import cards_in
 from ..engine.limits import NO_LIMITS, Limits, expect_limits
@@ -22,7 +22,7 @@ from ..game.rules import DEFAULT_RULES, Rules
 from ..game.scoring import needs_points
 from ..search.best_score import check_best_score
 from ..search.solver import expect_max_moves
-from ..system.files import StrPath, naming_file
+from ..system.files import Json, StrPath, naming_file
 from .coach_session import CoachStep, Session, read_session, session_json, session_json_in
 from .coach_turns import Aim, Turn, is_restart, next_turn
 

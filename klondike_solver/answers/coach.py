@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from ..analysis.coach import Coach
 from ..analysis.coach_turns import Turn
-from ..deals.parsing.json_text import Json
 from ..deals.parsing.piles import cards_in
 from ..engine.limits import Verdict
 from ..game.cards import UNKNOWN
@@ -19,6 +18,7 @@ from ..game.position import Position
 from ..game.rules import COLUMNS, Scoring
 from ..game.scoring import needs_points
 from ..game.wording import as_sentence, counted, listed, score_text, win_words
+from ..system.files import Json
 from .blocks import Advice, Block, Board, Paragraph, Playback, cut_short
 from .questions import Answer, within
 

@@ -15,13 +15,13 @@ from ..analysis.generating import (
     until_too_rare,
 )
 from ..deals.formats import digits
-from ..deals.parsing.json_text import Json
 from ..deals.shuffles import DEFAULT_SHUFFLE, with_usual_rules
 from ..engine.limits import NO_LIMITS, Limit, Limits
 from ..game.errors import WrongValueError
 from ..game.moves import length_of
 from ..game.rules import RuleOptions, Rules
 from ..game.wording import counted
+from ..system.files import Json
 from .blocks import Advice, Paragraph, cut_short
 from .questions import Answer
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from ..analysis.hints import Alternative, Hint, can_turn_a_card, hint, view_for_hint
 from ..analysis.losses import Proof, brief_proof
-from ..deals.parsing.json_text import Json
 from ..engine.limits import Verdict
 from ..game.position import Position
 from ..game.rules import Rules, Scoring
 from ..game.scoring import needs_points
 from ..game.wording import as_sentence, counted, notation, percent, score_text, win_words
 from ..search.verdicts import decide
+from ..system.files import Json
 from .blocks import Block, Board, MoveTable, Paragraph, cut_short
 from .questions import Answer, Question, warn_if_at_floor, why_lost, within
 

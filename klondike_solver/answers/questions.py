@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..analysis.losses import Proof, knot_json
-from ..deals.parsing.json_text import Json
 from ..engine.limits import NO_LIMITS, Limits, Verdict
 from ..game.game import Game
 from ..game.moves import Moves
 from ..game.position import Position, deck_of, is_over
 from ..game.rules import Scoring
 from ..game.wording import counted, pass_text
+from ..system.files import Json
 from .blocks import Advice, Block, Paragraph, Playback, paragraphs_of
 
 _log = logging.getLogger(__name__)

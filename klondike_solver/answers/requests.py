@@ -15,13 +15,14 @@ from .. import answers
 from ..analysis.coach import coach_for, new_coach, resumed_coach
 from ..analysis.coach_turns import Aim
 from ..deals.games import format_position, parse_game, with_moves
-from ..deals.parsing.json_text import Json, typed
+from ..deals.parsing.json_text import typed
 from ..deals.parsing.titles import suggestion
 from ..deals.shuffles import seeded_game
 from ..engine.limits import NO_LIMITS, Limits
 from ..game.errors import InternalError, KlondikeError, quoted
 from ..game.game import Game
 from ..game.rules import RULES, RuleOptions, Rules, rules_from
+from ..system.files import Json
 from .questions import Question
 
 LONGEST_LINE = 2_000_000

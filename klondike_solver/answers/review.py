@@ -19,7 +19,7 @@ from .questions import Answer, Page, Question, why_lost, with_knot
 
 _FOR_REVIEW = THOROUGH._replace(states=30_000)
 _STILL_IN_PLAY = Paragraph(
-    text="The game is still being played, so this does not paragraph whether it can be won.",
+    text="The game is still being played, so this does not say whether it can be won.",
     advice=Advice.HINDSIGHT,
 )
 _CAUSES = {

@@ -6,7 +6,6 @@ from ..game.wording import listed
 from ..system.process import how_to_get_more
 
 _REMEDIES = {
-    Remedy.LESS_MEMORY: f"lower --memory, or {how_to_get_more()}",
     Remedy.SMALLER_SEARCHES: "lower --memory",
     Remedy.LARGER_WORKERS: "lower --memory, or raise the workers' --memory-limit",
     Remedy.TYPE_THE_PILES: (
@@ -40,4 +39,4 @@ def words_for_command(error: KlondikeError) -> str:
     """An error's message, for someone who has typed a command."""
     if isinstance(error, ClashError):
         return f"give only one of {listed([f'--{key_of(key)}' for key in error.keys])}"
-    return error.worded(_REMEDIES)
+    return error.worded(_REMEDIES | {Remedy.LESS_MEMORY: f"lower --memory, or {how_to_get_more()}"})

@@ -241,7 +241,7 @@ def replay(
 
 @routine
 def _carry(source: ApiPile, first: int, count: int, target: ApiPile) -> bool:
-    """ApiMove some cards to the end of another pile, and say whether there were any."""
+    """Move some cards to the end of another pile, and say whether there were any."""
     for place in range(first, first + count):
         _put(target, source.cards[place])
     source.count -= count

@@ -1,6 +1,6 @@
 """Cut a study into chunks, and work one out.
 
-A chunk's rows depend only on the spec and its deals.
+A chunk's rows depend only on what is asked, and its deals.
 """
 
 import contextlib

@@ -35,7 +35,7 @@ _ADVICE = "give the same options to carry on, or another file name"
 
 
 class RowFormat:
-    """Writes a spec's rows, and reads back only rows that the same spec could have written."""
+    """Writes a study's rows, and reads back only rows that the same study could have written."""
 
     def __init__(self, spec: StudySpec, shuffle: str) -> None:
         later = [n for n in RULES if any(n in unusual(r, FIRST_RULES) for r, _ in spec.cases)]

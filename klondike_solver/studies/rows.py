@@ -49,15 +49,15 @@ Value = int | float | str | None
 
 
 class Case(NamedTuple):
-    """A rule set and who plays by it. A study gives one win rate for each."""
+    """A rule set and who plays by it. A study gives one win rate for each case."""
 
     rules: Rules
-    player: Player | str  # or the name of one of the spec's own players
+    player: Player | str  # or the name of one of the study's own players
 
 
 @dataclass(frozen=True)
 class StudySpec:
-    """What to do with every deal."""
+    """What a study does with every deal."""
 
     cases: tuple[Case, ...]
     limits: Limits
@@ -81,7 +81,7 @@ class StudySpec:
 
 
 class Chunk(NamedTuple):
-    """Some deals for one worker, and which of the spec's cases they still need."""
+    """Some deals for one worker, and which of the study's cases they still need."""
 
     numbers: Sequence[int]
     decks: "Deals"
@@ -89,7 +89,7 @@ class Chunk(NamedTuple):
 
 
 class Row(NamedTuple):
-    """One deal under one case, which is given by its place in the spec."""
+    """One deal's result in one case, which is given by its place among the study's cases."""
 
     deal: int
     case: int
@@ -97,7 +97,7 @@ class Row(NamedTuple):
     nodes: int
     limit: Limit | None = None
     score: int | None = None
-    values: tuple[Value, ...] = ()  # one for each of the spec's measures
+    values: tuple[Value, ...] = ()  # one for each of the study's measures
     is_checked: bool | None = None  # for a loss that this run has tried to verify
     is_endless: bool = False  # an own player's game, which was stopped
 

@@ -113,7 +113,7 @@ def gathered_rows(
 
 @contextlib.contextmanager
 def cluster_workers(spec: StudySpec, address: str) -> Iterator[Workers]:
-    """The workers of the scheduler at `address`, once they have been found fit for the spec."""
+    """The workers of the scheduler at `address`, once they have been found fit for the study."""
     import distributed
 
     try:

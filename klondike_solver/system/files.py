@@ -5,11 +5,12 @@ import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from ..game.errors import KlondikeError, PositionError, errors_begun_with, expect
 
 StrPath = str | os.PathLike[str]
+Json = dict[str, Any]  # a JSON object
 
 
 def name_of(path: StrPath) -> str:

@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable
 
 from ..answers.requests import answer_to, reply_to
-from ..deals.parsing.json_text import Json
 from ..engine.limits import Limits
 from ..game.errors import KlondikeError
+from ..system.files import Json
 from .errors import words_for_page
 from .screens.display import DisplayPart
 from .screens.taps import display_for

@@ -67,7 +67,7 @@ def test_a_goal_out_of_reach_is_not_called_a_lost_deal(saves):
     for question in session.winnable, session.way_back:
         assert question(ks.Limits()).text.startswith("The goal could never be met.")
     session = PlaySession(saves, Game(ks.deal(15, ks.Rules(goal="1 ace"))), {})
-    assert session.winnable(ks.Limits()).text.startswith("Yes: the goal can still be met")
+    assert session.winnable(ks.Limits()).text.startswith("Yes: the goal can be met")
 
 
 def test_a_game_that_ends_short_of_its_points_has_missed_its_goal(saves):

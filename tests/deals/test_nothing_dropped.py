@@ -134,7 +134,7 @@ def test_a_printed_solution_loads_by_itself(klondike, monkeypatch, locale, argum
 
 
 def test_a_drawing_alone_is_no_position():
-    with pytest.raises(ks.PositionError, match="show --format text"):
+    with pytest.raises(ks.PositionError, match="write it in the text format"):
         ks.parse_position(printed("show"))
 
 

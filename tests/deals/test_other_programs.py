@@ -190,12 +190,12 @@ def rows(spell, between=" "):
     ids=lambda text: text[:12],
 )
 def test_a_format_that_we_do_not_read_is_called_that(text):
-    with pytest.raises(ks.PositionError, match=r"format that we do not read.*docs/formats\.md"):
+    with pytest.raises(ks.PositionError, match=r"format that we do not read; type the cards"):
         ks.parse_position(text)
 
 
 def test_kpatiences_older_saves_are_named():
-    with pytest.raises(ks.PositionError, match=r"KPatience's older format.*--shuffle kpat"):
+    with pytest.raises(ks.PositionError, match=r"KPatience's older format.*the kpat shuffle"):
         ks.parse_position('<?xml version="1.0"?>\n<!DOCTYPE kpat>\n<dealer id="18"></dealer>')
 
 

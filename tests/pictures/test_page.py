@@ -288,15 +288,15 @@ def test_the_board_and_the_buttons_stay_in_sight_and_in_place(opened, size):
 def test_text_stays_text(opened):
     text = "</script></title><img src=x onerror=alert(1)> $data &amp;"
     words, game = [Paragraph(text=text)], Game(ks.deal(2))
-    track = Playback(
+    playback = Playback(
         game.start,
         [ks.Move.from_text("draw")],
-        text,
-        words,
+        ending=text,
+        caption=words,
         remarks={0: Paragraph(text, text)},
         button=text,
     )
-    Path("page.html").write_text(written(Page(game, words, [track]), line_of), "utf-8")
+    Path("page.html").write_text(written(Page(game, words, [playback]), line_of), "utf-8")
     shown = map(opened().text_content, ["header p", "#lines", "#remark", "#caption"])
     assert {*shown} == {text}
 
@@ -304,8 +304,8 @@ def test_text_stays_text(opened):
 @pytest.mark.slow
 def test_a_very_long_game_stays_small():
     game = Game(ks.deal(2))
-    track = Playback(game.start, ks.parse_moves("draw*8 redeal " * 170, game.start))
-    assert len(written(Page(game, [], [track]), line_of).encode()) < 300_000
+    playback = Playback(game.start, ks.parse_moves("draw*8 redeal " * 170, game.start))
+    assert len(written(Page(game, [], [playback]), line_of).encode()) < 300_000
 
 
 @pytest.mark.parametrize(

@@ -229,13 +229,13 @@ def address(saved):
 @pytest.mark.parametrize(
     ("request_", "cause"),
     [
-        ({"action": "seed", "value": "two"}, "seed must be a number"),
+        ({"action": "seed", "value": "two"}, "the seed must be a number"),
         ({"action": "coach", "choices": {"rules": {"goal": "9X"}}}, "'9X' is not a goal"),
         ({"action": "coach", "choices": {"rules": {"drow": 1}}}, "'drow' is no rule"),
         ({"action": "coach", "choices": {"max_moves": 120}}, "to play for points, or within"),
         (
             {"action": "random", "choices": {"rules": {"goal": "900 points"}}},
-            "Under these rules, no deal scores more than 745",
+            "under these rules, no deal scores more than 745",
         ),
         (
             {

@@ -9,11 +9,10 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from ...game.errors import KlondikeError, PositionError, WrongValueError, expect, quoted
 from ...game.goals import Goal
-from ...system.files import replacing
+from ...system.files import Json, replacing
 from .lines import Lines
 
 Typed = TypeVar("Typed")
-Json = dict[str, Any]
 
 # The "format" key of each kind of JSON file that we save for users to open again.
 SAVED_GAME_FORMAT = "klondike-solver saved game"

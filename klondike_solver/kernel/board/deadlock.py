@@ -56,7 +56,7 @@ def _raised(
     playable: Cards,
     returning: Cards,
 ) -> tuple[Possibilities, bool]:
-    """The possible after one round of moves, and whether there were any."""
+    """What is possible after one more round of moves, and whether there were any."""
     (locked, tops, face_up, home), (fitting, uncovered) = possible, room
     can_return = returning & ~predecessors(returning & ~face_up)
     placed = fitting & (playable | can_return) & ~face_up
@@ -104,7 +104,7 @@ def deadlock_in(
 ) -> tuple[bool, Possibilities]:
     """Whether a card stays face down or in the stock, and no `target` cards meet the goal.
 
-    If so, the possible are all that could ever happen.
+    If so, the possibilities are all that could ever happen.
 
     In the last pass the waste is a stack. Since no move does harm here, it is best to play all that
     can be played, and only then to draw, just as far as the next card that is wanted.

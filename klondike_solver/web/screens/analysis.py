@@ -12,7 +12,7 @@ from ...answers.blocks import Paragraph
 from ...answers.explain import ExplanationReport
 from ...answers.review import ReviewReport
 from ...deals.games import parse_game, saved_form
-from ...deals.parsing.json_text import Json, typed
+from ...deals.parsing.json_text import typed
 from ...deals.shuffles import seed_name
 from ...engine.limits import Limits, Verdict
 from ...game.cards import Card
@@ -30,6 +30,7 @@ from ...game.wording import (
     percent,
     win_words,
 )
+from ...system.files import Json
 from .card_table import FOUNDATIONS, PILES, WASTE, CardTable
 from .display import Action, Button, Display, Highlight, Screen, Spot, Tap, figures_of
 from .verdicts import MoveVerdicts

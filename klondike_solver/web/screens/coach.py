@@ -14,7 +14,7 @@ from ...analysis.coach import (
 from ...answers.blocks import Advice, Paragraph
 from ...answers.coach import words_for_turn
 from ...answers.questions import within
-from ...deals.parsing.json_text import Json, typed
+from ...deals.parsing.json_text import typed
 from ...engine.limits import Limits
 from ...game.cards import DECK, Card
 from ...game.errors import KlondikeError, PositionError
@@ -24,6 +24,7 @@ from ...game.plays import moved_card
 from ...game.position import foundation_tops
 from ...game.wording import narrated
 from ...pictures.svg import FANNED
+from ...system.files import Json
 from .analysis import Analysis
 from .card_table import PILES, CardTable
 from .display import Action, Button, Display, Picker, Screen, Spot, Tap, figures_of

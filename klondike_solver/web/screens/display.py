@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from ...answers.blocks import Block, Paragraph
-from ...deals.parsing.json_text import Json
 from ...engine.limits import Limits
 from ...game.cards import Card
 from ...game.moves import Move
 from ...game.position import Position
 from ...game.wording import pass_text, score_text
+from ...system.files import Json
 
 
 @dataclass(frozen=True)

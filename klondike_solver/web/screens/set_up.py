@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from ...analysis.coach import Coach, aim_of, coach_for, new_coach, without_undo
 from ...analysis.coach_turns import Aim
-from ...deals.parsing.json_text import Json, typed
+from ...deals.parsing.json_text import typed
 from ...engine.limits import Limits
 from ...game.cards import DECK, SUITS, UNKNOWN, Card
 from ...game.errors import PositionError, RulesError, quoted
@@ -17,6 +17,7 @@ from ...game.rules import COLUMNS, MOST_FACE_DOWN_IN_COLUMN, RULES, STOCK_SIZE, 
 from ...game.scoring import starting_score
 from ...game.validation import check_progress
 from ...game.wording import counted
+from ...system.files import Json
 from .card_table import FOUNDATIONS, WASTE, CardTable
 from .coach import THINKING, Coaching
 from .display import Action, Button, Picker, Screen, Spot, Tap

@@ -15,7 +15,7 @@ from typing import Any
 from ...analysis.coach_session import session_json_in
 from ...analysis.generating import random_winnable_game
 from ...deals.games import parse_game
-from ...deals.parsing.json_text import Json, reading_saved, typed
+from ...deals.parsing.json_text import reading_saved, typed
 from ...deals.parsing.lines import MOST_BYTES, decoded
 from ...deals.shuffles import DEFAULT_SHUFFLE, seeded_game
 from ...engine.limits import Limits
@@ -23,6 +23,7 @@ from ...game.errors import KlondikeError, PositionError, quoted
 from ...game.game import with_lone_card_deduced
 from ...game.position import is_over
 from ...game.rules import Rules, rules_from
+from ...system.files import Json
 from .analysis import Analysis
 from .coach import Coaching
 from .display import Display, Screen, Tap
