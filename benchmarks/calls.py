@@ -56,12 +56,14 @@ def print_costs(seeds: range) -> None:
     table = Table("Rules", *time_headings, "`decide_all` / `stats`", "`batch` requests a second")
     for rules in ks.Rules(1), ks.Rules(3):
         ks.solve(ks.deal(2, rules), effort="quick")
-        bare, quick = [], []
+        bare = []
+        quick = []
         for position in (ks.deal(seed, rules) for seed in seeds):
             bare.append(_seconds(ks.decide, position))
             quick.append(_seconds(ks.solve, position, effort="quick"))
         extra = max(whole - search for whole, search in zip(quick, bare, strict=True))
         times = map(duration, (statistics.median(bare), statistics.median(quick), extra))
         many = range(seeds.start, seeds.start + _ARRAY_SCALE * len(seeds))
-        ratio, rate = _array_against_stats(rules, many), _requests_a_second(rules, seeds)
+        ratio = _array_against_stats(rules, many)
+        rate = _requests_a_second(rules, seeds)
         table.row(rules, *times, f"{ratio:.2f}", f"{rate:,.0f}")

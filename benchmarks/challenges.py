@@ -48,7 +48,8 @@ def solve(count: int) -> None:
     """Time plain solve, giving each deal at most five seconds."""
     table = Table("Rules", "Met", "Out of reach", "Unknown", "Mean length", "Median time")
     for goal, draw in itertools.product(("3 jacks", "400 points"), (1, 3)):
-        rules, limits = ks.Rules(draw, goal=ks.Goal(goal)), ks.Limits(time_limit=5)
+        rules = ks.Rules(draw, goal=ks.Goal(goal))
+        limits = ks.Limits(time_limit=5)
         found = [ks.solve(ks.deal(FIRST_SEED + n, rules), limits=limits) for n in range(count)]
         counts = [sum(each.verdict is verdict for each in found) for verdict in ks.Verdict]
         length = statistics.mean([each.length for each in found if each.moves] or [0])
@@ -68,7 +69,9 @@ def coach(count: int) -> None:
     }
     table = Table("Challenges of", "Met", "Proved lost", "Taps to meet one", "Median turn")
     for kind, challenges in kinds.items():
-        met, lost, seconds = list[int](), 0, list[float]()
+        met: list[int] = []
+        lost = 0
+        seconds: list[float] = []
         for number, (goal, moves) in enumerate(itertools.cycle(challenges)):
             rules = replace(_RULES[number // len(challenges) % 3], goal=ks.Goal(goal))
             deal = ks.deal(FIRST_SEED + number, rules)
@@ -79,7 +82,8 @@ def coach(count: int) -> None:
             if game.outcome != ("won" if verdict is ks.Verdict.WINNABLE else "lost"):
                 raise click.ClickException(f"seed {FIRST_SEED + number} at {rules}: {game.outcome}")
             met += [game.made + game.undone] * (game.outcome == "won")
-            lost, seconds = lost + (game.outcome == "lost"), seconds + game.seconds
+            lost = lost + (game.outcome == "lost")
+            seconds = seconds + game.seconds
             if len(met) == count:
                 break
         table.row(

@@ -24,14 +24,18 @@ from klondike_solver.game.position import seen_so_far
 from klondike_solver.search.fair_player import FairPlayer, usual_budget
 from klondike_solver.search.lines import opening_of
 
-_FIRST_MIXED, _FIRST_USUAL, _FIRST_OF_ROWS = 80_000_001, 80_100_001, 90_000_001
+_FIRST_MIXED = 80_000_001
+_FIRST_USUAL = 80_100_001
+_FIRST_OF_ROWS = 90_000_001
 _SEEDS_FOR_A_ROW = 100_000
 _FITTED_IN_A_ROW = 400  # its first seeds are for the fit, and only later ones for the check
 _TIMES_AS_MANY = {"Draw 5, 5 passes": 5}  # where few games reach a high chance
 _LATEST_OTHER_MOVE = 12  # among the hints that have another move to offer
 _NEWTON_STEPS = 25
 _SHRINKAGE = 25.0  # towards weights of 0, as the terms overlap
-FEWEST_GAMES, MOST_ERROR = 50, 0.1  # for a fifth
+# For each fifth of the range of chances.
+FEWEST_GAMES = 50
+MOST_ERROR = 0.1
 _FOLDER = click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 
 
@@ -136,8 +140,10 @@ class _Game:
     """A game in progress, and what its player knows of it."""
 
     def __init__(self, seed: int, setting: Setting) -> None:
-        self.position, self.moves = ks.deal(seed, setting.rules), list[ks.Move]()
-        self._setting, self._tops = setting, set[ks.Card]()
+        self.position = ks.deal(seed, setting.rules)
+        self.moves = list[ks.Move]()
+        self._setting = setting
+        self._tops = set[ks.Card]()
 
     def play(self, moves: Iterable[ks.Move]) -> None:
         for move in moves:
@@ -158,7 +164,8 @@ class _Game:
 
 def played(seed: int, setting: Setting) -> Played:
     """Follow the fair hints. In a game that takes another move, only that move's rating is kept."""
-    game, chooser = _Game(seed, setting), random.Random(-seed)
+    game = _Game(seed, setting)
+    chooser = random.Random(-seed)
     player = FairPlayer(usual_budget(setting.rules), Clock(ks.Limits()))
     ratings: list[tuple[int, float]] = []
     choices_to_wait = chooser.randrange(_LATEST_OTHER_MOVE)
@@ -190,7 +197,8 @@ class Ended(NamedTuple):
 
 
 def _replayed(record: Played, setting: Setting) -> Ended:
-    game, hints = _Game(record.seed, setting), []
+    game = _Game(record.seed, setting)
+    hints = []
     moves = [*map(ks.Move.from_text, record.moves.split())]
     for count, rating in record.ratings:
         game.play(moves[len(game.moves) : count])
@@ -235,8 +243,10 @@ def fitted(games: Iterable[Ended]) -> dict[str, dict[str, float]]:
             rows[kind_of(view)].append([game.won, *terms.values()])
     found = {}
     for kind in filter(rows.__contains__, GameKind):
-        won, x = np.array(rows[kind])[:, 0], np.array(rows[kind])[:, 1:]
-        weights, shrinkage = np.zeros(x.shape[1]), _SHRINKAGE * np.eye(x.shape[1])
+        won = np.array(rows[kind])[:, 0]
+        x = np.array(rows[kind])[:, 1:]
+        weights = np.zeros(x.shape[1])
+        shrinkage = _SHRINKAGE * np.eye(x.shape[1])
         for _ in range(_NEWTON_STEPS):
             chances = 1 / (1 + np.exp(-x @ weights))
             slope = x.T @ (won - chances) - shrinkage @ weights
@@ -292,7 +302,8 @@ def main() -> None:
 @click.option("--row", "names", type=click.Choice([*ROWS]), multiple=True, help="Only this one.")
 def check(folder: Path, count: int, names: Sequence[str]) -> None:
     """Print what hints said in each fifth, and how often they won. Fail if one is far out."""
-    table, is_any_out = Table("Game", "0–20%", "20–40%", "40–60%", "60–80%", "80–100%"), False
+    table = Table("Game", "0–20%", "20–40%", "40–60%", "60–80%", "80–100%")
+    is_any_out = False
     for name in names or ROWS:
         fifths = fifths_of(_games_of_row(folder, name, _fitted_in(name, _FITTED_IN_A_ROW), count))
         table.row(name, *(each or "" for each in fifths))

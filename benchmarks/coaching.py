@@ -31,8 +31,11 @@ def coached(
     deal: ks.Position, coach: ks.Coach, skips: Callable[[], bool] = lambda: False
 ) -> Coached:
     """Do as the coach says. Whenever `skips` says so, a covered stock card is left as ``?``."""
-    game, seen = Game(deal, coach.moves), {*coach.start.stock, *coach.start.waste}
-    undos, made, seconds = [], 0, []
+    game = Game(deal, coach.moves)
+    seen = {*coach.start.stock, *coach.start.waste}
+    undos = []
+    made = 0
+    seconds = []
     turn = coach.turn
     while True:
         undos.append(turn.undo)
@@ -91,7 +94,8 @@ def main(
     table = Table("Rules", "Deals", "Lost" if vegas else "Won", *means, "Median turn", "Worst turn")
     for draw in draws:
         rules = ks.Rules(draw, scoring="vegas" if vegas else "standard", spaces=spaces)
-        games, counted = list[Coached](), list[Coached]()
+        games: list[Coached] = []
+        counted: list[Coached] = []
         while len(counted) < count:
             games.append(_checked(first_seed + len(games), rules, best_score))
             counted += games[-1:] * ((games[-1].outcome == "lost") == vegas)

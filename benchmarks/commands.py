@@ -21,7 +21,8 @@ def seconds_for(
     command: str, python: Sequence[str | Path] = (sys.executable,), **variables: str
 ) -> float:
     """The time that ``klondike`` takes, from start to end."""
-    arguments, start = [*python, "-m", "klondike_solver", *command.split()], time.perf_counter()
+    arguments = [*python, "-m", "klondike_solver", *command.split()]
+    start = time.perf_counter()
     subprocess.run(arguments, env=os.environ | variables, check=True, capture_output=True)
     return time.perf_counter() - start
 

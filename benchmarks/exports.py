@@ -94,7 +94,8 @@ def main(count: int) -> None:
         table = Table("Rules", "`ks.decide`, mean", "Node, times as long", "C, times as long")
         for draw in 1, 3:
             deals = [ks.deal(seed, ks.Rules(draw)) for seed in range(1, count + 1)]
-            expected, times = [*map(library_line, deals)], []
+            expected = [*map(library_line, deals)]
+            times = []
             decks = [{"deck": _names(deck_of(each) or ()), "draw": draw} for each in deals]
             for _ in range(_ROUNDS):
                 runs = in_node(folder, decks), in_c(folder, [*map(game_of, deals)])

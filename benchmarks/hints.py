@@ -17,7 +17,8 @@ def main(count: int) -> None:
     """Print a row for each draw, and fail if the hints lose a game."""
     table = Table("Draw", "Games won", "Median time of a hint", "Other moves left unknown")
     for draw in 1, 3:
-        times, unknown = [], 0
+        times = []
+        unknown = 0
         for deal in itertools.islice(ks.generate(ks.Rules(draw)), count):
             position = deal.position
             while not position.is_won:

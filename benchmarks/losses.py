@@ -22,7 +22,9 @@ def main(count: int, vegas: int) -> None:
             rules = ks.Rules(draw, scoring=scoring)
             deals = (ks.deal(seed, rules) for seed in itertools.count(1))
             losses = (each for each in deals if ks.decide(each) is ks.Verdict.UNWINNABLE)
-            checked, sizes, times = 0, [], []
+            checked = 0
+            sizes = []
+            times = []
             for position in itertools.islice(losses, wanted):
                 start = time.perf_counter()
                 result = ks.explain(position)

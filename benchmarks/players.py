@@ -109,7 +109,9 @@ def hardness(count: int) -> None:
     table = Table("Draw", *fifths, "Most alike of 365", "Median time to rate")
     for rules in ks.Rules(1), ks.Rules(3):
         deals = (ks.deal(seed, rules) for seed in itertools.count(FIRST_SEED))
-        wins, rated, seconds = defaultdict(list), [], []
+        wins = defaultdict(list)
+        rated = []
+        seconds = []
         for deal in itertools.islice((it for it in deals if ks.decide(it) == "winnable"), count):
             start = time.perf_counter()
             rated.append(hardness_of(deal, ordinary_play(deal)))

@@ -28,7 +28,8 @@ def greedily(position: ks.Position) -> list[ks.Move]:
         or is_for_good(position, play[-1])
     ]:
         *_, play = min(plays, key=lambda each: each[:2])
-        position, moves = position.play(*play), [*moves, *play]
+        position = position.play(*play)
+        moves = [*moves, *play]
     return moves
 
 
@@ -40,13 +41,16 @@ def main(count: int, first_seed: int) -> None:
     table = Table("Draw", "Player", "Games", "Marked", "Mistake or blunder", "Median time", "Worst")
     players = {"fair hints": by_fair_hints, "greedy": greedily}
     for draw, name in itertools.product((1, 3), players):
-        labels, times = [], []
+        labels = []
+        times = []
         for seed in range(first_seed, first_seed + count):
             deal = ks.deal(seed, ks.Rules(draw))
-            moves, start = players[name](deal), time.process_time()
+            moves = players[name](deal)
+            start = time.process_time()
             labels.append({each.label for each in ks.review(deal, moves, fair=True).mistakes or ()})
             times.append(time.process_time() - start)
-        marked, worse = sum(map(bool, labels)), sum(bool(each - {"inaccuracy"}) for each in labels)
+        marked = sum(map(bool, labels))
+        worse = sum(bool(each - {"inaccuracy"}) for each in labels)
         table.row(
             draw, name, count, marked, worse, *map(duration, [statistics.median(times), max(times)])
         )

@@ -19,11 +19,13 @@ def main(count: int, vegas: int) -> None:
     table = Table("Draw", "Deals", "Plain `solve`", "Best score", "Proved", "Median time", "Worst")
     for draw in 1, 3:
         deals = [each.position for each in itertools.islice(ks.generate(ks.Rules(draw)), count)]
-        plain, best = [ks.solve(each).score for each in deals], [*map(ks.best_score, deals)]
+        plain = [ks.solve(each).score for each in deals]
+        best = [*map(ks.best_score, deals)]
         if any(each.score < score for each, score in zip(best, plain, strict=True)):
             raise click.ClickException("a best score is below that of plain solve")
         means = statistics.mean(plain), statistics.mean(each.score for each in best)
-        times, proved = [each.seconds for each in best], sum(each.optimal for each in best)
+        times = [each.seconds for each in best]
+        proved = sum(each.optimal for each in best)
         cells = draw, count, *(f"{mean:.1f}" for mean in means), proved
         table.row(*cells, duration(statistics.median(times)), duration(max(times)))
 

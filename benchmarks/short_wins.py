@@ -21,7 +21,8 @@ from klondike_solver.game.wording import duration
 @click.option("--time-limit", default=10.0, show_default=True, help="For each of those.")
 def main(file: TextIO, shortest: int, time_limit: float) -> None:
     """Print a row for each draw, and fail if a length called minimal is not the file's."""
-    rows, wrong = list(csv.DictReader(file)), 0
+    rows = list(csv.DictReader(file))
+    wrong = 0
     headings = "Draw", "Deals", "Mean / minimum", "Worst", "Median time"
     table = Table(*headings, "`--shortest` reaches it", "Proves it", "Peak memory")
     for draw in sorted({int(row["draw"]) for row in rows}):

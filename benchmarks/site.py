@@ -24,7 +24,10 @@ _FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startT
 
 def _native_turns(deal: ks.Position) -> list[float]:
     """Only the coach's own work, with no page to fill."""
-    coach, game, told, turns = ks.Coach(deal.rules, undo=True), Game(deal), set[ks.Card](), []
+    coach = ks.Coach(deal.rules, undo=True)
+    game = Game(deal)
+    told: set[ks.Card] = set()
+    turns = []
     while (turn := coach.turn).ask:
         end = (game := game.undo(turn.undo).play(*turn.moves)).position
         cards = [c for c in (*(up[0] for _, up in end.columns if up), *end.waste) if c not in told]
@@ -47,9 +50,14 @@ def main(pyodide: Path, count: int) -> None:
         table = Table("Rules", *times, "Won")
         with hosted(site) as url:
             for rules in ks.Rules(1), ks.Rules(3):
-                paints, starts, turns, native, wins = [], [], list[float](), list[float](), 0
+                paints = []
+                starts = []
+                turns: list[float] = []
+                native: list[float] = []
+                wins = 0
                 for deal in (ks.deal(seed, rules) for seed in range(1, count + 1)):
-                    phone, start = Phone(browser), time.perf_counter()
+                    phone = Phone(browser)
+                    start = time.perf_counter()
                     phone.open(url)
                     phone.page.select_option("[name=draw]", str(rules.draw))
                     phone.press("Start")
@@ -61,7 +69,8 @@ def main(pyodide: Path, count: int) -> None:
                     if follower.game.position.is_won != (ks.decide(deal) == "winnable"):
                         raise click.ClickException("the coach has not won a winnable deal")
                     phone.page.context.close()
-                    turns, native = turns + follower.turns, native + _native_turns(deal)
+                    turns = turns + follower.turns
+                    native = native + _native_turns(deal)
                     wins += follower.game.position.is_won
                 medians = map(statistics.median, (paints, starts, turns, native))
                 table.row(rules, *map(duration, (*medians, max(turns))), f"{wins} of {count}")

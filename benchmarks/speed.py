@@ -38,10 +38,12 @@ def peak_memory() -> str:
 def _measure(rules: ks.Rules, seeds: range) -> tuple[Answers, str]:
     """Time each deal alone, which costs a call from Python that `stats` shares among many."""
 
-    answers, limits = {}, ks.Limits()
+    answers = {}
+    limits = ks.Limits()
     ks.decide(ks.deal(seeds[0], rules))  # loads the search
     for seed in seeds:
-        position, start = ks.deal(seed, rules), time.perf_counter()
+        position = ks.deal(seed, rules)
+        start = time.perf_counter()
         decision = exact.decide(position, limits)
         answers[seed] = Answer(decision.verdict, time.perf_counter() - start, decision.nodes)
     return answers, peak_memory()

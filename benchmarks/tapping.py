@@ -92,7 +92,8 @@ class Phone:
 
     def pick(self, card: ks.Card | str) -> float:
         """Tap a rank and a suit, and return the seconds that the answer took."""
-        rank, suit = str(card)[0], str(card)[1]
+        rank = str(card)[0]
+        suit = str(card)[1]
         self.touch(f'#ranks [value="{rank}"]')
         start = time.perf_counter()
         self.touch(f'#suits [value="{suit}"]')
@@ -121,7 +122,9 @@ class Follower:
     """Does as the coach says in a real `game`, and answers from that. It times each `turn`."""
 
     def __init__(self, phone: Phone, start: ks.Position) -> None:
-        self.phone, self.game, self.turns = phone, Game(start), list[float]()
+        self.phone = phone
+        self.game = Game(start)
+        self.turns = list[float]()
         self._told: set[ks.Card] = set()
 
     def step(self) -> bool:
@@ -157,12 +160,14 @@ class Follower:
         count = {"once": 1, "twice": 2}.get(how_far) or int(re.sub(r"\D", "", how_far) or 0)
         for _ in range(24 if card or not count else count):
             self.game = self.game.play(turn_of_stock(self.game.position))
-            stock, waste = self.game.position.stock, self.game.position.waste
+            stock = self.game.position.stock
+            waste = self.game.position.waste
             if waste[-1].symbol == card if card else not (count or stock):
                 return
 
     def _cards_asked(self) -> list[ks.Card]:
-        position, prompt = self.game.position, self.phone.prompt
+        position = self.game.position
+        prompt = self.phone.prompt
         tops = [up[0] for _, up in position.columns if up and up[0] not in self._told]
         drawn = [card for card in position.waste if card not in self._told]
         assert ("column" in prompt) == bool(tops), prompt

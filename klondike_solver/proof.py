@@ -86,7 +86,8 @@ class KnotGame:
     """One position, with every card outside the knot set free."""
 
     def __init__(self, position: Position, knot: Knot) -> None:
-        self.rules, self.knot = position.rules, bits(knot.cards)
+        self.rules = position.rules
+        self.knot = bits(knot.cards)
         self.cards_needed = cards_needed(position)
         self.free = bits(DECK) - self.knot
         self.relatives = [relatives_of(it, self.rules.build) for it in sorted(knot.cards)[::-1]]
@@ -152,7 +153,8 @@ class KnotGame:
     def moves(self, state: KnotState) -> Iterator[StateFields]:
         """The fields of the state that each move leads to."""
         locked, loose, stock, waste_size, redeals = state
-        size, waste_top = (stock & ~self.reserve).bit_count(), self.waste_top(state)
+        size = (stock & ~self.reserve).bit_count()
+        waste_top = self.waste_top(state)
         if waste_size < size:  # draw
             yield locked, loose, stock, min(waste_size + self.rules.draw, size), redeals
         elif size and redeals != 0:  # redeal
@@ -160,8 +162,10 @@ class KnotGame:
         if waste_top & self.free:  # throw it away
             yield locked, loose, stock & ~waste_top, waste_size - 1, redeals
 
-        tops, awaited = self.tops(locked), locked | loose | stock
-        home, face_up = self.knot & ~awaited, tops | loose | self.free
+        tops = self.tops(locked)
+        awaited = locked | loose | stock
+        home = self.knot & ~awaited
+        face_up = tops | loose | self.free
         unplaced = (
             (loose & kind).bit_count() - (face_up & up).bit_count() for up, kind in self.families
         )
@@ -211,7 +215,8 @@ def check_knot(
     refuse_others(position.rules, _RULES_OF_CHECKER, "the checker")
     if fault := _fault_in(position, knot):
         return Check(valid=False, states=0, reason=fault)
-    game, count = KnotGame(position, knot), 0
+    game = KnotGame(position, knot)
+    count = 0
     for count, state in enumerate(game.states(), 1):
         if game.is_won(state):
             what = "game can meet the goal" if position.rules.goal else "cards can all get home"

@@ -19,7 +19,8 @@ def identity(position):
 
 def is_winnable(position, most_states=1_000_000):
     """Search depth first, trying moves to the foundations first."""
-    seen, stack = set(), [(position, ())]
+    seen = set()
+    stack = [(position, ())]
     while stack:
         parent, moves = stack.pop()
         position = parent.play(*moves)
@@ -45,7 +46,8 @@ def _eagerness(position, move):
 
 def shortest_length(position, most_states=1_000_000):
     """Search breadth first, with redeals free. None if there is no win."""
-    done, queue = set(), deque([(0, position)])
+    done = set()
+    queue = deque([(0, position)])
     while queue:
         length, position = queue.popleft()
         if position.is_won:
@@ -65,7 +67,9 @@ def shortest_length(position, most_states=1_000_000):
 
 def most_home(position, most_states=1_000_000):
     """The most cards on the foundations in any position that can be reached."""
-    seen, stack, most = {identity(position)}, [position], 0
+    seen = {identity(position)}
+    stack = [position]
+    most = 0
     while stack and most < 52:
         position = stack.pop()
         most = max(most, sum(position.foundations))
@@ -88,7 +92,9 @@ def best_winning_score(position, at_least=0, most_states=1_000_000):
     def key_of(each):
         return identity(each), min(each.pass_number, 3)  # from the third on, all redeals cost
 
-    scores, queue, wins = {key_of(position): position.score}, deque([position]), []
+    scores = {key_of(position): position.score}
+    queue = deque([position])
+    wins = []
     while queue:
         position = queue.popleft()
         if position.is_won:
@@ -110,7 +116,8 @@ def best_score_anywhere(position, most_states=1_000_000):
     def key_of(each):
         return identity(each), min(each.pass_number, 3)
 
-    scores, queue = {key_of(position): position.score}, deque([position])
+    scores = {key_of(position): position.score}
+    queue = deque([position])
     while queue:
         position = queue.popleft()
         if position.score == scores[key_of(position)]:

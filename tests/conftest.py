@@ -46,7 +46,9 @@ class Outcome(NamedTuple):
     @property
     def error(self):
         """The message of a refusal, which must be one line with status 2 and no result."""
-        assert (self.status, self.out, self.err.count("\n")) == (2, "", 1), self
+        assert self.status == 2, self
+        assert self.out == "", self
+        assert self.err.count("\n") == 1, self
         return self.err
 
 

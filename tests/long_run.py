@@ -45,7 +45,8 @@ def check_length(position):
         expected = brute_force.shortest_length(position, MOST_STATES_BREADTH_FIRST)
     except brute_force.TooLargeError:
         return "too large"
-    assert (result.length, result.minimal) == (expected, True), ks.format_position(position)
+    assert result.length == expected, ks.format_position(position)
+    assert result.minimal is True, ks.format_position(position)
     return "won"
 
 
@@ -78,7 +79,8 @@ def check_score(position):
         position = dataclasses.replace(position, score=rng.choice([520, 560, 700]))
     else:
         rules = dataclasses.replace(position.rules, passes=rng.choice([None, None, 4, 5]))
-        score, pass_number = rng.choice([0, 0, 5, 10, 15, 40]), rng.choice([1, 2, 3, 3, 3])
+        score = rng.choice([0, 0, 5, 10, 15, 40])
+        pass_number = rng.choice([1, 2, 3, 3, 3])
         position = dataclasses.replace(position, rules=rules, score=score, pass_number=pass_number)
     result = ks.best_score(position)
     if not (result.verdict is ks.Verdict.WINNABLE and result.optimal):
@@ -98,7 +100,8 @@ def check_lost_score(position):
     rng = random.Random(ks.format_position(position))
     rules = position.rules
     rules = dataclasses.replace(rules, passes=rng.choice([None, rules.passes]))
-    score, pass_number = rng.choice([0, 0, 5, 15, 40, 130, 600]), position.pass_number
+    score = rng.choice([0, 0, 5, 15, 40, 130, 600])
+    pass_number = position.pass_number
     if rules.passes is None:
         pass_number = rng.choice([1, 2, 3, 3])
     position = dataclasses.replace(position, rules=rules, score=score, pass_number=pass_number)
@@ -127,7 +130,8 @@ def check_points(position):
     """The same for points: about as many as can be had, at times with cards too, or in Vegas."""
     rng = random.Random(ks.format_position(position))
     position = under(position, scoring=rng.choice(["standard"] * 5 + ["vegas"]))
-    score, pass_number = rng.choice([0, 0, 5, 15, 40, 130, 600]), position.pass_number
+    score = rng.choice([0, 0, 5, 15, 40, 130, 600])
+    pass_number = position.pass_number
     if position.rules.passes is None:
         pass_number = rng.choice([1, 2, 3, 3])
     position = dataclasses.replace(position, score=score, pass_number=pass_number)
@@ -144,7 +148,8 @@ def _checked_goal(position):
         least = brute_force.shortest_length(position, MOST_STATES_BREADTH_FIRST)
     except brute_force.TooLargeError:
         return "too large"
-    text, limits = ks.format_position(position), ks.Limits(memory=16)
+    text = ks.format_position(position)
+    limits = ks.Limits(memory=16)
     assert kernel_says_winnable(position) == (least is not None), text
     with eager_ladder():
         assert kernel_says_winnable(position) == (least is not None), text
@@ -154,7 +159,9 @@ def _checked_goal(position):
         assert found.sentences, text
         return "lost"
     best = ks.solve(position, effort="shortest", limits=limits)
-    assert (best.length, best.lower_bound, best.minimal) == (least, least, True), text
+    assert best.length == least, text
+    assert best.lower_bound == least, text
+    assert best.minimal is True, text
     assert position.play(*best.moves).is_won, text
     assert not position.play(*best.moves[:-1]).is_won, text
     assert ks.solve(position, max_moves=least, limits=limits).length == least, text
@@ -188,7 +195,8 @@ CHECKS = {
 
 
 def main(name, count, spaces="kings", build="alternate"):
-    check, outcomes = CHECKS[name], collections.Counter()
+    check = CHECKS[name]
+    outcomes = collections.Counter()
     sizes = SIZES.get(spaces, (7, 12))
     for seed in itertools.count():
         pair = tight_pair(seed, kernel_says_winnable, *sizes, spaces=spaces, build=build)

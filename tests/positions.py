@@ -48,7 +48,8 @@ def small_position(seed, fewest_cards=9, most_cards=15, **rules):
     rng.shuffle(cards)
 
     stock_size = rng.randint(0, min(8, len(cards) - 3))
-    stock, tableau = cards[:stock_size], cards[stock_size:]
+    stock = cards[:stock_size]
+    tableau = cards[stock_size:]
     tableau.sort(key=lambda card: card.rank + rng.gauss(0, 2))
     widths = [6, 7, 7, 7] if rules.get("spaces") == "any" else [1, 2, 2, 3, 3, 4, 7, 7]
     piles = [[] for _ in range(max(rng.choice(widths), -(-len(tableau) // 7)))]

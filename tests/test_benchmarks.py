@@ -71,7 +71,8 @@ def test_a_table_is_markdown_with_every_row_as_wide_as_its_headings(capsys):
 @pytest.mark.usefixtures("quick_thinking")
 def test_it_runs_and_finds_nothing_wrong(benchmark, arguments):
     result = run(benchmark, *arguments.split())
-    assert (result.exit_code, bool(result.stdout)) == (0, True), result.output
+    assert result.exit_code == 0, result.output
+    assert bool(result.stdout), result.output
 
 
 @pytest.mark.slow
@@ -116,7 +117,8 @@ def speeds(monkeypatch):
 @pytest.mark.slow
 def test_a_peer_that_was_not_run_gets_no_time_but_its_verdicts_are_checked(speeds, monkeypatch):
     result = speeds()
-    assert (result.exit_code, "lonelybot" in result.output) == (0, False)
+    assert result.exit_code == 0
+    assert "lonelybot" not in result.output
     monkeypatch.setattr(peers, "recorded_verdicts", lambda *_: {1: ks.Verdict.WINNABLE})
     assert speeds().exit_code == 1
 
@@ -148,4 +150,5 @@ def test_short_wins_are_measured_against_a_file_of_lengths(tmp_path):
 def test_hard_seeds_are_checked_against_their_file(tmp_path):
     (tmp_path / "seeds").write_text("seed,draw,verdict\n1,1,\n2,3,unwinnable\n")
     result = run(hard_seeds, tmp_path / "seeds")
-    assert (result.exit_code, "differ for seeds 2\n" in result.output) == (1, True)
+    assert result.exit_code == 1
+    assert "differ for seeds 2\n" in result.output

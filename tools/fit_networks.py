@@ -45,7 +45,8 @@ LESSONS = {
 _GAMES = {"draw-1": 2_000_000, "draw-3": 700_000, "limited": 600_000}
 _BATCH = 100
 _LAMBDA = 0.5
-_FIRST_RATE, _LAST_RATE = 0.003, 0.00003
+_FIRST_RATE = 0.003
+_LAST_RATE = 0.00003
 _OUTPUT_RATE = 0.02  # as a share of the rate, since every option trains the output layer
 _EXPLORE_ONE_IN = 25
 
@@ -78,8 +79,12 @@ def _learn(work: FairWorkspace, option: PlanNode, target: float, rate: float) ->
 @entry
 def train(batch: Batch) -> int:
     """Play the games, and learn from each."""
-    work, played, redeals = batch.work, batch.played, batch.redeals
-    search, root, batch.total = work.search, work.root, 0.0
+    work = batch.work
+    played = batch.played
+    redeals = batch.redeals
+    search = work.search
+    root = work.root
+    batch.total = 0.0
     set_rules(search, batch.draw, True, redeals == UNLIMITED)
     for game in range(_BATCH):
         read_deck(batch.decks, game * CARD_COUNT, redeals, batch.piles)
@@ -94,7 +99,8 @@ def train(batch: Batch) -> int:
             explores = random_below(_EXPLORE_ONE_IN, root.unseen) == 0
             choice = random_below(search.option_count, root.unseen << 1) if explores else 0
             played[length] = work.options[choice]
-            played[length].step, played[length].value = choice, work.options[0].value
+            played[length].step = choice
+            played[length].value = work.options[0].value
             go_on_from(work, choice)
             length += 1
 
@@ -122,11 +128,14 @@ def main(name: str, games: int | None, out: Path | None) -> None:
     weights = np.ctypeslib.as_array(batch.work.weights).reshape(ROW_COUNT, ROW_WIDTH)
     weights[:] = generator.normal(0, 0.01, weights.shape)
     weights[0] = [0.5, -0.5] * (ROW_WIDTH // 2)
-    untrained, decks = weights.copy(), np.tile(np.arange(CARD_COUNT, dtype=np.int8), (_BATCH, 1))
-    batches, results = (games or _GAMES[name]) // _BATCH, []
+    untrained = weights.copy()
+    decks = np.tile(np.arange(CARD_COUNT, dtype=np.int8), (_BATCH, 1))
+    batches = (games or _GAMES[name]) // _BATCH
+    results = []
     for number in range(batches):
         rules = LESSONS[name][number % len(LESSONS[name])]
-        batch.draw, batch.redeals = rules.draw, rules.passes - 1 if rules.passes else UNLIMITED
+        batch.draw = rules.draw
+        batch.redeals = rules.passes - 1 if rules.passes else UNLIMITED
         batch.rate = _FIRST_RATE * (_LAST_RATE / _FIRST_RATE) ** (number / batches)
         np.ctypeslib.as_array(batch.decks)[:] = generator.permuted(decks, axis=1).flat
         run(ctypes.byref(batch))

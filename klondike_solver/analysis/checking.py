@@ -35,7 +35,8 @@ def check(proof: Explanation | Mapping[str, Any] | str, *, limits: Limits = NO_L
     expect_limits(limits)
     position, knot = read_proof(proof)
     that_fit = (limits.memory or CHECKER_MEMORY) * MEBIBYTE // _BYTES_PER_STATE
-    most_states, clock = min(limits.max_nodes or that_fit, that_fit), Clock(limits)
+    most_states = min(limits.max_nodes or that_fit, that_fit)
+    clock = Clock(limits)
     return check_knot(position, knot, most_states, lambda _: not clock.limit_reached())
 
 

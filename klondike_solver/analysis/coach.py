@@ -108,7 +108,8 @@ class Coach:
         if best_score:
             check_best_score(start.rules, max_moves)
         restarts = best_score or max_moves is not None or needs_points(start.rules)
-        self._aim, self._limits = Aim(bool(undo or restarts), bool(best_score), max_moves), limits
+        self._aim = Aim(bool(undo or restarts), bool(best_score), max_moves)
+        self._limits = limits
         self._take_up(())
 
     @classmethod
@@ -241,7 +242,8 @@ class Coach:
 
         The turn is given again. If its moves are no longer legal, others take their place.
         """
-        typed, real = as_card(typed), as_card(real)
+        typed = as_card(typed)
+        real = as_card(real)
         if not (typed.is_known and real.is_known) or typed in self.start.unknown_cards:
             raise PositionError("name a card that has been typed, and then the one it should be")
         if home := [card.symbol for card in (typed, real) if self.start.is_home(card)]:
@@ -259,7 +261,8 @@ class Coach:
         try:
             _replayed(given, steps)
         except MoveError:
-            steps, undone = _as_played(steps), steps[-1].undo
+            undone = steps[-1].undo
+            steps = _as_played(steps)
         self._given = given
         self._take_up(steps)
         return self._turn or self._new_turn(undone)
@@ -272,7 +275,8 @@ class Coach:
         """Make these the coach's steps. `game` is what they lead to, if that is known already."""
         played = _as_played(steps)
         self._game = game or _replayed(self._given, played)
-        self._steps, self._turn = steps, None
+        self._steps = steps
+        self._turn = None
         if played != steps:
             self._turn = self._asking(Turn(undo=steps[-1].undo, moves=steps[-1].moves))
 
@@ -292,7 +296,8 @@ class Coach:
         """The turn, with the cards that it will ask for and whether it is a restart."""
         end = self._game.undo(turn.undo).play(*turn.moves)
         turned_cards = () if self._aim.is_met(end) else end.turned_cards
-        ask, restart = tuple(each.place for each in turned_cards), is_restart(self._game, turn.undo)
+        ask = tuple(each.place for each in turned_cards)
+        restart = is_restart(self._game, turn.undo)
         return dataclasses.replace(turn, ask=ask, restart=restart)
 
 

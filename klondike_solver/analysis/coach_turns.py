@@ -78,7 +78,8 @@ class Aim(NamedTuple):
 
 def next_turn(game: Game, aim: Aim, limits: Limits) -> Turn:
     """The moves to undo and to play next. The caller adds the cards that the turn will ask for."""
-    clock, has_goal = Clock(limits), bool(game.start.rules.goal) or aim.max_moves is not None
+    clock = Clock(limits)
+    has_goal = bool(game.start.rules.goal) or aim.max_moves is not None
     if has_goal and aim.is_met(game):
         return Turn(outcome="won")
     try:
@@ -100,7 +101,8 @@ def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
     """The turn for a goal of points or a limit on moves: find the cards, and then play the game
     anew.
     """
-    start, proof = game.start, None
+    start = game.start
+    proof = None
     if (
         max_moves is not None
         and max_moves < fewest_moves(start)
@@ -149,8 +151,11 @@ class _Adviser:
     """Works out one turn. A *point* is a place in the game, counted in moves from the start."""
 
     def __init__(self, game: Game, aim: Aim, clock: Clock) -> None:
-        self._game, self._may_undo, self._clock = game, aim.may_undo, clock
-        self._positions, self._now = game.positions, len(game.moves)
+        self._game = game
+        self._may_undo = aim.may_undo
+        self._clock = clock
+        self._positions = game.positions
+        self._now = len(game.moves)
         self._earliest = 0 if aim.may_undo else self._now
         self._pays = game.start.rules.scoring is Scoring.VEGAS and not game.start.rules.goal
         self._for_points = aim.best_score and not self._pays
@@ -238,7 +243,8 @@ class _Adviser:
         player = FairPlayer(budget, self._clock, self._may_undo)
         moves: list[Move] = []
         while not (found := game.up_to_new_card(moves)) and (plan := player.plan(view)):
-            view, moves = view.play(*plan), moves + plan
+            view = view.play(*plan)
+            moves += plan
         return tuple(moves) if view.is_won else found
 
     def _can_meet_goal(self, view: Position) -> bool:
@@ -292,7 +298,8 @@ class _Adviser:
 
         Once it fails, it must stay false.
         """
-        positions, now = self._positions, self._now
+        positions = self._positions
+        now = self._now
         if holds(positions[now]):
             return now
         first_no = bisect.bisect(positions, False, self._earliest, now, key=lambda p: not holds(p))
@@ -304,7 +311,8 @@ class _Explorer(_Adviser):
 
     def __init__(self, game: Game, clock: Clock) -> None:
         super().__init__(game, Aim(may_undo=True, best_score=True), clock)
-        self._pays, self._for_points = False, True
+        self._pays = False
+        self._for_points = True
 
     def _best_from(self, point: int, view: Position | None = None) -> Turn:
         return Turn()

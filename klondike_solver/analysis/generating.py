@@ -130,12 +130,14 @@ def source_of(
 
 def until_too_rare(tried: Iterable[Tried]) -> Iterator[Tried]:
     """Pass on each seed that is tried. After a long time with no deal, raise `TooRareError`."""
-    clock, misses = Clock(NO_LIMITS), 0
+    clock = Clock(NO_LIMITS)
+    misses = 0
     for seed, each in tried:
         yield seed, each
         misses += 1
         if isinstance(each, WinnableDeal):
-            clock, misses = Clock(NO_LIMITS), 0
+            clock = Clock(NO_LIMITS)
+            misses = 0
         elif clock.seconds > SECONDS_WITHOUT_DEAL and misses >= _FEWEST_MISSES:
             raise TooRareError(misses, seed)
 
@@ -149,10 +151,8 @@ def deals_tried(
     """
     expect_limits(limits)
     check_possible(order, rules, are_fresh=isinstance(source, SeededDeals))
-    band, clock = (
-        _band(order.hardness),
-        Clock(limits if shares_time else Limits(cancel=limits.cancel)),
-    )
+    band = _band(order.hardness)
+    clock = Clock(limits if shares_time else Limits(cancel=limits.cancel))
     batches = (
         zip(seeds, positions_in(decks, rules), strict=True) for seeds, decks in source.batches()
     )

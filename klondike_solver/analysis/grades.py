@@ -45,7 +45,8 @@ def grade(position: Position, *, limits: Limits = NO_LIMITS) -> Grade:
         with contextlib.suppress(UndecidedError):  # it was cancelled
             hardness = hardness_of(position, ordinary, Clock(_for_fixed_work(limits)))
         if not win.limit:
-            length, score = win.length, par_score(position, win, limits)
+            length = win.length
+            score = par_score(position, win, limits)
     elif verdict is Verdict.UNWINNABLE and has_payout(position.rules):
         most = exact.decide(position, limits, counts_home=True)
         score = None if most.limit else best_payout(position, most.cards_home or 0)

@@ -20,7 +20,8 @@ from ..game.position import Position
 from ..game.rules import Rules, Scoring
 from ..kernel import protocol
 
-_ORDINARY_GAMES, _PLANNED_GAMES = 200, 20
+_ORDINARY_GAMES = 200
+_PLANNED_GAMES = 20
 
 # For the usual rules, from far more deals. `tools/fit_scales.py` makes it.
 SCALES = Path(__file__).with_name("scales.json")

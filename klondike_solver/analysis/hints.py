@@ -143,7 +143,8 @@ def exact_hint(position: Position, limits: Limits, for_score: bool) -> Hint:
     if position.is_won:
         return Hint(mode="exact", moves=(), text="", reason="", verdict=Verdict.WINNABLE)
     player = PerfectPlayer(limits)
-    verdict, most_home = player.verdict(position), None
+    verdict = player.verdict(position)
+    most_home = None
     if verdict is Verdict.UNWINNABLE and (home := player.most_home(position)).is_proved:
         most_home = home.cards
     wants_points = for_score and position.rules.scoring is Scoring.STANDARD

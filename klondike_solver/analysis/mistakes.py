@@ -71,7 +71,9 @@ class Judge:
     def __init__(self, game: Game, clock: Clock) -> None:
         usual = usual_budget(game.start.rules)
         self._budget = min(clock.limits.max_nodes or usual, usual)
-        self._moves, self._clock, self._player = game.moves, clock, FairPlayer(self._budget, clock)
+        self._moves = game.moves
+        self._clock = clock
+        self._player = FairPlayer(self._budget, clock)
         self._views: list[Position] = []
         for number, position in enumerate(game.positions):
             if self._views and self._views[-1].is_won:  # what follows the goal does not count
@@ -82,9 +84,13 @@ class Judge:
 
     def assessment(self) -> Assessment:
         """Judge every move of the game, and add up its luck."""
-        chances, mistakes, slips, has_turned = [self._chance(0)], [], 0.0, False
+        chances = [self._chance(0)]
+        mistakes = []
+        slips = 0.0
+        has_turned = False
         for number in range(1, len(self._views)):
-            is_turning, (cost, is_sure) = self._turns_a_card(number), self._cost(number)
+            is_turning = self._turns_a_card(number)
+            cost, is_sure = self._cost(number)
             is_same = self._changes_nothing(number) and not is_turning
             before = chances[-1]
             after = before if is_same else self._chance(number)
@@ -121,7 +127,8 @@ class Judge:
 
     def _changes_nothing(self, number: int) -> bool:
         """Whether a move sends a safe card home, or only passes cards that will come again."""
-        view, move = self._views[number - 1], self._moves[number - 1]
+        view = self._views[number - 1]
+        move = self._moves[number - 1]
         if view.is_won:
             return True
         if move.moves_a_card:
@@ -137,10 +144,12 @@ class Judge:
         layouts.
         """
         view, after = self._views[number - 1 : number + 1]
-        move, is_turning = self._moves[number - 1], self._turns_a_card(number)
+        move = self._moves[number - 1]
+        is_turning = self._turns_a_card(number)
         if self._changes_nothing(number):
             return _FREE
-        chance, options = self._chance(number - 1), self._player.options(view)
+        chance = self._chance(number - 1)
+        options = self._player.options(view)
         if not options:
             return _Cost(1.0, is_sure=True) if chance > self._chance(number) else _FREE
         best = options[0]
@@ -160,7 +169,9 @@ class Judge:
         return options[0].moves if (options := self._player.options(view)) else ()
 
     def _mistake(self, number: int, cost: float) -> Mistake:
-        view, played = self._views[number - 1], self._moves[number - 1]
+        view = self._views[number - 1]
+        played = self._moves[number - 1]
         better = tuple(self._best_line(view) or first_play(self._player.line(view)))
-        label, why = LABELS[bisect.bisect(LEAST_COSTS, cost) - 1], why_better(view, better, played)
+        label = LABELS[bisect.bisect(LEAST_COSTS, cost) - 1]
+        why = why_better(view, better, played)
         return Mistake(move=number, played=played, better=better, cost=cost, label=label, why=why)

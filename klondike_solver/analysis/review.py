@@ -95,7 +95,8 @@ def reviewed(game: Game, limits: Limits, judges_moves: bool, has_hindsight: bool
     If it `judges_moves`, each is marked by what the player had seen. If it `has_hindsight`, every
     card is used to find the move that lost the game.
     """
-    found, clock = _WITHOUT_HINDSIGHT, Clock(limits)
+    found = _WITHOUT_HINDSIGHT
+    clock = Clock(limits)
     with our_own_moves(game.start):
         if has_hindsight:
             found = _with_hindsight(game, PerfectPlayer(limits))
@@ -133,7 +134,8 @@ def _with_hindsight(game: Game, player: PerfectPlayer) -> Review:
         return Review(outcome=ReviewOutcome.WON, verdict=Verdict.WINNABLE)
     if game.start.unknown_cards:
         return _WITHOUT_HINDSIGHT
-    positions, moves = game.positions, game.moves
+    positions = game.positions
+    moves = game.moves
     last_winnable, first_lost = where_lost(positions, player.verdict)
     if last_winnable == len(moves):
         return Review(outcome=ReviewOutcome.STILL_WINNABLE, verdict=Verdict.WINNABLE)
@@ -159,8 +161,10 @@ def where_lost(
     With no winnable position the first is -1, and with no lost one the second is their number. A
     lost game stays lost, so this bisects. It passes over positions that a limit leaves unknown.
     """
-    last_winnable, first_lost = -1, len(positions)
-    undecided, index = list(range(len(positions))), len(positions) - 1
+    last_winnable = -1
+    first_lost = len(positions)
+    undecided = list(range(len(positions)))
+    index = len(positions) - 1
     hidden: set[int] = set()
     while undecided:
         verdict = verdict_of(positions[index])

@@ -14,15 +14,18 @@ class GradeQuestion(Question):
     """How often an ordinary player wins, and par."""
 
     def answer(self) -> Answer:
-        found, rules = grade(self.game.position, limits=self.limits), self.game.start.rules
+        found = grade(self.game.position, limits=self.limits)
+        rules = self.game.start.rules
         lacks_payout = has_payout(rules) and found.best_score is None
         is_open = found.verdict is Verdict.UNKNOWN or lacks_payout
-        fields, words = self.json_with(vars(found)), _words(found, rules)
+        fields = self.json_with(vars(found))
+        words = _words(found, rules)
         return Answer(fields, words, found.verdict, is_open=is_open)
 
 
 def _words(found: Grade, rules: Rules) -> Iterator[Paragraph]:
-    name, verdict = (found.difficulty or found.verdict).capitalize(), found.verdict
+    name = (found.difficulty or found.verdict).capitalize()
+    verdict = found.verdict
     score = None if found.best_score is None else score_text(found.best_score, rules)
     if verdict is Verdict.UNKNOWN:
         yield Paragraph(name, ": a limit was reached", verdict, needs=More.OF_ANY_LIMIT)

@@ -81,7 +81,8 @@ def reply_to(line: bytes, answer_of: Callable[[Json], Json]) -> Json:
     An error that is our own bug comes with its position.
     """
     answer: Json = {"id": None}
-    log, notices = logging.getLogger("klondike_solver"), BufferingHandler(sys.maxsize)
+    log = logging.getLogger("klondike_solver")
+    notices = BufferingHandler(sys.maxsize)
     notices.setLevel(logging.WARNING)
     log.addHandler(notices)
     try:
@@ -148,7 +149,8 @@ def answer_to(request: Json) -> Json:
     unlimited = {"passes": None} if request.get("passes", 0) is None else {}  # as in an answer
     rules = rules_from(given(RULES) | unlimited)
     limits = typed(Limits, given(_LIMITS)) if given(_LIMITS) else NO_LIMITS
-    own, start = given(_keys_of(kind)), typed(_GameRequest, given(game_keys))
+    own = given(_keys_of(kind))
+    start = typed(_GameRequest, given(game_keys))
     if name == "coach":
         return typed(_CoachRequest, own).answer(start, rules, limits)
     is_played = name in ("review", "replay")

@@ -34,7 +34,9 @@ class ReplayQuestion(Question):
     """The score and the position that a game's moves reach."""
 
     def answer(self) -> Answer:
-        game, end, length = self.game, self.game.position, length_of(self.game.moves)
+        game = self.game
+        end = self.game.position
+        length = length_of(self.game.moves)
         text = f": {counted(length, 'move')}, for a score of {score_text(end.score, end.rules)}."
         if was_won(game):
             paragraph = Paragraph(win_words(end.rules).victory, text)

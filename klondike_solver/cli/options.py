@@ -29,7 +29,8 @@ class _RuleValue(click.ParamType[Any]):
     name = "value"
 
     def __init__(self, rule: Rule, takes_range: bool) -> None:
-        self._rule, self._takes_range = rule, takes_range
+        self._rule = rule
+        self._takes_range = takes_range
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         word = str(value).strip().lower()
@@ -150,7 +151,8 @@ def seeds_options(text: str) -> Decorator:
 
 def limit_options(usual_memory: int = DEFAULT_MEMORY) -> Decorator:
     """The limits, for a command that takes this much memory unless it is told otherwise."""
-    seconds, mebibytes = click.FloatRange(0, min_open=True), click.IntRange(1, 1 << 20)
+    seconds = click.FloatRange(0, min_open=True)
+    mebibytes = click.IntRange(1, 1 << 20)
     return stacked(
         value("--max-nodes", "N", "Give up on a deal after N nodes.", click.IntRange(1)),
         value("--time-limit", "SECONDS", "Give up on a deal after this long.", seconds),
@@ -179,7 +181,8 @@ def _page_file(_context: click.Context, _option: click.Parameter, name: str | No
         return None
     if name.startswith("-"):  # most likely the next option
         raise click.UsageError("--html needs a file's name, like game.html")
-    path, target = Path(name), Path(os.path.realpath(name))
+    path = Path(name)
+    target = Path(os.path.realpath(name))
     with naming_file(name, KlondikeError):
         if not can_be_written(path):
             raise KlondikeError("a file cannot be written there")

@@ -30,7 +30,8 @@ class SessionFile:
         self.path = data_folder() / f"coach-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.json"
         if resumed and resumed.resolve() != self.path.with_name(_FINISHED).resolve():
             self.path = resumed
-        self.is_saved, self._has_warned = self.path == resumed, False
+        self.is_saved = self.path == resumed
+        self._has_warned = False
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -48,7 +49,8 @@ class SessionFile:
         except KlondikeError as error:
             if not self._has_warned:
                 _log.warning("The session is not being saved: %s", error)
-            self.is_saved, self._has_warned = False, True
+            self.is_saved = False
+            self._has_warned = True
 
     def finish(self) -> None:
         """Put a session in the place of the last finished one, unless its file is the user's."""

@@ -118,10 +118,14 @@ def _numbered(playback: Playback) -> Iterator[tuple[Paragraph, Card, Position]]:
     """Yield each card's move or run of draws: its numbered words, its last card, and the board
     after.
     """
-    position, done = playback.start, 0
+    position = playback.start
+    done = 0
     for run in runs_of(playback.moves):
-        words, card = narrated(position, run), moved_card(position.play(*run[:-1]), run[-1])
-        first, done, position = done + 1, done + length_of(run), position.play(*run)
+        words = narrated(position, run)
+        card = moved_card(position.play(*run[:-1]), run[-1])
+        first = done + 1
+        done = done + length_of(run)
+        position = position.play(*run)
         number = f"{first}-{done}" if done > first else str(done)
         yield Paragraph(text=f"{number:>5}. {words}", moves=run), card, position
 
@@ -133,7 +137,8 @@ def _step_through(playback: Playback) -> None:
         f"{line_of(paragraph)}\n\n{drawn(to, moved=card)}\n"
         for paragraph, card, to in _numbered(playback)
     ]
-    is_terminal, at = sys.stdin.isatty() and sys.stdout.isatty(), 0
+    is_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    at = 0
     while steps[1:]:
         if is_terminal:
             onwards = "for the next move" if steps[at + 1 :] else "to finish"

@@ -85,7 +85,8 @@ def _grades(result: WinRate) -> Iterator[TableRow]:
 def _proofs(result: WinRate) -> Iterator[TableRow]:
     if tried := result.proofs_checked + result.proofs_too_large:
         cells = {"Losses": f"{result.lost:,}", "Proofs checked": f"{result.proofs_checked:,}"}
-        cells["Too large"], earlier = f"{result.proofs_too_large:,}", result.lost - tried
+        cells["Too large"] = f"{result.proofs_too_large:,}"
+        earlier = result.lost - tried
         yield cells | {"From an earlier run": f"{earlier:,}" if earlier else ""}
 
 

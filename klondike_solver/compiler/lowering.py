@@ -20,7 +20,8 @@ from numba.core.typing import templates
 from ..kernel import language
 from ..kernel.board import variant
 
-_BYTE, _WORD = ir.IntType(8), ir.IntType(64)
+_BYTE = ir.IntType(8)
+_WORD = ir.IntType(64)
 _ADDRESS = _BYTE.as_pointer()
 _FLOATS = {ctypes.c_float: ir.FloatType(), ctypes.c_double: ir.DoubleType()}
 
@@ -165,7 +166,8 @@ def _instruction(function: Any, typer: Callable[..., Any], *kinds: Any) -> Calla
     return define
 
 
-_INT, _ANY = types.int64, types.Type
+_INT = types.int64
+_ANY = types.Type
 
 
 def _on_bits(function: Any, emit: Callable[[Any, Any], Any]) -> None:
@@ -229,7 +231,8 @@ def _array_at(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
 
 @_instruction(language.end_of, lambda thing: _INT(thing), _ANY)
 def _end_of(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    (kind,), (start,) = signature.args, values
+    (kind,) = signature.args
+    (start,) = values
     if isinstance(kind, RecordType):
         size = _WORD(ctypes.sizeof(kind.record))
     else:
@@ -245,7 +248,8 @@ def _end_of(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
 )
 def _add_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     """Add a row as one vector operation. LLVM would not choose that, as the rows might overlap."""
-    vector, pointers = ir.VectorType(ir.FloatType(), language.ROW_WIDTH), []
+    vector = ir.VectorType(ir.FloatType(), language.ROW_WIDTH)
+    pointers = []
     for array, row in values[:2], values[2:4]:
         first = builder.mul(row, _WORD(language.ROW_WIDTH))
         address, _, name = _item(context, builder, signature.args[0], array, first)

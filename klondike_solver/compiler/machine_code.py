@@ -37,8 +37,12 @@ MODE = os.environ.get("KLONDIKE_KERNEL", "")
 
 _STAGES = "lowering", "translating", "optimising"
 _STAMP_BYTES = 16
-_LOADING_MEBIBYTES, _COMPILING_MEBIBYTES = 190, 80  # of address space: LLVM aborts if it runs out
+
+# The address space that each stage needs. LLVM aborts the process if it runs out.
+_LOADING_MEBIBYTES = 190
+_COMPILING_MEBIBYTES = 80
 _CODE_MEBIBYTES = 8
+
 _KEPT_FOLDERS = 8
 _KEPT_SECONDS = 30 * 24 * 3600
 _OUR_SUFFIXES = (".code", ".writing")
@@ -122,7 +126,8 @@ def _compiled(source: Path, variant: int, machine: Any, folder: Path) -> bytes:
         )
     require_room(_COMPILING_MEBIBYTES * (2 if variant else 1), "compile the search")
     module = llvm.parse_bitcode(optimised(bitcode, is_standard=False) if variant else bitcode)
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.triple = machine.triple
+    module.data_layout = str(machine.target_data)
     return bytes(machine.emit_object(module))
 
 

@@ -19,10 +19,12 @@ def optimised(
     llvm.initialize_native_target()
     whole = llvm.parse_bitcode(bitcode)
     if machine:
-        whole.triple, whole.data_layout = machine.triple, str(machine.target_data)
+        whole.triple = machine.triple
+        whole.data_layout = str(machine.target_data)
     kind = "constant" if is_standard else "global"
     rules = llvm.parse_assembly("".join(f"@{name} = {kind} i64 0\n" for name in RULE_SYMBOLS))
-    rules.triple, rules.data_layout = whole.triple, whole.data_layout
+    rules.triple = whole.triple
+    rules.data_layout = whole.data_layout
     whole.link_in(rules)
     for symbol in *whole.functions, *whole.global_variables:
         maker, _, name = symbol.name.partition("_")

@@ -84,7 +84,9 @@ def _in_full(triple: str) -> str:
             return re.sub(r"^([^-]+)-none", r"\1-unknown-none", triple)
         raise KlondikeError(f"the target {quoted(triple)} names no known system; {_ADVICE}")
 
-    vendors, system, environments = words[:place], words[place], words[place + 1 :]
+    vendors = words[:place]
+    system = words[place]
+    environments = words[place + 1 :]
     known = [word for word in environments[:1] if _is_environment(word)]
     if unknown := vendors[1:] + environments[len(known) :]:
         raise KlondikeError(f"{quoted(unknown[0])} has no meaning in that target; {_ADVICE}")

@@ -63,7 +63,8 @@ def parse_game(
         raise RulesError(f"{min(unknown)} is no rule; give {listed([*RULES], ' or ')}")
     if len(source) > MOST_BYTES:
         raise PositionError("the text is over 1 MB, which is far too large")
-    lines, notices = source_lines(source), Notices(file_name)
+    lines = source_lines(source)
+    notices = Notices(file_name)
     if not lines:
         raise PositionError("there is no position here: it is empty, or all comments")
     if is_saved_game(lines):
@@ -148,7 +149,8 @@ def _saved_game(lines: Sequence[SourceLine], rules: RuleOptions, notices: Notice
     """Read a saved game, and check every move. An unknown key is refused, as it may be a rule."""
     if not lines[0].text.startswith("{"):
         raise lines[0].error("a saved game starts with {; remove this line")
-    fields, keys = json_value(lines), SavedGame.__annotations__
+    fields = json_value(lines)
+    keys = SavedGame.__annotations__
     trouble = "does not fit the given rules" if rules else "is damaged"
     with reading_saved("saved game", fields, trouble):
         for key in (key for key in fields if key not in keys):

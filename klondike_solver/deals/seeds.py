@@ -61,7 +61,8 @@ def seed_ranges(seeds: Seeds, shuffle: str) -> list[range]:
 
 def first_seeds(ranges: list[range], count: int) -> list[range]:
     """The ranges, cut short after `count` seeds."""
-    kept, wanted = [], count
+    kept = []
+    wanted = count
     for part in ranges:
         kept.append(part[:wanted])
         wanted -= kept[-1].stop - part.start
@@ -78,7 +79,8 @@ def range_in(text: str, shuffle: str) -> range:
         raise SeedError(f"{quoted(text)} is not a seed or a range; write 7, 1..1000 or 1..10,25")
     if (match[1] or match[3]) and shuffle != PYSOL_MS:
         raise SeedError(f"{quoted(text)} is one of PySolFC's ms numbers", Remedy.CHOOSE_PYSOL_MS)
-    first, last = int(match[2]), int(match[4] or match[2])
+    first = int(match[2])
+    last = int(match[4] or match[2])
     if first > last:
         raise SeedError(f"the range {first}..{last} runs backwards; write {last}..{first}")
     return range(first, last + 1)
@@ -130,7 +132,8 @@ def all_seeds(
 
 def read_seeds(path: StrPath, shuffle: str, rule_sets: Sequence[Rules]) -> str:
     """The file's seeds, checked, as text like ``1..10,25``."""
-    notices, check = Notices(name_of(path)), shuffle_named(shuffle).check
+    notices = Notices(name_of(path))
+    check = shuffle_named(shuffle).check
     parts: list[str] = []
     count = 0
     with naming_file(path):

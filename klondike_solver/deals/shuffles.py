@@ -49,7 +49,8 @@ def _microsoft_rand(state: int) -> Iterator[int]:
 
 
 def greenfelt(seed: int) -> list[Card]:
-    cards, state = _by_suit("CDHS"), seed
+    cards = _by_suit("CDHS")
+    state = seed
     for place in [*range(_SIZE)] * 7:
         state = 16807 * state % (2**31 - 1)
         _swap(cards, place, state % _SIZE)
@@ -66,14 +67,16 @@ def microsoft(seed: int) -> list[Card]:
 
 
 def windows_xp(seed: int) -> list[Card]:
-    cards, rand = list(DECK), _microsoft_rand(seed)
+    cards = list(DECK)
+    rand = _microsoft_rand(seed)
     for place in [*range(_SIZE)] * 5:
         _swap(cards, place, next(rand) % _SIZE)
     return cards[::-1]
 
 
 def kpat(seed: int) -> list[Card]:
-    cards, rand = list(DECK), _microsoft_rand(seed)
+    cards = list(DECK)
+    rand = _microsoft_rand(seed)
     for top in _DOWNWARDS:
         _swap(cards, top, next(rand) % (top + 1))
     return cards[::-1]
@@ -81,7 +84,8 @@ def kpat(seed: int) -> list[Card]:
 
 def klondike_solver(seed: int) -> list[Card]:
     """The deck of ShootMe's Klondike-Solver, and of KSolve."""
-    cards, rand = _by_suit("CDSH"), _klondike_solver_rand(seed)
+    cards = _by_suit("CDSH")
+    rand = _klondike_solver_rand(seed)
     for _ in range(269):
         _swap(cards, next(rand) % _SIZE, next(rand) % _SIZE)
     return cards
@@ -89,7 +93,9 @@ def klondike_solver(seed: int) -> list[Card]:
 
 def _klondike_solver_rand(seed: int) -> Iterator[int]:
     """Three signed 32-bit words, stirred 1,000 times before the first number is given."""
-    v, m, t = seed, 51651237, 895213268
+    v = seed
+    m = 51651237
+    t = 895213268
     for step in itertools.count():
         if step == 50:
             v = _signed(0x9417B3AF ^ seed ^ seed >> 15)
@@ -110,7 +116,8 @@ def pysol(seed: int) -> list[Card]:
     """The deck of PySol, which deals from the end of its deck and from right to left."""
     if seed < _FIRST_LONG_PYSOL_SEED:
         return pysol_ms(seed)
-    cards, generator = _by_suit("CSHD"), random.Random(seed)
+    cards = _by_suit("CSHD")
+    generator = random.Random(seed)
     for top in _DOWNWARDS:
         _swap(cards, top, int(generator.random() * (top + 1)))
     return _as_pysol_deals(cards)
@@ -167,7 +174,8 @@ class Shuffle(NamedTuple):
         return number
 
 
-DEFAULT_SHUFFLE, PYSOL_MS = "solvitaire", "pysol-ms"
+DEFAULT_SHUFFLE = "solvitaire"
+PYSOL_MS = "pysol-ms"
 SEED = re.compile(r"#?(ms)?(-?[0-9]{1,80})", re.IGNORECASE)  # PySolFC shows #123 or #ms24
 _ALL = [
     Shuffle(DEFAULT_SHUFFLE, 0, 2**32 - 1, solvitaire),
@@ -208,7 +216,8 @@ def seeded_game(text: str, shuffle: str | None, rules: RuleOptions) -> Game:
         raise SeedError(f"{text} is a number of PySolFC's, and not of the {shuffle} shuffle")
     if "#" in text and not (match[1] or shuffle):
         raise SeedError(f"it is not clear whose number {text} is", Remedy.NAME_THE_SHUFFLE)
-    seed, shuffle = int(match[2]), PYSOL_MS if match[1] else shuffle or DEFAULT_SHUFFLE
+    seed = int(match[2])
+    shuffle = PYSOL_MS if match[1] else shuffle or DEFAULT_SHUFFLE
     start = deal(seed, Rules(**with_usual_rules(shuffle, rules)), shuffle=shuffle)
     return Game(start, seed=seed, shuffle=shuffle)
 
@@ -218,7 +227,8 @@ def seed_name(game: Game) -> str:
     edited.
     """
     with contextlib.suppress(SeedError):
-        seed, shuffle = game.seed, game.shuffle or ""
+        seed = game.seed
+        shuffle = game.shuffle or ""
         if seed is not None and game.start == deal(seed, game.start.rules, shuffle=shuffle):
             return f"seed {seed}" if shuffle == DEFAULT_SHUFFLE else f"seed {seed} ({shuffle})"
     return ""

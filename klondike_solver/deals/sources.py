@@ -87,11 +87,13 @@ def checked(deals: Iterable[Deal]) -> Deals:
         raise PositionError("deals must be a list or an array of deals, and not one text")
     if is_array_of_numbers(deals):
         return _checked_array(deals)
-    decks, positions = bytearray(), dict[int, Position]()
+    decks = bytearray()
+    positions: dict[int, Position] = {}
     for index, deal in enumerate(deals):
         found = _deck_or_position(index, deal)
         if isinstance(found, Position):
-            positions[index], found = found, DECK
+            positions[index] = found
+            found = DECK
         decks += deck_bytes(found)
     fresh = Decks(bytes(decks))
     if not positions:
@@ -232,7 +234,8 @@ class ListedDeals:
     is_sample = True  # as far as we can tell
 
     def __init__(self, deals: Deals) -> None:
-        self._deals, self.count = deals, len(deals)
+        self._deals = deals
+        self.count = len(deals)
 
     @functools.cached_property
     def name(self) -> str:

@@ -16,7 +16,8 @@ class BrowserEngine(Engine):
         super().__init__()
 
     def _calls_for(self, variant: int) -> Calls:
-        kernel, rules = self._kernel, rules_of_variant(variant)
+        kernel = self._kernel
+        rules = rules_of_variant(variant)
         return Calls(
             lambda _, size, request: int(kernel.start(size, request, *rules)),
             lambda _, nodes: int(kernel.run(nodes)),

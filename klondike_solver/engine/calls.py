@@ -49,7 +49,9 @@ def calls_for(variant: int) -> Calls:
 
 def _compiled_calls(variant: int) -> Calls:
     """The calls in machine code. Only `run` lets go of the GIL, which is slow to get back."""
-    brief, number, address = ctypes.PYFUNCTYPE, ctypes.c_int64, ctypes.c_void_p
+    brief = ctypes.PYFUNCTYPE
+    number = ctypes.c_int64
+    address = ctypes.c_void_p
     address_of = (library(variant) if variant else library()).address_of
     return Calls(
         brief(number, address, number, ctypes.c_char_p)(address_of("start")),

@@ -90,7 +90,8 @@ class Clock:
     """
 
     def __init__(self, limits: Limits, seconds_so_far: float = 0.0, nodes: int = 0) -> None:
-        self.limits, self.nodes = limits, nodes
+        self.limits = limits
+        self.nodes = nodes
         self._start = _now() - seconds_so_far
 
     @property

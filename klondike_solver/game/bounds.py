@@ -18,7 +18,8 @@ def most_points(
     stock cards in a column. A `share_of_extras` below 1 gives an estimate for a player who misses
     some.
     """
-    home, event = sum(position.foundations), Event.TO_FOUNDATION
+    home = sum(position.foundations)
+    event = Event.TO_FOUNDATION
     if position.rules.scoring is Scoring.VEGAS:
         return position.score + event.dollars * (cards_home - home)
     rest = position.score - event.points * home

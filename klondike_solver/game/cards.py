@@ -9,7 +9,8 @@ from .errors import PositionError, quoted
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
-ACE, KING = 1, 13
+ACE = 1
+KING = 13
 RANK_NAMES = ["", "ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 RANK_NAMES += ["jack", "queen", "king"]
 

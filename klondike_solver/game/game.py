@@ -57,7 +57,8 @@ def filled_in(position: Position, cards: Iterable[Card] | None = None) -> Positi
 def with_each_card(position: Position, change: Callable[[Card], Card]) -> Position:
     """The position with `change` applied to each card: in the columns, stock and then waste."""
     columns = tuple(Column(*(tuple(map(change, pile)) for pile in c)) for c in position.columns)
-    stock, waste = tuple(map(change, position.stock)), tuple(map(change, position.waste))
+    stock = tuple(map(change, position.stock))
+    waste = tuple(map(change, position.waste))
     return dataclasses.replace(position, columns=columns, stock=stock, waste=waste)
 
 

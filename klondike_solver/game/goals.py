@@ -187,7 +187,8 @@ def ways_to(goal: Goal) -> tuple[Heights, ...]:
 
     There are four such ways to "3 jacks", one for each suit that is left out.
     """
-    named, ranked = [0] * len(SUITS), [0] * len(SUITS)
+    named = [0] * len(SUITS)
+    ranked = [0] * len(SUITS)
     for kind, card, number in parts_of(goal):  # which rise in rank
         if kind == CARD:
             named[SUITS.index(card.suit)] = card.rank

@@ -68,7 +68,8 @@ def once_round(position: Position) -> list[Move]:
 
 def _turns_to(position: Position, card: Card) -> list[Move]:
     """The draws, with a redeal if one is needed, that bring a card to the top of the waste."""
-    stock, waste = position.stock, position.waste
+    stock = position.stock
+    waste = position.waste
     place = stock.index(card) + 1 if card in stock else 0
     if place and (place % position.rules.draw == 0 or place == len(stock)):
         return draws_for(position, place)
@@ -85,7 +86,8 @@ def with_draws(position: Position, card_moves: Iterable[Move]) -> tuple[list[Mov
     line: list[Move] = []
     for move in card_moves:
         play = [*_turns_to(position, move.card), move]
-        line, position = line + play, position.play(*play)
+        line += play
+        position = position.play(*play)
     return line, position
 
 
@@ -103,14 +105,16 @@ def with_cheapest_redeals(position: Position, moves: Moves) -> Moves:
             in_stock.remove(move.card)
             if REDEAL in since_stock_card:
                 since_stock_card.sort(key=lambda each: each.moves_a_card)
-            early, since_stock_card = early + since_stock_card, []
+            early += since_stock_card
+            since_stock_card = []
     early += since_stock_card
     return early if position.play(*early).score > position.play(*moves).score else moves
 
 
 def stock_plays(position: Position) -> Iterator[Play]:
     """Each move of a card that drawing would turn up, by the fewest draws, short of any ``??``."""
-    seen, turns = set(position.waste[-1:]), once_round(position)
+    seen = set(position.waste[-1:])
+    turns = once_round(position)
     for count, turn in enumerate(turns, 1):
         if turn is DRAW and UNKNOWN in next_drawn(position):
             return
@@ -165,7 +169,9 @@ def is_safe(position: Position, card: Card) -> bool:
 
     That stays true unless another safe card is brought back from a foundation.
     """
-    rank, is_red, build = card.rank, card.is_red, position.rules.build
+    rank = card.rank
+    is_red = card.is_red
+    build = position.rules.build
     if build != "alternate":
         return build == "suit" or rank <= min(position.foundations) + 2
     heights = zip(SUITS, position.foundations, strict=True)

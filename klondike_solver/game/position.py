@@ -20,7 +20,9 @@ DEALT_BY_ROWS = tuple(
 )
 
 # Every line is replayed here, and to look up a member of an enum takes Python 3.11 a while.
-_DRAW, _REDEAL, _TO_FOUNDATION = MoveKind.DRAW, MoveKind.REDEAL, MoveKind.TO_FOUNDATION
+_DRAW = MoveKind.DRAW
+_REDEAL = MoveKind.REDEAL
+_TO_FOUNDATION = MoveKind.TO_FOUNDATION
 
 
 class Column(NamedTuple):
@@ -250,7 +252,9 @@ class Position:
         return self._after_moving_card(move)
 
     def _after_moving_card(self, move: Move) -> "Position":
-        card, columns, waste = move.card, list(self.columns), self.waste
+        card = move.card
+        columns = list(self.columns)
+        waste = self.waste
         foundations = list(self.foundations)
         run: tuple[Card, ...] = (card,)
         events = [Event.TO_FOUNDATION] if move.kind is _TO_FOUNDATION else []
@@ -260,9 +264,11 @@ class Position:
             events = events or [Event.WASTE_TO_COLUMN]
         elif source := self.column_of(card):
             down, up = columns[source - 1]
-            up, run = up[: up.index(card)], up[up.index(card) :]
+            run = up[up.index(card) :]
+            up = up[: -len(run)]
             if down and not up:
-                down, up = down[:-1], down[-1:]
+                up = down[-1:]
+                down = down[:-1]
                 events.append(Event.TURNED_OVER)
             columns[source - 1] = Column(down, up)
         else:

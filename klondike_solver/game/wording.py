@@ -141,7 +141,8 @@ def _phrase(position: Position, move: Move) -> str:
     if move.kind is MoveKind.REDEAL:
         return "turn the waste over"
 
-    card, source = move.card, position.column_of(move.card)
+    card = move.card
+    source = position.column_of(move.card)
     if move.kind is MoveKind.TO_FOUNDATION:
         origin = f"column {source}" if source else "the waste"
         return f"move the {card.symbol} from {origin} to its foundation"

@@ -17,8 +17,10 @@ REFUSED, UNKNOWN = 0, protocol.UNWINNABLE + 1  # the other two verdicts are the 
 NONE = -1  # in place of a pile or a card
 DRAW, REDEAL = -1, -2  # in place of a move's card
 
-_CARDS, _SUITS = len(DECK), len(SUITS)
-_STOCK, _WASTE = 2 * COLUMNS, 2 * COLUMNS + 1
+_CARDS = len(DECK)
+_SUITS = len(SUITS)
+_STOCK = 2 * COLUMNS
+_WASTE = 2 * COLUMNS + 1
 _IS_RED = tuple(int(card.is_red) for card in DECK[:_SUITS])
 
 # Why a game is refused. A message names any pile and any card, and goes on with these words.
@@ -103,7 +105,9 @@ class ApiWorkspace(Record):
 
 @kernel
 def lay_out(game: ApiGame, deck: ApiDeck) -> None:
-    game.draw, game.worry_back, game.pass_number = 3, True, 1
+    game.draw = 3
+    game.worry_back = True
+    game.pass_number = 1
     game.max_nodes = game.passes = 0
     for suit in range(_SUITS):
         game.foundations[suit] = 0
@@ -134,7 +138,9 @@ def _fits(card: int, parent: int) -> bool:
 def refuse(answer: ApiAnswer, fault: int, pile: int, card: int) -> int:
     """Note a fault, unless an earlier one has been."""
     if not answer.fault:
-        answer.fault, answer.pile, answer.card = fault, pile, card
+        answer.fault = fault
+        answer.pile = pile
+        answer.card = card
     return REFUSED
 
 
@@ -150,7 +156,8 @@ def check(game: ApiGame, answer: ApiAnswer) -> int:
     _check_each_card_once(game, answer)
     face_down = 0
     for pile in range(0 if answer.fault else _STOCK):
-        cards, count = game.piles[pile].cards, game.piles[pile].count
+        cards = game.piles[pile].cards
+        count = game.piles[pile].count
         if pile % 2:
             for depth in range(1, count):
                 if not _fits(cards[depth], cards[depth - 1]):
@@ -224,9 +231,12 @@ def replay(
     game: ApiGame, moves: Array[int], length: int, work: ApiWorkspace, answer: ApiAnswer
 ) -> int:
     """Put the search's moves in the answer, if they are legal and win."""
-    work.game, work.hand.count, home = game, 0, 0
+    work.game = game
+    work.hand.count = 0
+    home = 0
     for place in range(length):
-        move, card = answer.moves[place], moves[place] // protocol.PER_CARD - 1
+        move = answer.moves[place]
+        card = moves[place] // protocol.PER_CARD - 1
         move.card = REDEAL if moves[place] == protocol.REDEAL else card
         move.column = moves[place] % protocol.PER_CARD if card >= 0 else 0
         if not play_if_legal(work.game, move, work.hand):
@@ -252,7 +262,9 @@ def _carry(source: ApiPile, first: int, count: int, target: ApiPile) -> bool:
 
 @kernel
 def play_if_legal(game: ApiGame, move: ApiMove, hand: ApiPile) -> bool:
-    stock, waste, card = game.piles[_STOCK], game.piles[_WASTE], move.card
+    stock = game.piles[_STOCK]
+    waste = game.piles[_WASTE]
+    card = move.card
     if card == DRAW:
         return _carry(stock, 0, min(game.draw, stock.count), waste)
     if card == REDEAL:
@@ -273,14 +285,17 @@ def play_if_legal(game: ApiGame, move: ApiMove, hand: ApiPile) -> bool:
 @kernel
 def _lift(game: ApiGame, move: ApiMove, hand: ApiPile) -> None:
     """Take a card and all that lies on it into the hand, if it is free to go elsewhere."""
-    waste, card = game.piles[_WASTE], move.card
+    waste = game.piles[_WASTE]
+    card = move.card
     if waste.count and waste.cards[waste.count - 1] == card:
         _carry(waste, waste.count - 1, 1, hand)
     if move.column and game.worry_back and game.foundations[card % _SUITS] == card // _SUITS + 1:
         game.foundations[card % _SUITS] -= 1
         _put(hand, card)
     for column in range(COLUMNS):
-        down, run, depth = game.piles[2 * column], game.piles[2 * column + 1], 0
+        down = game.piles[2 * column]
+        run = game.piles[2 * column + 1]
+        depth = 0
         while depth < run.count and run.cards[depth] != card:
             depth += 1
         if column + 1 != move.column:

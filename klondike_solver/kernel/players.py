@@ -32,7 +32,8 @@ _WIN = 1000
 _PER_CARD = 5  # for leaving its first place, and again for getting home
 _MOST_FOR_LOSS = 2 * _PER_CARD * CARD_COUNT
 
-_CHOICES, _BREADTH = 3, 12
+_CHOICES = 3
+_BREADTH = 12
 _NOISE = 200  # the thousandths by which the planner may overrate an option
 
 
@@ -43,7 +44,8 @@ def _success_of_loss(state: State) -> int:
 
 @kernel
 def _appeal(work: Workspace, step: Step, state: State, ahead: Reach, seed: int) -> int:
-    stacking, card = work.stacking, card_of(step)
+    stacking = work.stacking
+    card = card_of(step)
     if has(state.tops & ~stacking.bottoms, card):
         return _TURNING + count(stacking.buried[card]) + random_below(8, seed + 1)
     is_passed_up = random_below(_PASSES_UP_ONE_IN, seed) == 0
@@ -59,15 +61,16 @@ def _ordinary_game(
     work: Workspace, request: OrdinaryRequest, root: State, redeals: int, seed: int
 ) -> int:
     """Return its success. Its steps are left in the workspace's line."""
-    stacking, goal, state, waste_size = (
-        work.stacking,
-        work.search.goal,
-        root,
-        work.layout.waste_size,
-    )
-    score, free_redeals, steps = request.score.points, request.score.free_redeals, 0
+    stacking = work.stacking
+    goal = work.search.goal
+    state = root
+    waste_size = work.layout.waste_size
+    score = request.score.points
+    free_redeals = request.score.free_redeals
+    steps = 0
     while True:
-        state, work.search.line_length = with_bottoms_loose(state, stacking), steps
+        state = with_bottoms_loose(state, stacking)
+        work.search.line_length = steps
         is_clear = state.locked == state.tops and not state.stock  # so the rest can go home
         home = ALL_CARDS if is_clear else state.home
         points = score + _HOME * count(home ^ state.home)
@@ -75,7 +78,8 @@ def _ordinary_game(
             return _WIN - steps
         reach = reach_from(waste_size, count(state.stock), work.search.stride, min(redeals, 1))
         # A card that was passed up comes round again only if the passes are unlimited.
-        best, best_appeal = -1, 0 if redeals == UNLIMITED else _PASSED_UP
+        best = -1
+        best_appeal = 0 if redeals == UNLIMITED else _PASSED_UP
         for index in range(
             add_steps(state, stacking, NO_CARDS, False, reach, work.steps, 0, work.waiting)
         ):
@@ -83,7 +87,8 @@ def _ordinary_game(
             dice = (seed + steps << 8 | card_of(step) << 2 | (step & HOMEWARD != 0) << 1) << 8
             appeal = _appeal(work, step, state, this_pass(reach), dice)
             if appeal > best_appeal:
-                best, best_appeal = step, appeal
+                best = step
+                best_appeal = appeal
         if best < 0:
             return _success_of_loss(state)
         if has(state.stock, card_of(best)):
@@ -92,7 +97,8 @@ def _ordinary_game(
                 score, free_redeals = after_redeal_cost(
                     score, free_redeals, request.score.redeal_cost
                 )
-        after, work.line[steps] = after_step(state, stacking, best), best
+        after = after_step(state, stacking, best)
+        work.line[steps] = best
         state, score, steps = after, after_move(score, state, after), steps + 1
 
 
@@ -112,7 +118,8 @@ def play_ordinary(work: Workspace, request: OrdinaryRequest, redeals: int) -> Or
 
 @kernel
 def _planned_game(work: FairWorkspace, goal: SearchGoal, seed: int) -> int:
-    search, steps = work.search, 0
+    search = work.search
+    steps = 0
     while True:
         plan(work, _CHOICES, _BREADTH, False)
         is_won = search.end_value == 1.0 and not search.option_count
@@ -122,11 +129,13 @@ def _planned_game(work: FairWorkspace, goal: SearchGoal, seed: int) -> int:
             is_won |= meets(goal, home, goal.total)
         if is_won or not search.option_count:
             return _WIN - steps if is_won else _success_of_loss(state_in(work.root))
-        best, best_value = 0, 0.0
+        best = 0
+        best_value = 0.0
         for index in range(search.option_count):
             noise = random_below(_NOISE, (seed + steps) * _CHOICES + index)
             if work.options[index].value * (1000 + noise) > best_value:
-                best, best_value = index, work.options[index].value * (1000 + noise)
+                best = index
+                best_value = work.options[index].value * (1000 + noise)
         go_on_from(work, best)
         steps += 1
 

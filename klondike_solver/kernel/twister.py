@@ -6,8 +6,10 @@ from ..game.rules import COLUMNS, STOCK_SIZE
 from .board.bits import CARD_COUNT
 from .language import Array, Byte, Record, kernel, routine
 
-_WORDS, _DISTANCE = 624, 397
-_MASK, _TOP_BIT = 0xFFFFFFFF, 0x80000000
+_WORDS = 624
+_DISTANCE = 397
+_MASK = 0xFFFFFFFF
+_TOP_BIT = 0x80000000
 _ON_TABLEAU = CARD_COUNT - STOCK_SIZE
 _SUIT_ORDER = 0, 2, 3, 1  # the pack starts with each rank's club, heart, spade and diamond
 
@@ -31,7 +33,9 @@ def _seed_up_to(twister: Twister, end: int) -> None:
 
 @kernel
 def _seed_as_cpp_does(twister: Twister, seed: int) -> None:
-    twister.words[0], twister.seeded, twister.place = seed, 1, 0
+    twister.words[0] = seed
+    twister.seeded = 1
+    twister.place = 0
 
 
 @routine
@@ -39,7 +43,8 @@ def seed_as_python_does_with_0(twister: Twister) -> None:
     """Start the numbers of ``random.Random(0)``."""
     _seed_as_cpp_does(twister, 19650218)
     _seed_up_to(twister, _WORDS)
-    words, index = twister.words, 1
+    words = twister.words
+    index = 1
     for turn in range(2 * _WORDS - 1):
         last = words[index - 1] ^ words[index - 1] >> 30
         if turn < _WORDS:
@@ -48,14 +53,16 @@ def seed_as_python_does_with_0(twister: Twister) -> None:
             words[index] = (words[index] ^ last * 1566083941) - index & _MASK
         index += 1
         if index == _WORDS:
-            words[0], index = words[_WORDS - 1], 1
+            words[0] = words[_WORDS - 1]
+            index = 1
     words[0] = _TOP_BIT
 
 
 @routine
 def next_word(twister: Twister) -> int:
     """32 random bits."""
-    words, place = twister.words, twister.place
+    words = twister.words
+    place = twister.place
     _seed_up_to(twister, min(place + _DISTANCE + 1, _WORDS))
     twister.place = (place + 1) % _WORDS
     joined = words[place] & _TOP_BIT | words[twister.place] & _TOP_BIT - 1

@@ -10,13 +10,22 @@ from typing import NamedTuple
 
 from ..game.cards import KING, Card
 
-WIDTH, HEIGHT = 70, 100
-MINI_WIDTH, MINI_HEIGHT = 21, 36
+WIDTH = 70
+HEIGHT = 100
+MINI_WIDTH = 21
+MINI_HEIGHT = 36
 PREFIX = "ks-"  # of each id. Pictures on one page may repeat an id, which then means the same.
-CHALK, ACCENT = "#d9eee0", "#ffb400"
+CHALK = "#d9eee0"
+ACCENT = "#ffb400"
 
-_PAPER, _EDGE, _BLUE, _GOLD, _SKIN = "#fffefa", "#59615c", "#27489a", "#e2a922", "#f4d9b8"
-_RED, _BLACK, _PINK = "#c8102e", "#17191c", "#e0009b"
+_PAPER = "#fffefa"
+_EDGE = "#59615c"
+_BLUE = "#27489a"
+_GOLD = "#e2a922"
+_SKIN = "#f4d9b8"
+_RED = "#c8102e"
+_BLACK = "#17191c"
+_PINK = "#e0009b"
 
 # Each is 20 units across, about its centre.
 _SUITS = {
@@ -142,7 +151,8 @@ def _index(card: Card) -> str:
 
 
 def _middle(card: Card) -> str:
-    ink, centre = _ink(card), WIDTH / 2
+    ink = _ink(card)
+    centre = WIDTH / 2
     if card.rank in _PIPS:
         sides, middle = _PIPS[card.rank]
         pips = [(x, row) for x in (19, 51) for row in sides] + [(centre, row) for row in middle]

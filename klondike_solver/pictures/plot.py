@@ -103,7 +103,8 @@ def _draw_grid(axes: Any, title: str, results: list[WinRate]) -> None:
         for rule, values in _GRID.items()
     )
     for each in results:
-        x, y = columns.index(each.rules.build), rows.index(each.rules.spaces)
+        x = columns.index(each.rules.build)
+        y = rows.index(each.rules.spaces)
         shade = matplotlib.colormaps["Blues"](0.05 + 0.8 * each.rate)
         axes.bar(x, 1, 1, y - 0.5, color=shade, edgecolor="white", linewidth=2)
         look = {"ha": "center", "color": "white" if each.rate > 0.6 else "black"}
@@ -128,7 +129,8 @@ def _draw_rates(axes: Any, study: Study) -> None:
     labels: list[str] = []
 
     def add_row(name: str, rate: float, interval: Interval | None, **look: str) -> None:
-        row, (low, high) = len(labels), interval or (rate, rate)
+        row = len(labels)
+        low, high = interval or (rate, rate)
         error = [[max(rate - low, 0)], [max(high - rate, 0)]] if interval else None
         axes.errorbar(rate, row, xerr=error, markersize=5, capsize=4, **look)
         figures = f"{rate:.2%} ({low:.2%} to {high:.2%})" if interval else f"{rate:.2%}"
@@ -137,7 +139,8 @@ def _draw_rates(axes: Any, study: Study) -> None:
         labels.append(name)
 
     for index, result in enumerate(study.results):
-        name, (rate, margin) = label(study, result.rules, result.player), published(result.rules)
+        name = label(study, result.rules, result.player)
+        rate, margin = published(result.rules)
         add_row(name, result.rate, result.interval, **_look(index))
         if result.published and rate and margin:
             interval = rate - margin, rate + margin

@@ -28,8 +28,12 @@ PILES_TOP = STRIP_TOP + art.MINI_HEIGHT + MARGIN
 COLUMNS_TOP = PILES_TOP + art.HEIGHT + 26
 FIRST_FOUNDATION = COLUMNS - len(SUITS) + 1  # the column that it stands over
 
-FANNED, _FAN_STEP, _MINI_STEP = 3, 41, art.MINI_WIDTH + 2
-_FACE_STEP, _KNOWN_BACK_STEP, _BACK_STEP = 25, 21, 11
+FANNED = 3
+_FAN_STEP = 41
+_MINI_STEP = art.MINI_WIDTH + 2
+_FACE_STEP = 25
+_KNOWN_BACK_STEP = 21
+_BACK_STEP = 11
 
 _FELT = "#1b6b40"
 _ARROW = '<path d="{d}" transform="{transform}" fill="{fill}" stroke="{stroke}"/>'
@@ -229,8 +233,10 @@ def _label(text: str, x: int, y: int, anchor: str) -> str:
 
 def arrow_between(start: Sprite, end: Sprite) -> dict[str, str]:
     """The attributes of an SVG path, for an arrow from one sprite to another."""
-    across, down = end.x - start.x, end.y - start.y
-    length, angle = math.hypot(across, down), math.degrees(math.atan2(down, across))
+    across = end.x - start.x
+    down = end.y - start.y
+    length = math.hypot(across, down)
+    angle = math.degrees(math.atan2(down, across))
     place = f"translate({start.x + art.WIDTH // 2} {start.y + 34}) rotate({angle:.1f})"
     shape = f"M0-3H{length - 18:.0f}v-7l18 10l-18 10v-7H0Z"
     return {"d": shape, "transform": place, "fill": art.ACCENT, "stroke": "#4a3400"}

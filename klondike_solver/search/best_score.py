@@ -150,8 +150,11 @@ def most_home(position: Position, width: int, clock: Clock) -> MostHome:
     position = without_goal(position)
     found = exact.decide(position, clock.limits_left(), counts_home=True, wants_line=True)
     clock.nodes += found.nodes
-    moves, heights, limit = found.moves, (found.end or position).foundations, found.limit
+    moves = found.moves
+    heights = (found.end or position).foundations
+    limit = found.limit
     if moves and not limit:
         short = shortened(position, moves, width, clock, heights)
-        moves, limit = tuple(short.moves), short.limit
+        moves = tuple(short.moves)
+        limit = short.limit
     return MostHome(moves, sum(heights), not found.limit, limit)

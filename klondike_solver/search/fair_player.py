@@ -25,12 +25,14 @@ from .solver import shorter_line
 ENDGAME_LIMITS = Limits(max_nodes=1_000_000, memory=SHORT_MEMORY)
 
 # For results files. Raise them with any change to the moves that the player chooses.
-_VERSION, _VERSION_FOR_POINTS = 3, 4
+_VERSION = 3
+_VERSION_FOR_POINTS = 4
 
 _NODES_PER_SECOND = 2_000_000  # a pace that most machines keep, so that the clock rarely decides
 _MOST_SECONDS = 1e6
 _DECISIONS_IN_A_GAME = 20
-_SURE_WIDTH, _LONGEST_SURE_LINE = 100, 150
+_SURE_WIDTH = 100
+_LONGEST_SURE_LINE = 150
 
 
 class Budgets(NamedTuple):
@@ -68,7 +70,9 @@ class FairPlayer:
     """
 
     def __init__(self, budget: int, clock: Clock, may_undo: bool = False) -> None:
-        self._budget, self._clock, self._may_undo = budget, clock, may_undo
+        self._budget = budget
+        self._clock = clock
+        self._may_undo = may_undo
         self.tries_layouts = budget >= LEAST_BUDGET
         self.nodes = 0
         self.options = functools.cache(self._options)
@@ -173,7 +177,8 @@ def with_taps_charged(
     if view.rules.passes is not None or not options:
         return options
     costs = _COSTS_AT_DRAW_1 if view.rules.draw == 1 else _COSTS_AT_OTHER_DRAWS
-    in_stock, scale = {*view.stock, *view.waste}, haste * costs.tap * options[0].rating
+    in_stock = {*view.stock, *view.waste}
+    scale = haste * costs.tap * options[0].rating
 
     def cost(option: fair.Option) -> float:
         taps = sum(move.kind is not MoveKind.TO_FOUNDATION for move in option.moves)
@@ -189,7 +194,8 @@ def with_taps_charged(
 
 def _endgame(view: Position) -> list[Move]:
     """The start of a win, or else of the most cards home, when nothing is left to guess."""
-    player, position = PerfectPlayer(ENDGAME_LIMITS), filled_in(view)
+    player = PerfectPlayer(ENDGAME_LIMITS)
+    position = filled_in(view)
     wins = player.verdict(position) is Verdict.WINNABLE
     moves = list(player.winning_line(position) if wins else player.homeward_line(position))
     for index, move in enumerate(moves):

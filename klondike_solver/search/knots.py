@@ -23,7 +23,8 @@ _NODES = 200_000  # for each kind of proof
 
 def whole_knot(position: Position) -> Knot:
     """The knot of every known card. In a position with no ``??``, its game is the real game."""
-    unknown, stock = set(position.unknown_cards), position.waste + position.stock
+    unknown = set(position.unknown_cards)
+    stock = position.waste + position.stock
     cards = tuple(card for card in DECK if card not in unknown)
     return Knot(cards, (*stock, UNKNOWN).index(UNKNOWN))
 

@@ -40,7 +40,8 @@ def line_to_progress(
     if needs_points(position.rules):  # `opening_of` sees to that
         return [*plan(position)]
     line: list[Move] = []
-    seen, current = set(), position
+    seen = set()
+    current = position
     while identity(current) not in seen:
         seen.add(identity(current))
         moves = plan(current)
@@ -95,7 +96,8 @@ def distinct_plays(position: Position) -> list[Play]:
 
 def is_idle(position: Position, play: Play) -> bool:
     """Whether a play gains nothing by itself: it shifts a king or a run, or fetches a card back."""
-    before, move = position.play(*play[:-1]), play[-1]
+    before = position.play(*play[:-1])
+    move = play[-1]
     return move.kind is MoveKind.TO_COLUMN and not plays.is_for_good(before, move)
 
 
@@ -127,7 +129,8 @@ def with_this_pass_first(position: Position, moves: Moves) -> Moves:
     if REDEAL not in first_play(moves) or not moves[-1].moves_a_card:
         return moves
     card_moves = [move for move in moves if move.moves_a_card]
-    options, aim = [], position.play(*moves)
+    options = []
+    aim = position.play(*moves)
     for index, move in enumerate(card_moves):
         with contextlib.suppress(MoveError):
             first, after = with_draws(position, [move])

@@ -49,8 +49,10 @@ def _for_points(position: Position, clock: Clock) -> tuple[Verdict, Limit | None
     moves = up_to_goal(position, with_cheapest_redeals(position, most.moves))
     if position.play(*moves).is_won:
         return Verdict.WINNABLE, None, moves
-    too_few, memory = (position.rules.goal.points or 0) - 1, clock.limits.memory or DEFAULT_MEMORY
-    limit, widths = most.limit, ever_wider()
+    too_few = (position.rules.goal.points or 0) - 1
+    memory = clock.limits.memory or DEFAULT_MEMORY
+    limit = most.limit
+    widths = ever_wider()
     while not limit:
         found = sweep_for_points(
             position, too_few, next(widths), clock, memory, most.cards_home or 0

@@ -47,7 +47,8 @@ def chunks_of(
     is_slow = spec.verify or spec.measures or any(rules.passes for rules, _ in spec.cases)
     largest = max((64 if is_slow else 1024) // len(spec.cases), 4)
     largest = 1 if spec.plays_games or spec.runs_beam else largest
-    everything, left = tuple(range(len(spec.cases))), source.count
+    everything = tuple(range(len(spec.cases)))
+    left = source.count
     for numbers, decks in source.batches():
         start = 0
         runs = itertools.groupby(numbers, missing) if missing else [(everything, iter(numbers))]
@@ -57,22 +58,22 @@ def chunks_of(
                 end = min(run_end, start + min(largest, left // (4 * workers) + 4))
                 if cases:
                     yield Chunk(numbers[start:end], decks[start:end], cases)
-                left, start = left - (end - start), end
+                left = left - (end - start)
+                start = end
 
 
 def run_chunk(spec: StudySpec, chunk: Chunk) -> Rows:
     """A row for each deal and case, deal by deal. A cancelled chunk's rows mean nothing."""
     rule_sets = {at: spec.cases[at].rules for at in chunk.cases}
-    decks, wants_more = (
-        chunk.decks,
-        spec.verify or spec.measures or spec.plays_games or spec.runs_beam,
-    )
+    decks = chunk.decks
+    wants_more = spec.verify or spec.measures or spec.plays_games or spec.runs_beam
     if isinstance(decks, Decks) and not wants_more:
         found = {
             at: exact.decide_deals(decks.data, it, spec.limits) for at, it in rule_sets.items()
         }
         return rows.Verdicts(chunk.numbers, found)
-    done, clock = [], Clock(Limits(cancel=spec.limits.cancel))
+    done = []
+    clock = Clock(Limits(cancel=spec.limits.cancel))
     columns = [positions_in(decks, rules) for rules in rule_sets.values()]
     for deal, *positions in zip(chunk.numbers, *columns, strict=True):
         for at, position in zip(rule_sets, positions, strict=True):
@@ -96,7 +97,8 @@ def _decision(spec: StudySpec, position: Position, wants_line: bool = False) -> 
 
 def _decided(spec: StudySpec, deal: int, case: int, position: Position) -> Row:
     """The row for a deal under the perfect player, who needs only the verdict."""
-    start, checked = time.perf_counter(), None
+    start = time.perf_counter()
+    checked = None
     found = _decision(spec, position, wants_line=spec.verify)
     known: dict[Measure, Value] = {Measure.SECONDS: round(time.perf_counter() - start, 6)}
     if spec.verify and found.verdict is Verdict.UNWINNABLE:
@@ -116,13 +118,17 @@ def _decided(spec: StudySpec, deal: int, case: int, position: Position) -> Row:
 
 def _played(spec: StudySpec, deal: int, case: int, position: Position) -> Row:
     """The row for a deal that a player plays move by move."""
-    (rules, name), nodes, is_endless = spec.cases[case], 0, False
+    rules, name = spec.cases[case]
+    nodes = 0
+    is_endless = False
     if name is Player.FAIR:
         with our_own_moves(position):
-            start, (end, moves, nodes) = time.perf_counter(), play_fairly(position, spec.limits)
+            start = time.perf_counter()
+            end, moves, nodes = play_fairly(position, spec.limits)
         length = length_of(moves)
     elif name is Player.ORDINARY:
-        start, (line, end) = time.perf_counter(), ordinary_game(position)
+        start = time.perf_counter()
+        line, end = ordinary_game(position)
         length = length_of(line)
     else:
         # A player may keep notes on its game, so it is never asked about two at once. Each study
@@ -134,7 +140,8 @@ def _played(spec: StudySpec, deal: int, case: int, position: Position) -> Row:
             end, length, is_endless = _play_by(spec.own_players[name], position, spec.limits)
     known: dict[Measure, Value] = {Measure.SECONDS: round(time.perf_counter() - start, 6)}
     known |= {Measure.LENGTH: length if end.is_won else None, Measure.HOME: sum(end.foundations)}
-    outcome, values = rows.WON if end.is_won else rows.LOST, _measured(spec, position, known)
+    outcome = rows.WON if end.is_won else rows.LOST
+    values = _measured(spec, position, known)
     return Row(deal, case, outcome, nodes, score=end.score, values=values, is_endless=is_endless)
 
 
@@ -180,7 +187,8 @@ def _play_by(player: OwnPlayer, position: Position, limits: Limits) -> tuple[Pos
     time since either of those.
     """
     moves: list[Move] = []
-    best, last_progress = _progress(position), 0
+    best = _progress(position)
+    last_progress = 0
     while not is_over(position):
         if limits.cancel and limits.cancel.is_set():
             break
@@ -196,7 +204,8 @@ def _play_by(player: OwnPlayer, position: Position, limits: Limits) -> tuple[Pos
             raise MoveError(f"move {len(moves)} ({moves[-1]}) is illegal: {reason}")
         position = position.play(moves[-1])
         if (progress := _progress(position)) > best:
-            best, last_progress = progress, len(moves)
+            best = progress
+            last_progress = len(moves)
     return position, length_of(moves), False
 
 

@@ -32,7 +32,8 @@ def study_in(path: StrPath, keeps_rows: bool) -> Study:
     notices = Notices(name_of(path))
     with naming_file(path, ResultsFileError):
         spec, shuffle, is_sample = _spec_in(path)
-        row_format, deals = RowFormat(spec, shuffle), dict[int, int]()  # a bit for each case
+        row_format = RowFormat(spec, shuffle)
+        deals: dict[int, int] = {}  # for each deal, a bit for each case that has a row
         tally = Tally(spec, 0, is_sample, keeps_rows)
         columns = row_format.header.strip().split(",")
         for number, cells in rows_in(path, notices):

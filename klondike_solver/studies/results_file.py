@@ -39,10 +39,8 @@ class RowFormat:
 
     def __init__(self, spec: StudySpec, shuffle: str) -> None:
         later = [n for n in RULES if any(n in unusual(r, FIRST_RULES) for r, _ in spec.cases)]
-        self.header, self._measures = (
-            ",".join([HEADER, *later, *spec.measures]) + "\n",
-            spec.measures,
-        )
+        self.header = ",".join([HEADER, *later, *spec.measures]) + "\n"
+        self._measures = spec.measures
         self._setting_names = [*FIRST_RULES, "shuffle", "player", *later]
         self._players = [player for _, player in spec.cases]
         self._fair_versions = [fair_version(rules) for rules, _ in spec.cases]
@@ -75,7 +73,8 @@ class RowFormat:
         deal, index, outcome, nodes, kind, score, values, _, is_endless = row
         limit = f"{kind} {self._sizes[kind]}" if kind else self._usual_limits[index]
         limit = "endless" if is_endless else limit
-        verdict, settings = self._outcomes[index][outcome], self._settings[index]
+        verdict = self._outcomes[index][outcome]
+        settings = self._settings[index]
         cells = (f"{each:f}" if isinstance(each, float) else each for each in values)
         return deal, *settings[:_FIRST], verdict, nodes, score, limit, *settings[_FIRST:], *cells
 
@@ -104,7 +103,8 @@ class RowFormat:
             index = self._index_of(fields[:_FIRST] + later)
             outcome = self._outcomes[index].index(verdict)
             name, size = limit.split() if outcome == UNDECIDED and limit else ("", "0")
-            kind, points = Limit(name) if name else None, int(score) if score else None
+            kind = Limit(name) if name else None
+            points = int(score) if score else None
             if not (deal + nodes).isdigit() or len(nodes) > 18:
                 raise ValueError
             row = Row(
@@ -130,7 +130,8 @@ class RowFormat:
         """
         is_whole = line.endswith("\n") and line[:-1].isprintable()
         row, limit, is_raised = self.read(next(csv.reader([line])) if is_whole else ())
-        index, outcome = row.case, row.outcome
+        index = row.case
+        outcome = row.outcome
         if not isinstance(self._players[index], Player):
             raise ResultsFileError(
                 "it has games by your own player, which may have changed since; "
@@ -176,8 +177,11 @@ class ResultsFile:
     """An open, locked file, and which rows it already has."""
 
     def __init__(self, path: StrPath, spec: StudySpec, source: DealSource) -> None:
-        self._name, self._path = path, Path(os.path.realpath(path))
-        self._spec, self._source, self._format = spec, source, RowFormat(spec, source.name)
+        self._name = path
+        self._path = Path(os.path.realpath(path))
+        self._spec = spec
+        self._source = source
+        self._format = RowFormat(spec, source.name)
         self._all = tuple(range(len(spec.cases)))
         self._pages: dict[int, int] = {}  # a bit for each row, so that a range takes little room
 
@@ -237,7 +241,8 @@ class ResultsFile:
                 new.write(text.encode())
                 self._file.close()  # Windows cannot replace an open file
             self._file = self._path.open("ab", buffering=0)
-            self._size, self._retries = self._file.tell(), set()
+            self._size = self._file.tell()
+            self._retries = set()
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:
@@ -261,7 +266,8 @@ class ResultsFile:
     def _read(self, count: Callable[[Sequence[Row]], None]) -> tuple[int, set[int]]:
         """Check every line. Return where the last whole row ends, and which lines to retry."""
         retries: list[tuple[int, Row]] = []
-        cases, rows = set(), 0
+        cases = set()
+        rows = 0
         with open(self._path, "rb") as file:
             size = _header_size(file, self._format)
             for number, line in enumerate(_lines_of(file), 2):
@@ -275,7 +281,8 @@ class ResultsFile:
                 except ResultsFileError as error:
                     raise ResultsFileError(f"line {number}: {error}") from None
                 cases.add(row.case)
-                size, rows = file.tell(), rows + 1
+                size = file.tell()
+                rows += 1
                 if not isinstance(self._source, SeededDeals) or self._source.has(row.deal):
                     if has_higher_limit:
                         retries.append((number, row))
@@ -288,7 +295,8 @@ class ResultsFile:
         return size, {number for number, _ in retries}
 
     def _mark(self, row: Row, is_done: bool) -> None:
-        page, bit = self._pages.get(row.deal // _PAGE, 0), self._bit(row.deal, row.case)
+        page = self._pages.get(row.deal // _PAGE, 0)
+        bit = self._bit(row.deal, row.case)
         if is_done and page & bit:
             raise ResultsFileError(f"deal {row.deal} is there twice")
         self._pages[row.deal // _PAGE] = page | bit if is_done else page & ~bit

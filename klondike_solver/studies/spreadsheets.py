@@ -42,7 +42,8 @@ class _CsvLines:
 
     def __init__(self, path: StrPath) -> None:
         self._lines = streamed_lines(path, _LONGEST_LINE)
-        self.number, self.is_ended = 0, True
+        self.number = 0
+        self.is_ended = True
 
     def __iter__(self) -> Iterator[str]:
         return self

@@ -17,13 +17,15 @@ def wilson(successes: int, total: int) -> Interval:
         return 0.0, 1.0
     centre = successes + Z * Z / 2
     spread = Z * math.sqrt(successes * (total - successes) / total + Z * Z / 4)
-    low, high = (centre - spread) / (total + Z * Z), (centre + spread) / (total + Z * Z)
+    low = (centre - spread) / (total + Z * Z)
+    high = (centre + spread) / (total + Z * Z)
     return (low if successes else 0.0), (high if successes < total else 1.0)
 
 
 def paired_interval(only_first: int, only_second: int, pairs: int) -> Interval:
     """Bonett and Price's interval for the difference of two proportions on the same deals."""
-    first, second = (only_first + 1) / (pairs + 2), (only_second + 1) / (pairs + 2)
+    first = (only_first + 1) / (pairs + 2)
+    second = (only_second + 1) / (pairs + 2)
     spread = Z * math.sqrt((first + second - (first - second) ** 2) / (pairs + 2))
     return max(first - second - spread, -1.0), min(first - second + spread, 1.0)
 

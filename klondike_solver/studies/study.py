@@ -194,10 +194,8 @@ def decide_all(
 
 
 def _decided(deals: "Deals", rules: Rules, limits: Limits, thread_count: int) -> list[Verdict]:
-    spec, verdicts = (
-        StudySpec((Case(rules, Player.PERFECT),), limits),
-        [Verdict.UNKNOWN] * len(deals),
-    )
+    spec = StudySpec((Case(rules, Player.PERFECT),), limits)
+    verdicts = [Verdict.UNKNOWN] * len(deals)
     with threads(spec, min(thread_count, len(deals) or 1)) as workers:
         chunks = chunks_of(spec, ListedDeals(deals), workers.count_now())
         for rows in gathered_rows(workers, chunks, limits.cancel):
@@ -222,7 +220,8 @@ def bench(seeds: Seeds = BENCH_SEEDS) -> tuple[Timing, ...]:
     own_engine()
     timings = []
     for rules in BOTH_DRAWS:
-        start, nodes = time.perf_counter(), 0
+        start = time.perf_counter()
+        nodes = 0
         for block in source.batches():
             nodes += sum(exact.decide_deals(block.numbers, rules, NO_LIMITS).nodes)
         seconds = time.perf_counter() - start

@@ -166,14 +166,19 @@ class _Totals:
     """What has been counted for one case, besides its outcomes."""
 
     def __init__(self, spec: StudySpec, player: str) -> None:
-        self._names, self.nodes, self.endless = (_SCORE, *spec.measures), 0, 0
-        self.histogram, self.proofs = [0] * _NODE_BITS, Counter[bool | None]()
+        self._names = (_SCORE, *spec.measures)
+        self.nodes = 0
+        self.endless = 0
+        self.histogram = [0] * _NODE_BITS
+        self.proofs = Counter[bool | None]()
         self.grades = dict.fromkeys(Difficulty if Measure.DIFFICULTY in spec.measures else (), 0)
         numeric = spec.measures if player is Player.PERFECT else self._names  # it has no score
         self.sums = {str(name): [0.0] * 3 for name in numeric if name is not Measure.DIFFICULTY}
 
     def add(self, row: Row) -> None:
-        self.nodes, self.endless = self.nodes + row.nodes, self.endless + row.is_endless
+        self.nodes += row.nodes
+        if row.is_endless:
+            self.endless += 1
         self.histogram[row.nodes.bit_length()] += 1
         self.proofs[row.is_checked] += 1
         for name, value in zip(self._names, (row.score, *row.values), strict=True):
@@ -194,7 +199,9 @@ class Tally:
     def __init__(
         self, spec: StudySpec, total: int, is_sample: bool = True, keeps_rows: bool = False
     ) -> None:
-        self._spec, self.total, self._is_sample = spec, total, is_sample
+        self._spec = spec
+        self.total = total
+        self._is_sample = is_sample
         self._kept: list[Iterable[Row]] | None = [] if keeps_rows else None
         self._waiting: dict[int, list[Row]] = {}
         self._patterns: Counter[tuple[int, ...]] = Counter()  # a deal's outcomes, in order
@@ -250,7 +257,8 @@ class Tally:
         return sum(n for each, n in patterns if all(each[at] in wanted[at] for at in wanted))
 
     def _win_rate(self, index: int) -> WinRate:
-        (rules, player), totals = self._spec.cases[index], self._totals[index]
+        rules, player = self._spec.cases[index]
+        totals = self._totals[index]
         means = {name: _mean(*sums) for name, sums in totals.sums.items()}
         return WinRate(
             rules=rules,

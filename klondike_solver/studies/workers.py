@@ -93,7 +93,8 @@ def gathered_rows(
     """Each chunk's rows. They come in order, except that a slow chunk is overtaken."""
     queue: list[Future[Rows]] = []
     running: set[Future[Rows]] = set()
-    chunks, last_rows = iter(chunks), time.monotonic()
+    chunks = iter(chunks)
+    last_rows = time.monotonic()
     while not (cancel and cancel.is_set()):
         while len(running) < 2 * workers.count_now() and (chunk := next(chunks, None)):
             queue.append(workers.submit(chunk))
@@ -150,7 +151,8 @@ class _Tasks:
     """The chunks that are out. Dask leaves a chunk with a paused worker, so we can send a copy."""
 
     def __init__(self, client: Any, task: Callable[[Chunk], Rows]) -> None:
-        self._client, self._task = client, task
+        self._client = client
+        self._task = task
         self._out: dict[str, tuple[Any, Chunk, Future[Rows]]] = {}
 
     def submit(self, chunk: Chunk) -> Future[Rows]:
@@ -185,10 +187,13 @@ class _WorkerCount:
     """Counts the working workers now and then, and checks each new one."""
 
     def __init__(self, client: Any, spec: StudySpec, tasks: _Tasks) -> None:
-        self._client, self._spec, self._tasks = client, spec, tasks
+        self._client = client
+        self._spec = spec
+        self._tasks = tasks
         self._checked: set[str] = set()
         self._paused: list[str] = []
-        self._threads, self._counted_at = 0, 0.0
+        self._threads = 0
+        self._counted_at = 0.0
 
     def thread_count(self) -> int:
         """The number of threads on all the workers. With none it raises an error, where Dask would

@@ -13,7 +13,8 @@ from .errors import words_for_page
 from .screens.display import DisplayPart
 from .screens.taps import display_for
 
-MOST_SECONDS, MOST_MEBIBYTES = 60, 1024
+MOST_SECONDS = 60
+MOST_MEBIBYTES = 1024
 
 
 class _Deadline(threading.Event):

@@ -13,7 +13,8 @@ from ..pictures import svg
 from ..pictures.art import Mark, MarkKind, Picture, Piece
 
 _PACKAGE = Path(__file__).parents[1]
-_STATIC, _PAGE = _PACKAGE / "web" / "static", _PACKAGE / "pictures" / "page"
+_STATIC = _PACKAGE / "web" / "static"
+_PAGE = _PACKAGE / "pictures" / "page"
 _MOST_PASSES_OFFERED = 9
 
 

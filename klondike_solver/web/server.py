@@ -28,7 +28,8 @@ from .workers import UnansweredError, WorkerPool
 USUAL_PORT = 8752  # a browser keeps its games for each port
 
 _LOOPBACK = "127.0.0.1"
-_SECRET_LETTERS, _SECRET_LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 16  # it may have to be typed
+_SECRET_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike, as it may be typed
+_SECRET_LENGTH = 16
 _TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
@@ -47,13 +48,15 @@ _HEADERS = {
 class Server(socketserver.ThreadingTCPServer):
     """The server. It is listening as soon as it has been made."""
 
-    daemon_threads, request_queue_size = True, 64
+    daemon_threads = True
+    request_queue_size = 64
     allow_reuse_address = sys.platform != "win32"  # where that would let two share a port
 
     def __init__(self, host: str | None, port: int | None) -> None:
         secret = "".join(secrets.choice(_SECRET_LETTERS) for _ in range(_SECRET_LENGTH))
         self.root = "/" if host is None else f"/{secret}/"
-        self.files, self.workers = app_files(), WorkerPool()
+        self.files = app_files()
+        self.workers = WorkerPool()
         host = _LOOPBACK if host is None else host.strip("[]")
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         library()  # so that no request waits for it to be compiled
@@ -98,7 +101,8 @@ class Server(socketserver.ThreadingTCPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     server: Server
-    timeout, disable_nagle_algorithm = 20, True
+    timeout = 20
+    disable_nagle_algorithm = True
 
     def log_message(self, format: str, *args: Any) -> None:
         """Log nothing, as a path may hold the secret."""
@@ -117,7 +121,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _name(self) -> str | None:
         """What the request asks for, unless it is refused."""
-        host, root, path = self.headers.get("Host", ""), self.server.root, self.path.split("?")[0]
+        host = self.headers.get("Host", "")
+        root = self.server.root
+        path = self.path.split("?")[0]
         is_foreign = self.headers.get("Origin", f"http://{host}") != f"http://{host}"
         if root == "/":
             is_foreign |= host.rsplit(":", 1)[0].lower() not in (_LOOPBACK, "localhost")

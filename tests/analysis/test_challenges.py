@@ -27,15 +27,18 @@ def test_following_hints_keeps_within_a_limit_on_moves():
     left = ks.solve(position, effort="shortest").length
     assert ks.hint(position, max_moves=left - 1).verdict == "unwinnable"
     while moves := ks.hint(position, max_moves=left).moves:
-        position, left = position.play(*moves), left - length_of(moves)
-    assert (position.is_won, left) == (True, 0)
+        position = position.play(*moves)
+        left = left - length_of(moves)
+    assert position.is_won is True
+    assert left == 0
 
 
 def test_a_fair_hint_takes_a_sure_goal_before_it_turns_a_card():
     text = "foundations: 8C 4D 4H KS / 1: ??*6 | 9H / 2: ??*6 | TC / 3: ??*5 | KD / stock: 7D 9C JD"
     assert ks.hint(typed(text), limits=FEW_NODES).chance < 1
     found = ks.hint(typed(f"goal: 9C / draw: 1 / {text}"), limits=FEW_NODES)
-    assert ([*map(str, found.moves)], found.chance) == (["draw", "draw", "9C:F"], 1)
+    assert [*map(str, found.moves)] == ["draw", "draw", "9C:F"]
+    assert found.chance == 1
 
 
 @pytest.mark.slow
@@ -68,7 +71,8 @@ def test_a_fair_hint_is_sure_of_a_loss_only_if_the_goal_is_lost():
 @pytest.mark.usefixtures("quick_thinking")
 def test_the_coach_meets_every_challenge_that_can_be_met(rules, max_moves):
     for seed in 1, 2, 5, 15:
-        deal, coach = ks.deal(seed, rules), ks.Coach(rules, undo=True, max_moves=max_moves)
+        deal = ks.deal(seed, rules)
+        coach = ks.Coach(rules, undo=True, max_moves=max_moves)
         can_be_met = ks.solve(deal, max_moves=max_moves).verdict == "winnable"
         assert coached(deal, coach).outcome == ("won" if can_be_met else "lost")
 
@@ -76,22 +80,25 @@ def test_the_coach_meets_every_challenge_that_can_be_met(rules, max_moves):
 def test_the_coach_asks_for_no_more_cards_once_the_goal_is_met():
     coach = ks.Coach(ks.Rules(goal="AC"))
     turn = coach.tell("5H 8S 10S 9H 10H AC 2D")
-    assert ([*map(str, turn.moves)], turn.ask, turn.outcome) == (["AC:F"], (), "won")
-    assert (coach.played("AC:F").outcome, coach.turn.ask) == ("won", ())
+    assert [*map(str, turn.moves)] == ["AC:F"]
+    assert turn.ask == ()
+    assert turn.outcome == "won"
+    assert coach.played("AC:F").outcome == "won"
+    assert coach.turn.ask == ()
 
 
 def test_the_coach_sees_at_once_that_a_limit_is_far_too_low():
     turn = ks.Coach(max_moves=10).tell("5H 8S 10S 9H 10H 8C 2D")
-    assert (turn.outcome, turn.why_lost) == (
-        "lost",
-        "It would take at least 60 moves, and perhaps more.",
-    )
+    assert turn.outcome == "lost"
+    assert turn.why_lost == "It would take at least 60 moves, and perhaps more."
 
 
 def test_a_session_keeps_its_challenge():
     session = json.loads(json.dumps(ks.Coach(ks.Rules(goal="9C"), max_moves=0).session))
     coach = ks.Coach.from_session(session)
-    assert (coach.start.rules.goal, coach.max_moves, session["undo"]) == (("9C",), 0, True)
+    assert coach.start.rules.goal == ("9C",)
+    assert coach.max_moves == 0
+    assert session["undo"] is True
     assert "max_moves" not in ks.Coach().session
 
 
@@ -106,7 +113,8 @@ def test_a_session_keeps_its_challenge():
 )
 def test_a_knot_shows_why_a_goal_is_out_of_reach(goal, sentence):
     found = ks.explain(ks.deal(15, ks.Rules(goal=goal)))
-    assert (sentence in found.sentences, ks.check(found).valid) == (True, True)
+    assert sentence in found.sentences
+    assert ks.check(found).valid is True
 
 
 def test_a_knot_that_loses_the_game_need_not_prove_a_goal_lost():
@@ -125,7 +133,8 @@ def test_points_that_are_out_of_reach_are_explained_without_a_knot():
     found = ks.explain(
         typed("goal: 26 points / worry-back: no / foundations: KC KD KH JS / stock: KS QS")
     )
-    assert (found.knot, found.sentences[-1]) == (None, "The best line found scores 25.")
+    assert found.knot is None
+    assert found.sentences[-1] == "The best line found scores 25."
 
 
 def test_a_review_is_of_the_goal():
@@ -145,7 +154,9 @@ def test_no_chance_is_estimated_for_standard_points_or_a_goal_in_one_pass(klondi
     assert hint.rating is not None
     assert [each.chance for each in (hint, *hint.alternatives) if each.chance is not None] == []
     found = ks.review(deal, hint.moves, fair=True)
-    assert (found.chances, found.mistakes, found.limit) == (None, None, None)
+    assert found.chances is None
+    assert found.mistakes is None
+    assert found.limit is None
     result = klondike("review", "--seed=2", "--goal=700 points", "--moves=draw", "--fair")
     assert "no chances are known" in result.out
 

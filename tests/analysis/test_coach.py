@@ -38,7 +38,8 @@ def test_with_undo_it_wins_just_the_winnable_deals(seed, rules):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 3, 4])
 def test_it_does_so_with_stock_cards_left_out(seed):
-    deal, rng = ks.deal(seed), random.Random(seed)
+    deal = ks.deal(seed)
+    rng = random.Random(seed)
     game = coached(deal, ks.Coach(undo=True), skips=lambda: rng.random() < 0.7)
     assert game.outcome == outcome_of(deal)
 
@@ -47,9 +48,11 @@ def test_it_does_so_with_stock_cards_left_out(seed):
 @pytest.mark.parametrize("rules", [ks.Rules(3), ks.Rules(1, scoring="vegas")], ids=str)
 @pytest.mark.parametrize("seed", [1, 3])
 def test_without_undo_it_never_goes_back_and_a_loss_is_a_loss(seed, rules):
-    deal, coach = ks.deal(seed, rules), ks.Coach(rules)
+    deal = ks.deal(seed, rules)
+    coach = ks.Coach(rules)
     game = coached(deal, coach)
-    assert (game.undone, game.outcome) == (0, outcome_of(deal.play(*coach.moves)))
+    assert game.undone == 0
+    assert game.outcome == outcome_of(deal.play(*coach.moves))
     assert coach.turn.lost_from == ("here" if game.outcome == "lost" else None)
 
 
@@ -60,7 +63,8 @@ def test_with_undo_a_lost_vegas_game_ends_on_its_best_payout(seed, draw):
     deal = ks.deal(seed, ks.Rules(draw, scoring="vegas"))
     game = coached(deal, ks.Coach(deal.rules, undo=True))
     most_home = exact.decide(deal, ks.Limits(), counts_home=True).cards_home
-    assert (game.outcome, game.score) == ("lost", 5 * most_home - 52)
+    assert game.outcome == "lost"
+    assert game.score == 5 * most_home - 52
 
 
 @pytest.mark.slow
@@ -68,7 +72,9 @@ def test_without_undo_it_cashes_out_and_gives_no_winnings_back():
     deal = ks.deal(11, ks.Rules(scoring="vegas"))
     game = coached(deal, coach := ks.Coach(deal.rules))
     scores = [each.score for each in Game(deal, coach.moves + coach.turn.moves).positions]
-    assert (game.outcome, coach.turn.why_lost, scores) == ("cashed out", None, sorted(scores))
+    assert game.outcome == "cashed out"
+    assert coach.turn.why_lost is None
+    assert scores == sorted(scores)
 
 
 @pytest.mark.slow
@@ -77,8 +83,10 @@ def test_without_undo_it_cashes_out_and_gives_no_winnings_back():
 def test_for_the_best_score_it_finds_the_cards_and_then_plays_for_points(seed):
     deal = ks.deal(seed)
     game = coached(deal, coach := ks.Coach(best_score=True))
-    assert (game.outcome, game.score) == (outcome_of(deal), ks.best_score(deal).score)
-    assert (coach.turn.restart, coach.turn.undo) == (True, len(coach.moves))
+    assert game.outcome == outcome_of(deal)
+    assert game.score == ks.best_score(deal).score
+    assert coach.turn.restart is True
+    assert coach.turn.undo == len(coach.moves)
 
 
 @pytest.mark.parametrize(("rounds", "restarts"), [(0, False), (8, True)])
@@ -88,7 +96,8 @@ def test_it_restarts_just_when_that_takes_fewer_taps(rounds, restarts):
     size = len(lost.stock + lost.waste)
     idling = f"draw*{-(-len(lost.stock) // 3)} redeal " + f"draw*{-(-size // 3)} redeal " * rounds
     turn = (coach := ks.Coach(deal, undo=True)).played(f"{LOSING_MOVES} {idling}")
-    assert (turn.restart, turn.undo == len(coach.moves)) == (restarts, restarts)
+    assert turn.restart == restarts
+    assert (turn.undo == len(coach.moves)) == restarts
     assert coach.position.play(*turn.moves).is_won
 
 
@@ -118,14 +127,18 @@ def test_with_every_card_known_it_goes_back_to_a_short_win():
     losing = ks.parse_moves(LOSING_MOVES, deal)
     coach = ks.Coach(deal, undo=True)
     turn = coach.played(losing)
-    assert (turn.undo, turn.outcome, turn.ask) == (1, "won", ())
+    assert turn.undo == 1
+    assert turn.outcome == "won"
+    assert turn.ask == ()
     assert turn.moves == ks.solve(deal.play(*losing[:-1])).moves
     assert ks.Coach(deal.play(*losing), undo=True).turn.lost_from == "start"
 
 
 def test_a_limit_is_no_loss():
     turn = ks.Coach(ks.deal(2), undo=True, limits=ks.Limits(max_nodes=3)).turn
-    assert (turn.outcome, turn.ask, turn.limit) == (None, (), ks.Limit.NODES)
+    assert turn.outcome is None
+    assert turn.ask == ()
+    assert turn.limit == ks.Limit.NODES
 
 
 @pytest.mark.parametrize(
@@ -194,7 +207,8 @@ def test_a_correction_that_spoils_the_turn_keeps_its_undoing(tmp_path):
     fields = {"format": "klondike-solver coach session", "version": 1, "undo": True}
     (tmp_path / "s").write_text(json.dumps(fields | {"start": [SEVEN], "steps": steps}))
     turn = ks.Coach.load(tmp_path / "s").correct("8C", "3C")
-    assert (turn.undo, [*map(str, turn.moves)]) == (1, ["draw", "draw"])
+    assert turn.undo == 1
+    assert [*map(str, turn.moves)] == ["draw", "draw"]
 
 
 def test_a_correction_on_the_winning_turn_keeps_its_undoing():
@@ -203,7 +217,8 @@ def test_a_correction_on_the_winning_turn_keeps_its_undoing():
     coach = ks.Coach(deal, undo=True)
     assert coach.played(losing).undo == 1
     turn = coach.correct("TH", "7S")  # with these swapped, the game had not been lost
-    assert (ks.decide(coach.start.play(*losing)), turn.undo) == ("winnable", 1)
+    assert ks.decide(coach.start.play(*losing)) == "winnable"
+    assert turn.undo == 1
     assert coach.start.play(*losing[:-1], *turn.moves).is_won
 
 
@@ -216,7 +231,8 @@ def test_a_skipped_card_is_asked_for_only_on_top_of_the_waste():
     position = typed("draw: 3 / stock: ?? ?? ?? / foundations: KC KD 9H KS / 1: KH")
     coach = ks.Coach(position, undo=True)
     turn = coach.tell("? ? TH")
-    assert ([*map(str, turn.moves)], turn.ask) == (["TH:F"], ("stock",))
+    assert [*map(str, turn.moves)] == ["TH:F"]
+    assert turn.ask == ("stock",)
     assert coach.tell("JH").outcome == "won"
 
 
@@ -239,7 +255,9 @@ def saved(tmp_path):
 def test_a_session_is_taken_up_where_it_was_left(saved):
     coach, path = saved
     again = ks.Coach.load(path)
-    assert (again.turn, again.start, again.moves) == (coach.turn, coach.start, coach.moves)
+    assert again.turn == coach.turn
+    assert again.start == coach.start
+    assert again.moves == coach.moves
     assert again.tell("9C 4D") == coach.tell("9C 4D")
     assert again.back() == coach.back()
 

@@ -20,8 +20,10 @@ def test_the_smallest_kind_of_knot():
         "The J♠ in column 6 can never move. It needs a red queen, or the 10♠ on its foundation, "
         "and it lies on all three.",
     )
-    assert ({*map(str, result.knot.cards)}, result.checked) == ({"JS", "QH", "QD", "TS"}, True)
-    assert (result.most_home, result.winnable_with) == (20, ())
+    assert {*map(str, result.knot.cards)} == {"JS", "QH", "QD", "TS"}
+    assert result.checked is True
+    assert result.most_home == 20
+    assert result.winnable_with == ()
     assert ks.check(result) == ks.Check(valid=True, states=1)
 
 
@@ -81,9 +83,13 @@ def test_each_change_of_rule_wins_and_no_smaller_one_does(seed):
 
 def test_a_winnable_game_and_a_limit():
     result = ks.explain(ks.deal(2))
-    assert (result.verdict, result.knot, result.most_home) == ("winnable", None, 52)
+    assert result.verdict == "winnable"
+    assert result.knot is None
+    assert result.most_home == 52
     result = ks.explain(ks.deal(2), limits=ks.Limits(max_nodes=1))
-    assert (result.verdict, result.limit, result.most_home) == ("unknown", "nodes", None)
+    assert result.verdict == "unknown"
+    assert result.limit == "nodes"
+    assert result.most_home is None
     with pytest.raises(ks.PositionError, match="no knot"):
         ks.check(result)
 
@@ -94,8 +100,12 @@ def test_unknown_cards():
         "5: KS 5D TS {} | 9D / 6: ??*5 | JC / 7: ??*6 | 2H"
     )
     lost, unclear = (ks.explain(typed(text.format(card))) for card in ("TC", "??"))
-    assert (lost.verdict, lost.most_home, ks.check(lost).valid) == ("unwinnable", None, True)
-    assert (unclear.verdict, unclear.knot, unclear.limit) == ("unknown", None, None)
+    assert lost.verdict == "unwinnable"
+    assert lost.most_home is None
+    assert ks.check(lost).valid is True
+    assert unclear.verdict == "unknown"
+    assert unclear.knot is None
+    assert unclear.limit is None
 
 
 def test_verifying_a_study_checks_each_loss():
@@ -128,7 +138,8 @@ def test_verifying_catches_a_pruning_rule_without_its_guard(guard, guarded, ungu
     out, err = start([sys.executable, "-c", program], KLONDIKE_KERNEL="python").communicate(
         timeout=300
     )
-    assert (out, "the checker has refuted" in err) == ("", True)
+    assert out == ""
+    assert "the checker has refuted" in err
 
 
 def test_a_card_that_is_home_is_not_said_to_be_needed_there():
@@ -153,6 +164,7 @@ def test_a_card_that_is_stuck_by_elimination_is_named(columns, words):
     position = typed(f"worry-back: no / foundations: JC KD 9H JS / {columns}")
     result = ks.explain(position)
     text = " ".join(result.sentences)
-    assert (result.verdict, result.knot) == ("unwinnable", None)
+    assert result.verdict == "unwinnable"
+    assert result.knot is None
     assert "J♥ in column 1" in text
     assert words in text

@@ -103,9 +103,12 @@ def test_the_networks_fit_the_code_that_reads_them():
 def test_with_few_unknown_cards_the_share_is_exact():
     position = typed("draw: 3 / foundations: KC KD 9H KS / 1: ?? ?? | KH / 2: QH")
     advice = ks.hint(position)
-    assert (advice.mode, advice.verdict, advice.winnable_share) == ("fair", None, 1.0)
+    assert advice.mode == "fair"
+    assert advice.verdict is None
+    assert advice.winnable_share == 1.0
     blocked = typed("worry-back: no / foundations: KC KD TH KS / 1: ?? ?? | QH")
-    assert (ks.hint(blocked).moves, ks.hint(blocked).winnable_share) == ((), 0.0)
+    assert ks.hint(blocked).moves == ()
+    assert ks.hint(blocked).winnable_share == 0.0
 
 
 @pytest.mark.parametrize("draw", [1, 3])
@@ -133,7 +136,8 @@ KNOWN_FACE_DOWN = [
 @pytest.mark.parametrize("text", KNOWN_FACE_DOWN, ids=["a knot", "every layout"])
 def test_typed_face_down_cards_can_prove_a_loss_unless_the_hint_is_to_hide_them(text):
     advice = ks.hint(typed(text), limits=ks.Limits(max_nodes=200_000))
-    assert (advice.verdict, advice.winnable_share) == ("unwinnable", 0)
+    assert advice.verdict == "unwinnable"
+    assert advice.winnable_share == 0
     assert ks.explain(typed(text)).verdict is ks.Verdict.UNWINNABLE
     assert ks.Coach(typed(text), undo=True).turn.outcome == "lost"
     hidden = ks.hint(typed(text), fair=True, limits=ks.Limits(max_nodes=200_000))

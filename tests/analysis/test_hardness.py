@@ -77,7 +77,8 @@ def test_an_impossible_order_is_refused_at_once(klondike, options, cause):
 def test_deals_that_are_too_rare_end_the_search(klondike, monkeypatch, order):
     monkeypatch.setattr(generating, "SECONDS_WITHOUT_DEAL", 0)
     result = klondike("generate", *order.split())
-    assert (result.status, result.out) == (3, "")
+    assert result.status == 3
+    assert result.out == ""
     assert "too rare" in result.err
 
 
@@ -101,7 +102,8 @@ class Countdown:
 
 
 def test_a_scale_stops_when_it_is_cancelled_and_then_carries_on():
-    rules, attempts = ks.Rules(4, 2), 0
+    rules = ks.Rules(4, 2)
+    attempts = 0
     while True:
         attempts += 1
         with contextlib.suppress(UndecidedError):

@@ -59,7 +59,8 @@ def test_every_other_legal_move_is_listed_with_its_verdict(seed):
 
 def test_a_lost_position_still_gets_a_useful_move():
     advice = ks.hint(ks.deal(1))
-    assert (advice.verdict, advice.reason) == ("unwinnable", "turns over a card in column 2")
+    assert advice.verdict == "unwinnable"
+    assert advice.reason == "turns over a card in column 2"
 
 
 @pytest.mark.slow
@@ -77,7 +78,8 @@ def test_hints_in_a_lost_game_get_the_most_cards_home(moves_at_a_time):
 def test_hints_in_a_lost_game_go_on_while_a_card_can_be_turned(seed, fair):
     end = followed(ks.deal(seed), 1, fair=fair)
     covers = {up[0] for down, up in end.columns if down}
-    seen, waiting = set(), [under(end, worry_back=False)]
+    seen = set()
+    waiting = [under(end, worry_back=False)]
     while waiting:
         for move in (position := waiting.pop()).legal_moves():
             assert move.card not in covers
@@ -89,26 +91,32 @@ def test_hints_in_a_lost_game_go_on_while_a_card_can_be_turned(seed, fair):
 
 def test_a_limit_leaves_the_most_cards_home_unsaid():
     advice = ks.hint(ks.deal(22, ks.Rules(scoring="vegas")), limits=ks.Limits(max_nodes=10))
-    assert (advice.most_home, bool(advice.moves)) == (None, True)
+    assert advice.most_home is None
+    assert bool(advice.moves)
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_hints_for_points_reach_the_best_score(seed):
     for position in tight_pair(seed, kernel_says_winnable, 10, 14):
         position = dataclasses.replace(position, score=600 * position.rules.worry_back)
-        best, advice = ks.best_score(position), ks.hint(position, best_score=True)
+        best = ks.best_score(position)
+        advice = ks.hint(position, best_score=True)
         end = followed(position, None, best_score=True)
-        assert (end.score, end.is_won) == (best.score, best.cards_home == 52)
-        assert (advice.score, advice.moves) == (best.score, best.moves[: len(advice.moves)])
+        assert end.score == best.score
+        assert end.is_won == (best.cards_home == 52)
+        assert advice.score == best.score
+        assert advice.moves == best.moves[: len(advice.moves)]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("score", [0, 185])
 def test_hints_for_points_bring_cards_back_without_going_round(score):
     position = typed(f"score: {score} / foundations: KC KD QH KS / 1: KH")
-    promised, hints = ks.hint(position, best_score=True).score, 0
+    promised = ks.hint(position, best_score=True).score
+    hints = 0
     while not position.is_won and hints < 200:
-        position, hints = position.play(*ks.hint(position, best_score=True).moves), hints + 1
+        position = position.play(*ks.hint(position, best_score=True).moves)
+        hints = hints + 1
     assert position.score == promised == 520
 
 
@@ -160,7 +168,8 @@ def test_reasons(moves, reason):
 @pytest.fixture
 def searched(monkeypatch):
     """The positions whose verdict the exact search is asked for."""
-    positions, decide = [], exact.decide
+    positions = []
+    decide = exact.decide
 
     def noted(position, limits, **more):
         positions.extend([position] * ("counts_home" not in more))

@@ -44,7 +44,8 @@ def test_a_won_game():
 
 def test_a_limit_blames_no_move():
     result = ks.review(ks.deal(2), ["draw"], limits=ks.Limits(max_nodes=2))
-    assert (result.outcome, result.losing_move) == ("unknown", None)
+    assert result.outcome == "unknown"
+    assert result.losing_move is None
 
 
 def test_an_illegal_move():
@@ -60,7 +61,8 @@ FAIR_KEYS = "mistakes", "chances", "luck"
 def test_a_fair_review_of_a_game_that_is_over_has_hindsight_too():
     found = ks.review(ks.deal(2), ks.parse_moves(PLAYED_OUT, ks.deal(2)), fair=True)
     mistake = found.mistakes[0]
-    assert (mistake.move, str(mistake.played)) == (1, "8S:4")
+    assert mistake.move == 1
+    assert str(mistake.played) == "8S:4"
     assert "the 8♣ has lost a place to go" in mistake.why
     hint = ks.hint(seen_so_far(ks.deal(2)))
     assert mistake.better == hint.moves
@@ -72,8 +74,12 @@ def test_a_fair_review_of_a_game_that_is_over_has_hindsight_too():
 def test_one_of_a_game_still_in_play_has_none():
     assert ks.review(ks.deal(2), FOUR_MOVES).losing_move == 4
     found = ks.review(ks.deal(2), FOUR_MOVES, fair=True)
-    assert (found.outcome, found.verdict) == ("unknown", "unknown")
-    assert (found.losing_move, found.better, found.undos, found.cause) == (None, (), 0, None)
+    assert found.outcome == "unknown"
+    assert found.verdict == "unknown"
+    assert found.losing_move is None
+    assert found.better == ()
+    assert found.undos == 0
+    assert found.cause is None
     assert found.limit is None
     assert len(found.chances) == 5
 
@@ -133,8 +139,11 @@ def test_cards_that_never_turned_change_nothing_in_it_and_may_be_unknown():
     unseen = set(seen_so_far(deal.play(*FOUR_MOVES)).unknown_cards)
     partial = with_cards_mapped(deal, lambda card: UNKNOWN if card in unseen else card)
     whole, part = (ks.review(each, FOUR_MOVES, fair=True) for each in (deal, partial))
-    assert (part.mistakes, part.chances, part.luck) == (whole.mistakes, whole.chances, whole.luck)
-    assert (part.outcome, part.limit) == ("unknown", None)
+    assert part.mistakes == whole.mistakes
+    assert part.chances == whole.chances
+    assert part.luck == whole.luck
+    assert part.outcome == "unknown"
+    assert part.limit is None
     with pytest.raises(ks.UnknownCardsError, match="only a fair review"):
         ks.review(partial, FOUR_MOVES)
     with pytest.raises(ks.UnknownCardsError, match="after move 1: the face-up card of column 6"):
@@ -149,11 +158,9 @@ def test_going_round_the_stock_is_no_error_but_passing_a_last_chance_is():
         "draw: 1 / passes: 1 / worry-back: no / foundations: KC KD TH KS / stock: JH QH / 1: KH"
     )
     found = ks.review(end, ["draw", "draw"], fair=True)
-    assert (found.cause, found.mistakes[0].cost, str(found.mistakes[0].better[0])) == (
-        "mistake",
-        1,
-        "JH:F",
-    )
+    assert found.cause == "mistake"
+    assert found.mistakes[0].cost == 1
+    assert str(found.mistakes[0].better[0]) == "JH:F"
 
 
 @pytest.mark.slow
@@ -166,9 +173,7 @@ def test_a_game_played_by_fair_hints_has_no_mark(rules):
 @pytest.mark.parametrize("limits", [ks.Limits(max_nodes=5000), ks.Limits(time_limit=1e-6)], ids=str)
 def test_a_limit_leaves_the_moves_unjudged(limits):
     found = ks.review(ks.deal(2), FOUR_MOVES, fair=True, limits=limits)
-    assert (found.mistakes, found.chances, found.cause, bool(found.limit)) == (
-        None,
-        None,
-        None,
-        True,
-    )
+    assert found.mistakes is None
+    assert found.chances is None
+    assert found.cause is None
+    assert bool(found.limit)

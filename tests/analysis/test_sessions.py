@@ -22,7 +22,8 @@ def state(coach):
 @pytest.mark.parametrize("rules", [ks.Rules(), ks.Rules(3, 3, worry_back=False)], ids=str)
 @pytest.mark.slow
 def test_a_coach_made_afresh_at_every_step_keeps_up_with_one_that_lasts(rules, undo):
-    lasting, fresh = ks.Coach(rules, undo=undo), ks.Coach(rules, undo=undo)
+    lasting = ks.Coach(rules, undo=undo)
+    fresh = ks.Coach(rules, undo=undo)
     for method, *arguments in (
         ("tell", SEVEN),
         ("played", "8C:4"),
@@ -50,7 +51,8 @@ def test_a_session_is_what_a_file_holds(coach, tmp_path):
 
 
 def test_a_session_shares_nothing_with_a_coach(coach):
-    session, before = coach.session, json.dumps(coach.session)
+    session = coach.session
+    before = json.dumps(coach.session)
     ks.Coach.from_session(session).tell("8D 4D 7H")
     assert json.dumps(session) == before
     session["steps"][0]["cards"].clear()

@@ -106,10 +106,12 @@ def test_generate_gives_the_commands_deals_all_at_once(ask, klondike, fields, ar
 
 def test_generate_says_when_it_has_too_few_deals(ask):
     answer = ask({"command": "generate", "count": 5, "seeds": "1..3"})
-    assert ([deal["seed"] for deal in answer["deals"]], answer["complete"]) == ([2, 3], False)
+    assert [deal["seed"] for deal in answer["deals"]] == [2, 3]
+    assert answer["complete"] is False
     for limit in {"time_limit": 1e-9}, {"max_nodes": 1}:
         answer = ask({"command": "generate", "count": 1, "seeds": "1..9"} | limit)
-        assert (answer["deals"], answer["complete"]) == ([], False)
+        assert answer["deals"] == []
+        assert answer["complete"] is False
 
 
 @pytest.mark.parametrize(
@@ -157,12 +159,15 @@ def test_the_coach_keeps_nothing_between_requests(ask, session):
     assert len(ask({"command": "coach", "draw": 1})["ask"]) == 7
     assert ask(request) == first
     again = ask({"command": "coach", "session": session})
-    assert (again["moves"], again["ask"], again["session"]) == (["draw"], ["stock"] * 3, session)
+    assert again["moves"] == ["draw"]
+    assert again["ask"] == ["stock"] * 3
+    assert again["session"] == session
 
 
 def test_the_coach_takes_a_game_up_and_may_be_allowed_to_undo_later(ask):
     lost = ask({"command": "coach", "seed": 4711, "moves": LOSING_MOVES})
-    assert (lost["outcome"], lost["lost_from"]) == ("lost", "here")
+    assert lost["outcome"] == "lost"
+    assert lost["lost_from"] == "here"
     won = ask({"command": "coach", "session": lost["session"], "undo": True})
     kept = ks.parse_moves(LOSING_MOVES, ks.deal(4711))[: -won["undo"]]
     assert ks.deal(4711).play(*kept, *won["moves"]).is_won
@@ -182,7 +187,9 @@ def test_the_coach_takes_a_game_up_and_may_be_allowed_to_undo_later(ask):
 def test_a_slip_gets_its_cause_and_the_same_question_and_session(ask, session, reply, message):
     answer = ask({"command": "coach", "session": session, "reply": reply})
     assert message in answer["error"]
-    assert (answer["moves"], answer["ask"], answer["session"]) == ([], ["stock"] * 3, session)
+    assert answer["moves"] == []
+    assert answer["ask"] == ["stock"] * 3
+    assert answer["session"] == session
 
 
 @pytest.mark.parametrize(
@@ -200,7 +207,8 @@ def test_a_slip_gets_its_cause_and_the_same_question_and_session(ask, session, r
 )
 def test_the_coach_refuses(ask, session, fields, message):
     answer = ask({"command": "coach", "session": session} | fields)
-    assert (message in answer["error"], "session" in answer) == (True, False), answer
+    assert message in answer["error"], answer
+    assert "session" not in answer, answer
 
 
 def test_a_damaged_session_is_refused_by_its_step(ask, session):

@@ -33,7 +33,8 @@ def test_a_program_gets_a_line_a_turn_and_can_resume(coach):
     columns = [f"column {number}" for number in range(1, 8)]
     assert first == {"undo": 0, "restart": False, "moves": [], "ask": columns, "outcome": None}
     assert second == first | {"moves": ["draw"], "ask": ["stock"] * 3}
-    assert (third["moves"][-1], third["ask"]) == ("draw", ["stock"] * 3)
+    assert third["moves"][-1] == "draw"
+    assert third["ask"] == ["stock"] * 3
     assert slip == second | {"moves": [], "error": "the 5♥ is already in column 1"}
     assert turns(coach("--json", "--resume", replies=["7H 2C 3C"]))[1]["error"].endswith("waste")
 
@@ -101,7 +102,8 @@ def test_a_covered_card_is_asked_for_as_such(coach):
 
 def test_a_loss_says_why_and_from_where(coach):
     (turn,) = turns(coach("--seed", 15, "--undo", "--json"))
-    assert (turn["outcome"], turn["lost_from"]) == ("lost", "deal")
+    assert turn["outcome"] == "lost"
+    assert turn["lost_from"] == "deal"
     assert "J♠" in turn["why_lost"]
 
 
@@ -114,7 +116,7 @@ def test_a_new_session_keeps_an_unfinished_one_and_finished_ones_do_not_pile_up(
     coach(replies=["quit"])
     assert {each.name for each in kept.parent.iterdir()} == {kept.name, "coach-finished.json"}
     assert "5♥" in coach("--resume", kept).out
-    assert "for klondike coach --resume" in coach(kept).error
+    assert "give it to klondike coach --resume" in coach(kept).error
 
 
 def test_a_session_in_use_is_not_taken_up(coach, tmp_path):
@@ -132,7 +134,8 @@ def test_it_goes_on_if_it_cannot_save(coach, tmp_path):
 
 def test_a_limit_has_its_exit_status(coach):
     status, out, _ = coach("--seed", 2, "--max-nodes", 3)
-    assert (status, "raise --max-nodes" in out) == (3, True)
+    assert status == 3
+    assert "raise --max-nodes" in out
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,8 @@ print(statuses, sys.modules.keys() & {"llvmlite", "numpy"})
 
 def test_hint(klondike):
     exact = klondike("hint", "--seed", 2, "--json").json
-    assert (exact["mode"], exact["verdict"]) == ("exact", "winnable")
+    assert exact["mode"] == "exact"
+    assert exact["verdict"] == "winnable"
     assert exact["alternatives"][0].keys() >= {"moves", "verdict"}
     assert "keeps the win" in klondike("hint", "--seed", 2).out
     assert "is lost" in klondike("hint", "--seed", 1).out
@@ -61,7 +62,8 @@ def test_a_fair_review_in_words_and_as_json(klondike):
     game = "review", "--seed", 2, "--moves", "8S:4 9S:5 9H:3 KD:2"
     assert "That was bad luck" in klondike(*game).out
     assert "mistakes" not in klondike(*game, "--json").json
-    out, fields = klondike(*game, "--fair").out, klondike(*game, "--fair", "--json").json
+    out = klondike(*game, "--fair").out
+    fields = klondike(*game, "--fair", "--json").json
     mistake = fields["mistakes"][0]
     assert {"move": 1, "played": "8S:4", "better": ["draw"]}.items() < mistake.items()
     assert f"{fields['chances'][1]:.0%}  1. Move the 8♠" in out
@@ -76,12 +78,14 @@ def test_a_fair_review_in_words_and_as_json(klondike):
 def test_a_fair_hint_shows_no_hidden_card(klondike):
     arguments = "hint", "--seed", 2, "--fair", "--max-nodes", 50_000
     out = klondike(*arguments).out
-    assert ("(??)" in out, "9♠" in out) == (True, False)
+    assert "(??)" in out
+    assert "9♠" not in out
     fair = klondike(*arguments, "--json").json
     assert f"if you follow the hints: {fair['chance']:.0%}." in out
     assert out.partition("Other moves")[0].count("%") == 1
     assert min(fair["rating"], fair["margin"]) > 0
-    assert (fair["mode"], "verdict" in fair) == ("fair", False)
+    assert fair["mode"] == "fair"
+    assert "verdict" not in fair
     assert 0 < fair["winnable_share"] <= 1
 
 
@@ -129,7 +133,8 @@ def test_generate(klondike):
 @pytest.mark.slow
 def test_generate_says_when_a_grade_is_rare(klondike):
     result = klondike("generate", "--passes", 1, "--difficulty", "easy", "--seeds", "1..1000")
-    assert (result.status, result.out) == (3, "")
+    assert result.status == 3
+    assert result.out == ""
     assert "None in 1,000 seeds" in result.err
 
 
@@ -180,7 +185,8 @@ def test_a_terminal_gets_colour_unless_told_not_to(no_color):
 def test_a_closed_pipe_is_quiet():
     with start([*KLONDIKE, "show", "--seed", 2]) as process:
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == ("", 141)
+        assert process.stderr.read() == ""
+        assert process.wait() == 141
 
 
 def test_shell_completion():
@@ -191,7 +197,9 @@ def test_shell_completion():
 @pytest.mark.slow
 def test_generate_blames_the_limit_that_is_to_blame(klondike):
     status, _, err = klondike("generate", "--max-nodes", 1, "--seeds", "1..1001")
-    assert (status, err.count("raise --max-nodes"), "rare" in err) == (3, 2, False)
+    assert status == 3
+    assert err.count("raise --max-nodes") == 2
+    assert "rare" not in err
     assert "limit" not in klondike("generate", "--max-nodes", 10**9, "--seeds", "1..3").err
 
 

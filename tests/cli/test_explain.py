@@ -39,14 +39,17 @@ def test_the_knot_stands_out_without_colour(klondike):
 
 
 def test_a_true_proof_a_forged_one_and_one_too_large(checked, klondike):
-    assert (checked().status, checked("--json").json["valid"]) == (0, True)
+    assert checked().status == 0
+    assert checked("--json").json["valid"] is True
     forged = checked("--json", knot={"cards": ["JS", "QD", "QH"], "ordered": 0})
-    assert (forged.status, forged.json["valid"]) == (1, False)
+    assert forged.status == 1
+    assert forged.json["valid"] is False
     assert checked(position=klondike("show", "--seed", 2, "--json").json["position"]).status == 1
     cards = [rank + suit for rank in "A23456789TJQK" for suit in "CDHS"]
     for limit in ("--max-nodes", 50), ("--memory", 1), ("--time-limit", 1e-9):
         large = checked("--json", *limit, knot={"cards": cards, "ordered": 0})
-        assert (large.status, large.json["valid"]) == (3, None)
+        assert large.status == 3
+        assert large.json["valid"] is None
 
 
 @pytest.mark.parametrize(

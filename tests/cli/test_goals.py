@@ -20,7 +20,8 @@ def test_a_printed_solution_keeps_its_goal(klondike):
     assert klondike("replay", "win.txt").out.startswith("The goal is met")
     Path("win.json").write_text(klondike("solve", "--seed", 5, *GOAL, "--json").out)
     result = klondike("replay", "--seed", 5, *GOAL, "--moves-file", "win.json", "--json")
-    assert (result.json["won"], result.err) == (True, "")
+    assert result.json["won"] is True
+    assert result.err == ""
 
 
 def test_a_board_and_a_page_show_the_goal(klondike):
@@ -57,11 +58,9 @@ def test_a_batch_takes_goals_and_limits_on_moves(klondike, typing):
     requests += [{"command": "generate", "count": 1, "hardness": [0, 50], "goal": "AC"}]
     typing(*map(json.dumps, [*requests, {"command": "decide", "seed": 2, "goal": [7]}]))
     solved, hinted, coached, made, bad = map(json.loads, klondike("batch").out.splitlines())
-    assert (solved["length"] <= 60, hinted["verdict"], coached["outcome"]) == (
-        True,
-        "winnable",
-        "won",
-    )
+    assert solved["length"] <= 60
+    assert hinted["verdict"] == "winnable"
+    assert coached["outcome"] == "won"
     assert made["deals"][0]["goal"] == ["AC"]
     assert "a goal is text" in bad["error"]
 

@@ -44,7 +44,9 @@ def on_screen(script, game=None):
 
 class Screen:
     def __init__(self, app, pilot):
-        self.app, self.pilot, self.press = app, pilot, pilot.press
+        self.app = app
+        self.pilot = pilot
+        self.press = pilot.press
 
     @property
     def text(self):
@@ -174,7 +176,8 @@ def test_a_change_of_mode_deals_again_and_is_remembered(saves):
         await screen.says("which can be won")
 
     game = on_screen(script)
-    assert (game.start.rules, game.moves) == (ks.Rules(1, scoring="vegas"), ())
+    assert game.start.rules == ks.Rules(1, scoring="vegas")
+    assert game.moves == ()
     assert ks.solve(game.start, effort="quick").moves
     assert saves.mode() == Mode(game.start.rules, winnable_only=True)
 
@@ -304,7 +307,8 @@ def test_the_vegas_bank_runs_on_from_game_to_game():
 
 
 def test_the_solvers_win_is_not_the_players(saves):
-    records, won = Records(1, []), SEED_2.play(*solution())
+    records = Records(1, [])
+    won = SEED_2.play(*solution())
     records.note(SEED_2, is_solved=True)
     records.note(won)
     saves.save(records)
@@ -312,7 +316,8 @@ def test_the_solvers_win_is_not_the_players(saves):
 
 
 def test_a_look_at_an_old_game_keeps_the_streak():
-    records, old = Records(1, []), Game(ks.deal(15), (ks.Move.from_text("draw"),))
+    records = Records(1, [])
+    old = Game(ks.deal(15), (ks.Move.from_text("draw"),))
     assert [*map(records.note, [old, SEED_2.play(*solution()), old])] == [
         True,
         True,

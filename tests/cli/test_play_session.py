@@ -53,7 +53,9 @@ def test_finishing_keeps_every_point_that_it_can(saves):
         "4: JD / 5: KD QC / 6: QS JH / 7: 8D"
     )
     end = position.play(*PlaySession(saves, Game(position), {}).finish(ks.Limits()).moves)
-    assert (is_as_good_as_won(position), end.is_won, end.score) == (True, True, 720)
+    assert is_as_good_as_won(position)
+    assert end.is_won is True
+    assert end.score == 720
 
 
 def test_damaged_records_are_set_aside(saves, tmp_path):

@@ -10,13 +10,15 @@ def test_the_last_of_a_repeated_option_counts_with_a_notice(klondike):
 
 def test_repeated_moves_join(klondike):
     outcome = klondike("replay", "--seed", 2, "--moves", "8C:4 # good", "--moves", "draw", "--json")
-    assert (outcome.json["moves"], outcome.err) == (["8C:4", "draw"], "")
+    assert outcome.json["moves"] == ["8C:4", "draw"]
+    assert outcome.err == ""
 
 
 def test_an_empty_file_of_moves_gets_a_notice(klondike, tmp_path):
     (tmp_path / "moves").write_text("\n")
     status, _, err = klondike("replay", "--seed", 2, "--moves-file", "moves")
-    assert (status, err) == (0, "moves: there are no moves here, so none is played.\n")
+    assert status == 0
+    assert err == "moves: there are no moves here, so none is played.\n"
 
 
 @pytest.mark.parametrize(
@@ -33,4 +35,5 @@ def test_stats_compares(klondike, key, values, options):
     assert [result[key] for result in both["results"]] == values
     assert both["results"] == [klondike(*command, *each).json["results"][0] for each in options]
     again = klondike(*command, *options[0], *options[1], "--out", "rows.csv").json
-    assert (len(both["comparisons"]), again["results"]) == (1, both["results"])
+    assert len(both["comparisons"]) == 1
+    assert again["results"] == both["results"]

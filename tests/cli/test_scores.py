@@ -15,17 +15,20 @@ def test_a_lost_game_gets_a_line_that_says_when_to_stop_and_can_be_replayed(klon
     assert text.endswith("Stop there: no more cards can get home.\n")
     Path("line.txt").write_text(text, encoding="utf-8")
     replayed = klondike("replay", "line.txt", "--json")
-    assert (replayed.json["score"], replayed.err) == (98, "")
+    assert replayed.json["score"] == 98
+    assert replayed.err == ""
     assert klondike("solve", *LOST_IN_VEGAS, "--json").json["moves"] == []
 
 
 def test_a_lost_game_in_standard_scoring_is_played_for_points(klondike):
     result = klondike("solve", "--seed", 121, "--best-score")
-    assert (result.status, "scores 90" in result.out) == (0, True)
+    assert result.status == 0
+    assert "scores 90" in result.out
     assert result.out.endswith("Stop there: no line scores more.\n")
     Path("line.txt").write_text(result.out, encoding="utf-8")
     replayed = klondike("replay", "line.txt", "--json")
-    assert (replayed.json["score"], replayed.err) == (90, "")
+    assert replayed.json["score"] == 90
+    assert replayed.err == ""
     assert "score of 90" in klondike("hint", "--seed", 121, "--best-score").out
     stopped = "--seed", 121, "--moves-file", "line.txt"
     assert "Stop here" in klondike("hint", *stopped, "--best-score").out
@@ -67,7 +70,9 @@ def test_the_json_adds_two_keys(klondike):
 def test_a_count_that_a_limit_cuts_short_is_not_called_the_most(klondike):
     nodes = klondike("solve", *LOST_IN_VEGAS, "--json").json["nodes"]
     result = klondike("solve", *LOST_IN_VEGAS, "--best-score", "--max-nodes", nodes + 20)
-    assert (result.status, "At least" in result.out, "At most" in result.out) == (3, True, False)
+    assert result.status == 3
+    assert "At least" in result.out
+    assert "At most" not in result.out
 
 
 @pytest.mark.parametrize("game", [LOST_IN_VEGAS, ("--seed", 2), ("--seed", 88)])
@@ -98,7 +103,9 @@ def test_grade(klondike):
 def test_generate_goes_through_all_of_a_users_deals(klondike):
     Path("mine.txt").write_text("".join(ks.format_position(ks.deal(n), "digits") for n in (1, 2)))
     result = klondike("generate", "--deals", "mine.txt", "--par", "--json")
-    assert (result.status, result.json["line"], result.json["best_score"]) == (0, 2, 745)
+    assert result.status == 0
+    assert result.json["line"] == 2
+    assert result.json["best_score"] == 745
     assert klondike("generate", "--deals", "mine.txt", "--count", 2).status == 3
     assert "do not go with" in klondike("generate", "--deals", "mine.txt", "--seeds", 4).error
 

@@ -33,15 +33,19 @@ def test_json(klondike):
 
 def test_exit_statuses(klondike):
     lost = klondike("solve", "--seed", 1)
-    assert (lost.status, "Unwinnable" in lost.out) == (0, True)
+    assert lost.status == 0
+    assert "Unwinnable" in lost.out
     unknown = klondike("solve", "--seed", 2, "--max-nodes", 3)
-    assert (unknown.status, "raise --max-nodes" in unknown.out) == (3, True)
+    assert unknown.status == 3
+    assert "raise --max-nodes" in unknown.out
 
 
 def test_standard_input_with_options_that_override_it(klondike, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(TEXT.encode())))
     result = klondike("solve", "-", "--draw", 1, "--scoring", "vegas", "--moves", "", "--json").json
-    assert (result["draw"], result["passes"], result["scoring"]) == (1, 1, "vegas")
+    assert result["draw"] == 1
+    assert result["passes"] == 1
+    assert result["scoring"] == "vegas"
 
 
 @pytest.mark.parametrize(
@@ -116,7 +120,8 @@ def test_a_solution_names_each_card_that_turns_over_and_numbers_all_that_it_coun
     assert sorted(turned) == sorted(card.symbol for down, _ in ks.deal(2).columns for card in down)
     spans = re.findall(r"^ *([0-9]+)(?:-([0-9]+))?\. ", out, re.MULTILINE)
     numbers = [n for first, last in spans for n in range(int(first), int(last or first) + 1)]
-    assert (numbers, "in 111 moves" in out) == ([*range(1, 112)], True)
+    assert numbers == [*range(1, 112)]
+    assert "in 111 moves" in out
 
 
 def test_stepping_goes_back_and_marks_the_card_that_moved(klondike, monkeypatch):

@@ -28,7 +28,8 @@ def test_every_answer_is_for_the_rule(klondike, rule, monkeypatch, tmp_path):
     name, value = rule.split()
     for command in COMMANDS:
         result = klondike(*command.split(), f"--{name}", value, "--json")
-        assert (result.status, result.json.get(name, value)) == (0, value), command
+        assert result.status == 0, command
+        assert result.json.get(name, value) == value, command
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,8 @@ def test_what_cannot_be_answered_names_the_rule(klondike, command, refusal):
 
 def test_no_chance_is_given_where_none_was_fitted():
     found = ks.hint(ks.deal(5, ks.Rules(build="any")), fair=True)
-    assert (found.chance, bool(found.rating)) == (None, True)
+    assert found.chance is None
+    assert bool(found.rating)
 
 
 def test_a_printed_solution_keeps_its_rules(klondike):
@@ -70,4 +72,5 @@ def test_the_nine_games_are_compared_with_the_published_rates(klondike):
     study = ks.read_study("nine.csv")
     assert all(each.published for each in study.results)
     (grid,) = figure_of(study).axes
-    assert (len(grid.patches), grid.get_xlabel()) == (9, "Build")
+    assert len(grid.patches) == 9
+    assert grid.get_xlabel() == "Build"

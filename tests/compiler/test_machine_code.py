@@ -149,7 +149,8 @@ def test_a_changed_kernel_shows_its_progress_and_ctrl_c_ends_it(tmp_path):
     assert "Translating" in process.stderr.readline()
     assert "%" in process.stderr.readline()
     process.send_signal(signal.SIGINT)
-    assert (process.communicate(timeout=60), process.returncode) == (("", "\nInterrupted.\n"), 130)
+    assert process.communicate(timeout=60) == ("", "\nInterrupted.\n")
+    assert process.returncode == 130
 
 
 @pytest.mark.slow
@@ -178,13 +179,15 @@ print(statuses, run(["stats", "--seeds", "1..9"]), sys.modules.keys() & {{"numba
     done = subprocess.run(
         [sys.executable, "-c", program], input="", capture_output=True, text=True, env=settings
     )
-    assert (done.stdout.endswith("{0} 0 set()\n"), "Compiling" in done.stderr) == (True, False)
+    assert done.stdout.endswith("{0} 0 set()\n")
+    assert "Compiling" not in done.stderr
 
 
 @pytest.mark.slow
 def test_compile_fails_if_nothing_can_be_kept():
     process = start([*KLONDIKE, "compile"], KLONDIKE_CACHE_DIR=f"{__file__}/inside-a-file")
-    assert ("cannot be kept" in process.communicate()[1], process.returncode) == (True, 2)
+    assert "cannot be kept" in process.communicate()[1]
+    assert process.returncode == 2
 
 
 @pytest.mark.slow

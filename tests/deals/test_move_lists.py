@@ -28,7 +28,8 @@ OURS = "8C:4 9C:5 9H:3 draw 7H:2 draw*7 redeal draw*7 AH:F"
 def test_each_notation_is_detected(text):
     moves = ks.parse_moves(text, DEAL)
     assert moves == ks.parse_moves(OURS, DEAL)
-    assert (len(moves), moves[12]) == (21, REDEAL)
+    assert len(moves) == 21
+    assert moves[12] == REDEAL
 
 
 @pytest.mark.parametrize(

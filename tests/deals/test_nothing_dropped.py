@@ -77,7 +77,9 @@ KINDS = {
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_an_inserted_line_never_vanishes(kind, tmp_path, caplog):
-    read, original, path = KINDS[kind][0], KINDS[kind][1]().splitlines(), tmp_path / "file"
+    read = KINDS[kind][0]
+    original = KINDS[kind][1]().splitlines()
+    path = tmp_path / "file"
 
     @functools.cache
     def outcome(*text):
@@ -128,7 +130,8 @@ def test_a_printed_solution_loads_by_itself(klondike, monkeypatch, locale, argum
     arguments = [each for each in arguments if each != "--step"]
     assert klondike("show", "win", "--json").json == klondike("show", *arguments, "--json").json
     replayed = klondike("replay", "win", "--json")
-    assert (replayed.json["won"], replayed.err) == (True, "")
+    assert replayed.json["won"] is True
+    assert replayed.err == ""
     Path("start").write_text(klondike("show", *arguments, "--format", "text").out)
     assert klondike("replay", "start", "--moves-file", "win").err == ""
 

@@ -120,7 +120,8 @@ def test_a_programs_rules_come_with_its_numbers(options, draw, worry_back, klond
         klondike("generate", "--count", 1, "--seeds", "1..9", *options, "--json").json,
         klondike("stats", "--seeds", 1, *options, "--draw", draw, "--json").json["results"][0],
     ):
-        assert (answer["draw"], answer["worry_back"]) == (draw, worry_back)
+        assert answer["draw"] == draw
+        assert answer["worry_back"] == worry_back
 
 
 def test_a_game_of_kpatience_that_needs_worrying_back_is_lost(klondike):
@@ -153,7 +154,8 @@ def test_lonelybots_moves(text):
 def test_ksolves_whole_output():
     verdict = "Minimal solution in 9 moves + 3 flips in 2 passes.\nTook 0.45 sec., 1 million moves."
     output = f"{ksolve_board(DEAL)}{verdict}\n{KLONDIKE_SOLVER.splitlines()[-1]}"
-    assert (ks.parse_position(output), ks.parse_moves(output, DEAL)) == (DEAL, MOVES)
+    assert ks.parse_position(output) == DEAL
+    assert ks.parse_moves(output, DEAL) == MOVES
 
 
 def test_lonelybots_moves_are_checked(caplog):

@@ -17,7 +17,8 @@ OTHER_WORDS = [
 
 def reworded(text):
     """With other sentences, other words for each move, and another last word."""
-    lines, sentences = text.splitlines(), itertools.cycle(OTHER_WORDS)
+    lines = text.splitlines()
+    sentences = itertools.cycle(OTHER_WORDS)
     deal = next(at for at, line in enumerate(lines) if line.startswith(("Deal:", "Position:")))
     first = max(at for at in range(deal) if not lines[at]) + 1
     assert first < deal
@@ -46,7 +47,8 @@ def test_a_solution_in_other_words_has_the_same_deal_and_moves(klondike, argumen
     assert ks.read_position("other") == start
     assert [*map(str, ks.parse_moves(text, start))] == moves
     replayed = klondike("replay", "other", "--json")
-    assert (ks.parse_position(replayed.json["position"]), replayed.err) == (start.play(*moves), "")
+    assert ks.parse_position(replayed.json["position"]) == start.play(*moves)
+    assert replayed.err == ""
 
 
 def replayed_with(klondike, sentence):

@@ -93,7 +93,8 @@ def test_rule_lines_must_agree():
 @pytest.mark.parametrize("title", TITLES)
 def test_a_title_is_named_with_the_rules_in_force(name, title, caplog):
     position = ks.parse_position(f"{title}\n{written(DEAL, name)}", passes=4)
-    assert (position.arrangement, position.rules.scoring) == (DEAL.arrangement, "standard")
+    assert position.arrangement == DEAL.arrangement
+    assert position.rules.scoring == "standard"
     notice = f"line 1: skipped {title!r} as a title; the rules in force are {position.rules}."
     assert caplog.messages == [notice]
 
@@ -131,7 +132,9 @@ def test_a_file_of_deals_cannot_set_rules(klondike, tmp_path):
     (tmp_path / "deals").write_text(f"My deals\nDraw 1 Vegas\n{board('digits')}")
     assert "line 2: 'Draw 1 Vegas' does not fit" in klondike("stats", "--deals", "deals").error
     status, _, err = klondike("stats", "--deals", "deals", "--draw", 1, "--scoring", "vegas")
-    assert (status, "line 1: skipped" in err, "line 2: " in err) == (0, True, True)
+    assert status == 0
+    assert "line 1: skipped" in err
+    assert "line 2: " in err
 
 
 # What people write, by what they mean. Some of it is not understood, but none is misunderstood.
@@ -168,7 +171,9 @@ CHOICES = {
 
 @pytest.mark.slow
 def test_peoples_words_are_obeyed_as_meant_or_refused():
-    chance, cards, obeyed = random.Random(1), board("text"), 0
+    chance = random.Random(1)
+    cards = board("text")
+    obeyed = 0
     for _ in range(3000):
         meant = dict(chance.sample(sorted(WORDINGS, key=str), chance.choice([1, 1, 2, 3])))
         phrases = [chance.choice(WORDINGS[each].split("|")) for each in meant.items()]

@@ -57,7 +57,8 @@ def kpat(*positions, current=-1):
         '<?xml version="1.0" encoding="UTF-8"?>',
         f'<kpat-game game-type="klondike" game-type-options="{positions[0].rules.draw}">',
     ]
-    before, faces = {}, {}
+    before = {}
+    faces = {}
     for position in positions:
         piles = {"talon": position.stock[::-1], "pile": position.waste}
         piles |= {f"play{n}": down + up for n, (down, up) in enumerate(position.columns)}
@@ -73,7 +74,8 @@ def kpat(*positions, current=-1):
                     names = f'suit="{suits[card.suit]}" rank="{ranks[card.rank]}"'
                     lines.append(f'\t\t<move pile="{name}" position="{index}">')
                     lines += [f"\t\t\t<card {names}{turn}/>", "\t\t</move>"]
-                before[card], faces[card] = (name, index), face
+                before[card] = (name, index)
+                faces[card] = face
         lines.append("\t</state>")
     return "\n".join([*lines, "</kpat-game>", ""])
 

@@ -39,13 +39,17 @@ for draw in "13":
 def test_the_kernel_gives_the_same_answers_in_plain_python():
     command = [sys.executable, "-c", PLAIN_AND_COMPILED]
     plain, compiled = (output_of(command, KLONDIKE_KERNEL=mode)[0] for mode in ("python", ""))
-    assert (plain, plain.count("Move") > 100) == (compiled, True)
+    assert plain == compiled
+    assert plain.count("Move") > 100
 
 
 def test_an_engine_is_handed_from_thread_to_thread_in_the_middle_of_a_search():
     request = exact.verdict_request(ks.Rules(), max_nodes=None, memory=16)
-    engine, body, threads = Engine(), packed_position(ks.deal(387)), []
-    message, results = bytes(request) + body, [1]
+    engine = Engine()
+    body = packed_position(ks.deal(387))
+    threads = []
+    message = bytes(request) + body
+    results = [1]
     whole = engine.ask(message, ks.Limits())
     assert not engine.calls.start(engine.address, engine.size, message)
     while results[-1]:
@@ -57,7 +61,8 @@ def test_an_engine_is_handed_from_thread_to_thread_in_the_middle_of_a_search():
         threads[-1].start()
         threads[-1].join()
     block = Memory.from_address(engine.address)
-    assert (block.numbers[: block.number_count], len(threads) > 4) == (whole, True)
+    assert block.numbers[: block.number_count] == whole
+    assert len(threads) > 4
 
 
 @pytest.mark.slow
@@ -125,13 +130,15 @@ def test_the_default_shuffle_is_that_of_pythons_generator_both_compiled_and_plai
 
 
 def test_its_twister_is_pythons():
-    generator, pythons = twister.Twister(), random.Random(0)
+    generator = twister.Twister()
+    pythons = random.Random(0)
     twister.seed_as_python_does_with_0(generator)
     assert all(twister.next_word(generator) == pythons.getrandbits(32) for _ in range(1500))
 
 
 def test_a_time_limit_is_for_each_deal_and_cancelling_is_for_all():
-    seeds, cancel = [2738910, 2, 2738910, 3], threading.Event()
+    seeds = [2738910, 2, 2738910, 3]
+    cancel = threading.Event()
     found = exact.decide_deals(seeds, ks.Rules(), ks.Limits(time_limit=1e-9)).statuses
     assert found == [protocol.OUT_OF_TIME, protocol.WINNABLE] * 2
     cancel.set()

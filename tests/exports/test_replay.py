@@ -12,10 +12,12 @@ EVERY_MOVE = ["draw", "redeal", *(f"{card}:{place}" for card in ks.DECK for plac
 def record_of(position):
     rules = position.rules
     game = embedding.ApiGame(draw=rules.draw, passes=rules.passes or 0, worry_back=rules.worry_back)
-    game.pass_number, game.foundations[:] = position.pass_number, position.foundations
+    game.pass_number = position.pass_number
+    game.foundations[:] = position.foundations
     piles = [*(pile for column in position.columns for pile in column), position.stock]
     for pile, cards in zip(game.piles, [*piles, position.waste], strict=True):
-        pile.count, pile.cards[: len(cards)] = len(cards), [*map(ks.DECK.index, cards)]
+        pile.count = len(cards)
+        pile.cards[: len(cards)] = [*map(ks.DECK.index, cards)]
     return game
 
 
@@ -33,10 +35,8 @@ def test_it_allows_just_the_legal_moves_and_makes_them_alike():
         start = bytes(record_of(position))
         for move in map(ks.Move.from_text, EVERY_MOVE):
             card = ks.DECK.index(move.card) if move.moves_a_card else -1 - (str(move) == "redeal")
-            game, own = (
-                embedding.ApiGame.from_buffer_copy(start),
-                embedding.ApiMove(card, move.column),
-            )
+            game = embedding.ApiGame.from_buffer_copy(start)
+            own = embedding.ApiMove(card, move.column)
             is_played = embedding.play_if_legal(game, own, embedding.ApiPile())
             assert bool(is_played) == (position.why_illegal(move) is None), (seed, move)
             assert not is_played or state_of(game) == state_of(record_of(position.play(move)))
@@ -44,8 +44,10 @@ def test_it_allows_just_the_legal_moves_and_makes_them_alike():
 
 def test_a_line_that_is_illegal_or_does_not_win_is_refused():
     for moves in [protocol.REDEAL], [protocol.DRAW]:
-        game, answer = record_of(ks.deal(2)), embedding.ApiAnswer()
+        game = record_of(ks.deal(2))
+        answer = embedding.ApiAnswer()
         assert (
             embedding.replay(game, moves, 1, embedding.ApiWorkspace(), answer) == embedding.REFUSED
         )
-        assert ("bug" in embedding.FAULTS[answer.fault], answer.length) == (True, 0)
+        assert "bug" in embedding.FAULTS[answer.fault]
+        assert answer.length == 0

@@ -58,7 +58,8 @@ def spoilt(rng):
         game["waste"],
         *(it for each in game["columns"] for it in each.values()),
     ]
-    source, target = rng.choice([*filter(None, piles)]), rng.choice(piles)
+    source = rng.choice([*filter(None, piles)])
+    target = rng.choice(piles)
     match rng.choice(["move"] * 5 + ["copy", "lose", "height", "draw", "pass"]):
         case "move":
             target.append(source.pop())
@@ -120,7 +121,8 @@ def test_the_module_reads_a_deck_as_the_library_does_and_drops_nothing(js):
 
 @pytest.mark.parametrize("language", ["js", "c"])
 def test_the_manual_deals_a_winnable_game_in_ten_lines(language, request):
-    folder, manual = request.getfixturevalue(language), (ROOT / "docs" / "embedding.md").read_text()
+    folder = request.getfixturevalue(language)
+    manual = (ROOT / "docs" / "embedding.md").read_text()
     source = re.search(rf"```{language}\n(.*?)```", manual, re.S)[1]
     assert len(source.splitlines()) <= 10
     (file := folder.parent / f"deal.{'mjs' if language == 'js' else 'c'}").write_text(source)
@@ -142,12 +144,14 @@ def test_an_export_replaces_only_its_own_files(klondike, monkeypatch):
     Path("game/index.html").write_text("mine")
     assert "index.html that is from no export" in klondike("export", "site", "game").error
     assert "no pyodide.mjs" in klondike("export", "site", "new", "--pyodide", "game").error
-    assert (Path("game/index.html").read_text(), Path("new").exists()) == ("mine", False)
+    assert Path("game/index.html").read_text() == "mine"
+    assert not Path("new").exists()
 
 
 def test_another_target(klondike):
     assert klondike("export", "c", "out", "--target", "aarch64-linux-android").status == 0
     header = Path("out/klondike.o").read_bytes()[:20]
-    assert (header[:4], header[18]) == (b"\x7fELF", 183)
+    assert header[:4] == b"\x7fELF"
+    assert header[18] == 183
     assert "no target 'z80'" in klondike("export", "c", "out", "--target", "z80").error
     assert "cannot run on" in klondike("export", "c", "out", "--target", "nvptx64").error

@@ -9,8 +9,12 @@ from llvmlite import binding as llvm
 from klondike_solver.compiler import targets
 from klondike_solver.exports.site import PYODIDE_FILES
 
-ELF, MACH_O, WASM = b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\0asm"
-COFF_X64, COFF_X86, COFF_ARM64 = b"\x64\x86", b"\x4c\x01", b"\x64\xaa"
+ELF = b"\x7fELF"
+MACH_O = b"\xcf\xfa\xed\xfe"
+WASM = b"\0asm"
+COFF_X64 = b"\x64\x86"
+COFF_X86 = b"\x4c\x01"
+COFF_ARM64 = b"\x64\xaa"
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,10 @@ RELEASED = Path(__file__).parents[1] / "release" / "files" / "c76bf36"
 
 class Dummy:
     def __init__(self, name, value, flags, line):
-        self.name, self.value, self.flags, self.line = name, value, flags.split(), line
+        self.name = name
+        self.value = value
+        self.flags = flags.split()
+        self.line = line
         self.rules = ks.Rules(**{name: value})
         self.deal = ks.deal(2, self.rules)
         self.refusal = f"cannot answer for the rule '{line}'"
@@ -98,7 +101,8 @@ def test_a_saved_game_a_mode_and_a_session_keep_it(dummy):
 
 
 def test_the_records_keep_its_games_apart(dummy):
-    records, draw = Records(1, []), ks.Move.from_text("draw")
+    records = Records(1, [])
+    draw = ks.Move.from_text("draw")
     assert records.note(Game(ks.deal(2), (draw,)), is_solved=True)
     assert records.note(game := Game(dummy.deal, (draw,)))
     Saves().save(records)
@@ -112,8 +116,10 @@ def test_a_results_file_has_its_column(dummy):
         variants = tuple(Case(rules, Player.PERFECT) for rules in rule_sets)
         return RowFormat(StudySpec(variants, Limits(), measures=(Measure.HOME,)), "solvitaire")
 
-    both, plain = format_for(ks.Rules(), dummy.rules), format_for(ks.Rules())
-    assert (both.header, plain.header) == (f"{HEADER},{dummy.name},home\n", f"{HEADER},home\n")
+    both = format_for(ks.Rules(), dummy.rules)
+    plain = format_for(ks.Rules())
+    assert both.header == f"{HEADER},{dummy.name},home\n"
+    assert plain.header == f"{HEADER},home\n"
     line = both.lines([row := Row(2, 1, WON, 55, values=(52,))])
     assert line.endswith(f",{dummy.line.split()[-1]},52\n")
     assert both.row(line) == (row, False)
@@ -130,7 +136,8 @@ def test_results_without_it_are_not_carried_on_with_it(klondike, dummy):
 
 
 def test_it_has_no_published_rate(dummy):
-    assert (published(dummy.rules), published(ks.Rules())[0]) == ((None, None), 0.81945)
+    assert published(dummy.rules) == (None, None)
+    assert published(ks.Rules())[0] == 0.81945
 
 
 @pytest.mark.parametrize(
@@ -151,7 +158,8 @@ def test_it_has_no_published_rate(dummy):
 )
 def test_the_engine_refuses_it(klondike, dummy, command):
     status, out, err = klondike(*command.split(), *dummy.flags)
-    assert (status, out) == (2, "")
+    assert status == 2
+    assert out == ""
     assert err.endswith(f"error: the search {dummy.refusal}\n")
 
 

@@ -62,9 +62,11 @@ def test_an_own_player_is_not_asked_for_a_move_after_it():
 @pytest.mark.parametrize("fair", [False, True])
 def test_hints_for_points_end_and_meet_the_goal_if_they_said_so(fair):
     for seed in range(12):
-        rng, position = random.Random(seed), small_position(seed, 4, 8, worry_back=True)
+        rng = random.Random(seed)
+        position = small_position(seed, 4, 8, worry_back=True)
         position = under(position, goal=f"{rng.choice([90, 130, 200])} points")
-        position, was_promised = dataclasses.replace(position, score=rng.choice([0, 20])), False
+        position = dataclasses.replace(position, score=rng.choice([0, 20]))
+        was_promised = False
         for _ in range(300):
             hint = ks.hint(position, fair=fair)
             was_promised |= hint.chance == 1 or hint.verdict == "winnable"

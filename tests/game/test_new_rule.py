@@ -26,7 +26,8 @@ sys.exit(pytest.main(sys.argv[2:]))
 
 
 def test_a_dummy_rule_is_found_everywhere_or_refused(tmp_path):
-    source, after_fields = rules.__loader__.get_source(rules.__name__), "    def __post_init__"
+    source = rules.__loader__.get_source(rules.__name__)
+    after_fields = "    def __post_init__"
     assert source.count(after_fields) == 1
     copy = tmp_path / "rules.py"
     copy.write_text(source.replace(after_fields, DUMMY_RULES + after_fields), "utf-8")

@@ -79,7 +79,9 @@ def test_solvitaires_rules_are_read(klondike):
     Path("rules.json").write_text(json.dumps(SOLVITAIRE))
     assert ks.read_rules("rules.json") == ks.Rules(spaces="none", build="suit")
     shown = klondike("show", "--seed", 2, "--rules", "rules.json", "--draw", 1, "--json").json
-    assert (shown["draw"], shown["spaces"], shown["build"]) == (1, "none", "suit")
+    assert shown["draw"] == 1
+    assert shown["spaces"] == "none"
+    assert shown["build"] == "suit"
     assert "give them with --rules" in klondike("solve", "rules.json").error
 
 

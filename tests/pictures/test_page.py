@@ -39,7 +39,8 @@ ON_SHOW = """() => {
 @pytest.fixture
 def opened(browser, klondike):
     """Open a command's page, or else page.html. It must ask for nothing, and raise no error."""
-    pages, troubles = [], []
+    pages = []
+    troubles = []
 
     def open_page(*command, size=(1280, 760), motion="reduce", **settings):
         if command:
@@ -64,10 +65,8 @@ def opened(browser, klondike):
 def check(page, position):
     shown = page.evaluate(ON_SHOW)
     assert piles_drawn((names[0], x, y) for names, x, y in shown["cards"]) == piles_of(position)
-    assert (shown["score"], shown["pass"]) == (
-        f"Score {position.score}",
-        f"Pass {position.pass_number}",
-    )
+    assert shown["score"] == f"Score {position.score}"
+    assert shown["pass"] == f"Pass {position.pass_number}"
     return shown["words"]
 
 
@@ -100,7 +99,8 @@ def knot_in(answer):
 
 @pytest.mark.slow
 def test_from_the_first_move_to_the_last_and_back_it_shows_the_plain_game(opened):
-    page, moves = opened("solve", "--seed", 2), ks.solve(ks.deal(2)).moves
+    page = opened("solve", "--seed", 2)
+    moves = ks.solve(ks.deal(2)).moves
     positions = [*itertools.accumulate(moves, ks.Position.play, initial=ks.deal(2))]
     check(page, positions[0])
     for move, position in zip(moves, positions[1:], strict=True):
@@ -148,8 +148,10 @@ def test_cards_glide_and_then_lie_in_order(opened):
 
 @pytest.mark.slow
 def test_a_review_opens_at_its_losing_move_and_lights_the_knot_only_there(opened, klondike):
-    review, start = ("review", "--seed", 4711, "--moves", f"{LOSING_MOVES} draw"), ks.deal(4711)
-    page, moves = opened(*review), ks.parse_moves(review[-1], start)
+    review = ("review", "--seed", 4711, "--moves", f"{LOSING_MOVES} draw")
+    start = ks.deal(4711)
+    page = opened(*review)
+    moves = ks.parse_moves(review[-1], start)
     assert "7♥" in check(page, start.play(*moves[:-1]))
     assert page.text_content("#remark") == "This lost the game."
     assert page.is_hidden("#graph")
@@ -176,7 +178,8 @@ def test_a_review_opens_at_its_losing_move_and_lights_the_knot_only_there(opened
 def test_any_other_review_lights_the_knot_where_it_was_proved(
     opened, klondike, game, outcome, step
 ):
-    answer, start = klondike("review", *game, "--json"), ks.deal(game[1])
+    answer = klondike("review", *game, "--json")
+    start = ks.deal(game[1])
     assert answer.json["outcome"] == outcome
     moves = ks.parse_moves(game[3], start)
     check_every_caption(opened("review", *game), start, moves, {step: knot_in(answer)})
@@ -187,7 +190,8 @@ def test_the_line_of_a_lost_game_shows_its_knot_at_the_start_and_says_when_to_st
     opened, klondike
 ):
     solve = "solve", "--seed", 22, "--draw", 1, "--scoring", "vegas", "--best-score"
-    page, answer = opened(*solve), klondike(*solve, "--json")
+    page = opened(*solve)
+    answer = klondike(*solve, "--json")
     moves = [*map(ks.Move.from_text, answer.json["moves"])]
     check_every_caption(
         page, ks.deal(22, ks.Rules(1, scoring="vegas")), moves, {0: knot_in(answer)}
@@ -198,7 +202,8 @@ def test_the_line_of_a_lost_game_shows_its_knot_at_the_start_and_says_when_to_st
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [15, 59, 107])
 def test_explain_lights_up_the_knot_and_points_to_each_card_that_it_names(opened, seed):
-    page, result = opened("explain", "--seed", seed), ks.explain(ks.deal(seed))
+    page = opened("explain", "--seed", seed)
+    result = ks.explain(ks.deal(seed))
     check_caption(page, result.knot.cards)
     card = cards_named(result.sentences)[0]
     page.click(f"#caption button:text-is('{card.symbol}')")
@@ -225,7 +230,8 @@ def test_a_review_from_mid_game_does_not_blame_the_deal(opened, klondike):
     Path("game").write_text(ks.format_position(ks.deal(4711).play(*LOSING)))
     review = "review", "game", "--moves", "draw"
     for text in opened(*review).inner_text("header"), klondike(*review).out:
-        assert ("Lost before these moves" in text, "deal" in text) == (True, False)
+        assert "Lost before these moves" in text
+        assert "deal" not in text
 
 
 @pytest.mark.slow
@@ -276,7 +282,8 @@ def test_the_board_and_the_buttons_stay_in_sight_and_in_place(opened, size):
     assert max(map(int, re.findall("[0-9]+", background))) < 50
     check_fit(opened("explain", "--seed", 107, size=size), size, "svg", "header", "#text")
 
-    page, places = opened("review", "--seed", 4711, "--moves", LOSING_MOVES, size=size), set()
+    page = opened("review", "--seed", 4711, "--moves", LOSING_MOVES, size=size)
+    places = set()
     for _ in range(8):
         check_fit(page, size, "svg", "header", "#text", "#player")
         places.add(str(page.evaluate(BOXES, ["#next"])))
@@ -287,7 +294,8 @@ def test_the_board_and_the_buttons_stay_in_sight_and_in_place(opened, size):
 @pytest.mark.slow
 def test_text_stays_text(opened):
     text = "</script></title><img src=x onerror=alert(1)> $data &amp;"
-    words, game = [Paragraph(text=text)], Game(ks.deal(2))
+    words = [Paragraph(text=text)]
+    game = Game(ks.deal(2))
     playback = Playback(
         game.start,
         [ks.Move.from_text("draw")],
@@ -322,4 +330,5 @@ def test_a_slip_costs_no_file(klondike, name, cause):
     Path("game.txt").write_text("typed")
     Path("link.html").symlink_to("game.txt")
     assert cause in klondike("solve", "--seed", 2, "--html", name).error
-    assert (Path("game.txt").read_text(), len([*Path().iterdir()])) == ("typed", 2)
+    assert Path("game.txt").read_text() == "typed"
+    assert len([*Path().iterdir()]) == 2

@@ -9,7 +9,8 @@ def test_a_plot_is_fit_for_print(tmp_path):
     study = ks.win_rates([ks.Rules(1), ks.Rules(3), ks.Rules(3, 3)], "1..20")
     ks.plot(study, tmp_path / "plot.pdf")
     pdf = (tmp_path / "plot.pdf").read_bytes()
-    assert (b"/FontFile2" in pdf, b"/Type3" in pdf) == (True, False)
+    assert b"/FontFile2" in pdf
+    assert b"/Type3" not in pdf
 
     rates, effort = figure_of(study).axes
     rows = [each.get_text() for each in rates.get_yticklabels()]

@@ -53,14 +53,16 @@ def test_no_knot_is_accepted_for_a_winnable_position(seeds):
                 ordered = rng.randint(0, len(position.waste + position.stock))
                 trials.append((position, ks.Knot(cards, ordered)))
         outcomes.update(valid(position, knot, 1000) for position, knot in trials)
-    assert (outcomes[True], outcomes[False] > 100) == (0, True)
+    assert outcomes[True] == 0
+    assert outcomes[False] > 100
 
 
 @pytest.mark.slow
 def test_the_kernel_plays_the_same_knot_game():
     outcomes = collections.Counter()
     for seed in range(150):
-        rng, position = random.Random(seed), midgame(seed)
+        rng = random.Random(seed)
+        position = midgame(seed)
         if kernel_says_winnable(position):
             continue
         cards, ordered = smallest_knot(position)
@@ -90,4 +92,5 @@ def test_the_kernel_plays_the_same_knot_game():
 def test_a_knot_that_does_not_fit_its_position(cards, ordered, reason):
     knot = ks.Knot(tuple(map(ks.Card.from_text, cards.split())), ordered)
     result = check_knot(typed("5H 8S 10S 9H 10H 8C 2D"), knot, 100, lambda _: True)
-    assert (result.valid, reason in result.reason) == (False, True)
+    assert result.valid is False
+    assert reason in result.reason

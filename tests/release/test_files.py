@@ -22,7 +22,9 @@ def test_text_positions():
 @pytest.mark.parametrize("name", ["solution.txt", "solution.json"])
 def test_a_printed_solution(klondike, name):
     end = klondike("replay", "--seed", 2, "--moves-file", FILES / name, "--json").json
-    assert (end["won"], end["length"], end["score"]) == (True, 111, 680)
+    assert end["won"] is True
+    assert end["length"] == 111
+    assert end["score"] == 680
 
 
 def test_a_printed_hint(klondike):
@@ -34,11 +36,16 @@ def test_a_printed_hint(klondike):
 
 def test_a_saved_game_and_mode(tmp_path, monkeypatch):
     monkeypatch.setenv("KLONDIKE_DATA_DIR", str(shutil.copytree(FILES, tmp_path / "data")))
-    game, mode = Saves().game(), Saves().mode()
+    game = Saves().game()
+    mode = Saves().mode()
     assert game.start == ks.deal(24, ks.Rules(1, 2), shuffle="pysol")
-    assert (game.seed, game.shuffle, game.position.score) == (24, "pysol", 45)
-    assert (len(game.moves), len(game.undone)) == (12, 2)
-    assert (mode.rules, mode.winnable_only) == (ks.Rules(1, scoring="vegas"), True)
+    assert game.seed == 24
+    assert game.shuffle == "pysol"
+    assert game.position.score == 45
+    assert len(game.moves) == 12
+    assert len(game.undone) == 2
+    assert mode.rules == ks.Rules(1, scoring="vegas")
+    assert mode.winnable_only is True
     assert ks.read_position(FILES / "game.json") == game.position
 
 
@@ -60,7 +67,8 @@ def test_results_open_unchanged(tmp_path, name, settings, counts):
 def test_an_earlier_fair_players_results_are_reported_but_not_extended(klondike, tmp_path):
     out = Path(shutil.copy(FILES / "fair.csv", tmp_path))
     status, report, notes = klondike("stats", "--player=fair", "--seeds=1..4", "--out", out)
-    assert (status, report.count("33.33%")) == (2, 2)
+    assert status == 2
+    assert report.count("33.33%") == 2
     assert "another release's fair player" in notes
     assert "cannot add them" in notes
     assert out.read_bytes() == (FILES / "fair.csv").read_bytes()

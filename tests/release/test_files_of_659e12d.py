@@ -158,7 +158,8 @@ def folder_with(*names):
 
 @pytest.mark.slow
 def test_a_javascript_program_runs_on_a_new_export(klondike):
-    node, folder = program("node"), folder_with("klondike.js", "klondike.d.ts", "package.json")
+    node = program("node")
+    folder = folder_with("klondike.js", "klondike.d.ts", "package.json")
     assert klondike("export", "js", folder).status == 0
     out, _ = output_of([node, FILES / "program.js", folder])
     assert out == (FILES / "program-js.txt").read_text()
@@ -166,7 +167,8 @@ def test_a_javascript_program_runs_on_a_new_export(klondike):
 
 @pytest.mark.slow
 def test_a_c_program_runs_on_a_new_export_with_either_header(klondike):
-    compiler, folder = program("cc"), folder_with("klondike.h", "program.c")
+    compiler = program("cc")
+    folder = folder_with("klondike.h", "program.c")
     assert klondike("export", "c", folder).status == 0
     for source in FILES / "program.c", folder / "program.c":  # each includes the header beside it
         subprocess.check_call([compiler, source, folder / "klondike.o", "-o", folder / "program"])

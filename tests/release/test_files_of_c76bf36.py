@@ -21,9 +21,11 @@ MEASURES = "length", "best_score", "home", "difficulty", "seconds"
 
 def test_a_coaching_session_carries_on_at_its_question(tmp_path):
     coach = ks.Coach.load(FILES / "coach.json")
-    assert (coach.start.rules, len(coach.start.unknown_cards)) == (ks.Rules(passes=3), 42)
+    assert coach.start.rules == ks.Rules(passes=3)
+    assert len(coach.start.unknown_cards) == 42
     assert [*map(str, coach.moves)] == ["8C:4", "draw"]
-    assert (coach.turn.moves, coach.turn.ask) == ((ks.Move.from_text("9H:3"),), ("column 4",))
+    assert coach.turn.moves == (ks.Move.from_text("9H:3"),)
+    assert coach.turn.ask == ("column 4",)
     assert coach.session == json.loads((FILES / "coach.json").read_text())
     assert coach.tell("KD").ask
     assert ks.Card.from_text("KD") not in coach.start.unknown_cards
@@ -32,7 +34,9 @@ def test_a_coaching_session_carries_on_at_its_question(tmp_path):
 def test_the_command_resumes_a_session_in_the_middle_of_a_rewind(klondike, typing):
     typing()
     turn = klondike("coach", "--resume", shutil.copy(FILES / "coach-undo.json", "."), "--json").json
-    assert (turn["undo"], len(turn["moves"]), turn["ask"]) == (18, 27, ["column 7"])
+    assert turn["undo"] == 18
+    assert len(turn["moves"]) == 27
+    assert turn["ask"] == ["column 7"]
     saved, released = (json.loads(Path(at, "coach-undo.json").read_text()) for at in (".", FILES))
     assert saved == released
 
@@ -40,7 +44,8 @@ def test_the_command_resumes_a_session_in_the_middle_of_a_rewind(klondike, typin
 @pytest.mark.slow
 def test_a_session_with_undo_is_coached_on_to_its_win():
     coach = ks.Coach.load(FILES / "coach-undo.json")
-    assert (len(coach.moves), len(coach.start.unknown_cards)) == (80, 13)
+    assert len(coach.moves) == 80
+    assert len(coach.start.unknown_cards) == 13
     assert coached(ks.deal(3), coach).outcome == "won"
 
 
@@ -51,7 +56,8 @@ def saves(tmp_path, monkeypatch):
 
 
 def test_play_opens_with_the_game_the_mode_and_the_records(saves):
-    session, other = PlaySession(saves, None, {}), Game(ks.deal(5))
+    session = PlaySession(saves, None, {})
+    other = Game(ks.deal(5))
     assert session.news() == "Welcome back."
     assert session.mode == Mode(VEGAS, winnable_only=True, difficulty="hard")
     assert session.status == "Score -$2   Bank $96   Pass 1 of 1   Draw 1, 1 pass, Vegas   Seed 20"
@@ -75,8 +81,10 @@ def test_a_deal_in_the_records_is_known_again_and_counts_once(saves):
 )
 def test_a_proof_is_confirmed(klondike, name, states):
     outcome = klondike("check", FILES / name, "--json")
-    assert (outcome.status, outcome.err) == (0, "")
-    assert (outcome.json["valid"], outcome.json["states"]) == (True, states)
+    assert outcome.status == 0
+    assert outcome.err == ""
+    assert outcome.json["valid"] is True
+    assert outcome.json["states"] == states
 
 
 @pytest.mark.parametrize(
@@ -115,7 +123,8 @@ def test_results_with_measures_open_unchanged(tmp_path):
 
 @pytest.mark.slow
 def test_results_with_measures_are_resumed_after_a_torn_row_and_extended(tmp_path):
-    released, out = (FILES / "measures.csv").read_text(), tmp_path / "rows.csv"
+    released = (FILES / "measures.csv").read_text()
+    out = tmp_path / "rows.csv"
     out.write_text(released[:-10])
     study = ks.win_rates(seeds="1..5", measure=MEASURES, out=out, jobs=1)
     assert [each.deals for each in study.results] == [5, 5]

@@ -26,10 +26,13 @@ def test_goals_of_cards_agree_with_the_reference():
 
 def test_limits_on_moves_agree_with_the_reference():
     for row in ROWS:
-        position, least = ks.parse_position(row["position"], goal=row["card"]), row["card_length"]
+        position = ks.parse_position(row["position"], goal=row["card"])
+        least = row["card_length"]
         assert ks.solve(position, max_moves=least).length == least, row
         too_few = ks.solve(position, max_moves=least - 1)
-        assert (too_few.verdict, too_few.moves, too_few.lower_bound) == ("unwinnable", (), least)
+        assert too_few.verdict == "unwinnable"
+        assert too_few.moves == ()
+        assert too_few.lower_bound == least
 
 
 @pytest.mark.slow
@@ -71,13 +74,16 @@ def test_a_line_is_short_and_stops_at_its_goal(goal):
 
 def test_a_search_that_is_cut_off_gives_a_true_lower_bound():
     cut = ks.solve(ks.deal(2), effort="shortest", limits=ks.Limits(max_nodes=700_000))
-    assert (cut.minimal, cut.limit) == (False, "nodes")
+    assert cut.minimal is False
+    assert cut.limit == "nodes"
     assert 80 < cut.lower_bound <= 107 < cut.length
 
 
 def test_a_limit_on_moves_is_unknown_until_it_is_proved():
     found = ks.solve(ks.deal(2), max_moves=106, limits=ks.Limits(max_nodes=200_000))
-    assert (found.verdict, found.limit, found.moves) == ("unknown", "nodes", ())
+    assert found.verdict == "unknown"
+    assert found.limit == "nodes"
+    assert found.moves == ()
     assert ks.solve(ks.deal(2), max_moves=90).verdict == "unwinnable"
     assert ks.solve(ks.deal(15), max_moves=200).lower_bound is None
 

@@ -237,7 +237,8 @@ def test_no_member_of_an_open_circle_is_in_the_table():
     for nodes in range(140, 160):
         exact.decide(ks.deal(160, ks.Rules(draw=1)), ks.Limits(max_nodes=nodes))
         work = kernel_memory().exact
-        search, table = work.search, work.table
+        search = work.search
+        table = work.table
         entries = work.arena[table.start : table.start + table.capacity]
         lost = {each.key for each in entries if each.fact & LOST}
         assert not lost & set(work.members[: search.member_count])
@@ -270,5 +271,6 @@ def test_a_columns_last_card_does_not_wait_if_it_is_free():
         "stock: JS / foundations: KC QD 8H TS / 1: 9H KH KS JH QS | QH / 2: TH / 3: KD"
     )
     exact.decide(position, ks.Limits())
-    work, free = kernel_memory().exact, sum(1 << bit_of(ks.Card(10, suit)) for suit in "HD")
+    work = kernel_memory().exact
+    free = sum(1 << bit_of(ks.Card(10, suit)) for suit in "HD")
     assert step_count(free) == step_count(0) + 1

@@ -16,15 +16,18 @@ NO_CLOCK = Clock(ks.Limits())
 
 def ranked(means, noise, seed=0):
     """The candidates with these true means from the best down, and how many rounds each one got."""
-    generator, trial = random.Random(seed), trials.Trial(candidate_count=len(means))
+    generator = random.Random(seed)
+    trial = trials.Trial(candidate_count=len(means))
     candidates = trial.candidates[: len(means)]
     layouts.begin_rounds(trial.rounds, unseen=(1 << 16) - 1)
     for number, candidate in enumerate(candidates):
-        candidate.is_left, candidate.redeals = True, number
+        candidate.is_left = True
+        candidate.redeals = number
     trials.begin_trial(trial, trials.FOR_A_WIN, 0, SearchGoal(total=52))
     for memo, mean in zip(trial.memos, means, strict=False):  # as if it had all been worked out
         memo.results[:300] = [mean + generator.gauss(0, noise) for _ in range(300)]
-        memo.costs[:300], memo.rounds = [1] * 300, 300
+        memo.costs[:300] = [1] * 300
+        memo.rounds = 300
     assert trials.try_on(trial, None, None, budget=1000, most=400)
     trials.settle_ratings(trial)
     order = sorted(range(len(means)), key=lambda number: -candidates[number].rating)

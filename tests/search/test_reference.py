@@ -55,7 +55,8 @@ def test_tight_positions_under_mixed_rules():
     rows = [*map(json.loads, (ROOT / "data" / "positions.jsonl").read_text().splitlines())]
     assert {row["verdict"] for row in rows} == {"winnable", "unwinnable"}
     for row in rows:
-        position, is_winnable = ks.parse_position(row["position"]), row["verdict"] == "winnable"
+        position = ks.parse_position(row["position"])
+        is_winnable = row["verdict"] == "winnable"
         assert kernel_wins(position) == is_winnable, row
         with eager_ladder():
             assert kernel_wins(position) == is_winnable, row

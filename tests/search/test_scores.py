@@ -59,7 +59,8 @@ def test_the_best_score_survives_the_tightest_bound(guard):
     position = typed(text)
     assert beam.sweep_for_points(position, score - 1, 2000, Clock(ks.Limits())).moves
     result = ks.best_score(position)
-    assert (result.score, result.optimal) == (score, True)
+    assert result.score == score
+    assert result.optimal is True
     assert brute_force.best_winning_score(position, score) == score
 
 
@@ -85,20 +86,26 @@ LOST_AND_THIS_HIGH_ONLY_BECAUSE = {
 def test_the_best_score_of_a_lost_game_survives_its_bound(guard):
     score, text = LOST_AND_THIS_HIGH_ONLY_BECAUSE[guard]
     result = ks.best_score(typed(text))
-    assert (result.verdict, result.score, result.optimal) == ("unwinnable", score, True)
+    assert result.verdict == "unwinnable"
+    assert result.score == score
+    assert result.optimal is True
     assert brute_force.best_score_anywhere(typed(text)) == score
 
 
 def test_a_lost_game_pays_for_a_redeal_that_earns_more():
     result = ks.best_score(dataclasses.replace(ks.deal(45), score=600, pass_number=3))
-    assert (result.score, result.optimal, "redeal" in map(str, result.moves)) == (675, True, True)
+    assert result.score == 675
+    assert result.optimal is True
+    assert "redeal" in map(str, result.moves)
 
 
 @pytest.mark.parametrize("seed", [19, 21, 29, 88, 121])
 def test_random_play_never_beats_the_best_score_of_a_lost_deal(seed):
-    start, rng = ks.deal(seed), random.Random(seed)
+    start = ks.deal(seed)
+    rng = random.Random(seed)
     best = ks.best_score(start)
-    assert (best.verdict, best.optimal) == ("unwinnable", True)
+    assert best.verdict == "unwinnable"
+    assert best.optimal is True
     for _ in range(5):
         game = itertools.accumulate(random_moves(start, rng, 150), ks.Position.play, initial=start)
         assert max(each.score for each in game) <= best.score
@@ -106,7 +113,8 @@ def test_random_play_never_beats_the_best_score_of_a_lost_deal(seed):
 
 def test_at_the_floor_every_card_can_come_back_and_earn_again():
     result = ks.best_score(typed("foundations: KC KD KH QS / 1: KS"))
-    assert (result.score, result.optimal) == (520, True)
+    assert result.score == 520
+    assert result.optimal is True
 
 
 @pytest.mark.slow
@@ -131,4 +139,5 @@ def test_a_time_limit_buys_more_and_a_narrow_search_claims_no_proof():
     usual = ks.best_score(position)
     longer = ks.best_score(position, limits=ks.Limits(time_limit=600, max_nodes=usual.nodes * 2))
     assert ks.solve(position).score <= usual.score
-    assert (usual.optimal, longer.optimal or longer.limit is ks.Limit.NODES) == (False, True)
+    assert usual.optimal is False
+    assert longer.optimal or longer.limit is ks.Limit.NODES

@@ -53,7 +53,8 @@ THIS_SHORT_ONLY_BECAUSE = {
 def test_the_shortest_win_survives_the_tightest_bound(guard):
     length, text = THIS_SHORT_ONLY_BECAUSE[guard]
     found = beam.sweep(typed(text), length + 1, 10_000, Clock(ks.Limits()))
-    assert (length_of(found.moves), found.is_proved) == (length, True)
+    assert length_of(found.moves) == length
+    assert found.is_proved is True
 
 
 def test_a_deal_that_kills_a_narrow_beam_is_still_shortened():

@@ -42,7 +42,8 @@ def test_the_beam_search(rules, nodes, lengths):
 )
 def test_the_fair_player(rules, nodes, mean_score):
     (result,) = ks.win_rates(rules, "1..4", player="fair").results
-    assert (result.nodes, result.mean_score) == (nodes, mean_score)
+    assert result.nodes == nodes
+    assert result.mean_score == mean_score
 
 
 @pytest.mark.parametrize(

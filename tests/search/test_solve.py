@@ -35,7 +35,9 @@ def test_a_win_replays_and_never_returns_to_a_position(seed):
 
 def test_a_won_game_needs_no_moves():
     result = ks.solve(typed("foundations: KC KD KH KS"))
-    assert (result.verdict, result.moves, result.length) == (ks.Verdict.WINNABLE, (), 0)
+    assert result.verdict == ks.Verdict.WINNABLE
+    assert result.moves == ()
+    assert result.length == 0
 
 
 @pytest.mark.slow
@@ -49,7 +51,9 @@ def test_a_won_game_needs_no_moves():
 )
 def test_a_limit_gives_unknown(limits, limit, nodes):
     result = ks.solve(HARD, limits=limits)
-    assert (result.verdict, result.limit, result.moves) == (ks.Verdict.UNKNOWN, limit, ())
+    assert result.verdict == ks.Verdict.UNKNOWN
+    assert result.limit == limit
+    assert result.moves == ()
     assert result.nodes in nodes
 
 
@@ -63,14 +67,16 @@ def test_another_thread_can_cancel():
             assert self.wait(60)
             return was_set
 
-    is_searching, cancel = threading.Event(), Watched()
+    is_searching = threading.Event()
+    cancel = Watched()
     with ThreadPoolExecutor(1) as pool:
         search = pool.submit(ks.solve, HARD, limits=ks.Limits(cancel=cancel))
         assert is_searching.wait(300)
         assert not search.done()
         cancel.set()
         result = search.result()
-    assert (result.verdict, result.limit) == (ks.Verdict.UNKNOWN, ks.Limit.CANCELLED)
+    assert result.verdict == ks.Verdict.UNKNOWN
+    assert result.limit == ks.Limit.CANCELLED
 
 
 @pytest.mark.slow
@@ -107,7 +113,9 @@ def test_a_minimal_length_agrees_with_breadth_first_search(seed):
 def test_a_limit_on_the_shortest_win_keeps_the_best_so_far(limits, limit):
     position = ks.deal(2, ks.Rules(draw=1))
     result = ks.solve(position, effort="shortest", limits=limits)
-    assert (result.verdict, result.minimal, result.limit) == (ks.Verdict.WINNABLE, False, limit)
+    assert result.verdict == ks.Verdict.WINNABLE
+    assert result.minimal is False
+    assert result.limit == limit
     assert position.play(*result.moves).is_won
 
 
@@ -144,4 +152,5 @@ def test_tidying_saves_trips_home_and_back(draw):
 
 def test_the_widest_sweep_keeps_enough_memory_to_reach_a_win():
     found = beam.sweep(ks.deal(2, ks.Rules(draw=1)), 200, 10**6, Clock(ks.Limits()), memory=1)
-    assert (bool(found.moves), found.is_widest) == (True, True)
+    assert bool(found.moves)
+    assert found.is_widest is True

@@ -16,7 +16,8 @@ from tests.positions import small_position, typed, with_cards_mapped
 
 def can_show_one(view):
     """By a breadth-first search; None if that would take too long."""
-    seen, queue = set(), deque([view])
+    seen = set()
+    queue = deque([view])
     while queue:
         if len(seen) > 300:
             return None
@@ -34,7 +35,8 @@ def kernel_shows_one(view):
 
 
 def small_view(seed):
-    position, rng = small_position(seed, 7, 11), random.Random(seed)
+    position = small_position(seed, 7, 11)
+    rng = random.Random(seed)
     covered = [card for down, _ in position.columns for card in down[:2]]
     covered += position.stock + position.waste[:-1] if seed % 2 else ()
     hidden = rng.sample(covered, min(len(covered), rng.randint(1, 3)))

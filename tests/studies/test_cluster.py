@@ -52,7 +52,8 @@ def scheduler(monkeypatch):
 
 @pytest.mark.slow
 def test_a_cluster_writes_the_same_rows_even_if_a_worker_is_killed(scheduler, tmp_path):
-    local, remote = tmp_path / "local.csv", tmp_path / "remote.csv"
+    local = tmp_path / "local.csv"
+    remote = tmp_path / "remote.csv"
     expected = ks.win_rates(seeds="1..1500", out=local)
     with worker(scheduler) as victim, worker(scheduler):
         study = ks.win_rates(

@@ -31,7 +31,8 @@ def test_each_value_is_what_its_own_function_gives_or_blank(rules, out):
     assert {row["verdict"] for row in rows} == {"winnable", "unwinnable"}
     for row in rows:
         position = ks.deal(int(row["deal"]), rules)
-        grade, best = ks.grade(position), ks.best_score(position)
+        grade = ks.grade(position)
+        best = ks.best_score(position)
         home = ks.explain(position).most_home
         is_won = row["verdict"] == "winnable"
         assert grade.length == (ks.solve(position).length if is_won else None)
@@ -47,7 +48,8 @@ def test_each_value_is_what_its_own_function_gives_or_blank(rules, out):
 def test_a_mean_and_its_interval(out):
     (result,) = ks.win_rates(VEGAS, "1..40", measure="home", out=out).results
     cards = [int(row["home"]) for row in rows_of(out)]
-    mean, spread = statistics.mean(cards), 1.96 * statistics.stdev(cards) / 40**0.5
+    mean = statistics.mean(cards)
+    spread = 1.96 * statistics.stdev(cards) / 40**0.5
     assert result.means["home"].mean == pytest.approx(mean)
     assert result.means["home"].interval == pytest.approx((mean - spread, mean + spread), 1e-4)
 
@@ -55,7 +57,8 @@ def test_a_mean_and_its_interval(out):
 def test_too_few_values_give_no_mean_or_no_interval():
     (result,) = ks.win_rates(ks.Rules(), [1], measure=["home", "length"]).results
     assert result.means["length"] == ks.Mean(mean=None, interval=None, count=0)
-    assert (result.means["home"].interval, hash(result)) == (None, hash(result))
+    assert result.means["home"].interval is None
+    assert hash(result) == hash(result)
 
 
 def test_measures_carry_on_and_are_retried_under_a_higher_limit(out):
@@ -108,12 +111,11 @@ def test_par_among_ones_own_deals():
     deals = [ks.deal(1), ks.deal(2)]
     (plain,), (with_par,) = (ks.generate(deals=deals, par=par) for par in (False, True))
     grade = ks.grade(deals[1])
-    assert (plain.seed, plain.best_score, plain.ordinary_win_rate) == (
-        2,
-        None,
-        grade.ordinary_win_rate,
-    )
-    assert (with_par.moves, with_par.best_score) == (ks.solve(deals[1]).moves, grade.best_score)
+    assert plain.seed == 2
+    assert plain.best_score is None
+    assert plain.ordinary_win_rate == grade.ordinary_win_rate
+    assert with_par.moves == ks.solve(deals[1]).moves
+    assert with_par.best_score == grade.best_score
 
 
 def test_a_limit_leaves_a_grade_unknown_and_never_lowers_par():

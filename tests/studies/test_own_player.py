@@ -19,11 +19,15 @@ def only_draws(view):
 
 
 def test_it_is_handed_only_a_players_view():
-    views, rules = [], ks.Rules(3, passes=2)
+    views = []
+    rules = ks.Rules(3, passes=2)
     (result,) = ks.win_rates(rules, [2], player=views.append).results
     assert views == [ks.deal(2, rules).view()]
     assert set(views[0].stock) == {UNKNOWN}
-    assert (result.player, result.lost, result.endless, result.mean_score) == ("append", 1, 0, 0)
+    assert result.player == "append"
+    assert result.lost == 1
+    assert result.endless == 0
+    assert result.mean_score == 0
 
 
 @pytest.mark.slow
@@ -33,7 +37,9 @@ def test_it_is_compared_in_pairs_with_ours():
     assert [(each.won, each.endless) for each in study.results] == [(1, 0), (1, 0), (0, 1)]
     assert study.results[0].means["home"].mean == 52
     pair = study.comparisons[-1]
-    assert (pair.first_player, pair.second_player, pair.only_first) == ("fair", "only_draws", 1)
+    assert pair.first_player == "fair"
+    assert pair.second_player == "only_draws"
+    assert pair.only_first == 1
 
 
 def test_names_are_plain_words_and_differ():
@@ -64,7 +70,9 @@ def test_its_rows_are_written_but_never_taken_for_another_functions(tmp_path):
     out = tmp_path / "own.csv"
     ks.plot(ks.win_rates(ks.Rules(), [1], player=only_draws, out=out), tmp_path / "own.svg")
     (row,) = csv.DictReader(out.read_text().splitlines())
-    assert (row["player"], row["verdict"], row["limit"]) == ("only_draws", "lost", "endless")
+    assert row["player"] == "only_draws"
+    assert row["verdict"] == "lost"
+    assert row["limit"] == "endless"
     with pytest.raises(ks.ResultsFileError, match="may have changed"):
         ks.win_rates(ks.Rules(), [1], player=only_draws, out=out)
 
@@ -85,6 +93,7 @@ def test_it_is_asked_about_one_game_at_a_time():
         most.append(len(playing))
         playing.remove(view)
 
-    playing, most = [], []
+    playing = []
+    most = []
     ks.win_rates(ks.Rules(), "1..40", player=naps, jobs=4)
     assert most == [1] * 40

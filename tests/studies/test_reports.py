@@ -41,7 +41,8 @@ def test_a_results_file_gives_the_study_that_wrote_it(tmp_path):
     limits = ks.Limits(max_nodes=200)
     study = ks.win_rates(rule_sets, "1..12", **asked, limits=limits, out=tmp_path / "rows.csv")
     read = ks.read_study(tmp_path / "rows.csv")
-    assert (read, read.rows) == (study, study.rows)
+    assert read == study
+    assert read.rows == study.rows
     assert any(row.limit for row in read.rows)
 
 
@@ -103,7 +104,8 @@ RESAVED = {
 
 @pytest.fixture(scope="module")
 def measured(tmp_path_factory):
-    path, rules = tmp_path_factory.mktemp("study") / "rows.csv", ks.Rules(1, goal="9C, 2 aces")
+    path = tmp_path_factory.mktemp("study") / "rows.csv"
+    rules = ks.Rules(1, goal="9C, 2 aces")
     asked = {"player": ["perfect", "ordinary"], "measure": ["length", "seconds"], "jobs": 1}
     ks.win_rates(rules, "1..4", **asked, out=path)
     return path
@@ -134,7 +136,8 @@ def test_a_column_that_is_skipped_is_named(klondike, rows):
 def test_what_is_left_out_of_an_unfinished_file_is_said(klondike, rows):
     Path("cut.csv").write_text(rows[:-3])
     result = klondike("stats", "cut.csv", "--json")
-    assert (result.json["complete"], result.json["results"][0]["deals"]) == (False, 3)
+    assert result.json["complete"] is False
+    assert result.json["results"][0]["deals"] == 3
     assert "line 13 may have been cut short" in result.err
     assert "left out 1 deal" in result.err
 

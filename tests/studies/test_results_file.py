@@ -22,7 +22,8 @@ def out(tmp_path):
 @pytest.fixture
 def work_done(monkeypatch):
     """The deals and rule sets that workers are given."""
-    done, run_chunk = [], chunks.run_chunk
+    done = []
+    run_chunk = chunks.run_chunk
 
     def spy(spec, chunk):
         done.extend((deal, index) for deal in chunk.numbers for index in chunk.cases)
@@ -50,7 +51,8 @@ def test_the_file_records_its_settings(out):
 
 def test_a_file_cut_anywhere_is_completed(out):
     expected = ks.win_rates(seeds="1..3", out=out)
-    whole, rows = out.read_bytes(), rows_in(out)
+    whole = out.read_bytes()
+    rows = rows_in(out)
     for size in range(0, len(whole), 7):
         out.write_bytes(whole[:size])
         assert ks.win_rates(seeds="1..3", out=out) == expected
@@ -77,14 +79,16 @@ def test_only_higher_limits_retry_and_only_the_unknown_deals(out, tmp_path, work
 
 def test_a_retry_that_is_stopped_at_once_leaves_the_file_as_it_was(out, tmp_path):
     """Here every row of one rule set is to be retried, and no row of the other."""
-    rule_sets, seeds = [ks.Rules(1), ks.Rules(1, passes=1)], [2, 3]
+    rule_sets = [ks.Rules(1), ks.Rules(1, passes=1)]
+    seeds = [2, 3]
     enough_for_the_first = max(
         ks.solve(ks.deal(s, rule_sets[0]), effort="quick").nodes for s in seeds
     )
     limits = ks.Limits(max_nodes=enough_for_the_first + 1)
     first = ks.win_rates(rule_sets, seeds, out=out, limits=limits)
     assert [result.unknown for result in first.results] == [0, 2]
-    before, cancel = out.read_bytes(), threading.Event()
+    before = out.read_bytes()
+    cancel = threading.Event()
     cancel.set()
     ks.win_rates(rule_sets, seeds, out=out, limits=ks.Limits(cancel=cancel))
     assert out.read_bytes() == before
@@ -143,7 +147,9 @@ def stopped(command, out, how):
 def test_ctrl_c_reports_and_a_kill_loses_nothing(out, tmp_path):
     command = [*KLONDIKE, "stats", "--seeds", "1..5000", "--jobs", "1", "--out", out]
     report, message, status = stopped(command, out, signal.SIGINT)
-    assert (status, "Draw 3" in report, "carries on" in message) == (130, True, True)
+    assert status == 130
+    assert "Draw 3" in report
+    assert "carries on" in message
     assert stopped(command, out, signal.SIGKILL)[2] == -signal.SIGKILL
     output_of(command)
     assert rows_in(out) == clean_rows(tmp_path, "1..5000")
@@ -156,7 +162,9 @@ def test_a_full_disk(out, tmp_path):
     command = [*KLONDIKE, "stats", "--seeds", "1..300", "--out", out]
     process = start(["sh", "-c", 'ulimit -f 20; exec "$@"', "sh", *command])
     _, message = process.communicate(timeout=60)
-    assert (process.returncode, message.count("\n"), "rows so far" in message) == (2, 1, True)
+    assert process.returncode == 2
+    assert message.count("\n") == 1
+    assert "rows so far" in message
     assert set(rows_in(out)) < set(clean)
     output_of(command)
     assert rows_in(out) == clean

@@ -33,8 +33,10 @@ def test_unknown_deals_count_both_ways():
 
 def test_a_comparison_is_paired():
     study = ks.win_rates(seeds="1..300")
-    (first, second), (pair,) = study.results, study.comparisons
-    assert (pair.only_first, pair.only_second) == (first.won - second.won, 0)
+    first, second = study.results
+    (pair,) = study.comparisons
+    assert pair.only_first == first.won - second.won
+    assert pair.only_second == 0
     assert pair.difference == pytest.approx(first.rate - second.rate)
     unpaired = math.hypot(*(high - low for low, high in (first.interval, second.interval)))
     assert pair.interval[1] - pair.interval[0] < unpaired

@@ -42,7 +42,10 @@ def limited(kibibytes, *arguments):
 def test_too_little_memory_gets_one_line_and_spares_the_cache(kibibytes, memory, cause):
     file = calls.library().file
     out, err, status = limited(kibibytes, "solve", "--seed", 2, "--memory", memory)
-    assert (out, status, err.count("\n"), cause in err) == ("", 2, 1, True), err
+    assert out == "", err
+    assert status == 2, err
+    assert err.count("\n") == 1, err
+    assert cause in err, err
     assert file.exists()
 
 
@@ -56,7 +59,9 @@ def test_no_limit_on_memory_makes_a_first_run_abort(tmp_path, monkeypatch):
         _, err, status = limited(kibibytes, "solve", "--seed", 2)
         assert status == 0 or "memory" in err.splitlines()[-1], err
         statuses.append(status)
-    assert (statuses[0], statuses[-1], statuses) == (2, 0, sorted(statuses, reverse=True))
+    assert statuses[0] == 2
+    assert statuses[-1] == 0
+    assert statuses == sorted(statuses, reverse=True)
 
 
 def test_windows_is_not_told_to_use_ulimit(klondike, monkeypatch):
@@ -76,7 +81,9 @@ def test_windows_is_not_told_to_use_ulimit(klondike, monkeypatch):
 def test_only_as_many_jobs_start_as_there_is_memory_for():
     ks.solve(ks.deal(2), effort="quick")
     out, err, status = limited(1_500_000, "stats", "--jobs", 64, "--seeds", "1..500")
-    assert (status, "Draw 3" in out, "of 64 jobs" in err) == (0, True, True), err
+    assert status == 0, err
+    assert "Draw 3" in out, err
+    assert "of 64 jobs" in err, err
 
 
 @pytest.mark.slow
@@ -99,7 +106,9 @@ def test_a_win_that_does_not_replay_is_our_bug(klondike, monkeypatch, command):
     for module in exact, beam:
         monkeypatch.setattr(module, "next_line", lambda numbers: next_line(numbers)[:-1])
     status, out, err = klondike(*command.split())
-    assert (status, out, "bug in klondike-solver" in err) == (70, "", True)
+    assert status == 70
+    assert out == ""
+    assert "bug in klondike-solver" in err
     assert ks.format_position(ks.deal(2)) in err
 
 
@@ -132,6 +141,7 @@ main()
 def test_where_no_memory_may_become_executable_it_says_so(command):
     process = start([sys.executable, "-c", NOT_EXECUTABLE, *command.split()])
     out, err = process.communicate(timeout=200)
-    assert (process.returncode, out) == (2, "")
+    assert process.returncode == 2
+    assert out == ""
     assert "lets no memory become executable" in err
     assert "Traceback" not in err

@@ -41,7 +41,8 @@ def site(tmp_path_factory):
 @pytest.fixture
 def opened(browser):
     """A phone at an address. Its page must raise no error, and ask for nothing from elsewhere."""
-    phones, troubles = [], []
+    phones = []
+    troubles = []
 
     def open_page(url, size=(360, 640), **settings):
         phones.append(phone := Phone(browser, size, **settings))
@@ -79,7 +80,8 @@ def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
 ):
     phone = opened(request.getfixturevalue(where))
     phone.press("Start")
-    follower, steps = Follower(phone, ks.deal(2)), 0
+    follower = Follower(phone, ks.deal(2))
+    steps = 0
     while follower.step():
         assert (steps := steps + 1) % 10 or phone.page.evaluate(IN_SIGHT)
     assert follower.game.position.is_won
@@ -155,7 +157,8 @@ def test_a_placed_card_cannot_be_chosen_and_a_slip_is_mended_by_tapping_it(web, 
 
 
 def test_a_game_survives_a_reload_and_a_friends_game_does_not_replace_it(web, opened):
-    phone, friend = opened(web), opened(web)
+    phone = opened(web)
+    friend = opened(web)
     open_seed(phone, 2)
     phone.play(ks.Move.from_text("8C:4"))
     said = phone.said
@@ -192,8 +195,10 @@ def test_cards_are_dragged_or_moved_by_keys_and_the_solution_plays_itself(web, o
 
 
 def test_a_dropped_file_is_read_as_any_other_and_its_text_stays_text(web, opened):
-    phone, title = opened(web), "My game <img src> tonight"
-    no_title, cards = "<img src=x onerror=alert()>", ks.format_position(ks.deal(2, ks.Rules(1)))
+    phone = opened(web)
+    title = "My game <img src> tonight"
+    no_title = "<img src=x onerror=alert()>"
+    cards = ks.format_position(ks.deal(2, ks.Rules(1)))
     drop = """(bytes) => {
       const dataTransfer = new DataTransfer();
       dataTransfer.items.add(new File([new Uint8Array(bytes)], "game.txt"));
@@ -205,5 +210,6 @@ def test_a_dropped_file_is_read_as_any_other_and_its_text_stays_text(web, opened
     assert phone.page.locator("img").count() == 0
     phone.page.evaluate(drop, [*f"{title}\r\n{cards}".encode("utf-16")])
     phone.page.wait_for_selector("#game")
-    assert (title in phone.read(), phone.page.inner_text("#title")) == (True, "Draw 1")
+    assert title in phone.read()
+    assert phone.page.inner_text("#title") == "Draw 1"
     assert phone.page.locator("img").count() == 0

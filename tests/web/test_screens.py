@@ -49,7 +49,8 @@ class Page:
 
     @property
     def actions(self):
-        display, picker = self.display, self.display["picker"]
+        display = self.display
+        picker = self.display["picker"]
         rows = *display["buttons"], *display["lists"].values(), display["spots"]
         things = [
             *(it for row in rows for it in row),
@@ -63,7 +64,8 @@ class Page:
 @pytest.mark.slow
 @pytest.mark.parametrize("opening", ["coach", "set-up", "seed"])
 def test_any_taps_are_answered_and_an_address_alone_gives_the_same_display(opening):
-    rng, page = random.Random(opening), Page(opening, "7", undo=True, rules={"passes": 3})
+    rng = random.Random(opening)
+    page = Page(opening, "7", undo=True, rules={"passes": 3})
     for number in range(70):
         others, picks = page.actions
         action = rng.choice(picks if picks and rng.random() < 0.7 else others)
@@ -79,11 +81,13 @@ def test_any_taps_are_answered_and_an_address_alone_gives_the_same_display(openi
 
 
 def test_each_move_is_marked_as_the_library_decides_it():
-    page, position = Page("seed", "4711"), ks.deal(4711)
+    page = Page("seed", "4711")
+    position = ks.deal(4711)
     moves = ks.parse_moves(LOSING_MOVES, position)
     page.tap("play", " ".join(map(str, moves)))
     page.tap("go", "-1")
-    position, lists = position.play(*moves[:-1]), page.display["lists"]
+    position = position.play(*moves[:-1])
+    lists = page.display["lists"]
     marks = {it["action"]["value"]: it["look"].split()[-1] for it in lists["Moves you can make"]}
     assert marks == {str(it): ks.decide(position.play(it)) for it in position.legal_moves()}
     assert {*marks.values()} == {"winnable", "unwinnable"}
@@ -93,13 +97,16 @@ def test_each_move_is_marked_as_the_library_decides_it():
 def test_a_verdict_that_is_not_found_at_a_glance_is_not_claimed(monkeypatch):
     monkeypatch.setattr("klondike_solver.web.screens.verdicts.QUICK_SECONDS", 1e-9)
     page = Page("seed", "987654")
-    assert (page.said[:15], page.display["then"]["name"]) == ("It is not known", "look")
+    assert page.said[:15] == "It is not known"
+    assert page.display["then"]["name"] == "look"
     assert "✓" not in str(page.display["lists"])
-    assert (page.tap("look"), page.display["then"]) == ("This game can be won.", None)
+    assert page.tap("look") == "This game can be won."
+    assert page.display["then"] is None
 
 
 def test_played_fairly_nothing_shows_a_hidden_card_or_a_verdict():
-    page, deal = Page("seed", "15"), ks.deal(15)
+    page = Page("seed", "15")
+    deal = ks.deal(15)
     page.switches = {"shows_cards": False, "shows_verdicts": False}
     page.tap("show")
     shown = json.dumps(page.display | {"game": ""}, ensure_ascii=False)
@@ -110,7 +117,8 @@ def test_played_fairly_nothing_shows_a_hidden_card_or_a_verdict():
         page.tap("play", page.display["paragraphs"][0]["button"]["action"]["value"])
     assert page.said == "Hint: Draw once."
     page.switches["shows_cards"] = True
-    assert (page.tap("hint")[:5], len(page.display["paragraphs"])) == ("Hint:", 1)
+    assert page.tap("hint")[:5] == "Hint:"
+    assert len(page.display["paragraphs"]) == 1
 
 
 def test_a_line_that_is_replaced_can_be_had_back():
@@ -160,11 +168,9 @@ def test_after_a_mend_the_moves_that_have_been_made_stand():
 
 def test_an_address_of_version_1_opens():
     display = asked(action="show", game=OLD_ADDRESS)["display"]
-    assert (display["title"], display["step"], len(display["lists"]["Moves so far"])) == (
-        "Seed 2, Draw 3",
-        1,
-        2,
-    )
+    assert display["title"] == "Seed 2, Draw 3"
+    assert display["step"] == 1
+    assert len(display["lists"]["Moves so far"]) == 2
 
 
 def test_a_game_under_way_is_set_up_by_taps():
@@ -181,9 +187,12 @@ def test_a_game_under_way_is_set_up_by_taps():
             page.tap("add", card)
     page.tap("start")
     start = taps.screen_at(page.display["game"], ks.Limits()).coach.start
-    assert (start.columns, start.foundations) == (position.view().columns, position.foundations)
-    assert (len(start.stock), start.waste[-1:]) == (len(position.stock), position.waste[-1:])
-    assert (start.score, start.pass_number) == (position.score, position.pass_number)
+    assert start.columns == position.view().columns
+    assert start.foundations == position.foundations
+    assert len(start.stock) == len(position.stock)
+    assert start.waste[-1:] == position.waste[-1:]
+    assert start.score == position.score
+    assert start.pass_number == position.pass_number
 
 
 def test_pasted_text_may_be_an_address_a_session_or_a_game_with_unknown_cards():

@@ -43,8 +43,10 @@ def test_it_answers_as_batch_does(url, klondike, typing):
         {"command": "hint", "sed": 2},
     ):
         typing(json.dumps(request))
-        expected, (status, text) = klondike("batch").json, fetched(url + "api", json.dumps(request))
-        assert (status, json.loads(text)) == (400 if "error" in expected else 200, expected)
+        expected = klondike("batch").json
+        status, text = fetched(url + "api", json.dumps(request))
+        assert status == (400 if "error" in expected else 200)
+        assert json.loads(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -77,14 +79,16 @@ def test_other_sites_are_refused(url, headers):
 )
 def test_a_bad_request_gets_a_clear_error(url, path, body, status, cause):
     given, text = fetched(url + path, body)
-    assert (given, json.loads(text)["error"][: len(cause)]) == (status, cause)
+    assert given == status
+    assert json.loads(text)["error"][: len(cause)] == cause
 
 
 def test_work_past_the_limit_is_ended_and_the_next_request_is_answered(url, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(workers, "MOST_SECONDS", -9.8)
         status, text = fetched(url + "api", '{"command": "generate", "count": 9999, "par": true}')
-    assert (status, "give a time_limit" in text) == (503, True)
+    assert status == 503
+    assert "give a time_limit" in text
     assert fetched(url + "api", DECIDE)[0] == 200
 
 

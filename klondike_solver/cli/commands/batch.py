@@ -62,7 +62,8 @@ def compile(as_json: bool) -> None:
     """
     start = time.perf_counter()
     is_kept = library().is_kept and library(1).is_kept  # the standard game, and all the others
-    directory, seconds = library().file.parent, time.perf_counter() - start
+    directory = library().file.parent
+    seconds = time.perf_counter() - start
     if not is_kept:
         raise KlondikeError(
             f"the compiled searches cannot be kept in {directory.parent}; "

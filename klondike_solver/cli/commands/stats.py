@@ -157,7 +157,8 @@ def _report(file: str, picture: str | None, as_json: bool) -> int:
         raise click.UsageError("give the results as a file, which is read twice")
     if picture is not None:
         plot.check_plot_file(picture)
-    start, study = time.perf_counter(), study_in(file, keeps_rows=False)
+    start = time.perf_counter()
+    study = study_in(file, keeps_rows=False)
     _show(study, time.perf_counter() - start, as_json)
     return _finish(study, picture)
 
@@ -183,7 +184,8 @@ class _Progress:
 
     def __init__(self) -> None:
         self.latest: Study | None = None
-        self.done_before, self._start = 0, time.perf_counter()  # the deals that a file already had
+        self.done_before = 0  # the deals that a file already had
+        self._start = time.perf_counter()
 
     def __call__(self, study: Study) -> None:
         if self.latest is None:
@@ -215,7 +217,8 @@ def bench(seeds: str, as_json: bool) -> None:
       klondike bench
     """
     timings = studies.bench(seeds)
-    total, results = _speed(timings), [vars(each.rules) | _speed([each]) for each in timings]
+    total = _speed(timings)
+    results = [vars(each.rules) | _speed([each]) for each in timings]
     if as_json:
         output.say_json(total | {"signature": total["nodes"], "results": results})
         return

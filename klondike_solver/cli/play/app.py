@@ -106,12 +106,15 @@ class PlayApp(App[None]):
 
     def __init__(self, session: PlaySession, has_unicode: bool = True) -> None:
         super().__init__()
-        self.session, self._board, self._has_unicode = session, BoardWidget(), has_unicode
+        self.session = session
+        self._board = BoardWidget()
+        self._has_unicode = has_unicode
         self._status = Static(id="status", markup=False)
         self._message = Static(id="message", markup=False)
         self._holding: Holding | None = None
         self._hint: Reply | None = None  # for this position
-        self._background, self._is_dealing = Background(self), session.needs_a_deal
+        self._background = Background(self)
+        self._is_dealing = session.needs_a_deal
         self._clicked_on = self._position
 
     @property
@@ -156,7 +159,8 @@ class PlayApp(App[None]):
         """Point at a place, or send a double-clicked card home."""
         if self._is_dealing:
             return
-        place, position = event.place, self._position
+        place = event.place
+        position = self._position
         is_double = event.is_double and position is self._clicked_on  # the first made no move
         self._clicked_on = position
         if self._background.is_playing:
@@ -173,7 +177,8 @@ class PlayApp(App[None]):
 
     def action_foundation(self) -> None:
         """Send the held card home, or else pick up the next foundation's card."""
-        position, holding = self._position, self._holding
+        position = self._position
+        holding = self._holding
         suits = [suit for suit in SUITS if placement.liftable_in(position, suit)]
         if holding and holding.pile not in suits:
             self._try(placement.drop(position, holding, holding.card.suit))
@@ -263,13 +268,15 @@ class PlayApp(App[None]):
 
     def _go_back(self, reply: Reply) -> None:
         if reply.game:
-            self.session.game, self.session.hints_see_all = reply.game, True
+            self.session.game = reply.game
+            self.session.hints_see_all = True
             self._changed(reply.text)
         else:
             self._say(reply)
 
     def _watch(self, win: Reply) -> None:
-        left, is_own_win = [*win.moves], is_as_good_as_won(self._position)
+        left = [*win.moves]
+        is_own_win = is_as_good_as_won(self._position)
 
         def play_next() -> None:
             self.session.game = self.session.game.play(left.pop(0))
@@ -325,7 +332,9 @@ class PlayApp(App[None]):
     def _changed(self, message: str, *moves: Move) -> None:
         """Make any moves, save, redraw, and look for the end of the game."""
         self._background.interrupt()
-        session, self._holding, self._hint = self.session, None, None
+        session = self.session
+        self._holding = None
+        self._hint = None
         session.game = session.game.play(*moves)
         session.save()
         if session.save_error:

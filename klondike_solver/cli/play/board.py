@@ -47,7 +47,8 @@ class BoardWidget(Widget):
 
         def __init__(self, place: CardPlace | None, is_double: bool) -> None:
             super().__init__()
-            self.place, self.is_double = place, is_double
+            self.place = place
+            self.is_double = is_double
 
     ALLOW_SELECT = False
     DEFAULT_CSS = "BoardWidget { height: 1fr; background: #14532d; }"
@@ -59,7 +60,9 @@ class BoardWidget(Widget):
         self.hinted: Collection[Card | Pile] = ()
 
     def show(self, now: Position, held: Collection[Card], hinted: Collection[Card | Pile]) -> None:
-        self._position, self._selected, self.hinted = now, held, hinted
+        self._position = now
+        self._selected = held
+        self.hinted = hinted
         self.refresh()
 
     def places(self) -> Placement | None:
@@ -98,7 +101,8 @@ class BoardWidget(Widget):
 
     def _face(self, place: CardPlace, is_covered: bool) -> tuple[list[str], Style]:
         width, height = place.region.size
-        card, is_hinted = place.card, place.card in self.hinted or place.pile in self.hinted
+        card = place.card
+        is_hinted = place.card in self.hinted or place.pile in self.hinted
         if card is None:
             rows = _framed(width, height, [self._prompt(place.pile)], top="*" if is_hinted else "")
             return rows, Style(color="black", bgcolor=_HINTED) if is_hinted else _PLACE
@@ -146,7 +150,8 @@ def _framed(
     width: int, height: int, middle: list[str], fill: str = " ", top: str = "", bottom: str = ""
 ) -> list[str]:
     """An edge round some centred rows. `top` and `bottom` are written into it."""
-    inside, spare = width - 2, height - 2 - len(middle)
+    inside = width - 2
+    spare = height - 2 - len(middle)
     rows = [""] * (spare // 2) + middle + [""] * (spare - spare // 2)
     sides = [f"│{row.center(inside, fill)}│" for row in rows]
     return [f"╭{top:─<{inside}}╮", *sides, f"╰{bottom:─>{inside}}╯"]
@@ -154,7 +159,8 @@ def _framed(
 
 def _card_face(card: Card, width: int, height: int, sign: str, is_covered: bool) -> list[str]:
     """A face-up card. A `sign` in its top edge marks it."""
-    symbol, large = SUIT_SYMBOLS[card.suit], _large_suit(card.suit)
+    symbol = SUIT_SYMBOLS[card.suit]
+    large = _large_suit(card.suit)
     has_room = width - 2 >= len(large[0]) and height - 2 >= len(large)
     middle = large if has_room else [symbol]
     if is_covered or height < 3:

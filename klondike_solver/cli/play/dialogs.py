@@ -111,7 +111,9 @@ class Menu(ModalScreen[MenuChoice | None]):
         super().__init__()
         mode = {"winnable": session.mode.winnable_only, "level": session.mode.difficulty}
         self._chosen: dict[str, Any] = vars(session.game.start.rules) | mode
-        self._session, self._seed, self._trouble = session, "", ""
+        self._session = session
+        self._seed = ""
+        self._trouble = ""
 
     @property
     def _mode(self) -> Mode:
@@ -140,7 +142,8 @@ class Menu(ModalScreen[MenuChoice | None]):
     def _buttons(self, name: str) -> Iterator[Button]:
         for index, (value, label) in enumerate(_ROWS[name].items()):
             is_chosen = value == self._chosen[name]
-            text, key = f"({'x' if is_chosen else ' '}) {label}", f"{name}-{index}"
+            text = f"({'x' if is_chosen else ' '}) {label}"
+            key = f"{name}-{index}"
             yield Button(text, "primary" if is_chosen else "default", compact=True, id=key)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
@@ -170,11 +173,13 @@ class Menu(ModalScreen[MenuChoice | None]):
 
     def action_deal(self) -> None:
         """Close with the chosen mode, and any seed's deal."""
-        mode, shuffle = self._mode, self._session.shuffle
+        mode = self._mode
+        shuffle = self._session.shuffle
         try:
             game = seeded_game(self._seed, shuffle, vars(mode.rules)) if self._seed else None
         except KlondikeError as error:
-            self._seed, self._trouble = "", str(error)
+            self._seed = ""
+            self._trouble = str(error)
             self.refresh(recompose=True)
         else:
             self.dismiss(MenuChoice(mode, game))

@@ -63,7 +63,8 @@ class Placement:
         self.places.append(CardPlace(pile, card, Region(x, y, self._width, self._height)))
 
     def _add_side(self, position: Position) -> None:
-        left, right = self._left, self._left + self._pitch
+        left = self._left
+        right = self._left + self._pitch
         self.labels += [(left, 0, "Stock"), (right, 0, "Waste")]
         self._add(STOCK, UNKNOWN if position.stock else None, left, 1)
         self.labels.append((left, 1 + self._height, f"{len(position.stock)} left"))
@@ -74,7 +75,8 @@ class Placement:
         top = self._height + _FANNED + 2
         self.labels.append((left, top - 1, "Foundations"))
         for index, (suit, height) in enumerate(zip(SUITS, position.foundations, strict=True)):
-            x, y = right if index % 2 else left, top + index // 2 * self._height
+            x = right if index % 2 else left
+            y = top + index // 2 * self._height
             self._add(suit, Card(height, suit) if height else None, x, y)
 
     def _add_column(self, position: Position, number: int) -> None:

@@ -51,7 +51,8 @@ class Records:
         """
         if not (game.moves or is_solved) or not (deal := _name_of(game)):
             return False
-        end, old = game.position, self._entry_for(game)
+        end = game.position
+        old = self._entry_for(game)
         outcome: _Outcome = "won" if end.is_won else "open"
         if is_solved:
             outcome = "solved"
@@ -69,7 +70,8 @@ class Records:
 
     def bank(self, game: Game) -> int:
         """All that has been won or lost under this game's rules, its own score included."""
-        old, rules = self._entry_for(game), game.start.rules
+        old = self._entry_for(game)
+        rules = game.start.rules
         own = old.score if old and old.outcome != "open" else game.position.score
         return own + sum(e.score for e in self.games if e is not old and e.rules == rules)
 
@@ -79,8 +81,10 @@ class Records:
         entries = [e for e in self.games if e.rules == rules and (e.deal, e.outcome) != playing]
         if not entries:
             return "No games yet."
-        wins, scores = [e.outcome == "won" for e in entries], [e.score for e in entries]
-        streak, best = sum(itertools.takewhile(bool, wins[::-1])), score_text(max(scores), rules)
+        wins = [e.outcome == "won" for e in entries]
+        scores = [e.score for e in entries]
+        streak = sum(itertools.takewhile(bool, wins[::-1]))
+        best = score_text(max(scores), rules)
         bank = f"; bank {score_text(sum(scores), rules)}" if rules.scoring is Scoring.VEGAS else ""
         return f"Won {sum(wins):,} of {len(wins):,}; streak {streak}; best score {best}{bank}."
 
@@ -90,7 +94,8 @@ def _name_of(game: Game) -> str:
 
     Empty if it began in mid-game.
     """
-    deck, rules = deck_of(game.start), game.start.rules
+    deck = deck_of(game.start)
+    rules = game.start.rules
     digest = hashlib.sha256(json.dumps([deck, recorded(rules)]).encode()).hexdigest()
     return digest[:16] if deck else ""
 
@@ -117,7 +122,8 @@ class Saves:
     """A player's game, mode and results. `news` has what the player should be told about them."""
 
     def __init__(self) -> None:
-        self.path, self.news = data_folder() / "game.json", list[str]()
+        self.path = data_folder() / "game.json"
+        self.news = list[str]()
 
     def locked(self) -> contextlib.AbstractContextManager[None]:
         """Keep a second game from saving over this one."""

@@ -62,8 +62,12 @@ class PlaySession:
     def __init__(
         self, saves: Saves, named: Game | None, rules: RuleOptions, shuffle: str = DEFAULT_SHUFFLE
     ) -> None:
-        self.saves, self.shuffle, self.save_error = saves, shuffle, ""
-        self.mode, saved, self.records = saves.mode(), saves.game(), saves.records()
+        self.saves = saves
+        self.shuffle = shuffle
+        self.save_error = ""
+        self.mode = saves.mode()
+        saved = saves.game()
+        self.records = saves.records()
         if named is None and (usual := with_usual_rules(shuffle, rules)):
             self.mode = dataclasses.replace(self.mode, rules=Rules(**usual))
         if saved and not saved.position.is_won and named != saved:
@@ -74,12 +78,15 @@ class PlaySession:
             else:
                 saves.keep(saved)
         self.needs_a_deal = named is None and self.mode.needs_search
-        self.game, self.hints_see_all = named or random_game(self.mode.rules, shuffle), False
+        self.game = named or random_game(self.mode.rules, shuffle)
+        self.hints_see_all = False
 
     @property
     def status(self) -> str:
         """The line above the board: the score, the pass, the rules and the deal."""
-        game, rules, seed = self.game, self.game.start.rules, str(self.game.seed)
+        game = self.game
+        rules = self.game.start.rules
+        seed = str(self.game.seed)
         name = f"Seed {seed if len(seed) <= _LONGEST_SEED else seed[:8] + '...'}"
         name += "" if game.shuffle in (None, DEFAULT_SHUFFLE) else f" ({game.shuffle})"
         parts = [f"Score {score_text(game.position.score, rules)}"]
@@ -90,7 +97,8 @@ class PlaySession:
 
     def news(self) -> str:
         """What has happened to the files since this was last asked."""
-        news, self.saves.news = self.saves.news, []
+        news = self.saves.news
+        self.saves.news = []
         return " ".join(news)
 
     def save(self, is_solved: bool = False) -> None:
@@ -111,7 +119,8 @@ class PlaySession:
         if (self.game.moves or self.game.undone) and not self.game.position.is_won:
             with self._writing():
                 self.saves.keep(self.game)
-        self.game, self.hints_see_all = game, False
+        self.game = game
+        self.hints_see_all = False
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:

@@ -63,7 +63,9 @@ def read_board(lines: Lines, rules: RuleOptions, notices: Notices) -> Position:
 
 
 def _read(lines: Lines, rules: RuleOptions, notices: Notices) -> Position:
-    draft, rule_line_list, piles = Draft(notices), list[SourceLine](), list[SourceLine]()
+    draft = Draft(notices)
+    rule_line_list: list[SourceLine] = []
+    piles: list[SourceLine] = []
     for line in lines:
         (rule_line_list if rule_lines.is_rule_line(line) else piles).append(line)
     name = _format_of(piles) if piles else "text"

@@ -53,7 +53,8 @@ def evidence(lines: Lines) -> SourceLine | None:
     """Such a list, with only titles above it."""
     filled = [line for line in lines if _bare(line)]
     first = next((at for at, line in enumerate(filled) if _is_cards(line)), len(filled))
-    rows, titles = filled[first:], filled[:first]
+    rows = filled[first:]
+    titles = filled[:first]
     if not rows or any(has_cards(line.text.rpartition(":")[2]) for line in titles):
         return None
     is_nested = sum(line.text.count("[") for line in lines) > 1
@@ -67,7 +68,8 @@ def deck_in(lines: Lines) -> list[Card]:
         with line.named_in_errors():
             for card in cards_in(_BETWEEN_GROUPS.sub(" ", _bare(line))):
                 if card.is_known and card in deck:
-                    first, second = deck.index(card) + 1, len(deck) + 1
+                    first = deck.index(card) + 1
+                    second = len(deck) + 1
                     raise PositionError(f"{card.symbol} is both card {first} and card {second}")
                 deck.append(card)
     if len(deck) != len(DECK):

@@ -49,7 +49,8 @@ def evidence(lines: Lines) -> SourceLine | None:
 
 def deck_in(lines: Lines) -> list[Card]:
     """The deck that these lines spell between them."""
-    digits, sources = "", []
+    digits = ""
+    sources = []
     for line in lines:
         text = bare(line.text)
         if _ROUNDED.fullmatch(text):

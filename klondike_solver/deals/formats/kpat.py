@@ -27,10 +27,12 @@ def evidence(lines: Lines) -> SourceLine | None:
 
 def read(lines: Lines, draft: Draft) -> None:
     """Play the save's steps, up to the one at which the game stands."""
-    lines, save = without_titles(lines, "<", draft.notices), _SaveReader()
+    lines = without_titles(lines, "<", draft.notices)
+    save = _SaveReader()
     _refuse_other_xml(lines)
     parser = expat.ParserCreate()
-    parser.StartElementHandler, parser.EndElementHandler = save.start, save.end
+    parser.StartElementHandler = save.start
+    parser.EndElementHandler = save.end
     parser.CharacterDataHandler = lambda text: text.isspace() or _refuse(quoted(text))
     parser.ProcessingInstructionHandler = lambda *_: _refuse("an instruction")
     parser.StartDoctypeDeclHandler = lambda *_: _refuse("a DOCTYPE")  # and with it, any entity
@@ -43,7 +45,8 @@ def read(lines: Lines, draft: Draft) -> None:
         raise error.begun_with(_line_reached(lines, parser).prefix) from None
 
     draft.usual_rules = lambda _: {"draw": save.draw, "worry_back": save.draw == 1}
-    draft.stock, draft.waste = save.piles["talon"][::-1], save.piles["pile"]
+    draft.stock = save.piles["talon"][::-1]
+    draft.waste = save.piles["pile"]
     draft.columns = [save.column(name) for name in _COLUMNS]
     for name in _FOUNDATIONS:
         draft.add_foundations(save.piles[name])
@@ -82,7 +85,8 @@ class _SaveReader:
         self._face_up: dict[Card, bool] = {}
         self._depth = 0
         self._has_met_current = self._is_undone = False
-        self._pile, self._index = "", 0  # where the next card goes
+        self._pile = ""  # this and the index say where the next card goes
+        self._index = 0
 
     def start(self, element: str, attributes: dict[str, str]) -> None:
         if (element,) != _NESTING[self._depth : self._depth + 1]:

@@ -75,7 +75,8 @@ def _backward_column(value: str) -> Column:
     face_up, bracket, face_down = value.partition("<")
     if bracket and not re.fullmatch(r"(?:<[^<>]+>[ ,;]*)+", bracket + face_down):
         raise PositionError(f"in {quoted(value)}, the face-down cards, like <7H>, must come last")
-    down, up = cards_in(re.sub("[<>]", " ", face_down)), cards_in(face_up)
+    down = cards_in(re.sub("[<>]", " ", face_down))
+    up = cards_in(face_up)
     return Column(tuple(down[::-1]), tuple(up[::-1]))
 
 

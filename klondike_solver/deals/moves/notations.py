@@ -68,7 +68,8 @@ def _lonelybot_arrows(word: str, position: Position) -> list[Move]:
         return _lonelybot_letters("@", position)
     name, _, piles = word.partition(":")
     source, target = piles.translate(_ARROW_PILES).split("▸")
-    move, card = _move(position, source, target, None), Card.from_text(name)
+    move = _move(position, source, target, None)
+    card = Card.from_text(name)
     if move.card != card:
         raise MoveError(f"{card.symbol} cannot move from there")
     return [move]
@@ -77,12 +78,15 @@ def _lonelybot_arrows(word: str, position: Position) -> list[Move]:
 def _move(position: Position, source: str, target: str, count: int | None) -> Move:
     """The move of `count` cards, or else of the run that fits."""
     if source == "W":
-        name, cards = "the waste", position.waste[-1:]
+        name = "the waste"
+        cards = position.waste[-1:]
     elif source in SUITS:
         height = position.foundations[SUITS.index(source)]
-        name, cards = f"foundation {source}", (Card(height, source),) if height else ()
+        name = f"foundation {source}"
+        cards = (Card(height, source),) if height else ()
     else:
-        name, cards = f"column {source}", position.columns[int(source) - 1].face_up
+        name = f"column {source}"
+        cards = position.columns[int(source) - 1].face_up
     if not cards or len(cards) < (count or 1):
         raise MoveError(f"{name} has {len(cards) or 'no'} face-up cards to move")
 

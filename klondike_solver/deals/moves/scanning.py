@@ -50,9 +50,12 @@ def scan(lines: Lines, rules: Rules, notices: Notices) -> Iterator[Word | Claim]
         if solution.board:
             yield _claim_in(solution.board, rules, notices)
         lines = solution.moves
-    lines, has_begun, index = solutions.without_words(lines, notices), False, 0
+    lines = solutions.without_words(lines, notices)
+    has_begun = False
+    index = 0
     while index < len(lines):
-        line, index = lines[index], index + 1
+        line = lines[index]
+        index += 1
         if rule_lines.HEADING.fullmatch(line.text):
             start = index
             while index < len(lines) and solutions.is_board_row(lines[index]):
@@ -154,7 +157,8 @@ def _claim_in(board: Lines, rules: Rules, notices: Notices) -> Claim:
     piles = [line for line in board if not rule_lines.is_rule_line(line)]
     if not piles:
         return Claim(lambda _: True, "")
-    claimed, complaint = _piles_of(read_board(piles, {}, notices)), _other_board(piles[0])
+    claimed = _piles_of(read_board(piles, {}, notices))
+    complaint = _other_board(piles[0])
     return Claim(lambda real: all(map(solutions.are_alike, _piles_of(real), claimed)), complaint)
 
 

@@ -73,7 +73,8 @@ class Draft:
     def deal(self, deck: Sequence[Card]) -> None:
         """Fill the piles from a deck, as `Position.from_deck` does."""
         position = Position.from_deck(deck)
-        self.columns, self.stock = list(position.columns), list(position.stock)
+        self.columns = list(position.columns)
+        self.stock = list(position.stock)
 
     def turn_down_if_fresh(self) -> None:
         """In a fresh deal with no card marked as face down, turn down all but the last ones."""
@@ -94,7 +95,8 @@ class Draft:
     def finished(self, overrides: RuleOptions) -> Position:
         """The position, under the file's rules as changed by `overrides`."""
         settings = {**self._settings, **overrides}
-        pass_number, typed_score = settings.pop("pass", 1), settings.pop("score", None)
+        pass_number = settings.pop("pass", 1)
+        typed_score = settings.pop("score", None)
         rules = self._rules(settings, overrides)
         piles = tuple(self.columns), tuple(self.stock), tuple(self.waste), tuple(self.foundations)
         validation.check_piles(*piles, rules, self.places)

@@ -67,9 +67,11 @@ def normalized(text: str) -> str:
 
 def source_line(number: int, raw: str) -> SourceLine:
     """One cleaned line, whose text is empty if it says nothing."""
-    text, comment = " ".join(_DECORATION.sub("", normalized(raw)).split()), ""
+    text = " ".join(_DECORATION.sub("", normalized(raw)).split())
+    comment = ""
     if "#" in text and (kept := _BEFORE_COMMENT.match(text)):
-        text, comment = kept[0].rstrip(), text[kept.end() :]
+        comment = text[kept.end() :]
+        text = kept[0].rstrip()
     return SourceLine(number, text if text.strip(",; ") else "", comment)
 
 
@@ -146,7 +148,8 @@ class Notices:
     def skip(self, lines: Lines, what: str) -> None:
         """Note some lines that were understood, and are of no use here."""
         if lines:
-            first, last = lines[0].number, lines[-1].number
+            first = lines[0].number
+            last = lines[-1].number
             span = f"line {first}" if first == last else f"{len(lines)} of lines {first} to {last}"
             self.add(f"skipped {span}: {what}")
 

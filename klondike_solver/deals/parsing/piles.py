@@ -69,7 +69,8 @@ def barred_column(value: str) -> Column:
     if value.count("|") > 1:
         raise PositionError("a column has one bar, between its face-down and face-up cards")
     left, bar, right = value.rpartition("|")
-    down, up = cards_in(left), cards_in(right)
+    down = cards_in(left)
+    up = cards_in(right)
     while not bar and UNKNOWN in up[:-1]:
         down.append(up.pop(0))
     return Column(tuple(down), tuple(up))

@@ -254,7 +254,8 @@ def not_understood(line: SourceLine) -> KlondikeError:
 
 def settings_in(line: SourceLine) -> Settings:
     """What a rule line says. A line that is not clear raises `PositionError`."""
-    phrases, settings = _understood(line), Settings()
+    phrases = _understood(line)
+    settings = Settings()
     if not phrases:
         raise not_understood(line)
     for name, value in (item for phrase in phrases for item in phrase.items()):

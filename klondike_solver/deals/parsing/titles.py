@@ -76,7 +76,8 @@ def key_and_value(line: SourceLine) -> tuple[str, str]:
 def is_title(line: SourceLine, keys: Keys = ()) -> bool:
     """Whether an opening line could be a title: it is no pile, and no misspelt key."""
     words = re.split(r"[\s:=]+", line.text.strip(",; "), maxsplit=1)
-    key, value = words[0].lower(), "".join(words[1:])
+    key = words[0].lower()
+    value = "".join(words[1:])
     if has_cards(line.text) or has_cards(value):
         return False
     if ":" in line.text and _KEY_MARK.search(_ADDRESS.sub("", line.text)):

@@ -31,7 +31,8 @@ def deadlock_at(
     beam = work.beam
     reserve = state.stock if beam.draw == 1 and redeals == UNLIMITED else NO_CARDS
     reach = reach_from(waste_size, count(state.stock), beam.stride, redeals)
-    stock, returns = StockAccess(reserve, reach, beam.stride, redeals), beam.worry_back != 0
+    stock = StockAccess(reserve, reach, beam.stride, redeals)
+    returns = beam.worry_back != 0
     return deadlock_in(state, work.stacking, stock, returns, ANYTHING, beam.goal, target, NO_CARDS)
 
 
@@ -49,7 +50,8 @@ def prepare_bound(work: BeamWorkspace, layout: Layout, root: State) -> None:
     detours are worked out for every count of locked cards, as if there were always somewhere to
     put a card.
     """
-    beam, stacking = work.beam, work.stacking
+    beam = work.beam
+    stacking = work.stacking
     work.detours[0] = 0
     locked = tops = NO_CARDS
     for counts in range(1, (root.layer >> STOCK_SIZE) + 1):
@@ -67,7 +69,8 @@ def prepare_bound(work: BeamWorkspace, layout: Layout, root: State) -> None:
                 break
             locked &= ~pile
 
-        fewest, choices = CARD_COUNT if locked & beam.wanted else 0, tops
+        fewest = CARD_COUNT if locked & beam.wanted else 0
+        choices = tops
         while choices:
             card = lowest(choices)
             choices &= choices - 1
@@ -104,7 +107,8 @@ def moves_needed(work: BeamWorkspace, state: State, waste_size: int, score: int)
     moves = count(beam.wanted & ~state.home) + work.detours[state.layer >> STOCK_SIZE]
     least = max(beam.goal.total - count(state.home), 0)
     if beam.needs_points:  # a move earns at most for going home, and for turning a card
-        points, face_down = beam.best_score + 1 - score, count(state.locked & ~state.tops)
+        points = beam.best_score + 1 - score
+        face_down = count(state.locked & ~state.tops)
         least = max(
             least, -(-points // (_HOME + _TURNED)), -((_TURNED * face_down - points) // _HOME)
         )
@@ -139,7 +143,8 @@ def points_left(beam: Beam, state: State) -> int:
 
 @kernel
 def _points_for(state: State, cards_home: int, on_tableau: Cards) -> int:
-    turned, placed = state.locked & ~state.tops & on_tableau, state.stock & on_tableau
+    turned = state.locked & ~state.tops & on_tableau
+    placed = state.stock & on_tableau
     homeward = cards_home - count(state.home)
     return _HOME * homeward + _TURNED * count(turned) + _PLACED * count(placed)
 
@@ -219,6 +224,8 @@ def is_new_visit(work: BeamWorkspace, node: BeamNode, state: State) -> bool:
     has_passes = old.redeals >= node.redeals and old.free_redeals >= node.free_redeals
     if old.key == key and has_passes and old.score >= node.score:
         return False
-    old.key, old.score = key, node.score
-    old.redeals, old.free_redeals = node.redeals, node.free_redeals
+    old.key = key
+    old.score = node.score
+    old.redeals = node.redeals
+    old.free_redeals = node.free_redeals
     return True

@@ -61,10 +61,13 @@ def _set_up(beam: Beam, request: SweepRequest, redeals: int, widest: int) -> Non
 
 @kernel
 def begin_sweep(work: BeamWorkspace, request: SweepRequest, start: Piles) -> None:
-    beam, layout = work.beam, work.layout
+    beam = work.beam
+    layout = work.layout
     write_layout(start, NO_CARDS, 0, layout)
     _set_up(beam, request, redeals_of(start), len(work.ranking))
-    beam.nodes, beam.is_exhaustive, beam.unseen = 0, not beam.barred, start.unseen
+    beam.nodes = 0
+    beam.is_exhaustive = not beam.barred
+    beam.unseen = start.unseen
     beam.wave = beam.cursor = beam.expanded = beam.trail_length = beam.line_length = 0
     root = read_layout(layout, work.stacking)
     if beam.for_points:
@@ -83,7 +86,9 @@ def begin_sweep(work: BeamWorkspace, request: SweepRequest, start: Piles) -> Non
 
 @kernel
 def _is_useless(work: BeamWorkspace, node: BeamNode) -> bool:
-    beam, state, redeals = work.beam, state_in(node), node.redeals
+    beam = work.beam
+    state = state_in(node)
+    redeals = node.redeals
     if beam.for_points and not bounds.is_new_visit(work, node, state):
         return True
     if bounds.may_stop_short(beam):
@@ -102,7 +107,8 @@ def _keep_line(work: BeamWorkspace, node: BeamNode) -> None:
     else:
         beam.best_length = node.length
     beam.line_length = 0
-    parent, step = node.parent, node.step
+    parent = node.parent
+    step = node.step
     while parent != NO_PARENT:
         work.line[beam.line_length] = step << CARD_COUNT
         beam.line_length += 1
@@ -120,7 +126,8 @@ def _visit(work: BeamWorkspace, node: BeamNode) -> None:
     is_over |= node.home == ALL_CARDS  # a game ends with its last card, whatever its score
     if not is_over and not _is_useless(work, node):
         trail_entry = work.trail[beam.trail_length]
-        trail_entry.parent, trail_entry.step = node.parent, node.step
+        trail_entry.parent = node.parent
+        trail_entry.step = node.step
         expand(work, node, beam.trail_length)
         beam.trail_length += 1
         beam.expanded += 1

@@ -29,7 +29,8 @@ def only_counts(beam: Beam) -> bool:
 @kernel
 def _room(beam: Beam, node: BeamNode) -> tuple[Cards, int]:
     """The known cards that have nothing on them, and the columns that can be filled."""
-    state, parked = state_in(node), parked_at(node)
+    state = state_in(node)
+    parked = parked_at(node)
     known = (state.tops | state.loose) & ~beam.unseen
     if only_counts(beam):
         return known & cardsets.cards_of(open_slots(state)), empty_columns(state)
@@ -44,8 +45,11 @@ def _choices(
     work: BeamWorkspace, node: BeamNode, uncovered: Cards, empty: int
 ) -> tuple[Cards, Cards]:
     """The cards that may go home, and those that may go to the tableau, given reach and room."""
-    beam, stacking, state = work.beam, work.stacking, state_in(node)
-    awaited, safe = cardsets.next_home(state.home), safe_cards(state.home, beam.worry_back != 0)
+    beam = work.beam
+    stacking = work.stacking
+    state = state_in(node)
+    awaited = cardsets.next_home(state.home)
+    safe = safe_cards(state.home, beam.worry_back != 0)
     awaited &= ~beam.unseen
     if beam.keeps_score:
         safe = bounds.needless_on_tableau(beam, state, safe)
@@ -82,7 +86,9 @@ def _choices(
 @kernel
 def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
     """Add what each of a node's steps leads to. Draws come just before the card that they turn."""
-    beam, stacking, state = work.beam, work.stacking, state_in(node)
+    beam = work.beam
+    stacking = work.stacking
+    state = state_in(node)
     uncovered, empty = _room(beam, node)
     homeward, movable = _choices(work, node, uncovered, empty)
     size = count(state.stock)
@@ -95,27 +101,44 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
     across = movable & cardsets.twins_of(uncovered) >> LANES if names_twin else NO_CARDS
     parking = to_park_run = NO_CARDS
     if spaces() == ANY_CARD and empty:
-        parking, to_park_run = movable & ~KINGS, homeward & ~(state.stock | uncovered)
+        parking = movable & ~KINGS
+        to_park_run = homeward & ~(state.stock | uncovered)
     homeward &= state.stock | uncovered | cardsets.twins_of(uncovered)
     if only_counts(beam):
-        straight, homeward, parking, to_park_run = straight | parking, homeward | to_park_run, 0, 0
+        straight = straight | parking
+        homeward = homeward | to_park_run
+        parking = 0
+        to_park_run = 0
     while homeward | straight | across | parking | to_park_run:
         if homeward:
-            card, target, homeward = lowest(homeward), HOMEWARD, homeward & homeward - 1
+            card = lowest(homeward)
+            target = HOMEWARD
+            homeward = homeward & homeward - 1
         elif straight:
-            card, target, straight = lowest(straight), STRAIGHT, straight & straight - 1
+            card = lowest(straight)
+            target = STRAIGHT
+            straight = straight & straight - 1
         elif across or spaces() != ANY_CARD:
-            card, target, across = lowest(across), ACROSS, across & across - 1
+            card = lowest(across)
+            target = ACROSS
+            across = across & across - 1
         elif parking:
-            card, target, parking = lowest(parking), PARKING, parking & parking - 1
+            card = lowest(parking)
+            target = PARKING
+            parking = parking & parking - 1
         else:
-            card, target = lowest(to_park_run), HOMEWARD | PARKING
+            card = lowest(to_park_run)
+            target = HOMEWARD | PARKING
             to_park_run &= to_park_run - 1
         target = 0 if target == STRAIGHT and not names_twin else target
         parked = parked_at(node) & ~(1 << card) | (1 << card if target == PARKING else NO_CARDS)
-        crossed, waste_size, redeals = node.crossed, node.waste_size, node.redeals
-        length, progress = node.length + 1, 1
-        score, free_redeals = node.score, node.free_redeals
+        crossed = node.crossed
+        waste_size = node.waste_size
+        redeals = node.redeals
+        length = node.length + 1
+        progress = 1
+        score = node.score
+        free_redeals = node.free_redeals
 
         if has(state.stock, card):
             waste_size, redeals = after_taking(card, stacking, state.stock, reach, redeals)
@@ -123,7 +146,8 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
                 continue
             turned = node.waste_size
             if not has(this_pass(reach), waste_size):  # draw to the end; a redeal adds no length
-                length, turned = length + draws_for(size - turned, beam.draw), 0
+                length = length + draws_for(size - turned, beam.draw)
+                turned = 0
                 score, free_redeals = bounds.after_redeal_cost(
                     score, free_redeals, beam.redeal_cost
                 )
@@ -146,5 +170,6 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
             score = bounds.after_move(score, state, child)
         crossed &= cardsets.kinds_with_one(child.loose & ~parked)
         arrival = Arrival(child, crossed, parked, waste_size, redeals, free_redeals, length, score)
-        wave, step = beam.wave + progress, target | card << CARD_COUNT
+        wave = beam.wave + progress
+        step = target | card << CARD_COUNT
         add_arrival(work, wave, arrival, parent, step, has(state.stock, card))

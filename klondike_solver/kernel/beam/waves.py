@@ -65,7 +65,8 @@ def clear_wave(work: BeamWorkspace, wave: int) -> None:
 @kernel
 def _hidden_cost(beam: Beam, state: State, waste_size: int) -> int:
     """A guess at what the bound misses, in units of cost. It only ranks nodes."""
-    face_down, stock = state.locked & ~state.tops & beam.likely, state.stock & beam.likely
+    face_down = state.locked & ~state.tops & beam.likely
+    stock = state.stock & beam.likely
     cost = beam.face_down_cost * count(face_down) + beam.stock_cost * count(stock)
     return cost + beam.waste_cost * waste_size
 
@@ -73,7 +74,8 @@ def _hidden_cost(beam: Beam, state: State, waste_size: int) -> int:
 @kernel
 def _cost_in_points(work: BeamWorkspace, node: BeamNode) -> int:
     """The points that have been given up, and those that a redeal is sure to take."""
-    beam, state = work.beam, state_in(node)
+    beam = work.beam
+    state = state_in(node)
     if bounds.may_stop_short(beam):
         shortfall = beam.best_score - bounds.short_line_bounds(work, node, state)[0]
     else:
@@ -109,7 +111,8 @@ def add_arrival(
 @kernel
 def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: Step) -> None:
     """Put an arrival into a wave, unless it cannot beat the best line or a line already there."""
-    beam, state = work.beam, new.state
+    beam = work.beam
+    state = new.state
     beam.nodes += 1
     if beam.keeps_score and not bounds.may_beat_best(beam, state, new.score):
         return
@@ -126,7 +129,8 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
     # Which twin a card lies on can change a line's length, but never its score.
     telling = NO_CARDS if beam.for_points else ALL_CARDS
 
-    ring, bucket_count = wave % OPEN_WAVES, workspace.BUCKETS_PER_NODE * beam.wave_capacity
+    ring = wave % OPEN_WAVES
+    bucket_count = workspace.BUCKETS_PER_NODE * beam.wave_capacity
     mixed = (
         hashed(state.home ^ new.waste_size << 52) << 30
         ^ hashed(new.crossed & telling ^ new.parked << 1) << 20
@@ -155,9 +159,14 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
     node = work.nodes[index]
     node.locked, _, _, node.home, node.stock, node.layer, _ = state
     node.heads = state.tops | new.parked
-    node.crossed, node.waste_size, node.redeals = new.crossed, new.waste_size, new.redeals
-    node.length, node.parent, node.step = new.length, parent, step >> CARD_COUNT
-    node.free_redeals, node.score = new.free_redeals, new.score
+    node.crossed = new.crossed
+    node.waste_size = new.waste_size
+    node.redeals = new.redeals
+    node.length = new.length
+    node.parent = parent
+    node.step = step >> CARD_COUNT
+    node.free_redeals = new.free_redeals
+    node.score = new.score
     node.cost = workspace.COST_PER_MOVE * least_length + _hidden_cost(beam, state, new.waste_size)
 
 
@@ -193,11 +202,13 @@ def rank_wave(work: BeamWorkspace, wave: int) -> None:
     for index in range(start, end if work.beam.for_points else start):
         node = work.nodes[index]
         node.cost = min(max(node.cost + _cost_in_points(work, node), 0), workspace.MOST_COST - 1)
-    low, high = len(work.cost_counts), 0
+    low = len(work.cost_counts)
+    high = 0
     for index in range(start, end):
         cost = work.nodes[index].cost
         work.cost_counts[cost] += 1
-        low, high = min(low, cost), max(high, cost)
+        low = min(low, cost)
+        high = max(high, cost)
     place = 0
     for cost in range(low, high + 1):
         place, work.cost_counts[cost] = place + work.cost_counts[cost], place

@@ -57,13 +57,15 @@ def _raised(
     returning: Cards,
 ) -> tuple[Possibilities, bool]:
     """What is possible after one more round of moves, and whether there were any."""
-    (locked, tops, face_up, home), (fitting, uncovered) = possible, room
+    locked, tops, face_up, home = possible
+    fitting, uncovered = room
     can_return = returning & ~predecessors(returning & ~face_up)
     placed = fitting & (playable | can_return) & ~face_up
     sent = next_home(home) & (playable | face_up & uncovered)
     leaving = tops & (fitting | sent)
     has_moved = placed | sent | leaving != 0
-    locked, tops = locked & ~leaving, tops & ~leaving
+    locked = locked & ~leaving
+    tops = tops & ~leaving
     while True:  # two at a time, since the processor cannot guess how many there are
         rest = leaving & leaving - 1
         tops |= stacking.beneath[lowest(leaving | _NONE)] | stacking.beneath[lowest(rest | _NONE)]
@@ -114,7 +116,8 @@ def deadlock_in(
     It also does once an `unseen` card could show, as that might be any card.
     """
     reserve, reach, stride, redeals = stock
-    ordered, size = state.stock & ~reserve, count(state.stock & ~reserve)
+    ordered = state.stock & ~reserve
+    size = count(state.stock & ~reserve)
     possible = Possibilities(state.locked, state.tops, face_up_in(state), state.home)
     returning = state.home if worry_back else NO_CARDS
     playable = state.stock & reserve  # could leave the stock
@@ -130,12 +133,11 @@ def deadlock_in(
         if not suspects & ~(room[0] | possible.home) or meets(goal, possible.home, target):
             return False, possible
 
-        cards, was_played = (
-            (room[0] | next_home(possible.home) | unseen) & ordered & ~playable,
-            played,
-        )
+        cards = (room[0] | next_home(possible.home) | unseen) & ordered & ~playable
+        was_played = played
         cards &= ~looked_for if places == old_places else cards
-        looked_for, old_places = looked_for | cards, places
+        looked_for = looked_for | cards
+        old_places = places
         while cards:
             card = lowest(cards)
             cards &= cards - 1
@@ -161,6 +163,7 @@ def deadlock_in(
             ahead = places_in(reach_from(count(drawn), size, stride, 0)) & wanted & ~drawn
             if not ahead:
                 return True, possible
-            drawn, suspects = ahead ^ ahead - 1, ANYTHING
+            drawn = ahead ^ ahead - 1
+            suspects = ANYTHING
             places = _uppermost(drawn, wanted)
     return False, possible

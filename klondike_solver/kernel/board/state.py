@@ -83,7 +83,8 @@ def read_layout(layout: Layout, stacking: Stacking) -> State:
     for index in range(STOCK_SIZE):
         card = layout.stock[index]
         if card != NO_CARD:
-            stacking.earlier[card], stacking.beneath[card] = stock, NO_CARDS
+            stacking.earlier[card] = stock
+            stacking.beneath[card] = NO_CARDS
             stacking.weight[card] = 1 << index
             stock |= 1 << card
             layer += 1 << index
@@ -150,7 +151,8 @@ def empty_columns(state: State) -> int:
 def moved(state: State, stacking: Stacking, to_tableau: Cards, to_home: Cards) -> State:
     """The state once these cards, from wherever they are, have gone to these places."""
     cards = to_tableau | to_home
-    tops, layer = state.tops & ~cards, state.layer
+    tops = state.tops & ~cards
+    layer = state.layer
     first_moves = cards & (state.locked | state.stock)
     while first_moves:
         card = lowest(first_moves)
@@ -158,5 +160,6 @@ def moved(state: State, stacking: Stacking, to_tableau: Cards, to_home: Cards) -
         layer -= stacking.weight[card]
         tops |= stacking.beneath[card]
     loose = state.loose & ~to_home | to_tableau & ~state.free
-    home, stock = state.home & ~to_tableau | to_home, state.stock & ~cards
+    home = state.home & ~to_tableau | to_home
+    stock = state.stock & ~cards
     return State(state.locked & ~cards, tops, loose, home, stock, layer, state.free)

@@ -80,7 +80,8 @@ def after_step(state: State, stacking: Stacking, step: Step) -> State:
 @kernel
 def spell_step(step: Step, state: State, line: Array[Step], end: int) -> int:
     """Write a step from `end` on as steps of one card each, and return the new end."""
-    support, homeward = support_of(step), sent_home(state, step)
+    support = support_of(step)
+    homeward = sent_home(state, step)
     while support:  # from the highest down, so that each card's parent is already there
         line[end] = highest(support) << CARD_COUNT
         support ^= 1 << highest(support)
@@ -159,21 +160,24 @@ def _add_supported(
     If any card may fill a space, each card with no slot may be parked instead.
     """
     placed = NO_CARDS if step & HOMEWARD else 1 << card_of(step) & ~(state.free & state.stock)
-    support, parked = support_of(step), cardsets.parked_in(face_up_in(state), state.loose)
+    support = support_of(step)
+    parked = cardsets.parked_in(face_up_in(state), state.loose)
     loose = state.loose | support & ~state.free | placed
     is_supported = not going | cardsets.short_kinds(face_up_in(state) | loose, loose & ~parked)
     if is_supported and end < len(steps):  # as most are
         wants_column = columns_left(state.tops, loose, parked) < 0
         steps[end] = step
         return end + (not wants_column), wants_column
-    wants_column, waiting_count = False, 0
+    wants_column = False
+    waiting_count = 0
     while end < len(steps):
         loose = state.loose | support & ~state.free | placed
         short = cardsets.short_kinds((face_up_in(state) | loose) & ~going, loose & ~parked)
         columns = columns_left(state.tops, loose, parked)
         if not short:
             steps[end] = step | support
-            end, wants_column = end + (columns >= 0), wants_column or columns < 0
+            end = end + (columns >= 0)
+            wants_column = wants_column or columns < 0
         parents = cardsets.cards_of(short & -short)
         choices = parents & supply & ~(support | placed)
         while choices:
@@ -186,7 +190,8 @@ def _add_supported(
             parked |= children & -children
         elif waiting_count:
             waiting_count -= 2
-            support, parked = waiting[waiting_count], waiting[waiting_count + 1]
+            support = waiting[waiting_count]
+            parked = waiting[waiting_count + 1]
         else:
             break
     return end, wants_column
@@ -207,7 +212,8 @@ def _can_wait(bottoms: Cards, state: State, supply: Cards, by_way_of_home: Cards
     home = state.home
     if by_way_of_home and not empty_columns(state):
         stranded = by_way_of_home & ~cardsets.placeable(open_slots(state), False)
-        home, supply = home | stranded, supply | stranded
+        home = home | stranded
+        supply = supply | stranded
     chain = latest = KINGS & supply
     while latest:
         latest = cardsets.children_of(latest) & supply
@@ -227,7 +233,8 @@ def add_steps(
     waiting: Array[Cards],
 ) -> int:
     """Write the state's steps from `end` on, and return the new end."""
-    ordered, reserve = state.stock & ~reserve, state.stock & reserve
+    ordered = state.stock & ~reserve
+    reserve = state.stock & reserve
     home = state.home & ~state.free
     supply = reserve | (home if worry_back else NO_CARDS)
     has_column = spaces() != ANY_CARD or empty_columns(state) > 0  # or may have, once one is wanted
@@ -262,7 +269,8 @@ def add_steps(
             step = HOMEWARD | card << CARD_COUNT
             if not has(uncovered, card):
                 # The run on the card moves to a twin that comes down for it, or is parked.
-                going, can_park = 1 << card, spaces() == ANY_CARD and has_column
+                going = 1 << card
+                can_park = spaces() == ANY_CARD and has_column
                 if not (can_park or cardsets.twins_of(going) & supply & hopeful):
                     continue
         else:

@@ -28,9 +28,11 @@ UNLIMITED = MOST_REDEALS
 @kernel
 def stride_of(draw: int) -> int:
     """The places that drawing from a full stock turns up: every `draw`-th one."""
-    stride, place = 0, draw - 1
+    stride = 0
+    place = draw - 1
     while 0 <= place < STOCK_SIZE:
-        stride, place = stride | 1 << place, place + draw
+        stride = stride | 1 << place
+        place += draw
     return stride
 
 

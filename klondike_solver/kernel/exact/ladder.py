@@ -96,7 +96,10 @@ def _set_rung(
     work: Workspace, number: int, reserve: Cards, redeals: int, free: Cards, wait: int, easier: int
 ) -> None:
     rung = work.rungs[number]
-    rung.reserve, rung.redeals, rung.free, rung.easier = reserve, redeals, free, easier
+    rung.reserve = reserve
+    rung.redeals = redeals
+    rung.free = free
+    rung.easier = easier
     rung.usual_wait = rung.wait = 0 if work.search.eager else wait
     rung.nodes = 0
 
@@ -104,7 +107,8 @@ def _set_rung(
 @kernel
 def build_ladder(work: Workspace, redeals: int) -> None:
     """Set up the rungs for the layout, with this many redeals left."""
-    wait, most = _WAIT if redeals else _WAIT_IN_LAST_PASS, work.search.eager or _ORDERED_COUNT
+    wait = _WAIT if redeals else _WAIT_IN_LAST_PASS
+    most = work.search.eager or _ORDERED_COUNT
     if redeals == UNLIMITED:
         ordered_rungs = 0 if work.search.stride == ALL_PLACES else 3
     else:  # the fewer the passes, the less a game with a reserve can prove
@@ -121,7 +125,8 @@ def build_ladder(work: Workspace, redeals: int) -> None:
 @kernel
 def widen_ladder(work: Workspace) -> None:
     """Add the rungs that only a hard deal repays."""
-    all_reserve, size = work.search.all_reserve, len(_NOT_FREE)
+    all_reserve = work.search.all_reserve
+    size = len(_NOT_FREE)
     _set_free_rungs(work, all_reserve, all_reserve + 1, size, 1)
     if all_reserve > 1:  # so the rung before it has just a few ordered cards
         _set_free_rungs(work, all_reserve - 1, all_reserve + 1 + size, size, _FACTOR_IF_ORDERED)
@@ -130,7 +135,9 @@ def widen_ladder(work: Workspace) -> None:
 @routine
 def _set_free_rungs(work: Workspace, number: int, first: int, size: int, factor: int) -> None:
     """Give a rung `size` easier ones from `first` on, which have its stock and some free cards."""
-    all_reserve, rung, rungs = work.search.all_reserve, work.rungs[number], below(size) << first
+    all_reserve = work.search.all_reserve
+    rung = work.rungs[number]
+    rungs = below(size) << first
     ordered = work.rungs[all_reserve].reserve & ~rung.reserve
     rung.easier |= rungs
     for index in range(size):
@@ -160,11 +167,13 @@ def _is_skipping(work: Workspace, easier: Rung) -> bool:
 @kernel
 def _next_of(work: Workspace, rungs: Rungs) -> int:
     """The rung to ask next: the lowest in the first run, and later the one of shortest wait."""
-    best, rest = lowest(rungs), rungs & rungs - 1 if work.search.runs > 1 else 0
+    best = lowest(rungs)
+    rest = rungs & rungs - 1 if work.search.runs > 1 else 0
     least = work.rungs[best].wait
     while rest:
         if work.rungs[lowest(rest)].wait < least:
-            best, least = lowest(rest), work.rungs[lowest(rest)].wait
+            best = lowest(rest)
+            least = work.rungs[lowest(rest)].wait
         rest &= rest - 1
     return best
 
@@ -192,13 +201,15 @@ def next_due(work: Workspace) -> tuple[int, int]:
     rung = work.rungs[search.rung]
     if search.nodes < search.relax_at or not rung.easier:
         return NOT_DUE, 0
-    rungs, number = rung.easier, _next_of(work, rung.easier)
+    rungs = rung.easier
+    number = _next_of(work, rung.easier)
     soonest = work.rungs[number].wait
     for depth in range(rung.root_depth, search.depth + 1):
         frame = work.frames[depth]
         if frame.unasked:
             if frame.unasked != rungs:
-                rungs, number = frame.unasked, _next_of(work, frame.unasked)
+                rungs = frame.unasked
+                number = _next_of(work, frame.unasked)
             left = work.rungs[number].wait - (rung.nodes - frame.nodes_at_entry)
             if left <= 0:
                 return _deepest_like(work, depth, number), number
@@ -210,11 +221,15 @@ def next_due(work: Workspace) -> tuple[int, int]:
 @kernel
 def begin_relaxing(work: Workspace, depth: int, number: int) -> Visit:
     """Move to a rung that a state is to be relaxed to. Return the state as that sees it."""
-    search, frame = work.search, work.frames[depth]
-    harder, search.rung = search.rung, number
+    search = work.search
+    frame = work.frames[depth]
+    harder = search.rung
+    search.rung = number
     frame.unasked &= ~(1 << number)
     easier = work.rungs[search.rung]
-    easier.harder, easier.relaxed_depth, easier.root_depth = harder, depth, search.depth + 1
+    easier.harder = harder
+    easier.relaxed_depth = depth
+    easier.root_depth = search.depth + 1
     if not easier.nodes:
         order.forget_guides(work)
     redeals = UNLIMITED if easier.redeals == UNLIMITED else frame.redeals
@@ -238,7 +253,8 @@ def end_in_win(work: Workspace) -> None:
     if _is_skipping(work, easier):
         for depth in range(work.rungs[easier.harder].root_depth, easier.relaxed_depth):
             work.frames[depth].unasked &= ~(1 << search.rung)
-    search.rung, search.relax_at = easier.harder, 0
+    search.rung = easier.harder
+    search.relax_at = 0
     longer = easier.wait + easier.wait // _WAIT_GROWTH + 1
     easier.wait = min(longer, easier.usual_wait * _WAIT_RANGE)
 
@@ -248,7 +264,8 @@ def end_in_loss(work: Workspace) -> None:
     """An easier loss is a real one, so the relaxed state and those after it lose their steps."""
     search = work.search
     easier = work.rungs[search.rung]
-    search.rung, search.relax_at = easier.harder, 0
+    search.rung = easier.harder
+    search.relax_at = 0
     least = easier.usual_wait // (_WAIT_RANGE if search.runs == 1 else _LATER_WAIT_FLOOR)
     easier.wait = max(easier.wait // 2, least)
     for depth in range(easier.relaxed_depth, search.depth + 1):

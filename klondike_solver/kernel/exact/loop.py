@@ -30,7 +30,9 @@ from .ladder import build_ladder, widen_ladder
 from .workspace import Visit, Workspace, key_on, state_in
 
 # The nodes before the first restart. Most wins take far fewer, in the plain order of steps.
-_FIRST_RUN_WITH_RESERVE, _FIRST_RUN, _PATIENT_RUN = 36, 64, 1000
+_FIRST_RUN_WITH_RESERVE = 36
+_FIRST_RUN = 64
+_PATIENT_RUN = 1000
 _LATER_RUN = 900
 _RUN_GROWTH = 4  # each later run also gets the nodes so far, divided by this
 
@@ -89,7 +91,9 @@ def search_on(work: Workspace, budget: int) -> int:
 @kernel
 def _restart(work: Workspace) -> Visit:
     """Drop the path and return the root. The table keeps all that has been proved."""
-    search, real, layout = work.search, work.rungs[0], work.layout
+    search = work.search
+    real = work.rungs[0]
+    layout = work.layout
     search.runs += 1
     if search.runs > 1:
         search.restart_at = search.nodes + _LATER_RUN + search.nodes // _RUN_GROWTH
@@ -99,7 +103,9 @@ def _restart(work: Workspace) -> Visit:
         search.restart_at = _FIRST_RUN_WITH_RESERVE if real.reserve else _FIRST_RUN
     if search.runs == (1 if search.eager else 2):
         widen_ladder(work)
-    search.depth, search.rung, search.member_count = -1, 0, 0
+    search.depth = -1
+    search.rung = 0
+    search.member_count = 0
     real.root_depth = search.relax_at = 0
     state = read_layout(layout, work.stacking)
     state = with_cards_freed(state, work.stacking, search.free, real.reserve)
@@ -111,9 +117,12 @@ def _restart(work: Workspace) -> Visit:
 @kernel
 def _next_child(work: Workspace) -> Visit:
     """Where the deepest frame's best remaining step leads."""
-    search, stacking = work.search, work.stacking
+    search = work.search
+    stacking = work.stacking
     frame = work.frames[search.depth]
-    step, reach, redeals = order.take_best_step(work, frame), frame.reach, frame.redeals
+    step = order.take_best_step(work, frame)
+    reach = frame.reach
+    redeals = frame.redeals
     ordered = frame.stock & ~work.rungs[search.rung].reserve
     if has(ordered, card_of(step)):
         waste_size, redeals = after_taking(card_of(step), stacking, ordered, reach, redeals)
@@ -127,8 +136,10 @@ def _visit(work: Workspace, node: Visit) -> int:
 
     Each call here becomes a copy of the code. The usual game gives constants, to spare it tests.
     """
-    search, (state, reach, redeals) = work.search, node
-    reserve, worry_back = work.rungs[search.rung].reserve, search.worry_back != 0
+    search = work.search
+    state, reach, redeals = node
+    reserve = work.rungs[search.rung].reserve
+    worry_back = search.worry_back != 0
     if worry_back and redeals == UNLIMITED and not search.unseen:
         if search.target != CARD_COUNT:
             node = Visit(state, reach, UNLIMITED)
@@ -145,7 +156,9 @@ def _visit(work: Workspace, node: Visit) -> int:
 def _visit_in(
     work: Workspace, node: Visit, reserve: Cards, worry_back: bool, target: int, unseen: Cards
 ) -> int:
-    search, stacking, (state, reach, redeals) = work.search, work.stacking, node
+    search = work.search
+    stacking = work.stacking
+    state, reach, redeals = node
     rung = work.rungs[search.rung]
     search.nodes += 1
     rung.nodes += 1
@@ -178,7 +191,8 @@ def _visit_in(
                 return 0
     else:
         suspects = ANYTHING if fact else _suspects(work, state, reserve, redeals)
-        stock, goal = StockAccess(reserve, reach, search.stride, redeals), search.goal
+        stock = StockAccess(reserve, reach, search.stride, redeals)
+        goal = search.goal
         is_deadlocked, _ = deadlock_in(
             state, stacking, stock, worry_back, suspects, goal, target, unseen
         )
@@ -188,15 +202,19 @@ def _visit_in(
 
     frame = work.frames[search.depth + 1]
     frame.locked, frame.tops, frame.loose, frame.home, frame.stock, frame.layer, frame.free = state
-    frame.reach, frame.redeals, frame.nodes_at_entry = reach, redeals, rung.nodes
-    frame.starts_circle, frame.unasked = not is_in_circle, rung.easier
+    frame.reach = reach
+    frame.redeals = redeals
+    frame.nodes_at_entry = rung.nodes
+    frame.starts_circle = not is_in_circle
+    frame.unasked = rung.easier
     frame.first_member = parent.first_member if is_in_circle else search.member_count
     work.members[search.member_count] = key
     search.member_count += 1
     frame.first_step = parent.end_tried if search.depth >= 0 else 0
     node = Visit(state, reach, redeals)
     frame.end_step = _list_steps(work, node, reserve, worry_back, frame.first_step)
-    frame.end_tried, frame.tried = frame.end_step, NO_CARDS
+    frame.end_tried = frame.end_step
+    frame.tried = NO_CARDS
     if has_parent and spaces() != ANY_CARD:
         pruning.put_steps_to_sleep(work, parent, frame, reserve)
     order.rate_steps(work, frame, state, reserve)
@@ -207,7 +225,8 @@ def _visit_in(
 @kernel
 def _shows_unseen(work: Workspace, state: State, reserve: Cards, reach: Reach) -> bool:
     """Whether an unseen card has turned over in a column, or can be drawn to."""
-    unseen, ordered = work.search.unseen, state.stock & ~reserve
+    unseen = work.search.unseen
+    ordered = state.stock & ~reserve
     in_reach = reachable(unseen & ordered, work.stacking, ordered, reach)
     return in_reach | unseen & ~(state.locked & ~state.tops | ordered) != 0
 
@@ -215,7 +234,8 @@ def _shows_unseen(work: Workspace, state: State, reserve: Cards, reach: Reach) -
 @kernel
 def _suspects(work: Workspace, state: State, reserve: Cards, redeals: int) -> Cards:
     """What might have brought on a deadlock: the cards just placed, or drawing in the last pass."""
-    search, parent = work.search, work.frames[max(work.search.depth, 0)]
+    search = work.search
+    parent = work.frames[max(work.search.depth, 0)]
     if search.depth < work.rungs[search.rung].root_depth:  # a harder rung may have just passed it
         return NO_CARDS if search.rung and search.runs > 1 else ANYTHING
     if (parent.stock ^ state.stock) & ~reserve and not redeals:
@@ -226,7 +246,9 @@ def _suspects(work: Workspace, state: State, reserve: Cards, redeals: int) -> Ca
 @kernel
 def _list_steps(work: Workspace, node: Visit, reserve: Cards, worry_back: bool, end: int) -> int:
     """Write the steps that need trying from `end` on, and return the new end."""
-    search, stacking, (state, reach, redeals) = work.search, work.stacking, node
+    search = work.search
+    stacking = work.stacking
+    state, reach, redeals = node
     reach, forced = pruning.up_to_safe_card(
         state, stacking, state.stock & ~reserve, worry_back, reach, search.stride, redeals
     )
@@ -268,8 +290,12 @@ def _backtrack(work: Workspace) -> int:
 def _spell_line(work: Workspace) -> None:
     """Write the path into the workspace's line, card by card."""
     state = read_layout(work.layout, work.stacking)
-    search, stacking, line, end = work.search, work.stacking, work.line, 0
-    reserve, worry_back = work.rungs[0].reserve, search.worry_back != 0
+    search = work.search
+    stacking = work.stacking
+    line = work.line
+    end = 0
+    reserve = work.rungs[0].reserve
+    worry_back = search.worry_back != 0
     for depth in range(search.depth + 2):
         state, end = make_forced_moves(state, stacking, reserve, worry_back, NO_CARDS, line, end)
         if depth <= search.depth:

@@ -15,7 +15,8 @@ from ..language import count, kernel, lowest, random_below
 from .workspace import Frame, Workspace, mark_tried
 
 # After a restart, each step's promise gains a random amount below this.
-_NOISE, _NOISE_ON_EASIER_RUNG = 650, 45
+_NOISE = 650
+_NOISE_ON_EASIER_RUNG = 45
 _BLAME = 100
 _FOR_A_COLUMN = 150
 
@@ -25,7 +26,8 @@ def _promise_of_top(card: int, is_homeward: bool, state: State, stacking: Stacki
     """Turn a card over, best of all in a deep column and where it will be useful."""
     if has(stacking.bottoms, card):
         return 245 if is_homeward else 155
-    turned, buried = stacking.beneath[card], stacking.buried[card]
+    turned = stacking.beneath[card]
+    buried = stacking.buried[card]
     low_cards = below(lowest(~state.home) + 3 * LANES)
     promise = 335 if is_homeward else 225 - 55 * count(twins_of(1 << card) & state.locked)
     promise += 26 * count(buried) + 52 * count(buried & low_cards)
@@ -46,7 +48,9 @@ def _cost_of_drawing(place: int, reach: Reach, redeals: int) -> int:
 def _promise_of(
     step: Step, state: State, stacking: Stacking, reserve: Cards, reach: Reach, redeals: int
 ) -> int:
-    card, support, is_homeward = card_of(step), support_of(step), step & HOMEWARD != 0
+    card = card_of(step)
+    support = support_of(step)
+    is_homeward = step & HOMEWARD != 0
     # Each card of support takes a slot, which its twin may need if that is still locked.
     promise = -62 * count(support) - 67 * count(twins_of(support) & state.locked)
     if has(state.tops, card):
@@ -67,7 +71,8 @@ def _second_thoughts(
     step: Step, state: State, stacking: Stacking, ordered: Cards, stride: int
 ) -> int:
     """What is added to a promise once the first run has shown that the deal is a hard one."""
-    card, needy = card_of(step), stacking.over_lower & state.locked
+    card = card_of(step)
+    needy = stacking.over_lower & state.locked
     placed = support_of(step) | (NO_CARDS if step & HOMEWARD else 1 << card)
     promise = -50 * (count(twins_of(placed) & needy) + count(twins_of(placed) & state.locked))
     if has(state.tops, card):
@@ -93,7 +98,8 @@ def _guidance(work: Workspace, step: Step, state: State) -> int:
 @kernel
 def rate_steps(work: Workspace, frame: Frame, state: State, reserve: Cards) -> None:
     """Note the promise of each of a new frame's steps."""
-    search, ordered = work.search, state.stock & ~reserve
+    search = work.search
+    ordered = state.stock & ~reserve
     if frame.end_step - frame.first_step < 2:
         return
     for index in range(frame.first_step, frame.end_step):
@@ -114,7 +120,8 @@ def take_best_step(work: Workspace, frame: Frame) -> Step:
     most = work.promises[last]
     for index in range(frame.first_step, last):
         if work.promises[index] > most:
-            best, most = index, work.promises[index]
+            best = index
+            most = work.promises[index]
     frame.step = mark_tried(work, frame, best)
     return frame.step
 
@@ -132,7 +139,8 @@ def blame(work: Workspace, step: Step) -> None:
 def note_guide(work: Workspace, frame: Frame) -> None:
     """Note a step of a win on the rung in hand."""
     guide = work.guides[work.search.rung * MOST_AIMS + aim_of(frame.step)]
-    guide.step, guide.cards_left = frame.step, count(frame.locked | frame.stock)
+    guide.step = frame.step
+    guide.cards_left = count(frame.locked | frame.stock)
 
 
 @kernel

@@ -38,11 +38,13 @@ def up_to_safe_card(
     is on top of the waste again afterwards.
     """
     cards = next_home(state.home) & safe_cards(state.home, worry_back) & ordered
-    is_draw_1, forced = stride == ALL_PLACES, NO_CARD
+    is_draw_1 = stride == ALL_PLACES
+    forced = NO_CARD
     while cards:
         card = lowest(cards)
         cards &= cards - 1
-        place, ahead = place_of(card, stacking, ordered), this_pass(reach)
+        place = place_of(card, stacking, ordered)
+        ahead = this_pass(reach)
         if not has(ahead, place):
             continue
         if is_draw_1 or not redeals:

@@ -58,7 +58,8 @@ def _open_space(table: TranspositionTable, arena: Array[Entry], start: int, abov
     size = _largest_size(arena)
     while size // _GROWTH > above:
         size //= _GROWTH
-    table.start, table.capacity = start, size
+    table.start = start
+    table.capacity = size
     table.room = size * _FULLEST_PERCENT // 100 if size == _largest_size(arena) else size // 2
     for index in range(start, start + size):
         arena[index].key = _EMPTY
@@ -98,7 +99,9 @@ def _median_worth(table: TranspositionTable, arena: Array[Entry]) -> int:
 @routine
 def make_room(table: TranspositionTable, arena: Array[Entry]) -> bool:
     """Move into the next space, or else thin this one out. False if it is time to give up."""
-    start, size, worthless = table.start, table.capacity, -1
+    start = table.start
+    size = table.capacity
+    worthless = -1
     if size == _largest_size(arena):
         table.thinnings += 1
         worthless = _median_worth(table, arena)
@@ -113,11 +116,13 @@ def make_room(table: TranspositionTable, arena: Array[Entry]) -> bool:
     for _ in range(size):
         index = index + 1 if index + 1 < size else 0
         old = arena[start + index]
-        key, fact = old.key, old.fact
+        key = old.key
+        fact = old.fact
         old.key = _EMPTY
         if key != _EMPTY and fact >> _WORTH_SHIFT > worthless:
             new = _find(table, arena, key)
-            new.key, new.fact = key, fact
+            new.key = key
+            new.fact = fact
             table.room -= 1
     return table.thinnings <= _MOST_THINNINGS
 
@@ -171,5 +176,6 @@ def record(table: TranspositionTable, arena: Array[Entry], key: int, fact: int) 
         flags = fact & (WON | LOST) | old & LOST
         entry.fact = worth << _WORTH_SHIFT | flags | redeals << REACH_BITS | reach
     elif table.room:
-        entry.key, entry.fact = key, fact
+        entry.key = key
+        entry.fact = fact
         table.room -= 1

@@ -140,8 +140,10 @@ def state_in(frame: Frame) -> State:
 def mark_tried(work: Workspace, frame: Frame, index: int) -> Step:
     """Move one of a frame's steps to those that have been tried, and return it."""
     frame.end_step -= 1
-    step, last = work.steps[index], frame.end_step
-    work.steps[index], work.promises[index] = work.steps[last], work.promises[last]
+    step = work.steps[index]
+    last = frame.end_step
+    work.steps[index] = work.steps[last]
+    work.promises[index] = work.promises[last]
     work.steps[last] = step
     frame.tried |= 1 << card_of(step)
     return step

@@ -37,21 +37,28 @@ def _shuffle(rounds: Rounds, size: int, order: Array[int]) -> None:
     """Write the numbers below `size`, sorted by a random key for each."""
     for index in range(size):
         key = next_word(rounds.twister) >> 5 << 26
-        key, place = key | next_word(rounds.twister) >> 6, index
+        key = key | next_word(rounds.twister) >> 6
+        place = index
         while place and rounds.keys[place - 1] > key:
-            rounds.keys[place], order[place] = rounds.keys[place - 1], order[place - 1]
+            rounds.keys[place] = rounds.keys[place - 1]
+            order[place] = order[place - 1]
             place -= 1
-        rounds.keys[place], order[place] = key, index
+        rounds.keys[place] = key
+        order[place] = index
 
 
 @routine
 def begin_rounds(rounds: Rounds, unseen: Cards) -> None:
     """Get ready for the first round. With few cards, the rounds hold every layout just once."""
     seed_as_python_does_with_0(rounds.twister)
-    rounds.unseen, rounds.size, rounds.number, rounds.total = unseen, 0, 0, 1
+    rounds.unseen = unseen
+    rounds.size = 0
+    rounds.number = 0
+    rounds.total = 1
     for number in range(CARD_COUNT):
         if has(unseen, bit_at(number)):
-            rounds.cards[rounds.size], rounds.indices[bit_at(number)] = bit_at(number), rounds.size
+            rounds.cards[rounds.size] = bit_at(number)
+            rounds.indices[bit_at(number)] = rounds.size
             rounds.size += 1
     if rounds.size > MOST_LISTED:
         rounds.total = _MOST_LAYOUTS // rounds.size
@@ -69,14 +76,17 @@ def next_round(rounds: Rounds) -> None:
         _shuffle(rounds, rounds.size, rounds.order)
         return
     # The first card stays. The others take the order that has this number, counting as in a list.
-    number, orders, left = rounds.listing[rounds.number - 1], rounds.total, (1 << rounds.size) - 2
+    number = rounds.listing[rounds.number - 1]
+    orders = rounds.total
+    left = (1 << rounds.size) - 2
     rounds.order[0] = 0
     for place in range(1, rounds.size):
         orders //= rounds.size - place
         choices = left
         for _ in range(number // orders):
             choices &= choices - 1
-        rounds.order[place], left = lowest(choices), left ^ choices & -choices
+        rounds.order[place] = lowest(choices)
+        left = left ^ choices & -choices
         number %= orders
 
 
@@ -102,4 +112,5 @@ def deal(rounds: Rounds, turn: int, with_stand_ins: Layout, layout: Layout) -> N
         layout.locked[place] = card_for(rounds, turn, with_stand_ins.locked[place])
     for place in range(len(layout.stock)):
         layout.stock[place] = card_for(rounds, turn, with_stand_ins.stock[place])
-    layout.waste_size, layout.home = with_stand_ins.waste_size, with_stand_ins.home
+    layout.waste_size = with_stand_ins.waste_size
+    layout.home = with_stand_ins.home

@@ -41,7 +41,8 @@ def _add_candidate(
     full_moves.cut_loops(line)
     if line.length <= MOST_OPTION_MOVES:
         candidate = trial.candidates[trial.candidate_count]
-        candidate.step_count, candidate.length = end, line.length
+        candidate.step_count = end
+        candidate.length = line.length
         for place in range(line.length):
             candidate.moves[place] = line.moves[place]
         trial.candidate_count += 1
@@ -52,7 +53,8 @@ def list_options(
     trial: Trial, fair: FairWorkspace, exact: Workspace, line: full_moves.Line
 ) -> None:
     """Make candidates of the options from the line's start, from the highest value down."""
-    view, search = line.start, fair.search
+    view = line.start
+    search = fair.search
     write_layout(view, NO_CARDS, 0, fair.layout)
     is_in_step = view.waste_size == view.size or not view.waste_size % line.draw
     if is_in_step and not search.counts_cards:
@@ -61,11 +63,13 @@ def list_options(
     plan(fair, MOST_OPTIONS, BREADTH, search.has_reserve != 0)
     trial.candidate_count = 0
     for index in range(search.option_count):
-        option, candidate = fair.options[index], trial.candidates[trial.candidate_count]
+        option = fair.options[index]
+        candidate = trial.candidates[trial.candidate_count]
         end = trace_way(fair, index)
         if end >= 0:
             write_end(candidate.end, fair.layout, option, search.has_reserve)
-            candidate.redeals, candidate.value = option.redeals, option.value
+            candidate.redeals = option.redeals
+            candidate.value = option.value
             draws_to = option.waste_size if option.step == DRAW_UNSEEN else 0
             _add_candidate(trial, fair, line, fair.way, end, draws_to)
     if fair.root.locked & ~(fair.root.tops | view.unseen) and not fair.root.stock & view.unseen:
@@ -80,9 +84,11 @@ def _add_from_guesses(
 
     So win a few layouts, and follow each win that far. The network has no say against these.
     """
-    rounds, value = trial.rounds, trial.candidates[0].value if trial.candidate_count else 0.5
+    rounds = trial.rounds
+    value = trial.candidates[0].value if trial.candidate_count else 0.5
     begin_rounds(rounds, line.start.unseen)
-    exact.search.max_nodes, exact.search.wants_line = _NODES_FOR_A_GUESS, True
+    exact.search.max_nodes = _NODES_FOR_A_GUESS
+    exact.search.wants_line = True
     for guess in range(min(_GUESSES, rounds.total * layouts_in_round(rounds))):
         turn = guess % layouts_in_round(rounds)
         if not turn:
@@ -91,13 +97,17 @@ def _add_from_guesses(
         begin_search(exact, redeals_of(line.start))
         if search_on(exact, _NODES_FOR_A_GUESS) != WINNABLE:
             continue
-        last, end, candidate = 0, exact.search.line_length, trial.candidates[trial.candidate_count]
+        last = 0
+        end = exact.search.line_length
+        candidate = trial.candidates[trial.candidate_count]
         while last < end and not has(fair.search.covers, card_of(exact.line[last])):
             last += 1
         if last < end:
-            waste_size, line.start.waste_size = line.start.waste_size, fair.layout.waste_size
+            waste_size = line.start.waste_size
+            line.start.waste_size = fair.layout.waste_size
             full_moves.follow(line, exact.line, last + 1)
             line.start.waste_size = waste_size
             write_layout(line.piles, NO_CARDS, 0, candidate.end)
-            candidate.redeals, candidate.value = redeals_of(line.piles), value
+            candidate.redeals = redeals_of(line.piles)
+            candidate.value = value
             _add_candidate(trial, fair, line, exact.line, last + 1, 0)

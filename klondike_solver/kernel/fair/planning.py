@@ -44,7 +44,8 @@ def plan(work: FairWorkspace, most: int, breadth: int, is_thorough: bool) -> Non
     It expands `breadth` nodes, or far more while it has found no option. With nothing left unseen
     it goes depth first instead, for a win.
     """
-    search, root = work.search, work.root
+    search = work.search
+    root = work.root
     search.node_count = search.option_count = search.covers = 0
     cards = root.locked
     while cards:
@@ -64,7 +65,8 @@ def plan(work: FairWorkspace, most: int, breadth: int, is_thorough: bool) -> Non
         if node.locked == node.tops and not node.stock:
             search.end_value = 1.0
             return
-        most_home, known = max(most_home, count(node.home)), search.node_count
+        most_home = max(most_home, count(node.home))
+        known = search.node_count
         search.cost += 1
         _expand(work, index, most, is_thorough)
         for new in range(known, search.node_count):  # moves home are listed first, and go first
@@ -75,26 +77,34 @@ def plan(work: FairWorkspace, most: int, breadth: int, is_thorough: bool) -> Non
 
 @kernel
 def _expand(work: FairWorkspace, index: int, most: int, is_thorough: bool) -> None:
-    search, stacking, node = work.search, work.stacking, work.nodes[index]
-    state, size = state_in(node), count(node.stock)
+    search = work.search
+    stacking = work.stacking
+    node = work.nodes[index]
+    state = state_in(node)
+    size = count(node.stock)
     ahead = reach_from(node.waste_size, size, search.stride, 0)
 
     # A top that could have moved earlier is not tried again: it is better to see its card first,
     # unless waiting gives it a cheaper place to go. The network cannot tell when; rollouts can.
-    parent, inherits = work.nodes[node.parent], index > 0 and not is_thorough
+    parent = work.nodes[node.parent]
+    inherits = index > 0 and not is_thorough
     could_go_home = node.could_go_home = parent.could_go_home if inherits else NO_CARDS
     could_go_across = node.could_go_across = parent.could_go_across if inherits else NO_CARDS
 
     for at in range(_list_steps(work, index)):
-        step, child, turning = work.steps[at], state, NO_CARDS
-        waste_size, redeals = node.waste_size, node.redeals
+        step = work.steps[at]
+        child = state
+        turning = NO_CARDS
+        waste_size = node.waste_size
+        redeals = node.redeals
         if step == DRAW_UNSEEN:
             start = first_draw(node, stacking, search)
             redeals = redeals if start >= waste_size else after_redeal(redeals)
             waste_size = min(start + search.draw, size)
             turning = cards_at(node, stacking, below(waste_size) & ~below(start))
         else:
-            card, child = card_of(step), after_step(state, stacking, step)
+            card = card_of(step)
+            child = after_step(state, stacking, step)
             if has(search.covers & node.tops, card):
                 if has(could_go_home if step & HOMEWARD else could_go_across, card):
                     continue
@@ -108,7 +118,9 @@ def _expand(work: FairWorkspace, index: int, most: int, is_thorough: bool) -> No
         if turning:
             option = work.options[workspace.MOST_OPTIONS]
             put_state(option, child, waste_size, redeals, node.unseen)
-            option.turning, option.parent, option.step = turning, index, step
+            option.turning = turning
+            option.parent = index
+            option.step = step
             _sort_in_option(work, most)
         else:
             _add_node(work, child, waste_size, redeals, index, step)
@@ -117,8 +129,11 @@ def _expand(work: FairWorkspace, index: int, most: int, is_thorough: bool) -> No
 @kernel
 def _list_steps(work: FairWorkspace, index: int) -> int:
     """Write a node's steps, and return how many there are."""
-    search, stacking, node = work.search, work.stacking, work.nodes[index]
-    state, worry_back = state_in(node), search.worry_back != 0
+    search = work.search
+    stacking = work.stacking
+    node = work.nodes[index]
+    state = state_in(node)
+    worry_back = search.worry_back != 0
     reserve = node.stock if search.has_reserve else NO_CARDS
     card = forced_card(state, reserve, worry_back)
     if card:
@@ -137,8 +152,10 @@ def _settled(
     work: FairWorkspace, state: State, line: Array[Step] | None, end: int
 ) -> tuple[State, int]:
     """Make the forced moves, short of one that would turn an unseen card over."""
-    search, stacking = work.search, work.stacking
-    reserve, stop_at = state.stock if search.has_reserve else NO_CARDS, search.covers & state.locked
+    search = work.search
+    stacking = work.stacking
+    reserve = state.stock if search.has_reserve else NO_CARDS
+    stop_at = search.covers & state.locked
     return make_forced_moves(state, stacking, reserve, search.worry_back != 0, stop_at, line, end)
 
 
@@ -159,16 +176,20 @@ def _add_node(
             return
         bucket = (bucket + 1) % len(work.buckets)
     if search.node_count < len(work.nodes):
-        node, work.buckets[bucket] = work.nodes[search.node_count], search.node_count
+        node = work.nodes[search.node_count]
+        work.buckets[bucket] = search.node_count
         put_state(node, state, waste_size, redeals, work.root.unseen)
-        node.parent, node.step, node.bucket = parent, step, bucket
+        node.parent = parent
+        node.step = step
+        node.bucket = bucket
         search.node_count += 1
 
 
 @routine
 def _sort_in_option(work: FairWorkspace, most: int) -> None:
     """Value the option that is being worked on, and keep it if it is among the best."""
-    search, options = work.search, work.options
+    search = work.search
+    options = work.options
     value = options[workspace.MOST_OPTIONS].value = value_of(work, options[workspace.MOST_OPTIONS])
     search.cost += _COST_OF_A_VALUE
     index = search.option_count
@@ -184,13 +205,16 @@ def _sort_in_option(work: FairWorkspace, most: int) -> None:
 @kernel
 def trace_way(work: FairWorkspace, option: int) -> int:
     """Write the way to an option, card by card. Return its length, or -1 if there is no room."""
-    index, pending = work.options[option].parent, 1
+    index = work.options[option].parent
+    pending = 1
     work.agenda[0] = work.options[option].step
     while index:
-        work.agenda[pending], index = work.nodes[index].step, work.nodes[index].parent
+        work.agenda[pending] = work.nodes[index].step
+        index = work.nodes[index].parent
         pending += 1
 
-    state, end = state_in(work.root), 0
+    state = state_in(work.root)
+    end = 0
     while pending and end < workspace.MOST_WAY - 2 * CARD_COUNT:
         state, end = _settled(work, state, work.way, end)
         pending -= 1
@@ -205,22 +229,26 @@ def write_end(end: Layout, start: Layout, option: PlanNode, has_reserve: int) ->
     """Write an option's layout, which is the same from every state on the way to it."""
     at_foot = fillers() & option.tops & ~option.unseen  # at the foot of a column, they are loose
     for place in range(len(start.locked)):
-        card, is_foot = start.locked[place], place % LOCKED_PER_COLUMN == 0
+        card = start.locked[place]
+        is_foot = place % LOCKED_PER_COLUMN == 0
         stays = card != NO_CARD and has(option.locked & ~(at_foot * is_foot), card)
         end.locked[place] = card if stays else NO_CARD
     size = 0
     for place in range(len(start.stock)):
-        card, end.stock[place] = start.stock[place], NO_CARD
+        card = start.stock[place]
+        end.stock[place] = NO_CARD
         if card != NO_CARD and has(option.stock, card):
             end.stock[size] = card
             size += 1
-    end.waste_size, end.home = 0 if has_reserve else option.waste_size, option.home
+    end.waste_size = 0 if has_reserve else option.waste_size
+    end.home = option.home
 
 
 @kernel
 def cards_at(node: PlanNode, stacking: Stacking, places: int) -> Cards:
     """The unseen cards at these places."""
-    found, cards = NO_CARDS, node.stock & node.unseen
+    found = NO_CARDS
+    cards = node.stock & node.unseen
     while cards:
         if has(places, place_of(lowest(cards), stacking, node.stock)):
             found |= cards & -cards
@@ -235,7 +263,8 @@ def first_draw(node: PlanNode, stacking: Stacking, search: Planning) -> int:
     It is below the waste's size if a redeal comes first. An unseen card that a draw leaves covered
     does not count: many programs never show it, so the player could draw for it for ever.
     """
-    places, cards = 0, node.stock & node.unseen
+    places = 0
+    cards = node.stock & node.unseen
     while cards:
         places |= 1 << place_of(lowest(cards), stacking, node.stock)
         cards &= cards - 1

@@ -43,7 +43,8 @@ _ROLLOUT_BREADTH = 16
 
 # A rollout's result is the mean of its values after each of these numbers of cards. Early values
 # repeat the network's mistakes, and late ones are mostly luck.
-_FIRST_COUNTED, _LAST_COUNTED = 3, 9
+_FIRST_COUNTED = 3
+_LAST_COUNTED = 9
 
 
 class Candidate(Record):
@@ -102,7 +103,8 @@ class Trial(Record):
 
 @kernel
 def _is_about(memo: Memo, candidate: Candidate) -> bool:
-    one, other = memo.end, candidate.end
+    one = memo.end
+    other = candidate.end
     if memo.redeals != candidate.redeals or one.home != other.home:
         return False
     differences = one.waste_size ^ other.waste_size
@@ -116,34 +118,48 @@ def _is_about(memo: Memo, candidate: Candidate) -> bool:
 @routine
 def begin_trial(trial: Trial, judging: int, rules: int, goal: SearchGoal) -> None:
     """Start on the candidates that are left. `rules` is a number that differs for each rule set."""
-    unseen, rules = trial.rounds.unseen, rules << 2 | judging
+    unseen = trial.rounds.unseen
+    rules = rules << 2 | judging
     is_full = trial.memo_count + trial.candidate_count > _MOST_MEMOS
     old = trial.goal
     changes = old.total ^ goal.total | old.cards ^ goal.cards | old.ranks ^ goal.ranks
     if is_full or trial.unseen != unseen or trial.rules != rules or changes:
-        trial.unseen, trial.rules, trial.goal, trial.memo_count = unseen, rules, goal, 0
+        trial.unseen = unseen
+        trial.rules = rules
+        trial.goal = goal
+        trial.memo_count = 0
     is_short_of_win = judging == FOR_A_WIN and goal.total < CARD_COUNT
     trial.share_of_value = _SHARE_FOR_GOAL if is_short_of_win else _SHARE_OF_VALUE
-    trial.judging, trial.cursor, trial.nodes, trial.dropped_count = judging, 0, 0, 0
+    trial.judging = judging
+    trial.cursor = 0
+    trial.nodes = 0
+    trial.dropped_count = 0
     first_check = max(_FIRST_ROUNDS, -(-_FIRST_LAYOUTS // layouts_in_round(trial.rounds)))
     trial.check_at = 0 if trial.is_plain else first_check
     for index in range(trial.candidate_count):
         candidate = trial.candidates[index]
-        candidate.rounds, candidate.total, candidate.memo = 0, 0.0, 0
+        candidate.rounds = 0
+        candidate.total = 0.0
+        candidate.memo = 0
         while candidate.memo < trial.memo_count and not _is_about(
             trial.memos[candidate.memo], candidate
         ):
             candidate.memo += 1
         if candidate.memo == trial.memo_count:
             memo = trial.memos[candidate.memo]
-            memo.end, memo.redeals, memo.rounds = candidate.end, candidate.redeals, 0
+            memo.end = candidate.end
+            memo.redeals = candidate.redeals
+            memo.rounds = 0
             trial.memo_count += 1
 
 
 @kernel
 def _work_out(trial: Trial, memo: Memo, fair: FairWorkspace, exact: Workspace) -> None:
     """Add this round's result and its cost to a memo."""
-    layouts, total, cost, fair.search.cost = layouts_in_round(trial.rounds), 0.0, 0, 0
+    layouts = layouts_in_round(trial.rounds)
+    total = 0.0
+    cost = 0
+    fair.search.cost = 0
     for turn in range(layouts):
         deal(trial.rounds, turn, memo.end, exact.layout)
         if trial.judging == BY_ROLLOUT:
@@ -190,7 +206,8 @@ def mean_and_margin(
 @kernel
 def _drop_stragglers(trial: Trial) -> int:
     """Return how many candidates are left."""
-    leader, left = -1, 0
+    leader = -1
+    left = 0
     for index in range(trial.candidate_count):
         candidate = trial.candidates[index]
         if candidate.is_left and (leader < 0 or candidate.total > trial.candidates[leader].total):
@@ -200,7 +217,9 @@ def _drop_stragglers(trial: Trial) -> int:
         if candidate.is_left and index != leader:
             gain, margin = mean_and_margin(trial, candidate, trial.candidates[leader], 1.0)
             if gain + margin <= _NEGLIGIBLE:
-                candidate.is_left, candidate.leader, candidate.rating = False, leader, gain
+                candidate.is_left = False
+                candidate.leader = leader
+                candidate.rating = gain
                 trial.dropped[trial.dropped_count] = index
                 trial.dropped_count += 1
         left += candidate.is_left
@@ -253,7 +272,9 @@ def roll_out(work: FairWorkspace, layout: Layout, unseen: Cards) -> float:
     """
     start_from(work, layout, UNLIMITED, unseen)
     work.root.unseen &= ~work.root.tops
-    is_over, value, total = False, 0.0, 0.0
+    is_over = False
+    value = 0.0
+    total = 0.0
     for turned in range(1, _LAST_COUNTED + 1):
         if not is_over:
             plan(work, 1, _ROLLOUT_BREADTH, False)

@@ -41,7 +41,8 @@ def _mark(work: FairWorkspace, cards: Cards, status: int) -> None:
 @kernel
 def _pair(work: FairWorkspace, card: int) -> int:
     """The statuses of a card and its twin, as one number."""
-    one, other = work.statuses[card], work.statuses[card ^ 1]
+    one = work.statuses[card]
+    other = work.statuses[card ^ 1]
     high = max(one, other)
     return high * (high + 1) // 2 + min(one, other)
 
@@ -53,16 +54,20 @@ def _lower(cards: Cards, card: int) -> int:
 
 @kernel
 def _stock_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, playable: Cards) -> None:
-    search, stacking = work.search, work.stacking
+    search = work.search
+    stacking = work.stacking
     reach = reach_from(node.waste_size, count(node.stock), search.stride, node.redeals)
-    now, played, cards = this_pass(reach), 0, node.stock & ~hidden & playable
+    now = this_pass(reach)
+    played = 0
+    cards = node.stock & ~hidden & playable
     while cards:
         played |= now & 1 << place_of(lowest(cards), stacking, node.stock)
         cards &= cards - 1
     soon = places_in(reach) | played >> 1
     soon |= places_shifted_into_reach(played, search.stride) if node.redeals else 0
 
-    cards, is_draw_1 = node.stock & ~hidden, int(search.draw == 1)
+    cards = node.stock & ~hidden
+    is_draw_1 = int(search.draw == 1)
     while cards:
         card = lowest(cards)
         cards &= cards - 1
@@ -86,21 +91,25 @@ def _column_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, playabl
             _note(work, patterns.COLUMN, (depth, _NO_RANK, 0))
         else:
             _note(work, patterns.COLUMN, (depth, card // LANES, _pair(work, card + LANES)))
-            twin, can_move = work.statuses[card ^ 1], int(has(playable, card))
+            twin = work.statuses[card ^ 1]
+            can_move = int(has(playable, card))
             _note(work, patterns.TOP, (depth, twin, _lower(hidden, card), can_move))
 
 
 @kernel
 def _card_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards) -> None:
     for card in range(lowest(~node.home) & -LANES, CARD_COUNT, 2):
-        rank, pair = card // LANES, _pair(work, card)
+        rank = card // LANES
+        pair = _pair(work, card)
         _note(work, patterns.KIND, (rank, pair))
         _note(work, patterns.FAMILY, (_BANDS[rank], pair, _pair(work, card + LANES)))
-    cards, stock = ALL_CARDS & ~node.home, node.stock & ~hidden
+    cards = ALL_CARDS & ~node.home
+    stock = node.stock & ~hidden
     while cards:
         card = lowest(cards)
         cards &= cards - 1
-        rank, status = card // LANES, work.statuses[card]
+        rank = card // LANES
+        status = work.statuses[card]
         _note(work, patterns.SUIT, (rank, status, _lower(hidden, card), _lower(stock, card)))
 
 
@@ -109,16 +118,20 @@ def _freedom_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, slotte
     supply = node.stock | (node.home if work.search.worry_back else NO_CARDS)
     to_tableau = maybe_placeable(slotted, node.home, supply)
     to_home = homeward_cards(node.home, node.stock | node.loose)
-    free, cards = to_tableau | to_home, node.locked
+    free = to_tableau | to_home
+    cards = node.locked
     while cards:
         card = lowest(cards)
         cards &= cards - 1
-        rank, lower = card // LANES, _lower(node.locked, card)
+        rank = card // LANES
+        lower = _lower(node.locked, card)
         ways_out = 2 * has(to_tableau, card) + has(to_home, card)
-        status, twin = work.statuses[card], work.statuses[card ^ 1]
+        status = work.statuses[card]
+        twin = work.statuses[card ^ 1]
         _note(work, patterns.LOCKED, (rank, status, twin, ways_out, lower))
         if not has(hidden, card):
-            depth, parents = count(work.stacking.buried[card]), parents_of(1 << card)
+            depth = count(work.stacking.buried[card])
+            parents = parents_of(1 << card)
             is_free = int(has(free, card))
             _note(work, patterns.EXIT, (depth, rank, is_free, lower, count(hidden & parents)))
     turnable = count(free & node.tops & ~hidden & ~work.stacking.bottoms)
@@ -129,8 +142,10 @@ def _freedom_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, slotte
 @kernel
 def _list_patterns(work: FairWorkspace, node: PlanNode) -> None:
     """The network has no pattern for a face-down card that is known, so it counts as hidden."""
-    search, face_down = work.search, node.locked & ~node.tops
-    hidden, empty = node.unseen | face_down, empty_columns(state_in(node))
+    search = work.search
+    face_down = node.locked & ~node.tops
+    hidden = node.unseen | face_down
+    empty = empty_columns(state_in(node))
     _mark(work, node.home, HOME)
     _mark(work, node.loose, LOOSE)
     _mark(work, node.tops, TOP)
@@ -140,8 +155,10 @@ def _list_patterns(work: FairWorkspace, node: PlanNode) -> None:
     slotted = placeable(open_kinds(node.tops & ~hidden | node.loose, node.loose), empty > 0)
     playable = slotted | next_home(node.home)
 
-    size, waste = count(node.stock), 0 if search.has_reserve else node.waste_size
-    search.pattern_count, is_draw_1 = 0, int(search.draw == 1)
+    size = count(node.stock)
+    waste = 0 if search.has_reserve else node.waste_size
+    search.pattern_count = 0
+    is_draw_1 = int(search.draw == 1)
     _note(work, patterns.SPACE, (count(face_down), empty, count(node.stock & ~hidden & KINGS)))
     _note(work, patterns.STAGE, (count(face_down), size))
     _note(work, patterns.PASS, (is_draw_1, node.redeals, size - waste, (waste + 2) // 3))
@@ -170,7 +187,8 @@ def value_of(work: FairWorkspace, node: PlanNode) -> float:
 @kernel
 def _exp(power: float) -> float:
     """The same on every machine, which a library's is not: a series, for a power halved 8 times."""
-    small, result = min(max(power, -50.0), 50.0) / 256, 1.0
+    small = min(max(power, -50.0), 50.0) / 256
+    result = 1.0
     for term in range(8, 0, -1):
         result = 1.0 + result * small * (1.0 / term)
     for _ in range(8):

@@ -78,7 +78,8 @@ class FairWorkspace(Record):
 def set_rules(search: Planning, draw: int, worry_back: int, is_open: int) -> None:
     """An *open* stock is all known, and has unlimited passes."""
     search.draw, search.stride, search.worry_back = draw, stride_of(draw), worry_back
-    search.has_reserve, search.counts_cards = is_open != 0 and draw == 1, not is_open
+    search.has_reserve = is_open != 0 and draw == 1
+    search.counts_cards = not is_open
 
 
 @kernel
@@ -89,4 +90,6 @@ def state_in(node: PlanNode) -> State:
 @kernel
 def put_state(node: PlanNode, state: State, waste_size: int, redeals: int, unseen: Cards) -> None:
     node.locked, node.tops, node.loose, node.home, node.stock, node.layer, _ = state
-    node.waste_size, node.redeals, node.unseen = waste_size, redeals, unseen
+    node.waste_size = waste_size
+    node.redeals = redeals
+    node.unseen = unseen

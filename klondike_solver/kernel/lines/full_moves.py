@@ -57,10 +57,13 @@ class Line(Record):
 @routine
 def _note_stop(line: Line) -> None:
     if not line.is_broken:
-        stop, piles = line.stops[line.stop_count], line.piles
+        stop = line.stops[line.stop_count]
+        piles = line.piles
         for column in range(COLUMNS):
             stop.runs[column] = piles.runs[column]
-        stop.home, stop.waste_size, stop.length = piles.home, piles.waste_size, line.length
+        stop.home = piles.home
+        stop.waste_size = piles.waste_size
+        stop.length = line.length
         line.stop_count += 1
 
 
@@ -124,7 +127,8 @@ def column_for(piles: Piles, card: int, parents: Cards) -> int:
 @routine
 def _leave_column(line: Line, column: int, parents: Cards) -> bool:
     """Move a run that fills a column by itself onto a parent, if there is one. Say if there is."""
-    piles, run = line.piles, line.piles.runs[column]
+    piles = line.piles
+    run = line.piles.runs[column]
     target = (
         column_for(piles, highest(run), parents) if run and not piles.depths[column] else NOWHERE
     )
@@ -137,8 +141,10 @@ def _leave_column(line: Line, column: int, parents: Cards) -> bool:
 @routine
 def _move(line: Line, card: int, column: int) -> None:
     """Move a card from wherever it is, with the draws that turn it up and all that lies on it."""
-    piles, cards = line.piles, 1 << card
-    place, source = _place_in_stock(piles, card), _column_of(piles, card)
+    piles = line.piles
+    cards = 1 << card
+    place = _place_in_stock(piles, card)
+    source = _column_of(piles, card)
     if place != NOWHERE:
         if piles.waste_size != place + 1:
             redeals = 0
@@ -147,7 +153,8 @@ def _move(line: Line, card: int, column: int) -> None:
                 _turn_stock(line)
             line.is_broken |= redeals == 2
             _note_stop(line)
-        piles.size, piles.waste_size = piles.size - 1, place
+        piles.size -= 1
+        piles.waste_size = place
         for later in range(place, piles.size):
             piles.stock[later] = piles.stock[later + 1]
     elif source != NOWHERE:
@@ -156,7 +163,8 @@ def _move(line: Line, card: int, column: int) -> None:
         turn_over(piles, source)
     else:
         line.is_broken |= not cards & piles.home or successors(cards) & piles.home != 0
-        piles.home, line.has_worried = piles.home & ~cards, True
+        piles.home = piles.home & ~cards
+        line.has_worried = True
 
     if column == _HOME:
         line.is_broken |= not cards & next_home(piles.home)
@@ -185,7 +193,8 @@ def take(line: Line, step: Step) -> None:
         return
     line.steps[line.step_count] = step
     line.step_count += 1
-    card, parents = card_of(step), NO_CARDS if step & PARKING == PARKING else ALL_CARDS
+    card = card_of(step)
+    parents = NO_CARDS if step & PARKING == PARKING else ALL_CARDS
     source = _column_of(line.piles, card)
     if step & HOMEWARD:
         riders = NO_CARDS if source == NOWHERE else line.piles.runs[source] & below(card)
@@ -207,9 +216,11 @@ def take(line: Line, step: Step) -> None:
 @kernel
 def draw_to_unseen_card(line: Line, waste_size: int) -> None:
     """Draw, and redeal if need be, until a draw turns an unseen card and leaves such a waste."""
-    piles, turned = line.piles, NO_CARDS
+    piles = line.piles
+    turned = NO_CARDS
     while not (line.is_broken or (turned & piles.unseen and piles.waste_size == waste_size)):
-        turned, before = NO_CARDS, piles.waste_size
+        turned = NO_CARDS
+        before = piles.waste_size
         _turn_stock(line)
         _note_stop(line)
         for place in range(before, piles.waste_size):
@@ -259,7 +270,8 @@ def follow_without_round_trips(line: Line, steps: Array[Step], end: int) -> None
     goes only if it turns out to be in the way.
     """
     begin(line)
-    waiting, last_steps = NO_CARDS, line.spare
+    waiting = NO_CARDS
+    last_steps = line.spare
     for index in range(end):
         last_steps[card_of(steps[index])] = index
     for index in range(end):
@@ -302,7 +314,8 @@ def _in_the_way(step: Step, waiting: Cards) -> Cards:
 @kernel
 def put_off_moves_home(line: Line, can_wait: Cards) -> None:
     """Drop each move home of one of these cards, if the line can still be made without it."""
-    steps, end = line.spare, line.step_count
+    steps = line.spare
+    end = line.step_count
     for index in range(end):
         steps[index] = line.steps[index]
     for index in range(end - 1, -1, -1):
@@ -327,15 +340,19 @@ def cut_loops(line: Line) -> None:
     """Drop every stretch of moves that ends with the cards lying as they did before it."""
     if not line.has_worried:
         return  # only a card that comes back from home can lead round in a loop
-    kept, start, line.length = 1, 0, 0
+    kept = 1
+    start = 0
+    line.length = 0
     for index in range(1, line.stop_count):
         stop = line.stops[index]
         for place in range(start, stop.length):
             line.moves[line.length] = line.moves[place]
             line.length += 1
-        start, stop.length = stop.length, line.length
+        start = stop.length
+        stop.length = line.length
         line.stops[kept] = stop
         earliest = 0
         while not _is_same(line.stops[earliest], stop):
             earliest += 1
-        kept, line.length = earliest + 1, line.stops[earliest].length
+        kept = earliest + 1
+        line.length = line.stops[earliest].length

@@ -32,7 +32,8 @@ class Piles(Record):
 @routine
 def read_position(packed: PackedPosition, piles: Piles) -> None:
     """Unpack a position. Its unknown cards get the stand-ins that `filled_in` gives them."""
-    piles.home, total = NO_CARDS, 0
+    piles.home = NO_CARDS
+    total = 0
     for suit in range(LANES):
         for rank in range(packed.foundations[suit]):
             piles.home |= 1 << bit_at(LANES * rank + suit)
@@ -42,19 +43,23 @@ def read_position(packed: PackedPosition, piles: Piles) -> None:
         if packed.cards[index] != UNKNOWN_CARD:
             piles.unseen &= ~(1 << bit_at(packed.cards[index]))
 
-    piles.waste_size, piles.redeals = packed.sizes[_WASTE], packed.redeals
+    piles.waste_size = packed.sizes[_WASTE]
+    piles.redeals = packed.redeals
     piles.size = piles.waste_size + packed.sizes[_STOCK]
     index = stand_in = 0
     for pile in range(len(packed.sizes)):
         column = pile // 2
         if pile < _STOCK:
-            piles.runs[column], piles.depths[column] = NO_CARDS, packed.sizes[2 * column]
+            piles.runs[column] = NO_CARDS
+            piles.depths[column] = packed.sizes[2 * column]
         for depth in range(packed.sizes[pile]):
-            number, index = packed.cards[index], index + 1
+            number = packed.cards[index]
+            index += 1
             if number == UNKNOWN_CARD:
                 while not has(piles.unseen, bit_at(stand_in)):
                     stand_in += 1
-                number, stand_in = stand_in, stand_in + 1
+                number = stand_in
+                stand_in += 1
             if pile >= _STOCK:
                 piles.stock[depth + piles.waste_size * (pile == _STOCK)] = bit_at(number)
             elif pile % 2:
@@ -67,13 +72,16 @@ def read_position(packed: PackedPosition, piles: Piles) -> None:
 def read_deck(decks: Array[int], start: int, redeals: int, piles: Piles) -> None:
     """Deal the 52 cards from `start` on, by rows."""
     for row in range(COLUMNS):
-        piles.runs[row], piles.depths[row] = 1 << bit_at(decks[start]), row
+        piles.runs[row] = 1 << bit_at(decks[start])
+        piles.depths[row] = row
         for column in range(row + 1, COLUMNS):
             piles.face_down[column * _DEEPEST + row] = bit_at(decks[start + column - row])
         start += COLUMNS - row
     for place in range(STOCK_SIZE):
         piles.stock[place] = bit_at(decks[start + place])
-    piles.size, piles.waste_size, piles.redeals = STOCK_SIZE, 0, redeals
+    piles.size = STOCK_SIZE
+    piles.waste_size = 0
+    piles.redeals = redeals
     piles.home = piles.unseen = NO_CARDS
 
 
@@ -104,7 +112,8 @@ def write_layout(piles: Piles, free: Cards, ordered: int, layout: Layout) -> Non
         end += place < ordered or not has(free, piles.stock[place])
     for place in range(end, STOCK_SIZE):
         layout.stock[place] = NO_CARD
-    layout.waste_size, layout.home = piles.waste_size, piles.home
+    layout.waste_size = piles.waste_size
+    layout.home = piles.home
 
 
 @kernel

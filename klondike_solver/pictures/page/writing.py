@@ -110,11 +110,15 @@ def _ending(playback: Playback, end: Position) -> str:
 
 def _steps(page: Page, playback: Playback, scenes: Sequence[Scene]) -> Iterator[dict[str, Any]]:
     """Each step's words and figures, and the sprites that it changes. None is for one that goes."""
-    position, number, before = playback.start, 0, Scene()
+    position = playback.start
+    number = 0
+    before = Scene()
     for step, (move, scene) in enumerate(zip([None, *playback.moves], scenes, strict=True)):
-        words, is_numbered = "The start", False
+        words = "The start"
+        is_numbered = False
         if move:
-            words, position = narrated(position, [move]), position.play(move)
+            words = narrated(position, [move])
+            position = position.play(move)
             is_numbered = page.numbers_redeals or move != REDEAL
         if is_numbered:
             number += 1

@@ -85,11 +85,13 @@ class Analysis(Screen):
         return self.game.moves + self.game.undone
 
     def _go_to(self, step: int) -> None:
-        game, ahead = self.game, max(step, 0) - len(self.game.moves)
+        game = self.game
+        ahead = max(step, 0) - len(self.game.moves)
         self.game = game.play(*game.undone[:ahead]) if ahead > 0 else game.undo(-ahead)
 
     def _play(self, moves: Moves, display: Display) -> None:
-        undone, self.game = self.game.undone, self.game.play(*moves)
+        undone = self.game.undone
+        self.game = self.game.play(*moves)
         display.is_branch = len(undone) > _SHORT_LINE and self._line[-len(undone) :] != undone
 
     def _try(self, moves: Moves, display: Display) -> None:
@@ -134,7 +136,8 @@ class Analysis(Screen):
         tap.display.tell(answer.words)
         if answer.moves:
             self._play(answer.moves, tap.display)
-            self.game, tap.display.then = self.game.undo(len(answer.moves)), Action("watch")
+            self.game = self.game.undo(len(answer.moves))
+            tap.display.then = Action("watch")
 
     def on_hint(self, tap: Tap) -> None:
         """Give a hint.
@@ -325,7 +328,8 @@ def _effect(verdict: Verdict | None, position: Position) -> str:
 def _button_for_choice(position: Position, move: Move, verdict: Verdict | None) -> Button:
     """A move in the list of those that can be made now."""
     words = in_words(position, [move])
-    label, spoken = _SIGNS.get(verdict, "") + words, words + _effect(verdict, position)
+    label = _SIGNS.get(verdict, "") + words
+    spoken = words + _effect(verdict, position)
     return Button(label, Action("play", str(move)), look=f"wide {verdict or ''}", spoken=spoken)
 
 
@@ -347,7 +351,8 @@ def _button_for_played(
 
 def _spots(table: CardTable, choices: dict[Move, Verdict | None]) -> list[Spot]:
     """What can be tapped: every pile, and over those each card that can be picked up."""
-    position, spots = table.position, []
+    position = table.position
+    spots = []
 
     def lift(pile: str, *run: Card) -> Spot:
         moves = {move: it for move, it in choices.items() if move.card == run[0]}

@@ -12,7 +12,9 @@ from ...game.wording import counted, listed
 from ...pictures import art, svg
 from .display import Display
 
-WASTE, FOUNDATIONS = "waste", "F"  # a column is its number, as in a move
+# The names of the piles. A column's name is its number, as in a move.
+WASTE = "waste"
+FOUNDATIONS = "F"
 PILES = STOCK, WASTE, FOUNDATIONS, *"1234567"
 
 Box = tuple[int, int, int, int]  # x, y, width and height
@@ -35,7 +37,9 @@ class CardTable:
         start: Position,
         picked: Mapping[Card, Card] | None = None,
     ) -> None:
-        self.position, self.hidden, self.picked = position, {*hidden}, picked or {}
+        self.position = position
+        self.hidden = {*hidden}
+        self.picked = picked or {}
         places = chain(*chain(*start.columns), start.waste, start.stock, DECK)
         self.numbers = {card: number for number, card in enumerate(dict.fromkeys(places))}
         self._scene = svg.scene_of(position, self.hidden)

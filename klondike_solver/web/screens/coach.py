@@ -65,7 +65,9 @@ class Coaching(Screen):
         self._begin(coach)
 
     def _begin(self, coach: Coach) -> None:
-        self.coach, self.step, self.steps = coach, 0, _steps_of(coach)
+        self.steps = _steps_of(coach)
+        self.coach = coach
+        self.step = 0
         self.picked: tuple[Card | None, ...] = (None,) * len(coach.turn.ask)
         game = after_turn(coach)
         self.asked: list[TurnedCard] = game.turned_cards if coach.turn.ask else []
@@ -234,7 +236,8 @@ class Coaching(Screen):
     def _show_fix(self, display: Display, wrong: Card) -> None:
         display.say("If you choose a card that is already placed, the two change places.")
         cards = [str(card) for card in DECK if card != wrong and not self.coach.start.is_home(card)]
-        prompt, fix = f"What should the {wrong.symbol} be?", Action("fix", f"{wrong} ", THINKING)
+        prompt = f"What should the {wrong.symbol} be?"
+        fix = Action("fix", f"{wrong} ", THINKING)
         display.picker = Picker(prompt, cards, fix)
         display.buttons = [[Button(f"Keep the {wrong.symbol}", Action("keep"), "Escape")]]
 
@@ -314,7 +317,8 @@ def _spots(table: CardTable) -> list[Spot]:
         for card in cards:
             if (told := table.known_as(card)).is_known or card in table.picked:
                 name = told.symbol if told.is_known else "unseen card"
-                spoken, box = f"Change the {name}", table.box_of(card, is_in_strip)
+                spoken = f"Change the {name}"
+                box = table.box_of(card, is_in_strip)
                 if is_in_strip:
                     spoken += " in the stock or waste"
                 spots.append(Spot(box, spoken, "", Action("mend", str(told))))

@@ -85,7 +85,8 @@ class SetUp(Screen):
     name = "set-up"
 
     def __init__(self, choices: Form, limits: Limits) -> None:
-        self.choices, self.pile = choices, _ORDER[0]
+        self.choices = choices
+        self.pile = _ORDER[0]
         self._fresh = choices.coach(None, limits).start  # which refuses bad choices at once
         check_progress(self._fresh.rules, choices.pass_number, choices.score or 0)
         self.unknown = dict.fromkeys(_ORDER, 0)
@@ -122,7 +123,8 @@ class SetUp(Screen):
     def _add(self, name: str) -> None:
         if (card := Card.from_text(name)) not in self._fitting():
             raise PositionError(f"the {card.symbol} cannot go there")
-        is_tops, cards = self.pile == FOUNDATIONS, self.cards[self.pile]
+        is_tops = self.pile == FOUNDATIONS
+        cards = self.cards[self.pile]
         kept = (each for each in cards if not (is_tops and each.suit == card.suit))
         self.cards = self.cards | {self.pile: (*kept, card)}
 
@@ -163,7 +165,8 @@ class SetUp(Screen):
 
     @property
     def _unplaced(self) -> list[Card]:
-        heights, on_table = self._heights, self._on_table
+        heights = self._heights
+        on_table = self._on_table
         return [card for card in DECK if card.rank > heights[card.suit] and card not in on_table]
 
     @property
@@ -183,7 +186,9 @@ class SetUp(Screen):
 
     def _fitting(self) -> list[Card]:
         """The cards that could be added to the chosen pile."""
-        cards, heights, spare = self._unplaced, self._heights, self._spare
+        cards = self._unplaced
+        heights = self._heights
+        spare = self._spare
         if self.pile == FOUNDATIONS:
             on_table = self._on_table
             cards = [card for card in DECK if card.rank - heights[card.suit] <= spare]
@@ -210,23 +215,25 @@ class SetUp(Screen):
         return sketch(self._fresh, columns, stock, waste, tuple(self._heights.values()))
 
     def show(self, tap: Tap) -> None:
-        display, pile, unplaced = tap.display, self.pile, self._unplaced
+        display = tap.display
+        pile = self.pile
+        unplaced = self._unplaced
         position = self._sketch(unplaced)
         table = CardTable(position, unplaced, position)
         table.draw(display)
-        display.screen, display.title = "coach", f"Setting up: {position.rules}"
+        display.screen = "coach"
+        display.title = f"Setting up: {position.rules}"
         display.figures = f"{counted(self._spare, 'card')} left for the stock"
         for each in _ORDER:
-            box, spoken, choose = (
-                table.box_of_pile(each),
-                table.describe(each),
-                Action("pile", each),
-            )
+            box = table.box_of_pile(each)
+            spoken = table.describe(each)
+            choose = Action("pile", each)
             display.spots.append(
                 Spot(box, spoken, each, choose, look="chosen" if each == pile else "")
             )
 
-        unknown, counts = self.unknown[pile], self._counts()
+        unknown = self.unknown[pile]
+        counts = self._counts()
 
         def count(label: str, number: int, spoken: str = "") -> Button:
             action = Action("count", str(number)) if number in counts else None

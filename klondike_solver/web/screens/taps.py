@@ -100,7 +100,8 @@ def screen_at(address: str, limits: Limits) -> Screen:
 
 def _opened(asked: _TapRequest, tap: Tap) -> Screen:
     """The screen for a game that the form has asked for."""
-    choices, value = asked.choices, asked.value
+    choices = asked.choices
+    value = asked.value
     rules = rules_from(choices.rules)
     match asked.action:
         case "coach":
