@@ -81,9 +81,11 @@ def coach(count: int) -> None:
             game = coached(deal, ks.Coach(rules, undo=True, max_moves=moves))
             if game.outcome != ("won" if verdict is ks.Verdict.WINNABLE else "lost"):
                 raise click.ClickException(f"seed {FIRST_SEED + number} at {rules}: {game.outcome}")
-            met += [game.made + game.undone] * (game.outcome == "won")
-            lost = lost + (game.outcome == "lost")
-            seconds = seconds + game.seconds
+            if game.outcome == "won":
+                met.append(game.made + game.undone)
+            else:
+                lost += 1
+            seconds += game.seconds
             if len(met) == count:
                 break
         table.row(

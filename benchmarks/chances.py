@@ -272,7 +272,9 @@ class Fifth(NamedTuple):
 
 
 def fifths_of(games: Iterable[Ended]) -> list[Fifth | None]:
-    """From the lowest chances up. One that too few games reach is None."""
+    """The figures for each fifth of the range of chances, or None for one that too few
+    games reach.
+    """
     hints: list[list[tuple[float, bool, int]]] = [[] for _ in range(5)]
     for number, game in enumerate(games):
         for view, rating in game.hints:

@@ -98,7 +98,8 @@ def main(
         counted: list[Coached] = []
         while len(counted) < count:
             games.append(_checked(first_seed + len(games), rules, best_score))
-            counted += games[-1:] * ((games[-1].outcome == "lost") == vegas)
+            if (games[-1].outcome == "lost") == vegas:  # in Vegas, it is the lost games that count
+                counted.append(games[-1])
         figures = [(g.rewinds, g.made, g.undone, g.made + g.undone, g.score) for g in counted]
         rewinds, *rest = map(statistics.mean, zip(*figures, strict=True))
         times = [each for game in games for each in game.seconds]

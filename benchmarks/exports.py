@@ -27,7 +27,7 @@ _ROUNDS = 3
 
 
 def game_of(position: ks.Position, **more: Any) -> Game:
-    """As the module takes it."""
+    """A position as the JavaScript module takes it, with any `more` keys."""
     rules = position.rules
     game = {"draw": rules.draw, "passes": rules.passes, "worryBack": rules.worry_back} | more
     columns = [{"faceDown": _names(down), "faceUp": _names(up)} for down, up in position.columns]
@@ -47,14 +47,17 @@ def _run(command: Sequence[Any], lines: Sequence[str]) -> tuple[list[str], float
 
 
 def in_node(folder: Path, games: Sequence[Any]) -> tuple[list[str], float]:
-    """A line for each game, and the seconds that deciding them took."""
+    """Decide games in Node.
+
+    Return a line for each game, and the seconds that deciding them took.
+    """
     program = folder / "program.mjs"
     program.write_bytes((_HERE / "exported.js").read_bytes())
     return _run(["node", program, folder], [*map(json.dumps, games)])
 
 
 def in_c(folder: Path, games: Sequence[Game]) -> tuple[list[str], float]:
-    """The same, for games as `game_of` gives them."""
+    """Decide games in C. Return a line for each game, and the seconds that deciding them took."""
     sources = _HERE / "exported.c", folder / "klondike.o"
     strictly = "-Wall", "-Wextra", "-Werror", "-pedantic", "-std=c99"
     subprocess.check_call(

@@ -18,7 +18,9 @@ def main(count: int, vegas: int) -> None:
     """Print a row for each rule set. A refuted proof would raise an error."""
     table = Table("Rules", "Losses", "Confirmed", "Median knot", "Median time", "Worst time")
     for scoring, wanted in ("standard", count), ("vegas", vegas):
-        for draw in (1, 3) if wanted else ():
+        if not wanted:
+            continue
+        for draw in 1, 3:
             rules = ks.Rules(draw, scoring=scoring)
             deals = (ks.deal(seed, rules) for seed in itertools.count(1))
             losses = (each for each in deals if ks.decide(each) is ks.Verdict.UNWINNABLE)
@@ -30,7 +32,8 @@ def main(count: int, vegas: int) -> None:
                 result = ks.explain(position)
                 times.append(time.perf_counter() - start)
                 checked += result.checked
-                sizes += [len(result.knot.cards)] if result.knot else []
+                if result.knot:
+                    sizes.append(len(result.knot.cards))
             cells = rules, wanted, f"{checked / wanted:.1%}", f"{statistics.median(sizes):g} cards"
             table.row(*cells, duration(statistics.median(times)), duration(max(times)))
 

@@ -52,7 +52,7 @@ def _fair_results(rules: ks.Rules, seeds: range, limits: ks.Limits, file: Path) 
         rows = {int(row["deal"]): row for row in csv.DictReader(lines)}
     if rules.scoring is ks.Scoring.VEGAS:
         return [int(rows[seed]["score"]) for seed in seeds]
-    return [100 * (rows[seed]["verdict"] == "won") for seed in seeds]
+    return [100 if rows[seed]["verdict"] == "won" else 0 for seed in seeds]
 
 
 @click.group(help=__doc__)

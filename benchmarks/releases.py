@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import statistics
 import subprocess
 import sys
@@ -49,7 +50,9 @@ def python_in(path: Path) -> Path:
     """The interpreter of an environment, given that, its folder, or its ``klondike``."""
     folders = [path / "bin", path / "Scripts", path] if path.is_dir() else [path.parent]
     choices = [folder / name for folder in folders for name in ("python", "python.exe")]
-    for python in [path] * path.name.startswith("python") + choices:
+    if path.name.startswith("python"):
+        choices.insert(0, path)
+    for python in choices:
         if python.is_file():
             return python
     raise click.UsageError(f"there is no Python in {path}")
@@ -80,7 +83,8 @@ def _side_by_side(other: float, own: float) -> tuple[str, ...]:
 
 def _in_turns(timers: tuple[Timer, Timer], work: str, rules: ks.Rules, seeds: range) -> list[float]:
     """Each one's mean time for a deal of a study, or its median for a call."""
-    size, times = -(-len(seeds) // _TURNS), ([], [])  # type: ignore[var-annotated]
+    size = math.ceil(len(seeds) / _TURNS)
+    times: tuple[list[float], list[float]] = [], []
     for part in (seeds[at : at + size] for at in range(0, len(seeds), size)):
         (their_times, their_wins), (our_times, our_wins) = (t(work, rules, part) for t in timers)
         if their_wins != our_wins:

@@ -23,13 +23,14 @@ _FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startT
 
 
 def _native_turns(deal: ks.Position) -> list[float]:
-    """Only the coach's own work, with no page to fill."""
+    """The seconds that the library takes for each turn of a coached game, with no page to fill."""
     coach = ks.Coach(deal.rules, undo=True)
     game = Game(deal)
     told: set[ks.Card] = set()
     turns = []
-    while (turn := coach.turn).ask:
-        end = (game := game.undo(turn.undo).play(*turn.moves)).position
+    while coach.turn.ask:
+        game = game.undo(coach.turn.undo).play(*coach.turn.moves)
+        end = game.position
         cards = [c for c in (*(up[0] for _, up in end.columns if up), *end.waste) if c not in told]
         told.update(cards)
         start = time.perf_counter()
@@ -43,7 +44,8 @@ def _native_turns(deal: ks.Position) -> list[float]:
 @click.option("--count", default=10, show_default=True, help="Games at each draw.")
 def main(pyodide: Path, count: int) -> None:
     with tempfile.TemporaryDirectory() as folder, chromium(shutil.which("chromium")) as browser:
-        files = export_site(site := Path(folder, "site"), pyodide)
+        site = Path(folder, "site")
+        files = export_site(site, pyodide)
         size = sum(len(gzip.compress(each.read_bytes(), 6)) for each in files)
         click.echo(f"All its files, gzipped: {size / 1e6:.2f} MB")
         times = "First screen", "Ready", "Turn, median", "The library's", "Longest turn"

@@ -68,11 +68,14 @@ def hosted(site: Path) -> Iterator[str]:
 
 
 class Phone:
-    """After each tap it waits, and reads what is `said`, any `prompt` and any `error`."""
+    """A phone's browser. After each tap it reads what is `said`, any `prompt` and any `error`."""
 
     def __init__(self, browser: Browser, size: tuple[int, int] = (360, 640), **more: Any) -> None:
-        settings: Any = {"viewport": {"width": size[0], "height": size[1]}, "has_touch": True}
-        self.page = browser.new_context(**settings | {"reduced_motion": "reduce"} | more).new_page()
+        """Open a page of this size. `more` goes to Playwright's ``new_context``."""
+        more.setdefault("has_touch", True)
+        more.setdefault("reduced_motion", "reduce")
+        context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **more)
+        self.page = context.new_page()
         self.said = self.prompt = self.error = ""
 
     def open(self, url: str) -> str:
@@ -111,7 +114,7 @@ class Phone:
         self.read()
 
     def touch(self, selector: str, share_down: float = 0.5) -> None:
-        """Sooner than `tap`, which first waits for the page to be still."""
+        """Tap at once. `tap` is slower, as it first waits for the page to be still."""
         box = self.page.evaluate(_BOX, selector)
         self.page.touchscreen.tap(
             box["x"] + box["width"] / 2, box["y"] + share_down * box["height"]

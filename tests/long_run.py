@@ -171,7 +171,7 @@ def _checked_goal(position):
 
 def _uses_floor(position, moves):
     for move in moves:
-        cost = -Event.FOUNDATION_TO_COLUMN.points * position.is_home(move.card)
+        cost = -Event.FOUNDATION_TO_COLUMN.points if position.is_home(move.card) else 0
         if move.kind is ks.MoveKind.REDEAL and not free_redeals(
             position.pass_number, position.rules
         ):

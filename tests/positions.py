@@ -80,7 +80,9 @@ def tight_pair(seed, is_winnable, fewest_cards=9, most_cards=15, **rules):
 
 def _with_two_cards_swapped(position, rng):
     cards = [*position.stock, *position.waste]
-    cards += [card for down, up in position.columns for card in down + up * (len(up) == 1)]
+    cards += [
+        card for down, up in position.columns for card in (down + up if len(up) == 1 else down)
+    ]
     pair = rng.sample(cards, min(2, len(cards)))
     swap = dict(zip(pair, reversed(pair), strict=True))
     return with_cards_mapped(position, lambda card: swap.get(card, card))

@@ -28,6 +28,8 @@ from benchmarks import (
 from benchmarks.tables import Table
 from klondike_solver.analysis.chances import WEIGHTS
 
+pytestmark = [pytest.mark.slow, pytest.mark.benchmarks]
+
 FAKE_LONECLI = """#!{python}
 import itertools, sys
 for seed in itertools.count(int(sys.argv[3])):
@@ -49,7 +51,6 @@ def test_a_table_is_markdown_with_every_row_as_wide_as_its_headings(capsys):
     assert capsys.readouterr().out.splitlines() == lines
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("benchmark", "arguments"),
     [
@@ -75,7 +76,6 @@ def test_it_runs_and_finds_nothing_wrong(benchmark, arguments):
     assert bool(result.stdout), result.output
 
 
-@pytest.mark.slow
 def test_fair_games_are_those_of_a_study_and_resume(tmp_path):
     for count in 1, 3:
         run(fair_games, "play", file := tmp_path / "games", "--first=1", f"--count={count}")
@@ -85,7 +85,6 @@ def test_fair_games_are_those_of_a_study_and_resume(tmp_path):
     assert f"| {study.mean_score:.0f} |" in report
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("quick_thinking")
 def test_chances_are_fitted_and_checked_on_games_that_are_kept(tmp_path, monkeypatch):
     weights = json.loads(run(chances, "fit", tmp_path, "--mixed=3", "--usual=1", "--each=0").stdout)
@@ -114,7 +113,6 @@ def speeds(monkeypatch):
     return lambda *more: run(speed, "--count=5", "--pyksolve-count=0", *more)
 
 
-@pytest.mark.slow
 def test_a_peer_that_was_not_run_gets_no_time_but_its_verdicts_are_checked(speeds, monkeypatch):
     result = speeds()
     assert result.exit_code == 0
@@ -123,7 +121,6 @@ def test_a_peer_that_was_not_run_gets_no_time_but_its_verdicts_are_checked(speed
     assert speeds().exit_code == 1
 
 
-@pytest.mark.slow
 def test_another_release_can_be_timed_in_the_same_run(speeds, monkeypatch):
     monkeypatch.setattr(releases, "PROCESS_RUNS", 1)
     result = speeds("--release", sys.prefix)

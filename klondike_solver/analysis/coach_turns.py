@@ -92,7 +92,8 @@ def next_turn(game: Game, aim: Aim, limits: Limits) -> Turn:
                 turn = _Adviser(game, aim, clock).turn()
     except UndecidedError as error:
         return Turn(limit=error.limit)
-    moves = up_to_goal((before := game.undo(turn.undo)).position, turn.moves)
+    before = game.undo(turn.undo)
+    moves = up_to_goal(before.position, turn.moves)
     is_met = has_goal and aim.is_met(before.play(*moves))
     return Turn(undo=turn.undo, moves=moves, outcome="won") if is_met else turn
 
@@ -115,7 +116,8 @@ def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
         proof = prove_loss_unseen(start, BRIEF, clock)
     if start.unknown_cards and not proof:
         whole_game = dataclasses.replace(game, start=without_goal(start))
-        if (turn := _Explorer(whole_game, clock).turn()).outcome is None:
+        turn = _Explorer(whole_game, clock).turn()
+        if turn.outcome is None:
             return turn
     if not proof:  # any card that is still unknown is out of reach, so it can be any
         found = solve(filled_in(start), max_moves=max_moves, limits=clock.limits_left())
@@ -231,7 +233,7 @@ class _Adviser:
         return min(Turn(undo=turn.undo - same, moves=turn.moves[same:]), turn, key=self._taps)
 
     def _any_line(self, game: Game, view: Position) -> tuple[Move, ...]:
-        """Moves to a new card. Empty only if there are none."""
+        """Any moves that turn a new card. Empty only if the search proves that there are none."""
         found = exact.decide_turning(view, self._clock.limits_left(), wants_line=True)
         if found.is_yes() and found.end:
             return game.up_to_new_card([*found.moves, *once_round(found.end)])

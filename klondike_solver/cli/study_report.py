@@ -66,7 +66,11 @@ def _means(result: WinRate) -> Iterator[TableRow]:
     def figure(name: str, value: float) -> str:
         if name == Measure.SECONDS:
             return duration(max(value, 0))
-        return score_text(value, result.rules, 2) if name.endswith("score") else f"{value:.2f}"
+        return (
+            score_text(value, result.rules, 2)
+            if name in ("score", Measure.BEST_SCORE)
+            else f"{value:.2f}"
+        )
 
     titles = _TITLES | {"seconds": "time", "score": "score"}
     if result.player is Player.FAIR:

@@ -80,12 +80,15 @@ def load(source: Path = API_SOURCE, variant: int = 0) -> Library:
     root = os.environ.get("KLONDIKE_CACHE_DIR") or platformdirs.user_cache_dir("klondike-solver")
     file_name = f"{source.stem}-variants.code" if variant else f"{source.stem}.code"
     file = Path(root, _digest(made_from.encode()), file_name)
-    if is_kept := bool(code := _read(file, made_from)):
+    code = _read(file, made_from)
+    is_kept = bool(code)
+    if is_kept:
         with contextlib.suppress(OSError):
             os.utime(file.parent)  # so that it is not pruned
     else:
         code = _compiled(source, variant, machine, file.parent)
-        if is_kept := _write(file, made_from, code):
+        is_kept = _write(file, made_from, code)
+        if is_kept:
             _prune(Path(root))
     linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     linker.add_object_file(llvm.ObjectFileRef.from_data(code))
@@ -196,7 +199,7 @@ def _hash_of(source: Path) -> str:
 
 
 def _digest(data: bytes) -> str:
-    """16 hex digits, which guard against accidents. OpenSSL's hashes take too long to load."""
+    """A checksum of 16 hex digits. It guards only against accidents, as OpenSSL is slow to load."""
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
 

@@ -29,7 +29,8 @@ UsualRules = Callable[[RuleOptions], RuleOptions]
 
 def solvitaire(seed: int) -> list[Card]:
     """The deck of Blake and Gent's study. The kernel's own shuffle runs here as plain Python."""
-    twister.shuffle(twister.Twister(), seed, numbers := [0] * len(DECK))
+    numbers = [0] * len(DECK)
+    twister.shuffle(twister.Twister(), seed, numbers)
     return [DECK[number] for number in numbers]
 
 

@@ -239,7 +239,9 @@ class ListedDeals:
 
     @functools.cached_property
     def name(self) -> str:
-        """For fresh deals, the name of a file that has just them."""
+        """A name for these deals in a results file. Fresh deals get that of a file of the same
+        deals.
+        """
         digest = hashlib.sha256()
         for numbers, decks in self.batches():
             if isinstance(decks, Decks):

@@ -32,7 +32,8 @@ def write_folder(
         marked = folder / names[0]
         has_export = marked.is_file() and _MARK in marked.read_bytes()
         for name in names:
-            if not (path := folder / name).exists():
+            path = folder / name
+            if not path.exists():
                 continue
             is_ours = optional[name](path.read_bytes()) if name in optional else has_export
             if not is_ours:

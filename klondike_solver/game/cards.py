@@ -34,7 +34,7 @@ class Card(_RankAndSuit):
     __slots__ = ()
 
     def __new__(cls, rank: int, suit: str) -> "Card":
-        """Rank 0 is for ``??``, and for the top of an empty foundation."""
+        """Make a card. Rank 0 is for ``??``, and for the top of an empty foundation."""
         if rank not in range(KING + 1) or suit not in (*SUITS, "?" if rank == 0 else SUITS[0]):
             raise PositionError(
                 f"there is no card of rank {rank!r} and suit {suit!r}; "
@@ -56,12 +56,12 @@ class Card(_RankAndSuit):
 
     @property
     def is_known(self) -> bool:
-        """False for ``??``."""
+        """Whether it is a real card, and not ``??``."""
         return self.rank != 0
 
     @property
     def is_red(self) -> bool:
-        """True for diamonds and hearts."""
+        """Whether it is a diamond or a heart."""
         return self.suit in "DH"
 
     @property

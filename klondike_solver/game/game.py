@@ -119,7 +119,7 @@ class Game:
         return game
 
     def restarted(self) -> "Game":
-        """The same deal, with no move made."""
+        """The game at its start, with no move made and none to redo."""
         return self._with((), (), (self.start,))
 
     def as_seen(self) -> "Game":

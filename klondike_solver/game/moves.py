@@ -64,7 +64,7 @@ class Move:
 
     @property
     def moves_a_card(self) -> bool:
-        """False for a draw or a redeal."""
+        """Whether it moves a card, as a draw or a redeal does not."""
         return self.card.is_known
 
     def __str__(self) -> str:

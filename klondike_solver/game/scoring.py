@@ -17,6 +17,7 @@ class Event(Enum):
     FOUNDATION_TO_COLUMN = (-15, -5, "foundation to column")
 
     def __init__(self, points: int, dollars: int, _name: str) -> None:
+        """The name is in the value only so that two events that score alike stay two members."""
         self.points = points
         self.dollars = dollars
 

@@ -161,7 +161,7 @@ def _phrase(position: Position, move: Move) -> str:
 
 
 def listed(phrases: Sequence[str], last_gap: str = " and ") -> str:
-    """As in "a, b and c"."""
+    """Phrases as a list in a sentence, like "a, b and c"."""
     return last_gap.join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
 
 

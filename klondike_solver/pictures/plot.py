@@ -86,7 +86,9 @@ def _titled(figure: Any, study: Study) -> Any:
 
 
 def _grids_in(study: Study) -> dict[str, list[WinRate]]:
-    """If both spaces and building vary, the results that are alike in all else, by their name."""
+    """The results for each grid, by its title. There are grids only if spaces and building both
+    vary.
+    """
     grids = defaultdict(list)
     if all(len({getattr(it.rules, rule) for it in study.results}) > 1 for rule in _GRID):
         for each in study.results:

@@ -170,9 +170,10 @@ def _points_in_hand(position: Position) -> float:
 def with_taps_charged(
     view: Position, options: list[fair.Option], haste: float
 ) -> list[fair.Option]:
-    """Rate each option down for the taps that it takes beyond those of the one that then leads.
+    """The options from the best down, once each has been charged for the taps that it takes.
 
-    With limited passes the stock is gone through whatever is played, so nothing is charged.
+    The one that then leads keeps its rating, and the others lose what their extra taps cost. With
+    limited passes the stock is gone through whatever is played, so nothing is charged.
     """
     if view.rules.passes is not None or not options:
         return options

@@ -33,7 +33,8 @@ def decision(position: Position, limits: Limits, wants_line: bool = False) -> De
     if position.is_won:
         return Decision(Verdict.WINNABLE, None, 0, end=position)
     clock = Clock(limits)
-    if (for_cards := exact.decide(position, limits)).verdict is not Verdict.WINNABLE:
+    for_cards = exact.decide(position, limits)
+    if for_cards.verdict is not Verdict.WINNABLE:
         return for_cards
     clock.nodes = for_cards.nodes
     verdict, limit, moves = _for_points(position, clock)

@@ -90,9 +90,10 @@ def _decision(spec: StudySpec, position: Position, wants_line: bool = False) -> 
     if not position.rules.goal:
         return exact.decide(position, spec.limits, counts_home=counts_home, wants_line=wants_line)
     found = decision(position, spec.limits, wants_line)
-    if counts_home and not (most := exact.decide(position, spec.limits, counts_home=True)).limit:
-        return found._replace(cards_home=most.cards_home)
-    return found
+    if not counts_home:
+        return found
+    most = exact.decide(position, spec.limits, counts_home=True)
+    return found if most.limit else found._replace(cards_home=most.cards_home)
 
 
 def _decided(spec: StudySpec, deal: int, case: int, position: Position) -> Row:
@@ -164,20 +165,33 @@ def _measured(
     found: exact.Decision | None = None,
 ) -> tuple[Value, ...]:
     """A value for each measure: the `known` one, or else the perfect player's, or else None."""
-    wanted = {*spec.measures} - {*known}
-    if wanted and (found := found or _decision(spec, position)).verdict is not Verdict.UNKNOWN:
-        known = {Measure.HOME: found.cards_home} | known
-        if position.rules.scoring is Scoring.VEGAS:
-            known[Measure.BEST_SCORE] = grades.best_payout(position, found.cards_home or 0)
-        wanted = (wanted - {*known}) if found.verdict is Verdict.WINNABLE else set()
-        if Measure.DIFFICULTY in wanted:
-            known[Measure.DIFFICULTY] = ordinary_play(position).difficulty
-        if wanted & {Measure.LENGTH, Measure.BEST_SCORE}:
-            win = grades.short_win(position, spec.limits)
-            known.setdefault(Measure.LENGTH, win.length)
-        if Measure.BEST_SCORE in wanted:
-            known[Measure.BEST_SCORE] = grades.par_score(position, win, spec.limits)
+    if wanted := {*spec.measures} - {*known}:
+        found = found or _decision(spec, position)
+        known = _perfect_measures(position, found, wanted, spec.limits) | known
     return tuple(map(known.get, spec.measures))
+
+
+def _perfect_measures(
+    position: Position, found: exact.Decision, wanted: set[Measure], limits: Limits
+) -> dict[Measure, Value]:
+    """The `wanted` measures of a deal for a player who knows every card, where it has them."""
+    if found.verdict is Verdict.UNKNOWN:
+        return {}
+    values: dict[Measure, Value] = {Measure.HOME: found.cards_home}
+    if position.rules.scoring is Scoring.VEGAS:
+        values[Measure.BEST_SCORE] = grades.best_payout(position, found.cards_home or 0)
+    if found.verdict is Verdict.UNWINNABLE:
+        return values
+
+    wanted = wanted - {*values}
+    if Measure.DIFFICULTY in wanted:
+        values[Measure.DIFFICULTY] = ordinary_play(position).difficulty
+    if wanted & {Measure.LENGTH, Measure.BEST_SCORE}:
+        win = grades.short_win(position, limits)
+        values[Measure.LENGTH] = win.length
+        if Measure.BEST_SCORE in wanted:
+            values[Measure.BEST_SCORE] = grades.par_score(position, win, limits)
+    return values
 
 
 def _play_by(player: OwnPlayer, position: Position, limits: Limits) -> tuple[Position, int, bool]:

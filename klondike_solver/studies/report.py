@@ -45,7 +45,8 @@ def study_in(path: StrPath, keeps_rows: bool) -> Study:
             tally.add([row])
     notices.log(*dict.fromkeys(rules for rules, _ in spec.cases))
     tally.total = len(deals)
-    if lacking := tally.total - (study := tally.study()).done:
+    study = tally.study()
+    if lacking := study.total - study.done:
         unfinished = counted(lacking, "deal")
         _log.warning("%s: left out %s with no row for some rule set.", name_of(path), unfinished)
     return study

@@ -64,7 +64,10 @@ class RowFormat:
         ]
 
     def lines(self, rows: Iterable[Row]) -> str:
-        """Rows as CSV. The only text of a user's is a player's name, which is a plain word."""
+        """Rows as CSV.
+
+        Nothing needs escaping: a user supplies only a player's name, a plain word.
+        """
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows(map(self._fields, rows))
         return text.getvalue()

@@ -36,7 +36,7 @@ OUTCOMES = {status: OUTCOME_VERDICTS.index(verdict) for status, verdict in exact
 
 
 class Measure(StrEnum):
-    """Something more to record for each deal. They go in this order."""
+    """Something more to record for each deal. Their columns come in this order."""
 
     LENGTH = "length"
     BEST_SCORE = "best_score"

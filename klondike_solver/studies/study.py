@@ -76,8 +76,9 @@ def win_rates(
     spec = StudySpec(
         _cases(rules, players), limits, verify, _measures(_listed(measure)), own_players
     )
-    for case in spec.cases if Measure.BEST_SCORE in spec.measures else ():
-        check_best_score(case.rules)
+    if Measure.BEST_SCORE in spec.measures:
+        for case in spec.cases:
+            check_best_score(case.rules)
     if deals is None:
         source: DealSource = _seeded(spec, seeds, shuffle, precision, out)
     elif seeds is not None or precision is not None or shuffle != DEFAULT_SHUFFLE:
@@ -183,7 +184,8 @@ def decide_all(
     is_one_set = rules or sources.is_array_of_numbers(deals) or not isinstance(deals, Iterable)
     if is_one_set or isinstance(deals, str):
         return _decided(sources.checked(deals), rules or DEFAULT_RULES, limits, thread_count)
-    known = sources.checked(given := list(deals))
+    given = list(deals)
+    known = sources.checked(given)
     owns = [deal.rules if isinstance(deal, Position) else DEFAULT_RULES for deal in given]
     verdicts = {}
     for own in (rule_sets := {*owns}):

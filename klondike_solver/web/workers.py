@@ -77,7 +77,8 @@ class WorkerPool:
                 f"{_COUNT} other requests are being answered; try again"
             ) from None
         try:
-            self._all.add(worker := worker or _Worker())
+            worker = worker or _Worker()
+            self._all.add(worker)
             return _answer_from(worker, request, is_abandoned)
         except UnansweredError:
             assert worker

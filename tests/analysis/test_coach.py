@@ -111,7 +111,7 @@ def test_it_plays_an_ace_as_it_first_looks_through_the_stock():
 def test_with_undo_it_plays_a_drawn_card_whose_place_is_spare(parents, is_played):
     view = ks.parse_position(f"draw: 1\n2H 2D 4H 4D 6H {parents}")
     view = dataclasses.replace(view, stock=view.stock[1:], waste=(ks.Card(7, "S"),))
-    assert [*map(str, handy_move(view))] == ["7S:6"] * is_played
+    assert [*map(str, handy_move(view))] == (["7S:6"] if is_played else [])
 
 
 def test_more_cards_after_a_draw_are_more_draws():

@@ -172,7 +172,8 @@ def searched(monkeypatch):
     decide = exact.decide
 
     def noted(position, limits, **more):
-        positions.extend([position] * ("counts_home" not in more))
+        if "counts_home" not in more:
+            positions.append(position)
         return decide(position, limits, **more)
 
     monkeypatch.setattr(exact, "decide", noted)

@@ -1,7 +1,9 @@
 """The real interface of ``klondike play``, driven by keys and clicks."""
 
 import asyncio
+import collections
 import functools
+from xml.etree import ElementTree
 
 import pytest
 from textual.geometry import Size
@@ -50,7 +52,13 @@ class Screen:
 
     @property
     def text(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+        """What is on the screen, read from a screenshot, whose runs of text each have a place."""
+        rows = collections.defaultdict(str)
+        for run in ElementTree.fromstring(self.app.export_screenshot()).iterfind(".//{*}g/{*}text"):
+            if run.get("textLength"):
+                column = round(float(run.get("x")) * len(run.text) / float(run.get("textLength")))
+                rows[run.get("y")] = rows[run.get("y")].ljust(column) + run.text.rstrip("\n")
+        return "\n".join(rows.values()).replace("\xa0", " ")
 
     async def says(self, words):
         for _ in range(3000):  # long enough to compile a kernel

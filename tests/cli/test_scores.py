@@ -37,7 +37,8 @@ def test_a_lost_game_in_standard_scoring_is_played_for_points(klondike):
 @pytest.mark.slow
 @pytest.mark.parametrize("command", ["grade", "generate --par --seeds 2", "solve --best-score"])
 def test_less_memory_changes_no_figure(klondike, command):
-    arguments = *command.split(), *["--seed", 2] * ("generate" not in command), "--json"
+    seed = [] if "generate" in command else ["--seed", 2]
+    arguments = *command.split(), *seed, "--json"
     usual, small = (klondike(*arguments, *more).json for more in ([], ["--memory", 1]))
     assert [small[key] for key in usual if key not in ("seconds", "nodes")] == [
         usual[key] for key in usual if key not in ("seconds", "nodes")

@@ -3,6 +3,7 @@
 import random
 
 import klondike_solver as ks
+from klondike_solver.game.plays import draws_for
 from klondike_solver.kernel import embedding, protocol
 from tests.positions import any_rules, midgame
 
@@ -29,9 +30,8 @@ def test_it_allows_just_the_legal_moves_and_makes_them_alike():
     for seed in range(25):
         rng = random.Random(seed)
         position = midgame(seed, any_rules(rng))
-        position = position.play(
-            *["draw"] * -(-len(position.stock) // position.rules.draw) * (seed % 2)
-        )
+        if seed % 2:
+            position = position.play(*draws_for(position, len(position.stock)))
         start = bytes(record_of(position))
         for move in map(ks.Move.from_text, EVERY_MOVE):
             card = ks.DECK.index(move.card) if move.moves_a_card else -1 - (str(move) == "redeal")

@@ -147,12 +147,14 @@ class Saves:
 
     def keep(self, game: Game) -> None:
         """Write an unfinished game where no other will replace it."""
-        save_game(path := self._new_path("unfinished"), game)
+        path = self._new_path("unfinished")
+        save_game(path, game)
         self.news.append(f"Your unfinished game is kept in {path}")
 
     def _read_json(self, kind: type[Saved], stem: str, name: str) -> Saved | None:
         def read(source: str) -> Saved:
-            with reading_saved(stem, fields := json.loads(source)):
+            fields = json.loads(source)
+            with reading_saved(stem, fields):
                 return typed(kind, fields, ignores_others=True)
 
         return self._read(self.path.with_stem(stem), name, f"damaged-{stem}", read)

@@ -50,7 +50,7 @@ def is_whole_line(line: SourceLine) -> bool:
 
 
 def evidence(lines: Lines) -> SourceLine | None:
-    """Such a list, with only titles above it."""
+    """The first line of a list of a whole deck, if the file is one with only titles above it."""
     filled = [line for line in lines if _bare(line)]
     first = next((at for at, line in enumerate(filled) if _is_cards(line)), len(filled))
     rows = filled[first:]

@@ -92,7 +92,8 @@ class CardTable:
 
     def name_of(self, card: Card) -> str:
         """A card's name for a screen reader, like "seven of hearts"."""
-        if not (card := self.known_as(card)).is_known:
+        card = self.known_as(card)
+        if not card.is_known:
             return "an unknown card"
         return f"{RANK_NAMES[card.rank]} of {_SUIT_NAMES[card.suit]}"
 

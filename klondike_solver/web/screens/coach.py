@@ -315,7 +315,8 @@ def _spots(table: CardTable) -> list[Spot]:
     ]
     for is_in_strip, cards in (False, on_table), (True, position.waste + position.stock):
         for card in cards:
-            if (told := table.known_as(card)).is_known or card in table.picked:
+            told = table.known_as(card)
+            if told.is_known or card in table.picked:
                 name = told.symbol if told.is_known else "unseen card"
                 spoken = f"Change the {name}"
                 box = table.box_of(card, is_in_strip)
