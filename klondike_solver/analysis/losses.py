@@ -29,7 +29,8 @@ from ..proof import Knot, KnotGame, KnotState, check_knot
 from ..search.best_score import ever_better_scores
 from ..search.knots import ProofKind, kind_of_proof, smaller_knots, whole_knot
 from ..search.verdicts import decision
-from .knot_story import Facts, Passage, Story, why_nothing_turns
+from .knot_facts import Facts
+from .knot_story import Passage, Story, why_nothing_turns
 
 _NODES_TO_BLAME = 50_000
 _NODES_FOR_POINTS = 20_000_000

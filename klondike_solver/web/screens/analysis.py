@@ -7,7 +7,6 @@ from itertools import takewhile
 from typing import Any, Self
 
 from ... import answers
-from ...analysis.mistakes import Label
 from ...answers.blocks import Paragraph
 from ...answers.explain import ExplanationReport
 from ...answers.review import ReviewReport
@@ -17,10 +16,10 @@ from ...deals.shuffles import seed_name
 from ...engine.limits import Limits, Verdict
 from ...game.cards import Card
 from ...game.errors import MoveError
-from ...game.game import STOCK, Game, with_every_card
+from ...game.game import Game, with_every_card
 from ...game.moves import Move, Moves
 from ...game.plays import moved_card, turn_of_stock
-from ...game.position import Position, foundation_tops, has_missed_goal, is_over, seen_so_far
+from ...game.position import has_missed_goal, is_over, seen_so_far
 from ...game.wording import (
     as_sentence,
     counted,
@@ -31,24 +30,18 @@ from ...game.wording import (
     win_words,
 )
 from ...system.files import Json
-from .card_table import FOUNDATIONS, PILES, WASTE, CardTable
-from .display import Action, Button, Display, Highlight, Screen, Spot, Tap, figures_of
+from .card_table import CardTable
+from .display import Action, Button, Display, Highlight, Screen, Tap, figures_of
+from .move_controls import (
+    Remark,
+    button_for_choice,
+    button_for_played,
+    is_to_a_later_space,
+    spots_for,
+)
 from .verdicts import MoveVerdicts
 
 _SHORT_LINE = 3  # undone moves that may be replaced without a trace
-_SIGNS: dict[Verdict | None, str] = {Verdict.WINNABLE: "✓ ", Verdict.UNWINNABLE: "✗ "}
-
-
-_REVIEW_SIGNS: dict[Label | None, str] = {"inaccuracy": " ?!", "mistake": " ?", "blunder": " ??"}
-
-
-@dataclass
-class _Remark:
-    """What a review said of one move."""
-
-    lead: str = ""
-    text: str = ""
-    label: Label | None = None
 
 
 @dataclass
@@ -57,7 +50,7 @@ class _ReviewNotes:
 
     line: list[str] = field(default_factory=list)
     chances: list[float] = field(default_factory=list)
-    remarks: dict[str, _Remark] = field(default_factory=dict)  # by the number of the move
+    remarks: dict[str, Remark] = field(default_factory=dict)  # by the number of the move
 
 
 class Analysis(Screen):
@@ -174,7 +167,7 @@ class Analysis(Screen):
         report = ReviewReport(whole, tap.limits, fair=True, may_spoil=tap.shows_verdicts)
         found = report.found
         remarks = {
-            str(number): _Remark(remark.lead, remark.text, report.labels.get(number))
+            str(number): Remark(remark.lead, remark.text, report.labels.get(number))
             for number, remark in report.remarks.items()
         }
         notes = _ReviewNotes([*map(str, whole.moves)], list(found.chances or ()), remarks)
@@ -217,23 +210,23 @@ class Analysis(Screen):
         remarks = self._show_review(tap, has_news)
         if now and not has_news:
             display.say(f"{now}. {narrated(game.positions[-2], game.moves[-1:])}.")
-        display.spots = _spots(table, of_choices)
+        display.spots = spots_for(table, of_choices)
         display.lists = {
             "Moves so far": [
-                _button_for_played(
+                button_for_played(
                     number,
                     move,
                     number == now,
                     of_moves.get(number),
-                    remarks.get(number, _Remark()),
+                    remarks.get(number, Remark()),
                     position,
                 )
                 for number, move in enumerate(self._line, 1)
             ],
             "Moves you can make": [
-                _button_for_choice(position, move, verdict)
+                button_for_choice(position, move, verdict)
                 for move, verdict in of_choices.items()
-                if not _is_to_a_later_space(position, move)
+                if not is_to_a_later_space(position, move)
             ],
         }
         display.buttons = [self._buttons(display.then == Action("watch"))]
@@ -287,7 +280,7 @@ class Analysis(Screen):
             Button("Review", Action("review", busy="Reviewing") if self._line else None, "r"),
         ]
 
-    def _show_review(self, tap: Tap, has_news: bool) -> dict[int, _Remark]:
+    def _show_review(self, tap: Tap, has_news: bool) -> dict[int, Remark]:
         """Draw any review's graph, and give its remark on the last move.
 
         Return all that still hold.
@@ -303,7 +296,7 @@ class Analysis(Screen):
         remarks = {number: review.remarks[str(number)] for number in numbers}
         chances = review.chances[: same + 1] if now <= same else []
         display.graph = [
-            {"chance": chance, "remark": remarks.get(number, _Remark()).lead}
+            {"chance": chance, "remark": remarks.get(number, Remark()).lead}
             for number, chance in enumerate(chances)
         ]
         if now < len(chances):
@@ -311,70 +304,3 @@ class Analysis(Screen):
         if now in remarks and remarks[now].text and not has_news:
             display.say(f" {remarks[now].text}", remarks[now].lead, Verdict.UNWINNABLE)
         return remarks
-
-
-def _is_to_a_later_space(position: Position, move: Move) -> bool:
-    """Whether a move is to an empty column other than the first, and so need not be offered."""
-    spaces = [number for number, (_, up) in enumerate(position.columns, 1) if not up]
-    return move.column in spaces[1:]
-
-
-def _effect(verdict: Verdict | None, position: Position) -> str:
-    """What a move does, as in ", which loses". Empty if that is not known."""
-    effects = {Verdict.WINNABLE: win_words(position.rules).keeps, Verdict.UNWINNABLE: "loses"}
-    return f", which {effects[verdict]}" if verdict in effects else ""
-
-
-def _button_for_choice(position: Position, move: Move, verdict: Verdict | None) -> Button:
-    """A move in the list of those that can be made now."""
-    words = in_words(position, [move])
-    label = _SIGNS.get(verdict, "") + words
-    spoken = words + _effect(verdict, position)
-    return Button(label, Action("play", str(move)), look=f"wide {verdict or ''}", spoken=spoken)
-
-
-def _button_for_played(
-    number: int,
-    move: Move,
-    is_now: bool,
-    verdict: Verdict | None,
-    remark: _Remark,
-    position: Position,
-) -> Button:
-    """A move in the list of the game's moves. A review's label is shown by a sign, as in chess."""
-    name = f"{move.card.symbol}→{move.column or 'home'}" if move.moves_a_card else move
-    label = f"{_SIGNS.get(verdict, '')}{number}. {name}{_REVIEW_SIGNS.get(remark.label, '')}"
-    spoken = f"{number}. {name}{_effect(verdict, position)}. {remark.lead}"
-    look = f"{verdict or ''} current" if is_now else verdict or ""
-    return Button(label, Action("go", str(number)), "", look, spoken)
-
-
-def _spots(table: CardTable, choices: dict[Move, Verdict | None]) -> list[Spot]:
-    """What can be tapped: every pile, and over those each card that can be picked up."""
-    position = table.position
-    spots = []
-
-    def lift(pile: str, *run: Card) -> Spot:
-        moves = {move: it for move, it in choices.items() if move.card == run[0]}
-        ways = [it for it in moves if not _is_to_a_later_space(position, it)]
-        is_plain = len(ways) == 1 and pile != FOUNDATIONS  # a stray tap takes nothing back
-        return Spot(
-            table.box_of(run[0]),
-            f"{table.name_of(run[0])}, {counted(len(ways), 'move')}",
-            pile,
-            Action("play", str(ways[0])) if is_plain else None,
-            str(run[0]),
-            [table.numbers[card] for card in run],
-            {str(move.column or FOUNDATIONS): verdict or "" for move, verdict in moves.items()},
-        )
-
-    for pile in PILES:
-        action = Action("turn") if pile == STOCK else None
-        spots.append(Spot(table.box_of_pile(pile), table.describe(pile), pile, action))
-        if pile.isdigit():
-            up = position.columns[int(pile) - 1].face_up
-            spots += (lift(pile, *up[depth:]) for depth in range(len(up)))
-        elif pile != STOCK:
-            tops = position.waste[-1:] if pile == WASTE else foundation_tops(position)
-            spots += (lift(pile, card) for card in tops)
-    return spots

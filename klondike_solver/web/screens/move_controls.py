@@ -1,0 +1,94 @@
+"""The ways to make or revisit a move on the analysis board: its buttons, and its cards to tap."""
+
+from dataclasses import dataclass
+
+from ...analysis.mistakes import Label
+from ...engine.limits import Verdict
+from ...game.cards import Card
+from ...game.game import STOCK
+from ...game.moves import Move
+from ...game.position import Position, foundation_tops
+from ...game.wording import counted, in_words, win_words
+from .card_table import FOUNDATIONS, PILES, WASTE, CardTable
+from .display import Action, Button, Spot
+
+_SIGNS: dict[Verdict | None, str] = {Verdict.WINNABLE: "✓ ", Verdict.UNWINNABLE: "✗ "}
+
+
+_REVIEW_SIGNS: dict[Label | None, str] = {"inaccuracy": " ?!", "mistake": " ?", "blunder": " ??"}
+
+
+@dataclass
+class Remark:
+    """What a review said of one move."""
+
+    lead: str = ""
+    text: str = ""
+    label: Label | None = None
+
+
+def is_to_a_later_space(position: Position, move: Move) -> bool:
+    """Whether a move is to an empty column other than the first, and so need not be offered."""
+    spaces = [number for number, (_, up) in enumerate(position.columns, 1) if not up]
+    return move.column in spaces[1:]
+
+
+def _effect(verdict: Verdict | None, position: Position) -> str:
+    """What a move does, as in ", which loses". Empty if that is not known."""
+    effects = {Verdict.WINNABLE: win_words(position.rules).keeps, Verdict.UNWINNABLE: "loses"}
+    return f", which {effects[verdict]}" if verdict in effects else ""
+
+
+def button_for_choice(position: Position, move: Move, verdict: Verdict | None) -> Button:
+    """A move in the list of those that can be made now."""
+    words = in_words(position, [move])
+    label = _SIGNS.get(verdict, "") + words
+    spoken = words + _effect(verdict, position)
+    return Button(label, Action("play", str(move)), look=f"wide {verdict or ''}", spoken=spoken)
+
+
+def button_for_played(
+    number: int,
+    move: Move,
+    is_now: bool,
+    verdict: Verdict | None,
+    remark: Remark,
+    position: Position,
+) -> Button:
+    """A move in the list of the game's moves. A review's label is shown by a sign, as in chess."""
+    name = f"{move.card.symbol}→{move.column or 'home'}" if move.moves_a_card else move
+    label = f"{_SIGNS.get(verdict, '')}{number}. {name}{_REVIEW_SIGNS.get(remark.label, '')}"
+    spoken = f"{number}. {name}{_effect(verdict, position)}. {remark.lead}"
+    look = f"{verdict or ''} current" if is_now else verdict or ""
+    return Button(label, Action("go", str(number)), "", look, spoken)
+
+
+def spots_for(table: CardTable, choices: dict[Move, Verdict | None]) -> list[Spot]:
+    """What can be tapped: every pile, and over those each card that can be picked up."""
+    position = table.position
+    spots = []
+
+    def lift(pile: str, *run: Card) -> Spot:
+        moves = {move: it for move, it in choices.items() if move.card == run[0]}
+        ways = [it for it in moves if not is_to_a_later_space(position, it)]
+        is_plain = len(ways) == 1 and pile != FOUNDATIONS  # a stray tap takes nothing back
+        return Spot(
+            table.box_of(run[0]),
+            f"{table.name_of(run[0])}, {counted(len(ways), 'move')}",
+            pile,
+            Action("play", str(ways[0])) if is_plain else None,
+            str(run[0]),
+            [table.numbers[card] for card in run],
+            {str(move.column or FOUNDATIONS): verdict or "" for move, verdict in moves.items()},
+        )
+
+    for pile in PILES:
+        action = Action("turn") if pile == STOCK else None
+        spots.append(Spot(table.box_of_pile(pile), table.describe(pile), pile, action))
+        if pile.isdigit():
+            up = position.columns[int(pile) - 1].face_up
+            spots += (lift(pile, *up[depth:]) for depth in range(len(up)))
+        elif pile != STOCK:
+            tops = position.waste[-1:] if pile == WASTE else foundation_tops(position)
+            spots += (lift(pile, card) for card in tops)
+    return spots
