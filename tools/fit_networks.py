@@ -36,7 +36,7 @@ from klondike_solver.kernel.language import (
 )
 from klondike_solver.kernel.lines.piles import Piles, read_deck, write_layout
 
-LESSONS = {
+TRAINING_RULES = {
     "draw-1": [Rules(1)],
     "draw-3": [Rules(3)],
     "limited": [Rules(1, 1), Rules(3, 3)] * 4
@@ -66,7 +66,11 @@ class Batch(Record):
 
 @kernel
 def _learn(work: FairWorkspace, option: PlanNode, target: float, rate: float) -> None:
-    """One step of gradient descent on the cross-entropy. Row 0 is the output layer."""
+    """Move the network's value of an option towards `target`.
+
+    This is one step of gradient descent on the cross-entropy. Row 0 of the weights is the output
+    layer.
+    """
     error = rate * (target - value_of(work, option))
     for unit in range(ROW_WIDTH):
         activation = max(work.sums[unit], 0.0)
@@ -78,7 +82,7 @@ def _learn(work: FairWorkspace, option: PlanNode, target: float, rate: float) ->
 
 @entry
 def train(batch: Batch) -> int:
-    """Play the games, and learn from each."""
+    """Play a batch's games, learn from each, and leave the sum of their results in the batch."""
     work = batch.work
     played = batch.played
     redeals = batch.redeals
@@ -109,13 +113,15 @@ def train(batch: Batch) -> int:
         for index in range(length - 1, -1, -1):
             option = played[index]
             _learn(work, option, target, batch.rate)
-            trust = 0.0 if option.step else _LAMBDA  # what followed exploring is not the player's
-            target = trust * target + (1 - trust) * option.value
+            later_share = (
+                0.0 if option.step else _LAMBDA
+            )  # what followed exploring is not the player's
+            target = later_share * target + (1 - later_share) * option.value
     return 0
 
 
 @click.command(help=__doc__)
-@click.argument("name", type=click.Choice(list(LESSONS)))
+@click.argument("name", type=click.Choice(list(TRAINING_RULES)))
 @click.option("--games", type=int, help="By default, as many as for the network that is shipped.")
 @click.option("--out", type=click.Path(path_type=Path), help="Write it here instead.")
 def main(name: str, games: int | None, out: Path | None) -> None:
@@ -133,7 +139,7 @@ def main(name: str, games: int | None, out: Path | None) -> None:
     batches = (games or _GAMES[name]) // _BATCH
     results = []
     for number in range(batches):
-        rules = LESSONS[name][number % len(LESSONS[name])]
+        rules = TRAINING_RULES[name][number % len(TRAINING_RULES[name])]
         batch.draw = rules.draw
         batch.redeals = rules.passes - 1 if rules.passes else UNLIMITED
         batch.rate = _FIRST_RATE * (_LAST_RATE / _FIRST_RATE) ** (number / batches)

@@ -52,20 +52,23 @@ _OUR_BUG = _fault("this is a bug in klondike-solver: its own moves do not replay
 
 
 class ApiDeck(Record):
-    """Each card is its place in `DECK`, as everywhere here."""
+    """The 52 cards in the order of dealing. Each card is given as its place in `DECK`."""
 
     cards: Annotated[Array[Byte], _CARDS]
 
 
 class ApiPile(Record):
-    """Its cards are in the order of `Position`."""
+    """One pile of a game, with its cards in the order that `Position` has them."""
 
     count: Byte
     cards: Annotated[Array[Byte], STOCK_SIZE]
 
 
 class ApiGame(Record):
-    """A position, its rules and a limit. A limit of 0 is none. No machine pads these fields."""
+    """A position, its rules and a limit on nodes.
+
+    0 for `max_nodes` or `passes` means no limit. The fields are in an order that no machine pads.
+    """
 
     max_nodes: int
     draw: Small
@@ -77,14 +80,20 @@ class ApiGame(Record):
 
 
 class ApiMove(Record):
-    """A card to a column from 1, or to its foundation with 0. Or else `DRAW` or `REDEAL`."""
+    """A move of a card to a column, counted from 1, or to its foundation if `column` is 0.
+
+    For a move of the stock, `card` is `DRAW` or `REDEAL`.
+    """
 
     card: Byte
     column: Byte
 
 
 class ApiAnswer(Record):
-    """What a search cost, and any win. Or else one of the `FAULTS`, and where it is."""
+    """The nodes that a search took, and the moves of any win.
+
+    If the game is refused, it has one of the `FAULTS` instead, with the pile and the card at fault.
+    """
 
     nodes: int
     fault: Small
@@ -95,7 +104,7 @@ class ApiAnswer(Record):
 
 
 class ApiWorkspace(Record):
-    """Room in the block for a game as a request with its body, and for replaying it."""
+    """Room in the kernel's memory for a game as a request and its body, and to replay a win."""
 
     request: Request
     position: PackedPosition
@@ -105,6 +114,7 @@ class ApiWorkspace(Record):
 
 @kernel
 def lay_out(game: ApiGame, deck: ApiDeck) -> None:
+    """Deal a deck into a new game, under the default rules."""
     game.draw = 3
     game.worry_back = True
     game.pass_number = 1
@@ -124,19 +134,21 @@ def lay_out(game: ApiGame, deck: ApiDeck) -> None:
 
 @kernel
 def _put(pile: ApiPile, card: int) -> None:
+    """Add a card to the end of a pile."""
     pile.cards[pile.count] = card
     pile.count += 1
 
 
 @kernel
 def _fits(card: int, parent: int) -> bool:
+    """Whether `card` may lie on `parent`: it is one rank lower, and of the other colour."""
     is_next = card // _SUITS + 1 == parent // _SUITS
     return is_next and _IS_RED[card % _SUITS] != _IS_RED[parent % _SUITS]
 
 
 @routine
 def refuse(answer: ApiAnswer, fault: int, pile: int, card: int) -> int:
-    """Note a fault, unless an earlier one has been."""
+    """Note a fault in the answer, unless it already has one. Return `REFUSED`."""
     if not answer.fault:
         answer.fault = fault
         answer.pile = pile
@@ -146,7 +158,10 @@ def refuse(answer: ApiAnswer, fault: int, pile: int, card: int) -> int:
 
 @routine
 def check(game: ApiGame, answer: ApiAnswer) -> int:
-    """The game's first fault, or 0. It refuses what `game/validation.py` does."""
+    """Note a game's first fault in the answer and return it, or return 0 if the game is valid.
+
+    It refuses the same positions as `game/validation.py`.
+    """
     if not 1 <= game.draw <= STOCK_SIZE:
         refuse(answer, _BAD_DRAW, NONE, NONE)
     if game.passes < 0 or game.max_nodes < 0:
@@ -175,6 +190,7 @@ def check(game: ApiGame, answer: ApiAnswer) -> int:
 
 @kernel
 def _check_each_card_once(game: ApiGame, answer: ApiAnswer) -> None:
+    """Note a fault unless each pile's size is in range, and each card is in the game just once."""
     seen = 0
     for card in range(_CARDS):
         height = game.foundations[card % _SUITS]
@@ -230,7 +246,10 @@ def write_request(game: ApiGame, table_bytes: int, wants_line: int, work: ApiWor
 def replay(
     game: ApiGame, moves: Array[int], length: int, work: ApiWorkspace, answer: ApiAnswer
 ) -> int:
-    """Put the search's moves in the answer, if they are legal and win."""
+    """Replay the search's moves on a copy of the game, and put them in the answer.
+
+    Return `WINNABLE` if they are legal and win. Otherwise refuse the game, as our bug.
+    """
     work.game = game
     work.hand.count = 0
     home = 0
@@ -251,7 +270,7 @@ def replay(
 
 @routine
 def _carry(source: ApiPile, first: int, count: int, target: ApiPile) -> bool:
-    """Move some cards to the end of another pile, and say whether there were any."""
+    """Move `count` cards from place `first` of a pile to the end of another. Say if any moved."""
     for place in range(first, first + count):
         _put(target, source.cards[place])
     source.count -= count
@@ -262,6 +281,10 @@ def _carry(source: ApiPile, first: int, count: int, target: ApiPile) -> bool:
 
 @kernel
 def play_if_legal(game: ApiGame, move: ApiMove, hand: ApiPile) -> bool:
+    """Make a move, and return whether it was legal. If it was not, the game is left spoilt.
+
+    `hand` is an empty pile, which holds the cards while they move.
+    """
     stock = game.piles[_STOCK]
     waste = game.piles[_WASTE]
     card = move.card

@@ -53,7 +53,11 @@ def entry(function: Function) -> Function:
 
 
 class Array(Protocol[Item]):
-    """A field of ``Annotated[Array[int], 7]`` holds its items. Without a length, see `array_at`."""
+    """An array in a record.
+
+    A field of type ``Annotated[Array[int], 7]`` holds its seven items itself. A field that has no
+    length points to items elsewhere, and is set with `array_at`.
+    """
 
     def __len__(self) -> int: ...
     def __getitem__(self, index: int, /) -> Item: ...
@@ -61,7 +65,7 @@ class Array(Protocol[Item]):
 
 
 class Span(ctypes.Structure):
-    """An array that lies outside its record."""
+    """An array that lies outside its record, which holds only its address and its length."""
 
     _fields_ = (("address", ctypes.c_int64), ("length", ctypes.c_int64))
     _type_: Any
@@ -78,6 +82,7 @@ class Span(ctypes.Structure):
 
 @functools.cache
 def _c_type(hint: Any) -> Any:
+    """Return the type of ctypes that stores a field with this annotation."""
     if get_origin(hint) is Array:
         return type("Span", (Span,), {"_type_": _c_type(*get_args(hint))})
     if get_origin(hint) is Annotated:
@@ -140,15 +145,20 @@ def end_of(thing: Any) -> int:
 
 
 def array_at(like: Array[Item], address: int, length: int) -> Array[Item]:
-    """An array of the same items as another, to store in a field that has no length of its own."""
+    """Return an array of `length` items at `address`, whose items have the same type as `like`'s.
+
+    The result can be stored in a field that has no length of its own.
+    """
     return type(like)(address, length)  # type: ignore[call-arg]
 
 
 def count(bits: int) -> int:
+    """Return how many bits are set."""
     return bits.bit_count()
 
 
 def lowest(bits: int) -> int:
+    """Return the index of the lowest set bit. At least one bit must be set."""
     return (bits & -bits).bit_length() - 1
 
 
@@ -158,7 +168,7 @@ def highest(bits: int) -> int:
 
 
 def square_root(value: float) -> float:
-    """An instruction of every processor, where Numba's would call a library."""
+    """Return a square root, by the processor's own instruction. Numba's would call a library."""
     return math.sqrt(value)
 
 
@@ -167,7 +177,7 @@ HASH_BITS = 31
 
 
 def hashed(value: int) -> int:
-    """A well-mixed number below ``2**HASH_BITS``."""
+    """Return a hash of `value`: a well-mixed number below ``2**HASH_BITS``."""
     mixed = value * GOLDEN_RATIO % 2**64
     return (mixed ^ mixed >> 32) * GOLDEN_RATIO % 2**64 >> (64 - HASH_BITS)
 

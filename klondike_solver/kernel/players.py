@@ -1,4 +1,4 @@
-"""The two quick players by whom deals are rated. Both choose only by the cards on show and a die.
+"""The two quick players by whom deals are graded. Both go only by the cards on show, and by luck.
 
 The *ordinary player* turns over a card whenever one can be turned, mostly sends home whatever can
 go, and mostly plays the first playable card that drawing shows. They never plan, and never worry
@@ -24,7 +24,12 @@ from .language import count, kernel, random_below, routine
 from .protocol import OrdinaryAnswer, OrdinaryRequest, PlannerRequest
 
 _PASSES_UP_ONE_IN = 4
-_TURNING, _ON_SHOW, _DRAWN, _PASSED_UP = 4000, 3000, 2000, 1000  # the appeal of a step
+
+# The ordinary player's preference for each sort of step.
+_TURNING = 4000  # it turns a card over
+_ON_SHOW = 3000  # it moves any other column card
+_DRAWN = 2000  # it plays a stock card
+_PASSED_UP = 1000  # the player has overlooked it
 
 _HOME = Event.TO_FOUNDATION.points
 
@@ -39,11 +44,16 @@ _NOISE = 200  # the thousandths by which the planner may overrate an option
 
 @kernel
 def _success_of_loss(state: State) -> int:
+    """The success of a game that is lost in this state, which grows with the cards it has moved."""
     return _PER_CARD * (count(state.loose) + 2 * count(state.home))
 
 
 @kernel
-def _appeal(work: Workspace, step: Step, state: State, ahead: Reach, seed: int) -> int:
+def _preference_for(work: Workspace, step: Step, state: State, ahead: Reach, seed: int) -> int:
+    """How much the ordinary player wants to make a step. The step that is wanted most is made.
+
+    `ahead` is the stock's places that need no redeal, and `seed` decides the random choices.
+    """
     stacking = work.stacking
     card = card_of(step)
     if has(state.tops & ~stacking.bottoms, card):
@@ -60,7 +70,10 @@ def _appeal(work: Workspace, step: Step, state: State, ahead: Reach, seed: int) 
 def _ordinary_game(
     work: Workspace, request: OrdinaryRequest, root: State, redeals: int, seed: int
 ) -> int:
-    """Return its success. Its steps are left in the workspace's line."""
+    """Have the ordinary player play one game from `root`, and return the game's success.
+
+    The steps that were made are left in the workspace's line.
+    """
     stacking = work.stacking
     goal = work.search.goal
     state = root
@@ -79,16 +92,16 @@ def _ordinary_game(
         reach = reach_from(waste_size, count(state.stock), work.search.stride, min(redeals, 1))
         # A card that was passed up comes round again only if the passes are unlimited.
         best = -1
-        best_appeal = 0 if redeals == UNLIMITED else _PASSED_UP
+        best_preference = 0 if redeals == UNLIMITED else _PASSED_UP
         for index in range(
             add_steps(state, stacking, NO_CARDS, False, reach, work.steps, 0, work.waiting)
         ):
             step = work.steps[index]
-            dice = (seed + steps << 8 | card_of(step) << 2 | (step & HOMEWARD != 0) << 1) << 8
-            appeal = _appeal(work, step, state, this_pass(reach), dice)
-            if appeal > best_appeal:
+            step_seed = (seed + steps << 8 | card_of(step) << 2 | (step & HOMEWARD != 0) << 1) << 8
+            preference = _preference_for(work, step, state, this_pass(reach), step_seed)
+            if preference > best_preference:
                 best = step
-                best_appeal = appeal
+                best_preference = preference
         if best < 0:
             return _success_of_loss(state)
         if has(state.stock, card_of(best)):
@@ -118,6 +131,7 @@ def play_ordinary(work: Workspace, request: OrdinaryRequest, redeals: int) -> Or
 
 @kernel
 def _planned_game(work: FairWorkspace, goal: SearchGoal, seed: int) -> int:
+    """Have the planner play one game from the workspace's root, and return the game's success."""
     search = work.search
     steps = 0
     while True:

@@ -15,7 +15,7 @@ _SUIT_ORDER = 0, 2, 3, 1  # the pack starts with each rank's club, heart, spade 
 
 
 class Twister(Record):
-    """A generator, and room to shuffle in."""
+    """The state of a generator of random numbers, and a pack of cards to shuffle."""
 
     words: Annotated[Array[int], _WORDS]
     seeded: int  # the words that have been filled in. A shuffle needs only some of them.
@@ -25,6 +25,7 @@ class Twister(Record):
 
 @kernel
 def _seed_up_to(twister: Twister, end: int) -> None:
+    """Fill in the generator's first `end` words from its seed, where that has not been done yet."""
     word = twister.words[twister.seeded - 1]
     for index in range(twister.seeded, end):
         word = twister.words[index] = 1812433253 * (word ^ word >> 30) + index & _MASK
@@ -33,6 +34,7 @@ def _seed_up_to(twister: Twister, end: int) -> None:
 
 @kernel
 def _seed_as_cpp_does(twister: Twister, seed: int) -> None:
+    """Start the numbers of C++'s ``std::mt19937(seed)``."""
     twister.words[0] = seed
     twister.seeded = 1
     twister.place = 0
@@ -60,7 +62,7 @@ def seed_as_python_does_with_0(twister: Twister) -> None:
 
 @routine
 def next_word(twister: Twister) -> int:
-    """32 random bits."""
+    """Return the generator's next 32 random bits."""
     words = twister.words
     place = twister.place
     _seed_up_to(twister, min(place + _DISTANCE + 1, _WORDS))

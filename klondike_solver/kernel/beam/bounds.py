@@ -1,4 +1,4 @@
-"""Bounds on a line's length and on its score. They never overstate, so pruning by them is safe.
+"""Bounds on a line's length and score. No line can do better, so pruning by them is safe.
 
 The score stops at 0, its *floor*. There a redeal costs nothing, and a card comes back from home for
 nothing and earns its points again. So where a line might gain by the floor, the order of its moves
@@ -20,14 +20,18 @@ _HOME = Event.TO_FOUNDATION.points
 _TURNED = Event.TURNED_OVER.points
 _PLACED = Event.WASTE_TO_COLUMN.points
 _WORRIED = Event.FOUNDATION_TO_COLUMN.points
-_HOPELESS = -(1 << 30)  # in place of the points left
+_HOPELESS = -(1 << 30)  # in place of the points left, if the goal cannot be met
 
 
 @kernel
 def deadlock_at(
     work: BeamWorkspace, state: State, waste_size: int, redeals: int, target: int
 ) -> tuple[bool, Possibilities]:
-    """Whether a deadlock keeps `target` cards from meeting the goal, and what it allows."""
+    """Run the whole deadlock test on a state of the beam.
+
+    Return whether a deadlock keeps `target` cards from meeting the goal and, if so, all that could
+    ever happen.
+    """
     beam = work.beam
     reserve = state.stock if beam.draw == 1 and redeals == UNLIMITED else NO_CARDS
     reach = reach_from(waste_size, count(state.stock), beam.stride, redeals)
@@ -38,6 +42,7 @@ def deadlock_at(
 
 @kernel
 def draws_for(cards: int, draw: int) -> int:
+    """How many draws it takes to turn this many cards."""
     return (cards + draw - 1) // draw
 
 
@@ -91,10 +96,12 @@ def prepare_bound(work: BeamWorkspace, layout: Layout, root: State) -> None:
 
 @kernel
 def moves_needed(work: BeamWorkspace, state: State, waste_size: int, score: int) -> int:
-    """A move home for each wanted card, the detours, and the draws to the last one in the stock.
+    """A lower bound on the moves that a line still needs from a state.
 
-    A wanted card that covers a lower one of its suit in the waste must also make a detour or be
-    drawn again. If the goal's total or its points take more moves of cards, those count instead.
+    It counts a move home for each wanted card, the detours, and the draws to the last wanted card
+    in the stock. A wanted card that covers a lower one of its suit in the waste must also make a
+    detour or be drawn again. If the goal's total or its points take more moves of cards, those
+    count instead.
     """
     in_stock = remaining = state.layer & below(STOCK_SIZE)
     covering = 0
@@ -117,6 +124,7 @@ def moves_needed(work: BeamWorkspace, state: State, waste_size: int, score: int)
 
 @kernel
 def after_move(score: int, before: State, after: State) -> int:
+    """The standard score after the card's move that leads from `before` to `after`."""
     if before.home & ~after.home:
         return max(score + _WORRIED, 0)
     score += _HOME * count(after.home & ~before.home) + _PLACED * count(after.loose & before.stock)
@@ -125,7 +133,7 @@ def after_move(score: int, before: State, after: State) -> int:
 
 @kernel
 def after_redeal_cost(score: int, free_redeals: int, cost: int) -> tuple[int, int]:
-    """The score, and the free redeals left."""
+    """Return the score and the free redeals left, after a redeal that costs `cost` unless free."""
     return (score, free_redeals - 1) if free_redeals else (max(score - cost, 0), 0)
 
 
@@ -137,12 +145,19 @@ def may_stop_short(beam: Beam) -> bool:
 
 @kernel
 def points_left(beam: Beam, state: State) -> int:
-    """What a line earns if each stock card goes by way of a column, and nothing is paid."""
+    """The most that a line can still earn from a state, if it keeps off the floor.
+
+    For that, each stock card goes home by way of a column, and nothing is paid.
+    """
     return _points_for(state, beam.most_home, ALL_CARDS)
 
 
 @kernel
 def _points_for(state: State, cards_home: int, on_tableau: Cards) -> int:
+    """What a line earns by ending with `cards_home`, if the `on_tableau` cards all show there.
+
+    Those cards earn for turning over or for leaving the stock, if they have yet to.
+    """
     turned = state.locked & ~state.tops & on_tableau
     placed = state.stock & on_tableau
     homeward = cards_home - count(state.home)
@@ -151,7 +166,10 @@ def _points_for(state: State, cards_home: int, on_tableau: Cards) -> int:
 
 @kernel
 def _points_allowed(work: BeamWorkspace, node: BeamNode, state: State, redeals: int) -> int:
-    """The points left, less those that a deadlock puts out of reach."""
+    """The points left from a node, less those that a deadlock puts out of reach.
+
+    It is `_HOPELESS` if the deadlock keeps the goal from being met.
+    """
     beam = work.beam
     is_deadlocked, possible = deadlock_at(work, state, node.waste_size, redeals, CARD_COUNT)
     if not is_deadlocked:
@@ -163,7 +181,10 @@ def _points_allowed(work: BeamWorkspace, node: BeamNode, state: State, redeals: 
 
 @kernel
 def short_line_bounds(work: BeamWorkspace, node: BeamNode, state: State) -> tuple[int, int]:
-    """The most that such a line can end with: if it keeps off the floor, and if it does not."""
+    """Two upper bounds on the final score from a node, for lines that need not get every card home.
+
+    The first is for lines that keep off the floor, and the second for lines that touch it.
+    """
     beam = work.beam
     left = _points_allowed(work, node, state, node.redeals)
     by_floor = left + (_HOME * count(state.home) if beam.worry_back else 0)
@@ -212,13 +233,18 @@ def needless_on_tableau(beam: Beam, state: State, safe: Cards) -> Cards:
 
 @kernel
 def forget_visits(work: BeamWorkspace) -> None:
+    """Empty the table of expanded nodes that `is_new_visit` keeps."""
     for index in range(len(work.visits)):
         work.visits[index].score = -1
 
 
 @kernel
 def is_new_visit(work: BeamWorkspace, node: BeamNode, state: State) -> bool:
-    """Note a node, unless one as good has been expanded. At the floor, lines go round for free."""
+    """Return whether a node is worth expanding in a search for points, and if so remember it.
+
+    It is not if the same state has been expanded with as high a score and as many redeals. Without
+    this test, lines at the floor could go round in circles for nothing.
+    """
     key = key_of(state) | node.waste_size << KEY_BITS
     old = work.visits[random_below(len(work.visits), key)]
     has_passes = old.redeals >= node.redeals and old.free_redeals >= node.free_redeals

@@ -14,15 +14,16 @@ from .waves import NO_PARENT, Arrival, add_arrival, clear_wave, drop_rest, rank_
 from .workspace import OPEN_WAVES, Beam, BeamNode, BeamWorkspace
 
 _FEWEST_SHARES = 6
-_CANDIDATES_PER_PLACE = 8
+_CAPACITY_PER_WIDTH = 8
 _UNBEATABLE = 1 << 30
 
 
 @routine
 def _begin_wave(work: BeamWorkspace) -> None:
-    """Rank the wave, and allow it only so much of the trail that the last waves get some too.
+    """Rank the current wave, and decide how many of its nodes may be expanded.
 
-    While a proof is still possible a wave may take more. Most waves use less than their share.
+    A wave is allowed only a share of the trail that is left, so that the last waves get some too.
+    While a proof is still possible the share is larger. Most waves use less than theirs.
     """
     beam = work.beam
     rank_wave(work, beam.wave)
@@ -32,13 +33,14 @@ def _begin_wave(work: BeamWorkspace) -> None:
 
 @kernel
 def _set_up(beam: Beam, request: SweepRequest, redeals: int, widest: int) -> None:
+    """Copy a request's settings into the beam. `widest` is the most nodes that a wave can hold."""
     beam.draw = request.rules.draw
     beam.stride = stride_of(request.rules.draw)
     beam.worry_back = request.rules.worry_back
     beam.redeals = redeals
 
     beam.width = request.width
-    beam.wave_capacity = min(widest, _CANDIDATES_PER_PLACE * request.width)
+    beam.wave_capacity = min(widest, _CAPACITY_PER_WIDTH * request.width)
     beam.face_down_cost = request.ranking.face_down
     beam.stock_cost = request.ranking.stock
     beam.waste_cost = request.ranking.waste
@@ -61,6 +63,7 @@ def _set_up(beam: Beam, request: SweepRequest, redeals: int, widest: int) -> Non
 
 @kernel
 def begin_sweep(work: BeamWorkspace, request: SweepRequest, start: Piles) -> None:
+    """Get ready to sweep from the position `start`, whose node makes up the first wave."""
     beam = work.beam
     layout = work.layout
     write_layout(start, NO_CARDS, 0, layout)
@@ -86,6 +89,10 @@ def begin_sweep(work: BeamWorkspace, request: SweepRequest, start: Piles) -> Non
 
 @kernel
 def _is_useless(work: BeamWorkspace, node: BeamNode) -> bool:
+    """Whether a node need not be expanded, as it cannot lead to a better line than the best.
+
+    That is so if it is deadlocked, if it cannot score enough, or if one as good has been expanded.
+    """
     beam = work.beam
     state = state_in(node)
     redeals = node.redeals
@@ -101,6 +108,7 @@ def _is_useless(work: BeamWorkspace, node: BeamNode) -> bool:
 
 @kernel
 def _keep_line(work: BeamWorkspace, node: BeamNode) -> None:
+    """Make the line that leads to a node the best one, tracing its steps back through the trail."""
     beam = work.beam
     if beam.for_points:
         beam.best_score = _UNBEATABLE if beam.needs_points else node.score
@@ -117,6 +125,7 @@ def _keep_line(work: BeamWorkspace, node: BeamNode) -> None:
 
 @kernel
 def _visit(work: BeamWorkspace, node: BeamNode) -> None:
+    """Keep a node's line if it is the best so far, and expand the node if that could help."""
     beam = work.beam
     has_cards = meets(beam.goal, node.home, beam.goal.total)
     is_met = has_cards and (node.score > beam.best_score or not beam.keeps_score)
@@ -135,7 +144,7 @@ def _visit(work: BeamWorkspace, node: BeamNode) -> None:
 
 @kernel
 def sweep_on(work: BeamWorkspace, pause_at: int) -> bool:
-    """Search until the count of nodes reaches `pause_at`. Say whether it is done."""
+    """Search until the count of nodes reaches `pause_at`. Return whether the sweep has ended."""
     beam = work.beam
     while beam.nodes < pause_at:
         size = work.wave_sizes[beam.wave % OPEN_WAVES]

@@ -28,7 +28,7 @@ def only_counts(beam: Beam) -> bool:
 
 @kernel
 def _room(beam: Beam, node: BeamNode) -> tuple[Cards, int]:
-    """The known cards that have nothing on them, and the columns that can be filled."""
+    """Return a node's known cards that have nothing on them, and how many columns can be filled."""
     state = state_in(node)
     parked = parked_at(node)
     known = (state.tops | state.loose) & ~beam.unseen
@@ -44,7 +44,11 @@ def _room(beam: Beam, node: BeamNode) -> tuple[Cards, int]:
 def _choices(
     work: BeamWorkspace, node: BeamNode, uncovered: Cards, empty: int
 ) -> tuple[Cards, Cards]:
-    """The cards that may go home, and those that may go to the tableau, given reach and room."""
+    """Return the cards that are worth trying to send home, and those worth trying on the tableau.
+
+    The caller has still to check that each card can be reached, and has somewhere to go. If a move
+    is forced, its card is the only one.
+    """
     beam = work.beam
     stacking = work.stacking
     state = state_in(node)
@@ -74,9 +78,9 @@ def _choices(
 
     # A column's last card moves aside only when a card may want a column, and none is empty. It
     # costs the same then.
-    has_homeless_king = KINGS & ~(state.loose | state.tops & stacking.bottoms) != 0
+    king_may_want_column = KINGS & ~(state.loose | state.tops & stacking.bottoms) != 0
     movable = state.stock | state.tops & ~stacking.bottoms
-    if not empty and spaces() != NO_FILLING and (has_homeless_king or spaces() == ANY_CARD):
+    if not empty and spaces() != NO_FILLING and (king_may_want_column or spaces() == ANY_CARD):
         movable |= state.tops & ~KINGS | parked_at(node)
     if beam.worry_back:
         movable |= state.home & ~cardsets.predecessors(state.home) & ~safe
@@ -85,7 +89,11 @@ def _choices(
 
 @kernel
 def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
-    """Add what each of a node's steps leads to. Draws come just before the card that they turn."""
+    """Add the node that each of a node's steps leads to, to its wave.
+
+    `parent` is this node's place in the trail. Draws are made just before the card that they turn
+    up is played, and count towards the length of that step.
+    """
     beam = work.beam
     stacking = work.stacking
     state = state_in(node)

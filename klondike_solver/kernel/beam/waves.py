@@ -28,7 +28,7 @@ _POINTS_BEFORE_REDEAL = 30  # a guess at what is earned in the meantime, and so 
 
 
 class Arrival(NamedTuple):
-    """What a move leads to."""
+    """What a step leads to: a node that has not yet been put into a wave."""
 
     state: State
     crossed: Kinds
@@ -42,6 +42,7 @@ class Arrival(NamedTuple):
 
 @kernel
 def state_in(node: BeamNode) -> State:
+    """The state that a node holds."""
     loose = ALL_CARDS & ~(node.locked | node.home | node.stock)
     tops = node.heads ^ parked_at(node)
     return State(node.locked, tops, loose, node.home, node.stock, node.layer, NO_CARDS)
@@ -49,6 +50,7 @@ def state_in(node: BeamNode) -> State:
 
 @kernel
 def parked_at(node: BeamNode) -> Cards:
+    """A node's parked cards. There are none unless any card may fill a space."""
     return node.heads & ~node.locked if spaces() == ANY_CARD else NO_CARDS
 
 
@@ -63,8 +65,11 @@ def clear_wave(work: BeamWorkspace, wave: int) -> None:
 
 
 @kernel
-def _hidden_cost(beam: Beam, state: State, waste_size: int) -> int:
-    """A guess at what the bound misses, in units of cost. It only ranks nodes."""
+def _guessed_cost(beam: Beam, state: State, waste_size: int) -> int:
+    """The part of a node's cost that guesses at the moves which the lower bound misses.
+
+    It only ranks nodes, and never prunes one.
+    """
     face_down = state.locked & ~state.tops & beam.likely
     stock = state.stock & beam.likely
     cost = beam.face_down_cost * count(face_down) + beam.stock_cost * count(stock)
@@ -73,7 +78,10 @@ def _hidden_cost(beam: Beam, state: State, waste_size: int) -> int:
 
 @kernel
 def _cost_in_points(work: BeamWorkspace, node: BeamNode) -> int:
-    """The points that have been given up, and those that a redeal is sure to take."""
+    """What a search for points adds to a node's cost, to rank it.
+
+    It grows with the points that have been given up, and those that a redeal is sure to take.
+    """
     beam = work.beam
     state = state_in(node)
     if bounds.may_stop_short(beam):
@@ -127,13 +135,13 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
             return
 
     # Which twin a card lies on can change a line's length, but never its score.
-    telling = NO_CARDS if beam.for_points else ALL_CARDS
+    told_apart = NO_CARDS if beam.for_points else ALL_CARDS
 
     ring = wave % OPEN_WAVES
     bucket_count = workspace.BUCKETS_PER_NODE * beam.wave_capacity
     mixed = (
         hashed(state.home ^ new.waste_size << 52) << 30
-        ^ hashed(new.crossed & telling ^ new.parked << 1) << 20
+        ^ hashed(new.crossed & told_apart ^ new.parked << 1) << 20
     )
     bucket = random_below(bucket_count, state.layer ^ mixed ^ new.redeals << 57)
     while True:
@@ -148,7 +156,7 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
             work.wave_sizes[ring] += 1
             break
         old = work.nodes[index]
-        if _is_same(old, new, telling):
+        if _is_same(old, new, told_apart):
             is_lower = old.score > new.score and beam.for_points
             if is_lower or (old.score >= new.score and old.length <= new.length):
                 return
@@ -167,15 +175,19 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
     node.step = step >> CARD_COUNT
     node.free_redeals = new.free_redeals
     node.score = new.score
-    node.cost = workspace.COST_PER_MOVE * least_length + _hidden_cost(beam, state, new.waste_size)
+    node.cost = workspace.COST_PER_MOVE * least_length + _guessed_cost(beam, state, new.waste_size)
 
 
 @kernel
-def _is_same(node: BeamNode, new: Arrival, telling: Kinds) -> bool:
+def _is_same(node: BeamNode, new: Arrival, told_apart: Kinds) -> bool:
+    """Whether an arrival has the same cards in the same places as a node, and the same redeals.
+
+    Only for the `told_apart` kinds does it matter which twin a card lies on.
+    """
     return (
         node.layer == new.state.layer
         and node.home == new.state.home
-        and not (node.crossed ^ new.crossed) & telling
+        and not (node.crossed ^ new.crossed) & told_apart
         and (spaces() != ANY_CARD or parked_at(node) == new.parked)
         and node.waste_size == new.waste_size
         and node.redeals == new.redeals
@@ -185,18 +197,22 @@ def _is_same(node: BeamNode, new: Arrival, telling: Kinds) -> bool:
 
 @kernel
 def drop_rest(work: BeamWorkspace, size: int) -> None:
-    """Give up the nodes of a ranked wave that have not been reached."""
+    """Give up the nodes that have not been visited, of the current wave's `size` nodes.
+
+    The sweep is then no proof. In a search for a short line, note the least length that any of
+    those nodes might have had.
+    """
     beam = work.beam
     beam.is_exhaustive = False
     for place in range(beam.cursor, 0 if beam.for_points else size):
         node = work.nodes[work.ranking[place]]
-        cost = node.cost - _hidden_cost(beam, state_in(node), node.waste_size)
+        cost = node.cost - _guessed_cost(beam, state_in(node), node.waste_size)
         beam.least_dropped = min(beam.least_dropped, cost // workspace.COST_PER_MOVE)
 
 
 @kernel
 def rank_wave(work: BeamWorkspace, wave: int) -> None:
-    """List a wave's nodes by cost, with a counting sort."""
+    """List a wave's nodes in the workspace's ranking, lowest cost first, by a counting sort."""
     start = wave % OPEN_WAVES * work.beam.wave_capacity
     end = start + work.wave_sizes[wave % OPEN_WAVES]
     for index in range(start, end if work.beam.for_points else start):

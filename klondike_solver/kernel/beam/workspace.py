@@ -30,23 +30,26 @@ class BeamNode(Record):
     crossed: Kinds  # loose kinds that lie on the parent in the other lane
     waste_size: Tiny
     redeals: Tiny
-    free_redeals: Tiny  # those that cost no points. Like `score`, it is 0 unless points count.
+    free_redeals: Tiny  # redeals that cost nothing. Like `score`, it is 0 unless points count.
     length: Tiny
     score: Small
     cost: Small  # a guess at how its best line will do, which ranks it
-    parent: Small  # its place in the trail
-    step: Small  # which has no support, and is kept without those bits
+    parent: Small  # its parent's place in the trail
+    step: Small  # the step from its parent, without the bits for support, of which it has none
 
 
 class TrailEntry(Record):
-    """An expanded node, cut down to what is needed to spell out a win."""
+    """An expanded node, cut down to its parent and its step.
+
+    The *trail* has one for every node that has been expanded, so that a win can be traced back.
+    """
 
     parent: Small
     step: Small
 
 
 class Expansion(Record):
-    """A node that has been expanded in a search for points."""
+    """A node that a search for points has expanded, kept so that no worse copy will be."""
 
     key: int
     redeals: Tiny
@@ -64,19 +67,19 @@ class Beam(Record):
     width: int  # the most nodes expanded in one wave
     wave_capacity: int
     barred: Cards  # cards that may not go to the tableau
-    face_down_cost: int  # for each such card, in the ranking
+    face_down_cost: int  # this and the next two are added to a node's cost, for each such card
     stock_cost: int
     waste_cost: int
     unseen: Cards  # stand-ins for unknown cards, which a line does without
     goal: SearchGoal
     wanted: Cards  # the cards that a line is aimed at. It may happen to meet the goal with others.
-    likely: Cards  # the same or, if the goal needs more than those, all the cards
+    likely: Cards  # the wanted cards or, if the goal needs more than those, all the cards
     best_length: int  # only shorter lines are wanted
 
-    for_points: int  # the length does not count
+    for_points: int  # the highest score is wanted, and the length does not count
     needs_points: int  # any score that beats `best_score` is enough
-    keeps_score: int  # for either of those. Only lines that beat `best_score` are wanted.
-    most_home: int  # that any line gets there
+    keeps_score: int  # `for_points` or `needs_points`: a line must beat `best_score`
+    most_home: int  # no line gets more cards home than this
     best_score: int
     score: int
     free_redeals: int
@@ -86,7 +89,7 @@ class Beam(Record):
     least_dropped: int  # the shortest line that any dropped node might have had
     nodes: int
     wave: int
-    cursor: int
+    cursor: int  # the next node to visit, as a place in the wave's ranking
     expanded: int
     allowance: int  # the most nodes that this wave may expand
     trail_length: int
@@ -123,7 +126,7 @@ _BYTES_PER_NODE = (
 
 @kernel
 def lay_out_waves(work: BeamWorkspace, address: int, size: int) -> None:
-    """Make the waves as large as this many bytes allow."""
+    """Share out the `size` bytes at `address` among the beam's arrays, for waves as wide as fit."""
     widest = min(size // _BYTES_PER_NODE, (1 << 31) // _TRAIL_PER_NODE)
     work.nodes = array_at(work.nodes, address, OPEN_WAVES * widest)
     work.visits = array_at(work.visits, end_of(work.nodes), widest // _NODES_PER_VISIT)

@@ -6,6 +6,9 @@ A card is bit ``4 * rank + lane``, counting ranks from 0. The colours swap lanes
     aces     C   S   D   H      bits 0-3
     twos     D   H   C   S      bits 4-7
     threes   C   S   D   H      bits 8-11, and so on
+
+Two idioms are used throughout the kernel: ``cards & -cards`` is the set of just the lowest card,
+and ``cards &= cards - 1`` takes that card out.
 """
 
 from ...game.cards import DECK, SUITS, Card
@@ -28,11 +31,12 @@ def bit_at(number: int) -> int:
 
 @kernel
 def number_of(card: int) -> int:
-    """A card's place in `DECK`."""
+    """The place in `DECK` of the card whose bit has this index."""
     return card & -LANES | _SUITS_OF_ACES >> 2 * (card & 3 ^ card >> 1 & 2) & 3
 
 
 def bit_of(card: Card) -> int:
+    """The index of the bit for one of the game's cards. This is for constants and tests."""
     return bit_at(DECK.index(card))
 
 
@@ -48,12 +52,13 @@ BLACK = CLUBS | SPADES
 
 @kernel
 def has(cards: Cards, card: int) -> bool:
+    """Whether a set holds the card, or the place, with this index."""
     return cards >> card & 1 != 0
 
 
 @kernel
 def cards_numbered(numbers: int) -> Cards:
-    """The cards of a set that has a bit for each place in `DECK`."""
+    """Convert a set that has a bit for each place in `DECK` into the kernel's order of bits."""
     cards = NO_CARDS
     while numbers:
         cards |= 1 << bit_at(lowest(numbers))

@@ -46,14 +46,18 @@ def next_home(home: Cards) -> Cards:
 
 @kernel
 def counts_by_rank(cards: Cards) -> int:
-    """How many there are of each rank, in that rank's four bits."""
+    """How many of `cards` there are of each rank, as a number in that rank's four bits."""
     in_pairs = cards - (cards >> 1 & ALL_KINDS)
     return (in_pairs & _LEFT_LANES) + (in_pairs >> 2 & _LEFT_LANES)
 
 
 @kernel
 def ranks_with_fewer(counts: int, others: int) -> int:
-    """The lowest bit of each rank whose count is below the other. Such a rank borrows its 8."""
+    """The ranks whose number in `counts` is below that in `others`, as each rank's lowest bit.
+
+    Both have a number from 0 to 4 in each rank's four bits. All the ranks are compared in one
+    subtraction: 8 is added to each count, and only a count that is too low borrows from its 8.
+    """
     return ~((counts | 8 * ALL_RANKS) - others) >> 3 & ALL_RANKS
 
 
@@ -77,7 +81,7 @@ def kinds_with_all(cards: Cards) -> Kinds:
 
 @kernel
 def cards_of(kinds: Kinds) -> Cards:
-    """Every card of each kind."""
+    """Every card that belongs to one of `kinds`."""
     if build() == BY_SUIT:
         return kinds
     pairs = kinds | kinds << 1
@@ -86,7 +90,7 @@ def cards_of(kinds: Kinds) -> Cards:
 
 @kernel
 def twins_of(cards: Cards) -> Cards:
-    """The other cards of each card's kind."""
+    """The twins of `cards`: for each card, the other cards of its kind."""
     if build() == BY_SUIT:
         return NO_CARDS
     twins = (cards & ALL_KINDS) << 1 | cards >> 1 & ALL_KINDS
@@ -97,13 +101,13 @@ def twins_of(cards: Cards) -> Cards:
 
 @kernel
 def raised(cards: Cards) -> Cards:
-    """For each card, a different one of its parents."""
+    """Replace each card by one of its parents, so that no two cards get the same one."""
     return successors(cards) if build() == BY_SUIT else cards << LANES
 
 
 @kernel
 def lowered(cards: Cards) -> Cards:
-    """For each card, a different one of its children."""
+    """Replace each card by one of its children, so that no two cards get the same one."""
     return predecessors(cards) if build() == BY_SUIT else cards >> LANES
 
 
@@ -144,7 +148,11 @@ def short_kinds(face_up: Cards, loose: Cards) -> Kinds:
 
 @kernel
 def parked_in(face_up: Cards, loose: Cards) -> Cards:
-    """If any card may fill a space: a choice of the loose cards, kings aside, that have no slot."""
+    """The loose cards, kings aside, that have no slot, and so take a column each.
+
+    There are none unless any card may fill a space. Where twins have too few slots between them, it
+    does not matter which is parked, so the lowest is chosen.
+    """
     parked = NO_CARDS
     while spaces() == ANY_CARD:
         cards = lowered(cards_of(short_kinds(face_up, loose & ~parked))) & loose & ~parked

@@ -20,7 +20,7 @@ _NONE = 1 << CARD_COUNT  # a card with nothing beneath it
 
 
 class StockAccess(NamedTuple):
-    """How the stock's cards can be had."""
+    """What decides which stock cards can be played, now and after later draws."""
 
     reserve: Cards
     reach: Reach
@@ -29,9 +29,9 @@ class StockAccess(NamedTuple):
 
 
 class Possibilities(NamedTuple):
-    """What could happen, as far as is known yet."""
+    """What the deadlock test has found could happen, so far."""
 
-    locked: Cards  # less every card that could move
+    locked: Cards  # the locked cards that have not been found able to move
     tops: Cards  # the highest of those in each column
     face_up: Cards  # could be face up on the tableau
     home: Cards  # could be home
@@ -39,7 +39,7 @@ class Possibilities(NamedTuple):
 
 @kernel
 def _room(state: State, possible: Possibilities) -> tuple[Cards, Cards]:
-    """The cards that could be put on the tableau, and those that could have nothing on them."""
+    """Return the cards that could be put on the tableau, and those that could be uncovered."""
     stuck = state.loose & ~possible.home
     slots = open_kinds(possible.face_up, stuck)
     drawn_free = state.free & state.stock
@@ -49,14 +49,18 @@ def _room(state: State, possible: Possibilities) -> tuple[Cards, Cards]:
 
 
 @kernel
-def _raised(
+def _after_one_round(
     possible: Possibilities,
     stacking: Stacking,
     room: tuple[Cards, Cards],
     playable: Cards,
     returning: Cards,
 ) -> tuple[Possibilities, bool]:
-    """What is possible after one more round of moves, and whether there were any."""
+    """Make every move that is possible, all at once. Return the result, and whether any card moved.
+
+    `room` is what `_room` returns. `playable` is the cards that could leave the stock, and
+    `returning` those that may be worried back.
+    """
     locked, tops, face_up, home = possible
     fitting, uncovered = room
     can_return = returning & ~predecessors(returning & ~face_up)
@@ -77,7 +81,10 @@ def _raised(
 
 @kernel
 def places_shifted_into_reach(played: int, stride: int) -> int:
-    """Places that a later pass could turn up, were some of the `played` ones gone by then."""
+    """The places that a later pass could turn up, if some of the `played` places had gone by then.
+
+    Each card that leaves the stock shifts the draws by one for all the cards after it.
+    """
     places = 0
     for gone in range(1, lowest(stride) + 1):
         if not played:
@@ -89,7 +96,10 @@ def places_shifted_into_reach(played: int, stride: int) -> int:
 
 @kernel
 def _uppermost(drawn: int, wanted: int) -> int:
-    """The places of the waste that could be on top: down to the first whose card is not wanted."""
+    """The places of the waste that could come to its top, if every `wanted` card were played.
+
+    They run from the top of the `drawn` places down to the first whose card is not wanted.
+    """
     return drawn & ~below(max(highest(drawn & ~wanted), 0))
 
 
@@ -104,16 +114,18 @@ def deadlock_in(
     target: int,
     unseen: Cards,
 ) -> tuple[bool, Possibilities]:
-    """Whether a card stays face down or in the stock, and no `target` cards meet the goal.
+    """Return whether a state is deadlocked, and what the test has found to be possible.
 
-    If so, the possibilities are all that could ever happen.
+    It is deadlocked if some card must stay face down or in the stock, and no `target` cards that
+    could get home meet the goal. The possibilities are then all that could ever happen.
 
-    In the last pass the waste is a stack. Since no move does harm here, it is best to play all that
-    can be played, and only then to draw, just as far as the next card that is wanted.
+    In the last pass the waste is a stack. Since no move does harm in the test's game, it is best to
+    play all that can be played, and only then to draw, just as far as the next card that is wanted.
 
-    To say no is always safe. The test does so as soon as the `suspects`, cards that have just come
-    to the tableau, are seen to be in nobody's way: the state before was not deadlocked either.
-    It also does once an `unseen` card could show, as that might be any card.
+    To answer "not deadlocked" is always safe, and the test does so early in two cases. One is when
+    the `suspects`, cards that have just come to the tableau, are seen to be in no other card's way:
+    the state before they came was not deadlocked either. The other is when an `unseen` card could
+    show, as that might be any card.
     """
     reserve, reach, stride, redeals = stock
     ordered = state.stock & ~reserve
@@ -122,7 +134,7 @@ def deadlock_in(
     returning = state.home if worry_back else NO_CARDS
     playable = state.stock & reserve  # could leave the stock
     places = places_in(reach)  # could be on top of the waste
-    wanted = played = drawn = old_places = 0  # places
+    wanted = played = drawn = old_places = 0  # these are sets of places too
     looked_for = NO_CARDS
     if places and not redeals:
         places &= -places
@@ -154,7 +166,7 @@ def deadlock_in(
                 first &= first - 1
             places |= played >> 1 | places_shifted_into_reach(played, stride)
 
-        possible, has_moved = _raised(possible, stacking, room, playable, returning)
+        possible, has_moved = _after_one_round(possible, stacking, room, playable, returning)
         if unseen & (possible.face_up | playable):
             return False, possible
         if not has_moved and played == was_played:

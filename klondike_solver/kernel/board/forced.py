@@ -23,7 +23,10 @@ from .variant import ANY_CARD, ANY_SUIT, BY_SUIT, build, spaces
 
 @kernel
 def with_cards_freed(state: State, stacking: Stacking, free: Cards, reserve: Cards) -> State:
-    """The state, in a game that also sets these cards free."""
+    """Return the state as it is in an easier game, in which the `free` cards are free too.
+
+    Those of them that are in the `reserve` are set aside at once.
+    """
     locked, tops, loose, home, stock, layer, _ = state
     free |= state.free
     freed = State(locked, tops, loose & ~free, home, stock, layer, free)
@@ -32,7 +35,7 @@ def with_cards_freed(state: State, stacking: Stacking, free: Cards, reserve: Car
 
 @kernel
 def with_free_cards_moved(state: State, stacking: Stacking) -> State:
-    """The state once every free card has gone as far as it can without support."""
+    """Return the state once every free card has gone as far as it can without support."""
     while True:
         state = with_bottoms_loose(state, stacking)
         fitting = placeable(open_slots(state), empty_columns(state) > 0)
@@ -46,7 +49,9 @@ def with_free_cards_moved(state: State, stacking: Stacking) -> State:
 
 @kernel
 def safe_cards(home: Cards, worry_back: bool) -> Cards:
-    """Of the cards that could go home next, those that the tableau will never need.
+    """The cards that the tableau will never need, once they are next to go home.
+
+    The set may hold cards that are not next, and says nothing about those.
 
     A card is safe when both of its children could go straight home, and so could the cards that
     might lie on them: both other-colour foundations are within two ranks of it, and its twin's
@@ -90,7 +95,10 @@ def forced_card(state: State, reserve: Cards, worry_back: bool) -> Cards:
 
 @kernel
 def with_bottoms_loose(state: State, stacking: Stacking) -> State:
-    """If any card may fill a space, a column's last card is no different from a parked one."""
+    """Return the state with each column's last card made loose, if any card may fill a space.
+
+    Such a card is then no different from a parked one. Under other rules the state is unchanged.
+    """
     bottoms = state.tops & stacking.bottoms if spaces() == ANY_CARD else NO_CARDS
     return moved(state, stacking, bottoms, NO_CARDS) if bottoms else state
 
@@ -105,9 +113,10 @@ def make_forced_moves(
     line: Array[Step] | None,
     end: int,
 ) -> tuple[State, int]:
-    """Send cards home until none is forced, or one of `stop_at` is, and return the state then.
+    """Make every forced move. Return the state after them, and the new end of `line`.
 
-    With a `line`, write their steps into it from `end` on. The new end is returned too.
+    It stops early if the next card to be forced home is one of `stop_at`. Unless `line` is None, a
+    step for each card that is forced home is written into it, from `end` on.
     """
     while True:
         if state.free:

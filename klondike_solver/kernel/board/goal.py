@@ -11,7 +11,7 @@ from .cardsets import counts_by_rank, ranks_with_fewer
 
 
 class SearchGoal(Record):
-    """A number of cards, some that must be among them, and how many of each rank must."""
+    """What must be home for a win: so many cards, certain cards, and so many of each rank."""
 
     total: int
     cards: Cards
@@ -28,7 +28,7 @@ def read_goal(given: PackedGoal, goal: SearchGoal) -> None:
 
 @kernel
 def meets(goal: SearchGoal, home: Cards, total: int) -> bool:
-    """Whether these cards will do, with this in place of the goal's total."""
+    """Whether the cards that are `home` meet the goal, with `total` in place of its own total."""
     if count(home) < total or total == CARD_COUNT:
         return count(home) >= total
     return not ranks_with_fewer(counts_by_rank(home), goal.ranks) | goal.cards & ~home

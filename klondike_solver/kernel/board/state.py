@@ -64,14 +64,14 @@ class Stacking(Record):
 
 
 class State(NamedTuple):
-    """Where every card is, but for the place reached in the stock."""
+    """Where every card is. It does not say how far the stock has been drawn."""
 
     locked: Cards  # tableau cards where the search found them: face down, or heading a run
     tops: Cards  # the face-up locked card of each column
     loose: Cards  # the other face-up tableau cards
     home: Cards  # the foundations
     stock: Cards  # the stock and the waste together
-    layer: int
+    layer: int  # the first two fields of the key
     free: Cards  # none in the real game. A free card is never loose: see forced.py.
 
 
@@ -112,6 +112,7 @@ def read_layout(layout: Layout, stacking: Stacking) -> State:
 
 @kernel
 def key_of(state: State) -> int:
+    """The key that no other state of this layout has. It is drawn at the top of this file."""
     home = state.home
     black = count(home & CLUBS) | count(home & SPADES) << 4
     red = count(home & DIAMONDS) | count(home & HEARTS) << 4
@@ -120,13 +121,13 @@ def key_of(state: State) -> int:
 
 @kernel
 def set_aside(state: State) -> Cards:
-    """The free cards that have left their first place, and may be home."""
+    """The free cards that are neither locked nor in the stock. Some of them may be home."""
     return state.free & ~(state.locked | state.stock)
 
 
 @kernel
 def face_up_in(state: State) -> Cards:
-    """The cards that offer a slot."""
+    """The cards that offer a slot: tops, loose cards, and free cards that are not locked."""
     return state.tops | state.loose | state.free & ~state.locked
 
 
@@ -138,18 +139,25 @@ def open_slots(state: State) -> Kinds:
 
 @kernel
 def columns_left(tops: Cards, loose: Cards, parked: Cards) -> int:
-    """The columns that can be filled. One in use has a top, a loose king or a parked card."""
+    """How many columns are empty and may be filled. It is below 0 if too many are in use.
+
+    A column is in use if it has a top, a loose king or a parked card.
+    """
     return (0 if spaces() == NO_FILLING else COLUMNS - count(tops)) - count(loose & KINGS | parked)
 
 
 @kernel
 def empty_columns(state: State) -> int:
+    """How many of a state's columns are empty and may be filled."""
     return columns_left(state.tops, state.loose, parked_in(face_up_in(state), state.loose))
 
 
 @kernel
 def moved(state: State, stacking: Stacking, to_tableau: Cards, to_home: Cards) -> State:
-    """The state once these cards, from wherever they are, have gone to these places."""
+    """Return the state once some cards have gone to the tableau, and others home.
+
+    They may come from anywhere, and the moves are not checked. Cards that they uncover turn over.
+    """
     cards = to_tableau | to_home
     tops = state.tops & ~cards
     layer = state.layer

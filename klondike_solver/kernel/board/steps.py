@@ -39,8 +39,8 @@ STRAIGHT = HOMEWARD << 1  # onto the parent in the card's own lane
 ACROSS = STRAIGHT << 1  # onto that parent's twin
 PARKING = STRAIGHT | ACROSS  # into an empty column. If the card goes home, its run goes there.
 
-MOST_AIMS = STRAIGHT >> CARD_COUNT
-MOST_STEPS = 1 << 15  # far more than wait to be tried in any real search
+STEP_CODES = STRAIGHT >> CARD_COUNT
+MOST_STEPS = 1 << 15  # far more than any real search has waiting to be tried
 
 # Each card is short of a slot at most once, and leaves up to four choices waiting, of two numbers.
 MOST_WAITING_SUPPORTS = 2 * LANES * CARD_COUNT
@@ -48,24 +48,25 @@ MOST_WAITING_SUPPORTS = 2 * LANES * CARD_COUNT
 
 @kernel
 def card_of(step: Step) -> int:
+    """The card that a step moves."""
     return step >> CARD_COUNT & CARD_FIELD
 
 
 @kernel
-def aim_of(step: Step) -> int:
-    """A number below `MOST_AIMS` for a step's card, and whether that goes home."""
-    return step >> CARD_COUNT & MOST_AIMS - 1
+def code_of(step: Step) -> int:
+    """A step's card and whether it goes home, as one number below `STEP_CODES`, to index arrays."""
+    return step >> CARD_COUNT & STEP_CODES - 1
 
 
 @kernel
 def support_of(step: Step) -> Cards:
-    """The cards that come to the tableau first."""
+    """A step's support: the cards that come to the tableau before its own card moves."""
     return step & below(CARD_COUNT)
 
 
 @kernel
 def sent_home(state: State, step: Step) -> Cards:
-    """The step's card, if it goes home, with the reserve cards that go ahead of it."""
+    """The cards that a step sends home: its own, and any reserve cards that must go ahead of it."""
     card = card_of(step)
     return cardsets.suit_of(card) & below(card + 1) & ~state.home if step & HOMEWARD else NO_CARDS
 
@@ -78,8 +79,11 @@ def after_step(state: State, stacking: Stacking, step: Step) -> State:
 
 
 @kernel
-def spell_step(step: Step, state: State, line: Array[Step], end: int) -> int:
-    """Write a step from `end` on as steps of one card each, and return the new end."""
+def split_step(step: Step, state: State, line: Array[Step], end: int) -> int:
+    """Split a step into steps of one card each, and write those into `line` from `end` on.
+
+    Return the new end. `state` is the one in which the step is made.
+    """
     support = support_of(step)
     homeward = sent_home(state, step)
     while support:  # from the highest down, so that each card's parent is already there
@@ -98,7 +102,7 @@ def spell_step(step: Step, state: State, line: Array[Step], end: int) -> int:
 
 @kernel
 def reachable(cards: Cards, stacking: Stacking, ordered: Cards, reach: Reach) -> Cards:
-    """Those of some ordered cards that drawing can turn up."""
+    """The cards among `cards`, which must be ordered ones, that drawing can turn up."""
     found = NO_CARDS
     while cards:
         card = lowest(cards)
@@ -125,7 +129,11 @@ def followers(home: Cards, reserve: Cards) -> Cards:
 
 @kernel
 def maybe_placeable(cards: Cards, home: Cards, supply: Cards) -> Cards:
-    """Cards that have a slot, and those that might find one with support. This is optimistic."""
+    """Return `cards`, which have a slot, and every card that might get one with support.
+
+    `supply` is the cards that may come down as support. The answer is optimistic: it may hold cards
+    that turn out to have no room.
+    """
     brought = NO_CARDS
     while True:
         more = cards & supply & ~brought & ~cardsets.predecessors(home & ~brought)
@@ -137,7 +145,7 @@ def maybe_placeable(cards: Cards, home: Cards, supply: Cards) -> Cards:
 
 @kernel
 def _fetched(card: int, home: Cards) -> Cards:
-    """A card, with any that lie on it in its foundation."""
+    """The cards that must come down to fetch `card`: itself, and any on it in its foundation."""
     return 1 << card | home & cardsets.suit_of(card) & ~below(card)
 
 
@@ -151,11 +159,14 @@ def _add_supported(
     end: int,
     waiting: Array[Cards],
 ) -> tuple[int, bool]:
-    """Add `step` once for each least support. Also say if one failed for want of a column.
+    """Write `step` into `steps` from `end` on, once for each least support that makes it legal.
 
-    Support comes down before the card moves. So a card that is going home still holds its
-    slot or its column meanwhile, and the card under a top is still face down. If it is covered
-    it is `going`, and the run on it needs another place.
+    Return the new end, and whether some support failed only for want of a column. `supply` is the
+    cards that may come down as support, and `waiting` is a stack for the choices yet to be tried.
+
+    Support comes down before the card moves. So a card that is going home still holds its slot or
+    its column meanwhile, and the card under a top is still face down. A card that is going home
+    while covered is passed as `going`, since the run on it needs another place.
 
     If any card may fill a space, each card with no slot may be parked instead.
     """
@@ -199,7 +210,9 @@ def _add_supported(
 
 @kernel
 def _can_wait(bottoms: Cards, state: State, supply: Cards, by_way_of_home: Cards) -> Cards:
-    """The columns' last cards that need not move aside until some step wants a column.
+    """The cards among `bottoms` that need not move aside until some step wants a column.
+
+    `bottoms` are columns' last cards, each of which might move onto another column.
 
     Moving aside gains only an empty column, so it can follow any step that does without one.
     That fails for a card whose support might include a king: it needs a column for a moment,
@@ -232,21 +245,25 @@ def add_steps(
     end: int,
     waiting: Array[Cards],
 ) -> int:
-    """Write the state's steps from `end` on, and return the new end."""
+    """Write the state's steps into `steps` from `end` on, and return the new end.
+
+    `waiting` is room to work in. If `steps` fills up, the rest are left out.
+    """
     ordered = state.stock & ~reserve
     reserve = state.stock & reserve
     home = state.home & ~state.free
     supply = reserve | (home if worry_back else NO_CARDS)
-    has_column = spaces() != ANY_CARD or empty_columns(state) > 0  # or may have, once one is wanted
-    hopeful = maybe_placeable(cardsets.placeable(open_slots(state), has_column), home, supply)
-    hopeful |= ordered & state.free
+    # If only kings fill spaces, a column may yet be emptied for one. `_add_supported` checks that.
+    has_column = spaces() != ANY_CARD or empty_columns(state) > 0
+    may_fit = maybe_placeable(cardsets.placeable(open_slots(state), has_column), home, supply)
+    may_fit |= ordered & state.free
     homeward = homeward_cards(state.home, reserve | set_aside(state))
-    drawn = reachable((hopeful | homeward) & ordered, stacking, ordered, reach)
+    drawn = reachable((may_fit | homeward) & ordered, stacking, ordered, reach)
     with_slot = cardsets.cards_of(open_slots(state)) | state.free
     uncovered = drawn | (state.tops | state.loose) & with_slot
 
     homeward &= drawn | state.tops | state.loose
-    to_tableau = hopeful & (drawn | state.tops)
+    to_tableau = may_fit & (drawn | state.tops)
     # A card that can go straight home reaches the tableau by way of its foundation.
     by_way_of_home = cardsets.next_home(state.home) & uncovered if worry_back else NO_CARDS
     to_tableau &= ~by_way_of_home
@@ -256,7 +273,7 @@ def add_steps(
         to_tableau |= (
             cardsets.cards_of(cardsets.short_kinds(face_up_in(state), state.loose))
             & supply
-            & hopeful
+            & may_fit
         )
     bottoms = to_tableau & stacking.bottoms if spaces() == KINGS_ONLY else NO_CARDS
     aside = _can_wait(bottoms, state, supply, by_way_of_home) if bottoms else NO_CARDS
@@ -271,7 +288,7 @@ def add_steps(
                 # The run on the card moves to a twin that comes down for it, or is parked.
                 going = 1 << card
                 can_park = spaces() == ANY_CARD and has_column
-                if not (can_park or cardsets.twins_of(going) & supply & hopeful):
+                if not (can_park or cardsets.twins_of(going) & supply & may_fit):
                     continue
         else:
             card = lowest(to_tableau)

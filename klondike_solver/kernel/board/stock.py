@@ -44,7 +44,11 @@ def place_of(card: int, stacking: Stacking, ordered: Cards) -> int:
 
 @kernel
 def reach_from(waste_size: int, size: int, stride: int, redeals: int) -> Reach:
-    """The waste's top, each card that drawing turns up, the last card, and the next pass."""
+    """The reach of `size` ordered cards, of which the first `waste_size` are in the waste.
+
+    This pass reaches the waste's top, each card that drawing turns up, and the last card. If a
+    redeal is left, each card that the next pass turns up can be reached too.
+    """
     places = below(size)
     ahead = ((1 << waste_size) >> 1 | stride << waste_size | (1 << size) >> 1) & places
     any_pass = ahead | (stride & places if redeals else 0)
@@ -59,7 +63,11 @@ def this_pass(reach: Reach) -> int:
 
 @kernel
 def places_in(reach: Reach) -> int:
-    """Every place in a reach. The table may strike out a low bit and leave the high one."""
+    """Every place in a reach, whether or not it needs a redeal.
+
+    Both halves are read, as the transposition table may strike out a low bit and leave the high
+    one.
+    """
     return (reach | this_pass(reach)) & ALL_PLACES
 
 
@@ -80,7 +88,7 @@ def after_taking(
 
 @kernel
 def relaxed_reach(reach: Reach, size: int, stride: int, redeals: int) -> Reach:
-    """A reach on an easier rung, where only the first `size` places are ordered.
+    """Convert a reach to that of an easier rung, where only the first `size` places are ordered.
 
     The harder game may next play a card that the easier one has in its reserve. That leaves it
     past the end of these places, so whatever can be reached from there is added.
@@ -92,9 +100,10 @@ def relaxed_reach(reach: Reach, size: int, stride: int, redeals: int) -> Reach:
 
 @kernel
 def as_seen_with(reach: Reach, redeals: int, other_redeals: int) -> Reach:
-    """The part of a reach with `other_redeals` left that `reach` is at least as good as.
+    """Convert a reach with `redeals` left into the best one with `other_redeals` that is no better.
 
-    To play a card and keep more redeals is never worse than to play it and keep fewer.
+    To play a card and keep more redeals is never worse than to play it and keep fewer. So if no
+    place in `reach` leads to a win, then no place in the result does.
     """
     any_pass = places_in(reach)
     if other_redeals < redeals:

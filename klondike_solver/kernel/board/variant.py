@@ -5,14 +5,16 @@ variants share a second piece of code, and each has its own copy, in which they 
 """
 
 KINGS_ONLY, ANY_CARD, NO_FILLING = range(3)  # in the order of `Spaces`
-ALTERNATE, BY_SUIT, ANY_SUIT = range(3)  # and of `Build`
+ALTERNATE, BY_SUIT, ANY_SUIT = range(3)  # in the order of `Build`
 
-current = KINGS_ONLY, ALTERNATE  # for the kernel as it stands, which plays one variant at a time
+current = KINGS_ONLY, ALTERNATE  # the variant in play when the kernel runs as plain Python
 
 
 def spaces() -> int:
+    """The rule for filling an empty column: `KINGS_ONLY`, `ANY_CARD` or `NO_FILLING`."""
     return current[0]
 
 
 def build() -> int:
+    """The rule for building on the tableau: `ALTERNATE`, `BY_SUIT` or `ANY_SUIT`."""
     return current[1]

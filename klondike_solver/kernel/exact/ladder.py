@@ -55,12 +55,16 @@ _WAIT_GROWTH = 32  # each easier win adds one part in this many
 
 
 def _half(king_is_red: bool, low: int, high: int) -> Cards:
+    """The cards of ranks `low` to `high` that can lie in a run under a king of this colour."""
     cards = (card for card in DECK if (card.is_red == card.rank % 2) == king_is_red)
     return sum(1 << bit_of(card) for card in cards if low <= card.rank <= high)
 
 
 def _both_ways(rows: tuple[tuple[int, int, int, int, int], ...]) -> dict[Cards, int]:
-    """The cards that are not free and the wait, with each row's halves either way round."""
+    """Map each rung's set of cards that are not free to its wait.
+
+    A row gives two rungs, with the halves of the pack either way round, unless those are the same.
+    """
     return {
         _half(is_red, low, high) | _half(not is_red, other_low, other_high): wait
         for low, high, other_low, other_high, wait in rows
@@ -75,7 +79,7 @@ _WAIT = 70
 _WAIT_IN_LAST_PASS = 1000
 _FACTOR_IF_ORDERED = 5  # on the wait of a rung with both free and ordered cards
 
-# For each of those rungs, the set of the others that free all that it does, and more.
+# For each rung of `_NOT_FREE`, the set of the others that free all that it does, and more.
 _EASIER = tuple(
     sum(1 << at for at, (fewer, _) in enumerate(_NOT_FREE) if fewer != kept and not fewer & ~kept)
     for kept, _ in _NOT_FREE
@@ -84,6 +88,7 @@ _EASIER = tuple(
 
 @kernel
 def _reserve_after(work: Workspace, ordered_count: int) -> Cards:
+    """The reserve of a rung on which only the first `ordered_count` stock cards are ordered."""
     reserve = NO_CARDS
     for place in range(min(ordered_count, work.search.ordered_count), STOCK_SIZE):
         card = work.layout.stock[place]
@@ -95,6 +100,7 @@ def _reserve_after(work: Workspace, ordered_count: int) -> Cards:
 def _set_rung(
     work: Workspace, number: int, reserve: Cards, redeals: int, free: Cards, wait: int, easier: int
 ) -> None:
+    """Fill in the rung with this number, for a new search."""
     rung = work.rungs[number]
     rung.reserve = reserve
     rung.redeals = redeals
@@ -124,7 +130,7 @@ def build_ladder(work: Workspace, redeals: int) -> None:
 
 @kernel
 def widen_ladder(work: Workspace) -> None:
-    """Add the rungs that only a hard deal repays."""
+    """Add the rungs that are worth their cost only on a hard deal."""
     all_reserve = work.search.all_reserve
     size = len(_NOT_FREE)
     _set_free_rungs(work, all_reserve, all_reserve + 1, size, 1)
@@ -134,7 +140,11 @@ def widen_ladder(work: Workspace) -> None:
 
 @routine
 def _set_free_rungs(work: Workspace, number: int, first: int, size: int, factor: int) -> None:
-    """Give a rung `size` easier ones from `first` on, which have its stock and some free cards."""
+    """Give rung `number` some easier rungs, which have the same stock and also have free cards.
+
+    They are numbered from `first`, and follow the first `size` entries of `_NOT_FREE`. Their waits
+    are multiplied by `factor`.
+    """
     all_reserve = work.search.all_reserve
     rung = work.rungs[number]
     rungs = below(size) << first
@@ -144,29 +154,36 @@ def _set_free_rungs(work: Workspace, number: int, first: int, size: int, factor:
         kept, wait = _NOT_FREE[index]
         easier = _EASIER[index] << first & rungs
         if number != all_reserve:
-            easier |= 1 << all_reserve + 1 + index  # the same, with no ordered card
+            easier |= 1 << all_reserve + 1 + index  # its copy with no ordered card
         free = ALL_CARDS & ~(kept | ordered)
         _set_rung(work, first + index, rung.reserve, rung.redeals, free, wait * factor, easier)
 
 
 @kernel
-def ask_afresh(work: Workspace) -> None:
-    """The target has risen, so an easier rung may now lose a state that it has won."""
+def forget_easier_wins(work: Workspace) -> None:
+    """Forget the easier rungs' wins, so that each state on the path can be relaxed again.
+
+    This is for when the target has risen: an easier rung may now lose a state that it has won.
+    """
     search = work.search
     table.forget_wins(work.table, work.arena)
     for depth in range(search.depth + 1):
-        work.frames[depth].unasked = work.rungs[0].easier
+        work.frames[depth].untried_rungs = work.rungs[0].easier
     search.relax_at = 0
 
 
 @kernel
-def _is_skipping(work: Workspace, easier: Rung) -> bool:
+def _may_skip_ahead(work: Workspace, easier: Rung) -> bool:
+    """Whether this rung may be given a later state on the path than the one that is due."""
     return easier.free != 0 and work.search.runs > 1
 
 
 @kernel
-def _next_of(work: Workspace, rungs: Rungs) -> int:
-    """The rung to ask next: the lowest in the first run, and later the one of shortest wait."""
+def _next_rung(work: Workspace, rungs: Rungs) -> int:
+    """Choose which of `rungs` to relax a state to next.
+
+    In the first run it is the lowest, and in later runs the one with the shortest wait.
+    """
     best = lowest(rungs)
     rest = rungs & rungs - 1 if work.search.runs > 1 else 0
     least = work.rungs[best].wait
@@ -179,16 +196,18 @@ def _next_of(work: Workspace, rungs: Rungs) -> int:
 
 
 @kernel
-def _deepest_like(work: Workspace, depth: int, number: int) -> int:
-    """On a rung with free cards, a later state that has cost less is asked about instead.
+def _depth_to_relax(work: Workspace, depth: int, number: int) -> int:
+    """The depth of the state to relax to rung `number`, when the state at `depth` is due.
 
-    Most such questions end in a win, which answers for all the states before it too.
+    After the first run, a rung with free cards is given a later state on the path, which has cost
+    less. Most relaxations to such a rung end in a win, which holds for all the states before it
+    too.
     """
     search = work.search
     entered_by = work.rungs[search.rung].nodes - work.rungs[number].wait * 2 // 5
-    while _is_skipping(work, work.rungs[number]) and depth < search.depth:
+    while _may_skip_ahead(work, work.rungs[number]) and depth < search.depth:
         later = work.frames[depth + 1]
-        if later.nodes_at_entry > entered_by or not later.unasked >> number & 1:
+        if later.nodes_at_entry > entered_by or not later.untried_rungs >> number & 1:
             break
         depth += 1
     return depth
@@ -196,23 +215,26 @@ def _deepest_like(work: Workspace, depth: int, number: int) -> int:
 
 @kernel
 def next_due(work: Workspace) -> tuple[int, int]:
-    """The depth of a state on the path that has cost enough to be relaxed, and the rung for it."""
+    """Find a state on the path that has cost enough to be relaxed.
+
+    Return its depth and the rung to relax it to. The depth is `NOT_DUE` if there is no such state.
+    """
     search = work.search
     rung = work.rungs[search.rung]
     if search.nodes < search.relax_at or not rung.easier:
         return NOT_DUE, 0
     rungs = rung.easier
-    number = _next_of(work, rung.easier)
+    number = _next_rung(work, rung.easier)
     soonest = work.rungs[number].wait
     for depth in range(rung.root_depth, search.depth + 1):
         frame = work.frames[depth]
-        if frame.unasked:
-            if frame.unasked != rungs:
-                rungs = frame.unasked
-                number = _next_of(work, frame.unasked)
+        if frame.untried_rungs:
+            if frame.untried_rungs != rungs:
+                rungs = frame.untried_rungs
+                number = _next_rung(work, frame.untried_rungs)
             left = work.rungs[number].wait - (rung.nodes - frame.nodes_at_entry)
             if left <= 0:
-                return _deepest_like(work, depth, number), number
+                return _depth_to_relax(work, depth, number), number
             soonest = min(soonest, left)
     search.relax_at = search.nodes + soonest
     return NOT_DUE, 0
@@ -220,12 +242,12 @@ def next_due(work: Workspace) -> tuple[int, int]:
 
 @kernel
 def begin_relaxing(work: Workspace, depth: int, number: int) -> Visit:
-    """Move to a rung that a state is to be relaxed to. Return the state as that sees it."""
+    """Start to search the state at `depth` on the easier rung `number`. Return its node there."""
     search = work.search
     frame = work.frames[depth]
     harder = search.rung
     search.rung = number
-    frame.unasked &= ~(1 << number)
+    frame.untried_rungs &= ~(1 << number)
     easier = work.rungs[search.rung]
     easier.harder = harder
     easier.relaxed_depth = depth
@@ -240,7 +262,11 @@ def begin_relaxing(work: Workspace, depth: int, number: int) -> Visit:
 
 @kernel
 def end_in_win(work: Workspace) -> None:
-    """An easier win proves nothing. Remember its path, so that later relaxations end sooner."""
+    """End a relaxation that has found a win, and go back to the harder rung.
+
+    An easier win proves nothing. Its path is remembered, so that later relaxations end sooner, and
+    the easier rung's wait grows.
+    """
     search = work.search
     easier = work.rungs[search.rung]
     while search.depth >= easier.root_depth:
@@ -250,9 +276,9 @@ def end_in_win(work: Workspace) -> None:
         table.record(work.table, work.arena, key_on(search.rung, state_in(frame)), fact)
         search.member_count = frame.first_member
         search.depth -= 1
-    if _is_skipping(work, easier):
+    if _may_skip_ahead(work, easier):
         for depth in range(work.rungs[easier.harder].root_depth, easier.relaxed_depth):
-            work.frames[depth].unasked &= ~(1 << search.rung)
+            work.frames[depth].untried_rungs &= ~(1 << search.rung)
     search.rung = easier.harder
     search.relax_at = 0
     longer = easier.wait + easier.wait // _WAIT_GROWTH + 1
@@ -261,7 +287,11 @@ def end_in_win(work: Workspace) -> None:
 
 @kernel
 def end_in_loss(work: Workspace) -> None:
-    """An easier loss is a real one, so the relaxed state and those after it lose their steps."""
+    """End a relaxation that has proved a loss, and go back to the harder rung.
+
+    A loss in an easier game is a loss in the harder one too. So the relaxed state, and those after
+    it on the path, have no step left to try. The easier rung's wait shrinks.
+    """
     search = work.search
     easier = work.rungs[search.rung]
     search.rung = easier.harder
@@ -271,4 +301,4 @@ def end_in_loss(work: Workspace) -> None:
     for depth in range(easier.relaxed_depth, search.depth + 1):
         work.frames[depth].end_step = work.frames[depth].first_step
     if easier.relaxed_depth > work.rungs[search.rung].root_depth:
-        order.blame(work, work.frames[easier.relaxed_depth - 1].step)
+        order.penalise(work, work.frames[easier.relaxed_depth - 1].step)

@@ -20,7 +20,7 @@ from ..board.deadlock import ANYTHING, StockAccess, deadlock_in
 from ..board.forced import make_forced_moves, with_cards_freed
 from ..board.goal import meets
 from ..board.state import NO_CARD, State, read_layout, set_aside
-from ..board.steps import HOMEWARD, add_steps, after_step, card_of, followers, reachable, spell_step
+from ..board.steps import HOMEWARD, add_steps, after_step, card_of, followers, reachable, split_step
 from ..board.stock import UNLIMITED, Reach, after_taking, reach_from
 from ..board.variant import ANY_CARD, spaces
 from ..language import count, kernel, lowest, routine
@@ -32,7 +32,7 @@ from .workspace import Visit, Workspace, key_on, state_in
 # The nodes before the first restart. Most wins take far fewer, in the plain order of steps.
 _FIRST_RUN_WITH_RESERVE = 36
 _FIRST_RUN = 64
-_PATIENT_RUN = 1000
+_LONG_FIRST_RUN = 1000
 _LATER_RUN = 900
 _RUN_GROWTH = 4  # each later run also gets the nodes so far, divided by this
 
@@ -45,13 +45,13 @@ def begin_search(work: Workspace, redeals: int) -> None:
     search.target = search.goal.total
     table.clear(work.table, work.arena)
     build_ladder(work, redeals)
-    for aim in range(len(work.blame)):
-        work.blame[aim] = 0
+    for code in range(len(work.penalties)):
+        work.penalties[code] = 0
 
 
 @kernel
 def most_home_found(work: Workspace) -> int:
-    """For a search that `counts_home` from 1: the most cards that it has got home."""
+    """The most cards got home by a search that `counts_home` from a goal of one card."""
     return work.search.target - 1
 
 
@@ -79,18 +79,21 @@ def search_on(work: Workspace, budget: int) -> int:
                 ladder.end_in_win(work)
                 break
             if search.wants_line:
-                _spell_line(work)
+                _write_winning_line(work)
             search.target = cards_home + 1
             if cards_home == CARD_COUNT or not search.counts_home:
                 return WINNABLE
-            ladder.ask_afresh(work)
+            ladder.forget_easier_wins(work)
         status = _backtrack(work)
     return OUT_OF_NODES if status == SEARCHING and search.nodes >= search.max_nodes else status
 
 
 @kernel
 def _restart(work: Workspace) -> Visit:
-    """Drop the path and return the root. The table keeps all that has been proved."""
+    """Drop the path, start a new run, and return the root to visit.
+
+    The transposition table keeps all that has been proved.
+    """
     search = work.search
     real = work.rungs[0]
     layout = work.layout
@@ -98,7 +101,7 @@ def _restart(work: Workspace) -> Visit:
     if search.runs > 1:
         search.restart_at = search.nodes + _LATER_RUN + search.nodes // _RUN_GROWTH
     elif search.has_long_first_run:
-        search.restart_at = _PATIENT_RUN
+        search.restart_at = _LONG_FIRST_RUN
     else:
         search.restart_at = _FIRST_RUN_WITH_RESERVE if real.reserve else _FIRST_RUN
     if search.runs == (1 if search.eager else 2):
@@ -116,7 +119,7 @@ def _restart(work: Workspace) -> Visit:
 
 @kernel
 def _next_child(work: Workspace) -> Visit:
-    """Where the deepest frame's best remaining step leads."""
+    """Take the deepest frame's best remaining step, and return the node that it leads to."""
     search = work.search
     stacking = work.stacking
     frame = work.frames[search.depth]
@@ -132,9 +135,10 @@ def _next_child(work: Workspace) -> Visit:
 
 @kernel
 def _visit(work: Workspace, node: Visit) -> int:
-    """The cards home, if a node wins at once. Or else 0, and it is dropped or pushed as a frame.
+    """Visit a node. Return the number of cards home if it wins at once, and otherwise 0.
 
-    Each call here becomes a copy of the code. The usual game gives constants, to spare it tests.
+    The work is done by `_visit_in`, and each call of that below becomes a copy of its code. The
+    commonest games pass constants, so that their copies are spared the tests of those arguments.
     """
     search = work.search
     state, reach, redeals = node
@@ -156,6 +160,11 @@ def _visit(work: Workspace, node: Visit) -> int:
 def _visit_in(
     work: Workspace, node: Visit, reserve: Cards, worry_back: bool, target: int, unseen: Cards
 ) -> int:
+    """Make a node's forced moves, and then find it won, drop it, or push it as a frame.
+
+    Return the number of cards home if it is won, and otherwise 0. It is dropped if the
+    transposition table has it as lost, if its circle has already met it, or if it is deadlocked.
+    """
     search = work.search
     stacking = work.stacking
     state, reach, redeals = node
@@ -206,7 +215,7 @@ def _visit_in(
     frame.redeals = redeals
     frame.nodes_at_entry = rung.nodes
     frame.starts_circle = not is_in_circle
-    frame.unasked = rung.easier
+    frame.untried_rungs = rung.easier
     frame.first_member = parent.first_member if is_in_circle else search.member_count
     work.members[search.member_count] = key
     search.member_count += 1
@@ -233,7 +242,11 @@ def _shows_unseen(work: Workspace, state: State, reserve: Cards, reach: Reach) -
 
 @kernel
 def _suspects(work: Workspace, state: State, reserve: Cards, redeals: int) -> Cards:
-    """What might have brought on a deadlock: the cards just placed, or drawing in the last pass."""
+    """The cards that might have brought on a deadlock since the parent was tested for one.
+
+    As a rule they are the cards that have just come to the tableau. `ANYTHING` asks for the whole
+    test, as is needed after drawing in the last pass. With no cards the test is skipped.
+    """
     search = work.search
     parent = work.frames[max(work.search.depth, 0)]
     if search.depth < work.rungs[search.rung].root_depth:  # a harder rung may have just passed it
@@ -245,7 +258,7 @@ def _suspects(work: Workspace, state: State, reserve: Cards, redeals: int) -> Ca
 
 @kernel
 def _list_steps(work: Workspace, node: Visit, reserve: Cards, worry_back: bool, end: int) -> int:
-    """Write the steps that need trying from `end` on, and return the new end."""
+    """Write the steps of a node that need trying, from `end` on, and return the new end."""
     search = work.search
     stacking = work.stacking
     state, reach, redeals = node
@@ -287,8 +300,11 @@ def _backtrack(work: Workspace) -> int:
 
 
 @routine
-def _spell_line(work: Workspace) -> None:
-    """Write the path into the workspace's line, card by card."""
+def _write_winning_line(work: Workspace) -> None:
+    """Write the winning path into the workspace's line, as steps of one card each.
+
+    The frames do not hold the forced moves, so the path is played again from the root to find them.
+    """
     state = read_layout(work.layout, work.stacking)
     search = work.search
     stacking = work.stacking
@@ -299,7 +315,7 @@ def _spell_line(work: Workspace) -> None:
     for depth in range(search.depth + 2):
         state, end = make_forced_moves(state, stacking, reserve, worry_back, NO_CARDS, line, end)
         if depth <= search.depth:
-            end = spell_step(work.frames[depth].step, state, line, end)
+            end = split_step(work.frames[depth].step, state, line, end)
             state = after_step(state, stacking, work.frames[depth].step)
     is_won = state.locked == state.tops and not state.stock & ~reserve
     last_cards = NO_CARDS if is_won else followers(state.home, state.stock & reserve)

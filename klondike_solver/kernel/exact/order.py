@@ -1,5 +1,7 @@
 """Which step to try first. The order never changes a verdict, only the time that it takes.
 
+Each step gets a *priority*, and the step with the highest is tried first.
+
 The weights were fitted to lower the mean of the node count's 0.6th power, under four rule sets, on
 a million seeds from 30,000,001 up, and then rounded. Those for later runs were fitted to the
 0.75th power, with unlimited passes.
@@ -8,35 +10,42 @@ a million seeds from 30,000,001 up, and then rounded. Those for later runs were 
 from ..board.bits import LANES, NO_CARDS, Cards, below, has
 from ..board.cardsets import children_of, next_home, parents_of, twins_of
 from ..board.state import Stacking, State
-from ..board.steps import HOMEWARD, MOST_AIMS, Step, aim_of, card_of, support_of
+from ..board.steps import HOMEWARD, STEP_CODES, Step, card_of, code_of, support_of
 from ..board.stock import UNLIMITED, Reach, place_of, this_pass
 from ..board.variant import ANY_CARD, spaces
 from ..language import count, kernel, lowest, random_below
 from .workspace import Frame, Workspace, mark_tried
 
-# After a restart, each step's promise gains a random amount below this.
+# After a restart, each step's priority gains a random amount below this.
 _NOISE = 650
 _NOISE_ON_EASIER_RUNG = 45
-_BLAME = 100
-_FOR_A_COLUMN = 150
+_PENALTY = 100
+_FOR_A_COLUMN = 150  # for a card that comes down to take a parked card, and so empty a column
 
 
 @kernel
-def _promise_of_top(card: int, is_homeward: bool, state: State, stacking: Stacking) -> int:
-    """Turn a card over, best of all in a deep column and where it will be useful."""
+def _priority_of_top(card: int, is_homeward: bool, state: State, stacking: Stacking) -> int:
+    """The priority of moving a column's top.
+
+    It is highest for turning a card over in a deep column, and for a card that will be useful.
+    """
     if has(stacking.bottoms, card):
         return 245 if is_homeward else 155
     turned = stacking.beneath[card]
     buried = stacking.buried[card]
     low_cards = below(lowest(~state.home) + 3 * LANES)
-    promise = 335 if is_homeward else 225 - 55 * count(twins_of(1 << card) & state.locked)
-    promise += 26 * count(buried) + 52 * count(buried & low_cards)
-    return promise + 85 * count(turned & (next_home(state.home) | parents_of(state.tops)))
+    priority = 335 if is_homeward else 225 - 55 * count(twins_of(1 << card) & state.locked)
+    priority += 26 * count(buried) + 52 * count(buried & low_cards)
+    return priority + 85 * count(turned & (next_home(state.home) | parents_of(state.tops)))
 
 
 @kernel
 def _cost_of_drawing(place: int, reach: Reach, redeals: int) -> int:
-    """Early cards shift more of the stock. Under a pass limit, cards passed over may be lost."""
+    """What a step's priority loses for taking the ordered card at `place`.
+
+    With unlimited passes an early card is preferred, as taking it shifts more of the stock. Under a
+    pass limit the cards that are drawn past may be lost, and a redeal costs most of all.
+    """
     if redeals == UNLIMITED:
         return 2 * place
     without_redeal = this_pass(reach)
@@ -45,106 +54,111 @@ def _cost_of_drawing(place: int, reach: Reach, redeals: int) -> int:
 
 
 @kernel
-def _promise_of(
+def _priority_of(
     step: Step, state: State, stacking: Stacking, reserve: Cards, reach: Reach, redeals: int
 ) -> int:
+    """A step's priority in the first run. Later runs add to it."""
     card = card_of(step)
     support = support_of(step)
     is_homeward = step & HOMEWARD != 0
     # Each card of support takes a slot, which its twin may need if that is still locked.
-    promise = -62 * count(support) - 67 * count(twins_of(support) & state.locked)
+    priority = -62 * count(support) - 67 * count(twins_of(support) & state.locked)
     if has(state.tops, card):
-        return promise + _promise_of_top(card, is_homeward, state, stacking)
+        return priority + _priority_of_top(card, is_homeward, state, stacking)
     if has(state.loose, card):
-        return promise + 80
+        return priority + 80
     if spaces() == ANY_CARD and not is_homeward and has(state.home | state.stock & reserve, card):
-        return promise + _FOR_A_COLUMN
-    promise -= _cost_of_drawing(place_of(card, stacking, state.stock & ~reserve), reach, redeals)
+        return priority + _FOR_A_COLUMN
+    priority -= _cost_of_drawing(place_of(card, stacking, state.stock & ~reserve), reach, redeals)
     if is_homeward:
-        return promise + 295
+        return priority + 295
     freed = children_of(1 << card) & state.tops & ~stacking.bottoms
-    return promise + 205 + 60 * count(freed) - 45 * count(twins_of(1 << card) & state.locked)
+    return priority + 205 + 60 * count(freed) - 45 * count(twins_of(1 << card) & state.locked)
 
 
 @kernel
-def _second_thoughts(
+def _priority_after_restart(
     step: Step, state: State, stacking: Stacking, ordered: Cards, stride: int
 ) -> int:
-    """What is added to a promise once the first run has shown that the deal is a hard one."""
+    """What is added to a step's priority once the first run has shown the deal to be a hard one."""
     card = card_of(step)
-    needy = stacking.over_lower & state.locked
+    over_lower = stacking.over_lower & state.locked
     placed = support_of(step) | (NO_CARDS if step & HOMEWARD else 1 << card)
-    promise = -50 * (count(twins_of(placed) & needy) + count(twins_of(placed) & state.locked))
+    priority = -50 * (count(twins_of(placed) & over_lower) + count(twins_of(placed) & state.locked))
     if has(state.tops, card):
         buried = stacking.buried[card]
-        promise += 25 * count(buried) + 45 * count(buried & parents_of(needy | ordered))
-        promise += 20 * has(needy, card) if buried else 45
+        priority += 25 * count(buried) + 45 * count(buried & parents_of(over_lower | ordered))
+        priority += 20 * has(over_lower, card) if buried else 45
     elif has(ordered, card):
         # A card that the next pass will not show may be out of reach for good.
-        promise += 110 * (not has(stride, place_of(card, stacking, ordered)))
+        priority += 110 * (not has(stride, place_of(card, stacking, ordered)))
         children = children_of(placed & 1 << card)
-        promise += 55 * count(children & needy) - 28 * count(children & state.locked)
-    return promise
+        priority += 55 * count(children & over_lower) - 28 * count(children & state.locked)
+    return priority
 
 
 @kernel
-def _guidance(work: Workspace, step: Step, state: State) -> int:
-    """An easier rung is asked about state after state, and its last win mostly serves again."""
-    guide = work.guides[work.search.rung * MOST_AIMS + aim_of(step)]
+def _bonus_from_guide(work: Workspace, step: Step, state: State) -> int:
+    """What is added to a step's priority if its card moved that way in this rung's latest win.
+
+    An easier rung searches one similar state after another, and its last win mostly serves again.
+    The bonus is less while more cards are left than there were when that win made the move.
+    """
+    guide = work.guides[work.search.rung * STEP_CODES + code_of(step)]
     too_soon = max(count(state.locked | state.stock) - guide.cards_left, 0)
     return max(520 - 56 * too_soon, 20) + 110 * (guide.step == step) if guide.cards_left else 0
 
 
 @kernel
 def rate_steps(work: Workspace, frame: Frame, state: State, reserve: Cards) -> None:
-    """Note the promise of each of a new frame's steps."""
+    """Work out and store the priority of each of a new frame's steps."""
     search = work.search
     ordered = state.stock & ~reserve
     if frame.end_step - frame.first_step < 2:
         return
     for index in range(frame.first_step, frame.end_step):
         step = work.steps[index]
-        promise = _promise_of(step, state, work.stacking, reserve, frame.reach, frame.redeals)
+        priority = _priority_of(step, state, work.stacking, reserve, frame.reach, frame.redeals)
         if search.runs > 1:
             noise = _NOISE_ON_EASIER_RUNG if search.rung else _NOISE
-            promise += random_below(noise, step ^ search.nodes << 8 ^ search.seed)
-            promise += _second_thoughts(step, state, work.stacking, ordered, search.stride)
-            promise += _guidance(work, step, state)
-        work.promises[index] = promise - work.blame[aim_of(step)]
+            priority += random_below(noise, step ^ search.nodes << 8 ^ search.seed)
+            priority += _priority_after_restart(step, state, work.stacking, ordered, search.stride)
+            priority += _bonus_from_guide(work, step, state)
+        work.priorities[index] = priority - work.penalties[code_of(step)]
 
 
 @kernel
 def take_best_step(work: Workspace, frame: Frame) -> Step:
-    """Make the most promising of a frame's remaining steps the one being tried."""
+    """Return the frame's remaining step of highest priority, and make it the one being tried."""
     best = last = frame.end_step - 1
-    most = work.promises[last]
+    most = work.priorities[last]
     for index in range(frame.first_step, last):
-        if work.promises[index] > most:
+        if work.priorities[index] > most:
             best = index
-            most = work.promises[index]
+            most = work.priorities[index]
     frame.step = mark_tried(work, frame, best)
     return frame.step
 
 
 @kernel
-def blame(work: Workspace, step: Step) -> None:
-    """Note a step that has turned a game that an easier rung wins into one that it loses.
+def penalise(work: Workspace, step: Step) -> None:
+    """Lower the priority of a step that led from a state that an easier rung wins to one it loses.
 
     The step is likely to be on offer again after the next one, and to be as bad there.
     """
-    work.blame[aim_of(step)] += _BLAME
+    work.penalties[code_of(step)] += _PENALTY
 
 
 @kernel
 def note_guide(work: Workspace, frame: Frame) -> None:
-    """Note a step of a win on the rung in hand."""
-    guide = work.guides[work.search.rung * MOST_AIMS + aim_of(frame.step)]
+    """Remember a frame's step as part of the current rung's latest win."""
+    guide = work.guides[work.search.rung * STEP_CODES + code_of(frame.step)]
     guide.step = frame.step
     guide.cards_left = count(frame.locked | frame.stock)
 
 
 @kernel
 def forget_guides(work: Workspace) -> None:
-    """Those that the last deal left on the rung in hand."""
-    for aim in range(MOST_AIMS):
-        work.guides[work.search.rung * MOST_AIMS + aim].cards_left = 0
+    """Clear the current rung's guides, which an earlier search may have left."""
+    for code in range(STEP_CODES):
+        work.guides[work.search.rung * STEP_CODES + code].cards_left = 0

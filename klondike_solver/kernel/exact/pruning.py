@@ -32,10 +32,11 @@ def up_to_safe_card(
     stride: int,
     redeals: int,
 ) -> tuple[Reach, int]:
-    """The part of `reach` that needs trying. And the card, if it can go before any other step.
+    """Cut a reach short at a safe stock card, which a line need never draw past.
 
-    It can if no other stock card could be played sooner. At Draw 1 one other does no harm, as that
-    is on top of the waste again afterwards.
+    Return the part of `reach` that needs trying, and a safe card that can go home before any other
+    step, or else `NO_CARD`. The card can go first if no other stock card could be played sooner. At
+    Draw 1 one other does no harm, as that is on top of the waste again afterwards.
     """
     cards = next_home(state.home) & safe_cards(state.home, worry_back) & ordered
     is_draw_1 = stride == ALL_PLACES
@@ -76,13 +77,13 @@ def put_steps_to_sleep(work: Workspace, parent: Frame, frame: Frame, reserve: Ca
         awake |= KINGS
     if moved & parent.stock & ~reserve:
         awake |= parent.stock & ~reserve
-    drowsy = parent.tried & ~(awake | parent.loose)
-    if not drowsy:
+    may_sleep = parent.tried & ~(awake | parent.loose)
+    if not may_sleep:
         return
     for index in range(frame.end_step - 1, frame.first_step - 1, -1):
         step = work.steps[index]
         card = card_of(step)
-        if not has(drowsy, card) or support_of(step) & awake:
+        if not has(may_sleep, card) or support_of(step) & awake:
             continue
         if step & HOMEWARD and moved & (children_of(1 << card) | suit_of(card)):
             continue

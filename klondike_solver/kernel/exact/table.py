@@ -50,11 +50,16 @@ class TranspositionTable(Record):
 
 @kernel
 def _largest_size(arena: Array[Entry]) -> int:
+    """The entries in the last and largest space. The smaller ones fit in the arena before it."""
     return len(arena) * (_GROWTH - 1) // _GROWTH
 
 
 @kernel
 def _open_space(table: TranspositionTable, arena: Array[Entry], start: int, above: int) -> None:
+    """Make the table an empty space at `start`, of the smallest size that exceeds `above`.
+
+    The sizes are those that lead up to the largest by factors of `_GROWTH`.
+    """
     size = _largest_size(arena)
     while size // _GROWTH > above:
         size //= _GROWTH
@@ -67,6 +72,7 @@ def _open_space(table: TranspositionTable, arena: Array[Entry], start: int, abov
 
 @kernel
 def clear(table: TranspositionTable, arena: Array[Entry]) -> None:
+    """Empty the table, and move it back to the smallest space."""
     table.thinnings = 0
     _open_space(table, arena, 0, _SMALLEST)
 
@@ -98,13 +104,16 @@ def _median_worth(table: TranspositionTable, arena: Array[Entry]) -> int:
 
 @routine
 def make_room(table: TranspositionTable, arena: Array[Entry]) -> bool:
-    """Move into the next space, or else thin this one out. False if it is time to give up."""
+    """Move a full table into the next space or, from the last, forget its facts of least worth.
+
+    Return False if facts have been forgotten so often that the search should give up.
+    """
     start = table.start
     size = table.capacity
-    worthless = -1
+    dropped_worth = -1
     if size == _largest_size(arena):
         table.thinnings += 1
-        worthless = _median_worth(table, arena)
+        dropped_worth = _median_worth(table, arena)
         table.room = size * _FULLEST_PERCENT // 100
     else:
         _open_space(table, arena, start + size, size)
@@ -119,7 +128,7 @@ def make_room(table: TranspositionTable, arena: Array[Entry]) -> bool:
         key = old.key
         fact = old.fact
         old.key = _EMPTY
-        if key != _EMPTY and fact >> _WORTH_SHIFT > worthless:
+        if key != _EMPTY and fact >> _WORTH_SHIFT > dropped_worth:
             new = _find(table, arena, key)
             new.key = key
             new.fact = fact
@@ -136,31 +145,32 @@ def forget_wins(table: TranspositionTable, arena: Array[Entry]) -> None:
 
 @kernel
 def fact_about(table: TranspositionTable, arena: Array[Entry], key: int) -> int:
-    """What is known about a state; 0 for nothing."""
+    """The fact that the table holds for a key, or 0 if it holds none."""
     entry = _find(table, arena, key)
     return entry.fact if entry.key == key else 0
 
 
 @kernel
 def _redeals_in(fact: int) -> int:
+    """The redeals that were left in a fact's reach."""
     return fact >> REACH_BITS & below(_REDEAL_BITS)
 
 
 @kernel
 def lost_reach(fact: int, redeals: int) -> Reach:
-    """The part of a reach, with `redeals` left, that a fact shows to be no use."""
+    """The reach, for a visit with `redeals` left, from which a fact shows that no line wins."""
     return as_seen_with(fact & below(REACH_BITS), _redeals_in(fact), redeals)
 
 
 @kernel
 def won_fact(nodes: int) -> int:
-    """The fact that an easier rung wins from a state."""
+    """The fact that an easier rung wins from a state, learnt in `nodes` nodes."""
     return WON | highest(nodes + 1) << _WORTH_SHIFT
 
 
 @kernel
 def lost_fact(reach: Reach, redeals: int, nodes: int) -> int:
-    """The fact that a state is lost with this reach."""
+    """The fact that a state is lost with this reach and these redeals, learnt in `nodes` nodes."""
     return LOST | redeals << REACH_BITS | reach | highest(nodes + 1) << _WORTH_SHIFT
 
 

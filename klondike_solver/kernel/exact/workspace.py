@@ -1,11 +1,11 @@
-"""Everything that a search keeps between one slice of work and the next."""
+"""Everything that the exact search keeps between one slice of work and the next."""
 
 from typing import Annotated, NamedTuple
 
 from ..board.bits import CARD_COUNT, Cards
 from ..board.goal import SearchGoal
 from ..board.state import KEY_BITS, Layout, Stacking, State, StoredState, key_of
-from ..board.steps import MOST_AIMS, MOST_STEPS, MOST_WAITING_SUPPORTS, Step, card_of
+from ..board.steps import MOST_STEPS, MOST_WAITING_SUPPORTS, STEP_CODES, Step, card_of
 from ..board.stock import Reach
 from ..language import Array, Record, array_at, kernel, size_of
 from .table import MOST_ENTRIES, Entry, TranspositionTable
@@ -28,17 +28,17 @@ class Rung(Record):
     redeals: int  # at the start of the search
     free: Cards
     usual_wait: int  # the nodes that a state must cost before it is relaxed to this rung
-    easier: Rungs  # those that this rung's own states are relaxed to
+    easier: Rungs  # the rungs that this rung's own states are relaxed to
 
     wait: int  # shorter while this rung is proving losses, and longer while it is not
     harder: int  # the rung that is waiting for this one's answer
-    relaxed_depth: int  # the depth there of the state in question
-    root_depth: int  # the depth here of the same state
+    relaxed_depth: int  # the depth of the relaxed state on that harder rung
+    root_depth: int  # the depth of the same state on this rung
     nodes: int
 
 
 class Visit(NamedTuple):
-    """A state, with the stock cards that may be played next."""
+    """A node to visit: a state, the stock cards that may be played next, and the redeals left."""
 
     state: State
     reach: Reach
@@ -51,22 +51,22 @@ class Frame(StoredState):
     free: Cards
     reach: Reach
     redeals: int
-    first_step: int  # the steps to try start here,
-    end_step: int  # those that have been tried, or are asleep, here,
-    end_tried: int  # and the next frame's here
+    first_step: int  # where its steps that are yet to be tried start, in the workspace's `steps`
+    end_step: int  # where those end, and its steps that have been tried or are asleep start
+    end_tried: int  # where those end, and the next frame's steps start
     tried: Cards  # the cards of the steps that have been tried
     step: Step  # the one being tried
     nodes_at_entry: int  # its rung's node count when it was entered
     first_member: int  # where its circle starts among the members
     starts_circle: int
-    unasked: Rungs  # the easier rungs that it has yet to be relaxed to
+    untried_rungs: Rungs  # the easier rungs that it has yet to be relaxed to
 
 
 class Guide(Record):
-    """How a card moved in a rung's latest win."""
+    """How one card moved in an easier rung's latest win. That rung tries the same step early."""
 
     step: Step
-    cards_left: int  # that were still locked or in the stock. It is 0 if the card has not moved.
+    cards_left: int  # how many cards were still locked or in the stock, or 0 if it has not moved
 
 
 class Search(Record):
@@ -76,13 +76,13 @@ class Search(Record):
     worry_back: int
     max_nodes: int
     wants_line: int
-    has_long_first_run: int  # has a long first run
+    has_long_first_run: int  # this and the next two are as in `Tuning` in protocol.py
     seed: int
     eager: int
     goal: SearchGoal
     counts_home: int  # each win raises the target, which starts as the goal's total
     free: Cards  # in a knot game, the cards outside the knot
-    ordered_count: int  # and the most stock cards that obey the draw rule
+    ordered_count: int  # the most stock cards that obey the draw rule
     unseen: Cards  # stand-ins for unknown cards. To bring one into play counts as a win.
 
     all_reserve: int  # the rung that has no ordered card, and no free one
@@ -91,7 +91,7 @@ class Search(Record):
     depth: int
     rung: int
     member_count: int
-    runs: int  # the first, and one for each restart
+    runs: int  # how many runs have begun: the first, and one for each restart
     restart_at: int
     relax_at: int  # no state on the path is due to be relaxed before this count of nodes
     line_length: int
@@ -106,31 +106,33 @@ class Workspace(Record):
     table: TranspositionTable
     arena: Array[Entry]
     rungs: Annotated[Array[Rung], MOST_RUNGS]
-    blame: Annotated[Array[int], MOST_AIMS]  # for each card, to the tableau and home: see order.py
-    guides: Annotated[Array[Guide], MOST_RUNGS * MOST_AIMS]  # for each rung, and each of those
+    penalties: Annotated[Array[int], STEP_CODES]  # by a step's code: see order.py
+    guides: Annotated[Array[Guide], MOST_RUNGS * STEP_CODES]  # by rung, and then by a step's code
     waiting: Annotated[Array[Cards], MOST_WAITING_SUPPORTS]
     frames: Annotated[Array[Frame], MOST_FRAMES]
     steps: Annotated[Array[Step], MOST_STEPS]
-    promises: Annotated[Array[int], MOST_STEPS]  # one for each step
+    priorities: Annotated[Array[int], MOST_STEPS]  # one for each step
     members: Annotated[Array[int], MOST_STEPS]  # the keys met in each circle on the path
     line: Annotated[Array[Step], MOST_LINE]
 
 
 @kernel
 def lay_out_table(work: Workspace, address: int, size: int) -> None:
+    """Give the transposition table the `size` bytes at `address`."""
     work.arena = array_at(work.arena, address, min(size // _ENTRY_SIZE, MOST_ENTRIES))
 
 
 @kernel
 def zero_constants(work: Workspace) -> None:
-    """For memory that was not zeroed: what every search reads, and none writes."""
+    """Zero the fields that every search reads and none writes, for memory that was not zeroed."""
     work.stacking.beneath[CARD_COUNT] = 0
-    for aim in range(MOST_AIMS):
-        work.guides[aim].cards_left = 0  # the real game has no guides
+    for code in range(STEP_CODES):
+        work.guides[code].cards_left = 0  # the real game has no guides
 
 
 @kernel
 def state_in(frame: Frame) -> State:
+    """The state that a frame holds."""
     return State(
         frame.locked, frame.tops, frame.loose, frame.home, frame.stock, frame.layer, frame.free
     )
@@ -138,12 +140,12 @@ def state_in(frame: Frame) -> State:
 
 @kernel
 def mark_tried(work: Workspace, frame: Frame, index: int) -> Step:
-    """Move one of a frame's steps to those that have been tried, and return it."""
+    """Move the step at `index` to those of its frame that have been tried, and return it."""
     frame.end_step -= 1
     step = work.steps[index]
     last = frame.end_step
     work.steps[index] = work.steps[last]
-    work.promises[index] = work.promises[last]
+    work.priorities[index] = work.priorities[last]
     work.steps[last] = step
     frame.tried |= 1 << card_of(step)
     return step
@@ -151,5 +153,5 @@ def mark_tried(work: Workspace, frame: Frame, index: int) -> Step:
 
 @kernel
 def key_on(rung: int, state: State) -> int:
-    """A state's key in the table, which all the rungs share."""
+    """A state's key in the transposition table. All rungs share that, so it has the rung too."""
     return (rung + 1) << KEY_BITS | key_of(state)

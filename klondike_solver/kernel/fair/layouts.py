@@ -14,19 +14,19 @@ from ..twister import Twister, next_word, seed_as_python_does_with_0
 
 _MOST_LAYOUTS = 20_000
 MOST_ROUNDS = _MOST_LAYOUTS // (MOST_LISTED + 1)
-_MOST_ORDERS = 120  # of all but one of the listed cards
+_MOST_ORDERS = 120  # the orders of `MOST_LISTED` cards, with the first kept in its place
 
 
 class Rounds(Record):
-    """The rounds for some unseen cards, and the one in hand."""
+    """The rounds of layouts for one set of unseen cards, and the order of the current round."""
 
     twister: Twister
     unseen: Cards
     size: int  # the number of unseen cards
     cards: Annotated[Array[Byte], CARD_COUNT]  # in the order of `DECK`
-    indices: Annotated[Array[Byte], CARD_COUNT]  # of each, among those
+    indices: Annotated[Array[Byte], CARD_COUNT]  # each unseen card's index in `cards`
     total: int  # the number of rounds
-    number: int  # of those that have been dealt
+    number: int  # how many rounds have been started
     order: Annotated[Array[Byte], _MOST_ORDERS]  # the indices, shuffled for this round
     listing: Annotated[Array[Byte], _MOST_ORDERS]  # for few cards: each round's order, by number
     keys: Annotated[Array[int], _MOST_ORDERS]
@@ -34,7 +34,7 @@ class Rounds(Record):
 
 @routine
 def _shuffle(rounds: Rounds, size: int, order: Array[int]) -> None:
-    """Write the numbers below `size`, sorted by a random key for each."""
+    """Write the numbers below `size` into `order`, shuffled by sorting on a random key for each."""
     for index in range(size):
         key = next_word(rounds.twister) >> 5 << 26
         key = key | next_word(rounds.twister) >> 6
@@ -70,12 +70,12 @@ def begin_rounds(rounds: Rounds, unseen: Cards) -> None:
 
 @routine
 def next_round(rounds: Rounds) -> None:
-    """Shuffle the unseen cards."""
+    """Start the next round, by putting the unseen cards in a new order."""
     rounds.number += 1
     if rounds.size > MOST_LISTED:
         _shuffle(rounds, rounds.size, rounds.order)
         return
-    # The first card stays. The others take the order that has this number, counting as in a list.
+    # The first card stays. The others take the order that has this number in dictionary order.
     number = rounds.listing[rounds.number - 1]
     orders = rounds.total
     left = (1 << rounds.size) - 2
@@ -92,25 +92,28 @@ def next_round(rounds: Rounds) -> None:
 
 @kernel
 def layouts_in_round(rounds: Rounds) -> int:
-    """There is one even if no card is unseen."""
+    """How many layouts a round has: one for each unseen card, or just one if no card is unseen."""
     return max(rounds.size, 1)
 
 
 @kernel
-def card_for(rounds: Rounds, turn: int, card: int) -> int:
-    """The card that takes another's place, in the round's layout number `turn`."""
+def card_for(rounds: Rounds, offset: int, card: int) -> int:
+    """The card that replaces a stand-in, in the current round's layout number `offset`.
+
+    A card that is known, or `NO_CARD`, is returned as it is.
+    """
     if card == NO_CARD or not has(rounds.unseen, card):
         return card
-    place = rounds.indices[card] + turn
+    place = rounds.indices[card] + offset
     return rounds.cards[rounds.order[place - rounds.size if place >= rounds.size else place]]
 
 
 @routine
-def deal(rounds: Rounds, turn: int, with_stand_ins: Layout, layout: Layout) -> None:
-    """Write the round's layout number `turn`."""
+def deal(rounds: Rounds, offset: int, with_stand_ins: Layout, layout: Layout) -> None:
+    """Write the current round's layout number `offset`, by replacing a layout's stand-ins."""
     for place in range(len(layout.locked)):
-        layout.locked[place] = card_for(rounds, turn, with_stand_ins.locked[place])
+        layout.locked[place] = card_for(rounds, offset, with_stand_ins.locked[place])
     for place in range(len(layout.stock)):
-        layout.stock[place] = card_for(rounds, turn, with_stand_ins.stock[place])
+        layout.stock[place] = card_for(rounds, offset, with_stand_ins.stock[place])
     layout.waste_size = with_stand_ins.waste_size
     layout.home = with_stand_ins.home

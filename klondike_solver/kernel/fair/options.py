@@ -26,9 +26,10 @@ def _add_candidate(
     end: int,
     draws_to: int,
 ) -> None:
-    """Give the next candidate its moves.
+    """Turn the first `end` steps into moves, and add the trial's next candidate with those moves.
 
-    If it ends by drawing, `draws_to` is the waste's size then.
+    The caller has filled in that candidate's other fields. If it ends by drawing to an unseen card,
+    `draws_to` is the waste's size then, and otherwise 0. It is left out if it has too many moves.
     """
     full_moves.follow_without_round_trips(line, steps, end)
     if draws_to:
@@ -80,9 +81,11 @@ def list_options(
 def _add_from_guesses(
     trial: Trial, fair: FairWorkspace, exact: Workspace, line: full_moves.Line
 ) -> None:
-    """Known face-down cards can put the next unseen one beyond the search for options.
+    """Add candidates by winning a few layouts, and following each win until an unseen card turns.
 
-    So win a few layouts, and follow each win that far. The network has no say against these.
+    This is needed when some face-down cards are known, as they can put the next unseen one beyond
+    the search for options. The network does not judge these candidates: each gets the best value so
+    far.
     """
     rounds = trial.rounds
     value = trial.candidates[0].value if trial.candidate_count else 0.5
@@ -90,10 +93,10 @@ def _add_from_guesses(
     exact.search.max_nodes = _NODES_FOR_A_GUESS
     exact.search.wants_line = True
     for guess in range(min(_GUESSES, rounds.total * layouts_in_round(rounds))):
-        turn = guess % layouts_in_round(rounds)
-        if not turn:
+        offset = guess % layouts_in_round(rounds)
+        if not offset:
             next_round(rounds)
-        deal(rounds, turn, fair.layout, exact.layout)
+        deal(rounds, offset, fair.layout, exact.layout)
         begin_search(exact, redeals_of(line.start))
         if search_on(exact, _NODES_FOR_A_GUESS) != WINNABLE:
             continue

@@ -11,7 +11,7 @@ _ends = [1]  # row 0 is the output layer, which is no pattern
 
 
 def _table(*shape: int) -> PatternRows:
-    """Set aside a row of weights for each pattern of this shape."""
+    """Set aside a row of weights for each pattern of a shape, and return where those rows are."""
     _ends.append(_ends[-1] + math.prod(shape))
     return _ends[-2], *shape
 

@@ -9,7 +9,7 @@ from ..board.bits import CARD_COUNT, NO_CARDS, Cards, below, has
 from ..board.cardsets import fillers
 from ..board.forced import forced_card, make_forced_moves
 from ..board.state import LOCKED_PER_COLUMN, NO_CARD, Layout, Stacking, State, key_of, read_layout
-from ..board.steps import HOMEWARD, Step, add_steps, after_step, card_of, spell_step
+from ..board.steps import HOMEWARD, Step, add_steps, after_step, card_of, split_step
 from ..board.stock import after_redeal, after_taking, place_of, places_in, reach_from, this_pass
 from ..language import Array, count, kernel, lowest, random_below, routine
 from . import workspace
@@ -19,13 +19,13 @@ from .workspace import FairWorkspace, Planning, PlanNode, put_state, state_in
 DRAW_UNSEEN = -1  # in place of a step: draw until an unseen card turns
 
 BREADTH = 400
-_PERSISTENCE = 25  # times the breadth, before the search for a first option is given up
+_MOST_BREADTHS = 25  # times the breadth, before the search for a first option is given up
 _COST_OF_A_VALUE = 4  # in nodes
 
 
 @kernel
 def start_from(work: FairWorkspace, layout: Layout, redeals: int, unseen: Cards) -> None:
-    """Make a layout the root."""
+    """Make a layout the root, from which `plan` looks for options."""
     state = read_layout(layout, work.stacking)
     put_state(work.root, state, layout.waste_size, redeals, unseen)
 
@@ -54,12 +54,12 @@ def plan(work: FairWorkspace, most: int, breadth: int, is_thorough: bool) -> Non
         cards &= cards - 1
 
     _add_node(work, state_in(root), root.waste_size, root.redeals, 0, 0)
-    work.agenda[0] = start = most_home = 0
+    work.queue[0] = start = most_home = 0
     end = 1
-    for expanded in range(_PERSISTENCE * breadth):
+    for expanded in range(_MOST_BREADTHS * breadth):
         if start == end or (expanded >= breadth and search.option_count):
             break
-        index = work.agenda[start if root.unseen else end - 1]
+        index = work.queue[start if root.unseen else end - 1]
         start, end = (start + 1, end) if root.unseen else (start, end - 1)
         node = work.nodes[index]
         if node.locked == node.tops and not node.stock:
@@ -70,13 +70,18 @@ def plan(work: FairWorkspace, most: int, breadth: int, is_thorough: bool) -> Non
         search.cost += 1
         _expand(work, index, most, is_thorough)
         for new in range(known, search.node_count):  # moves home are listed first, and go first
-            work.agenda[end] = new if root.unseen else known + search.node_count - 1 - new
+            work.queue[end] = new if root.unseen else known + search.node_count - 1 - new
             end += 1
     search.end_value = most_home / CARD_COUNT if search.counts_cards else 0.0
 
 
 @kernel
 def _expand(work: FairWorkspace, index: int, most: int, is_thorough: bool) -> None:
+    """Make each step of the node at `index`.
+
+    A step that turns an unseen card gives an option, of which the best `most` are kept. Any other
+    step gives a new node.
+    """
     search = work.search
     stacking = work.stacking
     node = work.nodes[index]
@@ -89,7 +94,9 @@ def _expand(work: FairWorkspace, index: int, most: int, is_thorough: bool) -> No
     parent = work.nodes[node.parent]
     inherits = index > 0 and not is_thorough
     could_go_home = node.could_go_home = parent.could_go_home if inherits else NO_CARDS
-    could_go_across = node.could_go_across = parent.could_go_across if inherits else NO_CARDS
+    could_go_to_tableau = node.could_go_to_tableau = (
+        parent.could_go_to_tableau if inherits else NO_CARDS
+    )
 
     for at in range(_list_steps(work, index)):
         step = work.steps[at]
@@ -106,10 +113,10 @@ def _expand(work: FairWorkspace, index: int, most: int, is_thorough: bool) -> No
             card = card_of(step)
             child = after_step(state, stacking, step)
             if has(search.covers & node.tops, card):
-                if has(could_go_home if step & HOMEWARD else could_go_across, card):
+                if has(could_go_home if step & HOMEWARD else could_go_to_tableau, card):
                     continue
                 node.could_go_home |= 1 << card if step & HOMEWARD else NO_CARDS
-                node.could_go_across |= NO_CARDS if step & HOMEWARD else 1 << card
+                node.could_go_to_tableau |= NO_CARDS if step & HOMEWARD else 1 << card
                 turning = stacking.beneath[card]
             elif has(node.stock, card) and not search.has_reserve:
                 waste_size, redeals = after_taking(card, stacking, node.stock, ahead, redeals)
@@ -121,14 +128,14 @@ def _expand(work: FairWorkspace, index: int, most: int, is_thorough: bool) -> No
             option.turning = turning
             option.parent = index
             option.step = step
-            _sort_in_option(work, most)
+            _keep_if_among_best(work, most)
         else:
             _add_node(work, child, waste_size, redeals, index, step)
 
 
 @kernel
 def _list_steps(work: FairWorkspace, index: int) -> int:
-    """Write a node's steps, and return how many there are."""
+    """Write the steps of the node at `index` into the workspace, and return how many there are."""
     search = work.search
     stacking = work.stacking
     node = work.nodes[index]
@@ -148,10 +155,13 @@ def _list_steps(work: FairWorkspace, index: int) -> int:
 
 
 @kernel
-def _settled(
+def _after_forced_moves(
     work: FairWorkspace, state: State, line: Array[Step] | None, end: int
 ) -> tuple[State, int]:
-    """Make the forced moves, short of one that would turn an unseen card over."""
+    """Make the forced moves, short of one that would turn an unseen card over.
+
+    Return the state after them, and the new end of `line`, as `make_forced_moves` does.
+    """
     search = work.search
     stacking = work.stacking
     reserve = state.stock if search.has_reserve else NO_CARDS
@@ -163,9 +173,12 @@ def _settled(
 def _add_node(
     work: FairWorkspace, state: State, waste_size: int, redeals: int, parent: int, step: Step
 ) -> None:
-    """Add a node, unless it is there already. A bucket is in use if its node points back at it."""
+    """Make a state's forced moves, and add it as a node, unless it is known or there is no room.
+
+    The hash table is never cleared. A bucket is in use only if its node points back at it.
+    """
     search = work.search
-    state, _ = _settled(work, state, None, 0)
+    state, _ = _after_forced_moves(work, state, None, 0)
     bucket = random_below(len(work.buckets), key_of(state) ^ waste_size << 58)
     while work.buckets[bucket] < search.node_count:
         other = work.nodes[work.buckets[bucket]]
@@ -186,8 +199,8 @@ def _add_node(
 
 
 @routine
-def _sort_in_option(work: FairWorkspace, most: int) -> None:
-    """Value the option that is being worked on, and keep it if it is among the best."""
+def _keep_if_among_best(work: FairWorkspace, most: int) -> None:
+    """Value the option that is being worked on, and keep it if it is among the best `most`."""
     search = work.search
     options = work.options
     value = options[workspace.MOST_OPTIONS].value = value_of(work, options[workspace.MOST_OPTIONS])
@@ -204,29 +217,35 @@ def _sort_in_option(work: FairWorkspace, most: int) -> None:
 
 @kernel
 def trace_way(work: FairWorkspace, option: int) -> int:
-    """Write the way to an option, card by card. Return its length, or -1 if there is no room."""
+    """Write the steps from the root to an option into the workspace's `way`, one card to a step.
+
+    Return how many there are, or -1 if there is no room for them.
+    """
     index = work.options[option].parent
     pending = 1
-    work.agenda[0] = work.options[option].step
+    work.queue[0] = work.options[option].step
     while index:
-        work.agenda[pending] = work.nodes[index].step
+        work.queue[pending] = work.nodes[index].step
         index = work.nodes[index].parent
         pending += 1
 
     state = state_in(work.root)
     end = 0
     while pending and end < workspace.MOST_WAY - 2 * CARD_COUNT:
-        state, end = _settled(work, state, work.way, end)
+        state, end = _after_forced_moves(work, state, work.way, end)
         pending -= 1
-        if work.agenda[pending] != DRAW_UNSEEN:
-            end = spell_step(work.agenda[pending], state, work.way, end)
-            state = after_step(state, work.stacking, work.agenda[pending])
+        if work.queue[pending] != DRAW_UNSEEN:
+            end = split_step(work.queue[pending], state, work.way, end)
+            state = after_step(state, work.stacking, work.queue[pending])
     return -1 if pending else end
 
 
 @kernel
 def write_end(end: Layout, start: Layout, option: PlanNode, has_reserve: int) -> None:
-    """Write an option's layout, which is the same from every state on the way to it."""
+    """Write into `end` the layout that an option reaches from the layout `start`.
+
+    The result is the same from every state on the way to the option.
+    """
     at_foot = fillers() & option.tops & ~option.unseen  # at the foot of a column, they are loose
     for place in range(len(start.locked)):
         card = start.locked[place]
@@ -246,7 +265,7 @@ def write_end(end: Layout, start: Layout, option: PlanNode, has_reserve: int) ->
 
 @kernel
 def cards_at(node: PlanNode, stacking: Stacking, places: int) -> Cards:
-    """The unseen cards at these places."""
+    """The unseen cards that lie at these places of a node's stock."""
     found = NO_CARDS
     cards = node.stock & node.unseen
     while cards:
@@ -258,10 +277,11 @@ def cards_at(node: PlanNode, stacking: Stacking, places: int) -> Cards:
 
 @kernel
 def first_draw(node: PlanNode, stacking: Stacking, search: Planning) -> int:
-    """The place at which the first draw to bring an unseen card to the top starts, or -1.
+    """Find the first draw that brings an unseen card to the top of the waste.
 
-    It is below the waste's size if a redeal comes first. An unseen card that a draw leaves covered
-    does not count: many programs never show it, so the player could draw for it for ever.
+    Return the place at which that draw starts, or -1 if there is none. The place is below the
+    waste's size if a redeal comes first. An unseen card that a draw leaves covered does not count:
+    many programs never show it, so the player could draw for it for ever.
     """
     places = 0
     cards = node.stock & node.unseen
@@ -278,11 +298,11 @@ def first_draw(node: PlanNode, stacking: Stacking, search: Planning) -> int:
 
 @kernel
 def places_in_reach(node: PlanNode, stacking: Stacking, search: Planning) -> int:
-    """The places that can be played from before that draw."""
+    """The stock's places that can be played from before a draw brings an unseen card to the top."""
     reach = reach_from(node.waste_size, count(node.stock), search.stride, min(node.redeals, 1))
-    horizon = first_draw(node, stacking, search)
-    if horizon < 0:
+    draw_start = first_draw(node, stacking, search)
+    if draw_start < 0:
         return places_in(reach)
-    if horizon >= node.waste_size:
-        return this_pass(reach) & below(horizon)
-    return this_pass(reach) | places_in(reach) & below(horizon)
+    if draw_start >= node.waste_size:
+        return this_pass(reach) & below(draw_start)
+    return this_pass(reach) | places_in(reach) & below(draw_start)

@@ -1,4 +1,6 @@
-"""Try candidate ways of playing on the same layouts, and drop those that fall behind.
+"""A trial: try several candidates on the same layouts, and drop those that fall behind.
+
+A *candidate* is one way to play on from a view, such as one of its options.
 
 The network cannot see all that the order of the stock allows, and the exact search can. That search
 overrates a move that needs a lucky guess later, and the network does not. So both have a say.
@@ -30,10 +32,10 @@ MOST_OPTION_MOVES = 1 << 10  # an option with a longer line is left out
 FOR_A_WIN, FOR_CARDS_HOME, FOR_NO_LOSS, BY_ROLLOUT = range(4)
 
 _FIRST_ROUNDS, _FIRST_LAYOUTS = 4, 64  # before any candidate is dropped
-_SHARE_OF_VALUE = 1 / 6  # in a rating
-_SHARE_FOR_GOAL = 1 / 16  # short of a win, which is all that the network knows about
+_SHARE_OF_VALUE = 1 / 6  # the part of a rating that is the network's value
+_SHARE_FOR_GOAL = 1 / 16  # that part for a goal short of a win, as the network knows only wins
 _COST_OF_A_STEP = 0.0002  # so that of two options that come to the same, the shorter is chosen
-_WORTH_OF_UNKNOWN = 0.4
+_WORTH_OF_UNKNOWN = 0.4  # the result of a layout that the exact search does not decide
 _OVERHEAD = 20  # what it costs to start on a layout, in nodes
 _STANDARD_ERRORS = 2.0
 _NEGLIGIBLE = 0.001  # a gain in the chance of winning
@@ -57,19 +59,20 @@ class Candidate(Record):
     length: int
     moves: Annotated[Array[Tiny], MOST_OPTION_MOVES]
 
-    is_left: int
-    memo: int
+    is_left: int  # it is still in the trial
+    memo: int  # the index of its memo
     rounds: int
-    total: float
-    leader: int  # if it has been dropped: the candidate that it was behind,
-    rating: float  # and by how much, until the trial ends
+    total: float  # the sum of its results
+    leader: int  # if it has been dropped, the candidate that it was behind
+    rating: float  # until `settle_ratings`, a dropped candidate's mean result less its leader's
 
 
 class Memo(Record):
-    """The results of a layout with stand-ins, round by round.
+    """The results, round by round, of the layout that a candidate ends in.
 
-    An option comes up again after each of its moves. A result that is remembered is charged as if
-    it were worked out, so that it never changes an answer.
+    The same option comes up again after each of its moves, so its results are kept for later
+    trials. A result that is remembered is charged its nodes as if it were worked out again, so that
+    remembering never changes an answer.
     """
 
     end: Layout
@@ -94,7 +97,8 @@ class Trial(Record):
     dropped_count: int
     dropped: Annotated[Array[int], MOST_CANDIDATES]
 
-    unseen: Cards  # what the memos hold for
+    # The memos are true only for these unseen cards, these rules and this goal.
+    unseen: Cards
     rules: int
     goal: SearchGoal
     memo_count: int
@@ -102,7 +106,8 @@ class Trial(Record):
 
 
 @kernel
-def _is_about(memo: Memo, candidate: Candidate) -> bool:
+def _is_memo_of(memo: Memo, candidate: Candidate) -> bool:
+    """Whether a memo holds the results for a candidate: both have the same layout and redeals."""
     one = memo.end
     other = candidate.end
     if memo.redeals != candidate.redeals or one.home != other.home:
@@ -117,7 +122,11 @@ def _is_about(memo: Memo, candidate: Candidate) -> bool:
 
 @routine
 def begin_trial(trial: Trial, judging: int, rules: int, goal: SearchGoal) -> None:
-    """Start on the candidates that are left. `rules` is a number that differs for each rule set."""
+    """Start a trial of the candidates that are left in, and find or make a memo for each.
+
+    `rules` is a number that differs for each rule set. The memos are forgotten if the rules, the
+    judging, the goal or the unseen cards have changed, or if they might run out of room.
+    """
     unseen = trial.rounds.unseen
     rules = rules << 2 | judging
     is_full = trial.memo_count + trial.candidate_count > _MOST_MEMOS
@@ -141,7 +150,7 @@ def begin_trial(trial: Trial, judging: int, rules: int, goal: SearchGoal) -> Non
         candidate.rounds = 0
         candidate.total = 0.0
         candidate.memo = 0
-        while candidate.memo < trial.memo_count and not _is_about(
+        while candidate.memo < trial.memo_count and not _is_memo_of(
             trial.memos[candidate.memo], candidate
         ):
             candidate.memo += 1
@@ -154,14 +163,14 @@ def begin_trial(trial: Trial, judging: int, rules: int, goal: SearchGoal) -> Non
 
 
 @kernel
-def _work_out(trial: Trial, memo: Memo, fair: FairWorkspace, exact: Workspace) -> None:
-    """Add this round's result and its cost to a memo."""
+def _judge_round(trial: Trial, memo: Memo, fair: FairWorkspace, exact: Workspace) -> None:
+    """Judge each layout of the current round, and add the round's result and its cost to a memo."""
     layouts = layouts_in_round(trial.rounds)
     total = 0.0
     cost = 0
     fair.search.cost = 0
-    for turn in range(layouts):
-        deal(trial.rounds, turn, memo.end, exact.layout)
+    for offset in range(layouts):
+        deal(trial.rounds, offset, memo.end, exact.layout)
         if trial.judging == BY_ROLLOUT:
             total += roll_out(fair, exact.layout, trial.unseen)
             continue
@@ -180,6 +189,10 @@ def _work_out(trial: Trial, memo: Memo, fair: FairWorkspace, exact: Workspace) -
 
 @kernel
 def _result(trial: Trial, candidate: Candidate, number: int) -> float:
+    """A candidate's result in round `number`.
+
+    Unless the trial is plain, the network's value is mixed in, and each step is charged for.
+    """
     result = trial.memos[candidate.memo].results[number]
     if trial.is_plain:
         return result
@@ -191,21 +204,25 @@ def _result(trial: Trial, candidate: Candidate, number: int) -> float:
 def mean_and_margin(
     trial: Trial, candidate: Candidate, other: Candidate, share: float
 ) -> tuple[float, float]:
-    """The mean of a candidate's results less a `share` of another's, and half its 95% interval."""
+    """Return the mean of a candidate's results, and half the width of that mean's 95% interval.
+
+    From each result, `share` times the result of `other` in the same round is first taken away. So
+    a share of 1 compares two candidates, and a share of 0 rates one by itself.
+    """
     mean = squares = 0.0
     for number in range(candidate.rounds):
         gain = _result(trial, candidate, number) - share * _result(trial, other, number)
-        surprise = gain - mean
-        mean += surprise / (number + 1)
-        squares += surprise * (gain - mean)
+        deviation = gain - mean
+        mean += deviation / (number + 1)
+        squares += deviation * (gain - mean)
     return mean, _STANDARD_ERRORS * square_root(
         squares / max(candidate.rounds - 1, 1) / candidate.rounds
     )
 
 
 @kernel
-def _drop_stragglers(trial: Trial) -> int:
-    """Return how many candidates are left."""
+def _drop_unlikely_candidates(trial: Trial) -> int:
+    """Drop each candidate that is unlikely to beat the leader, and return how many are left."""
     leader = -1
     left = 0
     for index in range(trial.candidate_count):
@@ -228,7 +245,11 @@ def _drop_stragglers(trial: Trial) -> int:
 
 @kernel
 def try_on(trial: Trial, fair: FairWorkspace, exact: Workspace, budget: int, most: int) -> bool:
-    """Spend about `budget` nodes. Say if it is over: a round has ended, past the `most` nodes."""
+    """Carry a trial on for about `budget` nodes, and return whether it is over.
+
+    It is over at the end of a round, if the drops leave just one candidate, if the trial has cost
+    `most` nodes, or if there are no more rounds.
+    """
     pause_at = trial.nodes + budget
     while trial.nodes < pause_at:
         if not trial.cursor:
@@ -237,7 +258,7 @@ def try_on(trial: Trial, fair: FairWorkspace, exact: Workspace, budget: int, mos
         if candidate.is_left:
             memo = trial.memos[candidate.memo]
             if memo.rounds == candidate.rounds:
-                _work_out(trial, memo, fair, exact)
+                _judge_round(trial, memo, fair, exact)
             trial.nodes += memo.costs[candidate.rounds]
             candidate.total += _result(trial, candidate, candidate.rounds)
             candidate.rounds += 1
@@ -245,7 +266,7 @@ def try_on(trial: Trial, fair: FairWorkspace, exact: Workspace, budget: int, mos
         if not trial.cursor:
             if trial.rounds.number == trial.check_at:
                 trial.check_at += trial.check_at // 2
-                if _drop_stragglers(trial) == 1:
+                if _drop_unlikely_candidates(trial) == 1:
                     return True
             if trial.nodes >= most or trial.rounds.number == trial.rounds.total:
                 return True
@@ -266,9 +287,10 @@ def settle_ratings(trial: Trial) -> None:
 
 @kernel
 def roll_out(work: FairWorkspace, layout: Layout, unseen: Cards) -> float:
-    """Play on by the options of highest fitted value. The stock must be open.
+    """Play on in a layout by the options of highest value, and return how well that goes, 0 to 1.
 
-    The layout decides only which card turns over, so a move that needs luck is not overrated.
+    The stock must be all known, and have unlimited passes. The layout decides only which card turns
+    over, so a move that needs luck is not overrated.
     """
     start_from(work, layout, UNLIMITED, unseen)
     work.root.unseen &= ~work.root.tops

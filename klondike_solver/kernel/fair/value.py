@@ -1,4 +1,4 @@
-"""The fitted value of an option: how this player goes on to do from there.
+"""The value of an option: an estimate of how well the fair player goes on to do from there.
 
 It is a network with one hidden layer. Its inputs are small patterns, such as where a kind's two
 cards and their two parents are. Patterns name no suit, so all the symmetries are built in. Each
@@ -16,8 +16,9 @@ from ..language import ROW_WIDTH, add_row, array_at, count, kernel, lowest
 from . import patterns
 from .workspace import FairWorkspace, PlanNode, state_in
 
+# A card's status.
 HOME, LOOSE, TOP, BOTTOM, HIDDEN, IN_REACH, NEARLY_IN_REACH, OUT_OF_REACH = range(8)
-_BANDS = 0, 0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4  # of ranks
+_BANDS = 0, 0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4  # each rank's band: a group of nearby ranks
 _NO_RANK = 13
 
 
@@ -33,6 +34,7 @@ def _note(work: FairWorkspace, table: patterns.PatternRows, fields: tuple[int, .
 
 @kernel
 def _mark(work: FairWorkspace, cards: Cards, status: int) -> None:
+    """Give each of `cards` this status."""
     while cards:
         work.statuses[lowest(cards)] = status
         cards &= cards - 1
@@ -40,7 +42,7 @@ def _mark(work: FairWorkspace, cards: Cards, status: int) -> None:
 
 @kernel
 def _pair(work: FairWorkspace, card: int) -> int:
-    """The statuses of a card and its twin, as one number."""
+    """The statuses of a card and its twin, as one number that is the same either way round."""
     one = work.statuses[card]
     other = work.statuses[card ^ 1]
     high = max(one, other)
@@ -49,11 +51,13 @@ def _pair(work: FairWorkspace, card: int) -> int:
 
 @kernel
 def _lower(cards: Cards, card: int) -> int:
+    """How many of `cards` are lower than `card` in its suit."""
     return count(cards & suit_of(card) & below(card))
 
 
 @kernel
 def _stock_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, playable: Cards) -> None:
+    """Note the patterns of each known card of an ordered stock, and set its status by its reach."""
     search = work.search
     stacking = work.stacking
     reach = reach_from(node.waste_size, count(node.stock), search.stride, node.redeals)
@@ -82,6 +86,7 @@ def _stock_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, playable
 
 @kernel
 def _column_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, playable: Cards) -> None:
+    """Note the patterns of each column that has a top."""
     cards = node.tops
     while cards:
         card = lowest(cards)
@@ -98,6 +103,7 @@ def _column_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, playabl
 
 @kernel
 def _card_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards) -> None:
+    """Note the patterns of each card that is not home, and of the kinds from its rank up."""
     for card in range(lowest(~node.home) & -LANES, CARD_COUNT, 2):
         rank = card // LANES
         pair = _pair(work, card)
@@ -115,10 +121,14 @@ def _card_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards) -> None:
 
 @kernel
 def _freedom_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, slotted: Cards) -> None:
+    """Note the patterns that say which locked cards could move, when the stock is a reserve.
+
+    `slotted` is the cards that could be put on the tableau without support.
+    """
     supply = node.stock | (node.home if work.search.worry_back else NO_CARDS)
     to_tableau = maybe_placeable(slotted, node.home, supply)
     to_home = homeward_cards(node.home, node.stock | node.loose)
-    free = to_tableau | to_home
+    with_way_out = to_tableau | to_home
     cards = node.locked
     while cards:
         card = lowest(cards)
@@ -132,16 +142,19 @@ def _freedom_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, slotte
         if not has(hidden, card):
             depth = count(work.stacking.buried[card])
             parents = parents_of(1 << card)
-            is_free = int(has(free, card))
-            _note(work, patterns.EXIT, (depth, rank, is_free, lower, count(hidden & parents)))
-    turnable = count(free & node.tops & ~hidden & ~work.stacking.bottoms)
-    share = count(free & hidden) * 7 // max(count(hidden), 1)
+            has_way_out = int(has(with_way_out, card))
+            _note(work, patterns.EXIT, (depth, rank, has_way_out, lower, count(hidden & parents)))
+    turnable = count(with_way_out & node.tops & ~hidden & ~work.stacking.bottoms)
+    share = count(with_way_out & hidden) * 7 // max(count(hidden), 1)
     _note(work, patterns.FREEDOM, (count(node.locked & ~node.tops), turnable, share))
 
 
 @kernel
 def _list_patterns(work: FairWorkspace, node: PlanNode) -> None:
-    """The network has no pattern for a face-down card that is known, so it counts as hidden."""
+    """Write all of a node's patterns into the workspace.
+
+    The network has no pattern for a face-down card that is known, so such a card counts as hidden.
+    """
     search = work.search
     face_down = node.locked & ~node.tops
     hidden = node.unseen | face_down
@@ -172,7 +185,11 @@ def _list_patterns(work: FairWorkspace, node: PlanNode) -> None:
 
 @kernel
 def value_of(work: FairWorkspace, node: PlanNode) -> float:
-    """A number from 0 to 1. The patterns and the hidden layer's inputs stay in the workspace."""
+    """Return the network's value of a node, from 0 to 1.
+
+    The node's patterns and the hidden layer's inputs stay in the workspace, where fitting reads
+    them.
+    """
     _list_patterns(work, node)
     for unit in range(ROW_WIDTH):
         work.sums[unit] = 0.0
@@ -186,7 +203,10 @@ def value_of(work: FairWorkspace, node: PlanNode) -> float:
 
 @kernel
 def _exp(power: float) -> float:
-    """The same on every machine, which a library's is not: a series, for a power halved 8 times."""
+    """Return e to this power. Unlike a library's, the result is the same on every machine.
+
+    It sums the series for a 256th of the power, and squares that 8 times.
+    """
     small = min(max(power, -50.0), 50.0) / 256
     result = 1.0
     for term in range(8, 0, -1):
@@ -198,7 +218,10 @@ def _exp(power: float) -> float:
 
 @kernel
 def load_network(work: FairWorkspace, address: int) -> None:
-    """Read the output layer, and then the other rows as multiples of `WEIGHT_STEP`."""
+    """Read a network's weights from `address` into the workspace.
+
+    The output layer comes first, as floats. The other rows follow as multiples of `WEIGHT_STEP`.
+    """
     output = array_at(work.new_output, address, ROW_WIDTH)
     hidden = array_at(work.new_hidden, address + 4 * ROW_WIDTH, len(work.weights) - ROW_WIDTH)
     for unit in range(ROW_WIDTH):

@@ -29,9 +29,9 @@ class PlanNode(StoredState):
 
     parent: int
     step: Step
-    could_go_home: Cards  # tops that could already have turned an unseen card on the way here
-    could_go_across: Cards
-    bucket: int
+    could_go_home: Cards  # tops that could have turned an unseen card earlier, by going home
+    could_go_to_tableau: Cards  # tops that could have done so by a move to another column
+    bucket: int  # its place in the hash table
     value: float
 
 
@@ -44,7 +44,7 @@ class Planning(Record):
     has_reserve: int  # the whole stock is playable at any time
     counts_cards: int  # a lost game is worth the share of its cards that are home
 
-    cost: int
+    cost: int  # the work that has been done, in nodes
     covers: Cards  # the cards that lie on an unseen card
     node_count: int
     option_count: int
@@ -62,12 +62,12 @@ class FairWorkspace(Record):
     stacking: Stacking
     root: PlanNode
     options: Annotated[Array[PlanNode], MOST_OPTIONS + 1]  # from the best down, then one to work on
-    statuses: Annotated[Array[int], CARD_COUNT + LANES]  # with the parents that kings lack
+    statuses: Annotated[Array[int], CARD_COUNT + LANES]  # by card, and for a rank above kings
     patterns: Annotated[Array[int], MOST_PATTERNS]
     waiting: Annotated[Array[Cards], MOST_WAITING_SUPPORTS]
-    way: Annotated[Array[Step], MOST_WAY]  # to one option
+    way: Annotated[Array[Step], MOST_WAY]  # the steps from the root to one option
     nodes: Annotated[Array[PlanNode], MOST_NODES]
-    agenda: Annotated[Array[int], MOST_NODES]
+    queue: Annotated[Array[int], MOST_NODES]  # the nodes that are yet to be expanded
     buckets: Annotated[Array[int], 2 * MOST_NODES]  # a hash table of the nodes
     steps: Annotated[Array[Step], MOST_STEPS]
     new_output: Array[Single]  # a network that is being loaded
@@ -76,7 +76,10 @@ class FairWorkspace(Record):
 
 @kernel
 def set_rules(search: Planning, draw: int, worry_back: int, is_open: int) -> None:
-    """An *open* stock is all known, and has unlimited passes."""
+    """Set the rules by which options are found.
+
+    `is_open` says that the stock is all known, and has unlimited passes.
+    """
     search.draw, search.stride, search.worry_back = draw, stride_of(draw), worry_back
     search.has_reserve = is_open != 0 and draw == 1
     search.counts_cards = not is_open
@@ -84,11 +87,13 @@ def set_rules(search: Planning, draw: int, worry_back: int, is_open: int) -> Non
 
 @kernel
 def state_in(node: PlanNode) -> State:
+    """The state that a node holds."""
     return State(node.locked, node.tops, node.loose, node.home, node.stock, node.layer, NO_CARDS)
 
 
 @kernel
 def put_state(node: PlanNode, state: State, waste_size: int, redeals: int, unseen: Cards) -> None:
+    """Store a state in a node, with how far the stock has been drawn and which cards are unseen."""
     node.locked, node.tops, node.loose, node.home, node.stock, node.layer, _ = state
     node.waste_size = waste_size
     node.redeals = redeals

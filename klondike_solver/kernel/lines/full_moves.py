@@ -1,4 +1,4 @@
-"""Spell a search's steps as ordinary moves, with their draws and columns, and none needless."""
+"""Turn a search's steps into ordinary moves, with their draws and columns, and none needless."""
 
 from typing import Annotated
 
@@ -29,7 +29,7 @@ _DROPPED = -1  # in place of a step
 
 
 class Stop(Record):
-    """How the cards lie after some of a line's moves."""
+    """How the cards lie after the first `length` moves of a line. It is kept to find loops."""
 
     runs: Annotated[Array[Cards], COLUMNS]
     home: Cards
@@ -38,7 +38,7 @@ class Stop(Record):
 
 
 class Line(Record):
-    """Moves from `start`, and the `piles` that they reach."""
+    """A line of ordinary moves from `start`, and the `piles` that it has reached so far."""
 
     start: Piles
     draw: int
@@ -56,6 +56,7 @@ class Line(Record):
 
 @routine
 def _note_stop(line: Line) -> None:
+    """Record how the cards lie now, for `cut_loops`."""
     if not line.is_broken:
         stop = line.stops[line.stop_count]
         piles = line.piles
@@ -69,6 +70,7 @@ def _note_stop(line: Line) -> None:
 
 @routine
 def begin(line: Line) -> None:
+    """Empty a line, and put its cards back as they are at its start."""
     line.piles = line.start
     line.is_broken = line.has_worried = line.length = line.stop_count = line.step_count = 0
     _note_stop(line)
@@ -76,6 +78,7 @@ def begin(line: Line) -> None:
 
 @kernel
 def _add(line: Line, move: int) -> None:
+    """Append a move to a line. If there is no room, the line is broken."""
     line.is_broken |= line.length == MOST_MOVES
     if not line.is_broken:
         line.moves[line.length] = move
@@ -84,7 +87,7 @@ def _add(line: Line, move: int) -> None:
 
 @routine
 def _turn_stock(line: Line) -> None:
-    """Draw, or else redeal."""
+    """Add a draw to a line or, if the stock is empty, a redeal."""
     piles = line.piles
     if piles.waste_size < piles.size:
         _add(line, DRAW)
@@ -97,6 +100,7 @@ def _turn_stock(line: Line) -> None:
 
 @kernel
 def _place_in_stock(piles: Piles, card: int) -> int:
+    """A card's place in the waste and stock, or `NOWHERE`."""
     for place in range(piles.size):
         if piles.stock[place] == card:
             return place
@@ -105,6 +109,7 @@ def _place_in_stock(piles: Piles, card: int) -> int:
 
 @kernel
 def _column_of(piles: Piles, card: int) -> int:
+    """The column in which a card lies face up, or `NOWHERE`."""
     for column in range(COLUMNS):
         if has(piles.runs[column], card):
             return column
@@ -113,7 +118,10 @@ def _column_of(piles: Piles, card: int) -> int:
 
 @routine
 def column_for(piles: Piles, card: int, parents: Cards) -> int:
-    """The first column that takes a card on one of `parents`, or else an empty one that does."""
+    """The first column in which `card` can go on one of `parents`.
+
+    Failing that, it is the first empty column, if the card may fill one, and otherwise `NOWHERE`.
+    """
     empty = NOWHERE
     for column in range(COLUMNS):
         run = piles.runs[column]
@@ -126,7 +134,7 @@ def column_for(piles: Piles, card: int, parents: Cards) -> int:
 
 @routine
 def _leave_column(line: Line, column: int, parents: Cards) -> bool:
-    """Move a run that fills a column by itself onto a parent, if there is one. Say if there is."""
+    """Try to empty a column by moving its run onto one of `parents`. Return whether it moved."""
     piles = line.piles
     run = line.piles.runs[column]
     target = (
@@ -140,7 +148,10 @@ def _leave_column(line: Line, column: int, parents: Cards) -> bool:
 
 @routine
 def _move(line: Line, card: int, column: int) -> None:
-    """Move a card from wherever it is, with the draws that turn it up and all that lies on it."""
+    """Add a card's move to a column or to `_HOME`, from wherever the card is.
+
+    A stock card is first drawn to, and a column card takes along all that lies on it.
+    """
     piles = line.piles
     cards = 1 << card
     place = _place_in_stock(piles, card)
@@ -177,6 +188,11 @@ def _move(line: Line, card: int, column: int) -> None:
 
 @kernel
 def _move_onto(line: Line, card: int, parents: Cards) -> None:
+    """Move a card onto one of `parents`, or else into an empty column.
+
+    If any card may fill a space, a column may have to be emptied first, since the search only
+    counts the columns that could be.
+    """
     column = column_for(line.piles, card, parents)
     for other in range(COLUMNS if spaces() == ANY_CARD else 0):  # the search only counts columns
         if column == NOWHERE and _leave_column(line, other, ALL_CARDS):
@@ -187,7 +203,10 @@ def _move_onto(line: Line, card: int, parents: Cards) -> None:
 
 @routine
 def take(line: Line, step: Step) -> None:
-    """Make a step that has no support. A card that goes home first sheds its run."""
+    """Add the moves of a step that has no support. If it cannot be made, the line is broken.
+
+    Before a covered card goes home, the run that lies on it moves to another column.
+    """
     line.is_broken |= line.length == MOST_MOVES
     if line.is_broken:
         return
@@ -197,9 +216,9 @@ def take(line: Line, step: Step) -> None:
     parents = NO_CARDS if step & PARKING == PARKING else ALL_CARDS
     source = _column_of(line.piles, card)
     if step & HOMEWARD:
-        riders = NO_CARDS if source == NOWHERE else line.piles.runs[source] & below(card)
-        if riders:
-            _move_onto(line, highest(riders), parents)
+        covering = NO_CARDS if source == NOWHERE else line.piles.runs[source] & below(card)
+        if covering:
+            _move_onto(line, highest(covering), parents)
         _move(line, card, _HOME)
         return
     if step & PARKING and parents:
@@ -215,7 +234,7 @@ def take(line: Line, step: Step) -> None:
 
 @kernel
 def draw_to_unseen_card(line: Line, waste_size: int) -> None:
-    """Draw, and redeal if need be, until a draw turns an unseen card and leaves such a waste."""
+    """Draw, and redeal if need be, until a draw turns an unseen card and leaves `waste_size`."""
     piles = line.piles
     turned = NO_CARDS
     while not (line.is_broken or (turned & piles.unseen and piles.waste_size == waste_size)):
@@ -229,7 +248,10 @@ def draw_to_unseen_card(line: Line, waste_size: int) -> None:
 
 @kernel
 def _nearest_for_home(piles: Piles) -> int:
-    """A card that can go home from a column, or else the first such that drawing shows."""
+    """The card to send home next, or `NOWHERE` if none can go.
+
+    A column's card is preferred, and then the first stock card from the top of the waste on.
+    """
     awaited = next_home(piles.home)
     for column in range(COLUMNS):
         if piles.runs[column] & -piles.runs[column] & awaited:
@@ -255,7 +277,7 @@ def finish(line: Line) -> None:
 
 @routine
 def follow(line: Line, steps: Array[Step], end: int) -> None:
-    """Spell the first steps of an array, just as they are."""
+    """Start the line afresh, and add the moves of the first `end` steps, just as they are."""
     begin(line)
     for index in range(end):
         if steps[index] != _DROPPED:
@@ -264,10 +286,11 @@ def follow(line: Line, steps: Array[Step], end: int) -> None:
 
 @routine
 def follow_without_round_trips(line: Line, steps: Array[Step], end: int) -> None:
-    """Spell steps, but let a card that is to come back from home wait in a column instead.
+    """Start the line afresh, and add the moves of the first `end` steps, less needless trips home.
 
-    The search sends cards home whenever it can, and fetches them when it must. Here such a card
-    goes only if it turns out to be in the way.
+    The search sends cards home whenever it can, and fetches them back when it must. Here a card
+    that is to come back waits in a column instead, and goes home only if it turns out to be in the
+    way.
     """
     begin(line)
     waiting = NO_CARDS
@@ -301,8 +324,8 @@ def follow_without_round_trips(line: Line, steps: Array[Step], end: int) -> None
 def _in_the_way(step: Step, waiting: Cards) -> Cards:
     """The waiting cards that must go home before a step, and those that must go before them."""
     card = card_of(step)
-    candidates = fillers() if has(fillers(), card) else twins_of(1 << card)
-    leaving = 1 << card if step & HOMEWARD else waiting & candidates
+    competing = fillers() if has(fillers(), card) else twins_of(1 << card)
+    leaving = 1 << card if step & HOMEWARD else waiting & competing
     while waiting:
         other = highest(waiting)
         waiting ^= 1 << other
@@ -313,7 +336,7 @@ def _in_the_way(step: Step, waiting: Cards) -> Cards:
 
 @kernel
 def put_off_moves_home(line: Line, can_wait: Cards) -> None:
-    """Drop each move home of one of these cards, if the line can still be made without it."""
+    """Drop each move home of a card in `can_wait`, if the line can still be made without it."""
     steps = line.spare
     end = line.step_count
     for index in range(end):
@@ -329,6 +352,7 @@ def put_off_moves_home(line: Line, can_wait: Cards) -> None:
 
 @kernel
 def _is_same(one: Stop, other: Stop) -> bool:
+    """Whether the cards lie the same way at two stops of one line."""
     differences = one.home ^ other.home | one.waste_size ^ other.waste_size
     for column in range(0 if differences else COLUMNS):
         differences |= one.runs[column] ^ other.runs[column]

@@ -1,4 +1,4 @@
-"""A position with each card in a column of its own, which a search's state forgets."""
+"""A position that says which column each card is in, which a search's state leaves out."""
 
 from typing import Annotated
 
@@ -31,7 +31,11 @@ class Piles(Record):
 
 @routine
 def read_position(packed: PackedPosition, piles: Piles) -> None:
-    """Unpack a position. Its unknown cards get the stand-ins that `filled_in` gives them."""
+    """Unpack a position into `piles`.
+
+    Each unknown card gets a stand-in: the next missing card in the order of `DECK`, just as
+    `filled_in` in `game/game.py` chooses it.
+    """
     piles.home = NO_CARDS
     total = 0
     for suit in range(LANES):
@@ -70,7 +74,7 @@ def read_position(packed: PackedPosition, piles: Piles) -> None:
 
 @kernel
 def read_deck(decks: Array[int], start: int, redeals: int, piles: Piles) -> None:
-    """Deal the 52 cards from `start` on, by rows."""
+    """Deal a new game into `piles`, row by row, from the 52 cards of `decks` at `start`."""
     for row in range(COLUMNS):
         piles.runs[row] = 1 << bit_at(decks[start])
         piles.depths[row] = row
@@ -95,7 +99,10 @@ def turn_over(piles: Piles, column: int) -> None:
 
 @routine
 def write_layout(piles: Piles, free: Cards, ordered: int, layout: Layout) -> None:
-    """The layout to search. `free` cards are left out, but for the stock's first `ordered`."""
+    """Write a position as the layout that a search takes.
+
+    The `free` cards are left out, except for any in the first `ordered` places of the stock.
+    """
     for column in range(COLUMNS):
         end = column * LOCKED_PER_COLUMN
         for depth in range(piles.depths[column] + (piles.runs[column] != 0)):
@@ -124,6 +131,7 @@ def redeals_of(piles: Piles) -> int:
 
 @kernel
 def stock_of(piles: Piles) -> Cards:
+    """The set of cards in the stock and the waste."""
     cards = NO_CARDS
     for place in range(piles.size):
         cards |= 1 << piles.stock[place]
