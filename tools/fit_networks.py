@@ -94,7 +94,9 @@ def train(batch: Batch) -> int:
         read_deck(batch.decks, game * CARD_COUNT, redeals, batch.piles)
         write_layout(batch.piles, NO_CARDS, 0, work.layout)
         start_from(work, work.layout, redeals, NO_CARDS)
-        root.unseen = root.locked & ~root.tops | (NO_CARDS if redeals == UNLIMITED else root.stock)
+        root.unseen = root.locked & ~root.tops
+        if redeals != UNLIMITED:
+            root.unseen |= root.stock
         length = 0
         while True:
             plan(work, 3, BREADTH, False)
@@ -103,7 +105,7 @@ def train(batch: Batch) -> int:
             explores = random_below(_EXPLORE_ONE_IN, root.unseen) == 0
             choice = random_below(search.option_count, root.unseen << 1) if explores else 0
             played[length] = work.options[choice]
-            played[length].step = choice
+            played[length].step = choice  # the field is reused: it is 0 unless the player explored
             played[length].value = work.options[0].value
             go_on_from(work, choice)
             length += 1

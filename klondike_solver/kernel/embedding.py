@@ -126,7 +126,8 @@ def lay_out(game: ApiGame, deck: ApiDeck) -> None:
     dealt = 0
     for row in range(COLUMNS):
         for column in range(row, COLUMNS):
-            _put(game.piles[2 * column + (column == row)], deck.cards[dealt])
+            pile = 2 * column + 1 if column == row else 2 * column  # its run, or face down
+            _put(game.piles[pile], deck.cards[dealt])
             dealt += 1
     for place in range(dealt, _CARDS):
         _put(game.piles[_STOCK], deck.cards[place])
@@ -169,8 +170,10 @@ def check(game: ApiGame, answer: ApiAnswer) -> int:
     if game.pass_number < 1 or 0 < game.passes < game.pass_number:
         refuse(answer, _BAD_PASS, NONE, NONE)
     _check_each_card_once(game, answer)
+    if answer.fault:  # so the piles may not be safe to read
+        return answer.fault
     face_down = 0
-    for pile in range(0 if answer.fault else _STOCK):
+    for pile in range(_STOCK):
         cards = game.piles[pile].cards
         count = game.piles[pile].count
         if pile % 2:
@@ -194,13 +197,16 @@ def _check_each_card_once(game: ApiGame, answer: ApiAnswer) -> None:
     seen = 0
     for card in range(_CARDS):
         height = game.foundations[card % _SUITS]
-        seen |= int(card // _SUITS < height) << card
+        if card // _SUITS < height:
+            seen |= 1 << card
         if not 0 <= height <= KING:
             refuse(answer, _BAD_HEIGHT, NONE, NONE)
     for pile in range(len(game.piles)):
         if not 0 <= game.piles[pile].count <= STOCK_SIZE:
             refuse(answer, _BAD_COUNT, pile, NONE)
-        for depth in range(0 if answer.fault else game.piles[pile].count):
+        if answer.fault:  # so the count may not be safe to use
+            return
+        for depth in range(game.piles[pile].count):
             card = game.piles[pile].cards[depth]
             if not 0 <= card < _CARDS:
                 refuse(answer, _NO_CARD, pile, NONE)

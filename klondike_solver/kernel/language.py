@@ -87,7 +87,9 @@ def _c_type(hint: Any) -> Any:
         return type("Span", (Span,), {"_type_": _c_type(*get_args(hint))})
     if get_origin(hint) is Annotated:
         kind, detail = get_args(hint)
-        return _c_type(*get_args(kind)) * detail if isinstance(detail, int) else detail
+        if isinstance(detail, int):  # an array's length
+            return _c_type(*get_args(kind)) * detail
+        return detail
     return {int: ctypes.c_int64, float: ctypes.c_double}.get(hint, hint)
 
 
@@ -179,7 +181,8 @@ HASH_BITS = 31
 def hashed(value: int) -> int:
     """Return a hash of `value`: a well-mixed number below ``2**HASH_BITS``."""
     mixed = value * GOLDEN_RATIO % 2**64
-    return (mixed ^ mixed >> 32) * GOLDEN_RATIO % 2**64 >> (64 - HASH_BITS)
+    mixed = (mixed ^ mixed >> 32) * GOLDEN_RATIO % 2**64
+    return mixed >> (64 - HASH_BITS)
 
 
 ROW_WIDTH = 16
@@ -191,6 +194,12 @@ def add_row(
     """Add a multiple of one row to another, in arrays of `Single` that are `ROW_WIDTH` wide."""
     for unit in range(ROW_WIDTH):
         target[target_row * ROW_WIDTH + unit] += factor * source[source_row * ROW_WIDTH + unit]
+
+
+@kernel
+def divided_up(number: int, divisor: int) -> int:
+    """Divide by a positive number, and round up."""
+    return -(-number // divisor)
 
 
 @kernel

@@ -62,8 +62,16 @@ def _preference_for(work: Workspace, step: Step, state: State, ahead: Reach, see
     if not has(state.stock, card):
         return _PASSED_UP + 1 if is_passed_up else _ON_SHOW + random_below(8, seed + 1)
     place = place_of(card, stacking, state.stock)
-    wait = 2 * (place if has(ahead, place) else place + STOCK_SIZE) + (step & HOMEWARD == 0)
-    return (_PASSED_UP if is_passed_up else _DRAWN) - wait
+    distance = place if has(ahead, place) else place + STOCK_SIZE
+    delay = 2 * distance + (0 if step & HOMEWARD else 1)  # the nearest card first, and home first
+    return (_PASSED_UP if is_passed_up else _DRAWN) - delay
+
+
+@kernel
+def _seed_for(step: Step, moment: int) -> int:
+    """A seed for the random choices about a step. `moment` differs for each game and each turn."""
+    homeward_bit = 2 if step & HOMEWARD else 0
+    return (moment << 8 | card_of(step) << 2 | homeward_bit) << 8
 
 
 @kernel
@@ -93,11 +101,10 @@ def _ordinary_game(
         # A card that was passed up comes round again only if the passes are unlimited.
         best = -1
         best_preference = 0 if redeals == UNLIMITED else _PASSED_UP
-        for index in range(
-            add_steps(state, stacking, NO_CARDS, False, reach, work.steps, 0, work.waiting)
-        ):
+        end = add_steps(state, stacking, NO_CARDS, False, reach, work.steps, 0, work.waiting)
+        for index in range(end):
             step = work.steps[index]
-            step_seed = (seed + steps << 8 | card_of(step) << 2 | (step & HOMEWARD != 0) << 1) << 8
+            step_seed = _seed_for(step, seed + steps)
             preference = _preference_for(work, step, state, this_pass(reach), step_seed)
             if preference > best_preference:
                 best = step
@@ -112,7 +119,9 @@ def _ordinary_game(
                 )
         after = after_step(state, stacking, best)
         work.line[steps] = best
-        state, score, steps = after, after_move(score, state, after), steps + 1
+        score = after_move(score, state, after)
+        state = after
+        steps += 1
 
 
 @kernel
@@ -137,19 +146,23 @@ def _planned_game(work: FairWorkspace, goal: SearchGoal, seed: int) -> int:
     while True:
         plan(work, _CHOICES, _BREADTH, False)
         is_won = search.end_value == 1.0 and not search.option_count
-        for index in range(search.node_count if goal.total < CARD_COUNT else 0):
-            node = work.nodes[index]
-            home = node.home | followers(node.home, node.stock if search.has_reserve else NO_CARDS)
-            is_won |= meets(goal, home, goal.total)
-        if is_won or not search.option_count:
-            return _WIN - steps if is_won else _success_of_loss(state_in(work.root))
+        if goal.total < CARD_COUNT:
+            for index in range(search.node_count):
+                node = work.nodes[index]
+                reserve = node.stock if search.has_reserve else NO_CARDS
+                is_won |= meets(goal, node.home | followers(node.home, reserve), goal.total)
+        if is_won:
+            return _WIN - steps
+        if not search.option_count:
+            return _success_of_loss(state_in(work.root))
         best = 0
         best_value = 0.0
         for index in range(search.option_count):
             noise = random_below(_NOISE, (seed + steps) * _CHOICES + index)
-            if work.options[index].value * (1000 + noise) > best_value:
+            value = work.options[index].value * (1000 + noise)
+            if value > best_value:
                 best = index
-                best_value = work.options[index].value * (1000 + noise)
+                best_value = value
         go_on_from(work, best)
         steps += 1
 

@@ -28,7 +28,8 @@ def _seed_up_to(twister: Twister, end: int) -> None:
     """Fill in the generator's first `end` words from its seed, where that has not been done yet."""
     word = twister.words[twister.seeded - 1]
     for index in range(twister.seeded, end):
-        word = twister.words[index] = 1812433253 * (word ^ word >> 30) + index & _MASK
+        word = 1812433253 * (word ^ word >> 30) + index & _MASK
+        twister.words[index] = word
     twister.seeded = max(twister.seeded, end)
 
 
@@ -68,7 +69,8 @@ def next_word(twister: Twister) -> int:
     _seed_up_to(twister, min(place + _DISTANCE + 1, _WORDS))
     twister.place = (place + 1) % _WORDS
     joined = words[place] & _TOP_BIT | words[twister.place] & _TOP_BIT - 1
-    word = words[(place + _DISTANCE) % _WORDS] ^ joined >> 1 ^ (joined & 1) * 0x9908B0DF
+    twist = (joined & 1) * 0x9908B0DF  # no branch, as the processor cannot guess a random bit
+    word = words[(place + _DISTANCE) % _WORDS] ^ joined >> 1 ^ twist
     words[place] = word
     word ^= word >> 11
     word ^= word << 7 & 0x9D2C5680

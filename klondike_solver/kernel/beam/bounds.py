@@ -13,7 +13,7 @@ from ..board.deadlock import ANYTHING, Possibilities, StockAccess, deadlock_in
 from ..board.goal import meets
 from ..board.state import KEY_BITS, LOCKED_PER_COLUMN, NO_CARD, Layout, State, key_of
 from ..board.stock import UNLIMITED, reach_from
-from ..language import count, highest, kernel, lowest, random_below
+from ..language import count, divided_up, highest, kernel, lowest, random_below
 from .workspace import Beam, BeamNode, BeamWorkspace
 
 _HOME = Event.TO_FOUNDATION.points
@@ -79,17 +79,21 @@ def prepare_bound(work: BeamWorkspace, layout: Layout, root: State) -> None:
         while choices:
             card = lowest(choices)
             choices &= choices - 1
-            is_blocked = locked & suit_of(card) & below(card) | ~beam.wanted & 1 << card != 0
+            lower_locked = locked & suit_of(card) & below(card)
+            unwanted = ~beam.wanted & 1 << card
+            detour = 1 if lower_locked | unwanted else 0
             rest = work.detours[counts - (stacking.weight[card] >> STOCK_SIZE)]
-            fewest = min(fewest, rest + is_blocked)
+            fewest = min(fewest, rest + detour)
         work.detours[counts] = fewest
 
     beam.wanted_stock = 0
     for index in range(count(root.stock)):
         card = layout.stock[index]
-        beam.wanted_stock |= has(beam.wanted, card) << index
         work.lower_earlier[index] = 0
-        for earlier in range(index if has(beam.wanted, card) else 0):
+        if not has(beam.wanted, card):
+            continue
+        beam.wanted_stock |= 1 << index
+        for earlier in range(index):
             if has(suit_of(card) & below(card), layout.stock[earlier]):
                 work.lower_earlier[index] |= 1 << earlier
 
@@ -106,7 +110,7 @@ def moves_needed(work: BeamWorkspace, state: State, waste_size: int, score: int)
     in_stock = remaining = state.layer & below(STOCK_SIZE)
     covering = 0
     for _ in range(waste_size):
-        covering += work.lower_earlier[lowest(remaining)] & in_stock != 0
+        covering += 1 if work.lower_earlier[lowest(remaining)] & in_stock else 0
         remaining &= remaining - 1
     beam = work.beam
     ahead = remaining & below(highest(remaining & beam.wanted_stock) + 1)
@@ -116,9 +120,9 @@ def moves_needed(work: BeamWorkspace, state: State, waste_size: int, score: int)
     if beam.needs_points:  # a move earns at most for going home, and for turning a card
         points = beam.best_score + 1 - score
         face_down = count(state.locked & ~state.tops)
-        least = max(
-            least, -(-points // (_HOME + _TURNED)), -((_TURNED * face_down - points) // _HOME)
-        )
+        if_every_move_turns = divided_up(points, _HOME + _TURNED)
+        if_every_card_turns = divided_up(points - _TURNED * face_down, _HOME)
+        least = max(least, if_every_move_turns, if_every_card_turns)
     return max(moves + draws_for(covering, beam.draw), least) + draws
 
 
@@ -134,7 +138,9 @@ def after_move(score: int, before: State, after: State) -> int:
 @kernel
 def after_redeal_cost(score: int, free_redeals: int, cost: int) -> tuple[int, int]:
     """Return the score and the free redeals left, after a redeal that costs `cost` unless free."""
-    return (score, free_redeals - 1) if free_redeals else (max(score - cost, 0), 0)
+    if free_redeals:
+        return score, free_redeals - 1
+    return max(score - cost, 0), 0
 
 
 @kernel
@@ -216,7 +222,9 @@ def affordable_redeals(
     beam: Beam, state: State, score: int, redeals: int, free_redeals: int
 ) -> int:
     """The redeals left, or 0 if the next would cost too much to beat the best score."""
-    return redeals if free_redeals or may_beat_best(beam, state, score - beam.redeal_cost) else 0
+    if free_redeals or may_beat_best(beam, state, score - beam.redeal_cost):
+        return redeals
+    return 0
 
 
 @kernel

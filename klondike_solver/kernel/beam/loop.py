@@ -27,7 +27,9 @@ def _begin_wave(work: BeamWorkspace) -> None:
     """
     beam = work.beam
     rank_wave(work, beam.wave)
-    shares = max(0 if beam.is_exhaustive else CARD_COUNT - beam.wave // 2, _FEWEST_SHARES)
+    shares = _FEWEST_SHARES
+    if not beam.is_exhaustive:
+        shares = max(CARD_COUNT - beam.wave // 2, _FEWEST_SHARES)
     beam.allowance = min(beam.width, (len(work.trail) - beam.trail_length) // shares)
 
 
@@ -103,7 +105,8 @@ def _is_useless(work: BeamWorkspace, node: BeamNode) -> bool:
         return max(off_floor, by_floor) <= beam.best_score
     if beam.keeps_score:
         redeals = bounds.affordable_redeals(beam, state, node.score, redeals, node.free_redeals)
-    return deadlock_at(work, state, node.waste_size, redeals, beam.goal.total)[0]
+    is_deadlocked, _ = deadlock_at(work, state, node.waste_size, redeals, beam.goal.total)
+    return is_deadlocked
 
 
 @kernel
@@ -120,7 +123,8 @@ def _keep_line(work: BeamWorkspace, node: BeamNode) -> None:
     while parent != NO_PARENT:
         work.line[beam.line_length] = step << CARD_COUNT
         beam.line_length += 1
-        parent, step = work.trail[parent].parent, work.trail[parent].step
+        step = work.trail[parent].step
+        parent = work.trail[parent].parent
 
 
 @kernel

@@ -138,8 +138,11 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
             card = lowest(to_park_run)
             target = HOMEWARD | PARKING
             to_park_run &= to_park_run - 1
-        target = 0 if target == STRAIGHT and not names_twin else target
-        parked = parked_at(node) & ~(1 << card) | (1 << card if target == PARKING else NO_CARDS)
+        if target == STRAIGHT and not names_twin:
+            target = 0  # any column that takes it
+        parked = parked_at(node) & ~(1 << card)
+        if target == PARKING:
+            parked |= 1 << card
         crossed = node.crossed
         waste_size = node.waste_size
         redeals = node.redeals
@@ -162,17 +165,21 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
             length += draws_for(waste_size + 1 - turned, beam.draw)
 
         if target & HOMEWARD:
-            progress += not has(state.loose, card)
+            progress = 1 if has(state.loose, card) else 2  # it may leave its first place too
             if not has(uncovered | state.stock, card):
                 children = cardsets.kinds_with_one(cardsets.children_of(1 << card))
                 if spaces() == ANY_CARD and target & PARKING:
-                    parked |= 1 << (card - LANES ^ (crossed & children != 0))
+                    covering = card - LANES  # the child in its own lane, or else that one's twin
+                    if crossed & children:
+                        covering ^= 1
+                    parked |= 1 << covering
                 elif names_twin:
                     crossed ^= children
                 length += 1
             child = moved(state, stacking, NO_CARDS, 1 << card)
         else:
-            crossed |= cardsets.kinds_with_one(1 << card) if target == ACROSS else 0
+            if target == ACROSS:
+                crossed |= cardsets.kinds_with_one(1 << card)
             child = moved(state, stacking, 1 << card, NO_CARDS)
         if beam.keeps_score:
             score = bounds.after_move(score, state, child)

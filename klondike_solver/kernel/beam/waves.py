@@ -85,7 +85,8 @@ def _cost_in_points(work: BeamWorkspace, node: BeamNode) -> int:
     beam = work.beam
     state = state_in(node)
     if bounds.may_stop_short(beam):
-        shortfall = beam.best_score - bounds.short_line_bounds(work, node, state)[0]
+        off_floor, _ = bounds.short_line_bounds(work, node, state)
+        shortfall = beam.best_score - off_floor
     else:
         shortfall = beam.best_score - node.score - bounds.points_left(beam, state)
         must_pay = node.redeals != 0 and not node.free_redeals
@@ -139,10 +140,9 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
 
     ring = wave % OPEN_WAVES
     bucket_count = workspace.BUCKETS_PER_NODE * beam.wave_capacity
-    mixed = (
-        hashed(state.home ^ new.waste_size << 52) << 30
-        ^ hashed(new.crossed & told_apart ^ new.parked << 1) << 20
-    )
+    home_hash = hashed(state.home ^ new.waste_size << 52)
+    tableau_hash = hashed(new.crossed & told_apart ^ new.parked << 1)
+    mixed = home_hash << 30 ^ tableau_hash << 20
     bucket = random_below(bucket_count, state.layer ^ mixed ^ new.redeals << 57)
     while True:
         index = work.buckets[ring * bucket_count + bucket]
@@ -204,7 +204,9 @@ def drop_rest(work: BeamWorkspace, size: int) -> None:
     """
     beam = work.beam
     beam.is_exhaustive = False
-    for place in range(beam.cursor, 0 if beam.for_points else size):
+    if beam.for_points:
+        return
+    for place in range(beam.cursor, size):
         node = work.nodes[work.ranking[place]]
         cost = node.cost - _guessed_cost(beam, state_in(node), node.waste_size)
         beam.least_dropped = min(beam.least_dropped, cost // workspace.COST_PER_MOVE)
@@ -215,9 +217,11 @@ def rank_wave(work: BeamWorkspace, wave: int) -> None:
     """List a wave's nodes in the workspace's ranking, lowest cost first, by a counting sort."""
     start = wave % OPEN_WAVES * work.beam.wave_capacity
     end = start + work.wave_sizes[wave % OPEN_WAVES]
-    for index in range(start, end if work.beam.for_points else start):
-        node = work.nodes[index]
-        node.cost = min(max(node.cost + _cost_in_points(work, node), 0), workspace.MOST_COST - 1)
+    if work.beam.for_points:
+        for index in range(start, end):
+            node = work.nodes[index]
+            cost = node.cost + _cost_in_points(work, node)
+            node.cost = min(max(cost, 0), workspace.MOST_COST - 1)
     low = len(work.cost_counts)
     high = 0
     for index in range(start, end):
@@ -227,7 +231,9 @@ def rank_wave(work: BeamWorkspace, wave: int) -> None:
         high = max(high, cost)
     place = 0
     for cost in range(low, high + 1):
-        place, work.cost_counts[cost] = place + work.cost_counts[cost], place
+        with_this_cost = work.cost_counts[cost]
+        work.cost_counts[cost] = place  # from here on, the next place for a node of this cost
+        place += with_this_cost
     for index in range(start, end):
         cost = work.nodes[index].cost
         work.ranking[work.cost_counts[cost]] = index

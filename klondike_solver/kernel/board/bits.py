@@ -24,15 +24,25 @@ _SUITS_OF_ACES = sum(SUITS.index(suit) << 2 * at for at, suit in enumerate("CSDH
 
 
 @kernel
+def _lane_swap(index: int) -> int:
+    """What a lane is XORed with at this card's rank: 2 where the colours swap lanes, or else 0."""
+    return index >> 1 & 2
+
+
+@kernel
 def bit_at(number: int) -> int:
     """The index of the bit for the card at this place in `DECK`."""
-    return number & -LANES | _LANES_OF_ACES >> 2 * (number & 3) & 3 ^ number >> 1 & 2
+    suit = number & 3
+    lane_of_ace = _LANES_OF_ACES >> 2 * suit & 3
+    return number & -LANES | lane_of_ace ^ _lane_swap(number)
 
 
 @kernel
 def number_of(card: int) -> int:
     """The place in `DECK` of the card whose bit has this index."""
-    return card & -LANES | _SUITS_OF_ACES >> 2 * (card & 3 ^ card >> 1 & 2) & 3
+    lane_of_ace = card & 3 ^ _lane_swap(card)
+    suit = _SUITS_OF_ACES >> 2 * lane_of_ace & 3
+    return card & -LANES | suit
 
 
 def bit_of(card: Card) -> int:

@@ -67,7 +67,9 @@ def kinds_with_one(cards: Cards) -> Kinds:
     if build() == BY_SUIT:
         return cards
     pairs = (cards | cards >> 1) & ALL_KINDS
-    return (pairs | pairs >> 2) & ALL_RANKS if build() == ANY_SUIT else pairs
+    if build() == ANY_SUIT:
+        return (pairs | pairs >> 2) & ALL_RANKS
+    return pairs
 
 
 @kernel
@@ -76,7 +78,9 @@ def kinds_with_all(cards: Cards) -> Kinds:
     if build() == BY_SUIT:
         return cards
     pairs = cards & cards >> 1 & ALL_KINDS
-    return pairs & pairs >> 2 & ALL_RANKS if build() == ANY_SUIT else pairs
+    if build() == ANY_SUIT:
+        return pairs & pairs >> 2 & ALL_RANKS
+    return pairs
 
 
 @kernel
@@ -85,7 +89,9 @@ def cards_of(kinds: Kinds) -> Cards:
     if build() == BY_SUIT:
         return kinds
     pairs = kinds | kinds << 1
-    return pairs | pairs << 2 if build() == ANY_SUIT else pairs
+    if build() == ANY_SUIT:
+        return pairs | pairs << 2
+    return pairs
 
 
 @kernel
@@ -95,7 +101,8 @@ def twins_of(cards: Cards) -> Cards:
         return NO_CARDS
     twins = (cards & ALL_KINDS) << 1 | cards >> 1 & ALL_KINDS
     if build() == ANY_SUIT:
-        twins |= ((cards | twins) & _LEFT_LANES) << 2 | (cards | twins) >> 2 & _LEFT_LANES
+        pairs = cards | twins
+        twins |= (pairs & _LEFT_LANES) << 2 | pairs >> 2 & _LEFT_LANES
     return twins
 
 
@@ -153,19 +160,27 @@ def parked_in(face_up: Cards, loose: Cards) -> Cards:
     There are none unless any card may fill a space. Where twins have too few slots between them, it
     does not matter which is parked, so the lowest is chosen.
     """
+    if spaces() != ANY_CARD:
+        return NO_CARDS
     parked = NO_CARDS
-    while spaces() == ANY_CARD:
+    while True:
         cards = lowered(cards_of(short_kinds(face_up, loose & ~parked))) & loose & ~parked
         if not cards:
-            break
-        parked |= cards & ~(cards - kinds_with_one(cards)) if build() != BY_SUIT else cards
-    return parked
+            return parked
+        if build() == BY_SUIT:
+            parked |= cards
+        else:
+            parked |= cards & ~(cards - kinds_with_one(cards))  # the lowest of each kind
 
 
 @kernel
 def fillers() -> Cards:
     """The cards that may fill an empty column."""
-    return bits.KINGS if spaces() == KINGS_ONLY else ALL_CARDS if spaces() == ANY_CARD else NO_CARDS
+    if spaces() == KINGS_ONLY:
+        return bits.KINGS
+    if spaces() == ANY_CARD:
+        return ALL_CARDS
+    return NO_CARDS
 
 
 @kernel

@@ -12,7 +12,7 @@ from .bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below
 from .cardsets import cards_of, next_home, open_kinds, parked_in, placeable, predecessors
 from .goal import SearchGoal, meets
 from .state import Stacking, State, columns_left, face_up_in
-from .stock import Reach, place_of, places_in, reach_from
+from .stock import Reach, card_if_in_reach, place_of, places_in, reach_from
 from .variant import ANY_CARD, spaces
 
 ANYTHING = -1  # as the suspects: the test is run to its end
@@ -138,23 +138,25 @@ def deadlock_in(
     looked_for = NO_CARDS
     if places and not redeals:
         places &= -places
-        drawn = 2 * places - 1
+        drawn = 2 * places - 1  # the first place in reach, and all below it
 
     while possible.locked != possible.tops or ordered & ~playable:
         room = _room(state, possible)
-        if not suspects & ~(room[0] | possible.home) or meets(goal, possible.home, target):
+        fitting, _ = room
+        if not suspects & ~(fitting | possible.home) or meets(goal, possible.home, target):
             return False, possible
 
-        cards = (room[0] | next_home(possible.home) | unseen) & ordered & ~playable
+        cards = (fitting | next_home(possible.home) | unseen) & ordered & ~playable
         was_played = played
-        cards &= ~looked_for if places == old_places else cards
+        if places == old_places:  # so a card that was out of reach still is
+            cards &= ~looked_for
         looked_for = looked_for | cards
         old_places = places
         while cards:
             card = lowest(cards)
             cards &= cards - 1
             place = place_of(card, stacking, ordered)
-            playable |= (places >> place & 1) << card
+            playable |= card_if_in_reach(card, place, places)
             wanted |= 1 << place
         played |= wanted & places
         if not redeals:
@@ -175,7 +177,7 @@ def deadlock_in(
             ahead = places_in(reach_from(count(drawn), size, stride, 0)) & wanted & ~drawn
             if not ahead:
                 return True, possible
-            drawn = ahead ^ ahead - 1
+            drawn = ahead ^ ahead - 1  # the first of those places, and all below it
             suspects = ANYTHING
             places = _uppermost(drawn, wanted)
     return False, possible

@@ -99,8 +99,10 @@ def with_bottoms_loose(state: State, stacking: Stacking) -> State:
 
     Such a card is then no different from a parked one. Under other rules the state is unchanged.
     """
-    bottoms = state.tops & stacking.bottoms if spaces() == ANY_CARD else NO_CARDS
-    return moved(state, stacking, bottoms, NO_CARDS) if bottoms else state
+    bottoms = state.tops & stacking.bottoms
+    if spaces() == ANY_CARD and bottoms:
+        return moved(state, stacking, bottoms, NO_CARDS)
+    return state
 
 
 @kernel

@@ -29,6 +29,9 @@ def read_goal(given: PackedGoal, goal: SearchGoal) -> None:
 @kernel
 def meets(goal: SearchGoal, home: Cards, total: int) -> bool:
     """Whether the cards that are `home` meet the goal, with `total` in place of its own total."""
-    if count(home) < total or total == CARD_COUNT:
-        return count(home) >= total
-    return not ranks_with_fewer(counts_by_rank(home), goal.ranks) | goal.cards & ~home
+    has_total = count(home) >= total
+    if not has_total or total == CARD_COUNT:  # with every card home, any goal is met
+        return has_total
+    short_ranks = ranks_with_fewer(counts_by_rank(home), goal.ranks)
+    missing_cards = goal.cards & ~home
+    return not short_ranks | missing_cards

@@ -99,7 +99,9 @@ def read_layout(layout: Layout, stacking: Stacking) -> State:
                 stacking.buried[card] = pile
                 stacking.weight[card] = weight
                 top = 1 << card
-                stacking.over_lower |= top if pile & suit_of(card) & top - 1 else NO_CARDS
+                # These are values and not branches, as the processor cannot guess a deal's cards.
+                lower_beneath = pile & suit_of(card) & (top - 1)
+                stacking.over_lower |= top if lower_beneath else NO_CARDS
                 stacking.bottoms |= NO_CARDS if pile else top
                 pile |= top
                 layer += weight
@@ -143,7 +145,8 @@ def columns_left(tops: Cards, loose: Cards, parked: Cards) -> int:
 
     A column is in use if it has a top, a loose king or a parked card.
     """
-    return (0 if spaces() == NO_FILLING else COLUMNS - count(tops)) - count(loose & KINGS | parked)
+    fillable = 0 if spaces() == NO_FILLING else COLUMNS - count(tops)
+    return fillable - count(loose & KINGS | parked)
 
 
 @kernel

@@ -28,7 +28,7 @@ from .state import (
     open_slots,
     set_aside,
 )
-from .stock import Reach, place_of, places_in
+from .stock import Reach, card_if_in_reach, place_of, places_in
 from .variant import ANY_CARD, KINGS_ONLY, spaces
 
 Step = int
@@ -68,7 +68,8 @@ def support_of(step: Step) -> Cards:
 def sent_home(state: State, step: Step) -> Cards:
     """The cards that a step sends home: its own, and any reserve cards that must go ahead of it."""
     card = card_of(step)
-    return cardsets.suit_of(card) & below(card + 1) & ~state.home if step & HOMEWARD else NO_CARDS
+    up_to_card = cardsets.suit_of(card) & below(card + 1)
+    return up_to_card & ~state.home if step & HOMEWARD else NO_CARDS
 
 
 @kernel
@@ -107,7 +108,7 @@ def reachable(cards: Cards, stacking: Stacking, ordered: Cards, reach: Reach) ->
     while cards:
         card = lowest(cards)
         cards &= cards - 1
-        found |= (places_in(reach) >> place_of(card, stacking, ordered) & 1) << card
+        found |= card_if_in_reach(card, place_of(card, stacking, ordered), places_in(reach))
     return found
 
 
@@ -150,6 +151,16 @@ def _fetched(card: int, home: Cards) -> Cards:
 
 
 @kernel
+def _write_step_if(is_legal: bool, step: Step, steps: Array[Step], end: int) -> int:
+    """Add a step at `end` if it is legal, and return the new end.
+
+    This is done for every step, so it avoids a branch: it always writes, but may not move the end.
+    """
+    steps[end] = step
+    return end + int(is_legal)
+
+
+@kernel
 def _add_supported(
     step: Step,
     state: State,
@@ -177,8 +188,7 @@ def _add_supported(
     is_supported = not going | cardsets.short_kinds(face_up_in(state) | loose, loose & ~parked)
     if is_supported and end < len(steps):  # as most are
         wants_column = columns_left(state.tops, loose, parked) < 0
-        steps[end] = step
-        return end + (not wants_column), wants_column
+        return _write_step_if(not wants_column, step, steps, end), wants_column
     wants_column = False
     waiting_count = 0
     while end < len(steps):
@@ -186,8 +196,7 @@ def _add_supported(
         short = cardsets.short_kinds((face_up_in(state) | loose) & ~going, loose & ~parked)
         columns = columns_left(state.tops, loose, parked)
         if not short:
-            steps[end] = step | support
-            end = end + (columns >= 0)
+            end = _write_step_if(columns >= 0, step | support, steps, end)
             wants_column = wants_column or columns < 0
         parents = cardsets.cards_of(short & -short)
         choices = parents & supply & ~(support | placed)
@@ -270,11 +279,8 @@ def add_steps(
 
     to_tableau &= ~(stacking.bottoms & (KINGS if spaces() == KINGS_ONLY else ALL_CARDS))
     if spaces() == ANY_CARD:
-        to_tableau |= (
-            cardsets.cards_of(cardsets.short_kinds(face_up_in(state), state.loose))
-            & supply
-            & may_fit
-        )
+        parents_for_parked = cardsets.cards_of(cardsets.short_kinds(face_up_in(state), state.loose))
+        to_tableau |= parents_for_parked & supply & may_fit
     bottoms = to_tableau & stacking.bottoms if spaces() == KINGS_ONLY else NO_CARDS
     aside = _can_wait(bottoms, state, supply, by_way_of_home) if bottoms else NO_CARDS
     to_tableau &= ~aside

@@ -43,6 +43,15 @@ def place_of(card: int, stacking: Stacking, ordered: Cards) -> int:
 
 
 @kernel
+def card_if_in_reach(card: int, place: int, places: int) -> Cards:
+    """The set of just `card` if its `place` is among `places`, and otherwise no cards.
+
+    It has no branch, as it is used on every node and the processor could not guess the outcome.
+    """
+    return (places >> place & 1) << card
+
+
+@kernel
 def reach_from(waste_size: int, size: int, stride: int, redeals: int) -> Reach:
     """The reach of `size` ordered cards, of which the first `waste_size` are in the waste.
 
@@ -50,9 +59,13 @@ def reach_from(waste_size: int, size: int, stride: int, redeals: int) -> Reach:
     redeal is left, each card that the next pass turns up can be reached too.
     """
     places = below(size)
-    ahead = ((1 << waste_size) >> 1 | stride << waste_size | (1 << size) >> 1) & places
-    any_pass = ahead | (stride & places if redeals else 0)
-    return (any_pass if redeals == UNLIMITED else ahead) << STOCK_SIZE | any_pass
+    top = (1 << waste_size) >> 1  # no place, if the waste is empty
+    last = (1 << size) >> 1
+    ahead = (top | stride << waste_size | last) & places
+    next_pass = stride & places if redeals else 0
+    any_pass = ahead | next_pass
+    without_redeal = any_pass if redeals == UNLIMITED else ahead
+    return without_redeal << STOCK_SIZE | any_pass
 
 
 @kernel
@@ -74,7 +87,7 @@ def places_in(reach: Reach) -> int:
 @kernel
 def after_redeal(redeals: int) -> int:
     """The redeals left once one more has been made."""
-    return redeals - (redeals != UNLIMITED)
+    return UNLIMITED if redeals == UNLIMITED else redeals - 1
 
 
 @kernel
@@ -83,7 +96,8 @@ def after_taking(
 ) -> tuple[int, int]:
     """The size of the waste and the redeals left, once `card` has been drawn to and played."""
     place = place_of(card, stacking, ordered)
-    return place, redeals if has(this_pass(reach), place) else after_redeal(redeals)
+    redeals_left = redeals if has(this_pass(reach), place) else after_redeal(redeals)
+    return place, redeals_left
 
 
 @kernel

@@ -19,7 +19,7 @@ suit a deal come to be asked first and most.
 
 from ...game.cards import ACE, DECK, KING
 from ...game.rules import STOCK_SIZE
-from ..board.bits import ALL_CARDS, NO_CARDS, Cards, below, bit_of
+from ..board.bits import ALL_CARDS, NO_CARDS, Cards, below, bit_of, has
 from ..board.forced import with_cards_freed
 from ..board.state import NO_CARD
 from ..board.stock import ALL_PLACES, UNLIMITED, relaxed_reach
@@ -56,8 +56,13 @@ _WAIT_GROWTH = 32  # each easier win adds one part in this many
 
 def _half(king_is_red: bool, low: int, high: int) -> Cards:
     """The cards of ranks `low` to `high` that can lie in a run under a king of this colour."""
-    cards = (card for card in DECK if (card.is_red == card.rank % 2) == king_is_red)
-    return sum(1 << bit_of(card) for card in cards if low <= card.rank <= high)
+    cards = NO_CARDS
+    for card in DECK:
+        has_kings_colour = (KING - card.rank) % 2 == 0
+        is_red = king_is_red if has_kings_colour else not king_is_red
+        if card.is_red == is_red and low <= card.rank <= high:
+            cards |= 1 << bit_of(card)
+    return cards
 
 
 def _both_ways(rows: tuple[tuple[int, int, int, int, int], ...]) -> dict[Cards, int]:
@@ -92,7 +97,8 @@ def _reserve_after(work: Workspace, ordered_count: int) -> Cards:
     reserve = NO_CARDS
     for place in range(min(ordered_count, work.search.ordered_count), STOCK_SIZE):
         card = work.layout.stock[place]
-        reserve |= NO_CARDS if card == NO_CARD else 1 << card
+        if card != NO_CARD:
+            reserve |= 1 << card
     return reserve
 
 
@@ -120,8 +126,14 @@ def build_ladder(work: Workspace, redeals: int) -> None:
     else:  # the fewer the passes, the less a game with a reserve can prove
         ordered_rungs = 2 if redeals else 1
     for number in range(ordered_rungs):
-        ordered = STOCK_SIZE if not number else most // 2 if number == ordered_rungs - 1 else most
-        _set_rung(work, number, _reserve_after(work, ordered), redeals, NO_CARDS, wait, 2 << number)
+        if number == 0:
+            ordered = STOCK_SIZE
+        elif number == ordered_rungs - 1:
+            ordered = most // 2
+        else:
+            ordered = most
+        next_rung = 1 << number + 1
+        _set_rung(work, number, _reserve_after(work, ordered), redeals, NO_CARDS, wait, next_rung)
 
     _set_rung(work, ordered_rungs, _reserve_after(work, 0), UNLIMITED, NO_CARDS, wait, 0)
     work.search.all_reserve = ordered_rungs
@@ -185,7 +197,9 @@ def _next_rung(work: Workspace, rungs: Rungs) -> int:
     In the first run it is the lowest, and in later runs the one with the shortest wait.
     """
     best = lowest(rungs)
-    rest = rungs & rungs - 1 if work.search.runs > 1 else 0
+    if work.search.runs <= 1:
+        return best
+    rest = rungs & rungs - 1
     least = work.rungs[best].wait
     while rest:
         if work.rungs[lowest(rest)].wait < least:
@@ -207,7 +221,7 @@ def _depth_to_relax(work: Workspace, depth: int, number: int) -> int:
     entered_by = work.rungs[search.rung].nodes - work.rungs[number].wait * 2 // 5
     while _may_skip_ahead(work, work.rungs[number]) and depth < search.depth:
         later = work.frames[depth + 1]
-        if later.nodes_at_entry > entered_by or not later.untried_rungs >> number & 1:
+        if later.nodes_at_entry > entered_by or not has(later.untried_rungs, number):
             break
         depth += 1
     return depth

@@ -68,8 +68,10 @@ def search_on(work: Workspace, budget: int) -> int:
             node = _restart(work)
         else:
             depth, rung = ladder.next_due(work)
-            is_due = depth != ladder.NOT_DUE
-            node = ladder.begin_relaxing(work, depth, rung) if is_due else _next_child(work)
+            if depth != ladder.NOT_DUE:
+                node = ladder.begin_relaxing(work, depth, rung)
+            else:
+                node = _next_child(work)
 
         while True:  # round again only if the node has raised the target
             cards_home = _visit(work, node)
@@ -85,7 +87,9 @@ def search_on(work: Workspace, budget: int) -> int:
                 return WINNABLE
             ladder.forget_easier_wins(work)
         status = _backtrack(work)
-    return OUT_OF_NODES if status == SEARCHING and search.nodes >= search.max_nodes else status
+    if status == SEARCHING and search.nodes >= search.max_nodes:
+        return OUT_OF_NODES
+    return status
 
 
 @kernel
@@ -104,7 +108,8 @@ def _restart(work: Workspace) -> Visit:
         search.restart_at = _LONG_FIRST_RUN
     else:
         search.restart_at = _FIRST_RUN_WITH_RESERVE if real.reserve else _FIRST_RUN
-    if search.runs == (1 if search.eager else 2):
+    first_wide_run = 1 if search.eager else 2
+    if search.runs == first_wide_run:
         widen_ladder(work)
     search.depth = -1
     search.rung = 0
@@ -148,7 +153,7 @@ def _visit(work: Workspace, node: Visit) -> int:
         if search.target != CARD_COUNT:
             node = Visit(state, reach, UNLIMITED)
             return _visit_in(work, node, reserve, True, search.target, NO_CARDS)
-        if not state.stock & ~reserve and not reach:
+        if not state.stock & ~reserve and not reach:  # as the reserve, -1 is every card
             return _visit_in(work, Visit(state, 0, UNLIMITED), -1, True, CARD_COUNT, NO_CARDS)
         if not state.free:
             node = Visit(state, reach, UNLIMITED)
@@ -237,7 +242,8 @@ def _shows_unseen(work: Workspace, state: State, reserve: Cards, reach: Reach) -
     unseen = work.search.unseen
     ordered = state.stock & ~reserve
     in_reach = reachable(unseen & ordered, work.stacking, ordered, reach)
-    return in_reach | unseen & ~(state.locked & ~state.tops | ordered) != 0
+    face_down = state.locked & ~state.tops
+    return in_reach | unseen & ~(face_down | ordered) != 0
 
 
 @kernel

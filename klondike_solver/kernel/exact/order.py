@@ -88,10 +88,11 @@ def _priority_after_restart(
     if has(state.tops, card):
         buried = stacking.buried[card]
         priority += 25 * count(buried) + 45 * count(buried & parents_of(over_lower | ordered))
-        priority += 20 * has(over_lower, card) if buried else 45
+        for_lower_card = 20 if has(over_lower, card) else 0
+        priority += for_lower_card if buried else 45
     elif has(ordered, card):
         # A card that the next pass will not show may be out of reach for good.
-        priority += 110 * (not has(stride, place_of(card, stacking, ordered)))
+        priority += 0 if has(stride, place_of(card, stacking, ordered)) else 110
         children = children_of(placed & 1 << card)
         priority += 55 * count(children & over_lower) - 28 * count(children & state.locked)
     return priority
@@ -105,8 +106,11 @@ def _bonus_from_guide(work: Workspace, step: Step, state: State) -> int:
     The bonus is less while more cards are left than there were when that win made the move.
     """
     guide = work.guides[work.search.rung * STEP_CODES + code_of(step)]
+    if not guide.cards_left:
+        return 0
     too_soon = max(count(state.locked | state.stock) - guide.cards_left, 0)
-    return max(520 - 56 * too_soon, 20) + 110 * (guide.step == step) if guide.cards_left else 0
+    for_same_support = 110 if guide.step == step else 0
+    return max(520 - 56 * too_soon, 20) + for_same_support
 
 
 @kernel

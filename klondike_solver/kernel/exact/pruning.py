@@ -50,7 +50,8 @@ def up_to_safe_card(
             continue
         if is_draw_1 or not redeals:
             ahead &= below(place + 1)
-            forced = card if place <= lowest(ahead) + is_draw_1 else NO_CARD
+            harmless_before = 1 if is_draw_1 else 0
+            forced = card if place <= lowest(ahead) + harmless_before else NO_CARD
         elif place != count(ordered) - 1:
             continue
         elif redeals == UNLIMITED:

@@ -65,7 +65,10 @@ def _open_space(table: TranspositionTable, arena: Array[Entry], start: int, abov
         size //= _GROWTH
     table.start = start
     table.capacity = size
-    table.room = size * _FULLEST_PERCENT // 100 if size == _largest_size(arena) else size // 2
+    if size == _largest_size(arena):
+        table.room = size * _FULLEST_PERCENT // 100
+    else:
+        table.room = size // 2
     for index in range(start, start + size):
         arena[index].key = _EMPTY
 

@@ -105,7 +105,9 @@ def card_for(rounds: Rounds, offset: int, card: int) -> int:
     if card == NO_CARD or not has(rounds.unseen, card):
         return card
     place = rounds.indices[card] + offset
-    return rounds.cards[rounds.order[place - rounds.size if place >= rounds.size else place]]
+    if place >= rounds.size:
+        place -= rounds.size
+    return rounds.cards[rounds.order[place]]
 
 
 @routine

@@ -37,7 +37,8 @@ def _add_candidate(
     else:
         # The search forces these moves home, but they could be undone, or made in any pass.
         can_wait = loose_in(line.start) if fair.search.worry_back else NO_CARDS
-        can_wait |= stock_of(line.start) if fair.search.has_reserve else NO_CARDS
+        if fair.search.has_reserve:
+            can_wait |= stock_of(line.start)
         full_moves.put_off_moves_home(line, can_wait)
     full_moves.cut_loops(line)
     if line.length <= MOST_OPTION_MOVES:
@@ -73,7 +74,8 @@ def list_options(
             candidate.value = option.value
             draws_to = option.waste_size if option.step == DRAW_UNSEEN else 0
             _add_candidate(trial, fair, line, fair.way, end, draws_to)
-    if fair.root.locked & ~(fair.root.tops | view.unseen) and not fair.root.stock & view.unseen:
+    known_face_down = fair.root.locked & ~(fair.root.tops | view.unseen)
+    if known_face_down and not fair.root.stock & view.unseen:
         _add_from_guesses(trial, fair, exact, line)
 
 

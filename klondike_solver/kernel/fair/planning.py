@@ -59,8 +59,12 @@ def plan(work: FairWorkspace, most: int, breadth: int, is_thorough: bool) -> Non
     for expanded in range(_MOST_BREADTHS * breadth):
         if start == end or (expanded >= breadth and search.option_count):
             break
-        index = work.queue[start if root.unseen else end - 1]
-        start, end = (start + 1, end) if root.unseen else (start, end - 1)
+        if root.unseen:  # breadth first
+            index = work.queue[start]
+            start += 1
+        else:  # depth first
+            end -= 1
+            index = work.queue[end]
         node = work.nodes[index]
         if node.locked == node.tops and not node.stock:
             search.end_value = 1.0
@@ -69,7 +73,8 @@ def plan(work: FairWorkspace, most: int, breadth: int, is_thorough: bool) -> Non
         known = search.node_count
         search.cost += 1
         _expand(work, index, most, is_thorough)
-        for new in range(known, search.node_count):  # moves home are listed first, and go first
+        for new in range(known, search.node_count):
+            # Moves home are listed first. To go first depth first too, they must be added last.
             work.queue[end] = new if root.unseen else known + search.node_count - 1 - new
             end += 1
     search.end_value = most_home / CARD_COUNT if search.counts_cards else 0.0
@@ -93,10 +98,10 @@ def _expand(work: FairWorkspace, index: int, most: int, is_thorough: bool) -> No
     # unless waiting gives it a cheaper place to go. The network cannot tell when; rollouts can.
     parent = work.nodes[node.parent]
     inherits = index > 0 and not is_thorough
-    could_go_home = node.could_go_home = parent.could_go_home if inherits else NO_CARDS
-    could_go_to_tableau = node.could_go_to_tableau = (
-        parent.could_go_to_tableau if inherits else NO_CARDS
-    )
+    could_go_home = parent.could_go_home if inherits else NO_CARDS
+    could_go_to_tableau = parent.could_go_to_tableau if inherits else NO_CARDS
+    node.could_go_home = could_go_home
+    node.could_go_to_tableau = could_go_to_tableau
 
     for at in range(_list_steps(work, index)):
         step = work.steps[at]
@@ -106,7 +111,8 @@ def _expand(work: FairWorkspace, index: int, most: int, is_thorough: bool) -> No
         redeals = node.redeals
         if step == DRAW_UNSEEN:
             start = first_draw(node, stacking, search)
-            redeals = redeals if start >= waste_size else after_redeal(redeals)
+            if start < waste_size:
+                redeals = after_redeal(redeals)
             waste_size = min(start + search.draw, size)
             turning = cards_at(node, stacking, below(waste_size) & ~below(start))
         else:
@@ -115,8 +121,10 @@ def _expand(work: FairWorkspace, index: int, most: int, is_thorough: bool) -> No
             if has(search.covers & node.tops, card):
                 if has(could_go_home if step & HOMEWARD else could_go_to_tableau, card):
                     continue
-                node.could_go_home |= 1 << card if step & HOMEWARD else NO_CARDS
-                node.could_go_to_tableau |= NO_CARDS if step & HOMEWARD else 1 << card
+                if step & HOMEWARD:
+                    node.could_go_home |= 1 << card
+                else:
+                    node.could_go_to_tableau |= 1 << card
                 turning = stacking.beneath[card]
             elif has(node.stock, card) and not search.has_reserve:
                 waste_size, redeals = after_taking(card, stacking, node.stock, ahead, redeals)
@@ -203,7 +211,9 @@ def _keep_if_among_best(work: FairWorkspace, most: int) -> None:
     """Value the option that is being worked on, and keep it if it is among the best `most`."""
     search = work.search
     options = work.options
-    value = options[workspace.MOST_OPTIONS].value = value_of(work, options[workspace.MOST_OPTIONS])
+    option = options[workspace.MOST_OPTIONS]
+    value = value_of(work, option)
+    option.value = value
     search.cost += _COST_OF_A_VALUE
     index = search.option_count
     search.option_count = min(index + 1, most)
@@ -212,7 +222,7 @@ def _keep_if_among_best(work: FairWorkspace, most: int) -> None:
             options[index] = options[index - 1]
         index -= 1
     if index < most:
-        options[index] = options[workspace.MOST_OPTIONS]
+        options[index] = option
 
 
 @kernel
@@ -250,7 +260,8 @@ def write_end(end: Layout, start: Layout, option: PlanNode, has_reserve: int) ->
     for place in range(len(start.locked)):
         card = start.locked[place]
         is_foot = place % LOCKED_PER_COLUMN == 0
-        stays = card != NO_CARD and has(option.locked & ~(at_foot * is_foot), card)
+        locked = option.locked & ~at_foot if is_foot else option.locked
+        stays = card != NO_CARD and has(locked, card)
         end.locked[place] = card if stays else NO_CARD
     size = 0
     for place in range(len(start.stock)):
@@ -288,7 +299,8 @@ def first_draw(node: PlanNode, stacking: Stacking, search: Planning) -> int:
     while cards:
         places |= 1 << place_of(lowest(cards), stacking, node.stock)
         cards &= cards - 1
-    for start in node.waste_size, 0 if node.redeals else node.waste_size:
+    second_start = 0 if node.redeals else node.waste_size  # with no redeal, it finds nothing new
+    for start in (node.waste_size, second_start):
         tops = this_pass(reach_from(start, count(node.stock), search.stride, 0))
         ahead = (places & tops) >> start
         if ahead:

@@ -18,7 +18,7 @@ from ..board.state import Layout
 from ..board.stock import UNLIMITED
 from ..exact.loop import begin_search, most_home_found, search_on
 from ..exact.workspace import Workspace
-from ..language import Array, Record, Small, Tiny, kernel, routine, square_root
+from ..language import Array, Record, Small, Tiny, divided_up, kernel, routine, square_root
 from ..protocol import UNWINNABLE, WINNABLE
 from .layouts import MOST_ROUNDS, Rounds, deal, layouts_in_round, next_round
 from .planning import go_on_from, plan, start_from
@@ -31,7 +31,10 @@ MOST_OPTION_MOVES = 1 << 10  # an option with a longer line is left out
 # loss; or by a rollout. With the whole stock in reach, the network plays well and very fast.
 FOR_A_WIN, FOR_CARDS_HOME, FOR_NO_LOSS, BY_ROLLOUT = range(4)
 
-_FIRST_ROUNDS, _FIRST_LAYOUTS = 4, 64  # before any candidate is dropped
+# No candidate is dropped before this many rounds, nor before this many layouts.
+_FIRST_ROUNDS = 4
+_FIRST_LAYOUTS = 64
+
 _SHARE_OF_VALUE = 1 / 6  # the part of a rating that is the network's value
 _SHARE_FOR_GOAL = 1 / 16  # that part for a goal short of a win, as the network knows only wins
 _COST_OF_A_STEP = 0.0002  # so that of two options that come to the same, the shorter is chosen
@@ -120,6 +123,15 @@ def _is_memo_of(memo: Memo, candidate: Candidate) -> bool:
     return not differences
 
 
+@kernel
+def _find_memo(trial: Trial, candidate: Candidate) -> int:
+    """The index of a candidate's memo or, if it has none, of the first memo that is not in use."""
+    for index in range(trial.memo_count):
+        if _is_memo_of(trial.memos[index], candidate):
+            return index
+    return trial.memo_count
+
+
 @routine
 def begin_trial(trial: Trial, judging: int, rules: int, goal: SearchGoal) -> None:
     """Start a trial of the candidates that are left in, and find or make a memo for each.
@@ -131,8 +143,8 @@ def begin_trial(trial: Trial, judging: int, rules: int, goal: SearchGoal) -> Non
     rules = rules << 2 | judging
     is_full = trial.memo_count + trial.candidate_count > _MOST_MEMOS
     old = trial.goal
-    changes = old.total ^ goal.total | old.cards ^ goal.cards | old.ranks ^ goal.ranks
-    if is_full or trial.unseen != unseen or trial.rules != rules or changes:
+    is_new_goal = old.total != goal.total or old.cards != goal.cards or old.ranks != goal.ranks
+    if is_full or trial.unseen != unseen or trial.rules != rules or is_new_goal:
         trial.unseen = unseen
         trial.rules = rules
         trial.goal = goal
@@ -143,17 +155,13 @@ def begin_trial(trial: Trial, judging: int, rules: int, goal: SearchGoal) -> Non
     trial.cursor = 0
     trial.nodes = 0
     trial.dropped_count = 0
-    first_check = max(_FIRST_ROUNDS, -(-_FIRST_LAYOUTS // layouts_in_round(trial.rounds)))
+    first_check = max(_FIRST_ROUNDS, divided_up(_FIRST_LAYOUTS, layouts_in_round(trial.rounds)))
     trial.check_at = 0 if trial.is_plain else first_check
     for index in range(trial.candidate_count):
         candidate = trial.candidates[index]
         candidate.rounds = 0
         candidate.total = 0.0
-        candidate.memo = 0
-        while candidate.memo < trial.memo_count and not _is_memo_of(
-            trial.memos[candidate.memo], candidate
-        ):
-            candidate.memo += 1
+        candidate.memo = _find_memo(trial, candidate)
         if candidate.memo == trial.memo_count:
             memo = trial.memos[candidate.memo]
             memo.end = candidate.end
@@ -215,9 +223,8 @@ def mean_and_margin(
         deviation = gain - mean
         mean += deviation / (number + 1)
         squares += deviation * (gain - mean)
-    return mean, _STANDARD_ERRORS * square_root(
-        squares / max(candidate.rounds - 1, 1) / candidate.rounds
-    )
+    variance = squares / max(candidate.rounds - 1, 1)
+    return mean, _STANDARD_ERRORS * square_root(variance / candidate.rounds)
 
 
 @kernel
@@ -239,7 +246,8 @@ def _drop_unlikely_candidates(trial: Trial) -> int:
                 candidate.rating = gain
                 trial.dropped[trial.dropped_count] = index
                 trial.dropped_count += 1
-        left += candidate.is_left
+        if candidate.is_left:
+            left += 1
     return left
 
 
@@ -303,5 +311,6 @@ def roll_out(work: FairWorkspace, layout: Layout, unseen: Cards) -> float:
             is_over = work.search.option_count == 0
             value = work.search.end_value if is_over else work.options[0].value
             go_on_from(work, 0)
-        total += value if turned >= _FIRST_COUNTED else 0.0
+        if turned >= _FIRST_COUNTED:
+            total += value
     return total / (_LAST_COUNTED - _FIRST_COUNTED + 1)

@@ -56,6 +56,16 @@ def _lower(cards: Cards, card: int) -> int:
 
 
 @kernel
+def _nearness(place: int, now: int, soon: int) -> int:
+    """0 for a place that is in reach `now`, 1 for one that is `soon`, and 2 for any other."""
+    if has(now, place):
+        return 0
+    if has(soon, place):
+        return 1
+    return 2
+
+
+@kernel
 def _stock_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, playable: Cards) -> None:
     """Note the patterns of each known card of an ordered stock, and set its status by its reach."""
     search = work.search
@@ -68,7 +78,8 @@ def _stock_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, playable
         played |= now & 1 << place_of(lowest(cards), stacking, node.stock)
         cards &= cards - 1
     soon = places_in(reach) | played >> 1
-    soon |= places_shifted_into_reach(played, search.stride) if node.redeals else 0
+    if node.redeals:
+        soon |= places_shifted_into_reach(played, search.stride)
 
     cards = node.stock & ~hidden
     is_draw_1 = int(search.draw == 1)
@@ -76,7 +87,7 @@ def _stock_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, playable
         card = lowest(cards)
         cards &= cards - 1
         place = place_of(card, stacking, node.stock)
-        nearness = 0 if has(now, place) else 1 if has(soon, place) else 2
+        nearness = _nearness(place, now, soon)
         work.statuses[card] = IN_REACH + nearness
         depth = max(node.waste_size - place + 7, 0)
         _note(work, patterns.PLACE, (place, card // LANES, nearness))
@@ -135,7 +146,7 @@ def _freedom_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, slotte
         cards &= cards - 1
         rank = card // LANES
         lower = _lower(node.locked, card)
-        ways_out = 2 * has(to_tableau, card) + has(to_home, card)
+        ways_out = 2 * int(has(to_tableau, card)) + int(has(to_home, card))  # a bit for each
         status = work.statuses[card]
         twin = work.statuses[card ^ 1]
         _note(work, patterns.LOCKED, (rank, status, twin, ways_out, lower))

@@ -80,7 +80,9 @@ def set_rules(search: Planning, draw: int, worry_back: int, is_open: int) -> Non
 
     `is_open` says that the stock is all known, and has unlimited passes.
     """
-    search.draw, search.stride, search.worry_back = draw, stride_of(draw), worry_back
+    search.draw = draw
+    search.stride = stride_of(draw)
+    search.worry_back = worry_back
     search.has_reserve = is_open != 0 and draw == 1
     search.counts_cards = not is_open
 

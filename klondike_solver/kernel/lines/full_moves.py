@@ -79,7 +79,8 @@ def begin(line: Line) -> None:
 @kernel
 def _add(line: Line, move: int) -> None:
     """Append a move to a line. If there is no room, the line is broken."""
-    line.is_broken |= line.length == MOST_MOVES
+    if line.length == MOST_MOVES:
+        line.is_broken = True
     if not line.is_broken:
         line.moves[line.length] = move
         line.length += 1
@@ -93,9 +94,11 @@ def _turn_stock(line: Line) -> None:
         _add(line, DRAW)
         piles.waste_size = min(piles.waste_size + line.draw, piles.size)
     else:
-        line.is_broken |= not piles.redeals
+        if not piles.redeals:
+            line.is_broken = True
         _add(line, REDEAL)
-        piles.waste_size, piles.redeals = 0, after_redeal(piles.redeals)
+        piles.waste_size = 0
+        piles.redeals = after_redeal(piles.redeals)
 
 
 @kernel
@@ -125,7 +128,8 @@ def column_for(piles: Piles, card: int, parents: Cards) -> int:
     empty = NOWHERE
     for column in range(COLUMNS):
         run = piles.runs[column]
-        if run & -run & parents & parents_of(1 << card):
+        uncovered = run & -run
+        if uncovered & parents & parents_of(1 << card):
             return column
         if not run and empty == NOWHERE and has(fillers(), card):
             empty = column
@@ -137,9 +141,9 @@ def _leave_column(line: Line, column: int, parents: Cards) -> bool:
     """Try to empty a column by moving its run onto one of `parents`. Return whether it moved."""
     piles = line.piles
     run = line.piles.runs[column]
-    target = (
-        column_for(piles, highest(run), parents) if run and not piles.depths[column] else NOWHERE
-    )
+    if not run or piles.depths[column]:
+        return False
+    target = column_for(piles, highest(run), parents)
     if target == NOWHERE or not piles.runs[target]:
         return False
     _move(line, highest(run), target)
@@ -160,9 +164,11 @@ def _move(line: Line, card: int, column: int) -> None:
         if piles.waste_size != place + 1:
             redeals = 0
             while piles.waste_size != place + 1 and redeals < 2:
-                redeals += piles.waste_size == piles.size
+                if piles.waste_size == piles.size:
+                    redeals += 1
                 _turn_stock(line)
-            line.is_broken |= redeals == 2
+            if redeals == 2:  # a whole pass has not turned the card up
+                line.is_broken = True
             _note_stop(line)
         piles.size -= 1
         piles.waste_size = place
@@ -173,12 +179,14 @@ def _move(line: Line, card: int, column: int) -> None:
         piles.runs[source] ^= cards
         turn_over(piles, source)
     else:
-        line.is_broken |= not cards & piles.home or successors(cards) & piles.home != 0
+        if not cards & piles.home or successors(cards) & piles.home:  # it tops no foundation
+            line.is_broken = True
         piles.home = piles.home & ~cards
         line.has_worried = True
 
     if column == _HOME:
-        line.is_broken |= not cards & next_home(piles.home)
+        if not cards & next_home(piles.home):
+            line.is_broken = True
         piles.home |= cards
     else:
         piles.runs[column] |= cards
@@ -194,11 +202,14 @@ def _move_onto(line: Line, card: int, parents: Cards) -> None:
     counts the columns that could be.
     """
     column = column_for(line.piles, card, parents)
-    for other in range(COLUMNS if spaces() == ANY_CARD else 0):  # the search only counts columns
-        if column == NOWHERE and _leave_column(line, other, ALL_CARDS):
-            column = other
-    line.is_broken |= column == NOWHERE
-    _move(line, card, max(column, 0))
+    if spaces() == ANY_CARD:
+        for other in range(COLUMNS):
+            if column == NOWHERE and _leave_column(line, other, ALL_CARDS):
+                column = other
+    if column == NOWHERE:
+        line.is_broken = True
+        column = 0  # any column will do, as a broken line takes no more moves
+    _move(line, card, column)
 
 
 @routine
@@ -207,7 +218,8 @@ def take(line: Line, step: Step) -> None:
 
     Before a covered card goes home, the run that lies on it moves to another column.
     """
-    line.is_broken |= line.length == MOST_MOVES
+    if line.length == MOST_MOVES:
+        line.is_broken = True
     if line.is_broken:
         return
     line.steps[line.step_count] = step
@@ -222,7 +234,10 @@ def take(line: Line, step: Step) -> None:
         _move(line, card, _HOME)
         return
     if step & PARKING and parents:
-        parents = 1 << (card + bits.LANES ^ (step & ACROSS != 0))
+        parent = card + bits.LANES  # the parent in the card's own lane, or else that one's twin
+        if step & ACROSS:
+            parent ^= 1
+        parents = 1 << parent
     if spaces() == ANY_CARD and source != NOWHERE:
         is_head = card == highest(line.piles.runs[source])
         if not (is_head and line.piles.depths[source]):  # it may have moved already, or need not
@@ -309,15 +324,23 @@ def follow_without_round_trips(line: Line, steps: Array[Step], end: int) -> None
             waiting |= 1 << card
         else:
             leaving = _in_the_way(step, waiting) if step & HOMEWARD or not has_room else NO_CARDS
-            for number in range(CARD_COUNT if leaving else 0):
-                if has(leaving, bits.bit_at(number)):
-                    take(line, HOMEWARD | bits.bit_at(number) << CARD_COUNT)
+            if leaving:
+                _send_home(line, leaving)
             waiting &= ~leaving
             take(line, step)
-    if (
-        line.is_broken and spaces() | build()
-    ):  # a card that waits can be in the way in more ways there
+    is_standard = not spaces() | build()
+    if line.is_broken and not is_standard:
+        # In other variants a waiting card can be in the way in more ways than are foreseen here.
         follow(line, steps, end)
+
+
+@kernel
+def _send_home(line: Line, cards: Cards) -> None:
+    """Send these cards home, in the order of `DECK`."""
+    for number in range(CARD_COUNT):
+        card = bits.bit_at(number)
+        if has(cards, card):
+            take(line, HOMEWARD | card << CARD_COUNT)
 
 
 @kernel
@@ -346,15 +369,18 @@ def put_off_moves_home(line: Line, can_wait: Cards) -> None:
         if step & HOMEWARD and has(can_wait, card_of(step)):
             steps[index] = _DROPPED
             follow(line, steps, end)
-            steps[index] = step if line.is_broken else _DROPPED
+            if line.is_broken:
+                steps[index] = step
     follow(line, steps, end)
 
 
 @kernel
 def _is_same(one: Stop, other: Stop) -> bool:
     """Whether the cards lie the same way at two stops of one line."""
-    differences = one.home ^ other.home | one.waste_size ^ other.waste_size
-    for column in range(0 if differences else COLUMNS):
+    if one.home != other.home or one.waste_size != other.waste_size:
+        return False
+    differences = 0
+    for column in range(COLUMNS):
         differences |= one.runs[column] ^ other.runs[column]
     return not differences
 

@@ -12,7 +12,10 @@ from ..language import Array, Byte, Record, highest, kernel, routine
 from ..protocol import UNKNOWN_CARD, PackedPosition
 
 _DEEPEST = MOST_FACE_DOWN_IN_COLUMN
-_STOCK, _WASTE = 2 * COLUMNS, 2 * COLUMNS + 1  # among the piles of a packed position
+
+# The last two piles of a packed position.
+_STOCK = 2 * COLUMNS
+_WASTE = 2 * COLUMNS + 1
 
 
 class Piles(Record):
@@ -64,8 +67,10 @@ def read_position(packed: PackedPosition, piles: Piles) -> None:
                     stand_in += 1
                 number = stand_in
                 stand_in += 1
-            if pile >= _STOCK:
-                piles.stock[depth + piles.waste_size * (pile == _STOCK)] = bit_at(number)
+            if pile == _WASTE:
+                piles.stock[depth] = bit_at(number)
+            elif pile == _STOCK:
+                piles.stock[piles.waste_size + depth] = bit_at(number)
             elif pile % 2:
                 piles.runs[column] |= 1 << bit_at(number)
             else:
@@ -105,18 +110,22 @@ def write_layout(piles: Piles, free: Cards, ordered: int, layout: Layout) -> Non
     """
     for column in range(COLUMNS):
         end = column * LOCKED_PER_COLUMN
-        for depth in range(piles.depths[column] + (piles.runs[column] != 0)):
-            is_head = depth == piles.depths[column]
-            place = column * _DEEPEST + depth
-            card = highest(piles.runs[column]) if is_head else piles.face_down[place]
-            layout.locked[end] = card
-            end += not has(free, card)
+        for depth in range(piles.depths[column]):
+            card = piles.face_down[column * _DEEPEST + depth]
+            if not has(free, card):
+                layout.locked[end] = card
+                end += 1
+        run = piles.runs[column]
+        if run and not has(free, highest(run)):
+            layout.locked[end] = highest(run)
+            end += 1
         for place in range(end, (column + 1) * LOCKED_PER_COLUMN):
             layout.locked[place] = NO_CARD
     end = 0
     for place in range(piles.size):
-        layout.stock[end] = piles.stock[place]
-        end += place < ordered or not has(free, piles.stock[place])
+        if place < ordered or not has(free, piles.stock[place]):
+            layout.stock[end] = piles.stock[place]
+            end += 1
     for place in range(end, STOCK_SIZE):
         layout.stock[place] = NO_CARD
     layout.waste_size = piles.waste_size
@@ -144,14 +153,17 @@ def loose_in(piles: Piles) -> Cards:
     cards = NO_CARDS
     for column in range(COLUMNS):
         run = piles.runs[column]
-        cards |= run ^ 1 << highest(run) if run else NO_CARDS
+        if run:
+            cards |= run ^ 1 << highest(run)
     return cards
 
 
 @kernel
 def crossed_kinds(piles: Piles) -> Kinds:
     """The kinds that lie on the parent in the other lane."""
+    if build() != ALTERNATE:
+        return NO_CARDS
     crossed = NO_CARDS
-    for column in range(COLUMNS if build() == ALTERNATE else 0):
+    for column in range(COLUMNS):
         crossed |= piles.runs[column] & ~(piles.runs[column] >> LANES)
     return kinds_with_one(crossed & loose_in(piles))
