@@ -13,9 +13,15 @@ from .language import Array, Byte, Record, Small, kernel, routine
 from .lines.full_moves import MOST_MOVES
 from .protocol import NO_NODE_LIMIT, PackedPosition, Request
 
-REFUSED, UNKNOWN = 0, protocol.UNWINNABLE + 1  # the other two verdicts are the search's statuses
+# A call returns one of these, or the search's status of `WINNABLE` or `UNWINNABLE`.
+REFUSED = 0
+UNKNOWN = protocol.UNWINNABLE + 1
+
 NONE = -1  # in place of a pile or a card
-DRAW, REDEAL = -1, -2  # in place of a move's card
+
+# In place of a move's card.
+DRAW = -1
+REDEAL = -2
 
 _CARDS = len(DECK)
 _SUITS = len(SUITS)
@@ -28,6 +34,7 @@ FAULTS = [""]
 
 
 def _fault(words: str) -> int:
+    """Add a message to `FAULTS`, and return its number there."""
     FAULTS.append(words)
     return len(FAULTS) - 1
 
@@ -210,12 +217,12 @@ def _check_each_card_once(game: ApiGame, answer: ApiAnswer) -> None:
             card = game.piles[pile].cards[depth]
             if not 0 <= card < _CARDS:
                 refuse(answer, _NO_CARD, pile, NONE)
-            elif seen >> card & 1:
+            elif (seen >> card) & 1:
                 refuse(answer, _TWICE, pile, card)
             else:
                 seen |= 1 << card
     for card in range(_CARDS):
-        if not seen >> card & 1:
+        if not ((seen >> card) & 1):
             refuse(answer, _MISSING, NONE, card)
 
 

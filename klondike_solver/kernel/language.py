@@ -181,7 +181,7 @@ HASH_BITS = 31
 def hashed(value: int) -> int:
     """Return a hash of `value`: a well-mixed number below ``2**HASH_BITS``."""
     mixed = value * GOLDEN_RATIO % 2**64
-    mixed = (mixed ^ mixed >> 32) * GOLDEN_RATIO % 2**64
+    mixed = (mixed ^ (mixed >> 32)) * GOLDEN_RATIO % 2**64
     return mixed >> (64 - HASH_BITS)
 
 
@@ -205,4 +205,4 @@ def divided_up(number: int, divisor: int) -> int:
 @kernel
 def random_below(limit: int, seed: int) -> int:
     """A number from 0 to ``limit - 1`` that depends only on `seed`."""
-    return hashed(seed) * limit >> HASH_BITS
+    return (hashed(seed) * limit) >> HASH_BITS

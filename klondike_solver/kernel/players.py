@@ -71,7 +71,7 @@ def _preference_for(work: Workspace, step: Step, state: State, ahead: Reach, see
 def _seed_for(step: Step, moment: int) -> int:
     """A seed for the random choices about a step. `moment` differs for each game and each turn."""
     homeward_bit = 2 if step & HOMEWARD else 0
-    return (moment << 8 | card_of(step) << 2 | homeward_bit) << 8
+    return ((moment << 8) | (card_of(step) << 2) | homeward_bit) << 8
 
 
 @kernel

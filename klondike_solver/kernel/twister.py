@@ -28,7 +28,7 @@ def _seed_up_to(twister: Twister, end: int) -> None:
     """Fill in the generator's first `end` words from its seed, where that has not been done yet."""
     word = twister.words[twister.seeded - 1]
     for index in range(twister.seeded, end):
-        word = 1812433253 * (word ^ word >> 30) + index & _MASK
+        word = (1812433253 * (word ^ (word >> 30)) + index) & _MASK
         twister.words[index] = word
     twister.seeded = max(twister.seeded, end)
 
@@ -49,11 +49,11 @@ def seed_as_python_does_with_0(twister: Twister) -> None:
     words = twister.words
     index = 1
     for turn in range(2 * _WORDS - 1):
-        last = words[index - 1] ^ words[index - 1] >> 30
+        last = words[index - 1] ^ (words[index - 1] >> 30)
         if turn < _WORDS:
-            words[index] = (words[index] ^ last * 1664525) & _MASK
+            words[index] = (words[index] ^ (last * 1664525)) & _MASK
         else:
-            words[index] = (words[index] ^ last * 1566083941) - index & _MASK
+            words[index] = ((words[index] ^ (last * 1566083941)) - index) & _MASK
         index += 1
         if index == _WORDS:
             words[0] = words[_WORDS - 1]
@@ -68,14 +68,14 @@ def next_word(twister: Twister) -> int:
     place = twister.place
     _seed_up_to(twister, min(place + _DISTANCE + 1, _WORDS))
     twister.place = (place + 1) % _WORDS
-    joined = words[place] & _TOP_BIT | words[twister.place] & _TOP_BIT - 1
+    joined = (words[place] & _TOP_BIT) | (words[twister.place] & (_TOP_BIT - 1))
     twist = (joined & 1) * 0x9908B0DF  # no branch, as the processor cannot guess a random bit
-    word = words[(place + _DISTANCE) % _WORDS] ^ joined >> 1 ^ twist
+    word = words[(place + _DISTANCE) % _WORDS] ^ (joined >> 1) ^ twist
     words[place] = word
     word ^= word >> 11
-    word ^= word << 7 & 0x9D2C5680
-    word ^= word << 15 & 0xEFC60000
-    return word ^ word >> 18
+    word ^= (word << 7) & 0x9D2C5680
+    word ^= (word << 15) & 0xEFC60000
+    return word ^ (word >> 18)
 
 
 @kernel
@@ -84,7 +84,7 @@ def shuffle(twister: Twister, seed: int, deck: Array[int]) -> None:
     _seed_as_cpp_does(twister, seed)
     pack = twister.pack
     for place in range(CARD_COUNT):
-        pack[place] = place & ~3 | _SUIT_ORDER[place & 3]
+        pack[place] = (place & ~3) | _SUIT_ORDER[place & 3]
     for top in range(CARD_COUNT - 1, 0, -1):
         pick = top + 1
         while pick > top:

@@ -80,7 +80,7 @@ def prepare_bound(work: BeamWorkspace, layout: Layout, root: State) -> None:
             card = lowest(choices)
             choices &= choices - 1
             lower_locked = locked & suit_of(card) & below(card)
-            unwanted = ~beam.wanted & 1 << card
+            unwanted = ~beam.wanted & (1 << card)
             detour = 1 if lower_locked | unwanted else 0
             rest = work.detours[counts - (stacking.weight[card] >> STOCK_SIZE)]
             fewest = min(fewest, rest + detour)
@@ -160,9 +160,10 @@ def points_left(beam: Beam, state: State) -> int:
 
 @kernel
 def _points_for(state: State, cards_home: int, on_tableau: Cards) -> int:
-    """What a line earns by ending with `cards_home`, if the `on_tableau` cards all show there.
+    """What a line from a state earns, if it ends with `cards_home` cards home and pays nothing.
 
-    Those cards earn for turning over or for leaving the stock, if they have yet to.
+    Each of the `on_tableau` cards that is face down or in the stock also earns its points for
+    turning over, or for coming to a column.
     """
     turned = state.locked & ~state.tops & on_tableau
     placed = state.stock & on_tableau
@@ -253,7 +254,7 @@ def is_new_visit(work: BeamWorkspace, node: BeamNode, state: State) -> bool:
     It is not if the same state has been expanded with as high a score and as many redeals. Without
     this test, lines at the floor could go round in circles for nothing.
     """
-    key = key_of(state) | node.waste_size << KEY_BITS
+    key = key_of(state) | (node.waste_size << KEY_BITS)
     old = work.visits[random_below(len(work.visits), key)]
     has_passes = old.redeals >= node.redeals and old.free_redeals >= node.free_redeals
     if old.key == key and has_passes and old.score >= node.score:

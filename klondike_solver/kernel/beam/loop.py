@@ -159,7 +159,7 @@ def sweep_on(work: BeamWorkspace, pause_at: int) -> bool:
         if beam.cursor < size:
             drop_rest(work, size)
         clear_wave(work, beam.wave)
-        if not work.wave_sizes[0] | work.wave_sizes[1] | work.wave_sizes[2]:
+        if not (work.wave_sizes[0] | work.wave_sizes[1] | work.wave_sizes[2]):
             return True
         beam.wave += 1
         beam.cursor = beam.expanded = 0

@@ -36,7 +36,7 @@ def _room(beam: Beam, node: BeamNode) -> tuple[Cards, int]:
         return known & cardsets.cards_of(open_slots(state)), empty_columns(state)
     lying = state.loose & ~parked
     across = lying & cardsets.cards_of(node.crossed)
-    covered = cardsets.raised(lying & ~across | cardsets.twins_of(across))
+    covered = cardsets.raised((lying & ~across) | cardsets.twins_of(across))
     return known & ~covered, columns_left(state.tops, state.loose, parked)
 
 
@@ -78,10 +78,10 @@ def _choices(
 
     # A column's last card moves aside only when a card may want a column, and none is empty. It
     # costs the same then.
-    king_may_want_column = KINGS & ~(state.loose | state.tops & stacking.bottoms) != 0
-    movable = state.stock | state.tops & ~stacking.bottoms
+    king_may_want_column = (KINGS & ~(state.loose | (state.tops & stacking.bottoms))) != 0
+    movable = state.stock | (state.tops & ~stacking.bottoms)
     if not empty and spaces() != NO_FILLING and (king_may_want_column or spaces() == ANY_CARD):
-        movable |= state.tops & ~KINGS | parked_at(node)
+        movable |= (state.tops & ~KINGS) | parked_at(node)
     if beam.worry_back:
         movable |= state.home & ~cardsets.predecessors(state.home) & ~safe
     return homeward, movable & ~(beam.barred | beam.unseen)
@@ -106,7 +106,7 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
     names_twin = build() == ALTERNATE and not only_counts(beam)
     fitting = uncovered >> LANES if names_twin else cardsets.children_of(uncovered)
     straight = movable & (fitting | (KINGS if empty else NO_CARDS))
-    across = movable & cardsets.twins_of(uncovered) >> LANES if names_twin else NO_CARDS
+    across = movable & (cardsets.twins_of(uncovered) >> LANES) if names_twin else NO_CARDS
     parking = to_park_run = NO_CARDS
     if spaces() == ANY_CARD and empty:
         parking = movable & ~KINGS
@@ -121,19 +121,19 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
         if homeward:
             card = lowest(homeward)
             target = HOMEWARD
-            homeward = homeward & homeward - 1
+            homeward = homeward & (homeward - 1)
         elif straight:
             card = lowest(straight)
             target = STRAIGHT
-            straight = straight & straight - 1
+            straight = straight & (straight - 1)
         elif across or spaces() != ANY_CARD:
             card = lowest(across)
             target = ACROSS
-            across = across & across - 1
+            across = across & (across - 1)
         elif parking:
             card = lowest(parking)
             target = PARKING
-            parking = parking & parking - 1
+            parking = parking & (parking - 1)
         else:
             card = lowest(to_park_run)
             target = HOMEWARD | PARKING
@@ -186,5 +186,5 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
         crossed &= cardsets.kinds_with_one(child.loose & ~parked)
         arrival = Arrival(child, crossed, parked, waste_size, redeals, free_redeals, length, score)
         wave = beam.wave + progress
-        step = target | card << CARD_COUNT
+        step = target | (card << CARD_COUNT)
         add_arrival(work, wave, arrival, parent, step, has(state.stock, card))

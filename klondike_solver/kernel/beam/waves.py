@@ -140,10 +140,10 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
 
     ring = wave % OPEN_WAVES
     bucket_count = workspace.BUCKETS_PER_NODE * beam.wave_capacity
-    home_hash = hashed(state.home ^ new.waste_size << 52)
-    tableau_hash = hashed(new.crossed & told_apart ^ new.parked << 1)
-    mixed = home_hash << 30 ^ tableau_hash << 20
-    bucket = random_below(bucket_count, state.layer ^ mixed ^ new.redeals << 57)
+    home_hash = hashed(state.home ^ (new.waste_size << 52))
+    tableau_hash = hashed((new.crossed & told_apart) ^ (new.parked << 1))
+    mixed = (home_hash << 30) ^ (tableau_hash << 20)
+    bucket = random_below(bucket_count, state.layer ^ mixed ^ (new.redeals << 57))
     while True:
         index = work.buckets[ring * bucket_count + bucket]
         if index == _VACANT:
@@ -187,7 +187,7 @@ def _is_same(node: BeamNode, new: Arrival, told_apart: Kinds) -> bool:
     return (
         node.layer == new.state.layer
         and node.home == new.state.home
-        and not (node.crossed ^ new.crossed) & told_apart
+        and not ((node.crossed ^ new.crossed) & told_apart)
         and (spaces() != ANY_CARD or parked_at(node) == new.parked)
         and node.waste_size == new.waste_size
         and node.redeals == new.redeals

@@ -19,30 +19,30 @@ LANES = 4
 CARD_COUNT = len(DECK)
 
 # Two bits for each suit, and for each lane.
-_LANES_OF_ACES = sum("CSDH".index(suit) << 2 * at for at, suit in enumerate(SUITS))
-_SUITS_OF_ACES = sum(SUITS.index(suit) << 2 * at for at, suit in enumerate("CSDH"))
+_LANES_OF_ACES = sum("CSDH".index(suit) << (2 * at) for at, suit in enumerate(SUITS))
+_SUITS_OF_ACES = sum(SUITS.index(suit) << (2 * at) for at, suit in enumerate("CSDH"))
 
 
 @kernel
 def _lane_swap(index: int) -> int:
     """What a lane is XORed with at this card's rank: 2 where the colours swap lanes, or else 0."""
-    return index >> 1 & 2
+    return (index >> 1) & 2
 
 
 @kernel
 def bit_at(number: int) -> int:
     """The index of the bit for the card at this place in `DECK`."""
     suit = number & 3
-    lane_of_ace = _LANES_OF_ACES >> 2 * suit & 3
-    return number & -LANES | lane_of_ace ^ _lane_swap(number)
+    lane_of_ace = (_LANES_OF_ACES >> (2 * suit)) & 3
+    return (number & -LANES) | (lane_of_ace ^ _lane_swap(number))
 
 
 @kernel
 def number_of(card: int) -> int:
     """The place in `DECK` of the card whose bit has this index."""
-    lane_of_ace = card & 3 ^ _lane_swap(card)
-    suit = _SUITS_OF_ACES >> 2 * lane_of_ace & 3
-    return card & -LANES | suit
+    lane_of_ace = (card & 3) ^ _lane_swap(card)
+    suit = (_SUITS_OF_ACES >> (2 * lane_of_ace)) & 3
+    return (card & -LANES) | suit
 
 
 def bit_of(card: Card) -> int:
@@ -63,7 +63,7 @@ BLACK = CLUBS | SPADES
 @kernel
 def has(cards: Cards, card: int) -> bool:
     """Whether a set holds the card, or the place, with this index."""
-    return cards >> card & 1 != 0
+    return ((cards >> card) & 1) != 0
 
 
 @kernel

@@ -29,13 +29,13 @@ def suit_of(card: int) -> Cards:
 @kernel
 def successors(cards: Cards) -> Cards:
     """The next card up in each card's suit."""
-    return ((cards & _LEFT_LANES) << 6 | (cards & ~_LEFT_LANES) << 2) & ALL_CARDS
+    return (((cards & _LEFT_LANES) << 6) | ((cards & ~_LEFT_LANES) << 2)) & ALL_CARDS
 
 
 @kernel
 def predecessors(cards: Cards) -> Cards:
     """The next card down in each card's suit."""
-    return (cards & _LEFT_LANES) >> 2 | (cards & ~_LEFT_LANES) >> 6
+    return ((cards & _LEFT_LANES) >> 2) | ((cards & ~_LEFT_LANES) >> 6)
 
 
 @kernel
@@ -47,8 +47,8 @@ def next_home(home: Cards) -> Cards:
 @kernel
 def counts_by_rank(cards: Cards) -> int:
     """How many of `cards` there are of each rank, as a number in that rank's four bits."""
-    in_pairs = cards - (cards >> 1 & ALL_KINDS)
-    return (in_pairs & _LEFT_LANES) + (in_pairs >> 2 & _LEFT_LANES)
+    in_pairs = cards - ((cards >> 1) & ALL_KINDS)
+    return (in_pairs & _LEFT_LANES) + ((in_pairs >> 2) & _LEFT_LANES)
 
 
 @kernel
@@ -58,7 +58,7 @@ def ranks_with_fewer(counts: int, others: int) -> int:
     Both have a number from 0 to 4 in each rank's four bits. All the ranks are compared in one
     subtraction: 8 is added to each count, and only a count that is too low borrows from its 8.
     """
-    return ~((counts | 8 * ALL_RANKS) - others) >> 3 & ALL_RANKS
+    return (~((counts | (8 * ALL_RANKS)) - others) >> 3) & ALL_RANKS
 
 
 @kernel
@@ -66,9 +66,9 @@ def kinds_with_one(cards: Cards) -> Kinds:
     """Kinds with at least one card among `cards`."""
     if build() == BY_SUIT:
         return cards
-    pairs = (cards | cards >> 1) & ALL_KINDS
+    pairs = (cards | (cards >> 1)) & ALL_KINDS
     if build() == ANY_SUIT:
-        return (pairs | pairs >> 2) & ALL_RANKS
+        return (pairs | (pairs >> 2)) & ALL_RANKS
     return pairs
 
 
@@ -77,9 +77,9 @@ def kinds_with_all(cards: Cards) -> Kinds:
     """Kinds with every card among `cards`."""
     if build() == BY_SUIT:
         return cards
-    pairs = cards & cards >> 1 & ALL_KINDS
+    pairs = cards & (cards >> 1) & ALL_KINDS
     if build() == ANY_SUIT:
-        return pairs & pairs >> 2 & ALL_RANKS
+        return pairs & (pairs >> 2) & ALL_RANKS
     return pairs
 
 
@@ -88,9 +88,9 @@ def cards_of(kinds: Kinds) -> Cards:
     """Every card that belongs to one of `kinds`."""
     if build() == BY_SUIT:
         return kinds
-    pairs = kinds | kinds << 1
+    pairs = kinds | (kinds << 1)
     if build() == ANY_SUIT:
-        return pairs | pairs << 2
+        return pairs | (pairs << 2)
     return pairs
 
 
@@ -99,10 +99,10 @@ def twins_of(cards: Cards) -> Cards:
     """The twins of `cards`: for each card, the other cards of its kind."""
     if build() == BY_SUIT:
         return NO_CARDS
-    twins = (cards & ALL_KINDS) << 1 | cards >> 1 & ALL_KINDS
+    twins = ((cards & ALL_KINDS) << 1) | ((cards >> 1) & ALL_KINDS)
     if build() == ANY_SUIT:
         pairs = cards | twins
-        twins |= (pairs & _LEFT_LANES) << 2 | pairs >> 2 & _LEFT_LANES
+        twins |= ((pairs & _LEFT_LANES) << 2) | ((pairs >> 2) & _LEFT_LANES)
     return twins
 
 
@@ -138,7 +138,7 @@ def outnumbering(these: Cards, those: Cards) -> Kinds:
             counts_by_rank(those & ALL_CARDS), counts_by_rank(these & ALL_CARDS)
         )
     by_one = kinds_with_one(these) & ~kinds_with_one(those)
-    return by_one | kinds_with_all(these) & ~kinds_with_all(those)
+    return by_one | (kinds_with_all(these) & ~kinds_with_all(those))
 
 
 @kernel

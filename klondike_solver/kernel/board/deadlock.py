@@ -65,15 +65,15 @@ def _after_one_round(
     fitting, uncovered = room
     can_return = returning & ~predecessors(returning & ~face_up)
     placed = fitting & (playable | can_return) & ~face_up
-    sent = next_home(home) & (playable | face_up & uncovered)
+    sent = next_home(home) & (playable | (face_up & uncovered))
     leaving = tops & (fitting | sent)
-    has_moved = placed | sent | leaving != 0
+    has_moved = (placed | sent | leaving) != 0
     locked = locked & ~leaving
     tops = tops & ~leaving
     while True:  # two at a time, since the processor cannot guess how many there are
-        rest = leaving & leaving - 1
+        rest = leaving & (leaving - 1)
         tops |= stacking.beneath[lowest(leaving | _NONE)] | stacking.beneath[lowest(rest | _NONE)]
-        leaving = rest & rest - 1
+        leaving = rest & (rest - 1)
         if not leaving:
             break
     return Possibilities(locked, tops, face_up | placed | tops, home | sent), has_moved
@@ -89,7 +89,7 @@ def places_shifted_into_reach(played: int, stride: int) -> int:
     for gone in range(1, lowest(stride) + 1):
         if not played:
             break
-        places |= stride << gone & ~below(lowest(played))
+        places |= (stride << gone) & ~below(lowest(played))
         played &= played - 1
     return places
 
@@ -143,7 +143,7 @@ def deadlock_in(
     while possible.locked != possible.tops or ordered & ~playable:
         room = _room(state, possible)
         fitting, _ = room
-        if not suspects & ~(fitting | possible.home) or meets(goal, possible.home, target):
+        if not (suspects & ~(fitting | possible.home)) or meets(goal, possible.home, target):
             return False, possible
 
         cards = (fitting | next_home(possible.home) | unseen) & ordered & ~playable
@@ -166,7 +166,7 @@ def deadlock_in(
             while first:
                 places |= reach_from(lowest(first) + 1, size, stride, redeals)
                 first &= first - 1
-            places |= played >> 1 | places_shifted_into_reach(played, stride)
+            places |= (played >> 1) | places_shifted_into_reach(played, stride)
 
         possible, has_moved = _after_one_round(possible, stacking, room, playable, returning)
         if unseen & (possible.face_up | playable):
@@ -177,7 +177,7 @@ def deadlock_in(
             ahead = places_in(reach_from(count(drawn), size, stride, 0)) & wanted & ~drawn
             if not ahead:
                 return True, possible
-            drawn = ahead ^ ahead - 1  # the first of those places, and all below it
+            drawn = ahead ^ (ahead - 1)  # the first of those places, and all below it
             suspects = ANYTHING
             places = _uppermost(drawn, wanted)
     return False, possible

@@ -41,8 +41,8 @@ def with_free_cards_moved(state: State, stacking: Stacking) -> State:
         fitting = placeable(open_slots(state), empty_columns(state) > 0)
         free_tops = state.tops & state.free
         sent = next_home(state.home) & (set_aside(state) | free_tops)
-        leaving = free_tops & fitting & ~(stacking.bottoms & KINGS | sent)
-        if not leaving | sent:
+        leaving = free_tops & fitting & ~((stacking.bottoms & KINGS) | sent)
+        if not (leaving | sent):
             return state
         state = moved(state, stacking, leaving, sent)
 
@@ -66,10 +66,10 @@ def safe_cards(home: Cards, worry_back: bool) -> Cards:
     if build() == BY_SUIT:
         return ALL_CARDS
     ready = home | next_home(home)
-    children_ready = cards_of(kinds_with_all(ready)) << LANES | ACES
+    children_ready = (cards_of(kinds_with_all(ready)) << LANES) | ACES
     if build() == ANY_SUIT:
         return children_ready
-    grandchild_ready = twins_of(ready) << 2 * LANES | ACES << LANES | ACES
+    grandchild_ready = (twins_of(ready) << (2 * LANES)) | (ACES << LANES) | ACES
     safe = children_ready & grandchild_ready
     if not worry_back:
         safe |= cards_of(kinds_with_all(home)) << LANES
@@ -89,7 +89,7 @@ def forced_card(state: State, reserve: Cards, worry_back: bool) -> Cards:
     """
     uncovered = (state.tops | state.loose) & cards_of(open_slots(state))
     wanted = safe_cards(state.home, worry_back) | (state.loose if worry_back else NO_CARDS)
-    cards = next_home(state.home) & (uncovered | state.stock & reserve) & wanted
+    cards = next_home(state.home) & (uncovered | (state.stock & reserve)) & wanted
     return cards & -cards
 
 
@@ -128,6 +128,6 @@ def make_forced_moves(
         if not card:
             return state, end
         if line is not None:
-            line[end] = HOMEWARD | lowest(card) << CARD_COUNT
+            line[end] = HOMEWARD | (lowest(card) << CARD_COUNT)
             end += 1
         state = moved(state, stacking, NO_CARDS, card)

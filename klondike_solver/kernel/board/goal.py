@@ -34,4 +34,4 @@ def meets(goal: SearchGoal, home: Cards, total: int) -> bool:
         return has_total
     short_ranks = ranks_with_fewer(counts_by_rank(home), goal.ranks)
     missing_cards = goal.cards & ~home
-    return not short_ranks | missing_cards
+    return not (short_ranks | missing_cards)

@@ -116,9 +116,9 @@ def read_layout(layout: Layout, stacking: Stacking) -> State:
 def key_of(state: State) -> int:
     """The key that no other state of this layout has. It is drawn at the top of this file."""
     home = state.home
-    black = count(home & CLUBS) | count(home & SPADES) << 4
-    red = count(home & DIAMONDS) | count(home & HEARTS) << 4
-    return state.layer | (black | red << 8) << LAYER_BITS
+    black = count(home & CLUBS) | (count(home & SPADES) << 4)
+    red = count(home & DIAMONDS) | (count(home & HEARTS) << 4)
+    return state.layer | ((black | (red << 8)) << LAYER_BITS)
 
 
 @kernel
@@ -130,7 +130,7 @@ def set_aside(state: State) -> Cards:
 @kernel
 def face_up_in(state: State) -> Cards:
     """The cards that offer a slot: tops, loose cards, and free cards that are not locked."""
-    return state.tops | state.loose | state.free & ~state.locked
+    return state.tops | state.loose | (state.free & ~state.locked)
 
 
 @kernel
@@ -146,7 +146,7 @@ def columns_left(tops: Cards, loose: Cards, parked: Cards) -> int:
     A column is in use if it has a top, a loose king or a parked card.
     """
     fillable = 0 if spaces() == NO_FILLING else COLUMNS - count(tops)
-    return fillable - count(loose & KINGS | parked)
+    return fillable - count((loose & KINGS) | parked)
 
 
 @kernel
@@ -170,7 +170,7 @@ def moved(state: State, stacking: Stacking, to_tableau: Cards, to_home: Cards) -
         first_moves &= first_moves - 1
         layer -= stacking.weight[card]
         tops |= stacking.beneath[card]
-    loose = state.loose & ~to_home | to_tableau & ~state.free
-    home = state.home & ~to_tableau | to_home
+    loose = (state.loose & ~to_home) | (to_tableau & ~state.free)
+    home = (state.home & ~to_tableau) | to_home
     stock = state.stock & ~cards
     return State(state.locked & ~cards, tops, loose, home, stock, layer, state.free)

@@ -34,7 +34,7 @@ from .variant import ANY_CARD, KINGS_ONLY, spaces
 Step = int
 
 CARD_FIELD = (1 << CARD_COUNT.bit_length()) - 1
-HOMEWARD = CARD_FIELD + 1 << CARD_COUNT
+HOMEWARD = (CARD_FIELD + 1) << CARD_COUNT
 STRAIGHT = HOMEWARD << 1  # onto the parent in the card's own lane
 ACROSS = STRAIGHT << 1  # onto that parent's twin
 PARKING = STRAIGHT | ACROSS  # into an empty column. If the card goes home, its run goes there.
@@ -49,13 +49,13 @@ MOST_WAITING_SUPPORTS = 2 * LANES * CARD_COUNT
 @kernel
 def card_of(step: Step) -> int:
     """The card that a step moves."""
-    return step >> CARD_COUNT & CARD_FIELD
+    return (step >> CARD_COUNT) & CARD_FIELD
 
 
 @kernel
 def code_of(step: Step) -> int:
     """A step's card and whether it goes home, as one number below `STEP_CODES`, to index arrays."""
-    return step >> CARD_COUNT & STEP_CODES - 1
+    return (step >> CARD_COUNT) & (STEP_CODES - 1)
 
 
 @kernel
@@ -95,7 +95,7 @@ def split_step(step: Step, state: State, line: Array[Step], end: int) -> int:
         line[end] = card_of(step) << CARD_COUNT
         end += 1
     while homeward:
-        line[end] = HOMEWARD | lowest(homeward) << CARD_COUNT
+        line[end] = HOMEWARD | (lowest(homeward) << CARD_COUNT)
         homeward &= homeward - 1
         end += 1
     return end
@@ -147,7 +147,7 @@ def maybe_placeable(cards: Cards, home: Cards, supply: Cards) -> Cards:
 @kernel
 def _fetched(card: int, home: Cards) -> Cards:
     """The cards that must come down to fetch `card`: itself, and any on it in its foundation."""
-    return 1 << card | home & cardsets.suit_of(card) & ~below(card)
+    return (1 << card) | (home & cardsets.suit_of(card) & ~below(card))
 
 
 @kernel
@@ -181,18 +181,18 @@ def _add_supported(
 
     If any card may fill a space, each card with no slot may be parked instead.
     """
-    placed = NO_CARDS if step & HOMEWARD else 1 << card_of(step) & ~(state.free & state.stock)
+    placed = NO_CARDS if step & HOMEWARD else (1 << card_of(step)) & ~(state.free & state.stock)
     support = support_of(step)
     parked = cardsets.parked_in(face_up_in(state), state.loose)
-    loose = state.loose | support & ~state.free | placed
-    is_supported = not going | cardsets.short_kinds(face_up_in(state) | loose, loose & ~parked)
+    loose = state.loose | (support & ~state.free) | placed
+    is_supported = not (going | cardsets.short_kinds(face_up_in(state) | loose, loose & ~parked))
     if is_supported and end < len(steps):  # as most are
         wants_column = columns_left(state.tops, loose, parked) < 0
         return _write_step_if(not wants_column, step, steps, end), wants_column
     wants_column = False
     waiting_count = 0
     while end < len(steps):
-        loose = state.loose | support & ~state.free | placed
+        loose = state.loose | (support & ~state.free) | placed
         short = cardsets.short_kinds((face_up_in(state) | loose) & ~going, loose & ~parked)
         columns = columns_left(state.tops, loose, parked)
         if not short:
@@ -229,7 +229,7 @@ def _can_wait(bottoms: Cards, state: State, supply: Cards, by_way_of_home: Cards
     its parent in the column, so that the parent may be gone by then.
 
     A card that is tried only by way of home counts as being there, if it has no room to come back.
-    It may be the very card that wants the column, and once home it could block the move aside.
+    It may be the very card that wants the column, and once home it could stop the move aside.
     """
     home = state.home
     if by_way_of_home and not empty_columns(state):
@@ -269,7 +269,7 @@ def add_steps(
     homeward = homeward_cards(state.home, reserve | set_aside(state))
     drawn = reachable((may_fit | homeward) & ordered, stacking, ordered, reach)
     with_slot = cardsets.cards_of(open_slots(state)) | state.free
-    uncovered = drawn | (state.tops | state.loose) & with_slot
+    uncovered = drawn | ((state.tops | state.loose) & with_slot)
 
     homeward &= drawn | state.tops | state.loose
     to_tableau = may_fit & (drawn | state.tops)
@@ -289,7 +289,7 @@ def add_steps(
         if homeward:
             card = lowest(homeward)
             homeward &= homeward - 1
-            step = HOMEWARD | card << CARD_COUNT
+            step = HOMEWARD | (card << CARD_COUNT)
             if not has(uncovered, card):
                 # The run on the card moves to a twin that comes down for it, or is parked.
                 going = 1 << card
@@ -300,7 +300,7 @@ def add_steps(
             card = lowest(to_tableau)
             step = card << CARD_COUNT
             if spaces() == ANY_CARD and has(state.home, card):
-                step |= _fetched(card, state.home) ^ 1 << card
+                step |= _fetched(card, state.home) ^ (1 << card)
             to_tableau &= to_tableau - 1
         end, wants_column = _add_supported(step, state, supply, going, steps, end, waiting)
         if wants_column:

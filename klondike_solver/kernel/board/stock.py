@@ -31,7 +31,7 @@ def stride_of(draw: int) -> int:
     stride = 0
     place = draw - 1
     while 0 <= place < STOCK_SIZE:
-        stride = stride | 1 << place
+        stride = stride | (1 << place)
         place += draw
     return stride
 
@@ -48,7 +48,7 @@ def card_if_in_reach(card: int, place: int, places: int) -> Cards:
 
     It has no branch, as it is used on every node and the processor could not guess the outcome.
     """
-    return (places >> place & 1) << card
+    return ((places >> place) & 1) << card
 
 
 @kernel
@@ -61,11 +61,11 @@ def reach_from(waste_size: int, size: int, stride: int, redeals: int) -> Reach:
     places = below(size)
     top = (1 << waste_size) >> 1  # no place, if the waste is empty
     last = (1 << size) >> 1
-    ahead = (top | stride << waste_size | last) & places
+    ahead = (top | (stride << waste_size) | last) & places
     next_pass = stride & places if redeals else 0
     any_pass = ahead | next_pass
     without_redeal = any_pass if redeals == UNLIMITED else ahead
-    return without_redeal << STOCK_SIZE | any_pass
+    return (without_redeal << STOCK_SIZE) | any_pass
 
 
 @kernel
@@ -109,7 +109,7 @@ def relaxed_reach(reach: Reach, size: int, stride: int, redeals: int) -> Reach:
     """
     any_pass = places_in(reach) & below(size)
     ahead = any_pass if redeals == UNLIMITED else this_pass(reach) & below(size)
-    return ahead << STOCK_SIZE | any_pass | reach_from(size, size, stride, redeals)
+    return (ahead << STOCK_SIZE) | any_pass | reach_from(size, size, stride, redeals)
 
 
 @kernel
@@ -121,7 +121,7 @@ def as_seen_with(reach: Reach, redeals: int, other_redeals: int) -> Reach:
     """
     any_pass = places_in(reach)
     if other_redeals < redeals:
-        return any_pass << STOCK_SIZE | any_pass
+        return (any_pass << STOCK_SIZE) | any_pass
     if other_redeals == redeals:
         return reach
     return this_pass(reach) if other_redeals == redeals + 1 else 0

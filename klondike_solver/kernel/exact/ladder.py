@@ -86,7 +86,7 @@ _FACTOR_IF_ORDERED = 5  # on the wait of a rung with both free and ordered cards
 
 # For each rung of `_NOT_FREE`, the set of the others that free all that it does, and more.
 _EASIER = tuple(
-    sum(1 << at for at, (fewer, _) in enumerate(_NOT_FREE) if fewer != kept and not fewer & ~kept)
+    sum(1 << at for at, (fewer, _) in enumerate(_NOT_FREE) if fewer != kept and not (fewer & ~kept))
     for kept, _ in _NOT_FREE
 )
 
@@ -132,7 +132,7 @@ def build_ladder(work: Workspace, redeals: int) -> None:
             ordered = most // 2
         else:
             ordered = most
-        next_rung = 1 << number + 1
+        next_rung = 1 << (number + 1)
         _set_rung(work, number, _reserve_after(work, ordered), redeals, NO_CARDS, wait, next_rung)
 
     _set_rung(work, ordered_rungs, _reserve_after(work, 0), UNLIMITED, NO_CARDS, wait, 0)
@@ -164,9 +164,9 @@ def _set_free_rungs(work: Workspace, number: int, first: int, size: int, factor:
     rung.easier |= rungs
     for index in range(size):
         kept, wait = _NOT_FREE[index]
-        easier = _EASIER[index] << first & rungs
+        easier = (_EASIER[index] << first) & rungs
         if number != all_reserve:
-            easier |= 1 << all_reserve + 1 + index  # its copy with no ordered card
+            easier |= 1 << (all_reserve + 1 + index)  # its copy with no ordered card
         free = ALL_CARDS & ~(kept | ordered)
         _set_rung(work, first + index, rung.reserve, rung.redeals, free, wait * factor, easier)
 
@@ -199,7 +199,7 @@ def _next_rung(work: Workspace, rungs: Rungs) -> int:
     best = lowest(rungs)
     if work.search.runs <= 1:
         return best
-    rest = rungs & rungs - 1
+    rest = rungs & (rungs - 1)
     least = work.rungs[best].wait
     while rest:
         if work.rungs[lowest(rest)].wait < least:

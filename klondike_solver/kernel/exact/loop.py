@@ -153,7 +153,7 @@ def _visit(work: Workspace, node: Visit) -> int:
         if search.target != CARD_COUNT:
             node = Visit(state, reach, UNLIMITED)
             return _visit_in(work, node, reserve, True, search.target, NO_CARDS)
-        if not state.stock & ~reserve and not reach:  # as the reserve, -1 is every card
+        if not (state.stock & ~reserve) and not reach:  # as the reserve, -1 is every card
             return _visit_in(work, Visit(state, 0, UNLIMITED), -1, True, CARD_COUNT, NO_CARDS)
         if not state.free:
             node = Visit(state, reach, UNLIMITED)
@@ -178,12 +178,12 @@ def _visit_in(
     rung.nodes += 1
 
     state, _ = make_forced_moves(state, stacking, reserve, worry_back, NO_CARDS, None, 0)
-    if state.locked == state.tops and not state.stock & ~reserve:
+    if state.locked == state.tops and not (state.stock & ~reserve):
         return CARD_COUNT  # nothing is face down, so the lowest card left can always go home
     if unseen and _shows_unseen(work, state, reserve, reach):
         return CARD_COUNT
     if target < CARD_COUNT:
-        home = state.home | followers(state.home, state.stock & reserve | set_aside(state))
+        home = state.home | followers(state.home, (state.stock & reserve) | set_aside(state))
         if meets(search.goal, home, target):
             return max(count(home), 1)
 
@@ -243,7 +243,7 @@ def _shows_unseen(work: Workspace, state: State, reserve: Cards, reach: Reach) -
     ordered = state.stock & ~reserve
     in_reach = reachable(unseen & ordered, work.stacking, ordered, reach)
     face_down = state.locked & ~state.tops
-    return in_reach | unseen & ~(face_down | ordered) != 0
+    return (in_reach | (unseen & ~(face_down | ordered))) != 0
 
 
 @kernel
@@ -273,7 +273,7 @@ def _list_steps(work: Workspace, node: Visit, reserve: Cards, worry_back: bool, 
     )
     if forced == NO_CARD:
         return add_steps(state, stacking, reserve, worry_back, reach, work.steps, end, work.waiting)
-    work.steps[end] = HOMEWARD | forced << CARD_COUNT
+    work.steps[end] = HOMEWARD | (forced << CARD_COUNT)
     return end + 1
 
 
@@ -323,10 +323,10 @@ def _write_winning_line(work: Workspace) -> None:
         if depth <= search.depth:
             end = split_step(work.frames[depth].step, state, line, end)
             state = after_step(state, stacking, work.frames[depth].step)
-    is_won = state.locked == state.tops and not state.stock & ~reserve
+    is_won = state.locked == state.tops and not (state.stock & ~reserve)
     last_cards = NO_CARDS if is_won else followers(state.home, state.stock & reserve)
     while last_cards:
-        line[end] = HOMEWARD | lowest(last_cards) << CARD_COUNT
+        line[end] = HOMEWARD | (lowest(last_cards) << CARD_COUNT)
         last_cards &= last_cards - 1
         end += 1
     search.line_length = end

@@ -60,14 +60,14 @@ def _priority_of(
     """A step's priority in the first run. Later runs add to it."""
     card = card_of(step)
     support = support_of(step)
-    is_homeward = step & HOMEWARD != 0
+    is_homeward = (step & HOMEWARD) != 0
     # Each card of support takes a slot, which its twin may need if that is still locked.
     priority = -62 * count(support) - 67 * count(twins_of(support) & state.locked)
     if has(state.tops, card):
         return priority + _priority_of_top(card, is_homeward, state, stacking)
     if has(state.loose, card):
         return priority + 80
-    if spaces() == ANY_CARD and not is_homeward and has(state.home | state.stock & reserve, card):
+    if spaces() == ANY_CARD and not is_homeward and has(state.home | (state.stock & reserve), card):
         return priority + _FOR_A_COLUMN
     priority -= _cost_of_drawing(place_of(card, stacking, state.stock & ~reserve), reach, redeals)
     if is_homeward:
@@ -93,7 +93,7 @@ def _priority_after_restart(
     elif has(ordered, card):
         # A card that the next pass will not show may be out of reach for good.
         priority += 0 if has(stride, place_of(card, stacking, ordered)) else 110
-        children = children_of(placed & 1 << card)
+        children = children_of(placed & (1 << card))
         priority += 55 * count(children & over_lower) - 28 * count(children & state.locked)
     return priority
 
@@ -125,7 +125,7 @@ def rate_steps(work: Workspace, frame: Frame, state: State, reserve: Cards) -> N
         priority = _priority_of(step, state, work.stacking, reserve, frame.reach, frame.redeals)
         if search.runs > 1:
             noise = _NOISE_ON_EASIER_RUNG if search.rung else _NOISE
-            priority += random_below(noise, step ^ search.nodes << 8 ^ search.seed)
+            priority += random_below(noise, step ^ (search.nodes << 8) ^ search.seed)
             priority += _priority_after_restart(step, state, work.stacking, ordered, search.stride)
             priority += _bonus_from_guide(work, step, state)
         work.priorities[index] = priority - work.penalties[code_of(step)]

@@ -55,8 +55,8 @@ def up_to_safe_card(
         elif place != count(ordered) - 1:
             continue
         elif redeals == UNLIMITED:
-            ahead = ahead & ~stride | 1 << place  # the next pass is still there afterwards
-        reach = ahead << STOCK_SIZE | ahead
+            ahead = (ahead & ~stride) | (1 << place)  # the next pass is still there afterwards
+        reach = (ahead << STOCK_SIZE) | ahead
     return reach, forced
 
 
@@ -71,8 +71,8 @@ def put_steps_to_sleep(work: Workspace, parent: Frame, frame: Frame, reserve: Ca
     - it sends home a card that was to be lain on, or one of the same suit;
     - it takes a card from the stock, when the other does too.
     """
-    moved = support_of(parent.step) | 1 << card_of(parent.step)
-    moved |= parent.home ^ frame.home | parent.locked ^ frame.locked
+    moved = support_of(parent.step) | (1 << card_of(parent.step))
+    moved |= (parent.home ^ frame.home) | (parent.locked ^ frame.locked)
     awake = moved | twins_of(moved) | children_of(moved & frame.home)
     if moved & KINGS:
         awake |= KINGS

@@ -83,7 +83,7 @@ def clear(table: TranspositionTable, arena: Array[Entry]) -> None:
 @kernel
 def _find(table: TranspositionTable, arena: Array[Entry], key: int) -> Entry:
     """The entry that holds `key`, or the empty one where it belongs."""
-    index = hashed(key) * table.capacity >> HASH_BITS
+    index = (hashed(key) * table.capacity) >> HASH_BITS
     while True:
         entry = arena[table.start + index]
         if entry.key == key or entry.key == _EMPTY:
@@ -99,7 +99,7 @@ def _median_worth(table: TranspositionTable, arena: Array[Entry]) -> int:
         balance = 0
         for index in range(table.start, table.start + min(table.capacity, _SAMPLE)):
             if arena[index].key != _EMPTY:
-                balance += 1 if arena[index].fact >> _WORTH_SHIFT > worth else -1
+                balance += 1 if (arena[index].fact >> _WORTH_SHIFT) > worth else -1
         if balance <= 0:
             return worth
         worth += 1
@@ -131,7 +131,7 @@ def make_room(table: TranspositionTable, arena: Array[Entry]) -> bool:
         key = old.key
         fact = old.fact
         old.key = _EMPTY
-        if key != _EMPTY and fact >> _WORTH_SHIFT > dropped_worth:
+        if key != _EMPTY and (fact >> _WORTH_SHIFT) > dropped_worth:
             new = _find(table, arena, key)
             new.key = key
             new.fact = fact
@@ -156,7 +156,7 @@ def fact_about(table: TranspositionTable, arena: Array[Entry], key: int) -> int:
 @kernel
 def _redeals_in(fact: int) -> int:
     """The redeals that were left in a fact's reach."""
-    return fact >> REACH_BITS & below(_REDEAL_BITS)
+    return (fact >> REACH_BITS) & below(_REDEAL_BITS)
 
 
 @kernel
@@ -168,13 +168,13 @@ def lost_reach(fact: int, redeals: int) -> Reach:
 @kernel
 def won_fact(nodes: int) -> int:
     """The fact that an easier rung wins from a state, learnt in `nodes` nodes."""
-    return WON | highest(nodes + 1) << _WORTH_SHIFT
+    return WON | (highest(nodes + 1) << _WORTH_SHIFT)
 
 
 @kernel
 def lost_fact(reach: Reach, redeals: int, nodes: int) -> int:
     """The fact that a state is lost with this reach and these redeals, learnt in `nodes` nodes."""
-    return LOST | redeals << REACH_BITS | reach | highest(nodes + 1) << _WORTH_SHIFT
+    return LOST | (redeals << REACH_BITS) | reach | (highest(nodes + 1) << _WORTH_SHIFT)
 
 
 @kernel
@@ -186,8 +186,8 @@ def record(table: TranspositionTable, arena: Array[Entry], key: int, fact: int) 
         redeals = max(_redeals_in(fact), _redeals_in(old))
         reach = lost_reach(fact, redeals) | lost_reach(old, redeals)
         worth = max(fact, old) >> _WORTH_SHIFT
-        flags = fact & (WON | LOST) | old & LOST
-        entry.fact = worth << _WORTH_SHIFT | flags | redeals << REACH_BITS | reach
+        flags = (fact & (WON | LOST)) | (old & LOST)
+        entry.fact = (worth << _WORTH_SHIFT) | flags | (redeals << REACH_BITS) | reach
     elif table.room:
         entry.key = key
         entry.fact = fact

@@ -154,4 +154,4 @@ def mark_tried(work: Workspace, frame: Frame, index: int) -> Step:
 @kernel
 def key_on(rung: int, state: State) -> int:
     """A state's key in the transposition table. All rungs share that, so it has the rung too."""
-    return (rung + 1) << KEY_BITS | key_of(state)
+    return ((rung + 1) << KEY_BITS) | key_of(state)

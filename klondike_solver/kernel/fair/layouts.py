@@ -36,8 +36,8 @@ class Rounds(Record):
 def _shuffle(rounds: Rounds, size: int, order: Array[int]) -> None:
     """Write the numbers below `size` into `order`, shuffled by sorting on a random key for each."""
     for index in range(size):
-        key = next_word(rounds.twister) >> 5 << 26
-        key = key | next_word(rounds.twister) >> 6
+        key = (next_word(rounds.twister) >> 5) << 26
+        key = key | (next_word(rounds.twister) >> 6)
         place = index
         while place and rounds.keys[place - 1] > key:
             rounds.keys[place] = rounds.keys[place - 1]
@@ -86,7 +86,7 @@ def next_round(rounds: Rounds) -> None:
         for _ in range(number // orders):
             choices &= choices - 1
         rounds.order[place] = lowest(choices)
-        left = left ^ choices & -choices
+        left = left ^ (choices & -choices)
         number %= orders
 
 

@@ -75,7 +75,7 @@ def list_options(
             draws_to = option.waste_size if option.step == DRAW_UNSEEN else 0
             _add_candidate(trial, fair, line, fair.way, end, draws_to)
     known_face_down = fair.root.locked & ~(fair.root.tops | view.unseen)
-    if known_face_down and not fair.root.stock & view.unseen:
+    if known_face_down and not (fair.root.stock & view.unseen):
         _add_from_guesses(trial, fair, exact, line)
 
 

@@ -74,7 +74,7 @@ def plan(work: FairWorkspace, most: int, breadth: int, is_thorough: bool) -> Non
         search.cost += 1
         _expand(work, index, most, is_thorough)
         for new in range(known, search.node_count):
-            # Moves home are listed first. To go first depth first too, they must be added last.
+            # Moves home are listed first. For depth first to try them first, it adds them last.
             work.queue[end] = new if root.unseen else known + search.node_count - 1 - new
             end += 1
     search.end_value = most_home / CARD_COUNT if search.counts_cards else 0.0
@@ -152,7 +152,7 @@ def _list_steps(work: FairWorkspace, index: int) -> int:
     reserve = node.stock if search.has_reserve else NO_CARDS
     card = forced_card(state, reserve, worry_back)
     if card:
-        work.steps[0] = HOMEWARD | lowest(card) << CARD_COUNT
+        work.steps[0] = HOMEWARD | (lowest(card) << CARD_COUNT)
         return 1
     places = places_in_reach(node, stacking, search)
     end = add_steps(state, stacking, reserve, worry_back, places, work.steps, 0, work.waiting)
@@ -187,7 +187,7 @@ def _add_node(
     """
     search = work.search
     state, _ = _after_forced_moves(work, state, None, 0)
-    bucket = random_below(len(work.buckets), key_of(state) ^ waste_size << 58)
+    bucket = random_below(len(work.buckets), key_of(state) ^ (waste_size << 58))
     while work.buckets[bucket] < search.node_count:
         other = work.nodes[work.buckets[bucket]]
         if other.bucket != bucket:
@@ -317,4 +317,4 @@ def places_in_reach(node: PlanNode, stacking: Stacking, search: Planning) -> int
         return places_in(reach)
     if draw_start >= node.waste_size:
         return this_pass(reach) & below(draw_start)
-    return this_pass(reach) | places_in(reach) & below(draw_start)
+    return this_pass(reach) | (places_in(reach) & below(draw_start))

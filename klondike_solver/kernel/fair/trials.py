@@ -140,7 +140,7 @@ def begin_trial(trial: Trial, judging: int, rules: int, goal: SearchGoal) -> Non
     judging, the goal or the unseen cards have changed, or if they might run out of room.
     """
     unseen = trial.rounds.unseen
-    rules = rules << 2 | judging
+    rules = (rules << 2) | judging
     is_full = trial.memo_count + trial.candidate_count > _MOST_MEMOS
     old = trial.goal
     is_new_goal = old.total != goal.total or old.cards != goal.cards or old.ranks != goal.ranks

@@ -75,9 +75,9 @@ def _stock_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, playable
     played = 0
     cards = node.stock & ~hidden & playable
     while cards:
-        played |= now & 1 << place_of(lowest(cards), stacking, node.stock)
+        played |= now & (1 << place_of(lowest(cards), stacking, node.stock))
         cards &= cards - 1
-    soon = places_in(reach) | played >> 1
+    soon = places_in(reach) | (played >> 1)
     if node.redeals:
         soon |= places_shifted_into_reach(played, search.stride)
 
@@ -114,7 +114,7 @@ def _column_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards, playabl
 
 @kernel
 def _card_patterns(work: FairWorkspace, node: PlanNode, hidden: Cards) -> None:
-    """Note the patterns of each card that is not home, and of the kinds from its rank up."""
+    """Note the patterns of each kind, but for ranks that are all home, and each card not home."""
     for card in range(lowest(~node.home) & -LANES, CARD_COUNT, 2):
         rank = card // LANES
         pair = _pair(work, card)
@@ -176,7 +176,7 @@ def _list_patterns(work: FairWorkspace, node: PlanNode) -> None:
     _mark(work, node.tops & work.stacking.bottoms, BOTTOM)
     _mark(work, node.stock, IN_REACH)
     _mark(work, hidden, HIDDEN)
-    slotted = placeable(open_kinds(node.tops & ~hidden | node.loose, node.loose), empty > 0)
+    slotted = placeable(open_kinds((node.tops & ~hidden) | node.loose, node.loose), empty > 0)
     playable = slotted | next_home(node.home)
 
     size = count(node.stock)

@@ -179,13 +179,13 @@ def _move(line: Line, card: int, column: int) -> None:
         piles.runs[source] ^= cards
         turn_over(piles, source)
     else:
-        if not cards & piles.home or successors(cards) & piles.home:  # it tops no foundation
+        if not (cards & piles.home) or successors(cards) & piles.home:  # it tops no foundation
             line.is_broken = True
         piles.home = piles.home & ~cards
         line.has_worried = True
 
     if column == _HOME:
-        if not cards & next_home(piles.home):
+        if not (cards & next_home(piles.home)):
             line.is_broken = True
         piles.home |= cards
     else:
@@ -225,7 +225,7 @@ def take(line: Line, step: Step) -> None:
     line.steps[line.step_count] = step
     line.step_count += 1
     card = card_of(step)
-    parents = NO_CARDS if step & PARKING == PARKING else ALL_CARDS
+    parents = NO_CARDS if (step & PARKING) == PARKING else ALL_CARDS
     source = _column_of(line.piles, card)
     if step & HOMEWARD:
         covering = NO_CARDS if source == NOWHERE else line.piles.runs[source] & below(card)
@@ -315,7 +315,7 @@ def follow_without_round_trips(line: Line, steps: Array[Step], end: int) -> None
     for index in range(end):
         step = steps[index]
         card = card_of(step)
-        comes_back = step & HOMEWARD != 0 and last_steps[card] > index
+        comes_back = (step & HOMEWARD) != 0 and last_steps[card] > index
         has_room = column_for(line.piles, card, ALL_CARDS) != NOWHERE
         if has(waiting, card) or (comes_back and has(loose_in(line.piles), card)):
             waiting ^= 1 << card
@@ -328,7 +328,7 @@ def follow_without_round_trips(line: Line, steps: Array[Step], end: int) -> None
                 _send_home(line, leaving)
             waiting &= ~leaving
             take(line, step)
-    is_standard = not spaces() | build()
+    is_standard = not (spaces() | build())
     if line.is_broken and not is_standard:
         # In other variants a waiting card can be in the way in more ways than are foreseen here.
         follow(line, steps, end)
@@ -340,7 +340,7 @@ def _send_home(line: Line, cards: Cards) -> None:
     for number in range(CARD_COUNT):
         card = bits.bit_at(number)
         if has(cards, card):
-            take(line, HOMEWARD | card << CARD_COUNT)
+            take(line, HOMEWARD | (card << CARD_COUNT))
 
 
 @kernel

@@ -154,7 +154,7 @@ def loose_in(piles: Piles) -> Cards:
     for column in range(COLUMNS):
         run = piles.runs[column]
         if run:
-            cards |= run ^ 1 << highest(run)
+            cards |= run ^ (1 << highest(run))
     return cards
 
 
