@@ -13,9 +13,15 @@ from .language import Array, Byte, Record, Small, kernel, routine
 from .lines.full_moves import MOST_MOVES
 from .protocol import NO_NODE_LIMIT, PackedPosition, Request
 
-REFUSED, UNKNOWN = 0, protocol.UNWINNABLE + 1  # the other two verdicts are the search's statuses
+# A call returns one of these, or the search's status of `WINNABLE` or `UNWINNABLE`.
+REFUSED = 0
+UNKNOWN = protocol.UNWINNABLE + 1
+
 NONE = -1  # in place of a pile or a card
-DRAW, REDEAL = -1, -2  # in place of a move's card
+
+# In place of a move's card.
+DRAW = -1
+REDEAL = -2
 
 _CARDS = len(DECK)
 _SUITS = len(SUITS)
@@ -28,6 +34,7 @@ FAULTS = [""]
 
 
 def _fault(words: str) -> int:
+    """Add a message to `FAULTS`, and return its number there."""
     FAULTS.append(words)
     return len(FAULTS) - 1
 
@@ -52,20 +59,23 @@ _OUR_BUG = _fault("this is a bug in klondike-solver: its own moves do not replay
 
 
 class ApiDeck(Record):
-    """Each card is its place in `DECK`, as everywhere here."""
+    """The 52 cards in the order of dealing. Each card is given as its place in `DECK`."""
 
     cards: Annotated[Array[Byte], _CARDS]
 
 
 class ApiPile(Record):
-    """Its cards are in the order of `Position`."""
+    """One pile of a game, with its cards in the order that `Position` has them."""
 
     count: Byte
     cards: Annotated[Array[Byte], STOCK_SIZE]
 
 
 class ApiGame(Record):
-    """A position, its rules and a limit. A limit of 0 is none. No machine pads these fields."""
+    """A position, its rules and a limit on nodes.
+
+    0 for `max_nodes` or `passes` means no limit. The fields are in an order that no machine pads.
+    """
 
     max_nodes: int
     draw: Small
@@ -77,14 +87,20 @@ class ApiGame(Record):
 
 
 class ApiMove(Record):
-    """A card to a column from 1, or to its foundation with 0. Or else `DRAW` or `REDEAL`."""
+    """A move of a card to a column, counted from 1, or to its foundation if `column` is 0.
+
+    For a move of the stock, `card` is `DRAW` or `REDEAL`.
+    """
 
     card: Byte
     column: Byte
 
 
 class ApiAnswer(Record):
-    """What a search cost, and any win. Or else one of the `FAULTS`, and where it is."""
+    """The nodes that a search took, and the moves of any win.
+
+    If the game is refused, it has one of the `FAULTS` instead, with the pile and the card at fault.
+    """
 
     nodes: int
     fault: Small
@@ -95,7 +111,7 @@ class ApiAnswer(Record):
 
 
 class ApiWorkspace(Record):
-    """Room in the block for a game as a request with its body, and for replaying it."""
+    """Room in the kernel's memory for a game as a request and its body, and to replay a win."""
 
     request: Request
     position: PackedPosition
@@ -105,6 +121,7 @@ class ApiWorkspace(Record):
 
 @kernel
 def lay_out(game: ApiGame, deck: ApiDeck) -> None:
+    """Deal a deck into a new game, under the default rules."""
     game.draw = 3
     game.worry_back = True
     game.pass_number = 1
@@ -116,7 +133,8 @@ def lay_out(game: ApiGame, deck: ApiDeck) -> None:
     dealt = 0
     for row in range(COLUMNS):
         for column in range(row, COLUMNS):
-            _put(game.piles[2 * column + (column == row)], deck.cards[dealt])
+            pile = 2 * column + 1 if column == row else 2 * column  # its run, or face down
+            _put(game.piles[pile], deck.cards[dealt])
             dealt += 1
     for place in range(dealt, _CARDS):
         _put(game.piles[_STOCK], deck.cards[place])
@@ -124,19 +142,21 @@ def lay_out(game: ApiGame, deck: ApiDeck) -> None:
 
 @kernel
 def _put(pile: ApiPile, card: int) -> None:
+    """Add a card to the end of a pile."""
     pile.cards[pile.count] = card
     pile.count += 1
 
 
 @kernel
 def _fits(card: int, parent: int) -> bool:
+    """Whether `card` may lie on `parent`: it is one rank lower, and of the other colour."""
     is_next = card // _SUITS + 1 == parent // _SUITS
     return is_next and _IS_RED[card % _SUITS] != _IS_RED[parent % _SUITS]
 
 
 @routine
 def refuse(answer: ApiAnswer, fault: int, pile: int, card: int) -> int:
-    """Note a fault, unless an earlier one has been."""
+    """Note a fault in the answer, unless it already has one. Return `REFUSED`."""
     if not answer.fault:
         answer.fault = fault
         answer.pile = pile
@@ -146,7 +166,10 @@ def refuse(answer: ApiAnswer, fault: int, pile: int, card: int) -> int:
 
 @routine
 def check(game: ApiGame, answer: ApiAnswer) -> int:
-    """The game's first fault, or 0. It refuses what `game/validation.py` does."""
+    """Note a game's first fault in the answer and return it, or return 0 if the game is valid.
+
+    It refuses the same positions as `game/validation.py`.
+    """
     if not 1 <= game.draw <= STOCK_SIZE:
         refuse(answer, _BAD_DRAW, NONE, NONE)
     if game.passes < 0 or game.max_nodes < 0:
@@ -154,8 +177,10 @@ def check(game: ApiGame, answer: ApiAnswer) -> int:
     if game.pass_number < 1 or 0 < game.passes < game.pass_number:
         refuse(answer, _BAD_PASS, NONE, NONE)
     _check_each_card_once(game, answer)
+    if answer.fault:  # so the piles may not be safe to read
+        return answer.fault
     face_down = 0
-    for pile in range(0 if answer.fault else _STOCK):
+    for pile in range(_STOCK):
         cards = game.piles[pile].cards
         count = game.piles[pile].count
         if pile % 2:
@@ -175,25 +200,29 @@ def check(game: ApiGame, answer: ApiAnswer) -> int:
 
 @kernel
 def _check_each_card_once(game: ApiGame, answer: ApiAnswer) -> None:
+    """Note a fault unless each pile's size is in range, and each card is in the game just once."""
     seen = 0
     for card in range(_CARDS):
         height = game.foundations[card % _SUITS]
-        seen |= int(card // _SUITS < height) << card
+        if card // _SUITS < height:
+            seen |= 1 << card
         if not 0 <= height <= KING:
             refuse(answer, _BAD_HEIGHT, NONE, NONE)
     for pile in range(len(game.piles)):
         if not 0 <= game.piles[pile].count <= STOCK_SIZE:
             refuse(answer, _BAD_COUNT, pile, NONE)
-        for depth in range(0 if answer.fault else game.piles[pile].count):
+        if answer.fault:  # so the count may not be safe to use
+            return
+        for depth in range(game.piles[pile].count):
             card = game.piles[pile].cards[depth]
             if not 0 <= card < _CARDS:
                 refuse(answer, _NO_CARD, pile, NONE)
-            elif seen >> card & 1:
+            elif (seen >> card) & 1:
                 refuse(answer, _TWICE, pile, card)
             else:
                 seen |= 1 << card
     for card in range(_CARDS):
-        if not seen >> card & 1:
+        if not ((seen >> card) & 1):
             refuse(answer, _MISSING, NONE, card)
 
 
@@ -230,7 +259,10 @@ def write_request(game: ApiGame, table_bytes: int, wants_line: int, work: ApiWor
 def replay(
     game: ApiGame, moves: Array[int], length: int, work: ApiWorkspace, answer: ApiAnswer
 ) -> int:
-    """Put the search's moves in the answer, if they are legal and win."""
+    """Replay the search's moves on a copy of the game, and put them in the answer.
+
+    Return `WINNABLE` if they are legal and win. Otherwise refuse the game, as our bug.
+    """
     work.game = game
     work.hand.count = 0
     home = 0
@@ -251,7 +283,7 @@ def replay(
 
 @routine
 def _carry(source: ApiPile, first: int, count: int, target: ApiPile) -> bool:
-    """Move some cards to the end of another pile, and say whether there were any."""
+    """Move `count` cards from place `first` of a pile to the end of another. Say if any moved."""
     for place in range(first, first + count):
         _put(target, source.cards[place])
     source.count -= count
@@ -262,6 +294,10 @@ def _carry(source: ApiPile, first: int, count: int, target: ApiPile) -> bool:
 
 @kernel
 def play_if_legal(game: ApiGame, move: ApiMove, hand: ApiPile) -> bool:
+    """Make a move, and return whether it was legal. If it was not, the game is left spoilt.
+
+    `hand` is an empty pile, which holds the cards while they move.
+    """
     stock = game.piles[_STOCK]
     waste = game.piles[_WASTE]
     card = move.card

@@ -1,4 +1,4 @@
-"""Bounds on a line's length and on its score. They never overstate, so pruning by them is safe.
+"""Bounds on a line's length and score. No line can do better, so pruning by them is safe.
 
 The score stops at 0, its *floor*. There a redeal costs nothing, and a card comes back from home for
 nothing and earns its points again. So where a line might gain by the floor, the order of its moves
@@ -13,21 +13,25 @@ from ..board.deadlock import ANYTHING, Possibilities, StockAccess, deadlock_in
 from ..board.goal import meets
 from ..board.state import KEY_BITS, LOCKED_PER_COLUMN, NO_CARD, Layout, State, key_of
 from ..board.stock import UNLIMITED, reach_from
-from ..language import count, highest, kernel, lowest, random_below
+from ..language import count, divided_up, highest, kernel, lowest, random_below
 from .workspace import Beam, BeamNode, BeamWorkspace
 
 _HOME = Event.TO_FOUNDATION.points
 _TURNED = Event.TURNED_OVER.points
 _PLACED = Event.WASTE_TO_COLUMN.points
 _WORRIED = Event.FOUNDATION_TO_COLUMN.points
-_HOPELESS = -(1 << 30)  # in place of the points left
+_HOPELESS = -(1 << 30)  # in place of the points left, if the goal cannot be met
 
 
 @kernel
 def deadlock_at(
     work: BeamWorkspace, state: State, waste_size: int, redeals: int, target: int
 ) -> tuple[bool, Possibilities]:
-    """Whether a deadlock keeps `target` cards from meeting the goal, and what it allows."""
+    """Run the whole deadlock test on a state of the beam.
+
+    Return whether a deadlock keeps `target` cards from meeting the goal and, if so, all that could
+    ever happen.
+    """
     beam = work.beam
     reserve = state.stock if beam.draw == 1 and redeals == UNLIMITED else NO_CARDS
     reach = reach_from(waste_size, count(state.stock), beam.stride, redeals)
@@ -38,6 +42,7 @@ def deadlock_at(
 
 @kernel
 def draws_for(cards: int, draw: int) -> int:
+    """How many draws it takes to turn this many cards."""
     return (cards + draw - 1) // draw
 
 
@@ -74,32 +79,38 @@ def prepare_bound(work: BeamWorkspace, layout: Layout, root: State) -> None:
         while choices:
             card = lowest(choices)
             choices &= choices - 1
-            is_blocked = locked & suit_of(card) & below(card) | ~beam.wanted & 1 << card != 0
+            lower_locked = locked & suit_of(card) & below(card)
+            unwanted = ~beam.wanted & (1 << card)
+            detour = 1 if lower_locked | unwanted else 0
             rest = work.detours[counts - (stacking.weight[card] >> STOCK_SIZE)]
-            fewest = min(fewest, rest + is_blocked)
+            fewest = min(fewest, rest + detour)
         work.detours[counts] = fewest
 
     beam.wanted_stock = 0
     for index in range(count(root.stock)):
         card = layout.stock[index]
-        beam.wanted_stock |= has(beam.wanted, card) << index
         work.lower_earlier[index] = 0
-        for earlier in range(index if has(beam.wanted, card) else 0):
+        if not has(beam.wanted, card):
+            continue
+        beam.wanted_stock |= 1 << index
+        for earlier in range(index):
             if has(suit_of(card) & below(card), layout.stock[earlier]):
                 work.lower_earlier[index] |= 1 << earlier
 
 
 @kernel
 def moves_needed(work: BeamWorkspace, state: State, waste_size: int, score: int) -> int:
-    """A move home for each wanted card, the detours, and the draws to the last one in the stock.
+    """A lower bound on the moves that a line still needs from a state.
 
-    A wanted card that covers a lower one of its suit in the waste must also make a detour or be
-    drawn again. If the goal's total or its points take more moves of cards, those count instead.
+    It counts a move home for each wanted card, the detours, and the draws to the last wanted card
+    in the stock. A wanted card that covers a lower one of its suit in the waste must also make a
+    detour or be drawn again. If the goal's total or its points take more moves of cards, those
+    count instead.
     """
     in_stock = remaining = state.layer & below(STOCK_SIZE)
     covering = 0
     for _ in range(waste_size):
-        covering += work.lower_earlier[lowest(remaining)] & in_stock != 0
+        covering += 1 if work.lower_earlier[lowest(remaining)] & in_stock else 0
         remaining &= remaining - 1
     beam = work.beam
     ahead = remaining & below(highest(remaining & beam.wanted_stock) + 1)
@@ -109,14 +120,15 @@ def moves_needed(work: BeamWorkspace, state: State, waste_size: int, score: int)
     if beam.needs_points:  # a move earns at most for going home, and for turning a card
         points = beam.best_score + 1 - score
         face_down = count(state.locked & ~state.tops)
-        least = max(
-            least, -(-points // (_HOME + _TURNED)), -((_TURNED * face_down - points) // _HOME)
-        )
+        if_every_move_turns = divided_up(points, _HOME + _TURNED)
+        if_every_card_turns = divided_up(points - _TURNED * face_down, _HOME)
+        least = max(least, if_every_move_turns, if_every_card_turns)
     return max(moves + draws_for(covering, beam.draw), least) + draws
 
 
 @kernel
 def after_move(score: int, before: State, after: State) -> int:
+    """The standard score after the card's move that leads from `before` to `after`."""
     if before.home & ~after.home:
         return max(score + _WORRIED, 0)
     score += _HOME * count(after.home & ~before.home) + _PLACED * count(after.loose & before.stock)
@@ -125,8 +137,10 @@ def after_move(score: int, before: State, after: State) -> int:
 
 @kernel
 def after_redeal_cost(score: int, free_redeals: int, cost: int) -> tuple[int, int]:
-    """The score, and the free redeals left."""
-    return (score, free_redeals - 1) if free_redeals else (max(score - cost, 0), 0)
+    """Return the score and the free redeals left, after a redeal that costs `cost` unless free."""
+    if free_redeals:
+        return score, free_redeals - 1
+    return max(score - cost, 0), 0
 
 
 @kernel
@@ -137,12 +151,20 @@ def may_stop_short(beam: Beam) -> bool:
 
 @kernel
 def points_left(beam: Beam, state: State) -> int:
-    """What a line earns if each stock card goes by way of a column, and nothing is paid."""
+    """The most that a line can still earn from a state, if it keeps off the floor.
+
+    For that, each stock card goes home by way of a column, and nothing is paid.
+    """
     return _points_for(state, beam.most_home, ALL_CARDS)
 
 
 @kernel
 def _points_for(state: State, cards_home: int, on_tableau: Cards) -> int:
+    """What a line from a state earns, if it ends with `cards_home` cards home and pays nothing.
+
+    Each of the `on_tableau` cards that is face down or in the stock also earns its points for
+    turning over, or for coming to a column.
+    """
     turned = state.locked & ~state.tops & on_tableau
     placed = state.stock & on_tableau
     homeward = cards_home - count(state.home)
@@ -151,7 +173,10 @@ def _points_for(state: State, cards_home: int, on_tableau: Cards) -> int:
 
 @kernel
 def _points_allowed(work: BeamWorkspace, node: BeamNode, state: State, redeals: int) -> int:
-    """The points left, less those that a deadlock puts out of reach."""
+    """The points left from a node, less those that a deadlock puts out of reach.
+
+    It is `_HOPELESS` if the deadlock keeps the goal from being met.
+    """
     beam = work.beam
     is_deadlocked, possible = deadlock_at(work, state, node.waste_size, redeals, CARD_COUNT)
     if not is_deadlocked:
@@ -163,7 +188,10 @@ def _points_allowed(work: BeamWorkspace, node: BeamNode, state: State, redeals: 
 
 @kernel
 def short_line_bounds(work: BeamWorkspace, node: BeamNode, state: State) -> tuple[int, int]:
-    """The most that such a line can end with: if it keeps off the floor, and if it does not."""
+    """Two upper bounds on the final score from a node, for lines that need not get every card home.
+
+    The first is for lines that keep off the floor, and the second for lines that touch it.
+    """
     beam = work.beam
     left = _points_allowed(work, node, state, node.redeals)
     by_floor = left + (_HOME * count(state.home) if beam.worry_back else 0)
@@ -195,7 +223,9 @@ def affordable_redeals(
     beam: Beam, state: State, score: int, redeals: int, free_redeals: int
 ) -> int:
     """The redeals left, or 0 if the next would cost too much to beat the best score."""
-    return redeals if free_redeals or may_beat_best(beam, state, score - beam.redeal_cost) else 0
+    if free_redeals or may_beat_best(beam, state, score - beam.redeal_cost):
+        return redeals
+    return 0
 
 
 @kernel
@@ -212,14 +242,19 @@ def needless_on_tableau(beam: Beam, state: State, safe: Cards) -> Cards:
 
 @kernel
 def forget_visits(work: BeamWorkspace) -> None:
+    """Empty the table of expanded nodes that `is_new_visit` keeps."""
     for index in range(len(work.visits)):
         work.visits[index].score = -1
 
 
 @kernel
 def is_new_visit(work: BeamWorkspace, node: BeamNode, state: State) -> bool:
-    """Note a node, unless one as good has been expanded. At the floor, lines go round for free."""
-    key = key_of(state) | node.waste_size << KEY_BITS
+    """Return whether a node is worth expanding in a search for points, and if so remember it.
+
+    It is not if the same state has been expanded with as high a score and as many redeals. Without
+    this test, lines at the floor could go round in circles for nothing.
+    """
+    key = key_of(state) | (node.waste_size << KEY_BITS)
     old = work.visits[random_below(len(work.visits), key)]
     has_passes = old.redeals >= node.redeals and old.free_redeals >= node.free_redeals
     if old.key == key and has_passes and old.score >= node.score:

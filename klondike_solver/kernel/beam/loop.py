@@ -14,31 +14,35 @@ from .waves import NO_PARENT, Arrival, add_arrival, clear_wave, drop_rest, rank_
 from .workspace import OPEN_WAVES, Beam, BeamNode, BeamWorkspace
 
 _FEWEST_SHARES = 6
-_CANDIDATES_PER_PLACE = 8
+_CAPACITY_PER_WIDTH = 8
 _UNBEATABLE = 1 << 30
 
 
 @routine
 def _begin_wave(work: BeamWorkspace) -> None:
-    """Rank the wave, and allow it only so much of the trail that the last waves get some too.
+    """Rank the current wave, and decide how many of its nodes may be expanded.
 
-    While a proof is still possible a wave may take more. Most waves use less than their share.
+    A wave is allowed only a share of the trail that is left, so that the last waves get some too.
+    While a proof is still possible the share is larger. Most waves use less than theirs.
     """
     beam = work.beam
     rank_wave(work, beam.wave)
-    shares = max(0 if beam.is_exhaustive else CARD_COUNT - beam.wave // 2, _FEWEST_SHARES)
+    shares = _FEWEST_SHARES
+    if not beam.is_exhaustive:
+        shares = max(CARD_COUNT - beam.wave // 2, _FEWEST_SHARES)
     beam.allowance = min(beam.width, (len(work.trail) - beam.trail_length) // shares)
 
 
 @kernel
 def _set_up(beam: Beam, request: SweepRequest, redeals: int, widest: int) -> None:
+    """Copy a request's settings into the beam. `widest` is the most nodes that a wave can hold."""
     beam.draw = request.rules.draw
     beam.stride = stride_of(request.rules.draw)
     beam.worry_back = request.rules.worry_back
     beam.redeals = redeals
 
     beam.width = request.width
-    beam.wave_capacity = min(widest, _CANDIDATES_PER_PLACE * request.width)
+    beam.wave_capacity = min(widest, _CAPACITY_PER_WIDTH * request.width)
     beam.face_down_cost = request.ranking.face_down
     beam.stock_cost = request.ranking.stock
     beam.waste_cost = request.ranking.waste
@@ -61,6 +65,7 @@ def _set_up(beam: Beam, request: SweepRequest, redeals: int, widest: int) -> Non
 
 @kernel
 def begin_sweep(work: BeamWorkspace, request: SweepRequest, start: Piles) -> None:
+    """Get ready to sweep from the position `start`, whose node makes up the first wave."""
     beam = work.beam
     layout = work.layout
     write_layout(start, NO_CARDS, 0, layout)
@@ -86,6 +91,10 @@ def begin_sweep(work: BeamWorkspace, request: SweepRequest, start: Piles) -> Non
 
 @kernel
 def _is_useless(work: BeamWorkspace, node: BeamNode) -> bool:
+    """Whether a node need not be expanded, as it cannot lead to a better line than the best.
+
+    That is so if it is deadlocked, if it cannot score enough, or if one as good has been expanded.
+    """
     beam = work.beam
     state = state_in(node)
     redeals = node.redeals
@@ -96,11 +105,13 @@ def _is_useless(work: BeamWorkspace, node: BeamNode) -> bool:
         return max(off_floor, by_floor) <= beam.best_score
     if beam.keeps_score:
         redeals = bounds.affordable_redeals(beam, state, node.score, redeals, node.free_redeals)
-    return deadlock_at(work, state, node.waste_size, redeals, beam.goal.total)[0]
+    is_deadlocked, _ = deadlock_at(work, state, node.waste_size, redeals, beam.goal.total)
+    return is_deadlocked
 
 
 @kernel
 def _keep_line(work: BeamWorkspace, node: BeamNode) -> None:
+    """Make the line that leads to a node the best one, tracing its steps back through the trail."""
     beam = work.beam
     if beam.for_points:
         beam.best_score = _UNBEATABLE if beam.needs_points else node.score
@@ -112,11 +123,13 @@ def _keep_line(work: BeamWorkspace, node: BeamNode) -> None:
     while parent != NO_PARENT:
         work.line[beam.line_length] = step << CARD_COUNT
         beam.line_length += 1
-        parent, step = work.trail[parent].parent, work.trail[parent].step
+        step = work.trail[parent].step
+        parent = work.trail[parent].parent
 
 
 @kernel
 def _visit(work: BeamWorkspace, node: BeamNode) -> None:
+    """Keep a node's line if it is the best so far, and expand the node if that could help."""
     beam = work.beam
     has_cards = meets(beam.goal, node.home, beam.goal.total)
     is_met = has_cards and (node.score > beam.best_score or not beam.keeps_score)
@@ -135,7 +148,7 @@ def _visit(work: BeamWorkspace, node: BeamNode) -> None:
 
 @kernel
 def sweep_on(work: BeamWorkspace, pause_at: int) -> bool:
-    """Search until the count of nodes reaches `pause_at`. Say whether it is done."""
+    """Search until the count of nodes reaches `pause_at`. Return whether the sweep has ended."""
     beam = work.beam
     while beam.nodes < pause_at:
         size = work.wave_sizes[beam.wave % OPEN_WAVES]
@@ -146,7 +159,7 @@ def sweep_on(work: BeamWorkspace, pause_at: int) -> bool:
         if beam.cursor < size:
             drop_rest(work, size)
         clear_wave(work, beam.wave)
-        if not work.wave_sizes[0] | work.wave_sizes[1] | work.wave_sizes[2]:
+        if not (work.wave_sizes[0] | work.wave_sizes[1] | work.wave_sizes[2]):
             return True
         beam.wave += 1
         beam.cursor = beam.expanded = 0

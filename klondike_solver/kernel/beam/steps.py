@@ -28,7 +28,7 @@ def only_counts(beam: Beam) -> bool:
 
 @kernel
 def _room(beam: Beam, node: BeamNode) -> tuple[Cards, int]:
-    """The known cards that have nothing on them, and the columns that can be filled."""
+    """Return a node's known cards that have nothing on them, and how many columns can be filled."""
     state = state_in(node)
     parked = parked_at(node)
     known = (state.tops | state.loose) & ~beam.unseen
@@ -36,7 +36,7 @@ def _room(beam: Beam, node: BeamNode) -> tuple[Cards, int]:
         return known & cardsets.cards_of(open_slots(state)), empty_columns(state)
     lying = state.loose & ~parked
     across = lying & cardsets.cards_of(node.crossed)
-    covered = cardsets.raised(lying & ~across | cardsets.twins_of(across))
+    covered = cardsets.raised((lying & ~across) | cardsets.twins_of(across))
     return known & ~covered, columns_left(state.tops, state.loose, parked)
 
 
@@ -44,7 +44,11 @@ def _room(beam: Beam, node: BeamNode) -> tuple[Cards, int]:
 def _choices(
     work: BeamWorkspace, node: BeamNode, uncovered: Cards, empty: int
 ) -> tuple[Cards, Cards]:
-    """The cards that may go home, and those that may go to the tableau, given reach and room."""
+    """Return the cards that are worth trying to send home, and those worth trying on the tableau.
+
+    The caller has still to check that each card can be reached, and has somewhere to go. If a move
+    is forced, its card is the only one.
+    """
     beam = work.beam
     stacking = work.stacking
     state = state_in(node)
@@ -74,10 +78,10 @@ def _choices(
 
     # A column's last card moves aside only when a card may want a column, and none is empty. It
     # costs the same then.
-    has_homeless_king = KINGS & ~(state.loose | state.tops & stacking.bottoms) != 0
-    movable = state.stock | state.tops & ~stacking.bottoms
-    if not empty and spaces() != NO_FILLING and (has_homeless_king or spaces() == ANY_CARD):
-        movable |= state.tops & ~KINGS | parked_at(node)
+    king_may_want_column = (KINGS & ~(state.loose | (state.tops & stacking.bottoms))) != 0
+    movable = state.stock | (state.tops & ~stacking.bottoms)
+    if not empty and spaces() != NO_FILLING and (king_may_want_column or spaces() == ANY_CARD):
+        movable |= (state.tops & ~KINGS) | parked_at(node)
     if beam.worry_back:
         movable |= state.home & ~cardsets.predecessors(state.home) & ~safe
     return homeward, movable & ~(beam.barred | beam.unseen)
@@ -85,7 +89,11 @@ def _choices(
 
 @kernel
 def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
-    """Add what each of a node's steps leads to. Draws come just before the card that they turn."""
+    """Add the node that each of a node's steps leads to, to its wave.
+
+    `parent` is this node's place in the trail. Draws are made just before the card that they turn
+    up is played, and count towards the length of that step.
+    """
     beam = work.beam
     stacking = work.stacking
     state = state_in(node)
@@ -98,7 +106,7 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
     names_twin = build() == ALTERNATE and not only_counts(beam)
     fitting = uncovered >> LANES if names_twin else cardsets.children_of(uncovered)
     straight = movable & (fitting | (KINGS if empty else NO_CARDS))
-    across = movable & cardsets.twins_of(uncovered) >> LANES if names_twin else NO_CARDS
+    across = movable & (cardsets.twins_of(uncovered) >> LANES) if names_twin else NO_CARDS
     parking = to_park_run = NO_CARDS
     if spaces() == ANY_CARD and empty:
         parking = movable & ~KINGS
@@ -113,25 +121,28 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
         if homeward:
             card = lowest(homeward)
             target = HOMEWARD
-            homeward = homeward & homeward - 1
+            homeward = homeward & (homeward - 1)
         elif straight:
             card = lowest(straight)
             target = STRAIGHT
-            straight = straight & straight - 1
+            straight = straight & (straight - 1)
         elif across or spaces() != ANY_CARD:
             card = lowest(across)
             target = ACROSS
-            across = across & across - 1
+            across = across & (across - 1)
         elif parking:
             card = lowest(parking)
             target = PARKING
-            parking = parking & parking - 1
+            parking = parking & (parking - 1)
         else:
             card = lowest(to_park_run)
             target = HOMEWARD | PARKING
             to_park_run &= to_park_run - 1
-        target = 0 if target == STRAIGHT and not names_twin else target
-        parked = parked_at(node) & ~(1 << card) | (1 << card if target == PARKING else NO_CARDS)
+        if target == STRAIGHT and not names_twin:
+            target = 0  # any column that takes it
+        parked = parked_at(node) & ~(1 << card)
+        if target == PARKING:
+            parked |= 1 << card
         crossed = node.crossed
         waste_size = node.waste_size
         redeals = node.redeals
@@ -154,22 +165,26 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
             length += draws_for(waste_size + 1 - turned, beam.draw)
 
         if target & HOMEWARD:
-            progress += not has(state.loose, card)
+            progress = 1 if has(state.loose, card) else 2  # it may leave its first place too
             if not has(uncovered | state.stock, card):
                 children = cardsets.kinds_with_one(cardsets.children_of(1 << card))
                 if spaces() == ANY_CARD and target & PARKING:
-                    parked |= 1 << (card - LANES ^ (crossed & children != 0))
+                    covering = card - LANES  # the child in its own lane, or else that one's twin
+                    if crossed & children:
+                        covering ^= 1
+                    parked |= 1 << covering
                 elif names_twin:
                     crossed ^= children
                 length += 1
             child = moved(state, stacking, NO_CARDS, 1 << card)
         else:
-            crossed |= cardsets.kinds_with_one(1 << card) if target == ACROSS else 0
+            if target == ACROSS:
+                crossed |= cardsets.kinds_with_one(1 << card)
             child = moved(state, stacking, 1 << card, NO_CARDS)
         if beam.keeps_score:
             score = bounds.after_move(score, state, child)
         crossed &= cardsets.kinds_with_one(child.loose & ~parked)
         arrival = Arrival(child, crossed, parked, waste_size, redeals, free_redeals, length, score)
         wave = beam.wave + progress
-        step = target | card << CARD_COUNT
+        step = target | (card << CARD_COUNT)
         add_arrival(work, wave, arrival, parent, step, has(state.stock, card))

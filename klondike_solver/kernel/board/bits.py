@@ -6,6 +6,9 @@ A card is bit ``4 * rank + lane``, counting ranks from 0. The colours swap lanes
     aces     C   S   D   H      bits 0-3
     twos     D   H   C   S      bits 4-7
     threes   C   S   D   H      bits 8-11, and so on
+
+Two idioms are used throughout the kernel: ``cards & -cards`` is the set of just the lowest card,
+and ``cards &= cards - 1`` takes that card out.
 """
 
 from ...game.cards import DECK, SUITS, Card
@@ -16,23 +19,34 @@ LANES = 4
 CARD_COUNT = len(DECK)
 
 # Two bits for each suit, and for each lane.
-_LANES_OF_ACES = sum("CSDH".index(suit) << 2 * at for at, suit in enumerate(SUITS))
-_SUITS_OF_ACES = sum(SUITS.index(suit) << 2 * at for at, suit in enumerate("CSDH"))
+_LANES_OF_ACES = sum("CSDH".index(suit) << (2 * at) for at, suit in enumerate(SUITS))
+_SUITS_OF_ACES = sum(SUITS.index(suit) << (2 * at) for at, suit in enumerate("CSDH"))
+
+
+@kernel
+def _lane_swap(index: int) -> int:
+    """What a lane is XORed with at this card's rank: 2 where the colours swap lanes, or else 0."""
+    return (index >> 1) & 2
 
 
 @kernel
 def bit_at(number: int) -> int:
     """The index of the bit for the card at this place in `DECK`."""
-    return number & -LANES | _LANES_OF_ACES >> 2 * (number & 3) & 3 ^ number >> 1 & 2
+    suit = number & 3
+    lane_of_ace = (_LANES_OF_ACES >> (2 * suit)) & 3
+    return (number & -LANES) | (lane_of_ace ^ _lane_swap(number))
 
 
 @kernel
 def number_of(card: int) -> int:
-    """A card's place in `DECK`."""
-    return card & -LANES | _SUITS_OF_ACES >> 2 * (card & 3 ^ card >> 1 & 2) & 3
+    """The place in `DECK` of the card whose bit has this index."""
+    lane_of_ace = (card & 3) ^ _lane_swap(card)
+    suit = (_SUITS_OF_ACES >> (2 * lane_of_ace)) & 3
+    return (card & -LANES) | suit
 
 
 def bit_of(card: Card) -> int:
+    """The index of the bit for one of the game's cards. This is for constants and tests."""
     return bit_at(DECK.index(card))
 
 
@@ -48,12 +62,13 @@ BLACK = CLUBS | SPADES
 
 @kernel
 def has(cards: Cards, card: int) -> bool:
-    return cards >> card & 1 != 0
+    """Whether a set holds the card, or the place, with this index."""
+    return ((cards >> card) & 1) != 0
 
 
 @kernel
 def cards_numbered(numbers: int) -> Cards:
-    """The cards of a set that has a bit for each place in `DECK`."""
+    """Convert a set that has a bit for each place in `DECK` into the kernel's order of bits."""
     cards = NO_CARDS
     while numbers:
         cards |= 1 << bit_at(lowest(numbers))

@@ -29,13 +29,13 @@ def suit_of(card: int) -> Cards:
 @kernel
 def successors(cards: Cards) -> Cards:
     """The next card up in each card's suit."""
-    return ((cards & _LEFT_LANES) << 6 | (cards & ~_LEFT_LANES) << 2) & ALL_CARDS
+    return (((cards & _LEFT_LANES) << 6) | ((cards & ~_LEFT_LANES) << 2)) & ALL_CARDS
 
 
 @kernel
 def predecessors(cards: Cards) -> Cards:
     """The next card down in each card's suit."""
-    return (cards & _LEFT_LANES) >> 2 | (cards & ~_LEFT_LANES) >> 6
+    return ((cards & _LEFT_LANES) >> 2) | ((cards & ~_LEFT_LANES) >> 6)
 
 
 @kernel
@@ -46,15 +46,19 @@ def next_home(home: Cards) -> Cards:
 
 @kernel
 def counts_by_rank(cards: Cards) -> int:
-    """How many there are of each rank, in that rank's four bits."""
-    in_pairs = cards - (cards >> 1 & ALL_KINDS)
-    return (in_pairs & _LEFT_LANES) + (in_pairs >> 2 & _LEFT_LANES)
+    """How many of `cards` there are of each rank, as a number in that rank's four bits."""
+    in_pairs = cards - ((cards >> 1) & ALL_KINDS)
+    return (in_pairs & _LEFT_LANES) + ((in_pairs >> 2) & _LEFT_LANES)
 
 
 @kernel
 def ranks_with_fewer(counts: int, others: int) -> int:
-    """The lowest bit of each rank whose count is below the other. Such a rank borrows its 8."""
-    return ~((counts | 8 * ALL_RANKS) - others) >> 3 & ALL_RANKS
+    """The ranks whose number in `counts` is below that in `others`, as each rank's lowest bit.
+
+    Both have a number from 0 to 4 in each rank's four bits. All the ranks are compared in one
+    subtraction: 8 is added to each count, and only a count that is too low borrows from its 8.
+    """
+    return (~((counts | (8 * ALL_RANKS)) - others) >> 3) & ALL_RANKS
 
 
 @kernel
@@ -62,8 +66,10 @@ def kinds_with_one(cards: Cards) -> Kinds:
     """Kinds with at least one card among `cards`."""
     if build() == BY_SUIT:
         return cards
-    pairs = (cards | cards >> 1) & ALL_KINDS
-    return (pairs | pairs >> 2) & ALL_RANKS if build() == ANY_SUIT else pairs
+    pairs = (cards | (cards >> 1)) & ALL_KINDS
+    if build() == ANY_SUIT:
+        return (pairs | (pairs >> 2)) & ALL_RANKS
+    return pairs
 
 
 @kernel
@@ -71,39 +77,44 @@ def kinds_with_all(cards: Cards) -> Kinds:
     """Kinds with every card among `cards`."""
     if build() == BY_SUIT:
         return cards
-    pairs = cards & cards >> 1 & ALL_KINDS
-    return pairs & pairs >> 2 & ALL_RANKS if build() == ANY_SUIT else pairs
+    pairs = cards & (cards >> 1) & ALL_KINDS
+    if build() == ANY_SUIT:
+        return pairs & (pairs >> 2) & ALL_RANKS
+    return pairs
 
 
 @kernel
 def cards_of(kinds: Kinds) -> Cards:
-    """Every card of each kind."""
+    """Every card that belongs to one of `kinds`."""
     if build() == BY_SUIT:
         return kinds
-    pairs = kinds | kinds << 1
-    return pairs | pairs << 2 if build() == ANY_SUIT else pairs
+    pairs = kinds | (kinds << 1)
+    if build() == ANY_SUIT:
+        return pairs | (pairs << 2)
+    return pairs
 
 
 @kernel
 def twins_of(cards: Cards) -> Cards:
-    """The other cards of each card's kind."""
+    """The twins of `cards`: for each card, the other cards of its kind."""
     if build() == BY_SUIT:
         return NO_CARDS
-    twins = (cards & ALL_KINDS) << 1 | cards >> 1 & ALL_KINDS
+    twins = ((cards & ALL_KINDS) << 1) | ((cards >> 1) & ALL_KINDS)
     if build() == ANY_SUIT:
-        twins |= ((cards | twins) & _LEFT_LANES) << 2 | (cards | twins) >> 2 & _LEFT_LANES
+        pairs = cards | twins
+        twins |= ((pairs & _LEFT_LANES) << 2) | ((pairs >> 2) & _LEFT_LANES)
     return twins
 
 
 @kernel
 def raised(cards: Cards) -> Cards:
-    """For each card, a different one of its parents."""
+    """Replace each card by one of its parents, so that no two cards get the same one."""
     return successors(cards) if build() == BY_SUIT else cards << LANES
 
 
 @kernel
 def lowered(cards: Cards) -> Cards:
-    """For each card, a different one of its children."""
+    """Replace each card by one of its children, so that no two cards get the same one."""
     return predecessors(cards) if build() == BY_SUIT else cards >> LANES
 
 
@@ -127,7 +138,7 @@ def outnumbering(these: Cards, those: Cards) -> Kinds:
             counts_by_rank(those & ALL_CARDS), counts_by_rank(these & ALL_CARDS)
         )
     by_one = kinds_with_one(these) & ~kinds_with_one(those)
-    return by_one | kinds_with_all(these) & ~kinds_with_all(those)
+    return by_one | (kinds_with_all(these) & ~kinds_with_all(those))
 
 
 @kernel
@@ -144,20 +155,32 @@ def short_kinds(face_up: Cards, loose: Cards) -> Kinds:
 
 @kernel
 def parked_in(face_up: Cards, loose: Cards) -> Cards:
-    """If any card may fill a space: a choice of the loose cards, kings aside, that have no slot."""
+    """The loose cards, kings aside, that have no slot, and so take a column each.
+
+    There are none unless any card may fill a space. Where twins have too few slots between them, it
+    does not matter which is parked, so the lowest is chosen.
+    """
+    if spaces() != ANY_CARD:
+        return NO_CARDS
     parked = NO_CARDS
-    while spaces() == ANY_CARD:
+    while True:
         cards = lowered(cards_of(short_kinds(face_up, loose & ~parked))) & loose & ~parked
         if not cards:
-            break
-        parked |= cards & ~(cards - kinds_with_one(cards)) if build() != BY_SUIT else cards
-    return parked
+            return parked
+        if build() == BY_SUIT:
+            parked |= cards
+        else:
+            parked |= cards & ~(cards - kinds_with_one(cards))  # the lowest of each kind
 
 
 @kernel
 def fillers() -> Cards:
     """The cards that may fill an empty column."""
-    return bits.KINGS if spaces() == KINGS_ONLY else ALL_CARDS if spaces() == ANY_CARD else NO_CARDS
+    if spaces() == KINGS_ONLY:
+        return bits.KINGS
+    if spaces() == ANY_CARD:
+        return ALL_CARDS
+    return NO_CARDS
 
 
 @kernel

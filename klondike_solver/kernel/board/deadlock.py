@@ -12,7 +12,7 @@ from .bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below
 from .cardsets import cards_of, next_home, open_kinds, parked_in, placeable, predecessors
 from .goal import SearchGoal, meets
 from .state import Stacking, State, columns_left, face_up_in
-from .stock import Reach, place_of, places_in, reach_from
+from .stock import Reach, card_if_in_reach, place_of, places_in, reach_from
 from .variant import ANY_CARD, spaces
 
 ANYTHING = -1  # as the suspects: the test is run to its end
@@ -20,7 +20,7 @@ _NONE = 1 << CARD_COUNT  # a card with nothing beneath it
 
 
 class StockAccess(NamedTuple):
-    """How the stock's cards can be had."""
+    """What decides which stock cards can be played, now and after later draws."""
 
     reserve: Cards
     reach: Reach
@@ -29,9 +29,9 @@ class StockAccess(NamedTuple):
 
 
 class Possibilities(NamedTuple):
-    """What could happen, as far as is known yet."""
+    """What the deadlock test has found could happen, so far."""
 
-    locked: Cards  # less every card that could move
+    locked: Cards  # the locked cards that have not been found able to move
     tops: Cards  # the highest of those in each column
     face_up: Cards  # could be face up on the tableau
     home: Cards  # could be home
@@ -39,7 +39,7 @@ class Possibilities(NamedTuple):
 
 @kernel
 def _room(state: State, possible: Possibilities) -> tuple[Cards, Cards]:
-    """The cards that could be put on the tableau, and those that could have nothing on them."""
+    """Return the cards that could be put on the tableau, and those that could be uncovered."""
     stuck = state.loose & ~possible.home
     slots = open_kinds(possible.face_up, stuck)
     drawn_free = state.free & state.stock
@@ -49,27 +49,31 @@ def _room(state: State, possible: Possibilities) -> tuple[Cards, Cards]:
 
 
 @kernel
-def _raised(
+def _after_one_round(
     possible: Possibilities,
     stacking: Stacking,
     room: tuple[Cards, Cards],
     playable: Cards,
     returning: Cards,
 ) -> tuple[Possibilities, bool]:
-    """What is possible after one more round of moves, and whether there were any."""
+    """Make every move that is possible, all at once. Return the result, and whether any card moved.
+
+    `room` is what `_room` returns. `playable` is the cards that could leave the stock, and
+    `returning` those that may be worried back.
+    """
     locked, tops, face_up, home = possible
     fitting, uncovered = room
     can_return = returning & ~predecessors(returning & ~face_up)
     placed = fitting & (playable | can_return) & ~face_up
-    sent = next_home(home) & (playable | face_up & uncovered)
+    sent = next_home(home) & (playable | (face_up & uncovered))
     leaving = tops & (fitting | sent)
-    has_moved = placed | sent | leaving != 0
+    has_moved = (placed | sent | leaving) != 0
     locked = locked & ~leaving
     tops = tops & ~leaving
     while True:  # two at a time, since the processor cannot guess how many there are
-        rest = leaving & leaving - 1
+        rest = leaving & (leaving - 1)
         tops |= stacking.beneath[lowest(leaving | _NONE)] | stacking.beneath[lowest(rest | _NONE)]
-        leaving = rest & rest - 1
+        leaving = rest & (rest - 1)
         if not leaving:
             break
     return Possibilities(locked, tops, face_up | placed | tops, home | sent), has_moved
@@ -77,19 +81,25 @@ def _raised(
 
 @kernel
 def places_shifted_into_reach(played: int, stride: int) -> int:
-    """Places that a later pass could turn up, were some of the `played` ones gone by then."""
+    """The places that a later pass could turn up, if some of the `played` places had gone by then.
+
+    Each card that leaves the stock shifts the draws by one for all the cards after it.
+    """
     places = 0
     for gone in range(1, lowest(stride) + 1):
         if not played:
             break
-        places |= stride << gone & ~below(lowest(played))
+        places |= (stride << gone) & ~below(lowest(played))
         played &= played - 1
     return places
 
 
 @kernel
 def _uppermost(drawn: int, wanted: int) -> int:
-    """The places of the waste that could be on top: down to the first whose card is not wanted."""
+    """The places of the waste that could come to its top, if every `wanted` card were played.
+
+    They run from the top of the `drawn` places down to the first whose card is not wanted.
+    """
     return drawn & ~below(max(highest(drawn & ~wanted), 0))
 
 
@@ -104,16 +114,18 @@ def deadlock_in(
     target: int,
     unseen: Cards,
 ) -> tuple[bool, Possibilities]:
-    """Whether a card stays face down or in the stock, and no `target` cards meet the goal.
+    """Return whether a state is deadlocked, and what the test has found to be possible.
 
-    If so, the possibilities are all that could ever happen.
+    It is deadlocked if some card must stay face down or in the stock, and no `target` cards that
+    could get home meet the goal. The possibilities are then all that could ever happen.
 
-    In the last pass the waste is a stack. Since no move does harm here, it is best to play all that
-    can be played, and only then to draw, just as far as the next card that is wanted.
+    In the last pass the waste is a stack. Since no move does harm in the test's game, it is best to
+    play all that can be played, and only then to draw, just as far as the next card that is wanted.
 
-    To say no is always safe. The test does so as soon as the `suspects`, cards that have just come
-    to the tableau, are seen to be in nobody's way: the state before was not deadlocked either.
-    It also does once an `unseen` card could show, as that might be any card.
+    To answer "not deadlocked" is always safe, and the test does so early in two cases. One is when
+    the `suspects`, cards that have just come to the tableau, are seen to be in no other card's way:
+    the state before they came was not deadlocked either. The other is when an `unseen` card could
+    show, as that might be any card.
     """
     reserve, reach, stride, redeals = stock
     ordered = state.stock & ~reserve
@@ -122,27 +134,29 @@ def deadlock_in(
     returning = state.home if worry_back else NO_CARDS
     playable = state.stock & reserve  # could leave the stock
     places = places_in(reach)  # could be on top of the waste
-    wanted = played = drawn = old_places = 0  # places
+    wanted = played = drawn = old_places = 0  # these are sets of places too
     looked_for = NO_CARDS
     if places and not redeals:
         places &= -places
-        drawn = 2 * places - 1
+        drawn = 2 * places - 1  # the first place in reach, and all below it
 
     while possible.locked != possible.tops or ordered & ~playable:
         room = _room(state, possible)
-        if not suspects & ~(room[0] | possible.home) or meets(goal, possible.home, target):
+        fitting, _ = room
+        if not (suspects & ~(fitting | possible.home)) or meets(goal, possible.home, target):
             return False, possible
 
-        cards = (room[0] | next_home(possible.home) | unseen) & ordered & ~playable
+        cards = (fitting | next_home(possible.home) | unseen) & ordered & ~playable
         was_played = played
-        cards &= ~looked_for if places == old_places else cards
+        if places == old_places:  # so a card that was out of reach still is
+            cards &= ~looked_for
         looked_for = looked_for | cards
         old_places = places
         while cards:
             card = lowest(cards)
             cards &= cards - 1
             place = place_of(card, stacking, ordered)
-            playable |= (places >> place & 1) << card
+            playable |= card_if_in_reach(card, place, places)
             wanted |= 1 << place
         played |= wanted & places
         if not redeals:
@@ -152,9 +166,9 @@ def deadlock_in(
             while first:
                 places |= reach_from(lowest(first) + 1, size, stride, redeals)
                 first &= first - 1
-            places |= played >> 1 | places_shifted_into_reach(played, stride)
+            places |= (played >> 1) | places_shifted_into_reach(played, stride)
 
-        possible, has_moved = _raised(possible, stacking, room, playable, returning)
+        possible, has_moved = _after_one_round(possible, stacking, room, playable, returning)
         if unseen & (possible.face_up | playable):
             return False, possible
         if not has_moved and played == was_played:
@@ -163,7 +177,7 @@ def deadlock_in(
             ahead = places_in(reach_from(count(drawn), size, stride, 0)) & wanted & ~drawn
             if not ahead:
                 return True, possible
-            drawn = ahead ^ ahead - 1
+            drawn = ahead ^ (ahead - 1)  # the first of those places, and all below it
             suspects = ANYTHING
             places = _uppermost(drawn, wanted)
     return False, possible

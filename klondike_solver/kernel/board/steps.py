@@ -28,19 +28,19 @@ from .state import (
     open_slots,
     set_aside,
 )
-from .stock import Reach, place_of, places_in
+from .stock import Reach, card_if_in_reach, place_of, places_in
 from .variant import ANY_CARD, KINGS_ONLY, spaces
 
 Step = int
 
 CARD_FIELD = (1 << CARD_COUNT.bit_length()) - 1
-HOMEWARD = CARD_FIELD + 1 << CARD_COUNT
+HOMEWARD = (CARD_FIELD + 1) << CARD_COUNT
 STRAIGHT = HOMEWARD << 1  # onto the parent in the card's own lane
 ACROSS = STRAIGHT << 1  # onto that parent's twin
 PARKING = STRAIGHT | ACROSS  # into an empty column. If the card goes home, its run goes there.
 
-MOST_AIMS = STRAIGHT >> CARD_COUNT
-MOST_STEPS = 1 << 15  # far more than wait to be tried in any real search
+STEP_CODES = STRAIGHT >> CARD_COUNT
+MOST_STEPS = 1 << 15  # far more than any real search has waiting to be tried
 
 # Each card is short of a slot at most once, and leaves up to four choices waiting, of two numbers.
 MOST_WAITING_SUPPORTS = 2 * LANES * CARD_COUNT
@@ -48,26 +48,28 @@ MOST_WAITING_SUPPORTS = 2 * LANES * CARD_COUNT
 
 @kernel
 def card_of(step: Step) -> int:
-    return step >> CARD_COUNT & CARD_FIELD
+    """The card that a step moves."""
+    return (step >> CARD_COUNT) & CARD_FIELD
 
 
 @kernel
-def aim_of(step: Step) -> int:
-    """A number below `MOST_AIMS` for a step's card, and whether that goes home."""
-    return step >> CARD_COUNT & MOST_AIMS - 1
+def code_of(step: Step) -> int:
+    """A step's card and whether it goes home, as one number below `STEP_CODES`, to index arrays."""
+    return (step >> CARD_COUNT) & (STEP_CODES - 1)
 
 
 @kernel
 def support_of(step: Step) -> Cards:
-    """The cards that come to the tableau first."""
+    """A step's support: the cards that come to the tableau before its own card moves."""
     return step & below(CARD_COUNT)
 
 
 @kernel
 def sent_home(state: State, step: Step) -> Cards:
-    """The step's card, if it goes home, with the reserve cards that go ahead of it."""
+    """The cards that a step sends home: its own, and any reserve cards that must go ahead of it."""
     card = card_of(step)
-    return cardsets.suit_of(card) & below(card + 1) & ~state.home if step & HOMEWARD else NO_CARDS
+    up_to_card = cardsets.suit_of(card) & below(card + 1)
+    return up_to_card & ~state.home if step & HOMEWARD else NO_CARDS
 
 
 @kernel
@@ -78,8 +80,11 @@ def after_step(state: State, stacking: Stacking, step: Step) -> State:
 
 
 @kernel
-def spell_step(step: Step, state: State, line: Array[Step], end: int) -> int:
-    """Write a step from `end` on as steps of one card each, and return the new end."""
+def split_step(step: Step, state: State, line: Array[Step], end: int) -> int:
+    """Split a step into steps of one card each, and write those into `line` from `end` on.
+
+    Return the new end. `state` is the one in which the step is made.
+    """
     support = support_of(step)
     homeward = sent_home(state, step)
     while support:  # from the highest down, so that each card's parent is already there
@@ -90,7 +95,7 @@ def spell_step(step: Step, state: State, line: Array[Step], end: int) -> int:
         line[end] = card_of(step) << CARD_COUNT
         end += 1
     while homeward:
-        line[end] = HOMEWARD | lowest(homeward) << CARD_COUNT
+        line[end] = HOMEWARD | (lowest(homeward) << CARD_COUNT)
         homeward &= homeward - 1
         end += 1
     return end
@@ -98,12 +103,12 @@ def spell_step(step: Step, state: State, line: Array[Step], end: int) -> int:
 
 @kernel
 def reachable(cards: Cards, stacking: Stacking, ordered: Cards, reach: Reach) -> Cards:
-    """Those of some ordered cards that drawing can turn up."""
+    """The cards among `cards`, which must be ordered ones, that drawing can turn up."""
     found = NO_CARDS
     while cards:
         card = lowest(cards)
         cards &= cards - 1
-        found |= (places_in(reach) >> place_of(card, stacking, ordered) & 1) << card
+        found |= card_if_in_reach(card, place_of(card, stacking, ordered), places_in(reach))
     return found
 
 
@@ -125,7 +130,11 @@ def followers(home: Cards, reserve: Cards) -> Cards:
 
 @kernel
 def maybe_placeable(cards: Cards, home: Cards, supply: Cards) -> Cards:
-    """Cards that have a slot, and those that might find one with support. This is optimistic."""
+    """Return `cards`, which have a slot, and every card that might get one with support.
+
+    `supply` is the cards that may come down as support. The answer is optimistic: it may hold cards
+    that turn out to have no room.
+    """
     brought = NO_CARDS
     while True:
         more = cards & supply & ~brought & ~cardsets.predecessors(home & ~brought)
@@ -137,8 +146,18 @@ def maybe_placeable(cards: Cards, home: Cards, supply: Cards) -> Cards:
 
 @kernel
 def _fetched(card: int, home: Cards) -> Cards:
-    """A card, with any that lie on it in its foundation."""
-    return 1 << card | home & cardsets.suit_of(card) & ~below(card)
+    """The cards that must come down to fetch `card`: itself, and any on it in its foundation."""
+    return (1 << card) | (home & cardsets.suit_of(card) & ~below(card))
+
+
+@kernel
+def _write_step_if(is_legal: bool, step: Step, steps: Array[Step], end: int) -> int:
+    """Add a step at `end` if it is legal, and return the new end.
+
+    This is done for every step, so it avoids a branch: it always writes, but may not move the end.
+    """
+    steps[end] = step
+    return end + int(is_legal)
 
 
 @kernel
@@ -151,32 +170,33 @@ def _add_supported(
     end: int,
     waiting: Array[Cards],
 ) -> tuple[int, bool]:
-    """Add `step` once for each least support. Also say if one failed for want of a column.
+    """Write `step` into `steps` from `end` on, once for each least support that makes it legal.
 
-    Support comes down before the card moves. So a card that is going home still holds its
-    slot or its column meanwhile, and the card under a top is still face down. If it is covered
-    it is `going`, and the run on it needs another place.
+    Return the new end, and whether some support failed only for want of a column. `supply` is the
+    cards that may come down as support, and `waiting` is a stack for the choices yet to be tried.
+
+    Support comes down before the card moves. So a card that is going home still holds its slot or
+    its column meanwhile, and the card under a top is still face down. A card that is going home
+    while covered is passed as `going`, since the run on it needs another place.
 
     If any card may fill a space, each card with no slot may be parked instead.
     """
-    placed = NO_CARDS if step & HOMEWARD else 1 << card_of(step) & ~(state.free & state.stock)
+    placed = NO_CARDS if step & HOMEWARD else (1 << card_of(step)) & ~(state.free & state.stock)
     support = support_of(step)
     parked = cardsets.parked_in(face_up_in(state), state.loose)
-    loose = state.loose | support & ~state.free | placed
-    is_supported = not going | cardsets.short_kinds(face_up_in(state) | loose, loose & ~parked)
+    loose = state.loose | (support & ~state.free) | placed
+    is_supported = not (going | cardsets.short_kinds(face_up_in(state) | loose, loose & ~parked))
     if is_supported and end < len(steps):  # as most are
         wants_column = columns_left(state.tops, loose, parked) < 0
-        steps[end] = step
-        return end + (not wants_column), wants_column
+        return _write_step_if(not wants_column, step, steps, end), wants_column
     wants_column = False
     waiting_count = 0
     while end < len(steps):
-        loose = state.loose | support & ~state.free | placed
+        loose = state.loose | (support & ~state.free) | placed
         short = cardsets.short_kinds((face_up_in(state) | loose) & ~going, loose & ~parked)
         columns = columns_left(state.tops, loose, parked)
         if not short:
-            steps[end] = step | support
-            end = end + (columns >= 0)
+            end = _write_step_if(columns >= 0, step | support, steps, end)
             wants_column = wants_column or columns < 0
         parents = cardsets.cards_of(short & -short)
         choices = parents & supply & ~(support | placed)
@@ -199,7 +219,9 @@ def _add_supported(
 
 @kernel
 def _can_wait(bottoms: Cards, state: State, supply: Cards, by_way_of_home: Cards) -> Cards:
-    """The columns' last cards that need not move aside until some step wants a column.
+    """The cards among `bottoms` that need not move aside until some step wants a column.
+
+    `bottoms` are columns' last cards, each of which might move onto another column.
 
     Moving aside gains only an empty column, so it can follow any step that does without one.
     That fails for a card whose support might include a king: it needs a column for a moment,
@@ -207,7 +229,7 @@ def _can_wait(bottoms: Cards, state: State, supply: Cards, by_way_of_home: Cards
     its parent in the column, so that the parent may be gone by then.
 
     A card that is tried only by way of home counts as being there, if it has no room to come back.
-    It may be the very card that wants the column, and once home it could block the move aside.
+    It may be the very card that wants the column, and once home it could stop the move aside.
     """
     home = state.home
     if by_way_of_home and not empty_columns(state):
@@ -232,32 +254,33 @@ def add_steps(
     end: int,
     waiting: Array[Cards],
 ) -> int:
-    """Write the state's steps from `end` on, and return the new end."""
+    """Write the state's steps into `steps` from `end` on, and return the new end.
+
+    `waiting` is room to work in. If `steps` fills up, the rest are left out.
+    """
     ordered = state.stock & ~reserve
     reserve = state.stock & reserve
     home = state.home & ~state.free
     supply = reserve | (home if worry_back else NO_CARDS)
-    has_column = spaces() != ANY_CARD or empty_columns(state) > 0  # or may have, once one is wanted
-    hopeful = maybe_placeable(cardsets.placeable(open_slots(state), has_column), home, supply)
-    hopeful |= ordered & state.free
+    # If only kings fill spaces, a column may yet be emptied for one. `_add_supported` checks that.
+    has_column = spaces() != ANY_CARD or empty_columns(state) > 0
+    may_fit = maybe_placeable(cardsets.placeable(open_slots(state), has_column), home, supply)
+    may_fit |= ordered & state.free
     homeward = homeward_cards(state.home, reserve | set_aside(state))
-    drawn = reachable((hopeful | homeward) & ordered, stacking, ordered, reach)
+    drawn = reachable((may_fit | homeward) & ordered, stacking, ordered, reach)
     with_slot = cardsets.cards_of(open_slots(state)) | state.free
-    uncovered = drawn | (state.tops | state.loose) & with_slot
+    uncovered = drawn | ((state.tops | state.loose) & with_slot)
 
     homeward &= drawn | state.tops | state.loose
-    to_tableau = hopeful & (drawn | state.tops)
+    to_tableau = may_fit & (drawn | state.tops)
     # A card that can go straight home reaches the tableau by way of its foundation.
     by_way_of_home = cardsets.next_home(state.home) & uncovered if worry_back else NO_CARDS
     to_tableau &= ~by_way_of_home
 
     to_tableau &= ~(stacking.bottoms & (KINGS if spaces() == KINGS_ONLY else ALL_CARDS))
     if spaces() == ANY_CARD:
-        to_tableau |= (
-            cardsets.cards_of(cardsets.short_kinds(face_up_in(state), state.loose))
-            & supply
-            & hopeful
-        )
+        parents_for_parked = cardsets.cards_of(cardsets.short_kinds(face_up_in(state), state.loose))
+        to_tableau |= parents_for_parked & supply & may_fit
     bottoms = to_tableau & stacking.bottoms if spaces() == KINGS_ONLY else NO_CARDS
     aside = _can_wait(bottoms, state, supply, by_way_of_home) if bottoms else NO_CARDS
     to_tableau &= ~aside
@@ -266,18 +289,18 @@ def add_steps(
         if homeward:
             card = lowest(homeward)
             homeward &= homeward - 1
-            step = HOMEWARD | card << CARD_COUNT
+            step = HOMEWARD | (card << CARD_COUNT)
             if not has(uncovered, card):
                 # The run on the card moves to a twin that comes down for it, or is parked.
                 going = 1 << card
                 can_park = spaces() == ANY_CARD and has_column
-                if not (can_park or cardsets.twins_of(going) & supply & hopeful):
+                if not (can_park or cardsets.twins_of(going) & supply & may_fit):
                     continue
         else:
             card = lowest(to_tableau)
             step = card << CARD_COUNT
             if spaces() == ANY_CARD and has(state.home, card):
-                step |= _fetched(card, state.home) ^ 1 << card
+                step |= _fetched(card, state.home) ^ (1 << card)
             to_tableau &= to_tableau - 1
         end, wants_column = _add_supported(step, state, supply, going, steps, end, waiting)
         if wants_column:

@@ -32,10 +32,11 @@ def up_to_safe_card(
     stride: int,
     redeals: int,
 ) -> tuple[Reach, int]:
-    """The part of `reach` that needs trying. And the card, if it can go before any other step.
+    """Cut a reach short at a safe stock card, which a line need never draw past.
 
-    It can if no other stock card could be played sooner. At Draw 1 one other does no harm, as that
-    is on top of the waste again afterwards.
+    Return the part of `reach` that needs trying, and a safe card that can go home before any other
+    step, or else `NO_CARD`. The card can go first if no other stock card could be played sooner. At
+    Draw 1 one other does no harm, as that is on top of the waste again afterwards.
     """
     cards = next_home(state.home) & safe_cards(state.home, worry_back) & ordered
     is_draw_1 = stride == ALL_PLACES
@@ -49,12 +50,13 @@ def up_to_safe_card(
             continue
         if is_draw_1 or not redeals:
             ahead &= below(place + 1)
-            forced = card if place <= lowest(ahead) + is_draw_1 else NO_CARD
+            harmless_before = 1 if is_draw_1 else 0
+            forced = card if place <= lowest(ahead) + harmless_before else NO_CARD
         elif place != count(ordered) - 1:
             continue
         elif redeals == UNLIMITED:
-            ahead = ahead & ~stride | 1 << place  # the next pass is still there afterwards
-        reach = ahead << STOCK_SIZE | ahead
+            ahead = (ahead & ~stride) | (1 << place)  # the next pass is still there afterwards
+        reach = (ahead << STOCK_SIZE) | ahead
     return reach, forced
 
 
@@ -69,20 +71,20 @@ def put_steps_to_sleep(work: Workspace, parent: Frame, frame: Frame, reserve: Ca
     - it sends home a card that was to be lain on, or one of the same suit;
     - it takes a card from the stock, when the other does too.
     """
-    moved = support_of(parent.step) | 1 << card_of(parent.step)
-    moved |= parent.home ^ frame.home | parent.locked ^ frame.locked
+    moved = support_of(parent.step) | (1 << card_of(parent.step))
+    moved |= (parent.home ^ frame.home) | (parent.locked ^ frame.locked)
     awake = moved | twins_of(moved) | children_of(moved & frame.home)
     if moved & KINGS:
         awake |= KINGS
     if moved & parent.stock & ~reserve:
         awake |= parent.stock & ~reserve
-    drowsy = parent.tried & ~(awake | parent.loose)
-    if not drowsy:
+    may_sleep = parent.tried & ~(awake | parent.loose)
+    if not may_sleep:
         return
     for index in range(frame.end_step - 1, frame.first_step - 1, -1):
         step = work.steps[index]
         card = card_of(step)
-        if not has(drowsy, card) or support_of(step) & awake:
+        if not has(may_sleep, card) or support_of(step) & awake:
             continue
         if step & HOMEWARD and moved & (children_of(1 << card) | suit_of(card)):
             continue

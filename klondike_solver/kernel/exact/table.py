@@ -50,23 +50,32 @@ class TranspositionTable(Record):
 
 @kernel
 def _largest_size(arena: Array[Entry]) -> int:
+    """The entries in the last and largest space. The smaller ones fit in the arena before it."""
     return len(arena) * (_GROWTH - 1) // _GROWTH
 
 
 @kernel
 def _open_space(table: TranspositionTable, arena: Array[Entry], start: int, above: int) -> None:
+    """Make the table an empty space at `start`, of the smallest size that exceeds `above`.
+
+    The sizes are those that lead up to the largest by factors of `_GROWTH`.
+    """
     size = _largest_size(arena)
     while size // _GROWTH > above:
         size //= _GROWTH
     table.start = start
     table.capacity = size
-    table.room = size * _FULLEST_PERCENT // 100 if size == _largest_size(arena) else size // 2
+    if size == _largest_size(arena):
+        table.room = size * _FULLEST_PERCENT // 100
+    else:
+        table.room = size // 2
     for index in range(start, start + size):
         arena[index].key = _EMPTY
 
 
 @kernel
 def clear(table: TranspositionTable, arena: Array[Entry]) -> None:
+    """Empty the table, and move it back to the smallest space."""
     table.thinnings = 0
     _open_space(table, arena, 0, _SMALLEST)
 
@@ -74,7 +83,7 @@ def clear(table: TranspositionTable, arena: Array[Entry]) -> None:
 @kernel
 def _find(table: TranspositionTable, arena: Array[Entry], key: int) -> Entry:
     """The entry that holds `key`, or the empty one where it belongs."""
-    index = hashed(key) * table.capacity >> HASH_BITS
+    index = (hashed(key) * table.capacity) >> HASH_BITS
     while True:
         entry = arena[table.start + index]
         if entry.key == key or entry.key == _EMPTY:
@@ -90,7 +99,7 @@ def _median_worth(table: TranspositionTable, arena: Array[Entry]) -> int:
         balance = 0
         for index in range(table.start, table.start + min(table.capacity, _SAMPLE)):
             if arena[index].key != _EMPTY:
-                balance += 1 if arena[index].fact >> _WORTH_SHIFT > worth else -1
+                balance += 1 if (arena[index].fact >> _WORTH_SHIFT) > worth else -1
         if balance <= 0:
             return worth
         worth += 1
@@ -98,13 +107,16 @@ def _median_worth(table: TranspositionTable, arena: Array[Entry]) -> int:
 
 @routine
 def make_room(table: TranspositionTable, arena: Array[Entry]) -> bool:
-    """Move into the next space, or else thin this one out. False if it is time to give up."""
+    """Move a full table into the next space or, from the last, forget its facts of least worth.
+
+    Return False if facts have been forgotten so often that the search should give up.
+    """
     start = table.start
     size = table.capacity
-    worthless = -1
+    dropped_worth = -1
     if size == _largest_size(arena):
         table.thinnings += 1
-        worthless = _median_worth(table, arena)
+        dropped_worth = _median_worth(table, arena)
         table.room = size * _FULLEST_PERCENT // 100
     else:
         _open_space(table, arena, start + size, size)
@@ -119,7 +131,7 @@ def make_room(table: TranspositionTable, arena: Array[Entry]) -> bool:
         key = old.key
         fact = old.fact
         old.key = _EMPTY
-        if key != _EMPTY and fact >> _WORTH_SHIFT > worthless:
+        if key != _EMPTY and (fact >> _WORTH_SHIFT) > dropped_worth:
             new = _find(table, arena, key)
             new.key = key
             new.fact = fact
@@ -136,32 +148,33 @@ def forget_wins(table: TranspositionTable, arena: Array[Entry]) -> None:
 
 @kernel
 def fact_about(table: TranspositionTable, arena: Array[Entry], key: int) -> int:
-    """What is known about a state; 0 for nothing."""
+    """The fact that the table holds for a key, or 0 if it holds none."""
     entry = _find(table, arena, key)
     return entry.fact if entry.key == key else 0
 
 
 @kernel
 def _redeals_in(fact: int) -> int:
-    return fact >> REACH_BITS & below(_REDEAL_BITS)
+    """The redeals that were left in a fact's reach."""
+    return (fact >> REACH_BITS) & below(_REDEAL_BITS)
 
 
 @kernel
 def lost_reach(fact: int, redeals: int) -> Reach:
-    """The part of a reach, with `redeals` left, that a fact shows to be no use."""
+    """The reach, for a visit with `redeals` left, from which a fact shows that no line wins."""
     return as_seen_with(fact & below(REACH_BITS), _redeals_in(fact), redeals)
 
 
 @kernel
 def won_fact(nodes: int) -> int:
-    """The fact that an easier rung wins from a state."""
-    return WON | highest(nodes + 1) << _WORTH_SHIFT
+    """The fact that an easier rung wins from a state, learnt in `nodes` nodes."""
+    return WON | (highest(nodes + 1) << _WORTH_SHIFT)
 
 
 @kernel
 def lost_fact(reach: Reach, redeals: int, nodes: int) -> int:
-    """The fact that a state is lost with this reach."""
-    return LOST | redeals << REACH_BITS | reach | highest(nodes + 1) << _WORTH_SHIFT
+    """The fact that a state is lost with this reach and these redeals, learnt in `nodes` nodes."""
+    return LOST | (redeals << REACH_BITS) | reach | (highest(nodes + 1) << _WORTH_SHIFT)
 
 
 @kernel
@@ -173,8 +186,8 @@ def record(table: TranspositionTable, arena: Array[Entry], key: int, fact: int) 
         redeals = max(_redeals_in(fact), _redeals_in(old))
         reach = lost_reach(fact, redeals) | lost_reach(old, redeals)
         worth = max(fact, old) >> _WORTH_SHIFT
-        flags = fact & (WON | LOST) | old & LOST
-        entry.fact = worth << _WORTH_SHIFT | flags | redeals << REACH_BITS | reach
+        flags = (fact & (WON | LOST)) | (old & LOST)
+        entry.fact = (worth << _WORTH_SHIFT) | flags | (redeals << REACH_BITS) | reach
     elif table.room:
         entry.key = key
         entry.fact = fact

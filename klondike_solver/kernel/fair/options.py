@@ -26,9 +26,10 @@ def _add_candidate(
     end: int,
     draws_to: int,
 ) -> None:
-    """Give the next candidate its moves.
+    """Turn the first `end` steps into moves, and add the trial's next candidate with those moves.
 
-    If it ends by drawing, `draws_to` is the waste's size then.
+    The caller has filled in that candidate's other fields. If it ends by drawing to an unseen card,
+    `draws_to` is the waste's size then, and otherwise 0. It is left out if it has too many moves.
     """
     full_moves.follow_without_round_trips(line, steps, end)
     if draws_to:
@@ -36,7 +37,8 @@ def _add_candidate(
     else:
         # The search forces these moves home, but they could be undone, or made in any pass.
         can_wait = loose_in(line.start) if fair.search.worry_back else NO_CARDS
-        can_wait |= stock_of(line.start) if fair.search.has_reserve else NO_CARDS
+        if fair.search.has_reserve:
+            can_wait |= stock_of(line.start)
         full_moves.put_off_moves_home(line, can_wait)
     full_moves.cut_loops(line)
     if line.length <= MOST_OPTION_MOVES:
@@ -72,7 +74,8 @@ def list_options(
             candidate.value = option.value
             draws_to = option.waste_size if option.step == DRAW_UNSEEN else 0
             _add_candidate(trial, fair, line, fair.way, end, draws_to)
-    if fair.root.locked & ~(fair.root.tops | view.unseen) and not fair.root.stock & view.unseen:
+    known_face_down = fair.root.locked & ~(fair.root.tops | view.unseen)
+    if known_face_down and not (fair.root.stock & view.unseen):
         _add_from_guesses(trial, fair, exact, line)
 
 
@@ -80,9 +83,11 @@ def list_options(
 def _add_from_guesses(
     trial: Trial, fair: FairWorkspace, exact: Workspace, line: full_moves.Line
 ) -> None:
-    """Known face-down cards can put the next unseen one beyond the search for options.
+    """Add candidates by winning a few layouts, and following each win until an unseen card turns.
 
-    So win a few layouts, and follow each win that far. The network has no say against these.
+    This is needed when some face-down cards are known, as they can put the next unseen one beyond
+    the search for options. The network does not judge these candidates: each gets the best value so
+    far.
     """
     rounds = trial.rounds
     value = trial.candidates[0].value if trial.candidate_count else 0.5
@@ -90,10 +95,10 @@ def _add_from_guesses(
     exact.search.max_nodes = _NODES_FOR_A_GUESS
     exact.search.wants_line = True
     for guess in range(min(_GUESSES, rounds.total * layouts_in_round(rounds))):
-        turn = guess % layouts_in_round(rounds)
-        if not turn:
+        offset = guess % layouts_in_round(rounds)
+        if not offset:
             next_round(rounds)
-        deal(rounds, turn, fair.layout, exact.layout)
+        deal(rounds, offset, fair.layout, exact.layout)
         begin_search(exact, redeals_of(line.start))
         if search_on(exact, _NODES_FOR_A_GUESS) != WINNABLE:
             continue

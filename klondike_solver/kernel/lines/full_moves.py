@@ -1,4 +1,4 @@
-"""Spell a search's steps as ordinary moves, with their draws and columns, and none needless."""
+"""Turn a search's steps into ordinary moves, with their draws and columns, and none needless."""
 
 from typing import Annotated
 
@@ -29,7 +29,7 @@ _DROPPED = -1  # in place of a step
 
 
 class Stop(Record):
-    """How the cards lie after some of a line's moves."""
+    """How the cards lie after the first `length` moves of a line. It is kept to find loops."""
 
     runs: Annotated[Array[Cards], COLUMNS]
     home: Cards
@@ -38,7 +38,7 @@ class Stop(Record):
 
 
 class Line(Record):
-    """Moves from `start`, and the `piles` that they reach."""
+    """A line of ordinary moves from `start`, and the `piles` that it has reached so far."""
 
     start: Piles
     draw: int
@@ -56,6 +56,7 @@ class Line(Record):
 
 @routine
 def _note_stop(line: Line) -> None:
+    """Record how the cards lie now, for `cut_loops`."""
     if not line.is_broken:
         stop = line.stops[line.stop_count]
         piles = line.piles
@@ -69,6 +70,7 @@ def _note_stop(line: Line) -> None:
 
 @routine
 def begin(line: Line) -> None:
+    """Empty a line, and put its cards back as they are at its start."""
     line.piles = line.start
     line.is_broken = line.has_worried = line.length = line.stop_count = line.step_count = 0
     _note_stop(line)
@@ -76,7 +78,9 @@ def begin(line: Line) -> None:
 
 @kernel
 def _add(line: Line, move: int) -> None:
-    line.is_broken |= line.length == MOST_MOVES
+    """Append a move to a line. If there is no room, the line is broken."""
+    if line.length == MOST_MOVES:
+        line.is_broken = True
     if not line.is_broken:
         line.moves[line.length] = move
         line.length += 1
@@ -84,19 +88,22 @@ def _add(line: Line, move: int) -> None:
 
 @routine
 def _turn_stock(line: Line) -> None:
-    """Draw, or else redeal."""
+    """Add a draw to a line or, if the stock is empty, a redeal."""
     piles = line.piles
     if piles.waste_size < piles.size:
         _add(line, DRAW)
         piles.waste_size = min(piles.waste_size + line.draw, piles.size)
     else:
-        line.is_broken |= not piles.redeals
+        if not piles.redeals:
+            line.is_broken = True
         _add(line, REDEAL)
-        piles.waste_size, piles.redeals = 0, after_redeal(piles.redeals)
+        piles.waste_size = 0
+        piles.redeals = after_redeal(piles.redeals)
 
 
 @kernel
 def _place_in_stock(piles: Piles, card: int) -> int:
+    """A card's place in the waste and stock, or `NOWHERE`."""
     for place in range(piles.size):
         if piles.stock[place] == card:
             return place
@@ -105,6 +112,7 @@ def _place_in_stock(piles: Piles, card: int) -> int:
 
 @kernel
 def _column_of(piles: Piles, card: int) -> int:
+    """The column in which a card lies face up, or `NOWHERE`."""
     for column in range(COLUMNS):
         if has(piles.runs[column], card):
             return column
@@ -113,11 +121,15 @@ def _column_of(piles: Piles, card: int) -> int:
 
 @routine
 def column_for(piles: Piles, card: int, parents: Cards) -> int:
-    """The first column that takes a card on one of `parents`, or else an empty one that does."""
+    """The first column in which `card` can go on one of `parents`.
+
+    Failing that, it is the first empty column, if the card may fill one, and otherwise `NOWHERE`.
+    """
     empty = NOWHERE
     for column in range(COLUMNS):
         run = piles.runs[column]
-        if run & -run & parents & parents_of(1 << card):
+        uncovered = run & -run
+        if uncovered & parents & parents_of(1 << card):
             return column
         if not run and empty == NOWHERE and has(fillers(), card):
             empty = column
@@ -126,12 +138,12 @@ def column_for(piles: Piles, card: int, parents: Cards) -> int:
 
 @routine
 def _leave_column(line: Line, column: int, parents: Cards) -> bool:
-    """Move a run that fills a column by itself onto a parent, if there is one. Say if there is."""
+    """Try to empty a column by moving its run onto one of `parents`. Return whether it moved."""
     piles = line.piles
     run = line.piles.runs[column]
-    target = (
-        column_for(piles, highest(run), parents) if run and not piles.depths[column] else NOWHERE
-    )
+    if not run or piles.depths[column]:
+        return False
+    target = column_for(piles, highest(run), parents)
     if target == NOWHERE or not piles.runs[target]:
         return False
     _move(line, highest(run), target)
@@ -140,7 +152,10 @@ def _leave_column(line: Line, column: int, parents: Cards) -> bool:
 
 @routine
 def _move(line: Line, card: int, column: int) -> None:
-    """Move a card from wherever it is, with the draws that turn it up and all that lies on it."""
+    """Add a card's move to a column or to `_HOME`, from wherever the card is.
+
+    A stock card is first drawn to, and a column card takes along all that lies on it.
+    """
     piles = line.piles
     cards = 1 << card
     place = _place_in_stock(piles, card)
@@ -149,9 +164,11 @@ def _move(line: Line, card: int, column: int) -> None:
         if piles.waste_size != place + 1:
             redeals = 0
             while piles.waste_size != place + 1 and redeals < 2:
-                redeals += piles.waste_size == piles.size
+                if piles.waste_size == piles.size:
+                    redeals += 1
                 _turn_stock(line)
-            line.is_broken |= redeals == 2
+            if redeals == 2:  # a whole pass has not turned the card up
+                line.is_broken = True
             _note_stop(line)
         piles.size -= 1
         piles.waste_size = place
@@ -162,12 +179,14 @@ def _move(line: Line, card: int, column: int) -> None:
         piles.runs[source] ^= cards
         turn_over(piles, source)
     else:
-        line.is_broken |= not cards & piles.home or successors(cards) & piles.home != 0
+        if not (cards & piles.home) or successors(cards) & piles.home:  # it tops no foundation
+            line.is_broken = True
         piles.home = piles.home & ~cards
         line.has_worried = True
 
     if column == _HOME:
-        line.is_broken |= not cards & next_home(piles.home)
+        if not (cards & next_home(piles.home)):
+            line.is_broken = True
         piles.home |= cards
     else:
         piles.runs[column] |= cards
@@ -177,33 +196,48 @@ def _move(line: Line, card: int, column: int) -> None:
 
 @kernel
 def _move_onto(line: Line, card: int, parents: Cards) -> None:
+    """Move a card onto one of `parents`, or else into an empty column.
+
+    If any card may fill a space, a column may have to be emptied first, since the search only
+    counts the columns that could be.
+    """
     column = column_for(line.piles, card, parents)
-    for other in range(COLUMNS if spaces() == ANY_CARD else 0):  # the search only counts columns
-        if column == NOWHERE and _leave_column(line, other, ALL_CARDS):
-            column = other
-    line.is_broken |= column == NOWHERE
-    _move(line, card, max(column, 0))
+    if spaces() == ANY_CARD:
+        for other in range(COLUMNS):
+            if column == NOWHERE and _leave_column(line, other, ALL_CARDS):
+                column = other
+    if column == NOWHERE:
+        line.is_broken = True
+        column = 0  # any column will do, as a broken line takes no more moves
+    _move(line, card, column)
 
 
 @routine
 def take(line: Line, step: Step) -> None:
-    """Make a step that has no support. A card that goes home first sheds its run."""
-    line.is_broken |= line.length == MOST_MOVES
+    """Add the moves of a step that has no support. If it cannot be made, the line is broken.
+
+    Before a covered card goes home, the run that lies on it moves to another column.
+    """
+    if line.length == MOST_MOVES:
+        line.is_broken = True
     if line.is_broken:
         return
     line.steps[line.step_count] = step
     line.step_count += 1
     card = card_of(step)
-    parents = NO_CARDS if step & PARKING == PARKING else ALL_CARDS
+    parents = NO_CARDS if (step & PARKING) == PARKING else ALL_CARDS
     source = _column_of(line.piles, card)
     if step & HOMEWARD:
-        riders = NO_CARDS if source == NOWHERE else line.piles.runs[source] & below(card)
-        if riders:
-            _move_onto(line, highest(riders), parents)
+        covering = NO_CARDS if source == NOWHERE else line.piles.runs[source] & below(card)
+        if covering:
+            _move_onto(line, highest(covering), parents)
         _move(line, card, _HOME)
         return
     if step & PARKING and parents:
-        parents = 1 << (card + bits.LANES ^ (step & ACROSS != 0))
+        parent = card + bits.LANES  # the parent in the card's own lane, or else that one's twin
+        if step & ACROSS:
+            parent ^= 1
+        parents = 1 << parent
     if spaces() == ANY_CARD and source != NOWHERE:
         is_head = card == highest(line.piles.runs[source])
         if not (is_head and line.piles.depths[source]):  # it may have moved already, or need not
@@ -215,7 +249,7 @@ def take(line: Line, step: Step) -> None:
 
 @kernel
 def draw_to_unseen_card(line: Line, waste_size: int) -> None:
-    """Draw, and redeal if need be, until a draw turns an unseen card and leaves such a waste."""
+    """Draw, and redeal if need be, until a draw turns an unseen card and leaves `waste_size`."""
     piles = line.piles
     turned = NO_CARDS
     while not (line.is_broken or (turned & piles.unseen and piles.waste_size == waste_size)):
@@ -229,7 +263,10 @@ def draw_to_unseen_card(line: Line, waste_size: int) -> None:
 
 @kernel
 def _nearest_for_home(piles: Piles) -> int:
-    """A card that can go home from a column, or else the first such that drawing shows."""
+    """The card to send home next, or `NOWHERE` if none can go.
+
+    A column's card is preferred, and then the first stock card from the top of the waste on.
+    """
     awaited = next_home(piles.home)
     for column in range(COLUMNS):
         if piles.runs[column] & -piles.runs[column] & awaited:
@@ -255,7 +292,7 @@ def finish(line: Line) -> None:
 
 @routine
 def follow(line: Line, steps: Array[Step], end: int) -> None:
-    """Spell the first steps of an array, just as they are."""
+    """Start the line afresh, and add the moves of the first `end` steps, just as they are."""
     begin(line)
     for index in range(end):
         if steps[index] != _DROPPED:
@@ -264,10 +301,11 @@ def follow(line: Line, steps: Array[Step], end: int) -> None:
 
 @routine
 def follow_without_round_trips(line: Line, steps: Array[Step], end: int) -> None:
-    """Spell steps, but let a card that is to come back from home wait in a column instead.
+    """Start the line afresh, and add the moves of the first `end` steps, less needless trips home.
 
-    The search sends cards home whenever it can, and fetches them when it must. Here such a card
-    goes only if it turns out to be in the way.
+    The search sends cards home whenever it can, and fetches them back when it must. Here a card
+    that is to come back waits in a column instead, and goes home only if it turns out to be in the
+    way.
     """
     begin(line)
     waiting = NO_CARDS
@@ -277,7 +315,7 @@ def follow_without_round_trips(line: Line, steps: Array[Step], end: int) -> None
     for index in range(end):
         step = steps[index]
         card = card_of(step)
-        comes_back = step & HOMEWARD != 0 and last_steps[card] > index
+        comes_back = (step & HOMEWARD) != 0 and last_steps[card] > index
         has_room = column_for(line.piles, card, ALL_CARDS) != NOWHERE
         if has(waiting, card) or (comes_back and has(loose_in(line.piles), card)):
             waiting ^= 1 << card
@@ -286,23 +324,31 @@ def follow_without_round_trips(line: Line, steps: Array[Step], end: int) -> None
             waiting |= 1 << card
         else:
             leaving = _in_the_way(step, waiting) if step & HOMEWARD or not has_room else NO_CARDS
-            for number in range(CARD_COUNT if leaving else 0):
-                if has(leaving, bits.bit_at(number)):
-                    take(line, HOMEWARD | bits.bit_at(number) << CARD_COUNT)
+            if leaving:
+                _send_home(line, leaving)
             waiting &= ~leaving
             take(line, step)
-    if (
-        line.is_broken and spaces() | build()
-    ):  # a card that waits can be in the way in more ways there
+    is_standard = not (spaces() | build())
+    if line.is_broken and not is_standard:
+        # In other variants a waiting card can be in the way in more ways than are foreseen here.
         follow(line, steps, end)
+
+
+@kernel
+def _send_home(line: Line, cards: Cards) -> None:
+    """Send these cards home, in the order of `DECK`."""
+    for number in range(CARD_COUNT):
+        card = bits.bit_at(number)
+        if has(cards, card):
+            take(line, HOMEWARD | (card << CARD_COUNT))
 
 
 @kernel
 def _in_the_way(step: Step, waiting: Cards) -> Cards:
     """The waiting cards that must go home before a step, and those that must go before them."""
     card = card_of(step)
-    candidates = fillers() if has(fillers(), card) else twins_of(1 << card)
-    leaving = 1 << card if step & HOMEWARD else waiting & candidates
+    competing = fillers() if has(fillers(), card) else twins_of(1 << card)
+    leaving = 1 << card if step & HOMEWARD else waiting & competing
     while waiting:
         other = highest(waiting)
         waiting ^= 1 << other
@@ -313,7 +359,7 @@ def _in_the_way(step: Step, waiting: Cards) -> Cards:
 
 @kernel
 def put_off_moves_home(line: Line, can_wait: Cards) -> None:
-    """Drop each move home of one of these cards, if the line can still be made without it."""
+    """Drop each move home of a card in `can_wait`, if the line can still be made without it."""
     steps = line.spare
     end = line.step_count
     for index in range(end):
@@ -323,14 +369,18 @@ def put_off_moves_home(line: Line, can_wait: Cards) -> None:
         if step & HOMEWARD and has(can_wait, card_of(step)):
             steps[index] = _DROPPED
             follow(line, steps, end)
-            steps[index] = step if line.is_broken else _DROPPED
+            if line.is_broken:
+                steps[index] = step
     follow(line, steps, end)
 
 
 @kernel
 def _is_same(one: Stop, other: Stop) -> bool:
-    differences = one.home ^ other.home | one.waste_size ^ other.waste_size
-    for column in range(0 if differences else COLUMNS):
+    """Whether the cards lie the same way at two stops of one line."""
+    if one.home != other.home or one.waste_size != other.waste_size:
+        return False
+    differences = 0
+    for column in range(COLUMNS):
         differences |= one.runs[column] ^ other.runs[column]
     return not differences
 
