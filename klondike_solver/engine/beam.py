@@ -117,8 +117,9 @@ def sweep_for_points(
     memory: int = SHORT_MEMORY,
     most_home: int = len(DECK),
 ) -> Sweep:
-    """Look for a win with a higher standard score. For a goal of points, the first is enough.
+    """Look for a win with a standard score above `more_than`.
 
+    For a goal of points, `more_than` must be one short of them, and the first such line is enough.
     In a lost game, `most_home` is fewer than all the cards, and the line need not be a win.
     """
     goal = packed_goal(position)

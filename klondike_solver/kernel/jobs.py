@@ -275,7 +275,7 @@ def _begin_trial(memory: Memory, rules: PackedRules, judging: int, nodes_each: i
     if judging == trials.FOR_CARDS_HOME:
         _count_cards_home(memory)
     layouts.begin_rounds(memory.trial.rounds, memory.line.start.unseen)
-    rules_key = spaces() << 8 | build() << 6 | rules.draw << 1 | rules.worry_back
+    rules_key = (spaces() << 8) | (build() << 6) | (rules.draw << 1) | rules.worry_back
     trials.begin_trial(memory.trial, judging, rules_key, search.goal)
     memory.is_started = True
 
