@@ -128,8 +128,9 @@ class KnotGame:
         return tuple(heights)
 
     def is_won(self, state: KnotState) -> bool:
-        """Whether a state meets the goal. Of its points, only the cards that they need are asked
-        for.
+        """Whether a state meets the goal.
+
+        Of its points, only the cards that they need are asked for.
         """
         if not (goal := self.rules.goal):
             return not self.knot & (state.locked | state.loose | state.stock)

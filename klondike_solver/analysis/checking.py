@@ -47,7 +47,7 @@ def read_proof(proof: Explanation | Mapping[str, Any] | str) -> tuple[Position, 
     expect(proof, Mapping | str, "a proof is an Explanation, or its JSON", PositionError)
     fields = _fields_in(proof) if isinstance(proof, str) else proof
     if not isinstance(fields, Mapping) or not {"position", "knot"} <= fields.keys():
-        raise PositionError("a proof has a position and a knot", Remedy.GIVE_A_PROOF)
+        raise PositionError("a proof has a position and a knot", remedy=Remedy.GIVE_A_PROOF)
     if fields["knot"] is None:
         raise PositionError(
             "there is no knot here, so there is nothing to check; "
@@ -69,5 +69,5 @@ def _fields_in(text: str) -> Any:
     if len(text) > _MOST_CHARACTERS:
         raise PositionError(f"a proof has under {_MOST_CHARACTERS:,} characters; this is too large")
     if not any(line.text.startswith("{") for line in source_lines(text)):
-        raise PositionError("this is not the JSON of a proof", Remedy.GIVE_A_PROOF)
+        raise PositionError("this is not the JSON of a proof", remedy=Remedy.GIVE_A_PROOF)
     return json_value(source_lines(text))

@@ -281,8 +281,9 @@ class Coach:
             self._turn = self._asking(Turn(undo=steps[-1].undo, moves=steps[-1].moves))
 
     def _new_turn(self, undone: int = 0) -> Turn:
-        """Work out the turn. It starts by undoing `undone` moves, which have been asked for
-        already.
+        """Work out the turn.
+
+        It starts by undoing `undone` moves, which have been asked for already.
         """
         game = self._game.undo(undone)
         is_waiting = game.turned_cards and not self._aim.is_met(game)

@@ -17,7 +17,7 @@ from ..engine.fair import guesses
 from ..engine.limits import Clock, Limit, Limits, UndecidedError, Verdict
 from ..game.bounds import cards_needed
 from ..game.cards import DECK
-from ..game.errors import our_own_moves
+from ..game.errors import illegal_move_is_our_bug
 from ..game.game import Game, filled_in
 from ..game.moves import DRAW, Move, length_of
 from ..game.plays import once_round, up_to_goal
@@ -83,7 +83,7 @@ def next_turn(game: Game, aim: Aim, limits: Limits) -> Turn:
     if has_goal and aim.is_met(game):
         return Turn(outcome="won")
     try:
-        with our_own_moves(game.position):
+        with illegal_move_is_our_bug(game.position):
             if aim.max_moves is None and (moves := sure_line(game.position, clock)):
                 turn = Turn(moves=tuple(moves))
             elif aim.max_moves is not None or needs_points(game.start.rules):
@@ -99,9 +99,7 @@ def next_turn(game: Game, aim: Aim, limits: Limits) -> Turn:
 
 
 def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
-    """The turn for a goal of points or a limit on moves: find the cards, and then play the game
-    anew.
-    """
+    """The turn for a goal of points or a limit on moves: find the cards, then play anew."""
     start = game.start
     proof = None
     if (
@@ -193,10 +191,10 @@ class _Adviser:
         return (1 if is_restart(self._game, turn.undo) else turn.undo) + len(turn.moves)
 
     def _hopeful_point(self) -> int | None:
-        """The point to go back to: the latest that still wins half of the guesses that win from the
-        start.
+        """The point to go back to.
 
-        To suit more of them would take more undoing than going back a second time does.
+        It is the latest that still wins half of the guesses that win from the start. To suit more
+        of them would take more undoing than going back a second time does.
         """
         points = []
         for guess in guesses(self._game.start, _GUESSES):
@@ -225,9 +223,7 @@ class _Adviser:
         return self._quickest(self._from, earlier)
 
     def _sparing(self, turn: Turn) -> Turn:
-        """The turn, without undoing any moves that it would only make again, unless a restart is
-        quicker.
-        """
+        """The turn without undoing moves that it would make again, unless that takes more taps."""
         pairs = zip(self._game.moves[self._now - turn.undo :], turn.moves[:-1], strict=False)
         same = len([*itertools.takewhile(lambda pair: pair[0] == pair[1], pairs)])
         return min(Turn(undo=turn.undo - same, moves=turn.moves[same:]), turn, key=self._taps)
@@ -250,8 +246,9 @@ class _Adviser:
         return tuple(moves) if view.is_won else found
 
     def _can_meet_goal(self, view: Position) -> bool:
-        """Whether the goal can be met in a view where no unknown card can be turned, so any
-        stand-in does.
+        """Whether the goal can be met in a view where no unknown card can be turned.
+
+        Any stand-ins for those cards then give the same answer.
         """
         return bool(view.rules.goal) and self._says_yes(exact.decide, filled_in(view))
 

@@ -22,7 +22,7 @@ from ..engine.limits import (
 )
 from ..game.bounds import cards_needed, most_points
 from ..game.cards import DECK
-from ..game.errors import RulesError, errors_begun_with, quoted
+from ..game.errors import RulesError, WrongValueError, errors_begun_with, quoted
 from ..game.game import Game
 from ..game.moves import Move, Moves, length_of
 from ..game.position import Position, without_worrying_back
@@ -180,11 +180,14 @@ def _band(given: str | Sequence[float] | None) -> tuple[float, float]:
     return ends[0], ends[1]
 
 
+def _check_difficulty(difficulty: str | None) -> None:
+    if difficulty not in (None, *Difficulty):
+        raise WrongValueError("difficulty", f"one of {', '.join(Difficulty)}", repr(difficulty))
+
+
 def check_possible(order: Order, rules: Rules, are_fresh: bool = True) -> None:
     """Refuse an order that plainly cannot be filled. Deals that `are_fresh` allow more checks."""
-    if order.difficulty not in (None, *Difficulty):
-        levels = ", ".join(Difficulty)
-        raise RulesError(f"difficulty must be one of {levels}, not {order.difficulty!r}")
+    _check_difficulty(order.difficulty)
     expect_max_moves(order.max_moves, rules)
     if order.needs_worry_back and not rules.worry_back:
         raise RulesError("no deal can need worrying back, as these rules forbid it")
@@ -270,6 +273,7 @@ def random_winnable_game(
     `limits`, only cancelling counts.
     """
     order = Order(difficulty=difficulty)
+    _check_difficulty(difficulty)
     with errors_begun_with("under these rules, "):
         check_possible(order, rules)
     clock = Clock(Limits(time_limit=SECONDS_WITHOUT_DEAL, cancel=limits.cancel))

@@ -9,7 +9,7 @@ from ..engine import exact
 from ..engine.fair import Option, winnable_shares
 from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdict, expect_limits
 from ..game.cards import DECK, UNKNOWN
-from ..game.errors import RulesError, UnknownCardsError, our_own_moves
+from ..game.errors import RulesError, UnknownCardsError, illegal_move_is_our_bug
 from ..game.game import filled_in, with_every_card
 from ..game.moves import Move, Moves, length_of
 from ..game.plays import Condition, Play, all_plays, first_play, is_safely_home, nearest_progress
@@ -63,8 +63,8 @@ class Hint:
 
     `text` is `moves` in a player's words, and `reason` is what they achieve. An exact hint has the
     position's `verdict`. A fair one has the `chance` of a win by following such hints, and a
-    `verdict` only if the game is lost whatever the unknown cards are. `advantage` says why it beats
-    the obvious move, if that differs.
+    `verdict` only if the game is lost whatever the unknown cards are. If a fair hint is not the
+    obvious move, `advantage` may say why it is better. The command prints that after "Why:".
 
     A fair hint is chosen by its `rating`, from 0 to 1, so no alternative has a higher one. `margin`
     is half of its 95% interval. `winnable_share` is the share of the possible layouts that stay
@@ -115,72 +115,100 @@ def hint(
     if best_score:
         check_best_score(position.rules, max_moves)
     view = view_for_hint(position, fair)
-    with our_own_moves(position):
+    with illegal_move_is_our_bug(position):
         if max_moves is not None and not position.is_won:
             return _hint_within(position, max_moves, limits)
-        if view is None or position.is_won:
+        if position.is_won or not (fair or position.unknown_cards):
             return exact_hint(position, limits, best_score)
         return fair_hint(view, limits)
 
 
-def view_for_hint(position: Position, fair: bool) -> Position | None:
-    """The position as a fair hint may know it, or None if the hint is to be exact."""
-    if not position.unknown_cards:
-        return position.view() if fair else None
+def view_for_hint(position: Position, fair: bool) -> Position:
+    """The position as a hint may know it. With `fair`, each card that is out of sight is ``??``.
+
+    A ``??`` that the player must be able to see raises `UnknownCardsError`.
+    """
     on_show = {f"column {n}": column.face_up for n, column in enumerate(position.columns, 1)}
-    for place, cards in (on_show | {"the waste": position.waste[-1:]}).items():
+    on_show["the waste"] = position.waste[-1:]
+    for place, cards in on_show.items():
         if UNKNOWN in cards:
             raise UnknownCardsError(f"the face-up card of {place} is ??; type in the card you see")
     return position.view() if fair else position
 
 
 def exact_hint(position: Position, limits: Limits, for_score: bool) -> Hint:
-    """The hint when every card is known: the start of a win, or of the best that a lost game
-    allows.
+    """The hint when every card is known. Each other play gets its verdict too.
 
-    With `for_score` it is the start of the highest-scoring line. Each other play gets its verdict.
+    The hint starts a win or, in a lost game, a line that gets the most cards home. With `for_score`
+    it starts the highest-scoring line.
     """
     if position.is_won:
         return Hint(mode="exact", moves=(), text="", reason="", verdict=Verdict.WINNABLE)
     player = PerfectPlayer(limits)
     verdict = player.verdict(position)
-    most_home = None
-    if verdict is Verdict.UNWINNABLE and (home := player.most_home(position)).is_proved:
-        most_home = home.cards
-    wants_points = for_score and position.rules.scoring is Scoring.STANDARD
-    best = player.best_score(position) if wants_points and verdict is not Verdict.UNKNOWN else None
-    scoring = best.moves if best and (best.moves or not best.limit) else None
-    if scoring is not None:
-        line: Moves = scoring
-    elif verdict is Verdict.WINNABLE:
-        line = player.winning_line(position)
-    elif verdict is Verdict.UNWINNABLE and (homeward := player.homeward_line(position)):
-        line = homeward
-    elif most_home is None:
-        line = useful_line(position)
-    else:
-        line = turning_line(position, limits)
-    moves = opening_of(position, line) if scoring is None else opening_for_points(position, line)
-    end = position.play(*line)
-    is_whole = scoring is not None or end.is_won or sum(end.foundations) == most_home
-    last_play = max((at + 1 for at, move in enumerate(moves[:-1]) if move.moves_a_card), default=0)
+    most_home = _proved_most_home(player, position) if verdict is Verdict.UNWINNABLE else None
 
-    def effect(play: Play) -> Verdict:
+    best = None  # in Vegas, the most cards home are the best score already
+    if for_score and position.rules.scoring is Scoring.STANDARD and verdict is not Verdict.UNKNOWN:
+        best = player.best_score(position)
+    score: int | None
+    if best and (best.moves or not best.limit):  # with no moves and no limit, it is best to stop
+        line: Moves = best.moves
+        moves = opening_for_points(position, line)
+        score = best.score
+    else:
+        line = _line_to_follow(player, position, most_home, limits)
+        moves = opening_of(position, line)
+        end = position.play(*line)
+        reaches_end = end.is_won or sum(end.foundations) == most_home
+        score = end.score if for_score and reaches_end else None
+
+    def verdict_after(play: Play) -> Verdict:
         if verdict is Verdict.UNWINNABLE:
             return verdict
         return player.verdict(position.play(*play), _NODES_FOR_ALTERNATIVE)
 
+    start = _start_of_last_play(moves)
     return Hint(
         mode="exact",
         moves=moves,
         text=in_words(position, moves),
-        reason=_reason_text(position.play(*moves[:last_play]), line[last_play:]),
+        reason=_reason_text(position.play(*moves[:start]), line[start:]),
         verdict=verdict,
         most_home=most_home,
-        score=end.score if for_score and is_whole else None,
-        alternatives=_others(position, moves, effect),
+        score=score,
+        alternatives=_others(position, moves, verdict_after),
         limit=best.limit if best else None,
     )
+
+
+def _proved_most_home(player: PerfectPlayer, position: Position) -> int | None:
+    """The most cards that can get home in a lost position, or None if a limit hides that."""
+    found = player.most_home(position)
+    return found.cards if found.is_proved else None
+
+
+def _line_to_follow(
+    player: PerfectPlayer, position: Position, most_home: int | None, limits: Limits
+) -> Moves:
+    """A line towards a win, or else towards more cards home, or else towards any progress."""
+    verdict = player.verdict(position)
+    if verdict is Verdict.WINNABLE:
+        return player.winning_line(position)
+    if verdict is Verdict.UNWINNABLE and (homeward := player.homeward_line(position)):
+        return homeward
+    if most_home is None:
+        return useful_line(position)
+    return turning_line(position, limits)
+
+
+def _start_of_last_play(moves: Moves) -> int:
+    """The index at which a hint's last play begins. That play gives the hint its reason.
+
+    It is 0 but in a hint for points, which alone can have several plays.
+    """
+    ends = [index + 1 for index, move in enumerate(moves[:-1]) if move.moves_a_card]
+    return ends[-1] if ends else 0
 
 
 def _reason_text(position: Position, line: Moves) -> str:
@@ -193,7 +221,7 @@ def _hint_within(position: Position, max_moves: int, limits: Limits) -> Hint:
     player = PerfectPlayer(limits)
     found = player.win_within(position, max_moves, None)
 
-    def effect(play: Play) -> Verdict:
+    def verdict_after(play: Play) -> Verdict:
         if (left := max_moves - length_of(play)) < 0:
             return Verdict.UNWINNABLE
         return player.win_within(position.play(*play), left, _NODES_FOR_ALTERNATIVE).verdict
@@ -205,19 +233,19 @@ def _hint_within(position: Position, max_moves: int, limits: Limits) -> Hint:
         text=in_words(position, moves),
         reason=_reason_text(position, found.moves),
         verdict=found.verdict,
-        alternatives=_others(position, moves, effect) if moves else (),
+        alternatives=_others(position, moves, verdict_after) if moves else (),
         limit=None if moves else found.limit,
     )
 
 
 def _others(
-    position: Position, advised: Play, effect: Callable[[Play], Verdict]
+    position: Position, advised: Play, verdict_after: Callable[[Play], Verdict]
 ) -> tuple[Alternative, ...]:
-    """Every play but the `advised` one, with the verdict that `effect` gives it, from the best
-    down.
-    """
+    """Every play but the `advised` one, best first, each with its `verdict_after`."""
     plays = (play for play in all_plays(position) if play != advised)
-    others = [Alternative(moves=p, text=in_words(position, p), verdict=effect(p)) for p in plays]
+    others = [
+        Alternative(moves=p, text=in_words(position, p), verdict=verdict_after(p)) for p in plays
+    ]
     return tuple(sorted(others, key=lambda it: _BEST_FIRST.index(it.verdict or Verdict.UNKNOWN)))
 
 

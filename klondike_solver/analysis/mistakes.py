@@ -80,7 +80,7 @@ class Judge:
                 self._views.append(self._views[-1])
                 continue
             with errors_begun_with(f"after move {number}: " if number else ""):
-                self._views.append(seen_so_far(view_for_hint(position, fair=True) or position))
+                self._views.append(seen_so_far(view_for_hint(position, fair=True)))
 
     def assessment(self) -> Assessment:
         """Judge every move of the game, and add up its luck."""

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Literal
 
 from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, UndecidedError, Verdict, expect_limits
-from ..game.errors import MoveError, our_own_moves
+from ..game.errors import MoveError, illegal_move_is_our_bug
 from ..game.game import Game, with_every_card, with_lone_card_deduced
 from ..game.moves import Move
 from ..game.plays import first_play
@@ -97,7 +97,7 @@ def reviewed(game: Game, limits: Limits, judges_moves: bool, has_hindsight: bool
     """
     found = _WITHOUT_HINDSIGHT
     clock = Clock(limits)
-    with our_own_moves(game.start):
+    with illegal_move_is_our_bug(game.start):
         if has_hindsight:
             found = _with_hindsight(game, PerfectPlayer(limits))
         if not has_chances(game.start.rules):
@@ -117,7 +117,7 @@ def reviewed(game: Game, limits: Limits, judges_moves: bool, has_hindsight: bool
 
 def is_in_play(game: Game, limits: Limits) -> bool:
     """Whether the player can still see a new card, or get one home. Hindsight would spoil that."""
-    with our_own_moves(game.start):
+    with illegal_move_is_our_bug(game.start):
         return not was_won(game) and has_useful_move(seen_so_far(game.position), limits)
 
 

@@ -208,7 +208,7 @@ class CoachQuestion:
             return Answer(_turn_json(Turn(ask=ask)) | {"error": str(error)}, [slip])
         turn = self.coach.turn
         words = self._words(response)
-        return Answer(_turn_json(turn), words, moves=turn.moves, is_open=bool(turn.limit))
+        return Answer(_turn_json(turn), words, moves=turn.moves, has_unknowns=bool(turn.limit))
 
     def _take_reply(self) -> _Response:
         if self.reply is None:

@@ -11,7 +11,7 @@ from ..engine.limits import NO_LIMITS, Limits, Verdict
 from ..game.cards import DECK
 from ..game.errors import Remedy
 from ..game.position import Position
-from ..game.wording import counted, listed
+from ..game.wording import counted, listed, win_words
 from ..proof import Check, Knot
 from .blocks import Advice, Block, Board, More, Paragraph, Playback, Prose, cut_short, paragraphs_of
 from .questions import Answer, Page, Question, which_position
@@ -40,7 +40,7 @@ class ExplainQuestion(Question):
             self.json_with(vars(found) | proof),
             words,
             found.verdict,
-            is_open=found.verdict is Verdict.UNKNOWN or bool(found.limit),
+            has_unknowns=found.verdict is Verdict.UNKNOWN or bool(found.limit),
             page=lambda: Page(self.game, [report.headline("lit up")], [playback]),
         )
 
@@ -113,8 +113,8 @@ class ExplanationReport:
     def _about_knot(self, knot: Knot) -> str:
         """What it means that these cards are a knot."""
         position = self.found.position
-        harm = "put the goal out of reach" if position.rules.goal else "lose the game"
-        text = f"They would {harm} even with every other card out of the way."
+        lose = win_words(position.rules).lose
+        text = f"They would {lose} even with every other card out of the way."
         if self._at_home:
             cards = listed([card.symbol for card in self._at_home])
             text += f" They include the {cards}, already home."
@@ -140,7 +140,7 @@ class CheckQuestion:
         claim = Explanation(verdict=Verdict.UNWINNABLE, position=position, knot=knot)
         found = check(claim, limits=self.limits)
         words: list[Block] = [Board(position, knot.cards), _result_of_check(found)]
-        return Answer(vars(found) | vars(position.rules), words, is_open=found.valid is None)
+        return Answer(vars(found) | vars(position.rules), words, has_unknowns=found.valid is None)
 
 
 def _result_of_check(found: Check) -> Paragraph:

@@ -34,7 +34,9 @@ class Ending(NamedTuple):
     """How a search for deals has ended."""
 
     note: Paragraph | None = None  # if there is anything to say
-    is_open: bool = False  # it found fewer than were wanted, or a limit left some deals unknown
+    is_incomplete: bool = (
+        False  # it found fewer than were wanted, or a limit left some deals unknown
+    )
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,11 @@ class GenerateQuestion:
 
         news = list(self._news(tried_to_the_end()))
         deals = [self.json_for(each) for each in news if isinstance(each, WinnableDeal)]
-        is_open = any(each.is_open for each in news if isinstance(each, Ending))
-        return Answer({"deals": deals, "tried": count, "complete": not is_open}, is_open=is_open)
+        is_incomplete = any(each.is_incomplete for each in news if isinstance(each, Ending))
+        return Answer(
+            {"deals": deals, "tried": count, "complete": not is_incomplete},
+            has_unknowns=is_incomplete,
+        )
 
     def as_found(
         self, progress: Callable[[int], object]
@@ -151,7 +156,7 @@ class GenerateQuestion:
                 f"with {found:,} of {self.wanted:,}. Ask for less, or give the seeds to search on, "
                 f"like {error.last_seed + 1}..{100 * error.last_seed}."
             )
-            yield Ending(Paragraph(text=text), is_open=True)
+            yield Ending(Paragraph(text=text), is_incomplete=True)
         else:
             yield self._ending(found, limits_met)
 
@@ -169,9 +174,9 @@ class GenerateQuestion:
         else:
             text = f"Found {counted(found, 'deal')}."
         if limits_met:
-            return Ending(_limited(f"{text} For", limits_met), is_open=True)
+            return Ending(_limited(f"{text} For", limits_met), is_incomplete=True)
         if self.wanted or not found:
-            return Ending(Paragraph(text=text), is_open=bool(self.wanted))
+            return Ending(Paragraph(text=text), is_incomplete=bool(self.wanted))
         return Ending()
 
 

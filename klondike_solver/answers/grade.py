@@ -17,10 +17,10 @@ class GradeQuestion(Question):
         found = grade(self.game.position, limits=self.limits)
         rules = self.game.start.rules
         lacks_payout = has_payout(rules) and found.best_score is None
-        is_open = found.verdict is Verdict.UNKNOWN or lacks_payout
+        has_unknowns = found.verdict is Verdict.UNKNOWN or lacks_payout
         fields = self.json_with(vars(found))
         words = _words(found, rules)
-        return Answer(fields, words, found.verdict, is_open=is_open)
+        return Answer(fields, words, found.verdict, has_unknowns=has_unknowns)
 
 
 def _words(found: Grade, rules: Rules) -> Iterator[Paragraph]:

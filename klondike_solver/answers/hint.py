@@ -35,7 +35,7 @@ class HintQuestion(Question):
         )
         if self.best_score or needs_points(position.rules):
             warn_if_at_floor(position)
-        shown = view_for_hint(position, self.fair) or position
+        shown = view_for_hint(position, self.fair)
         proof = self._proof_of_loss(shown, found)
         alternatives = [_without_nones(each) for each in found.alternatives]
         verdicts = [found.verdict, *(each.verdict for each in found.alternatives)]
@@ -44,7 +44,7 @@ class HintQuestion(Question):
             self._words(shown, found, proof),
             found.verdict,
             found.moves,
-            is_open=Verdict.UNKNOWN in verdicts,
+            has_unknowns=Verdict.UNKNOWN in verdicts,
         )
 
     def _proof_of_loss(self, position: Position, found: Hint) -> Proof | None:

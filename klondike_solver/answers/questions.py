@@ -35,7 +35,7 @@ class Answer(NamedTuple):
     words: Iterable[Block] = ()  # what a person is shown. It may be worked out only as it is read.
     verdict: Verdict | None = None
     moves: Moves = ()  # the line or the play that it advises
-    is_open: bool = False  # a limit has left something unknown
+    has_unknowns: bool = False  # a limit has left something unknown
     page: Callable[[], Page] | None = None  # makes it into a web page, if it can be one
 
 
@@ -103,8 +103,9 @@ def which_position(game: Game) -> list[Paragraph]:
 
 
 def warn_if_at_floor(position: Position) -> None:
-    """Warn if a score of 0 may just have been left out, since the best line from 0 is a strange
-    one.
+    """Warn if a score of 0 may just have been left out.
+
+    The best line from 0 is a strange one.
     """
     can_earn_again = position.rules.scoring is Scoring.STANDARD and position.rules.worry_back
     if (

@@ -87,7 +87,7 @@ class ReviewQuestion(Question):
             self._words(report, proof),
             found.verdict,
             found.better,
-            is_open=report.is_hidden_by_limit or bool(self.fair and found.limit),
+            has_unknowns=report.is_hidden_by_limit or bool(self.fair and found.limit),
             page=lambda: self._page(report, proof),
         )
 

@@ -35,7 +35,9 @@ class DecideQuestion(Question):
 
     def answer(self) -> Answer:
         verdict = decide(self.game.position, limits=self.limits)
-        return Answer({"verdict": verdict}, verdict=verdict, is_open=verdict is Verdict.UNKNOWN)
+        return Answer(
+            {"verdict": verdict}, verdict=verdict, has_unknowns=verdict is Verdict.UNKNOWN
+        )
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,9 @@ class SolveQuestion(Question):
     max_moves: int | None = None
 
     def answer(self) -> Answer:
-        """Solve the game. After Ctrl-C, a long search gives its best so far, with the limit
-        "cancelled".
+        """Solve the game.
+
+        After Ctrl-C, a long search gives its best so far, with the limit "cancelled".
         """
         if [self.quick, self.shortest, self.best_score].count(True) > 1:
             raise ClashError("quick", "shortest", "best_score")
@@ -59,16 +62,16 @@ class SolveQuestion(Question):
         result = self._result(position)
         proof = self._proof_of_loss(position, result)
         playback = with_knot(Playback(position, result.moves, ending="Stop here."), proof)
-        is_open = result.verdict is Verdict.UNKNOWN
+        has_unknowns = result.verdict is Verdict.UNKNOWN
         if isinstance(result, BestScore) and position.rules.scoring is Scoring.VEGAS:
-            is_open |= not result.optimal
+            has_unknowns |= not result.optimal
         first = {"verdict": result.verdict, "moves": result.moves, "length": result.length}
         return Answer(
             self.json_with(first | vars(result), proof),
             self._words(result, proof, playback),
             result.verdict,
             result.moves,
-            is_open,
+            has_unknowns,
             page=lambda: Page(self.game, [*self._headline(result)], [playback]),
         )
 

@@ -28,10 +28,14 @@ _REMEDIES = {
     Remedy.READ_AS_MOVES: "give it as --moves-file, with its deal",
     Remedy.READ_AS_RULES: "give them with --rules",
     Remedy.RESUME_THE_COACH: "give it to klondike coach --resume",
-    Remedy.NAME_THE_SHUFFLE: "say so, as in --shuffle pysol",
+    Remedy.NAME_THE_SHUFFLE: "name its shuffle, as in --shuffle pysol",
     Remedy.CHOOSE_PYSOL_MS: "give --shuffle pysol-ms",
     Remedy.MATCH_THE_RULES: "give the same rules as options, or remove this line",
     Remedy.KEEP_RULES_APART: "write draw*3 for three draws, and give rules as options",
+    Remedy.GIVE_RULES_APART: "give the rules as options, or on a line above the rest",
+    Remedy.SAME_SETTINGS: "give the same options to carry on, or another file name",
+    Remedy.RUN_AGAIN: "run the same command to carry on",
+    Remedy.ROWS_ARE_SAFE: "the rows so far are safe, and the same command carries on",
 }
 
 

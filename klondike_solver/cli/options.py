@@ -14,7 +14,7 @@ from ..engine.limits import DEFAULT_MEMORY, Limits
 from ..game.errors import KlondikeError, quoted
 from ..game.rules import DEFAULT_RULES, RULES, Rule, RuleOptions, key_of, rules_from
 from ..system.files import can_be_written, name_of, naming_file
-from .named_game import NamedGame
+from .game_options import GameOptions
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -168,7 +168,7 @@ position_options = stacked(
     value("--moves", "TEXT", 'Moves to play first, like "draw 5H:3 AS:F".', multiple=True),
     value("--moves-file", "FILE", "A file of moves to play first.", FILE),
     rule_options,
-    gathered("game", NamedGame, NamedGame._fields),
+    gathered("game", GameOptions, GameOptions._fields),
 )
 
 

@@ -69,7 +69,7 @@ def show(answer: Answer, as_json: bool, html: Path | None = None, by_steps: bool
                 output.say("\n".join(lines))
     if answer.fields.get("limit") is Limit.CANCELLED:
         return output.INTERRUPTED
-    return output.LEFT_UNKNOWN if answer.is_open else 0
+    return output.LEFT_UNKNOWN if answer.has_unknowns else 0
 
 
 def _write_page(page: Page, path: Path) -> None:
@@ -115,9 +115,7 @@ def _lines_of(block: Block) -> list[str]:
 
 
 def _numbered(playback: Playback) -> Iterator[tuple[Paragraph, Card, Position]]:
-    """Yield each card's move or run of draws: its numbered words, its last card, and the board
-    after.
-    """
+    """For each card's move or run of draws: its numbered words, its last card, and the board."""
     position = playback.start
     done = 0
     for run in runs_of(playback.moves):

@@ -95,8 +95,9 @@ def _proofs(result: WinRate) -> Iterator[TableRow]:
 
 
 def _worth_printing(comparisons: Sequence[Comparison]) -> Iterable[Comparison]:
-    """The comparisons to print. If there are many, each result meets only the earlier one most like
-    it.
+    """The comparisons to print.
+
+    If there are many, each result meets only the earlier one most like it.
     """
 
     def unlikeness(pair: Comparison) -> int:

@@ -9,10 +9,10 @@ RULE_SYMBOLS = "klondike_spaces", "klondike_build"
 def optimised(
     bitcode: bytes, is_standard: bool, machine: Any = None, entries: Collection[str] = ()
 ) -> bytes:
-    """Optimise bitcode. If it `is_standard`, the code for the other variants of the rules falls
-    away.
+    """Optimise bitcode.
 
-    Without a `machine` it suits any processor, and without `entries` it keeps them all.
+    If it `is_standard`, the code for the other variants of the rules falls away. Without a
+    `machine` it suits any processor, and without `entries` it keeps them all.
     """
     from llvmlite import binding as llvm
 

@@ -44,8 +44,9 @@ _log = logging.getLogger(__name__)
 
 
 def machine_for(triple: str | None, **settings: Any) -> Any:
-    """LLVM's target machine for a triple, or for this machine's kind. Its code suits a shared
-    library.
+    """LLVM's target machine for a triple, or for this machine's kind.
+
+    Its code suits a shared library.
     """
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()

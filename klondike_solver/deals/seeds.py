@@ -78,7 +78,9 @@ def range_in(text: str, shuffle: str) -> range:
     if not match:
         raise SeedError(f"{quoted(text)} is not a seed or a range; write 7, 1..1000 or 1..10,25")
     if (match[1] or match[3]) and shuffle != PYSOL_MS:
-        raise SeedError(f"{quoted(text)} is one of PySolFC's ms numbers", Remedy.CHOOSE_PYSOL_MS)
+        raise SeedError(
+            f"{quoted(text)} is one of PySolFC's ms numbers", remedy=Remedy.CHOOSE_PYSOL_MS
+        )
     first = int(match[2])
     last = int(match[4] or match[2])
     if first > last:

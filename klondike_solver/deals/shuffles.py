@@ -216,7 +216,7 @@ def seeded_game(text: str, shuffle: str | None, rules: RuleOptions) -> Game:
     if match[1] and shuffle and not shuffle.startswith("pysol"):
         raise SeedError(f"{text} is a number of PySolFC's, and not of the {shuffle} shuffle")
     if "#" in text and not (match[1] or shuffle):
-        raise SeedError(f"it is not clear whose number {text} is", Remedy.NAME_THE_SHUFFLE)
+        raise SeedError(f"it is not clear whose number {text} is", remedy=Remedy.NAME_THE_SHUFFLE)
     seed = int(match[2])
     shuffle = PYSOL_MS if match[1] else shuffle or DEFAULT_SHUFFLE
     start = deal(seed, Rules(**with_usual_rules(shuffle, rules)), shuffle=shuffle)
@@ -224,8 +224,9 @@ def seeded_game(text: str, shuffle: str | None, rules: RuleOptions) -> Game:
 
 
 def seed_name(game: Game) -> str:
-    """A game's deal by name, like "seed 24 (pysol)". Empty if it has no seed, or its start was
-    edited.
+    """A game's deal by name, like "seed 24 (pysol)".
+
+    Empty if it has no seed, or its start was edited.
     """
     with contextlib.suppress(SeedError):
         seed = game.seed

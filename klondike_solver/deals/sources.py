@@ -239,8 +239,9 @@ class ListedDeals:
 
     @functools.cached_property
     def name(self) -> str:
-        """A name for these deals in a results file. Fresh deals get that of a file of the same
-        deals.
+        """A name for these deals in a results file.
+
+        Fresh deals get that of a file of the same deals.
         """
         digest = hashlib.sha256()
         for numbers, decks in self.batches():

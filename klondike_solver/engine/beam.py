@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..game.bounds import cards_needed
 from ..game.cards import DECK, KING, SUITS, Card
-from ..game.errors import MoveError, our_own_moves
+from ..game.errors import MoveError, illegal_move_is_our_bug
 from ..game.goals import Heights
 from ..game.moves import Moves, length_of
 from ..game.plays import up_to_goal, with_cheapest_redeals
@@ -151,7 +151,7 @@ def _run(
     answer = next_answer(SweepAnswer, numbers)
     clock.nodes += answer.nodes
     moves: Moves = next_line(numbers)
-    with our_own_moves(position):
+    with illegal_move_is_our_bug(position):
         if moves and details.score.is_needed:
             moves = with_cheapest_redeals(position, moves)
         moves = up_to_goal(position, moves)

@@ -99,7 +99,7 @@ class Engine:
         Of the `limits`, only the time and the cancelling are watched here: the request holds the
         others. A job of the fair player's needs its `network`.
         """
-        variant = request[0]
+        variant = request[0]  # the first byte of a `Request`
         calls = self._calls_for(variant) if variant else self.calls
         try:
             if network and network is not self._network:
@@ -116,13 +116,19 @@ class Engine:
         self._network = network
 
     def _run(self, calls: Calls, request: bytes, limits: Limits) -> list[int]:
-        if calls.start(self.address, self.size, request):
+        """Start a request, and run it in slices until its answer is ready.
+
+        The kernel's `run` returns 0 when it has finished. Until then it returns the number of the
+        deal that it is on, which stays at 1 for a request about one position.
+        """
+        bytes_needed = calls.start(self.address, self.size, request)
+        if bytes_needed:  # the memory is too small, so nothing has been started
             self._grow(Request.from_buffer_copy(request).table_bytes)
             calls.start(self.address, self.size, request)
         timed_deal = 1
         timed_since = perf_counter()
         while deal := calls.run(self.address, SLICE):
-            if deal < 0:
+            if deal < 0:  # which only the build that checks every index returns
                 raise IndexError("the kernel has gone outside one of its arrays")
             if deal != timed_deal:  # a time limit is for each deal
                 timed_deal = deal
@@ -132,7 +138,9 @@ class Engine:
         return self._answer()
 
     def _answer(self) -> list[int]:
-        return self._numbers[1 : 1 + self._numbers[0]].tolist()
+        """The answer, from the start of the memory: a count, and then that many numbers."""
+        count = self._numbers[0]
+        return self._numbers[1 : 1 + count].tolist()
 
     def _release(self) -> None:
         self.address = 0
@@ -156,7 +164,7 @@ class Engine:
         except (OSError, OverflowError):
             mebibytes = table_bytes // MEBIBYTE
             cause = f"this machine cannot provide {mebibytes} MiB of memory for a search"
-            raise RulesError(cause, Remedy.LESS_MEMORY) from None
+            raise RulesError(cause, remedy=Remedy.LESS_MEMORY) from None
         with contextlib.suppress(AttributeError, OSError):  # for what only hard searches reach
             mapped.madvise(mmap.MADV_HUGEPAGE, (size - table_bytes + MEBIBYTE) & -mmap.PAGESIZE)
         self._numbers = memoryview(mapped).cast("q")

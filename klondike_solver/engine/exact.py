@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..game.cards import DECK
-from ..game.errors import MoveError, our_own_moves
+from ..game.errors import MoveError, illegal_move_is_our_bug
 from ..game.game import filled_in
 from ..game.moves import Move
 from ..game.plays import up_to_goal
@@ -82,9 +82,9 @@ def decide(
     found = _decision_from(answer)
     if not wants_line:
         return found
-    with our_own_moves(position):
+    with illegal_move_is_our_bug(position):
         moves = up_to_goal(position, moves)
-        end = position.play(*moves)
+        end = position.play(*moves)  # the replay, on the plain rules
         if found.verdict is Verdict.WINNABLE and not end.is_won:
             raise MoveError("the moves do not win")
     return found._replace(moves=moves, end=end)
@@ -95,7 +95,7 @@ def _most_home(position: Position, limits: Limits, wants_line: bool) -> Decision
     found = _decision_from(answer)._replace(cards_home=answer.most_home)
     if not wants_line:
         return found
-    with our_own_moves(position):
+    with illegal_move_is_our_bug(position):
         end = position.play(*moves)
         if found.limit is not Limit.MEMORY and sum(end.foundations) != answer.most_home:
             raise MoveError(f"the moves do not get {answer.most_home} cards home")
@@ -115,7 +115,7 @@ def decide_turning(view: Position, limits: Limits, *, wants_line: bool = False) 
     found = _decision_from(answer)
     if not wants_line:
         return found
-    with our_own_moves(view):
+    with illegal_move_is_our_bug(view):
         return found._replace(moves=moves, end=filled_in(view).play(*moves))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..game.cards import DECK
-from ..game.errors import KlondikeError, our_own_moves
+from ..game.errors import KlondikeError, illegal_move_is_our_bug
 from ..game.game import filled_in, has_open_stock
 from ..game.moves import Move, Moves
 from ..game.plays import up_to_goal
@@ -144,7 +144,7 @@ def ordinary_game(position: Position) -> tuple[Moves, Position]:
     """The moves of the ordinary player's first game, replayed on the plain rules, and its end."""
     numbers = _play_ordinary(position, 1, wants_line=True)
     next_answer(protocol.OrdinaryAnswer, numbers)
-    with our_own_moves(position):
+    with illegal_move_is_our_bug(position):
         moves = up_to_goal(position, next_line(numbers))
         return moves, position.play(*moves)
 

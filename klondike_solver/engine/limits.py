@@ -61,9 +61,7 @@ NO_LIMITS = Limits()
 
 
 def or_usual_nodes(limits: Limits, nodes: int | None) -> Limits:
-    """The limits, with `nodes` as the limit on nodes if the user has limited neither nodes nor
-    time.
-    """
+    """The limits, with `nodes` as the node limit if neither nodes nor time are limited."""
     return limits if limits.max_nodes or limits.time_limit else replace(limits, max_nodes=nodes)
 
 

@@ -28,8 +28,9 @@ _NOT_NEEDED = "cli", "exports", "studies"
 
 
 def export_site(folder: Path, pyodide: Path | None) -> list[Path]:
-    """Write the site into a folder, and return its files. With a `pyodide` folder, copy that in
-    too.
+    """Write the site into a folder, and return its files.
+
+    With a `pyodide` folder, copy that in too.
     """
     contents: dict[str, Content] = {**app_files("pyodide/" if pyodide else PYODIDE_CDN)}
     contents["python.zip"] = python_archive
@@ -68,9 +69,7 @@ def python_archive() -> bytes:
 
 
 def _sources() -> Iterator[tuple[str, bytes]]:
-    """The name and content of each file that Pyodide needs: ours, and our libraries' with their
-    licences.
-    """
+    """Each file that Pyodide needs, by name: ours, and our libraries' with their licences."""
     for path in _PACKAGE.rglob("*"):
         name = path.relative_to(_PACKAGE.parent)
         if path.suffix in (".py", ".pyi", ".gz", ".json") and name.parts[1] not in _NOT_NEEDED:

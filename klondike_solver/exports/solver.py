@@ -66,8 +66,9 @@ def _offsets(record: Any) -> dict[str, int]:
 
 
 def export_c(folder: Path, triple: str | None) -> list[Path]:
-    """Write the solver as an object file and a header, for a target triple or else for this
-    machine.
+    """Write the solver as an object file and a header.
+
+    It is for the target triple, if one is given, or else for this machine.
     """
     machine = targets.machine_for(triple)
     name = "klondike.obj" if "msvc" in machine.triple else "klondike.o"

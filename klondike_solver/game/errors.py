@@ -47,18 +47,25 @@ class Remedy(Enum):
     RESUME_THE_COACH = "have the coach load it"
     NAME_THE_SHUFFLE = "name its shuffle, such as pysol"
     CHOOSE_PYSOL_MS = "choose the pysol-ms shuffle"
+    GIVE_RULES_APART = "choose the rules separately, or give them on a line above the rest"
     MATCH_THE_RULES = "choose the same rules, or remove this line"
     KEEP_RULES_APART = "write draw*3 for three draws, and keep rules out of the moves"
+    SAME_SETTINGS = "give the same settings to carry on, or another file name"
+    RUN_AGAIN = "run the same study again to carry on"
+    ROWS_ARE_SAFE = "the rows so far are safe, and the same study carries on if it is run again"
 
 
 class KlondikeError(ValueError):
     """Input that cannot be used. The message names the place, the cause and any remedy."""
 
-    def __init__(self, cause: str = "", remedy: Remedy | None = None) -> None:
+    def __init__(self, *args: object, remedy: Remedy | None = None) -> None:
+        """Take the cause as any `ValueError` does, and perhaps a remedy."""
+        super().__init__(*args)
         self.place = ""  # all that stands before the cause, like "game.txt: line 3: "
-        self.cause = cause
+        self.cause = str(self)
         self.remedy = remedy
-        super().__init__(self.worded({}))
+        if remedy:
+            self.args = (self.worded({}),)
 
     def worded(self, remedies: Mapping[Remedy, str]) -> str:
         """The message, with a screen's own words for the remedy if `remedies` has them."""
@@ -71,7 +78,7 @@ class KlondikeError(ValueError):
         if kind is None or isinstance(self, kind):
             error = copy.copy(self)
         else:
-            error = kind(self.cause, self.remedy)
+            error = kind(self.cause, remedy=self.remedy)
         error.place = place + self.place
         error.args = (error.worded({}),)
         return error
@@ -160,10 +167,10 @@ class InternalError(RuntimeError):
 
 
 @contextlib.contextmanager
-def our_own_moves(position: "Position") -> Iterator[None]:
-    """Wrap a search from `position`.
+def illegal_move_is_our_bug(position: "Position") -> Iterator[None]:
+    """A context for playing moves that a search has found, starting from `position`.
 
-    An illegal move inside it raises `InternalError`, as our bug.
+    The user did not choose those moves, so a `MoveError` inside it becomes an `InternalError`.
     """
     try:
         yield

@@ -72,10 +72,10 @@ class TurnedCard(NamedTuple):
 
 @dataclass(frozen=True)
 class Game:
-    """A start and the moves made from it. It never changes: `play`, `undo` and `told` return a new
-    one.
+    """A start and the moves made from it.
 
-    Each card that is learned is written into `start`, so undoing a move forgets nothing.
+    It never changes: `play`, `undo` and `told` return a new one. Each card that is learned is
+    written into `start`, so undoing a move forgets nothing.
     """
 
     start: Position

@@ -54,9 +54,7 @@ class Part(NamedTuple):
         return "sixes" if one == "six" else f"{one}s"
 
     def reached(self, heights: Sequence[int], score: int) -> int:
-        """How much of this part is met with these foundations and this score, to compare with
-        `number`.
-        """
+        """How much of this part the foundations and the score meet, to compare with `number`."""
         if self.kind == CARD:
             return int(heights[SUITS.index(self.card.suit)] >= self.card.rank)
         if self.kind == RANK:

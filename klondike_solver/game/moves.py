@@ -92,9 +92,7 @@ def to_foundation(card: Card) -> Move:
 
 
 def runs_of(moves: Iterable[Move]) -> Iterator[tuple[Move, ...]]:
-    """Moves in the groups in which they are told: each card's move alone, and draws in a row
-    together.
-    """
+    """Moves grouped as they are told: each card's move alone, and draws in a row together."""
     for moves_a_card, group in groupby(moves, lambda move: move.moves_a_card):
         run = tuple(group)
         yield from [(move,) for move in run] if moves_a_card else [run]

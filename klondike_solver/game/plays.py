@@ -58,9 +58,7 @@ def draws_for(position: Position, cards: int) -> list[Move]:
 
 
 def once_round(position: Position) -> list[Move]:
-    """The draws to the end of the stock and, if a pass is left, a redeal and the draws of that
-    pass.
-    """
+    """The draws to the end of the stock and, if a pass is left, a redeal and its draws."""
     size = len(position.stock + position.waste)
     again = [REDEAL, *draws_for(position, size)] if size and position.redeals_left != 0 else []
     return draws_for(position, len(position.stock)) + again
@@ -80,9 +78,7 @@ def _turns_to(position: Position, card: Card) -> list[Move]:
 
 
 def with_draws(position: Position, card_moves: Iterable[Move]) -> tuple[list[Move], Position]:
-    """A line that makes these moves, with the draws that they need, and the position that it
-    reaches.
-    """
+    """A line of these moves with the draws that they need, and the position that it reaches."""
     line: list[Move] = []
     for move in card_moves:
         play = [*_turns_to(position, move.card), move]
@@ -199,7 +195,8 @@ def nearest_progress(position: Position, is_acceptable: Condition, target: int) 
 
 
 def _shape(position: Position) -> Hashable:
-    """How the cards lie, whichever column each pile is in. A search first meets it with most
-    redeals.
+    """How the cards lie, whichever column each pile is in.
+
+    A search first meets it with most redeals.
     """
     return frozenset(position.columns), position.waste, position.stock

@@ -160,7 +160,7 @@ class Position:
             try:
                 move = each if isinstance(each, Move) else Move.from_text(each)
             except MoveError as error:
-                raise MoveError(f"move {number}: {error}") from None
+                raise error.begun_with(f"move {number}: ") from None
             if reason := position.why_illegal(move):
                 raise MoveError(f"move {number} ({move}) is illegal: {reason}")
             position = position._after(move)

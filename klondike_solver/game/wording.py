@@ -76,6 +76,7 @@ class WinWords(NamedTuple):
     win: str  # as in "your chance to win"
     wins: str  # as in "no line of play wins"
     keeps: str  # what a move does that does not lose
+    lose: str  # what a knot would do
     lost: str  # what a losing move did
     victory: str
 
@@ -86,6 +87,7 @@ _FOR_GAME = WinWords(
     win="win",
     wins="wins",
     keeps="keeps the win",
+    lose="lose the game",
     lost="lost the game",
     victory="The game is won",
 )
@@ -95,6 +97,7 @@ _FOR_GOAL = WinWords(
     win="meet the goal",
     wins="meets the goal",
     keeps="keeps the goal in reach",
+    lose="put the goal out of reach",
     lost="put the goal out of reach",
     victory="The goal is met",
 )

@@ -69,7 +69,7 @@ def run(memory: Memory, nodes: int) -> int:
 def stop(memory: Memory, status: int) -> int:
     """Have the next run give up on the deal in hand or, with `CANCELLED`, on every deal."""
     if memory.is_started or status == protocol.CANCELLED:
-        memory.stopped = status
+        memory.stop_status = status
     return 0
 
 

@@ -6,12 +6,12 @@ has not, it is called again, and carries on from what it has left in the memory.
 
 from ..game.rules import STOCK_SIZE
 from . import protocol
-from .beam.loop import begin_sweep, sweep_on
+from .beam.loop import begin_sweep, continue_sweep
 from .board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, cards_numbered, number_of
 from .board.goal import read_goal
 from .board.stock import UNLIMITED, stride_of
 from .board.variant import build, spaces
-from .exact.loop import begin_search, most_home_found, search_on
+from .exact.loop import begin_search, continue_search, most_home_found
 from .fair import layouts, trials
 from .fair.options import list_options
 from .fair.value import load_network
@@ -70,6 +70,14 @@ def _begin_search(memory: Memory) -> None:
 
 
 @kernel
+def _search_unless_stopped(memory: Memory, budget: int) -> int:
+    """Carry the exact search on, and return its status. If it has been stopped, say why instead."""
+    if memory.stop_status != SEARCHING:
+        return memory.stop_status
+    return continue_search(memory.exact, budget)
+
+
+@kernel
 def _set_up_decide(memory: Memory, request: protocol.DecideRequest) -> None:
     _set_up_search(memory, request.rules, request.goal)
     search = memory.exact.search
@@ -98,15 +106,16 @@ def decide(memory: Memory, request: protocol.DecideRequest, budget: int) -> bool
         _read_start(memory)
         _set_up_decide(memory, request)
         _begin_search(memory)
-    status = memory.stopped or search_on(work, budget)
+    status = _search_unless_stopped(memory, budget)
     if status == SEARCHING:
         return False
 
     if request.wants_line:
-        full_moves.follow_without_round_trips(line, work.line, work.search.line_length)
+        steps = work.line  # which the next call turns into the moves of `line`
+        full_moves.follow_without_round_trips(line, steps, work.search.line_length)
         if status == protocol.WINNABLE and request.purpose != protocol.TURNING:
             full_moves.finish(line)
-        if line.length == full_moves.MOST_MOVES:
+        if line.length == full_moves.MOST_MOVES:  # the moves did not all fit
             status = protocol.OUT_OF_MEMORY
         full_moves.cut_loops(line)
     write_answer(
@@ -144,14 +153,14 @@ def decide_deals(memory: Memory, request: protocol.DealsRequest, budget: int) ->
             _read_next_deal(memory, request)
             _begin_search(memory)
         nodes_before = search.nodes
-        status = memory.stopped or search_on(memory.exact, budget)
+        status = _search_unless_stopped(memory, budget)
         budget -= search.nodes - nodes_before
         if status != SEARCHING:
             write_answer(memory, protocol.DealAnswer(status=status, nodes=search.nodes))
             memory.deals_done += 1
             memory.is_started = False
-            if memory.stopped != protocol.CANCELLED:  # a time limit is for each deal
-                memory.stopped = 0
+            if memory.stop_status != protocol.CANCELLED:  # a time limit is for each deal
+                memory.stop_status = 0
     return memory.deals_done == request.count
 
 
@@ -166,8 +175,8 @@ def sweep(memory: Memory, request: protocol.SweepRequest, budget: int) -> bool:
         line.draw = request.rules.draw
         begin_sweep(work, request, line.start)
         memory.is_started = True
-    status = memory.stopped
-    if not status and not sweep_on(work, min(beam.nodes + budget, request.max_nodes)):
+    status = memory.stop_status
+    if not status and not continue_sweep(work, min(beam.nodes + budget, request.max_nodes)):
         if beam.nodes < request.max_nodes:
             return False
         status = protocol.OUT_OF_NODES
@@ -281,10 +290,10 @@ def _begin_trial(memory: Memory, rules: PackedRules, judging: int, nodes_each: i
 
 
 @routine
-def _try_on(memory: Memory, request: protocol.TrialRequest, budget: int) -> bool:
+def _continue_trial(memory: Memory, request: protocol.TrialRequest, budget: int) -> bool:
     """Carry the trial on, and say whether it is over. Once stopped, it only ends its round."""
-    most_nodes = 0 if memory.stopped else request.max_nodes
-    return trials.try_on(memory.trial, memory.fair, memory.exact, budget, most_nodes)
+    most_nodes = 0 if memory.stop_status else request.max_nodes
+    return trials.continue_trial(memory.trial, memory.fair, memory.exact, budget, most_nodes)
 
 
 @routine
@@ -318,7 +327,7 @@ def rate(memory: Memory, request: protocol.TrialRequest, budget: int) -> bool:
                 _write_option(memory, option, option.value, protocol.NO_MARGIN)
             return True
         _begin_trial(memory, request.rules, judging, _NODES_TO_RATE)
-    if not _try_on(memory, request, budget):
+    if not _continue_trial(memory, request, budget):
         return False
 
     trials.settle_ratings(trial)
@@ -342,7 +351,7 @@ def share(memory: Memory, request: protocol.TrialRequest, budget: int) -> bool:
         _set_up_trial(memory, request)
         _read_candidates(memory, request)
         _begin_trial(memory, request.rules, trials.FOR_NO_LOSS, _NODES_TO_SHARE)
-    if not _try_on(memory, request, budget):
+    if not _continue_trial(memory, request, budget):
         return False
 
     tried = trial.rounds.number * layouts.layouts_in_round(trial.rounds)
@@ -360,7 +369,7 @@ def compare(memory: Memory, request: protocol.TrialRequest, budget: int) -> bool
         judging = _set_up_trial(memory, request)
         _read_candidates(memory, request)
         _begin_trial(memory, request.rules, judging, _NODES_TO_RATE)
-    if not _try_on(memory, request, budget):
+    if not _continue_trial(memory, request, budget):
         return False
 
     lead, margin = trials.mean_and_margin(trial, trial.candidates[0], trial.candidates[1], 1.0)

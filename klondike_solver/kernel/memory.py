@@ -30,7 +30,7 @@ class Memory(Record):
     seeds: Array[int]  # or seeds
     deals_done: int
     is_started: int  # on the deal in hand, or on the job if it has only one
-    stopped: int  # the status with which the caller has stopped the search, or 0
+    stop_status: int  # why the caller has stopped the search, or `SEARCHING` (0) if it has not
 
     twister: Twister
     deck: Annotated[Array[Byte], CARD_COUNT]
@@ -49,7 +49,7 @@ def take_request(memory: Memory, request: Request) -> None:
     """Get ready to answer a request. The memory must be large enough for its table."""
     memory.request = request
     memory.body = end_of(request)
-    memory.number_count = memory.deals_done = memory.is_started = memory.stopped = 0
+    memory.number_count = memory.deals_done = memory.is_started = memory.stop_status = 0
     spare = (end_of(memory) + _CACHE_LINE - 1) & -_CACHE_LINE
     lay_out_table(memory.exact, spare, request.table_bytes)
     lay_out_waves(memory.beam, spare, request.table_bytes)

@@ -86,8 +86,9 @@ def _titled(figure: Any, study: Study) -> Any:
 
 
 def _grids_in(study: Study) -> dict[str, list[WinRate]]:
-    """The results for each grid, by its title. There are grids only if spaces and building both
-    vary.
+    """The results for each grid, by its title.
+
+    There are grids only if spaces and building both vary.
     """
     grids = defaultdict(list)
     if all(len({getattr(it.rules, rule) for it in study.results}) > 1 for rule in _GRID):

@@ -8,7 +8,7 @@ from ..engine import exact
 from ..engine.beam import Sweep, sweep_for_points
 from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdict
 from ..game.cards import DECK
-from ..game.errors import RulesError, our_own_moves
+from ..game.errors import RulesError, illegal_move_is_our_bug
 from ..game.game import with_every_card
 from ..game.moves import Moves
 from ..game.plays import with_cheapest_redeals
@@ -82,8 +82,9 @@ def _as_best_score(position: Position, result: Result, optimal: bool = False) ->
 def improvements(
     position: Position, first: Result, limits: Limits, keeps_on: bool
 ) -> Iterator[BestScore]:
-    """Yield ever better scores than that of `first`, the result of `solve`. See
-    `ever_better_scores`.
+    """Yield ever better scores than that of `first`, the result of `solve`.
+
+    See `ever_better_scores`.
     """
     if first.limit or _as_best_score(position, first).optimal:
         return
@@ -110,7 +111,7 @@ def improvements(
         clock.nodes += count.nodes
         most = most - 1 if count.limit else count.cards_home or 0
     memory = (limits.memory or SHORTEST_MEMORY) if keeps_on and limits.time_limit else None
-    with our_own_moves(position):
+    with illegal_move_is_our_bug(position):
         for raised in ever_higher(position, first.moves, clock, memory, most):
             yield result(raised.moves, raised.is_proved, raised.limit)
 

@@ -122,8 +122,9 @@ class FairPlayer:
         return safe_move(view) or (handy_move(view) if self._may_undo else [])
 
     def _card_on_the_way(self, view: Position, play: Play) -> list[Move]:
-        """At Draw 1, the draws to the first card worth playing at once that `play` would pass, and
-        its move.
+        """At Draw 1, the first card worth playing at once that `play` would pass.
+
+        Return the draws that lead to it, and its move.
         """
         if view.rules.draw > 1:
             return []
@@ -207,8 +208,9 @@ def _endgame(view: Position) -> list[Move]:
 
 
 def safe_move(view: Position) -> list[Move]:
-    """The move home of a card on show that nothing need lie on, if there is one. It takes no
-    search.
+    """The move home of a card on show that nothing need lie on, if there is one.
+
+    It takes no search.
     """
     cards = [up[-1] for _, up in view.columns if up]
     if view.rules.draw == 1 and not needs_points(view.rules):

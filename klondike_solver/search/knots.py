@@ -30,10 +30,10 @@ def whole_knot(position: Position) -> Knot:
 
 
 def smaller_knots(position: Position, nodes_each: int, clock: Clock) -> Iterator[Knot]:
-    """Yield smaller knots within the whole knot, which must be lost. Each frees cards in another
-    order.
+    """Yield smaller knots within the whole knot, which must be lost.
 
-    A card stays in the knot unless `nodes_each` nodes prove the game lost without it.
+    Each frees cards in another order. A card stays in the knot unless `nodes_each` nodes prove the
+    game lost without it.
     """
     limits = dataclasses.replace(clock.limits, max_nodes=nodes_each, time_limit=None)
 
@@ -55,8 +55,9 @@ def smaller_knots(position: Position, nodes_each: int, clock: Clock) -> Iterator
 
 
 def _orders(position: Position, cards: tuple[Card, ...]) -> list[list[Card]]:
-    """Orders in which to free cards: from the columns' tops with the stock last or first, and by
-    rank.
+    """Orders in which to free cards.
+
+    Two go from the columns' tops, with the stock last or first, and one goes by rank.
     """
     depths = {card: n for down, _ in position.columns for n, card in enumerate(down[::-1], 1)}
     on_show = {card for _, up in position.columns for card in up}

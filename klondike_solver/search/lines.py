@@ -1,12 +1,13 @@
-"""Lines for hints: a start that always makes progress, and their moves in a better order.
+"""Make a line fit to be a hint: it must lead somewhere, and its moves come in a sensible order.
 
-Each hint is worked out with no memory of the last.
-A player gives a good line from any position, but one move on it may prefer another, and draws
-and worried-back cards can be undone. So before a hint is given, the player is asked again after
-each single move, as a user might ask. If that reaches progress, its moves are the hint, and
-the same holds from every position on the way. If it goes round, the hint is the start of the
-shortest way to acceptable progress, and each move of that shortens it. Either way progress
-comes, and a game has only so much of it.
+Each hint is worked out with no memory of the last. After one move of a good line, the search may
+prefer another line, which undoes that move. Hints could then go round in circles.
+
+So before a hint is given, we follow our own hints, one move at a time, until a move is *progress*:
+a lasting gain, such as turning a card over. If that works, it also works from every position on the
+way. If a position repeats first, the hint is instead the shortest way to progress that does no
+harm, and each move along that way makes it shorter. A game has only so much progress in it, so the
+hints must end.
 """
 
 import contextlib
@@ -25,26 +26,28 @@ LineFinder = Callable[[Position], Moves]
 
 def line_to_progress(
     position: Position,
-    plan: LineFinder,
+    find_line: LineFinder,
     is_acceptable: plays.Condition,
     trusts_draws: bool = False,
     target: int = len(DECK),
 ) -> list[Move]:
-    """Follow `plan`, asking it again after each move, until a move is progress or it has none to
-    give.
+    """Moves from a position that end in progress, or that end where there is no line to follow.
 
-    If that goes round in circles, return the fewest moves to progress that `is_acceptable`.
-    `trusts_draws` lets a draw or a redeal pass as progress, for a plan that cannot go round the
+    `find_line` gives a good line from any position. Only its first move is made, and then it is
+    asked again. If that goes round in circles, the result is instead the fewest moves to progress
+    whose position `is_acceptable`.
+
+    `trusts_draws` lets a draw or a redeal pass as progress, if `find_line` cannot go round the
     stock for ever. In a lost game, `target` is the most cards that can get home.
     """
-    if needs_points(position.rules):  # `opening_of` sees to that
-        return [*plan(position)]
+    if needs_points(position.rules):  # `opening_for_points` makes sure of progress instead
+        return [*find_line(position)]
     line: list[Move] = []
     seen = set()
     current = position
     while identity(current) not in seen:
         seen.add(identity(current))
-        moves = plan(current)
+        moves = find_line(current)
         if trusts_draws and moves and not moves[0].moves_a_card:
             return [*line, *first_play(moves)]
         line += moves[:1]
@@ -102,9 +105,7 @@ def is_idle(position: Position, play: Play) -> bool:
 
 
 def can_open(position: Position, play: Play, line: Moves) -> bool:
-    """Whether `line` starts with a play like this one, or would end the same if this play came
-    first.
-    """
+    """Whether `line` starts with a play like this, or would end the same if this came first."""
     if card_and_kind(first_play(line)) == card_and_kind(play):
         return True
     card_moves = [move for move in line if move.moves_a_card]

@@ -11,7 +11,7 @@ from .lines import line_to_progress, with_this_pass_first
 from .solver import Result, shortened, solve
 from .verdicts import decision
 
-_WIDTH = 300
+_BEAM_WIDTH = 300
 
 
 class PerfectPlayer:
@@ -19,27 +19,30 @@ class PerfectPlayer:
 
     def __init__(self, limits: Limits) -> None:
         self._clock = Clock(limits)
-        self._searched: dict[Hashable, Verdict] = {}
-        self._wins: dict[Hashable, Moves] = {}
-        self._plans: dict[Hashable, Moves] = {}
+        self._verdicts: dict[Hashable, Verdict] = {}
+        self._first_wins: dict[Hashable, Moves] = {}
+        self._short_wins: dict[Hashable, Moves] = {}
         self._homeward: dict[Hashable, MostHome] = {}
 
     def verdict(self, position: Position, usual_nodes: int | None = None) -> Verdict:
         """A position's verdict. `usual_nodes` limits the search unless the user has set a limit.
 
-        No position is decided twice, and none but the first once time is up.
+        The first position that is asked about is the one to be played, so its win is kept too, for
+        `winning_line`. No position is decided twice, and none but the first once time is up.
         """
-        if (key := identity(position)) not in self._searched:
-            self._search(position, usual_nodes, wants_line=not self._searched)
-        return self._searched.get(key, Verdict.UNKNOWN)
+        key = identity(position)
+        if key not in self._verdicts:
+            is_first = not self._verdicts
+            self._search(position, usual_nodes, wants_line=is_first)
+        return self._verdicts.get(key, Verdict.UNKNOWN)
 
     def _search(self, position: Position, usual_nodes: int | None, wants_line: bool) -> None:
-        if self._searched and self._clock.limit_reached():
+        if self._verdicts and self._clock.limit_reached():
             return
         found = decision(position, self._limits(usual_nodes), wants_line)
-        self._searched[identity(position)] = found.verdict
+        self._verdicts[identity(position)] = found.verdict
         if wants_line:
-            self._wins[identity(position)] = () if found.limit else found.moves
+            self._first_wins[identity(position)] = () if found.limit else found.moves
 
     def _limits(self, usual_nodes: int | None) -> Limits:
         return or_usual_nodes(self._clock.limits_left(), usual_nodes)
@@ -49,25 +52,32 @@ class PerfectPlayer:
         return solve(position, max_moves=max_moves, limits=self._limits(usual_nodes))
 
     def winning_line(self, position: Position) -> Moves:
-        """The start of a short win from a winnable position: at least its first play."""
-        plan = self._plan(position)
-        return self._start_of(plan, line_to_progress(position, self._plan, self._may_stop_at))
+        """The moves to hint from a winnable position. They keep the win.
 
-    def _plan(self, position: Position) -> Moves:
-        """A short win from a position, or no moves if none is found."""
-        if (key := identity(position)) not in self._plans:
-            if key not in self._wins and self._searched.get(key) in (None, Verdict.WINNABLE):
+        As a rule they are a whole short win. If hints along that would go round in circles, they
+        are just the shortest way to lasting progress.
+        """
+        win = self._short_win(position)
+        to_progress = line_to_progress(position, self._short_win, self._keeps_the_win)
+        return self._line_or_detour(win, to_progress)
+
+    def _short_win(self, position: Position) -> Moves:
+        """The exact search's win from a position, shortened by the beam search. It may be empty."""
+        if (key := identity(position)) not in self._short_wins:
+            if key not in self._first_wins and self._verdicts.get(key) in (None, Verdict.WINNABLE):
                 self._search(position, None, wants_line=True)
-            moves = self._wins.get(key, ())
+            moves = self._first_wins.get(key, ())
             if moves and not self._clock.limit_reached():
-                moves = shortened(position, moves, _WIDTH, Clock(self._clock.limits_left())).moves
-            self._plans[key] = with_this_pass_first(position, moves)
-        return self._plans[key]
+                moves = shortened(
+                    position, moves, _BEAM_WIDTH, Clock(self._clock.limits_left())
+                ).moves
+            self._short_wins[key] = with_this_pass_first(position, moves)
+        return self._short_wins[key]
 
     def most_home(self, position: Position) -> MostHome:
         """A short line that gets the most cards home from a lost position."""
         if (key := identity(position)) not in self._homeward:
-            found = most_home(position, _WIDTH, Clock(self._clock.limits_left()))
+            found = most_home(position, _BEAM_WIDTH, Clock(self._clock.limits_left()))
             self._homeward[key] = found._replace(moves=with_this_pass_first(position, found.moves))
         return self._homeward[key]
 
@@ -85,20 +95,19 @@ class PerfectPlayer:
         line = line_to_progress(
             position, lambda each: self.most_home(each).moves, keeps_the_count, target=best.cards
         )
-        return self._start_of(best.moves, line)
+        return self._line_or_detour(best.moves, line)
 
     def best_score(self, position: Position) -> BestScore:
         """The highest-scoring line that the usual amount of work finds."""
         *_, best = ever_better_scores(position, self._clock.limits_left(), keeps_on=False)
         return best
 
-    def _may_stop_at(self, after: Position) -> bool:
+    def _keeps_the_win(self, after: Position) -> bool:
+        """Whether a position can be won. Once time is up any will do, so that the search ends."""
         return bool(self._clock.limit_reached()) or self.verdict(after) is Verdict.WINNABLE
 
-    def _start_of(self, plan: Moves, line: list[Move]) -> Moves:
-        """The whole `plan` if it begins with `line`, and otherwise `line`, which is known to make
-        progress.
-        """
-        if self._clock.limit_reached() or not any(move.moves_a_card for move in line):
-            return plan  # a limit was reached on the way, so only this is known to be good
-        return plan if list(plan[: len(line)]) == line else line
+    def _line_or_detour(self, line: Moves, to_progress: list[Move]) -> Moves:
+        """The whole `line` if it begins with the moves `to_progress`, and otherwise just those."""
+        if self._clock.limit_reached() or not any(move.moves_a_card for move in to_progress):
+            return line  # a limit was reached on the way, so only this is known to be good
+        return line if list(line[: len(to_progress)]) == to_progress else to_progress

@@ -95,8 +95,9 @@ def solve(
 
 
 def fewest_moves(position: Position) -> int:
-    """A quick lower bound on a win's length: the cards that must go home and, if all must, the
-    draws.
+    """A quick lower bound on a win's length.
+
+    It counts the cards that must go home and, if all must, the draws.
     """
     cards = cards_needed(position)
     draws = draws_for(position, len(position.stock)) if cards >= len(DECK) else []

@@ -42,8 +42,9 @@ def decision(position: Position, limits: Limits, wants_line: bool = False) -> De
 
 
 def _for_points(position: Position, clock: Clock) -> tuple[Verdict, Limit | None, Moves]:
-    """Decide a goal of points. The way to the most cards home may score enough; if not, sweeps
-    look.
+    """Decide a goal of points.
+
+    The way to the most cards home may score enough; if not, sweeps look.
     """
     most = exact.decide(position, clock.limits_left(), counts_home=True, wants_line=True)
     clock.nodes += most.nodes

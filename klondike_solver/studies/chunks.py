@@ -20,7 +20,7 @@ from ..deals.sources import DealSource, Decks, positions_in
 from ..engine import exact
 from ..engine.fair import ordinary_game
 from ..engine.limits import Clock, Limits, Verdict
-from ..game.errors import MoveError, errors_begun_with, expect, our_own_moves
+from ..game.errors import MoveError, errors_begun_with, expect, illegal_move_is_our_bug
 from ..game.moves import Move, length_of
 from ..game.position import Position, face_down_count, is_over
 from ..game.rules import Scoring
@@ -123,7 +123,7 @@ def _played(spec: StudySpec, deal: int, case: int, position: Position) -> Row:
     nodes = 0
     is_endless = False
     if name is Player.FAIR:
-        with our_own_moves(position):
+        with illegal_move_is_our_bug(position):
             start = time.perf_counter()
             end, moves, nodes = play_fairly(position, spec.limits)
         length = length_of(moves)

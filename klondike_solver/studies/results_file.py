@@ -14,7 +14,7 @@ from typing import BinaryIO
 from ..analysis.hardness import Difficulty
 from ..deals.sources import DealSource, SeededDeals
 from ..engine.limits import DEFAULT_MEMORY, Limit
-from ..game.errors import ClosedFileError, ResultsFileError
+from ..game.errors import ClosedFileError, Remedy, ResultsFileError
 from ..game.rules import FIRST_RULES, RULES, unusual
 from ..search.fair_player import fair_version, game_budget
 from ..system.files import StrPath, locked, name_of, naming_file, replacing
@@ -31,7 +31,6 @@ _log = logging.getLogger(__name__)
 HEADER = f"deal,{','.join(FIRST_RULES)},shuffle,player,verdict,nodes,score,limit"
 _FIRST = len(FIRST_RULES) + 2  # the settings that come before the verdict
 _FAIR_LIMIT = re.compile(r"nodes [0-9]+(?: version ([0-9]+))?")  # the first version had no number
-_ADVICE = "give the same options to carry on, or another file name"
 
 
 class RowFormat:
@@ -92,11 +91,14 @@ class RowFormat:
             )
             ours = ", ".join(self.header[len(HEADER) + 1 : -1].split(",")) or "nothing more"
             theirs = theirs.replace(",", ", ") or "nothing more"
-            raise ResultsFileError(f"it {verb} {theirs} where this run {verb} {ours}; {_ADVICE}")
+            raise ResultsFileError(
+                f"it {verb} {theirs} where this run {verb} {ours}", remedy=Remedy.SAME_SETTINGS
+            )
 
     def read(self, cells: Sequence[str]) -> tuple[Row, str, bool]:
-        """Read a row's cells. Return the row, its limit, and whether a higher limit could now
-        decide it.
+        """Read a row's cells.
+
+        Return the row, its limit, and whether a higher limit could now decide it.
         """
         try:
             deal, *fields = cells
@@ -128,8 +130,9 @@ class RowFormat:
             raise ResultsFileError("the row is not as klondike wrote it") from None
 
     def row(self, line: str) -> tuple[Row, bool]:
-        """Read a line that this run must be able to have written. Return its row, and whether to
-        retry it.
+        """Read a line that this run must be able to have written.
+
+        Return its row, and whether to retry it.
         """
         is_whole = line.endswith("\n") and line[:-1].isprintable()
         row, limit, is_raised = self.read(next(csv.reader([line])) if is_whole else ())
@@ -146,7 +149,8 @@ class RowFormat:
         elif limit != self._usual_limits[index] and outcome != UNDECIDED:
             raise ResultsFileError(
                 f"it was played under other limits ({limit or 'none'} where this run "
-                f"has {self._usual_limits[index] or 'none'}); {_ADVICE}"
+                f"has {self._usual_limits[index] or 'none'})",
+                remedy=Remedy.SAME_SETTINGS,
             )
         return row, is_raised
 
@@ -154,7 +158,9 @@ class RowFormat:
         if settings not in self._settings:
             differences = (_differences(self._setting_names, settings, s) for s in self._settings)
             fewest = min(differences, key=len)
-            raise ResultsFileError(f"it is from other settings ({', '.join(fewest)}); {_ADVICE}")
+            raise ResultsFileError(
+                f"it is from other settings ({', '.join(fewest)})", remedy=Remedy.SAME_SETTINGS
+            )
         return self._settings.index(settings)
 
 
@@ -255,9 +261,7 @@ class ResultsFile:
             with contextlib.suppress(OSError, ValueError):
                 self._file.truncate(self._size)
             with naming_file(self._name):
-                raise ResultsFileError(
-                    f"{error.strerror}; the rows so far are safe, and the same command carries on"
-                ) from None
+                raise ResultsFileError(error.strerror, remedy=Remedy.ROWS_ARE_SAFE) from None
 
     def _locked(self) -> contextlib.AbstractContextManager[object]:
         if not self._path.parent.is_dir():
@@ -282,7 +286,7 @@ class ResultsFile:
                     row, has_higher_limit = self._format.row(line)
                     self._mark(row, is_done=True)
                 except ResultsFileError as error:
-                    raise ResultsFileError(f"line {number}: {error}") from None
+                    raise error.begun_with(f"line {number}: ") from None
                 cases.add(row.case)
                 size = file.tell()
                 rows += 1

@@ -81,8 +81,9 @@ def rows_in(path: StrPath, notices: Notices) -> Iterator[tuple[int, Cells]]:
 
 
 def _may_be_torn(headings: list[str], cells: list[str]) -> bool:
-    """Whether a last row with no line end may be cut short. Only an empty limit at its end rules
-    that out.
+    """Whether a last row with no line end may be cut short.
+
+    Only an empty limit at its end rules that out.
     """
     return headings[len(cells) - 1 :] != ["limit"] or bool(cells[-1])
 

@@ -47,7 +47,7 @@ def deals_for_precision(half_width: float, expected_rate: float | None) -> int:
 
 
 # For each draw, in percent: the rate and its margin with worrying back, and then without.
-_TABLE = {
+_RATES_BY_DRAW = {
     1: ((90.480, 0.116), (90.204, 0.093)),
     2: ((88.620, 0.135), (88.289, 0.112)),
     3: ((81.945, 0.084), (81.524, 0.089)),
@@ -63,7 +63,7 @@ _TABLE = {
     13: ((0.600, 0.016), (0.545, 0.015)),
 }
 # For each of the other variants, at Draw 3 with worrying back.
-_VARIANTS = {
+_RATES_OF_VARIANTS = {
     ("any", "any"): (99.923, 0.006),
     ("any", "alternate"): (94.959, 0.045),
     ("any", "suit"): (40.762, 0.097),
@@ -78,11 +78,11 @@ _VARIANTS = {
 def published(rules: Rules) -> tuple[float, float] | tuple[None, None]:
     """Blake and Gent's win rate for these rules and half its 95% interval, if they give one."""
     varied = ("spaces", "build") if variant_of(rules) else ("draw", "worry_back")
-    if unusual(rules, besides=(*varied, "scoring")) or rules.draw not in _TABLE:
+    if unusual(rules, besides=(*varied, "scoring")) or rules.draw not in _RATES_BY_DRAW:
         return None, None
-    with_worrying_back, without = _TABLE[rules.draw]
+    with_worrying_back, without = _RATES_BY_DRAW[rules.draw]
     usual = with_worrying_back if rules.worry_back else without
-    rate, margin = _VARIANTS.get((rules.spaces, rules.build), usual)
+    rate, margin = _RATES_OF_VARIANTS.get((rules.spaces, rules.build), usual)
     return round(rate / 100, 5), round(margin / 100, 5)
 
 

@@ -4,8 +4,8 @@ import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import InitVar, dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
 
 from ..analysis.hardness import Difficulty
 from ..game.errors import RulesError
@@ -117,15 +117,14 @@ class Study:
     comparisons: tuple[Comparison, ...]
     done: int
     total: int
-    _kept: InitVar["_KeptRows | None"] = None  # it is no field, so that `asdict` leaves it out
 
-    def __post_init__(self, _kept: "_KeptRows | None") -> None:
-        object.__setattr__(self, "_kept", _kept)
+    # `Tally` sets this on a study that has rows. It is no field, so `asdict` leaves it out.
+    _kept: ClassVar["_KeptRows | None"] = None
 
     @functools.cached_property
     def rows(self) -> tuple[DealResult, ...]:
         """A record for each deal under each rule set and player, in the order of the deals."""
-        kept: _KeptRows | None = self._kept  # type: ignore[attr-defined]
+        kept = self._kept
         if kept is None:
             raise RulesError("this study has kept no rows; run it with rows=True")
         found = itertools.chain(*kept.batches[: kept.size])
@@ -226,8 +225,9 @@ class Tally:
             self._kept.append(rows)
 
     def _add_verdicts(self, rows: Verdicts) -> None:
-        """Count bare verdicts by columns. Row by row would take a tenth as long as the search at
-        Draw 1.
+        """Count bare verdicts by columns.
+
+        Row by row would take a tenth as long as the search at Draw 1.
         """
         statuses = (each.statuses for each in rows.found.values())
         for pattern, count in Counter(zip(*statuses, strict=True)).items():
@@ -240,16 +240,16 @@ class Tally:
     def study(self) -> Study:
         """The results so far."""
         cases = range(len(self._totals))
-        kept = None
-        if self._kept is not None:
-            kept = _KeptRows(self._spec.cases, self._spec.measures, self._kept, len(self._kept))
-        return Study(
+        study = Study(
             results=tuple(map(self._win_rate, cases)),
             comparisons=tuple(self._comparison(*pair) for pair in itertools.combinations(cases, 2)),
             done=self._patterns.total(),
             total=self.total,
-            _kept=kept,
         )
+        if self._kept is not None:
+            kept = _KeptRows(self._spec.cases, self._spec.measures, self._kept, len(self._kept))
+            object.__setattr__(study, "_kept", kept)  # as a study is frozen
+        return study
 
     def _count(self, wanted: dict[int, tuple[int, ...]]) -> int:
         """The deals whose outcome, under each of these cases, is one of those given."""

@@ -62,7 +62,8 @@ def threads_that_fit(wanted: int, limits: Limits) -> int:
     count = bisect.bisect(range(1, wanted + 1), False, key=lambda n: not has_room(n * each))
     if not count:
         raise RulesError(
-            f"there is too little memory for a job, which takes {each} MiB", Remedy.LESS_MEMORY
+            f"there is too little memory for a job, which takes {each} MiB",
+            remedy=Remedy.LESS_MEMORY,
         )
     if count < wanted:
         _log.warning("There is memory for only %d of %d jobs at a time.", count, wanted)
@@ -131,9 +132,11 @@ def cluster_workers(spec: StudySpec, address: str) -> Iterator[Workers]:
             tasks = _Tasks(client, task)
             yield Workers(tasks.submit, _WorkerCount(client, spec, tasks).thread_count)
     except distributed.KilledWorker:
-        raise ClusterError("workers keep dying on one chunk", Remedy.SMALLER_SEARCHES) from None
+        raise ClusterError(
+            "workers keep dying on one chunk", remedy=Remedy.SMALLER_SEARCHES
+        ) from None
     except (CancelledError, OSError):
-        raise ClusterError("the scheduler has gone; run the same command to carry on") from None
+        raise ClusterError("the scheduler has gone", remedy=Remedy.RUN_AGAIN) from None
 
 
 def _run_remotely(version: str, spec: StudySpec, chunk: Chunk) -> Rows:
@@ -196,8 +199,9 @@ class _WorkerCount:
         self._counted_at = 0.0
 
     def thread_count(self) -> int:
-        """The number of threads on all the workers. With none it raises an error, where Dask would
-        wait.
+        """The number of threads on all the workers.
+
+        With none it raises an error, where Dask would wait.
         """
         timeout = LAST_WORKER_SECONDS if self._checked else FIRST_WORKER_SECONDS
         start = time.monotonic()
@@ -208,7 +212,7 @@ class _WorkerCount:
             if time.monotonic() - start > timeout:
                 if self._paused:
                     raise ClusterError(
-                        "every worker has paused for lack of memory", Remedy.LARGER_WORKERS
+                        "every worker has paused for lack of memory", remedy=Remedy.LARGER_WORKERS
                     )
                 raise ClusterError("the scheduler has no workers; start some with dask worker")
             time.sleep(0.2)
@@ -241,6 +245,6 @@ class _WorkerCount:
         if 0 < (worker["memory_limit"] or 0) < needed * MEBIBYTE:
             raise ClusterError(
                 f"the worker at {address} could pause for good, as it has under {needed} MiB",
-                Remedy.LARGER_WORKERS,
+                remedy=Remedy.LARGER_WORKERS,
             )
         self._checked.add(address)

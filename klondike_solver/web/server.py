@@ -77,8 +77,9 @@ class Server(socketserver.ThreadingTCPServer):
 
     @property
     def urls(self) -> list[str]:
-        """The app's addresses. If it listens everywhere, there is one for each of this machine's
-        networks.
+        """The app's addresses.
+
+        If it listens everywhere, there is one for each of this machine's networks.
         """
         host, port = self.socket.getsockname()[:2]
         hosts = [f"[{host}]" if ":" in host else host]
@@ -164,8 +165,9 @@ class _Handler(BaseHTTPRequestHandler):
         return self._send(answer, "application/json", status)
 
     def _ignore(self, length: int) -> None:
-        """Read and drop the rest of a request. A client cut off while sending never sees the
-        answer.
+        """Read and drop the rest of a request.
+
+        A client cut off while sending never sees the answer.
         """
         self.connection.shutdown(socket.SHUT_WR)
         while length > 0 and (part := self.rfile.read1()):

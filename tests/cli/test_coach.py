@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.cli.session_file import SessionFile
+from klondike_solver.cli.coach_session_file import SessionFile
 from tests.positions import LOSING_MOVES
 
 SEVEN = "5H 8S TS 9H TH 8C 2D"  # seed 2

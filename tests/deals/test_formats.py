@@ -194,6 +194,8 @@ def test_refusals_name_the_line_and_the_cause(name, old, new, message):
         (b"[" * 5000, "nested"),
         (b"[" * 500_000, "far too long"),
         (b'{"stock": [], "stock": []}', "Duplicate key"),
+        (b'{"stock": %s}' % (b"1" * 5000), "the number .* is far too long"),
+        (b'{"stock": -0x1f}', "stock must be a list of cards"),
         (b"stock: AS\nwaste: 2S", "write .. for each card that you cannot see"),
         (b"title\n" * 100_000, "far too many"),
         (b"Dear diary", "no known format"),

@@ -28,7 +28,7 @@ def ranked(means, noise, seed=0):
         memo.results[:300] = [mean + generator.gauss(0, noise) for _ in range(300)]
         memo.costs[:300] = [1] * 300
         memo.rounds = 300
-    assert trials.try_on(trial, None, None, budget=1000, most=400)
+    assert trials.continue_trial(trial, None, None, budget=1000, most=400)
     trials.settle_ratings(trial)
     order = sorted(range(len(means)), key=lambda number: -candidates[number].rating)
     return order, [each.rounds for each in candidates]

@@ -225,6 +225,12 @@ def test_a_review_looks_back_at_a_game_in_play_only_if_verdicts_are_on_show():
     assert page.tap("review").startswith("With hindsight: Move 2 of 3 lost the game.")
 
 
+def test_a_review_that_comes_back_from_the_page_is_checked():
+    page = Page("seed", "54")
+    page.switches = {"notes": {"review": {"chances": [0.5, 7]}}}
+    assert "chances must be from 0 to 1" in page.answer("play", "AS:F")["error"]
+
+
 def test_the_board_says_when_a_goal_was_missed():
     page = Page("text", "goal: 300 points\nscore: 250\nfoundations: KC KD KH QS\n1: KS")
     assert page.tap("play", "KS:F").startswith("The goal was missed")

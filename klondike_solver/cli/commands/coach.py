@@ -13,9 +13,9 @@ from ...engine.limits import Limits
 from ...game.rules import Rules
 from ...system.files import name_of
 from .. import options, output, showing
-from ..named_game import NamedGame
+from ..coach_session_file import SessionFile, newest_session
+from ..game_options import GameOptions
 from ..options import flag
-from ..session_file import SessionFile, newest_session
 
 _HELP = """\
 Type the cards that I ask for, like 7H, 10s or Q♦. Or type one of these:
@@ -38,7 +38,7 @@ Type the cards that I ask for, like 7H, 10s or Q♦. Or type one of these:
 @options.limit_options()
 @options.json_as("Write each turn as a line of JSON.")
 def coach(
-    game: NamedGame,
+    game: GameOptions,
     undo: bool,
     best_score: bool,
     max_moves: int | None,

@@ -8,7 +8,7 @@ from ... import answers
 from ...engine.limits import CHECKER_MEMORY, Limits
 from ...search.solver import SHORTEST_MEMORY, SHORTEST_SECONDS
 from .. import options, output, showing
-from ..named_game import NamedGame
+from ..game_options import GameOptions
 from ..options import flag, stacked
 
 _LIMITS_AND_JSON = stacked(options.limit_options(), options.json_as())
@@ -32,7 +32,7 @@ _HTML_LIMITS_AND_JSON = stacked(options.html_option, _LIMITS_AND_JSON)
 @flag("--step", "Show the board after each move, forwards or back.")
 @_HTML_LIMITS_AND_JSON
 def solve(
-    game: NamedGame,
+    game: GameOptions,
     quick: bool,
     shortest: bool,
     best_score: bool,
@@ -67,7 +67,7 @@ def solve(
 @options.max_moves_option
 @_LIMITS_AND_JSON
 def hint(
-    game: NamedGame,
+    game: GameOptions,
     fair: bool,
     best_score: bool,
     max_moves: int | None,
@@ -92,7 +92,7 @@ def hint(
 @click.command(short_help="Say why a game is lost.")
 @options.position_options
 @_HTML_LIMITS_AND_JSON
-def explain(game: NamedGame, html: Path | None, limits: Limits, as_json: bool) -> int:
+def explain(game: GameOptions, html: Path | None, limits: Limits, as_json: bool) -> int:
     """Show the cards that block each other in a lost game, and say how.
 
     The position is --seed N, or a FILE (- for standard input). It may have ?? in it.
@@ -127,7 +127,7 @@ def check(file: str, limits: Limits, as_json: bool) -> int:
 @options.position_options
 @flag("--fair", "Judge every move by what the player could see, and tell skill from luck.")
 @_HTML_LIMITS_AND_JSON
-def review(game: NamedGame, fair: bool, html: Path | None, limits: Limits, as_json: bool) -> int:
+def review(game: GameOptions, fair: bool, html: Path | None, limits: Limits, as_json: bool) -> int:
     """Find the move that lost a game, and say whether it was a mistake or bad luck.
 
     The game starts from --seed N, or a FILE (- for standard input). Moves are counted from 1,
@@ -145,7 +145,7 @@ def review(game: NamedGame, fair: bool, html: Path | None, limits: Limits, as_js
 @click.command(short_help="Say how hard a deal is, and give its par.")
 @options.position_options
 @_LIMITS_AND_JSON
-def grade(game: NamedGame, limits: Limits, as_json: bool) -> int:
+def grade(game: GameOptions, limits: Limits, as_json: bool) -> int:
     """Grade a position by how often an ordinary player wins it, and give its par.
 
     Par is the length of a short win, and the best score that we find. The position is --seed N, or
@@ -162,7 +162,7 @@ def grade(game: NamedGame, limits: Limits, as_json: bool) -> int:
 @options.position_options
 @options.html_option
 @options.json_as()
-def replay(game: NamedGame, html: Path | None, as_json: bool) -> int:
+def replay(game: GameOptions, html: Path | None, as_json: bool) -> int:
     """Check that moves are legal, and give the score and the position that they reach.
 
     The game starts from --seed N, or a FILE (- for standard input), which may be a saved game.

@@ -91,7 +91,7 @@ def _list_deals(question: GenerateQuestion, as_json: bool) -> int:
             elif isinstance(news, Ending):
                 if news.note:
                     output.note(line_of(news.note))
-                status = output.LEFT_UNKNOWN if news.is_open else 0
+                status = output.LEFT_UNKNOWN if news.is_incomplete else 0
             else:
                 if as_json:
                     output.say_json(question.json_for(news))

@@ -10,7 +10,7 @@ from ...answers.review import ReplayQuestion
 from ...game.game import with_every_card
 from ...system.process import require
 from .. import options, output
-from ..named_game import NamedGame
+from ..game_options import GameOptions
 from ..play.saves import Saves
 from ..play.session import PlaySession
 
@@ -18,7 +18,7 @@ from ..play.session import PlaySession
 @click.command(short_help="Play in the terminal.")
 @options.position_options
 @options.json_as("On quitting, write the game's state as JSON.")
-def play(game: NamedGame, as_json: bool) -> int:
+def play(game: GameOptions, as_json: bool) -> int:
     """Play full screen, with the mouse or the keyboard. Press ? for the keys.
 
     With no position, the last game carries on. With other rules, a new one starts.

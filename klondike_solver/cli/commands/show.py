@@ -8,7 +8,7 @@ from ...game.rules import DEFAULT_RULES
 from ...pictures.svg import to_svg
 from .. import options, output
 from ..drawing import drawn
-from ..named_game import NamedGame
+from ..game_options import GameOptions
 from ..options import choice_of, value
 
 
@@ -16,7 +16,7 @@ from ..options import choice_of, value
 @options.position_options
 @value("--format", None, "Write it in this format; svg is a picture.", choice_of([*WRITERS, "svg"]))
 @options.json_as()
-def show(game: NamedGame, format: str | None, as_json: bool) -> None:
+def show(game: GameOptions, format: str | None, as_json: bool) -> None:
     """Draw a position, or write it in a format.
 
     The position is --seed N, or a FILE (- for standard input), whose format is detected: a board

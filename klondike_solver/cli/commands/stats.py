@@ -142,8 +142,9 @@ def _combinations(given: dict[str, Any]) -> Iterator[RuleOptions]:
 
 
 def _report(file: str, picture: str | None, as_json: bool) -> int:
-    """Report on a results file, and return the exit status. No option may set anything of the
-    study.
+    """Report on a results file, and return the exit status.
+
+    No option may set anything of the study.
     """
     context = click.get_current_context()
     for option in context.command.params:
@@ -174,9 +175,9 @@ def _finish(study: Study, picture: str | None) -> int:
     """Draw any plot, and return the exit status."""
     if picture is not None:
         plot.plot(study, picture)
-    if is_open := any(result.unknown for result in study.results):
+    if has_unknowns := any(result.unknown for result in study.results):
         output.note("A limit left some deals unknown; raise --max-nodes, --time-limit or --memory.")
-    return output.LEFT_UNKNOWN if is_open else 0
+    return output.LEFT_UNKNOWN if has_unknowns else 0
 
 
 class _Progress:

@@ -22,7 +22,7 @@ from . import placement
 from .board import AsciiOnly, BoardWidget
 from .dialogs import DIALOG_CSS, KEYS, Menu, MenuChoice, Sheet
 from .placement import WASTE, Holding, Pile
-from .session import NextStep, PlaySession, Reply, is_as_good_as_won
+from .session import NextStep, PlayMessage, PlaySession, is_as_good_as_won
 
 Found = TypeVar("Found")
 
@@ -112,7 +112,7 @@ class PlayApp(App[None]):
         self._status = Static(id="status", markup=False)
         self._message = Static(id="message", markup=False)
         self._holding: Holding | None = None
-        self._hint: Reply | None = None  # for this position
+        self._hint: PlayMessage | None = None  # for this position
         self._background = Background(self)
         self._is_dealing = session.needs_a_deal
         self._clicked_on = self._position
@@ -244,37 +244,39 @@ class PlayApp(App[None]):
     def action_review(self) -> None:
         self._ask(self.session.fair_review, self._show_review)
 
-    def _show_review(self, review: Reply) -> None:
+    def _show_review(self, review: PlayMessage) -> None:
         self._show("")
         self.push_screen(Sheet(review.text))
 
-    def _ask(self, question: Callable[[Limits], Reply], then: Callable[[Reply], None]) -> None:
+    def _ask(
+        self, question: Callable[[Limits], PlayMessage], then: Callable[[PlayMessage], None]
+    ) -> None:
         self._show("Thinking...")
         self._background.search(question, then)
 
-    def _say(self, reply: Reply, hinted: Collection[Card | Pile] = ()) -> None:
-        if reply.text:
-            self._show(reply.text + _KEYS_TO_PRESS.get(reply.next_step, ""), hinted)
+    def _say(self, message: PlayMessage, hinted: Collection[Card | Pile] = ()) -> None:
+        if message.text:
+            self._show(message.text + _KEYS_TO_PRESS.get(message.next_step, ""), hinted)
 
-    def _mark_hint(self, hint: Reply) -> None:
+    def _mark_hint(self, hint: PlayMessage) -> None:
         self._hint = hint if hint.moves else None
         self._say(hint, placement.marks_for(self._position, hint.moves) if hint.moves else ())
 
-    def _play_hint(self, hint: Reply) -> None:
+    def _play_hint(self, hint: PlayMessage) -> None:
         if hint.moves:
             self._changed(f"Played: {hint.text}", *hint.moves)
         else:
             self._say(hint)
 
-    def _go_back(self, reply: Reply) -> None:
-        if reply.game:
-            self.session.game = reply.game
+    def _go_back(self, message: PlayMessage) -> None:
+        if message.game:
+            self.session.game = message.game
             self.session.hints_see_all = True
-            self._changed(reply.text)
+            self._changed(message.text)
         else:
-            self._say(reply)
+            self._say(message)
 
-    def _watch(self, win: Reply) -> None:
+    def _watch(self, win: PlayMessage) -> None:
         left = [*win.moves]
         is_own_win = is_as_good_as_won(self._position)
 
@@ -309,12 +311,14 @@ class PlayApp(App[None]):
 
     def _new_game(self, choice: MenuChoice | None) -> None:
         if choice and not choice.mode:
-            self._dealt(Reply("The same deal, from the start.", game=self.session.game.restarted()))
+            self._dealt(
+                PlayMessage("The same deal, from the start.", game=self.session.game.restarted())
+            )
         elif choice and (mode := choice.mode):
             self.session.choose(mode)
             if choice.game or not mode.needs_search:
                 game = choice.game or random_game(mode.rules, self.session.shuffle)
-                self._dealt(Reply("A new deal.", game=game))
+                self._dealt(PlayMessage("A new deal.", game=game))
             else:
                 self._find_deal()
 
@@ -323,11 +327,11 @@ class PlayApp(App[None]):
         self._message.update("Finding a deal...")
         self._background.search(self.session.chosen_deal, self._dealt)
 
-    def _dealt(self, reply: Reply) -> None:
+    def _dealt(self, message: PlayMessage) -> None:
         self._is_dealing = False
-        if reply.game:
-            self.session.begin(reply.game)
-        self._changed(f"{reply.text} {self.session.news()}")
+        if message.game:
+            self.session.begin(message.game)
+        self._changed(f"{message.text} {self.session.news()}")
 
     def _changed(self, message: str, *moves: Move) -> None:
         """Make any moves, save, redraw, and look for the end of the game."""

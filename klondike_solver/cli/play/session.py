@@ -34,7 +34,7 @@ _LONGEST_SEED = 20  # that fits the status line. The saved game has it whole.
 
 
 class NextStep(Enum):
-    """What the player may want to do after a reply. The screen names the key for it."""
+    """What the player may want to do after a message. The screen names the key for it."""
 
     GO_BACK = auto()
     STOP_WATCHING = auto()
@@ -42,7 +42,7 @@ class NextStep(Enum):
     REVIEW_OR_DEAL = auto()
 
 
-class Reply(NamedTuple):
+class PlayMessage(NamedTuple):
     """An answer in a line or two, with any `moves` to make, or a `game` to carry on from."""
 
     text: str
@@ -130,7 +130,7 @@ class PlaySession:
         except OSError as error:
             self.save_error = f"The game cannot be saved in {self.saves.path}: {error.strerror}"
 
-    def victory(self, limits: Limits | None = None) -> Reply:
+    def victory(self, limits: Limits | None = None) -> PlayMessage:
         """A win's moves and score. Given limits, it works out par to put beside them."""
         game = self.game
         rules = game.start.rules
@@ -146,81 +146,81 @@ class PlaySession:
         text = (
             f"{winner}, in {moves}, with a score of {score}!\n{self.records.summary(rules, game)}"
         )
-        return Reply(text, next_step=NextStep.REVIEW_OR_DEAL)
+        return PlayMessage(text, next_step=NextStep.REVIEW_OR_DEAL)
 
-    def hint(self, limits: Limits) -> Reply:
+    def hint(self, limits: Limits) -> PlayMessage:
         """What to play, from the cards on show or, to keep the win, from all of them."""
         position = self.game.position
         words = win_words(position.rules)
         if position.is_won:
-            return Reply(f"{words.victory}.")
+            return PlayMessage(f"{words.victory}.")
         found = hint(position, fair=not self.hints_see_all, limits=limits)
         if found.mode == "exact" and found.verdict is Verdict.UNWINNABLE:
-            return Reply(f"No move {words.wins} from here.", next_step=NextStep.GO_BACK)
+            return PlayMessage(f"No move {words.wins} from here.", next_step=NextStep.GO_BACK)
         if not found.moves:
-            return Reply(self.dead_end(limits).text or "No good move was found.")
+            return PlayMessage(self.dead_end(limits).text or "No good move was found.")
         why = f"This {words.keeps}." if found.verdict is Verdict.WINNABLE else found.advantage
-        return Reply(f"{found.text}. {why}" if why else f"{found.text}.", found.moves)
+        return PlayMessage(f"{found.text}. {why}" if why else f"{found.text}.", found.moves)
 
-    def dead_end(self, limits: Limits) -> Reply:
-        """News that no useful move is left, or an empty reply if one is."""
+    def dead_end(self, limits: Limits) -> PlayMessage:
+        """News that no useful move is left, or an empty message if one is."""
         position = self.game.position
         if has_useful_move(position, limits):
-            return Reply("")
+            return PlayMessage("")
         news = missed_goal(position) if has_missed_goal(position) else "No useful move is left."
-        return Reply(f"{news} Undo, go back, or start a new game.", next_step=NextStep.REVIEW)
+        return PlayMessage(f"{news} Undo, go back, or start a new game.", next_step=NextStep.REVIEW)
 
-    def winnable(self, limits: Limits) -> Reply:
+    def winnable(self, limits: Limits) -> PlayMessage:
         """Whether the game can still be won and, if not, why."""
         game = self.game
         verdict = decide(game.position, limits=limits)
         if verdict is Verdict.WINNABLE:
-            return Reply(f"Yes: {verdict_clause(game, verdict)}, if you knew every card.")
+            return PlayMessage(f"Yes: {verdict_clause(game, verdict)}, if you knew every card.")
         if verdict is Verdict.UNWINNABLE and decide(game.start, limits=limits) is verdict:
             text = never_winnable(game)
         else:
             text = as_sentence(verdict_clause(game, verdict))
         proof = brief_proof(game.position, verdict, limits)
-        return Reply(f"{text} {proof.summary.text}" if proof else text)
+        return PlayMessage(f"{text} {proof.summary.text}" if proof else text)
 
-    def way_back(self, limits: Limits) -> Reply:
+    def way_back(self, limits: Limits) -> PlayMessage:
         """The game as it was when it could last be won, or why there is no going back to that."""
         game = self.game
         words = win_words(game.start.rules)
         found = review(game.start, game.moves, limits=limits)
         if found.outcome is ReviewOutcome.LOST_FROM_THE_DEAL:
             proof = brief_proof(game.start, found.verdict, limits)
-            return Reply(f"{never_winnable(game)} {proof.summary.text if proof else ''}")
+            return PlayMessage(f"{never_winnable(game)} {proof.summary.text if proof else ''}")
         if found.outcome is ReviewOutcome.WON:
-            return Reply(f"{words.victory}.")
+            return PlayMessage(f"{words.victory}.")
         can_be_won = verdict_clause(game, Verdict.WINNABLE)
         if found.outcome is ReviewOutcome.STILL_WINNABLE:
-            return Reply(as_sentence(f"{can_be_won}, so there is no need to go back"))
+            return PlayMessage(as_sentence(f"{can_be_won}, so there is no need to go back"))
         if not found.undos:
-            return Reply(
+            return PlayMessage(
                 f"The solver could not tell when {words.subject} could last be {words.won}."
             )
         text = f"Went back {counted(found.undos, 'move')}, to where {can_be_won}. "
         text += "From now on, hints see every card, to keep it so."
-        return Reply(text, game=game.undo(found.undos))
+        return PlayMessage(text, game=game.undo(found.undos))
 
-    def fair_review(self, limits: Limits) -> Reply:
-        """Skill and luck so far, and the costliest moves. This reply takes many lines."""
+    def fair_review(self, limits: Limits) -> PlayMessage:
+        """Skill and luck so far, and the costliest moves. This message takes many lines."""
         game = self.game
         try:
             found = review(game.start, game.moves, fair=True, limits=limits)
         except RulesError as error:
-            return Reply(f"Sorry: {error}.")
+            return PlayMessage(f"Sorry: {error}.")
         worst = sorted(found.mistakes or (), key=lambda each: -each.cost)[:_MISTAKES_SHOWN]
         parts = [summary_of(found), *(about_mistake(game, each) for each in worst)]
         texts = ("\n".join(each.lead + each.finished_text for each in part) for part in parts)
-        return Reply("\n\n".join(texts))
+        return PlayMessage("\n\n".join(texts))
 
-    def finish(self, limits: Limits) -> Reply:
+    def finish(self, limits: Limits) -> PlayMessage:
         """A win to watch. If the player has as good as won, it keeps all the points that it can."""
         position = self.game.position
         if position.is_won:
-            return Reply(f"{win_words(position.rules).victory}.")
+            return PlayMessage(f"{win_words(position.rules).victory}.")
         is_own_win = is_as_good_as_won(position)
         if is_own_win and not position.rules.goal:
             if position.rules.scoring is Scoring.STANDARD:
@@ -232,17 +232,17 @@ class PlaySession:
         if not moves:
             return self.winnable(limits)
         text = "Finishing." if is_own_win else "The solver is playing."
-        return Reply(text, moves, next_step=NextStep.STOP_WATCHING)
+        return PlayMessage(text, moves, next_step=NextStep.STOP_WATCHING)
 
-    def chosen_deal(self, limits: Limits) -> Reply:
+    def chosen_deal(self, limits: Limits) -> PlayMessage:
         """A new winnable deal under the chosen mode, or why none was found."""
         mode = self.mode
         try:
             game = random_winnable_game(mode.rules, mode.difficulty, self.shuffle, limits)
         except RulesError as error:
-            return Reply(as_sentence(str(error)))
+            return PlayMessage(as_sentence(str(error)))
         kind, quality = words_for_deal(mode.rules, mode.difficulty)
-        return Reply(f"A new {kind}, {quality}.", game=game)
+        return PlayMessage(f"A new {kind}, {quality}.", game=game)
 
 
 def is_as_good_as_won(position: Position) -> bool:

@@ -90,7 +90,7 @@ def read(lines: Lines, draft: Draft) -> None:
             refuse_if_rule(line)
             kept.append(line)
     if sum(len(bare(line.text)) == DIGITS for line in kept) > 1:
-        raise PositionError("there is a deal on each of several lines", Remedy.GIVE_ONE_DEAL)
+        raise PositionError("there is a deal on each of several lines", remedy=Remedy.GIVE_ONE_DEAL)
     titles.refuse_numbered_cards(kept)
     draft.deal(deck_in(kept or lines))
 

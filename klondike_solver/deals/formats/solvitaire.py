@@ -14,6 +14,7 @@ from ..parsing import titles
 from ..parsing.draft import OPENING_SIZES, Draft, check_first_pass
 from ..parsing.json_text import SESSION_FORMAT, json_value
 from ..parsing.lines import Lines, SourceLine
+from ..parsing.rule_lines import SETTING_KEYS
 from ..parsing.titles import suggestion, without_titles
 from .solvitaire_rules import is_rules
 
@@ -59,6 +60,8 @@ def _is_another_programs(fields: dict[str, Any]) -> bool:
 
 
 def _read_field(draft: Draft, key: str, value: Any, line: SourceLine) -> None:
+    if key in SETTING_KEYS:
+        raise PositionError(f"unknown key {quoted(key)}", remedy=Remedy.GIVE_RULES_APART)
     if key not in _KEYS:
         raise PositionError(f"unknown key {quoted(key)}{suggestion(key, _KEYS)}")
     draft.claim("foundations" if key == "foundation" else key, line)

@@ -45,7 +45,7 @@ def read_moves(lines: Lines, position: Position, notices: Notices) -> list[Move]
     best = max(readings, key=lambda reading: reading.word_count)
     if best.error:
         cause = best.false_claims[:2] or _other_count_of_draws(items, notation, position)
-        error = MoveError("; ".join([best.error.cause, *cause]))
+        error = MoveError("; ".join([best.error.cause, *cause]), remedy=best.error.remedy)
         raise error.begun_with(best.error.place)
     if any(not each.error and each.moves != best.moves for each in readings):
         notices.add(

@@ -171,8 +171,9 @@ def _other_board(line: SourceLine) -> str:
 
 
 def _claim_of_rules(settings: Settings, rules: Rules, place: str) -> list[Claim]:
-    """A claim that fails if our output's rules are not those in force. Its moves may still be
-    legal.
+    """A claim that fails if our output's rules are not those in force.
+
+    Its moves may still be legal.
     """
     if not rule_lines.disagreement(vars(DEFAULT_RULES) | settings, [rules]):
         return []

@@ -108,8 +108,9 @@ class Draft:
         return Position(*piles, rules, pass_number, score)
 
     def _rules(self, settings: Settings, overrides: RuleOptions) -> Rules:
-        """The rules of the file and the overrides. A goal that does not suit the scoring names its
-        line.
+        """The rules of the file and the overrides.
+
+        A goal that does not suit the scoring names its line.
         """
         given = {**self.usual_rules(settings), **settings}
         if "goal" not in self._rule_lines or "goal" in overrides:

@@ -22,17 +22,28 @@ _NAMES: dict[Any, str] = {str: "text", int: "a whole number", float: "a number",
 _NAMES |= {bool: "true or false", list: "a list", tuple: "a list", Literal: "one of its names"}
 
 
-class _RepeatedKeyError(Exception):
-    """It is no `ValueError`, so that the parser lets it through. Its argument is the key."""
+class _RefusedError(Exception):
+    """Why some JSON is refused although it parses.
+
+    It is no `ValueError`, which the parser hides.
+    """
 
 
 def _object_from(pairs: Iterable[tuple[str, Any]]) -> Json:
     fields: Json = {}
     for key, value in pairs:
         if key in fields:
-            raise _RepeatedKeyError(key)
+            raise _RefusedError(f"Duplicate key {json.dumps(key[:30])} found in object")
         fields[key] = value
     return fields
+
+
+def _whole_number(digits: str, base: int = 0) -> int:
+    """A number of JSON5. With base 0, ``0x1f`` is read too."""
+    try:
+        return int(digits, base)
+    except ValueError:
+        raise _RefusedError(f"the number {quoted(digits)} is far too long") from None
 
 
 def json_value(lines: Lines) -> Any:
@@ -42,17 +53,16 @@ def json_value(lines: Lines) -> Any:
     texts = {line.number: line.text for line in lines}
     text = "\n".join(texts.get(number, "") for number in range(1, max(texts) + 1))
     try:
-        value, error, place = json5.parse(text, object_pairs_hook=_object_from)
+        value, error, place = json5.parse(
+            text, object_pairs_hook=_object_from, parse_int=_whole_number
+        )
     except RecursionError:
         raise PositionError("the JSON is nested far too deeply") from None
-    except _RepeatedKeyError as repeated:
-        key = json.dumps(repeated.args[0][:30])
-        raise PositionError(
-            f"this is not valid JSON: Duplicate key {key} found in object"
-        ) from None
+    except _RefusedError as cause:
+        raise PositionError(f"this is not valid JSON: {cause}") from None
     if error is None:
         return value
-    found = json.dumps(text[place]) if place < len(text) else "end of input"
+    found = f'"{ascii(text[place])[1:-1]}"' if place < len(text) else "end of input"
     number = text.count("\n", 0, place) + 1
     column = place - text.rfind("\n", 0, place)
     raise PositionError(
@@ -65,8 +75,9 @@ def _no_switch(value: Any) -> Any:
 
 
 def typed(kind: type[Typed], value: Any, *, ignores_others: bool = False) -> Typed:
-    """A JSON object as a dataclass. A key that is missing, unknown or of the wrong type is an
-    error.
+    """A JSON object as a dataclass.
+
+    A key that is missing, unknown or of the wrong type is an error.
     """
     import dacite
 
@@ -93,8 +104,9 @@ def typed(kind: type[Typed], value: Any, *, ignores_others: bool = False) -> Typ
 
 @contextlib.contextmanager
 def reading_saved(name: str, fields: Any, trouble: str = "is damaged") -> Iterator[None]:
-    """Wrap the reading of a saved file's `fields`. Check its version, and name the file in any
-    error.
+    """Wrap the reading of a saved file's `fields`.
+
+    Check its version, and name the file in any error.
     """
     version = fields.get("version") if isinstance(fields, dict) else None
     if version != 1:

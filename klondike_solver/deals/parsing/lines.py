@@ -52,7 +52,7 @@ class SourceLine(NamedTuple):
 
     def error(self, cause: str, remedy: Remedy | None = None) -> KlondikeError:
         """A `PositionError` that names this line."""
-        return PositionError(cause, remedy).begun_with(self.prefix)
+        return PositionError(cause, remedy=remedy).begun_with(self.prefix)
 
 
 Lines = Sequence[SourceLine]
@@ -82,8 +82,9 @@ def source_lines(text: str) -> list[SourceLine]:
 
 
 def _encoding_of(data: bytes) -> str:
-    """The first of our encodings that fits. Cards are not prose, so no sample is judged as
-    language.
+    """The first of our encodings that fits.
+
+    Cards are not prose, so no sample is judged as language.
     """
     from charset_normalizer import from_bytes
 
@@ -99,7 +100,7 @@ def streamed_lines(path: StrPath, longest: int) -> Iterator[tuple[int, str]]:
         stream = io.TextIOWrapper(file, _encoding_of(file.peek()), "replace")  # type: ignore[attr-defined]
         for number, raw in enumerate(iter(lambda: stream.readline(longest), ""), 1):
             if "\0" in raw:
-                raise PositionError(_NOT_TEXT, Remedy.SAVE_AS_TEXT)
+                raise PositionError(_NOT_TEXT, remedy=Remedy.SAVE_AS_TEXT)
             if len(raw) == longest:
                 raise PositionError(f"line {number}: the line is far too long")
             yield number, raw
@@ -117,7 +118,7 @@ def text_of(path: StrPath, if_binary: Remedy = Remedy.GIVE_THE_CARDS) -> Iterato
 def decoded(data: bytes, if_binary: Remedy = Remedy.GIVE_THE_CARDS) -> str:
     """A small file's bytes as text. If they are not text, the error has the remedy `if_binary`."""
     if "\0" in (text := data.decode(_encoding_of(data), "replace")):
-        raise PositionError(_NOT_TEXT, if_binary)
+        raise PositionError(_NOT_TEXT, remedy=if_binary)
     if len(data) > MOST_BYTES:
         raise PositionError("the file is over 1 MB, which is far too large")
     return text

@@ -280,8 +280,9 @@ def disagreement(settings: Settings, rule_sets: Iterable[Rules]) -> Rules | None
 
 
 def check_agreement(line: SourceLine, rule_sets: Iterable[Rules]) -> str:
-    """Check a rule line in a file that cannot set the rules. Return a notice, or raise if it
-    differs.
+    """Check a rule line in a file that cannot set the rules.
+
+    Return a notice, or raise if it differs.
     """
     settings = settings_in(line)
     if settings.keys() & {"pass", "score"}:

@@ -146,10 +146,12 @@ def _nearest(key: str, keys: Keys) -> list[str]:
 
 
 def suggestion(key: str, keys: Keys) -> str:
-    """The end of a message about a misspelt key, which suggests the right one if it can."""
-    if key in rule_lines.SETTING_KEYS:
-        return "; give the rules on a line above the rest"
-    return "".join(f"; did you mean {guess!r}?" for guess in _nearest(key, keys))
+    """The end of a message about an unknown key, which suggests the right one if it can."""
+    if key in rule_lines.SETTING_KEYS:  # it is no misspelt rule, so only one of `keys` could help
+        guesses = difflib.get_close_matches(key, keys, n=1, cutoff=0.7)
+    else:
+        guesses = _nearest(key, keys)
+    return f"; did you mean {guesses[0]!r}?" if guesses else ""
 
 
 def not_read(line: SourceLine, what: str = "this") -> KlondikeError:

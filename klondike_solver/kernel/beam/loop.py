@@ -147,7 +147,7 @@ def _visit(work: BeamWorkspace, node: BeamNode) -> None:
 
 
 @kernel
-def sweep_on(work: BeamWorkspace, pause_at: int) -> bool:
+def continue_sweep(work: BeamWorkspace, pause_at: int) -> bool:
     """Search until the count of nodes reaches `pause_at`. Return whether the sweep has ended."""
     beam = work.beam
     while beam.nodes < pause_at:

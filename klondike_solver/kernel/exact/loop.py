@@ -29,6 +29,8 @@ from . import ladder, order, pruning, table
 from .ladder import build_ladder, widen_ladder
 from .workspace import Visit, Workspace, key_on, state_in
 
+_REAL_GAME = 0  # among the rungs
+
 # The nodes before the first restart. Most wins take far fewer, in the plain order of steps.
 _FIRST_RUN_WITH_RESERVE = 36
 _FIRST_RUN = 64
@@ -56,11 +58,21 @@ def most_home_found(work: Workspace) -> int:
 
 
 @routine
-def search_on(work: Workspace, budget: int) -> int:
-    """Visit up to `budget` more nodes, and return the search's status."""
+def continue_search(work: Workspace, budget: int) -> int:
+    """Visit up to `budget` more nodes, and return the search's status.
+
+    Each round chooses one node, visits it, and backtracks if it must. The node is one of three:
+
+    - the root, if it is time to restart;
+    - a state on the path that has cost many nodes, to be tried again in an easier game. Each such
+      game is a *rung*, and `ladder.py` has them;
+    - as a rule, the next child of the deepest state on the path.
+    """
     search = work.search
     pause_at = min(search.nodes + budget, search.max_nodes)
-    status = SEARCHING if search.target <= CARD_COUNT else UNWINNABLE
+    status = SEARCHING
+    if search.target > CARD_COUNT:  # the goal has more points than all the cards could earn
+        status = UNWINNABLE
     while status == SEARCHING and search.nodes < pause_at:
         if work.table.room == 0 and not table.make_room(work.table, work.arena):
             return OUT_OF_MEMORY
@@ -74,16 +86,16 @@ def search_on(work: Workspace, budget: int) -> int:
                 node = _next_child(work)
 
         while True:  # round again only if the node has raised the target
-            cards_home = _visit(work, node)
-            if not cards_home:
+            home_if_won = _visit(work, node)
+            if not home_if_won:
                 break
-            if search.rung:
+            if search.rung != _REAL_GAME:  # a win in an easier game proves nothing
                 ladder.end_in_win(work)
                 break
             if search.wants_line:
                 _write_winning_line(work)
-            search.target = cards_home + 1
-            if cards_home == CARD_COUNT or not search.counts_home:
+            search.target = home_if_won + 1
+            if home_if_won == CARD_COUNT or not search.counts_home:
                 return WINNABLE
             ladder.forget_easier_wins(work)
         status = _backtrack(work)
@@ -99,7 +111,7 @@ def _restart(work: Workspace) -> Visit:
     The transposition table keeps all that has been proved.
     """
     search = work.search
-    real = work.rungs[0]
+    real = work.rungs[_REAL_GAME]
     layout = work.layout
     search.runs += 1
     if search.runs > 1:

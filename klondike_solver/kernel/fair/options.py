@@ -2,7 +2,7 @@
 
 from ..board.bits import NO_CARDS, has
 from ..board.steps import Step, card_of
-from ..exact.loop import begin_search, search_on
+from ..exact.loop import begin_search, continue_search
 from ..exact.workspace import Workspace
 from ..language import Array, kernel, routine
 from ..lines import full_moves
@@ -100,7 +100,7 @@ def _add_from_guesses(
             next_round(rounds)
         deal(rounds, offset, fair.layout, exact.layout)
         begin_search(exact, redeals_of(line.start))
-        if search_on(exact, _NODES_FOR_A_GUESS) != WINNABLE:
+        if continue_search(exact, _NODES_FOR_A_GUESS) != WINNABLE:
             continue
         last = 0
         end = exact.search.line_length

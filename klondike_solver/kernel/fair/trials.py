@@ -16,7 +16,7 @@ from ..board.bits import CARD_COUNT, Cards
 from ..board.goal import SearchGoal
 from ..board.state import Layout
 from ..board.stock import UNLIMITED
-from ..exact.loop import begin_search, most_home_found, search_on
+from ..exact.loop import begin_search, continue_search, most_home_found
 from ..exact.workspace import Workspace
 from ..language import Array, Record, Small, Tiny, divided_up, kernel, routine, square_root
 from ..protocol import UNWINNABLE, WINNABLE
@@ -183,7 +183,7 @@ def _judge_round(trial: Trial, memo: Memo, fair: FairWorkspace, exact: Workspace
             total += roll_out(fair, exact.layout, trial.unseen)
             continue
         begin_search(exact, memo.redeals)
-        status = search_on(exact, exact.search.max_nodes)
+        status = continue_search(exact, exact.search.max_nodes)
         cost += _OVERHEAD + exact.search.nodes
         if trial.judging == FOR_CARDS_HOME:
             total += most_home_found(exact) / CARD_COUNT
@@ -252,7 +252,9 @@ def _drop_unlikely_candidates(trial: Trial) -> int:
 
 
 @kernel
-def try_on(trial: Trial, fair: FairWorkspace, exact: Workspace, budget: int, most: int) -> bool:
+def continue_trial(
+    trial: Trial, fair: FairWorkspace, exact: Workspace, budget: int, most: int
+) -> bool:
     """Carry a trial on for about `budget` nodes, and return whether it is over.
 
     It is over at the end of a round, if the drops leave just one candidate, if the trial has cost

@@ -15,7 +15,7 @@ from ...deals.parsing.json_text import typed
 from ...deals.shuffles import seed_name
 from ...engine.limits import Limits, Verdict
 from ...game.cards import Card
-from ...game.errors import MoveError
+from ...game.errors import KlondikeError, MoveError
 from ...game.game import Game, with_every_card
 from ...game.moves import Move, Moves
 from ...game.plays import moved_card, turn_of_stock
@@ -51,6 +51,10 @@ class _ReviewNotes:
     line: list[str] = field(default_factory=list)
     chances: list[float] = field(default_factory=list)
     remarks: dict[str, Remark] = field(default_factory=dict)  # by the number of the move
+
+    def __post_init__(self) -> None:
+        if not all(0 <= chance <= 1 for chance in self.chances):  # notes come back from the page
+            raise KlondikeError("a review's chances must be from 0 to 1")
 
 
 class Analysis(Screen):

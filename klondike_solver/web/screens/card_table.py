@@ -75,8 +75,9 @@ class CardTable:
         return sprite.x, sprite.y, *size
 
     def box_of_pile(self, pile: str) -> Box:
-        """Where a pile is. A column's box reaches down to its last card, and the waste's across its
-        fan.
+        """Where a pile is.
+
+        A column's box reaches down to its last card, and the waste's across its fan.
         """
         if pile.isdigit():
             ends = [self.box_of(card)[1] for card in self.position.columns[int(pile) - 1][1]]

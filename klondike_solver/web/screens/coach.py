@@ -55,8 +55,9 @@ class _SavedCoaching:
 
 
 class Coaching(Screen):
-    """The coach's screen. `picked` has the cards given so far for its question, with None for the
-    rest.
+    """The coach's screen.
+
+    `picked` has the cards given so far for its question, with None for the rest.
     """
 
     name = "coach"
@@ -148,12 +149,13 @@ class Coaching(Screen):
         The player keeps their place in the turn, as far as that can be done.
         """
         typed_name, _, real_name = tap.value.partition(" ")
+        wrong = Card.from_text(typed_name)
         real = Card.from_text(real_name)
         step = self.step
         picked = self.picked
         done = self.steps[step].done
         try:
-            fixed = corrected_in_mid_turn(self.coach, Card.from_text(typed_name), real, done)
+            fixed = corrected_in_mid_turn(self.coach, wrong, real, done)
         except ImpossibleFixError as error:
             raise PositionError(
                 f"the game so far could not have been played with the {error.card.symbol} there; "

@@ -73,8 +73,9 @@ class Spot:
 
 @dataclass
 class Display:
-    """All that the page shows. A tap's action adds its own news first, and the screen adds the
-    rest.
+    """All that the page shows.
+
+    A tap's action adds its own news first, and the screen adds the rest.
     """
 
     screen: str = ""
@@ -135,11 +136,11 @@ class Tap:
 
 
 class Screen(abc.ABC):
-    """A game on a screen. It has a method ``on_name``, which takes a `Tap`, for each of its
-    actions.
+    """A game on a screen.
 
-    Such a method changes the screen, or returns another. It gives a field a new value and never
-    alters the old one, as a copy of the screen may share that.
+    For each of its actions it has a method ``on_name``, which takes a `Tap`. Such a method changes
+    the screen, or returns another. It gives a field a new value and never alters the old one, as a
+    copy of the screen may share that.
     """
 
     name: str

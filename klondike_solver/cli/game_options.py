@@ -9,10 +9,10 @@ from ..game.game import Game
 from ..game.rules import RuleOptions
 
 
-class NamedGame(NamedTuple):
+class GameOptions(NamedTuple):
     """What the options for a position say, before any of it is read."""
 
-    file: tuple[str, ...]  # the arguments: one file's name, or some cards
+    file: tuple[str, ...]  # the words in the place of FILE: one name, or some typed cards
     seed: str | None
     shuffle: str
     moves: tuple[str, ...]
@@ -25,7 +25,11 @@ class NamedGame(NamedTuple):
         return bool(self.file or self.moves) or self.seed is not None or self.moves_file is not None
 
     def read(self, plays_solution: bool = False) -> Game:
-        """The game. With `plays_solution`, a solver's output gives its moves, unless others do."""
+        """Deal the seed or read the file, and play any moves.
+
+        With `plays_solution`, a file that holds a solver's output has its solution played too,
+        unless ``--moves`` or ``--moves-file`` is given.
+        """
         source = click.get_current_context().get_parameter_source("shuffle")
         shuffle = self.shuffle if source is click.core.ParameterSource.COMMANDLINE else None
         self._refuse_clashes(shuffle)
@@ -34,8 +38,10 @@ class NamedGame(NamedTuple):
             return game
         from . import game_files  # and with it, every format's reader
 
-        is_one_file = self.file == (self.moves_file,)
-        if is_one_file and (whole := game_files.solved_game_in(self.file[0], self.rules)):
+        has_moves_in_same_file = self.file == (self.moves_file,)
+        if has_moves_in_same_file and (
+            whole := game_files.solved_game_in(self.file[0], self.rules)
+        ):
             return whole
         if self.file:
             has_other_moves = bool(self.moves or self.moves_file)
