@@ -5,21 +5,14 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ..engine import exact
 from ..engine.fair import Option, winnable_shares
-from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdict, expect_limits
-from ..game.cards import DECK, UNKNOWN
+from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits
+from ..game.cards import UNKNOWN
 from ..game.errors import RulesError, UnknownCardsError, illegal_move_is_our_bug
 from ..game.game import filled_in, with_every_card
 from ..game.moves import Move, Moves, length_of
-from ..game.plays import Condition, Play, all_plays, first_play, is_safely_home, nearest_progress
-from ..game.position import (
-    Position,
-    expect_position,
-    face_down_count,
-    without_goal,
-    without_worrying_back,
-)
+from ..game.plays import Play, all_plays, first_play, is_safely_home
+from ..game.position import Position, expect_position
 from ..game.rules import Scoring
 from ..game.wording import in_words
 from ..search.best_score import check_best_score
@@ -34,14 +27,13 @@ from ..search.lines import (
     opening_of,
 )
 from ..search.perfect_player import PerfectPlayer
+from ..search.progress import turning_line, useful_line
 from ..search.solver import expect_max_moves
 from .chances import chance_in, chance_of_option
 from .reasons import advantage_of, reason_for
 
 _NODES_FOR_ALTERNATIVE = 2_000_000
 _BEST_FIRST = [Verdict.WINNABLE, Verdict.UNKNOWN, Verdict.UNWINNABLE]
-
-_NODES_TO_TURN = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -312,13 +304,6 @@ def _rated(view: Position, advised: Play, options: Sequence[Option]) -> dict[Pla
     return rated
 
 
-def has_useful_move(position: Position, limits: Limits) -> bool:
-    """Whether a fair player could see a new card, or get another home. This tries no layout."""
-    player = FairPlayer(0, Clock(limits))
-    view = position.view()
-    return bool(player.line(view)) or can_turn_a_card(view, limits)
-
-
 def play_fairly(position: Position, limits: Limits) -> tuple[Position, list[Move], int]:
     """Follow the fair hints for as long as they can gain. Return the end, the moves and the nodes.
 
@@ -331,32 +316,3 @@ def play_fairly(position: Position, limits: Limits) -> tuple[Position, list[Move
         position = position.play(*(play := opening_of(position, line)))
         moves += play
     return position, moves, player.nodes
-
-
-def useful_line(position: Position, is_acceptable: Condition = lambda _: True) -> list[Move]:
-    """A move that turns a card over, or else the fewest moves to progress that `is_acceptable`.
-
-    No card is worried back, so these moves run out, and never cost a card that is home.
-    """
-    position = without_worrying_back(without_goal(position))
-    turning = {up[0] for down, up in position.columns if down}
-    turning_moves = [move for move in position.legal_moves() if move.card in turning]
-    return turning_moves[:1] or nearest_progress(position, is_acceptable, len(DECK))
-
-
-def turning_line(view: Position, limits: Limits) -> list[Move]:
-    """The start of a way to turn a face-down card, if there is one that worries no card back."""
-
-    def leads_there(after: Position) -> bool:
-        return face_down_count(after) < face_down_count(view) or can_turn_a_card(after, limits)
-
-    return useful_line(filled_in(view), leads_there) if can_turn_a_card(view, limits) else []
-
-
-def can_turn_a_card(view: Position, limits: Limits) -> bool:
-    """Whether some line may turn a face-down card. It is false only if the search proves so."""
-    if not face_down_count(view):
-        return False
-    blind = dataclasses.replace(filled_in(view), columns=view.view().columns)
-    work = Limits(max_nodes=_NODES_TO_TURN, memory=SHORT_MEMORY, cancel=limits.cancel)
-    return exact.decide_turning(blind, work).verdict is not Verdict.UNWINNABLE

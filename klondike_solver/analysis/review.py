@@ -14,8 +14,8 @@ from ..game.plays import first_play
 from ..game.position import Position, expect_position, seen_so_far, without_goal
 from ..game.rules import RULES, refuse_others
 from ..search.perfect_player import PerfectPlayer
+from ..search.progress import has_useful_move
 from .chances import has_chances
-from .hints import has_useful_move
 from .mistakes import Judge, Mistake
 
 _FOR_HINDSIGHT = "only a fair review can do without them"

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..analysis.hints import Alternative, Hint, can_turn_a_card, hint, view_for_hint
+from ..analysis.hints import Alternative, Hint, hint, view_for_hint
 from ..analysis.losses import Proof, brief_proof
 from ..engine.limits import Verdict
 from ..game.position import Position
 from ..game.rules import Rules, Scoring
 from ..game.scoring import needs_points
 from ..game.wording import as_sentence, counted, notation, percent, score_text, win_words
+from ..search.progress import can_turn_a_card
 from ..search.verdicts import decide
 from ..system.files import Json
 from .blocks import Block, Board, MoveTable, Paragraph, cut_short

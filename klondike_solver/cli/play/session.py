@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...analysis.generating import random_winnable_game, words_for_deal
 from ...analysis.grades import grade
-from ...analysis.hints import has_useful_move, hint
+from ...analysis.hints import hint
 from ...analysis.losses import brief_proof
 from ...analysis.review import ReviewOutcome, review
 from ...answers.mistakes import about_mistake, summary_of
@@ -24,6 +24,7 @@ from ...game.position import Position, has_missed_goal
 from ...game.rules import RuleOptions, Rules, Scoring
 from ...game.wording import as_sentence, counted, missed_goal, pass_text, score_text, win_words
 from ...search.best_score import best_score
+from ...search.progress import has_useful_move
 from ...search.solver import solve
 from ...search.verdicts import decide
 from .saves import Mode, Saves
