@@ -5,6 +5,7 @@ import random
 
 import klondike_solver as ks
 from klondike_solver.game.cards import DECK, RANK_NAMES, SUITS
+from klondike_solver.game.rules import MOST_FACE_DOWN
 
 # Seed 4711 can be won until the last of these.
 LOSING_MOVES = (
@@ -37,8 +38,8 @@ def any_goal(position, rng):
     return under(position, goal=parts)
 
 
-def small_position(seed, fewest_cards=9, most_cards=15, **rules):
-    """An endgame under any rules, with its low cards buried."""
+def small_position(seed, fewest_cards=9, most_cards=15, widths=None, **rules):
+    """An endgame under any rules, with its low cards buried. It uses one of `widths` columns."""
     rng = random.Random(seed)
     heights = [13] * 4
     weights = [rng.random() + 0.15 for _ in SUITS]
@@ -47,11 +48,13 @@ def small_position(seed, fewest_cards=9, most_cards=15, **rules):
     cards = [card for card in DECK if card.rank > heights[SUITS.index(card.suit)]]
     rng.shuffle(cards)
 
-    stock_size = rng.randint(0, min(8, len(cards) - 3))
+    if widths is None:
+        widths = [6, 7, 7, 7] if rules.get("spaces") == "any" else [1, 2, 2, 3, 3, 4, 7, 7]
+    too_many = len(cards) - MOST_FACE_DOWN - min(widths)  # to fit in the columns
+    stock_size = max(rng.randint(0, min(8, len(cards) - 3)), too_many)
     stock = cards[:stock_size]
     tableau = cards[stock_size:]
     tableau.sort(key=lambda card: card.rank + rng.gauss(0, 2))
-    widths = [6, 7, 7, 7] if rules.get("spaces") == "any" else [1, 2, 2, 3, 3, 4, 7, 7]
     piles = [[] for _ in range(max(rng.choice(widths), -(-len(tableau) // 7)))]
     for index, card in enumerate(tableau):
         is_filling = len(piles) == 7 and len(tableau) - index <= sum(not pile for pile in piles)
@@ -72,13 +75,14 @@ def tight_pair(seed, is_winnable, fewest_cards=9, most_cards=15, **rules):
         position = small_position(rng.getrandbits(48), fewest_cards, most_cards, **rules)
         verdict = is_winnable(position)
         for _ in range(8):
-            other = _with_two_cards_swapped(position, rng)
+            other = with_two_cards_swapped(position, rng)
             if is_winnable(other) != verdict:
                 return position, other
             position = other
 
 
-def _with_two_cards_swapped(position, rng):
+def with_two_cards_swapped(position, rng):
+    """The position with two cards changing places. Neither is part of a run."""
     cards = [*position.stock, *position.waste]
     cards += [
         card for down, up in position.columns for card in (down + up if len(up) == 1 else down)
