@@ -29,7 +29,8 @@ from .game.position import Column as Column, Position as Position
 from .game.rules import Build as Build, Rules as Rules, Scoring as Scoring, Spaces as Spaces
 from .pictures.plot import plot as plot
 from .pictures.svg import to_svg as to_svg
-from .proof import Check as Check, Knot as Knot
+from .engine.checker import Check as Check
+from .proof.checker import Knot as Knot
 from .search.best_score import BestScore as BestScore, best_score as best_score
 from .search.solver import Effort as Effort, Result as Result, solve as solve
 from .search.verdicts import decide as decide

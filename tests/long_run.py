@@ -4,6 +4,11 @@
 ``scores 2000`` the standard scores of wins that are called optimal, and ``lost-scores 2000`` those
 of lost games. ``goals 20000`` checks goals of cards with limits on moves, and ``points 2000`` goals
 of points. Each may be followed by the rules for spaces and building, like ``any suit``.
+
+``checkers 2000`` gives so many true knots, and forged ones, to the compiled and the plain checker.
+
+``contradictions`` needs no brute force: see `contradictions.py`. It takes 30 million verdicts under
+all the rules, unless it is followed by another number, and perhaps by the first walk to make.
 """
 
 import collections
@@ -15,13 +20,14 @@ import sys
 import klondike_solver as ks
 from klondike_solver.engine import exact
 from klondike_solver.game.scoring import Event, free_redeals, redeal_cost
-from tests import brute_force
-from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins
+from tests import brute_force, contradictions
+from tests.judging import check_both_checkers, eager_ladder, kernel_says_winnable, kernel_wins
 from tests.positions import any_goal, tight_pair, under
 
 SIZES = {"any": (9, 16)}  # of positions, in cards
 MOST_STATES = 250
 MOST_STATES_BREADTH_FIRST = 1000
+MOST_STATES_FOR_CHECKERS = 20_000
 
 
 def check_verdict(position):
@@ -206,5 +212,18 @@ def main(name, count, spaces="kings", build="alternate"):
             return
 
 
+def compare_checkers(count):
+    outcomes = collections.Counter()
+    seeds = itertools.count()
+    while outcomes["valid"] < int(count):
+        outcomes.update(check_both_checkers(next(seeds), MOST_STATES_FOR_CHECKERS))
+    print(f"All agree: {dict(outcomes)}")
+
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    if sys.argv[1:2] == ["contradictions"]:
+        contradictions.hunt(*sys.argv[2:])
+    elif sys.argv[1:2] == ["checkers"]:
+        compare_checkers(*sys.argv[2:])
+    else:
+        main(*sys.argv[1:])

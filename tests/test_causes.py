@@ -10,12 +10,13 @@ import re
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis.losses import BRIEF, explained, prove_loss
+from klondike_solver.analysis.losses import explained, prove_loss
 from klondike_solver.answers.blocks import Advice
 from klondike_solver.answers.coach import CoachQuestion
 from klondike_solver.answers.requests import answer_to, reply_to
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.errors import WrongValueError, errors_begun_with
+from klondike_solver.search.knots import BRIEF
 from tests.positions import typed
 from tests.support import ROOT, cards_named
 from tests.web.test_screens import asked
@@ -125,13 +126,13 @@ def test_a_reason_knows_just_the_cards_that_it_names(rules):
     assert len(lost) > 3
     for deal in lost:
         proof = prove_loss(deal, BRIEF, Clock(ks.Limits()))
-        for passage in proof.summary, proof.in_full:
+        for passage in proof.summary, proof.in_brief, proof.in_full:
             assert passage.named == set(cards_named(passage.sentences))
 
 
 def test_a_reason_with_no_knot_knows_the_cards_that_it_names():
     view = typed("foundations: KC KD 8H KS / worry-back: no / 1: ?? ?? ?? ?? | QH")
-    explanation, named = explained(view, ks.Limits())
+    explanation, proof = explained(view, ks.Limits())
     assert explanation.verdict is ks.Verdict.UNWINNABLE
-    assert named
-    assert named == set(cards_named(explanation.sentences))
+    assert proof.in_full.named
+    assert proof.in_full.named == set(cards_named(explanation.sentences))

@@ -1,5 +1,6 @@
-"""Translate the kernel when a wheel is built, so that whoever installs it never needs Numba."""
+"""Translate the kernel and the checker when a wheel is built, so that users never need Numba."""
 
+import itertools
 import sys
 from typing import Any
 
@@ -15,14 +16,17 @@ class Translation(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         """Add the bitcode, and what is needed to use it."""
         sys.path.insert(0, self.root)
-        from klondike_solver.compiler.machine_code import API_SOURCE, bitcode_of, general_bitcode_of
+        from klondike_solver.compiler import machine_code
 
-        general_bitcode_of(API_SOURCE)
-        bitcode_of(API_SOURCE)
+        sources = machine_code.API_SOURCE, machine_code.CHECKER_SOURCE
+        for source in sources:
+            machine_code.general_bitcode_of(source)
+            machine_code.bitcode_of(source)
         # LLVM reads the bitcode of any older version, but not always that of a newer one.
         build_data["dependencies"].append(f"llvmlite>={llvmlite.__version__}")
         if version == "editable":  # whose kernel may be changed
             build_data["dependencies"].append(_NUMBA)
         else:
-            for file in map(API_SOURCE.with_suffix, (".bc", ".general.bc")):
+            for source, suffix in itertools.product(sources, (".bc", ".general.bc")):
+                file = source.with_suffix(suffix)
                 build_data["force_include"][str(file)] = file.relative_to(self.root).as_posix()

@@ -24,7 +24,8 @@ from klondike_solver.kernel.fair.patterns import ROW_COUNT, WEIGHT_STEP, describ
 from klondike_solver.kernel.fair.planning import BREADTH, go_on_from, plan, start_from
 from klondike_solver.kernel.fair.value import value_of
 from klondike_solver.kernel.fair.workspace import FairWorkspace, PlanNode, set_rules
-from klondike_solver.kernel.language import (
+from klondike_solver.kernel.lines.piles import Piles, read_deck, write_layout
+from klondike_solver.language import (
     ROW_WIDTH,
     Array,
     Byte,
@@ -34,7 +35,6 @@ from klondike_solver.kernel.language import (
     kernel,
     random_below,
 )
-from klondike_solver.kernel.lines.piles import Piles, read_deck, write_layout
 
 TRAINING_RULES = {
     "draw-1": [Rules(1)],

@@ -7,16 +7,15 @@ from typing import Any
 from ..deals.games import format_position, parse_position
 from ..deals.parsing.json_text import json_value, typed
 from ..deals.parsing.lines import source_lines
+from ..engine.checker import Check, Findings, check_knot
 from ..engine.limits import CHECKER_MEMORY, NO_LIMITS, Clock, Limits, expect_limits
 from ..game.cards import Card
 from ..game.errors import PositionError, Remedy, errors_begun_with, expect, quoted
 from ..game.position import Position
 from ..game.rules import rules_from
-from ..proof import Check, Knot, check_knot
-from ..system.process import MEBIBYTE
+from ..proof.checker import Knot
 from .losses import Explanation, knot_json
 
-_BYTES_PER_STATE = 300  # measured, with a margin
 _MOST_CHARACTERS = 50_000
 
 
@@ -26,18 +25,26 @@ class _SavedKnot:
     ordered: int
 
 
-def check(proof: Explanation | Mapping[str, Any] | str, *, limits: Limits = NO_LIMITS) -> Check:
+def check(
+    proof: Explanation | Mapping[str, Any] | str, *, limits: Limits = NO_LIMITS, plain: bool = False
+) -> Check:
     """Whether a knot proves that its position is lost. This uses none of the searches.
 
     `proof` is an `Explanation`, or the JSON of ``explain``, as text or as a dict. Each state
-    counts as a node. By default the only limit is 300 MiB of memory: about a million states.
+    counts as a node. By default the only limit is 700 MiB of memory. With `plain`, the checker's
+    source runs as ordinary Python, which needs no compiler and is hundreds of times as slow.
     """
     expect_limits(limits)
-    position, knot = read_proof(proof)
-    that_fit = (limits.memory or CHECKER_MEMORY) * MEBIBYTE // _BYTES_PER_STATE
-    most_states = min(limits.max_nodes or that_fit, that_fit)
-    clock = Clock(limits)
-    return check_knot(position, knot, most_states, lambda _: not clock.limit_reached())
+    expect(plain, bool, "plain must be True or False")
+    return findings_on(*read_proof(proof), limits, plain).check
+
+
+def findings_on(position: Position, knot: Knot, limits: Limits, is_plain: bool) -> Findings:
+    """What `check` finds, with any limit that it reached."""
+    mebibytes = limits.memory or CHECKER_MEMORY
+    return check_knot(
+        position, knot, mebibytes, Clock(limits), most_states=limits.max_nodes, is_plain=is_plain
+    )
 
 
 def read_proof(proof: Explanation | Mapping[str, Any] | str) -> tuple[Position, Knot]:

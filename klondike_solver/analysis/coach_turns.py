@@ -26,16 +26,9 @@ from ..game.rules import Scoring
 from ..game.scoring import needs_points
 from ..search.best_score import best_score
 from ..search.fair_player import FairPlayer, hint_budgets, sure_line
+from ..search.knots import BRIEF
 from ..search.solver import fewest_moves, solve
-from .losses import (
-    BRIEF,
-    Proof,
-    brief_proof,
-    nothing_turns,
-    prove_loss,
-    prove_loss_unseen,
-    too_long,
-)
+from .losses import Proof, brief_proof, nothing_turns, prove_loss, prove_loss_unseen, too_long
 
 _GUESSES = 100
 _GUESS_LIMITS = Limits(max_nodes=3000, memory=1)

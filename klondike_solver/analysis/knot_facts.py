@@ -1,74 +1,52 @@
-"""What never happens in a knot's game, noted as the checker goes through its states."""
+"""What never happens in a knot's game, in the terms that its story needs."""
 
-import functools
-import operator
-from collections import defaultdict
-from collections.abc import Iterable
+import itertools
 
-from ..game.cards import DECK, Card
-from ..proof import BIT, KnotGame, KnotState, bits
-
-
-class CardsSeen:
-    """Of some states: the cards that are face up in any, home in any, and loose in them all."""
-
-    def __init__(self, others: Iterable["CardsSeen"] = ()) -> None:
-        self.face_up = self.home = 0
-        self.always_loose = bits(DECK)
-        for other in others:
-            self.face_up |= other.face_up
-            self.home |= other.home
-            self.always_loose &= other.always_loose
+from ..game.cards import DECK, SUITS, Card
+from ..game.position import Position
+from ..proof.checker import BIT, Cards, Knot, bits, knot_game
+from ..proof.facts import HEIGHTS, CardsSeen, Facts
 
 
-class Facts:
-    """Notes on the states of a knot game. They are facts once it has been shown every state."""
+class KnotFacts:
+    """A lost knot game's cards, and what the checker's `facts` say of them."""
 
-    def __init__(self, game: KnotGame) -> None:
-        self.game = game
-        self._tops = functools.cache(game.tops)
-        self._unmoved: set[int] = set()  # each state's cards that are locked or in the stock
-        self.heights: set[tuple[int, ...]] = set()  # of the foundations, if there is a goal
-        self._by_playable: dict[int, CardsSeen] = defaultdict(CardsSeen)
+    def __init__(self, position: Position, knot: Knot, facts: Facts) -> None:
+        game = knot_game(position, knot)
+        self._facts = facts
 
-    def add(self, state: KnotState) -> None:
-        tops = self._tops(state.locked)
-        self._unmoved.add(state.locked | state.stock)
-        if self.game.rules.goal:
-            self.heights.add(self.game.heights(state))
-        seen = self._by_playable[tops | self.game.waste_top(state)]
-        seen.face_up |= tops | state.loose | self.game.free
-        seen.always_loose &= state.loose
-        seen.home |= ~(state.locked | state.loose | state.stock)
+        # Where the cards are at the start.
+        self.knot = game.knot
+        self.ordered = game.ordered
+        self.reserve = game.start.unmoved & ~(game.locked | game.ordered)
+        self.loose = game.start.loose
+        self.awaited = game.start.unmoved | game.start.loose
+        self.piles = [  # each column's locked cards, from the top down
+            [card for card in reversed(down + up) if bits([card]) & game.locked]
+            for down, up in position.columns
+        ]
 
-    @functools.cached_property
-    def never_moved(self) -> int:
-        """The cards that never leave their locked place, or the stock."""
-        return functools.reduce(operator.and_, self._unmoved)
+        self.never_moved = bits(DECK) & ~facts.moved  # from their locked place, or the stock
+        self.never_on_top = game.ordered & ~facts.playable  # of the waste
+        self.ever = facts.ever  # what is seen in any state at all
 
-    @functools.cached_property
-    def never_on_top(self) -> int:
-        """The ordered cards that never come to the top of the waste."""
-        return sum(self.game.ordered) & ~functools.reduce(operator.or_, self._by_playable)
-
-    @functools.cached_property
-    def ever(self) -> CardsSeen:
-        """What is seen in any state at all."""
-        return CardsSeen(self._by_playable.values())
+        # No one line moves all of these, and none could be left out. Those in the stock come first.
+        self.clashing = cards_in(facts.clashing & game.ordered)
+        self.clashing += cards_in(facts.clashing & game.locked)
 
     def while_playable(self, card: Card) -> CardsSeen:
         """What is seen while a card that has yet to move is face up, or on top of the waste."""
-        if BIT[card] & self.game.reserve:
+        if BIT[card] & self.reserve:
             return self.ever
-        return CardsSeen(seen for cards, seen in self._by_playable.items() if cards & BIT[card])
+        return self._facts.while_playable[DECK.index(card)]
 
-    def never_all_moved(self, candidates: Iterable[Card]) -> list[Card]:
-        """Some of these cards that no one line moves all of. None of them could be left out."""
-        kept = list(candidates)
-        cards = sum(BIT[card] for card in kept)
-        unmoved = {each & cards for each in self._unmoved}
-        for card in list(kept):
-            if all(each & cards & ~BIT[card] for each in unmoved):
-                kept.remove(card)
-                cards &= ~BIT[card]
-        return kept
+    def heights(self) -> list[tuple[int, ...]]:
+        """The heights of the four foundations, in each way that they are ever found."""
+        every_way = enumerate(itertools.product(range(HEIGHTS), repeat=len(SUITS)))
+        is_found = self._facts.heights
+        return [heights for index, heights in every_way if is_found[index]]
+
+
+def cards_in(cards: Cards) -> list[Card]:
+    """The cards in a set of bits, in the order of the deck."""
+    return [card for card in DECK if BIT[card] & cards]

@@ -8,13 +8,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from ..game.bounds import cards_needed
 from ..game.cards import DECK, KING, RANK_NAMES, SUITS, UNKNOWN, Card
 from ..game.goals import CARD, CARDS, POINTS, parts_of
 from ..game.position import Position
 from ..game.rules import Rules, variant_of
 from ..game.wording import as_sentence, listed
-from ..proof import BIT, relatives_of
-from .knot_facts import CardsSeen, Facts
+from ..proof.checker import BIT, Cards, bits
+from ..proof.facts import CardsSeen
+from .knot_facts import KnotFacts, cards_in
 
 _MOST_CARDS_EXPLAINED = 7
 
@@ -23,9 +25,14 @@ _LIES_ON = "it lies on {cards}"
 _ALL_OF = {1: "it", 2: "both", 3: "all three", 4: "all four", 5: "all five"}
 
 
-def _listing(cards: int) -> list[Card]:
-    """The cards in a set of bits, in the order of the deck."""
-    return [card for card in DECK if BIT[card] & cards]
+def _parents_of(card: Card, rules: Rules) -> Cards:
+    """The cards that this one may lie on."""
+    return bits(other for other in DECK if card.fits_on(other, rules.build))
+
+
+def _lower_than(card: Card) -> Cards:
+    """The cards that must be home before this one."""
+    return bits(other for other in DECK if other.suit == card.suit and other.rank < card.rank)
 
 
 class Passage(NamedTuple):
@@ -92,9 +99,9 @@ def why_nothing_turns(view: Position) -> tuple[Passage, Passage]:
     summary = names.passage(
         [as_sentence(f"{stuck} can never move: the only unseen cards lie under it")]
     )
-    relatives = relatives_of(card, view.rules.build)
-    lower = [each for each in _listing(relatives.lower) if each in unknown]
-    lies_on_parents = card.rank != KING and unknown.issuperset(_listing(relatives.parents))
+    lower = [each for each in cards_in(_lower_than(card)) if each in unknown]
+    parents = cards_in(_parents_of(card, view.rules))
+    lies_on_parents = card.rank != KING and unknown.issuperset(parents)
     if lower and lies_on_parents and not variant_of(view.rules):
         needs = f"{names.place_for(card, view.rules)}, or {names.the(lower[-1])} on its foundation"
         more = names.passage([f"It needs {needs}, and by elimination it lies on all three."])
@@ -106,11 +113,10 @@ def why_nothing_turns(view: Position) -> tuple[Passage, Passage]:
 class Story:
     """Why one knot cannot be undone, from the `facts` of its game."""
 
-    def __init__(self, position: Position, facts: Facts) -> None:
+    def __init__(self, position: Position, facts: KnotFacts) -> None:
         self._position = position
         self._rules = position.rules
         self._facts = facts
-        self._game = facts.game
         self._names = _Names()
         self._columns = {
             card: number
@@ -118,8 +124,8 @@ class Story:
             for card in down + up
         }
         self._blockers: dict[Card, Card] = {}  # for each buried card, the one that stays on it
-        for pile in self._game.piles:
-            stuck = [_listing(card)[0] for card in pile if card & facts.never_moved]
+        for pile in facts.piles:
+            stuck = [card for card in pile if BIT[card] & facts.never_moved]
             if stuck:
                 self._blockers |= dict.fromkeys(stuck[1:], stuck[0])
         self._culprits = self._find_culprits()
@@ -129,12 +135,22 @@ class Story:
         """The cards that never move and bury the most or, failing those, are stuck in the stock."""
         if blockers := list(self._blockers.values()):
             return sorted(dict.fromkeys(blockers), key=blockers.count, reverse=True)
-        in_stock = self._facts.never_moved & sum(self._game.ordered) & self._game.knot
-        return _listing((in_stock & self._facts.never_on_top) or in_stock)
+        in_stock = self._facts.never_moved & self._facts.ordered & self._facts.knot
+        return cards_in((in_stock & self._facts.never_on_top) or in_stock)
 
     def summary(self) -> Passage:
         """The chief cause of the loss, and what it means for any goal."""
         return self._names.passage([self._cause(), *self._shortfall()])
+
+    def in_brief(self) -> Passage:
+        """The first card that is stuck and why, and what that means for any goal."""
+        if not self._culprits:
+            opening = [self._cause(), *itertools.islice(self._needs_of_clashing(), 1)]
+        elif BIT[self._culprits[0]] & self._facts.never_on_top:
+            opening = [self._never_on_top(self._culprits[:1])]
+        else:
+            opening = [self._why_stuck(self._culprits[0])]
+        return self._names.passage([*opening, *self._shortfall()])
 
     def in_full(self) -> Passage:
         """The cards that are stuck, then those that they wait for, and then what stays hidden."""
@@ -148,7 +164,7 @@ class Story:
                     f"{self._names.the(*few)} can never come to the top of the waste"
                 )
             return as_sentence(f"{listed([*map(self._with_place, few)])} can never move")
-        clashing = self._clashing_cards()
+        clashing = self._facts.clashing
         if len(clashing) < 4:
             cards = listed([*map(self._with_place, clashing)])
         else:
@@ -159,9 +175,9 @@ class Story:
         """A sentence on which part of the goal the knot keeps out of reach. None without a goal."""
         if not self._rules.goal:
             return []
-        heights = self._facts.heights
+        heights = self._facts.heights()
         highest = [max(suit) for suit in zip(*heights, strict=True)]
-        needed = self._game.cards_needed
+        needed = cards_needed(self._position)
         for part in parts_of(self._rules.goal):
             most = max(part.reached(each, part.number) for each in heights)
             if part.kind == POINTS and max(map(sum, heights)) < needed:
@@ -181,13 +197,11 @@ class Story:
         the = self._names.the
         if not self._culprits:
             yield self._cause()
-            for card in self._clashing_cards()[:_MOST_CARDS_EXPLAINED]:
-                if card.rank > 1 and BIT[card] & self._game.knot:
-                    yield self._needs_of(card)
+            yield from self._needs_of_clashing()
         hidden = self._facts.never_on_top
         self._to_explain = [card for card in self._culprits if not BIT[card] & hidden]
-        if hidden & self._game.knot:  # these keep the draws from shifting, or the waste covered
-            for card in _listing(self._facts.never_moved & sum(self._game.ordered) & ~hidden):
+        if hidden & self._facts.knot:  # these keep the draws from shifting, or the waste covered
+            for card in cards_in(self._facts.never_moved & self._facts.ordered & ~hidden):
                 self._explain_too(card)
         for count, card in enumerate(self._to_explain):  # which grows as cards are mentioned
             if count == _MOST_CARDS_EXPLAINED:
@@ -198,25 +212,20 @@ class Story:
             yield self._why_stuck(card)
         if len(set(self._blockers.values())) > 1:
             yield f"So {the(*self._blockers)} can never be turned over."
-        if hidden & self._game.knot:
-            cards = the(*_listing(hidden))
-            yield f"However you draw, {cards} can never come to the top of the waste."
+        if hidden & self._facts.knot:
+            yield self._never_on_top(cards_in(hidden))
         yield from self._shortfall()
 
-    @property
-    def _awaited(self) -> int:
-        """The knot's cards that are not home at the start."""
-        start = self._game.start
-        return start.locked | start.loose | start.stock
+    def _never_on_top(self, cards: list[Card]) -> str:
+        return (
+            f"However you draw, {self._names.the(*cards)} can never come to the top of the waste."
+        )
 
-    def _clashing_cards(self) -> list[Card]:
-        """Cards that can each move, but not all in one line, for a knot where no card is stuck.
-
-        There must be some: with nothing face down and no ordered card left, a game is won.
-        """
-        covering = sum(card for pile in self._game.piles for card in pile[:-1])
-        in_stock = sum(self._game.ordered) & self._game.knot
-        return self._facts.never_all_moved(_listing(in_stock) + _listing(covering))
+    def _needs_of_clashing(self) -> Iterator[str]:
+        """For a knot in which no card is stuck: what each of the cards that clash needs."""
+        for card in self._facts.clashing[:_MOST_CARDS_EXPLAINED]:
+            if card.rank > 1:
+                yield self._needs_of(card)
 
     def _with_place(self, card: Card) -> str:
         """As in "the 7♥ in column 3"."""
@@ -228,24 +237,23 @@ class Story:
 
     def _needs_of(self, card: Card) -> str:
         """A sentence on the two ways in which a card could move."""
-        lower = _listing(relatives_of(card, self._rules.build).lower & self._awaited)
+        lower = cards_in(_lower_than(card) & self._facts.awaited)
         home = f"{self._names.the(lower[-1])} on its foundation" if lower else "to go home"
         place = self._names.place_for(card, self._rules)
         return as_sentence(f"{self._with_place(card)} needs {place}, or {home}")
 
     def _why_stuck(self, card: Card) -> str:
         """A paragraph on what a card needs, and why it can have none of that."""
-        relatives = relatives_of(card, self._rules.build)
         seen = self._facts.while_playable(card)
         causes: dict[str, list[Card]] = defaultdict(list)  # the cards to which each applies
-        for parent in _listing(relatives.parents):
+        for parent in cards_in(_parents_of(card, self._rules)):
             causes[self._why_no_place(card, parent, seen)].append(parent)
 
         needs = self._names.place_for(card, self._rules)
         never_moves = BIT[card] & self._facts.never_moved
-        missing = relatives.lower & ~seen.home if never_moves else 0
+        missing = _lower_than(card) & ~seen.home if never_moves else 0
         if missing:
-            lower = _listing((missing & self._awaited) or missing)[0]
+            lower = cards_in((missing & self._facts.awaited) or missing)[0]
             if self._position.is_home(lower):
                 needs += ", or to go home"
             else:
@@ -305,9 +313,9 @@ class Story:
         if self._rules.build != "alternate":
             return "{cards} would be taken by another " + RANK_NAMES[card.rank]
         taker = self._names.the(card.twin)
-        if BIT[card.twin] & seen.always_loose & ~self._game.start.loose:
+        if BIT[card.twin] & ~(seen.not_loose | self._facts.loose):
             taker += f" (which must be played to reach {self._names.the(card)})"
-        if relatives_of(card, self._rules.build).parents & ~seen.face_up:
+        if _parents_of(card, self._rules) & ~seen.face_up:
             return "{cards} would be taken by " + taker
         return "only one of {cards} could be had, and " + f"{taker} would take it"
 
@@ -326,7 +334,7 @@ class Story:
 
     def _meanwhile(self, card: Card) -> str:
         """As in " while the 7♥ is face up". Nothing for a card that is always playable."""
-        if BIT[card] & self._game.reserve:
+        if BIT[card] & self._facts.reserve:
             return ""
         state = "face up" if card in self._columns else "on top of the waste"
         return f" while {self._names.the(card)} is {state}"

@@ -1,7 +1,6 @@
 """Why a game is lost: a knot that the checker has been through, and what rule would win it."""
 
 import dataclasses
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -19,17 +18,24 @@ from ..engine.limits import (
 )
 from ..game.bounds import cards_needed, most_points
 from ..game.cards import DECK, Card
-from ..game.errors import InternalError
 from ..game.game import with_every_card, with_lone_card_deduced
 from ..game.position import Position, expect_position, has_missed_goal, without_goal
 from ..game.rules import Rules
 from ..game.scoring import needs_points
 from ..game.wording import counted, missed_goal, score_text
-from ..proof import Knot, KnotGame, KnotState, check_knot
+from ..proof.checker import Knot
 from ..search.best_score import ever_better_scores
-from ..search.knots import ProofKind, kind_of_proof, smaller_knots, whole_knot
+from ..search.knots import (
+    BRIEF,
+    THOROUGH,
+    ProofBudget,
+    ProofKind,
+    checked_knot,
+    kind_of_proof,
+    whole_knot,
+)
 from ..search.verdicts import decision
-from .knot_facts import Facts
+from .knot_facts import KnotFacts
 from .knot_story import Passage, Story, why_nothing_turns
 
 _NODES_TO_BLAME = 50_000
@@ -41,18 +47,6 @@ _EVERY_LAYOUT = "It has been searched with the unknown cards in every order."
 Change = dict[str, int | bool]
 
 
-class ProofBudget(NamedTuple):
-    """A fixed amount of work on a proof."""
-
-    knots: int  # how many to find
-    nodes_each: int  # for each card that is freed
-    states: int  # for the checker
-
-
-BRIEF = ProofBudget(knots=1, nodes_each=3000, states=3000)
-THOROUGH = ProofBudget(knots=3, nodes_each=30_000, states=200_000)
-
-
 class Proof(NamedTuple):
     """Why a game is lost: a knot, whether the checker has confirmed it, and the reason in words.
 
@@ -61,8 +55,16 @@ class Proof(NamedTuple):
 
     knot: Knot | None
     checked: bool
-    summary: Passage
+    summary: Passage  # for a line beside a verdict
+    in_brief: Passage  # the first stuck card, and why
     in_full: Passage
+
+    @property
+    def knot_cards(self) -> tuple[Card, ...]:
+        """The knot's cards, to be pointed out. The whole pack would point to nothing."""
+        if self.knot is None or len(self.knot.cards) == len(DECK):
+            return ()
+        return self.knot.cards
 
 
 def knot_json(knot: Knot | None) -> dict[str, Any] | None:
@@ -73,7 +75,7 @@ def knot_json(knot: Knot | None) -> dict[str, Any] | None:
 def _without_knot(sentence: str) -> Proof:
     """The proof of a loss that has no knot, and a reason that names no card."""
     passage = Passage((sentence,))
-    return Proof(None, False, passage, passage)
+    return Proof(None, False, passage, passage, passage)
 
 
 def nothing_turns(view: Position) -> Proof:
@@ -82,33 +84,34 @@ def nothing_turns(view: Position) -> Proof:
     if view.rules.goal:
         no_way = "The cards that are known cannot meet the goal."
         in_full = in_full._replace(sentences=(*in_full.sentences, no_way))
-    return Proof(None, False, summary, in_full)
+    return Proof(None, False, summary, in_full, in_full)
 
 
 def prove_loss(position: Position, budget: ProofBudget, clock: Clock) -> Proof:
-    """The proof for a position that has been found lost.
-
-    Its knot is the smallest found that is quick to check, or else the smallest of all. If the
-    checker wins the knot's game, that is our bug.
-    """
-    points = position.rules.goal.points
-    if points is not None and (why := _why_too_few(position, points)):
+    """The proof for a position that has been found lost."""
+    if why := _why_too_few(position):
         return _without_knot(why)
-    found = smaller_knots(position, budget.nodes_each, clock)
-    distinct = dict.fromkeys(itertools.islice(found, budget.knots))
-    knots = sorted(distinct, key=lambda knot: len(knot.cards))
-    tries = [(knot, BRIEF.states) for knot in knots] if len(knots) > 1 else []
-    tries.append((knots[0], budget.states))
-    for knot, most_states in tries:
-        if facts := _facts_about(position, knot, most_states, clock):
-            story = Story(position, facts)
-            return Proof(knot, True, story.summary(), story.in_full())
+    knot, found = checked_knot(position, budget, clock, is_for_story=True)
+    if found.facts:
+        story = Story(position, KnotFacts(position, knot, found.facts))
+        return Proof(knot, True, story.summary(), story.in_brief(), story.in_full())
     summary = _rule_to_blame(position, clock) or "Too many cards are involved for a short reason."
-    return _without_knot(summary)._replace(knot=knots[0])
+    return _without_knot(summary)._replace(knot=knot, checked=bool(found.check.valid))
 
 
-def _why_too_few(position: Position, points: int) -> str | None:
-    """Why a goal's points cannot be had, unless it is that too few cards can get home."""
+def is_loss_confirmed(position: Position, clock: Clock) -> bool:
+    """Whether the checker confirms a position that has been found lost. This makes no story."""
+    if _why_too_few(position):
+        return False
+    _, found = checked_knot(position, THOROUGH, clock, is_for_story=False)
+    return bool(found.check.valid)
+
+
+def _why_too_few(position: Position) -> str | None:
+    """Why any goal of points cannot be met, unless it is that too few cards can get home."""
+    points = position.rules.goal.points
+    if points is None:
+        return None
     if has_missed_goal(position):
         return missed_goal(position)
     if cards_needed(position) > len(DECK):
@@ -164,25 +167,11 @@ def prove_loss_unseen(view: Position, budget: ProofBudget, clock: Clock) -> Proo
     return None
 
 
-def _facts_about(position: Position, knot: Knot, most_states: int, clock: Clock) -> Facts | None:
-    """Have the checker go through a knot's game, and note its states. None if it is too large."""
-    facts = Facts(KnotGame(position, knot))
-
-    def note(state: KnotState) -> bool:
-        facts.add(state)
-        return not clock.limit_reached()
-
-    check = check_knot(position, knot, most_states, note)
-    if check.valid is False:
-        raise InternalError("the checker has refuted its proof of a loss", position)
-    return facts if check.valid else None
-
-
 @dataclass(frozen=True, kw_only=True)
 class Explanation:
     """Whether `position` is lost, and why.
 
-    A lost game has a `knot`, and `sentences` about it. `checked` says that the plain checker has
+    A lost game has a `knot`, and `sentences` about it. `checked` says that the checker has
     confirmed it. `most_home` is the most cards that can get home. `winnable_with` has the smallest
     changes of one rule that would win, like ``{"draw": 1}``. Those two are None where an unknown
     card hides them, or a `limit`.
@@ -208,8 +197,8 @@ def explain(position: Position, *, limits: Limits = NO_LIMITS) -> Explanation:
     return explanation
 
 
-def explained(position: Position, limits: Limits) -> tuple[Explanation, frozenset[Card]]:
-    """What `explain` gives, and the cards that its sentences name."""
+def explained(position: Position, limits: Limits) -> tuple[Explanation, Proof | None]:
+    """What `explain` gives, and for a loss the proof that its sentences come from."""
     expect_position(position)
     expect_limits(limits)
     position = with_lone_card_deduced(position)
@@ -225,7 +214,7 @@ def explained(position: Position, limits: Limits) -> tuple[Explanation, frozense
         won = Explanation(
             verdict=found.verdict, position=position, most_home=home, winnable_with=()
         )
-        return won, frozenset()
+        return won, None
 
     proof = None
     if found.verdict is Verdict.UNWINNABLE:
@@ -234,8 +223,8 @@ def explained(position: Position, limits: Limits) -> tuple[Explanation, frozense
         proof = prove_loss_unseen(position, THOROUGH, clock)
     if proof is None:
         unknown = Explanation(verdict=Verdict.UNKNOWN, position=position, limit=found.limit)
-        return unknown, frozenset()
-    return _explanation_of_loss(position, proof, clock), proof.in_full.named
+        return unknown, None
+    return _explanation_of_loss(position, proof, clock), proof
 
 
 def _explanation_of_loss(position: Position, proof: Proof, clock: Clock) -> Explanation:

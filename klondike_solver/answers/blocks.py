@@ -15,7 +15,8 @@ class Advice(Enum):
 
     EXPLAIN = auto()  # ask for the whole reason for a loss
     SOLVE = auto()  # ask for a win
-    CHECK = auto()  # let the checker go on for longer
+    CHECK = auto()  # ask for the explanation, whose checker goes on for longer
+    IN_FULL = auto()  # ask for the rest of an explanation
     ALLOW_UNDO = auto()  # tell the coach that the game can undo
     HINDSIGHT = auto()  # ask for a review that looks at every card
     FIX_CARD = auto()  # put right a card that was reported earlier
@@ -102,11 +103,13 @@ def paragraphs_of(texts: Iterable[str]) -> list[Paragraph]:
 
 
 def cut_short(
-    text: str, by: Limit | None, lead: str = "", verdict: Verdict | None = None
+    text: str,
+    by: Limit | None,
+    lead: str = "",
+    verdict: Verdict | None = None,
+    who: str = "the search",
 ) -> Paragraph:
-    """A paragraph whose `text` goes on to say that the search was stopped, or reached a limit."""
+    """A paragraph whose `text` goes on to say `who` was stopped, or reached a limit."""
     if by is None or by is Limit.CANCELLED:
-        return Paragraph(lead, f"{text}the search was stopped.", verdict)
-    return Paragraph(
-        lead, f"{text}the search reached its limit", verdict, needs=_MORE_FOR_LIMIT[by]
-    )
+        return Paragraph(lead, f"{text}{who} was stopped.", verdict)
+    return Paragraph(lead, f"{text}{who} reached its limit", verdict, needs=_MORE_FOR_LIMIT[by])

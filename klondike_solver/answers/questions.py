@@ -56,27 +56,39 @@ class Question(abc.ABC):
         if proof:
             whole["why_lost"] = proof.summary.text
             whole["knot"] = knot_json(proof.knot)
+            whole["checked"] = proof.checked
         return whole
 
 
 def why_lost(proof: Proof | None, has_more: bool = True) -> list[Paragraph]:
-    """The line that follows news of a loss, if there is a proof. `explain` may have more to say."""
+    """The lines that follow news of a loss, if there is a proof. `explain` may have more to say."""
     if proof is None:
         return []
     advice = Advice.EXPLAIN if has_more else None
-    return [Paragraph("Why:", f" {proof.summary.text}", advice=advice)]
+    return [Paragraph("Why:", f" {proof.summary.text}", advice=advice), *confirmation(proof)]
+
+
+def confirmation(proof: Proof | None) -> list[Paragraph]:
+    """A line on whether the checker has confirmed a loss. It cannot, unless there is a knot."""
+    if proof is None or proof.knot is None:
+        return []
+    if proof.checked:
+        return [Paragraph("Confirmed:", " an independent checker agrees that it is lost.")]
+    text = " a quick independent check did not finish, so this rests on the search."
+    return [Paragraph("Not confirmed:", text, advice=Advice.CHECK)]
 
 
 def with_knot(playback: Playback, proof: Proof | None) -> Playback:
     """The playback, with a loss's reason as its caption, and the knot to light up beside it."""
     if proof is None:
         return playback
-    if proof.knot is None:
-        reason = proof.in_full
-        return playback._replace(caption=paragraphs_of(reason.sentences), named=reason.named)
+    if not proof.knot_cards:
+        reason = proof.in_brief
+        caption = paragraphs_of(reason.sentences) + confirmation(proof)
+        return playback._replace(caption=caption, named=reason.named)
     meaning = "The cards that are lit up are the knot: they would lose the game by themselves."
-    caption = paragraphs_of([proof.summary.text, meaning])
-    return playback._replace(caption=caption, knot=proof.knot.cards, named=proof.summary.named)
+    caption = paragraphs_of([proof.summary.text, meaning]) + confirmation(proof)
+    return playback._replace(caption=caption, knot=proof.knot_cards, named=proof.summary.named)
 
 
 def within(phrase: str, max_moves: int | None) -> str:

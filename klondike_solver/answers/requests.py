@@ -29,7 +29,8 @@ LONGEST_LINE = 2_000_000
 
 _COMMANDS = "decide", "solve", "hint", "explain", "grade", "review", "replay", "generate", "coach"
 _LIMITS = ("max_nodes", "time_limit", "memory")
-_NOT_KEYS = ("game", "rules", "limits", "deals")  # the last names a file, as no request may
+# `deals` names a file, as no request may. `full` changes only words, and an answer has none.
+_NOT_KEYS = ("game", "rules", "limits", "deals", "full")
 
 
 @dataclass

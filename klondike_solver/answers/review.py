@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..analysis.losses import THOROUGH, Proof, prove_loss
+from ..analysis.losses import Proof, prove_loss
 from ..analysis.mistakes import Label
 from ..analysis.review import ReviewOutcome, game_to_review, is_in_play, reviewed, was_won
 from ..deals.games import format_position
@@ -12,12 +12,12 @@ from ..game.game import Game, with_lone_card_deduced
 from ..game.moves import length_of
 from ..game.position import deck_of, has_missed_goal
 from ..game.wording import counted, in_words, missed_goal, score_text, win_words
+from ..search.knots import BRIEF
 from ..search.solver import solve
 from .blocks import Advice, Block, Board, More, Paragraph, Playback
 from .mistakes import every_move, remark_on, summary_of
 from .questions import Answer, Page, Question, why_lost, with_knot
 
-_FOR_REVIEW = THOROUGH._replace(states=30_000)
 _STILL_IN_PLAY = Paragraph(
     text="The game is still being played, so this does not say whether it can be won.",
     advice=Advice.HINDSIGHT,
@@ -70,10 +70,7 @@ class ReviewQuestion(Question):
         game = game_to_review(self.game.start, self.game.moves, self.fair)
         report = ReviewReport(game, self.limits, self.fair, may_spoil=not self.fair)
         found = report.found
-        proof = None
-        if found.verdict is Verdict.UNWINNABLE:
-            lost = report.game.positions[report.lost_at]
-            proof = prove_loss(lost, _FOR_REVIEW, Clock(self.limits))
+        proof = report.proof
 
         fields = {
             key: value
@@ -162,6 +159,9 @@ class ReviewReport:
         self._has_hindsight = may_spoil or not is_in_play(game, limits)
         self.found = reviewed(game, limits, fair, self._has_hindsight)
         self.game = game if self._has_hindsight else game.as_seen()
+        self.proof = None  # for the first position that is known to be lost
+        if self.found.verdict is Verdict.UNWINNABLE:
+            self.proof = prove_loss(self.game.positions[self.lost_at], BRIEF, Clock(limits))
 
     @property
     def is_hidden_by_limit(self) -> bool:

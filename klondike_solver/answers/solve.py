@@ -76,13 +76,10 @@ class SolveQuestion(Question):
         )
 
     def _proof_of_loss(self, position: Position, result: Result) -> Proof | None:
-        """Why there is no win, if there is none.
-
-        A quick or interrupted search looks for no knot.
-        """
+        """Why there is no win, if there is none. An interrupted search looks for no knot."""
         if result.verdict is Verdict.UNWINNABLE and result.lower_bound is not None:
             return too_long(result.lower_bound)
-        if self.quick or result.limit is Limit.CANCELLED:
+        if result.limit is Limit.CANCELLED:
             return None
         return brief_proof(position, result.verdict, self.limits)
 

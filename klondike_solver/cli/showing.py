@@ -38,7 +38,8 @@ _FOR_MORE: dict[More | None, str] = {
 _ADVICE: dict[Advice | None, str] = {
     Advice.EXPLAIN: click.style(" (klondike explain says more)", dim=True),
     Advice.SOLVE: " klondike solve shows how.",
-    Advice.CHECK: " klondike check tries for longer.",
+    Advice.CHECK: " klondike explain tries for longer.",
+    Advice.IN_FULL: " --full tells the rest.",
     Advice.ALLOW_UNDO: (
         "If your game can undo, move nothing, and run klondike coach --resume --undo"
     ),

@@ -8,9 +8,11 @@ from ..game.wording import duration, score_text
 from ..studies.rows import Measure, Player
 from ..studies.statistics import SOURCE, published_text
 from ..studies.tally import Comparison, Study, WinRate, label
+from ..version import __version__, source_hash
 from .output import TableRow, table
 
 _MOST_PAIRS = 6
+_LEAST_P = 0.0001  # that is printed in full
 
 
 _RESULT_KEYS = "player deals won lost unknown rate interval published mean_score nodes"
@@ -29,7 +31,22 @@ def study_json(study: Study) -> dict[str, Any]:
         for each in study.results
     ]
     pairs = [dataclasses.asdict(each) for each in study.comparisons]
-    return {"results": results, "comparisons": pairs, "complete": study.done == study.total}
+    return {
+        "results": results,
+        "comparisons": pairs,
+        "complete": study.done == study.total,
+        "shuffle": study.shuffle,
+        "version": __version__,
+        "source_hash": source_hash(),
+    }
+
+
+def provenance(study: Study, is_from_file: bool) -> str:
+    """A line on what a citation needs: the deals, and the program."""
+    program = f"klondike-solver {__version__} (source {source_hash()})"
+    if is_from_file:
+        return f"Shuffle: {study.shuffle}. Read by {program}; a file does not say what wrote it."
+    return f"Shuffle: {study.shuffle}. Run by {program}."
 
 
 def study_text(study: Study) -> str:
@@ -89,7 +106,7 @@ def _grades(result: WinRate) -> Iterator[TableRow]:
 def _proofs(result: WinRate) -> Iterator[TableRow]:
     if tried := result.proofs_checked + result.proofs_too_large:
         cells = {"Losses": f"{result.lost:,}", "Proofs checked": f"{result.proofs_checked:,}"}
-        cells["Too large"] = f"{result.proofs_too_large:,}"
+        cells["Not checked"] = f"{result.proofs_too_large:,}"
         earlier = result.lost - tried
         yield cells | {"From an earlier run": f"{earlier:,}" if earlier else ""}
 
@@ -119,4 +136,5 @@ def _pair(study: Study, pair: Comparison) -> TableRow:
         "95% interval": " to ".join(f"{100 * end:+.2f}" for end in pair.interval),
         "Only first": f"{pair.only_first:,}",
         "Only second": f"{pair.only_second:,}",
+        "p-value": f"{pair.p_value:.2g}" if pair.p_value >= _LEAST_P else f"<{_LEAST_P}",
     }

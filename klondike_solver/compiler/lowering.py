@@ -1,4 +1,4 @@
-"""Teach Numba what `kernel/language.py` means in LLVM's code, by its public means of extension.
+"""Teach Numba what `language.py` means in LLVM's code, by its public means of extension.
 
 A record is an address, and an array is an address and a length. Neither is NumPy's, so no index
 counts from the end. Each access is tagged with its field, which tells LLVM that no other field can
@@ -17,7 +17,7 @@ from numba.core import cgutils
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing import templates
 
-from ..kernel import language
+from .. import language
 from ..kernel.board import variant
 
 _BYTE = ir.IntType(8)

@@ -31,6 +31,7 @@ from .optimising import RULE_SYMBOLS, optimised
 
 _PACKAGE = Path(__file__).parents[1]
 API_SOURCE = _PACKAGE / "kernel" / "api.py"
+CHECKER_SOURCE = _PACKAGE / "proof" / "api.py"
 
 # "python" runs the kernel as it stands, and "checked" with a check of every index.
 MODE = os.environ.get("KLONDIKE_KERNEL", "")
@@ -78,7 +79,8 @@ def load(source: Path = API_SOURCE, variant: int = 0) -> Library:
 
     made_from = f"{_hash_of(source)} {llvmlite.__version__} {target.triple} {processor} {features}"
     root = os.environ.get("KLONDIKE_CACHE_DIR") or platformdirs.user_cache_dir("klondike-solver")
-    file_name = f"{source.stem}-variants.code" if variant else f"{source.stem}.code"
+    name = "checker" if source == CHECKER_SOURCE else source.stem
+    file_name = f"{name}-variants.code" if variant else f"{name}.code"
     file = Path(root, _digest(made_from.encode()), file_name)
     code = _read(file, made_from)
     is_kept = bool(code)
@@ -120,11 +122,12 @@ def _compiled(source: Path, variant: int, machine: Any, folder: Path) -> bytes:
         folder.mkdir(parents=True, exist_ok=True)
     if os.access(folder, os.W_OK):
         what = "other spaces and building, which takes some seconds" if variant else "this machine"
-        _log.info("Compiling the search for %s. This happens once.", what)
+        _log.info("Compiling %s for %s. This happens once.", _title_of(source), what)
     else:
         _log.info(
-            "Compiling the search. It cannot be kept in %s; "
+            "Compiling %s. It cannot be kept in %s; "
             "set KLONDIKE_CACHE_DIR to a folder that can be written.",
+            _title_of(source),
             folder.parent,
         )
     require_room(_COMPILING_MEBIBYTES * (2 if variant else 1), "compile the search")
@@ -132,6 +135,11 @@ def _compiled(source: Path, variant: int, machine: Any, folder: Path) -> bytes:
     module.triple = machine.triple
     module.data_layout = str(machine.target_data)
     return bytes(machine.emit_object(module))
+
+
+def _title_of(source: Path) -> str:
+    """What users are told is being compiled."""
+    return "the checker" if source == CHECKER_SOURCE else "the search"
 
 
 def bitcode_of(source: Path) -> bytes:
@@ -170,7 +178,7 @@ def _translated(source: Path) -> bytes:
         raise MissingExtraError(
             "the kernel has changed, and translating it needs Numba: pip install -e . in the clone"
         )
-    _log.info("Translating the kernel from its source, which takes some seconds.")
+    _log.info("Translating %s from its source, which takes some seconds.", _title_of(source))
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as errors:
         out = Path(folder, "out.bc")
         command = [sys.executable, "-m", f"{__package__}.translating", str(source), str(out), MODE]
@@ -191,10 +199,16 @@ def _translated(source: Path) -> bytes:
 
 
 def _hash_of(source: Path) -> str:
-    """A hash of a source file, and of all the other source that its machine code depends on."""
-    parts = "kernel/**/*.py", "game/*.py", *(f"compiler/{name}.py" for name in _STAGES)
-    files = (file for part in parts for file in sorted(_PACKAGE.glob(part), key=Path.as_posix))
-    text = b"".join(file.read_bytes() for file in (source, *files))
+    """A hash of a source file, and of all the source that any of our machine code depends on.
+
+    It is the same for the search and the checker, so their machine code is kept in one folder.
+    """
+    stages = (f"compiler/{name}.py" for name in _STAGES)
+    parts = "kernel/**/*.py", "proof/*.py", "language.py", "game/*.py", *stages
+    files = [file for part in parts for file in sorted(_PACKAGE.glob(part), key=Path.as_posix)]
+    if source not in files:
+        files.append(source)
+    text = b"".join(file.read_bytes() for file in files)
     return _digest(text.replace(b"\r\n", b"\n") + MODE.encode())
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from llvmlite import binding as llvm
 
 from ..game.errors import KlondikeError, quoted
-from .machine_code import API_SOURCE, general_bitcode_of
+from .machine_code import API_SOURCE, CHECKER_SOURCE, general_bitcode_of
 from .optimising import RULE_SYMBOLS, optimised
 
 # An unlinked object cannot show where its variables are, so it gets a call that sets the rules.
@@ -135,5 +135,17 @@ def web_assembly(entries: Collection[str], is_standard: bool) -> bytes:
     text = str(_module(machine, entries, is_standard))
     if not is_standard:
         text += _SET_RULES
+    return _exporting_entries(machine, text)
+
+
+def checker_web_assembly() -> bytes:
+    """The checker as a WebAssembly module of its own, which is like that of `web_assembly`."""
+    machine = machine_for("wasm32-unknown-unknown")
+    bitcode = optimised(general_bitcode_of(CHECKER_SOURCE), is_standard=True, machine=machine)
+    return _exporting_entries(machine, str(llvm.parse_bitcode(bitcode)))
+
+
+def _exporting_entries(machine: Any, text: str) -> bytes:
+    """Compile LLVM's text to WebAssembly that exports each entry, by its name in Python."""
     text = re.sub(r"(?m)^(define .*@klondike_(\w+)\(.*) \{$", r'\1 "wasm-export-name"="\2" {', text)
     return bytes(machine.emit_object(llvm.parse_assembly(text)))

@@ -22,7 +22,7 @@ import numba
 from llvmlite import binding as llvm
 from numba.core import codegen, compiler
 
-from ..kernel import language
+from .. import language
 from . import lowering
 
 # These do nothing for kernel code, and take a fifth of the time.
@@ -98,7 +98,8 @@ def translated(source: str, is_checked: bool) -> bytes:
     """The bitcode of a source file's entries, and of all the kernel code that they call."""
     codegen.JITCPUCodegen._library_class = _Collector
     codegen.JITCPUCodegen.set_env = lambda *_: None  # which would write into the machine code
-    defined = runpy.run_path(source, run_name="klondike_solver.kernel.entries").values()
+    as_module = f"klondike_solver.{Path(source).parent.name}.entries"  # for its relative imports
+    defined = runpy.run_path(source, run_name=as_module).values()
     options = {"error_model": "numpy", "boundscheck": is_checked, "pipeline_class": _Pipeline}
     # These are private too. Without its runtime, Numba adds no call to it.
     options |= {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}

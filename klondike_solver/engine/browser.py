@@ -1,4 +1,4 @@
-"""The engine under Pyodide, where the kernel is WebAssembly with a memory of its own."""
+"""The engine and the checker under Pyodide, where each is WebAssembly with a memory of its own."""
 
 from typing import Any
 
@@ -6,6 +6,8 @@ from ..game.errors import RulesError
 from ..game.rules import rules_of_variant
 from ..system.process import MEBIBYTE
 from .calls import Calls, Engine
+
+_MOST_FOR_CHECKER = 128 * MEBIBYTE  # a phone may close a page that takes much more
 
 
 class BrowserEngine(Engine):
@@ -32,3 +34,20 @@ class BrowserEngine(Engine):
             raise RulesError(
                 f"this browser cannot spare {table_bytes // MEBIBYTE} MiB for a search"
             )
+
+
+class BrowserCheckerMemory:
+    """A `CheckerMemory` from `checker`: the function of `web/static/kernel.js`."""
+
+    def __init__(self, checker: Any, size: int, first_bytes: bytes) -> None:
+        if size > _MOST_FOR_CHECKER:
+            raise MemoryError
+        self._block = checker(size, first_bytes)
+        if not self._block:
+            raise MemoryError
+
+    def call(self, entry: str, number: int) -> int:
+        return int(self._block.call(entry, number))
+
+    def read(self, size: int) -> bytes:
+        return bytes(self._block.read(size).to_bytes())

@@ -10,7 +10,7 @@ from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..game.cards import DECK
+from ..game.cards import CARD_NUMBERS, DECK, Card
 from ..game.errors import MoveError, illegal_move_is_our_bug
 from ..game.game import filled_in
 from ..game.moves import Move
@@ -19,7 +19,7 @@ from ..game.position import Position
 from ..game.rules import Rules
 from ..kernel import protocol
 from ..kernel.protocol import DealAnswer, DecideAnswer, JobRequest, PackedGoal, PackedKnot
-from ..proof import Knot
+from ..proof.checker import Knot
 from .calls import own_engine
 from .limits import DEFAULT_MEMORY, Limit, Limits, UndecidedError, Verdict
 from .packing import (
@@ -104,9 +104,43 @@ def _most_home(position: Position, limits: Limits, wants_line: bool) -> Decision
 
 def decide_knot(position: Position, knot: Knot, limits: Limits) -> Decision:
     """Search the knot game. A card outside the knot need not be known, unless it is ordered."""
-    packed = PackedKnot(cards=packed_cards(knot.cards), ordered=knot.ordered)
+    packed = _packed_knot(knot)
     answer, _ = _search(position, limits, protocol.KNOT, packed_goal(position), knot=packed)
     return _decision_from(answer)
+
+
+def shrunk_knot(
+    position: Position,
+    knot: Knot,
+    cards: Sequence[Card],
+    least_ordered: int,
+    nodes_each: int,
+    limits: Limits,
+) -> tuple[Knot, int]:
+    """A smaller knot than one whose game is lost, and the nodes that it took to find.
+
+    It orders as few cards as it can, down to `least_ordered`, and then frees `cards` in turn. Each
+    change is kept if `nodes_each` nodes prove the game still lost. At a limit it stops shrinking.
+    """
+    details = protocol.KnotRequest(
+        rules=packed_rules(position.rules),
+        goal=packed_goal(position),
+        knot=_packed_knot(knot),
+        least_ordered=least_ordered,
+        card_count=len(cards),
+        nodes_each=nodes_each,
+        max_nodes=packed_nodes(limits.max_nodes),
+    )
+    memory = limits.memory or DEFAULT_MEMORY
+    request = request_for(protocol.SHRINK_KNOT, JobRequest(knot=details), position.rules, memory)
+    body = packed_position(position) + bytes(CARD_NUMBERS[card] for card in cards)
+    answer = next_answer(protocol.KnotAnswer, iter(own_engine().ask(request + body, limits)))
+    kept = tuple(card for number, card in enumerate(DECK) if answer.cards >> number & 1)
+    return Knot(kept, answer.ordered), answer.nodes
+
+
+def _packed_knot(knot: Knot) -> PackedKnot:
+    return PackedKnot(cards=packed_cards(knot.cards), ordered=knot.ordered)
 
 
 def decide_turning(view: Position, limits: Limits, *, wants_line: bool = False) -> Decision:

@@ -59,11 +59,12 @@ def _has_own_pyodide(folder: Path) -> bool:
 
 
 def python_archive() -> bytes:
-    """The package and its kernel in one zip file, so that a cache cannot mix their versions."""
+    """The package and its WebAssembly in one zip file, so that no cache mixes their versions."""
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         kernel = "kernel.wasm", targets.web_assembly(("start", "run", "stop"), is_standard=False)
-        for name, content in [kernel, *sorted(_sources())]:
+        checker = "checker.wasm", targets.checker_web_assembly()
+        for name, content in [kernel, checker, *sorted(_sources())]:
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
     return stream.getvalue()
 

@@ -11,9 +11,9 @@ from ..game.cards import DECK, RANKS, SUIT_SYMBOLS, SUITS
 from ..game.rules import COLUMNS, STOCK_SIZE
 from ..kernel import embedding
 from ..kernel.api import LEAST_SIZE
-from ..kernel.language import size_of
 from ..kernel.lines.full_moves import MOST_MOVES
 from ..kernel.memory import FIXED_SIZE
+from ..language import size_of
 from ..system.process import MEBIBYTE
 from ..version import __version__
 from .folders import Content, write_folder

@@ -14,10 +14,10 @@ A C or JavaScript program calls `shuffle`, `deal`, `decide` and `solve` instead,
 `embedding.py`.
 """
 
+from ..language import entry, routine
 from . import embedding, jobs, protocol, twister
 from .embedding import ApiAnswer, ApiDeck, ApiGame
 from .exact.workspace import zero_constants
-from .language import entry, routine
 from .memory import FIXED_SIZE, Memory, take_request
 from .protocol import Request
 
@@ -46,6 +46,8 @@ def run(memory: Memory, nodes: int) -> int:
         is_over = jobs.decide(memory, details.decide, nodes)
     elif job == protocol.DECIDE_DEALS:
         is_over = jobs.decide_deals(memory, details.deals, nodes)
+    elif job == protocol.SHRINK_KNOT:
+        is_over = jobs.shrink_knot(memory, details.knot, nodes)
     elif job == protocol.SWEEP:
         is_over = jobs.sweep(memory, details.sweep, nodes)
     elif job == protocol.PLAY_ORDINARY:

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from ..game.cards import DECK, KING, SUITS
 from ..game.rules import COLUMNS, MOST_FACE_DOWN, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE
+from ..language import Array, Byte, Record, Small, kernel, routine
 from . import protocol
-from .language import Array, Byte, Record, Small, kernel, routine
 from .lines.full_moves import MOST_MOVES
 from .protocol import NO_NODE_LIMIT, PackedPosition, Request
 

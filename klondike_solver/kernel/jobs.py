@@ -5,23 +5,24 @@ has not, it is called again, and carries on from what it has left in the memory.
 """
 
 from ..game.rules import STOCK_SIZE
+from ..language import array_at, end_of, kernel, routine
 from . import protocol
 from .beam.loop import begin_sweep, continue_sweep
 from .board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, cards_numbered, number_of
 from .board.goal import read_goal
 from .board.stock import UNLIMITED, stride_of
 from .board.variant import build, spaces
+from .exact import knots
 from .exact.loop import begin_search, continue_search, most_home_found
 from .fair import layouts, trials
 from .fair.options import list_options
 from .fair.value import load_network
 from .fair.workspace import set_rules
-from .language import array_at, kernel, routine
 from .lines import full_moves
 from .lines.piles import read_deck, read_position, redeals_of, write_layout
 from .memory import Memory, position_in_body, write_answer, write_line, write_number
 from .players import play_ordinary, play_planner
-from .protocol import SEARCHING, PackedGoal, PackedRules
+from .protocol import SEARCHING, PackedGoal, PackedKnot, PackedRules
 from .twister import shuffle
 
 _NODES_TO_RATE = 300  # for each layout. It is better to try many than to decide each one.
@@ -60,6 +61,16 @@ def _count_cards_home(memory: Memory) -> None:
 
 
 @kernel
+def _play_knot_game(memory: Memory, knot: PackedKnot) -> None:
+    """Have the exact search, which has just been set up, play a knot's game."""
+    search = memory.exact.search
+    search.free = ALL_CARDS & ~cards_numbered(knot.cards)
+    search.ordered_count = knot.ordered
+    if not knot.ordered:  # then it is the same game at Draw 1, whose ladder suits it
+        search.stride = stride_of(1)
+
+
+@kernel
 def _begin_search(memory: Memory) -> None:
     """Start the exact search on the position that has been read."""
     piles = memory.line.start
@@ -91,10 +102,7 @@ def _set_up_decide(memory: Memory, request: protocol.DecideRequest) -> None:
     elif request.purpose == protocol.TURNING:
         search.unseen = memory.line.start.unseen
     elif request.purpose == protocol.KNOT:
-        search.free = ALL_CARDS & ~cards_numbered(request.knot.cards)
-        search.ordered_count = request.knot.ordered
-        if not request.knot.ordered:  # then it is the same game at Draw 1, whose ladder suits it
-            search.stride = stride_of(1)
+        _play_knot_game(memory, request.knot)
 
 
 @routine
@@ -162,6 +170,44 @@ def decide_deals(memory: Memory, request: protocol.DealsRequest, budget: int) ->
             if memory.stop_status != protocol.CANCELLED:  # a time limit is for each deal
                 memory.stop_status = 0
     return memory.deals_done == request.count
+
+
+@routine
+def _begin_knot_trial(memory: Memory, request: protocol.KnotRequest) -> bool:
+    """Start to search the next smaller knot. Return False if none is left, or no node for it."""
+    work = memory.shrinking
+    if memory.stop_status or work.nodes >= request.max_nodes or not knots.choose_trial(work):
+        return False
+    _set_up_search(memory, request.rules, request.goal)
+    _play_knot_game(memory, work.trial)
+    memory.exact.search.max_nodes = min(request.nodes_each, request.max_nodes - work.nodes)
+    _begin_search(memory)
+    return True
+
+
+@routine
+def shrink_knot(memory: Memory, request: protocol.KnotRequest, budget: int) -> bool:
+    """Find a smaller knot. If it is stopped, it answers with the smallest so far."""
+    work = memory.shrinking
+    search = memory.exact.search
+    is_searching = True
+    if not memory.is_started:
+        _read_start(memory)
+        work.cards = array_at(work.cards, end_of(position_in_body(memory, 0)), request.card_count)
+        knots.begin_shrinking(work, request)
+        is_searching = _begin_knot_trial(memory, request)
+    while is_searching:
+        nodes_before = search.nodes
+        status = _search_unless_stopped(memory, budget)
+        if status == SEARCHING:
+            return False
+        budget = max(budget - (search.nodes - nodes_before), 0)
+        knots.end_trial(work, status == protocol.UNWINNABLE, search.nodes)
+        is_searching = _begin_knot_trial(memory, request)
+    knot = work.knot
+    answer = protocol.KnotAnswer(cards=knot.cards, ordered=knot.ordered, nodes=work.nodes)
+    write_answer(memory, answer)
+    return True
 
 
 @routine

@@ -2,13 +2,14 @@
 
 from typing import Annotated
 
+from ..language import Array, Byte, Record, array_at, end_of, kernel, routine, size_of
 from .beam.workspace import BeamWorkspace, lay_out_waves
 from .board.bits import CARD_COUNT
 from .embedding import ApiWorkspace
+from .exact.knots import Shrinking
 from .exact.workspace import Workspace, lay_out_table
 from .fair.trials import Trial
 from .fair.workspace import FairWorkspace
-from .language import Array, Byte, Record, array_at, end_of, kernel, routine, size_of
 from .lines.full_moves import MOST_MOVES, Line
 from .protocol import PackedPosition, Request
 from .twister import Twister
@@ -35,6 +36,7 @@ class Memory(Record):
     twister: Twister
     deck: Annotated[Array[Byte], CARD_COUNT]
     exact: Workspace
+    shrinking: Shrinking
     beam: BeamWorkspace
     line: Line
     trial: Trial

@@ -10,6 +10,7 @@ tells apart the deals that no player wins.
 
 from ..game.rules import STOCK_SIZE
 from ..game.scoring import Event
+from ..language import count, kernel, random_below, routine
 from .beam.bounds import after_move, after_redeal_cost
 from .board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, cards_numbered, has
 from .board.forced import with_bottoms_loose
@@ -20,7 +21,6 @@ from .board.stock import UNLIMITED, Reach, after_taking, place_of, reach_from, t
 from .exact.workspace import Workspace
 from .fair.planning import go_on_from, plan, start_from
 from .fair.workspace import FairWorkspace, set_rules, state_in
-from .language import count, kernel, random_below, routine
 from .protocol import OrdinaryAnswer, OrdinaryRequest, PlannerRequest
 
 _PASSES_UP_ONE_IN = 4

@@ -6,6 +6,7 @@ record. The kernel answers with a list of 64-bit numbers, which are the fields o
     Job            Its record        Body                   Answer
     DECIDE         DecideRequest     a position             DecideAnswer, and a line if wanted
     DECIDE_DEALS   DealsRequest      decks or seeds         a DealAnswer for each deal
+    SHRINK_KNOT    KnotRequest       a position, and cards  KnotAnswer
     SWEEP          SweepRequest      a position             SweepAnswer, and a line
     PLAY_ORDINARY  OrdinaryRequest   a position             OrdinaryAnswer, and a line if wanted
     PLAY_PLANNER   PlannerRequest    a position             PlannerAnswer
@@ -24,11 +25,11 @@ from typing import Annotated, NamedTuple
 
 from ..game.cards import DECK, SUITS
 from ..game.rules import COLUMNS, STOCK_SIZE
-from .language import Array, Byte, FullRecord, OneOf, Record
+from ..language import Array, Byte, FullRecord, OneOf, Record
 
 # Jobs.
-DECIDE, DECIDE_DEALS, SWEEP, PLAY_ORDINARY, PLAY_PLANNER = range(5)
-LOAD_NETWORK, RATE, SHARE, COMPARE, GUESS = range(5, 10)
+DECIDE, DECIDE_DEALS, SHRINK_KNOT, SWEEP, PLAY_ORDINARY, PLAY_PLANNER = range(6)
+LOAD_NETWORK, RATE, SHARE, COMPARE, GUESS = range(6, 11)
 
 # What the exact search looks for.
 WIN = 0  # a line that meets the goal
@@ -139,6 +140,26 @@ class DealAnswer(NamedTuple):
     """How the exact search ended on one of many deals."""
 
     status: int
+    nodes: int
+
+
+class KnotRequest(FullRecord):
+    """Shrink a knot whose game is lost, by freeing the cards that follow the position, in turn."""
+
+    rules: PackedRules
+    goal: PackedGoal
+    knot: PackedKnot
+    least_ordered: int  # the knot keeps at least this many ordered cards
+    card_count: int
+    nodes_each: int  # a smaller knot is taken only if this many prove it lost
+    max_nodes: int  # for all the trials
+
+
+class KnotAnswer(NamedTuple):
+    """The smallest knot that was proved to lose, and the nodes that all the trials took."""
+
+    cards: int
+    ordered: int
     nodes: int
 
 
@@ -259,6 +280,7 @@ class JobRequest(OneOf):
 
     decide: DecideRequest
     deals: DealsRequest
+    knot: KnotRequest
     sweep: SweepRequest
     ordinary: OrdinaryRequest
     planner: PlannerRequest

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from ..game.rules import COLUMNS, STOCK_SIZE
+from ..language import Array, Byte, Record, kernel, routine
 from .board.bits import CARD_COUNT
-from .language import Array, Byte, Record, kernel, routine
 
 _WORDS = 624
 _DISTANCE = 397

@@ -18,7 +18,7 @@ from ..game.plays import moved_card
 from ..game.position import Position, expect_position
 from ..game.rules import COLUMNS
 from ..game.wording import heading_of, in_words
-from ..proof import Knot
+from ..proof.checker import Knot
 from . import art
 
 MARGIN = 10

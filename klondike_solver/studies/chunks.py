@@ -4,7 +4,6 @@ A chunk's rows depend only on what is asked, and its deals.
 """
 
 import contextlib
-import dataclasses
 import itertools
 import threading
 import time
@@ -15,14 +14,14 @@ from weakref import WeakValueDictionary
 from ..analysis import grades
 from ..analysis.hardness import ordinary_play
 from ..analysis.hints import play_fairly
-from ..analysis.losses import THOROUGH, prove_loss
+from ..analysis.losses import is_loss_confirmed
 from ..deals.sources import DealSource, Decks, positions_in
 from ..engine import exact
 from ..engine.fair import ordinary_game
 from ..engine.limits import Clock, Limits, Verdict
 from ..game.errors import MoveError, errors_begun_with, expect, illegal_move_is_our_bug
 from ..game.moves import Move, length_of
-from ..game.position import Position, face_down_count, is_over
+from ..game.position import Position, face_down_count, is_over, seen_so_far
 from ..game.rules import Scoring
 from ..search.verdicts import decision
 from . import rows
@@ -103,8 +102,7 @@ def _decided(spec: StudySpec, deal: int, case: int, position: Position) -> Row:
     found = _decision(spec, position, wants_line=spec.verify)
     known: dict[Measure, Value] = {Measure.SECONDS: round(time.perf_counter() - start, 6)}
     if spec.verify and found.verdict is Verdict.UNWINNABLE:
-        clock = Clock(dataclasses.replace(spec.limits, time_limit=None))
-        checked = prove_loss(position, THOROUGH, clock).checked
+        checked = is_loss_confirmed(position, Clock(spec.limits))
     values = _measured(spec, position, known, found)
     return Row(
         deal,
@@ -138,7 +136,7 @@ def _played(spec: StudySpec, deal: int, case: int, position: Position) -> Row:
             lock = _locks.setdefault(spec.key, threading.Lock())
         with lock, _naming(f"the {name} player, on deal {deal} at {rules}"):
             start = time.perf_counter()
-            end, length, is_endless = _play_by(spec.own_players[name], position, spec.limits)
+            end, length, is_endless = _play_by(spec.own_players[name], position, spec)
     known: dict[Measure, Value] = {Measure.SECONDS: round(time.perf_counter() - start, 6)}
     known |= {Measure.LENGTH: length if end.is_won else None, Measure.HOME: sum(end.foundations)}
     outcome = rows.WON if end.is_won else rows.LOST
@@ -194,7 +192,7 @@ def _perfect_measures(
     return values
 
 
-def _play_by(player: OwnPlayer, position: Position, limits: Limits) -> tuple[Position, int, bool]:
+def _play_by(player: OwnPlayer, position: Position, spec: StudySpec) -> tuple[Position, int, bool]:
     """The end of the game, its length, and whether it was stopped as endless.
 
     Progress is to turn a face-down card, play a stock card, or have more cards home than at any
@@ -204,11 +202,11 @@ def _play_by(player: OwnPlayer, position: Position, limits: Limits) -> tuple[Pos
     best = _progress(position)
     last_progress = 0
     while not is_over(position):
-        if limits.cancel and limits.cancel.is_set():
+        if spec.limits.cancel and spec.limits.cancel.is_set():
             break
         if len(moves) - last_progress >= MOST_IDLE_MOVES:
             return position, length_of(moves), True
-        answer = player(position.view())
+        answer = player(seen_so_far(position) if spec.hides_stock else position.view())
         if answer is None:
             break
         with errors_begun_with(f"move {len(moves) + 1}: "):

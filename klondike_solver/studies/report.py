@@ -34,7 +34,7 @@ def study_in(path: StrPath, keeps_rows: bool) -> Study:
         spec, shuffle, is_sample = _spec_in(path)
         row_format = RowFormat(spec, shuffle)
         deals: dict[int, int] = {}  # for each deal, a bit for each case that has a row
-        tally = Tally(spec, 0, is_sample, keeps_rows)
+        tally = Tally(spec, 0, shuffle, is_sample, keeps_rows)
         columns = row_format.header.strip().split(",")
         for number, cells in rows_in(path, notices):
             with errors_begun_with(f"line {number}: "):

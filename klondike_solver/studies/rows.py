@@ -64,6 +64,7 @@ class StudySpec:
     verify: bool = False
     measures: tuple[Measure, ...] = ()
     own_players: Mapping[str, OwnPlayer] = field(default_factory=dict)
+    hides_stock: bool = False  # from those players, until they have drawn it
     key: UUID = field(default_factory=uuid4)  # the same in each copy that a worker gets
 
     @property

@@ -1,4 +1,4 @@
-"""95% intervals, and the published win rates to compare with."""
+"""95% intervals, a test for paired deals, and the published win rates to compare with."""
 
 import math
 
@@ -28,6 +28,26 @@ def paired_interval(only_first: int, only_second: int, pairs: int) -> Interval:
     second = (only_second + 1) / (pairs + 2)
     spread = Z * math.sqrt((first + second - (first - second) ** 2) / (pairs + 2))
     return max(first - second - spread, -1.0), min(first - second + spread, 1.0)
+
+
+def mcnemar(only_first: int, only_second: int) -> float:
+    """The two-sided p-value of McNemar's exact test.
+
+    If two rates are equal, each deal that only one side wins goes to either as by the toss of a
+    coin. This is the chance of a split that is at least as uneven as the one that was seen.
+    """
+    tosses = only_first + only_second
+    fewer = min(only_first, only_second)
+    if tosses - 2 * fewer <= 1:  # no split is more even
+        return 1.0
+    ways = math.lgamma(tosses + 1) - math.lgamma(fewer + 1) - math.lgamma(tosses - fewer + 1)
+    chance = math.exp(ways - tosses * math.log(2))  # of just so many, and then of each fewer
+    tail = 0.0
+    while tail + chance > tail:
+        tail += chance
+        chance *= fewer / (tosses - fewer + 1)
+        fewer -= 1
+    return 2 * tail
 
 
 def mean_interval(count: int, total: float, total_of_squares: float) -> Interval | None:

@@ -42,6 +42,7 @@ def win_rates(
     deals: "StrPath | Iterable[Deal] | None" = None,
     precision: float | None = None,
     player: Player | str | OwnPlayer | Iterable[Player | str | OwnPlayer] = Player.PERFECT,
+    hide_stock: bool = False,
     measure: str | Iterable[str] = (),
     limits: Limits = NO_LIMITS,
     verify: bool = False,
@@ -54,7 +55,8 @@ def win_rates(
     """Run the same deals under each rule set, and by each `player`.
 
     A player is "perfect", "fair", "ordinary", or a function of your own. That is given
-    `Position.view`, and returns a move, or None to give up.
+    `Position.view`, and returns a move, or None to give up. With `hide_stock`, it is not shown the
+    stock cards that it has yet to draw, even if passes are unlimited.
 
     The deals are `seeds` of `shuffle` (by default 1,000 of them), or `deals`: a file, or anything
     that `decide_all` takes. `precision` takes just enough seeds for intervals of plus or minus that
@@ -73,9 +75,11 @@ def win_rates(
     if progress is not None and not callable(progress):
         raise RulesError("progress must be a function, which is given the Study so far")
     players, own_players = _players(player)
-    spec = StudySpec(
-        _cases(rules, players), limits, verify, _measures(_listed(measure)), own_players
-    )
+    expect(hide_stock, bool, "hide_stock must be True or False")
+    if hide_stock and not own_players:
+        raise RulesError("hide_stock is only for a player of your own, and none is given")
+    measures = _measures(_listed(measure))
+    spec = StudySpec(_cases(rules, players), limits, verify, measures, own_players, hide_stock)
     if Measure.BEST_SCORE in spec.measures:
         for case in spec.cases:
             check_best_score(case.rules)
@@ -85,7 +89,7 @@ def win_rates(
         raise RulesError("your own deals do not go with seeds, a shuffle or a precision")
     else:
         source = sources.own_source(deals, list(dict.fromkeys(each.rules for each in spec.cases)))
-    tally = Tally(spec, source.count, source.is_sample, rows)
+    tally = Tally(spec, source.count, source.name, source.is_sample, rows)
 
     with contextlib.ExitStack() as stack:
         file = None

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 from ..analysis.hardness import Difficulty
+from ..deals.shuffles import DEFAULT_SHUFFLE
 from ..game.errors import RulesError
 from ..game.rules import Rules
 from .rows import (
@@ -24,7 +25,7 @@ from .rows import (
     Verdicts,
     outcomes_of,
 )
-from .statistics import Interval, mean_interval, paired_interval, published, wilson
+from .statistics import Interval, mcnemar, mean_interval, paired_interval, published, wilson
 
 _NODE_BITS = 64
 _SCORE = "score"
@@ -96,7 +97,8 @@ class Comparison:
 
     `difference` is the first's rate less the second's. `interval` is its paired 95% interval,
     widened to count the unknown deals both ways. `only_first` counts the deals that the first wins
-    and the second loses.
+    and the second loses. `p_value` is by McNemar's exact test, with any unknown deals counted so as
+    to make it largest.
     """
 
     first: Rules
@@ -107,16 +109,23 @@ class Comparison:
     only_second: int
     first_player: Player | str = Player.PERFECT
     second_player: Player | str = Player.PERFECT
+    p_value: float = 1.0
 
 
 @dataclass(frozen=True, kw_only=True)
 class Study:
-    """A result for each rule set and player, and each pair compared, on `done` of `total` deals."""
+    """A result for each rule set and player, and each pair compared, on `done` of `total` deals.
+
+    `shuffle` names the deals, as a results file does.
+    """
 
     results: tuple[WinRate, ...]
     comparisons: tuple[Comparison, ...]
     done: int
     total: int
+    shuffle: str = field(
+        default=DEFAULT_SHUFFLE, compare=False
+    )  # the same deals have several names
 
     # `Tally` sets this on a study that has rows. It is no field, so `asdict` leaves it out.
     _kept: ClassVar["_KeptRows | None"] = None
@@ -196,10 +205,11 @@ class Tally:
     """Running counts. A deal counts once it has a row for every case."""
 
     def __init__(
-        self, spec: StudySpec, total: int, is_sample: bool = True, keeps_rows: bool = False
+        self, spec: StudySpec, total: int, shuffle: str, is_sample: bool, keeps_rows: bool
     ) -> None:
         self._spec = spec
         self.total = total
+        self._shuffle = shuffle
         self._is_sample = is_sample
         self._kept: list[Iterable[Row]] | None = [] if keeps_rows else None
         self._waiting: dict[int, list[Row]] = {}
@@ -245,6 +255,7 @@ class Tally:
             comparisons=tuple(self._comparison(*pair) for pair in itertools.combinations(cases, 2)),
             done=self._patterns.total(),
             total=self.total,
+            shuffle=self._shuffle,
         )
         if self._kept is not None:
             kept = _KeptRows(self._spec.cases, self._spec.measures, self._kept, len(self._kept))
@@ -287,6 +298,10 @@ class Tally:
         deals = self._patterns.total()
         low, _ = paired_interval(surely(first, second), maybe(second, first), deals)
         _, high = paired_interval(maybe(first, second), surely(second, first), deals)
+        p_value = 1.0  # unless one is ahead however the unknown deals would turn out
+        for winner, loser in (first, second), (second, first):
+            if surely(winner, loser) > maybe(loser, winner):
+                p_value = mcnemar(surely(winner, loser), maybe(loser, winner))
         lead = self._count({first: (WON,)}) - self._count({second: (WON,)})
         return Comparison(
             first=self._spec.cases[first].rules,
@@ -297,4 +312,5 @@ class Tally:
             interval=(low, high),
             only_first=surely(first, second),
             only_second=surely(second, first),
+            p_value=p_value,
         )

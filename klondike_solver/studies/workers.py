@@ -15,7 +15,8 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from ..engine.calls import own_engine
-from ..engine.limits import DEFAULT_MEMORY, SHORT_MEMORY, Limits
+from ..engine.checker import checker_library
+from ..engine.limits import CHECKER_MEMORY, DEFAULT_MEMORY, SHORT_MEMORY, Limits
 from ..game.errors import ClusterError, Remedy, RulesError, quoted
 from ..system.process import MEBIBYTE, has_room
 from ..version import fingerprint
@@ -77,6 +78,8 @@ def threads(spec: StudySpec, count: int) -> Iterator[Workers]:
     The kernel lets go of the GIL, so they use every core.
     """
     own_engine()  # loads the search now, so that the threads have only their own memory to fit
+    if spec.verify:
+        checker_library()
     count = threads_that_fit(count, spec.limits)
     cancel = threading.Event()
     spec = dataclasses.replace(spec, limits=dataclasses.replace(spec.limits, cancel=cancel))
@@ -241,6 +244,8 @@ class _WorkerCount:
         each = self._spec.limits.memory or DEFAULT_MEMORY
         if self._spec.runs_beam:  # par always takes the usual memory
             each = max(each, DEFAULT_MEMORY) + SHORT_MEMORY
+        if self._spec.verify:
+            each += self._spec.limits.memory or CHECKER_MEMORY
         needed = math.ceil((worker["nthreads"] * each + _PROCESS_MEBIBYTES) / _PAUSING_SHARE)
         if 0 < (worker["memory_limit"] or 0) < needed * MEBIBYTE:
             raise ClusterError(

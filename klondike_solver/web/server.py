@@ -21,6 +21,7 @@ from typing import Any
 
 from ..answers.requests import LONGEST_LINE
 from ..engine.calls import library
+from ..engine.checker import checker_library
 from ..game.errors import KlondikeError, quoted
 from .files import app_files
 from .workers import UnansweredError, WorkerPool
@@ -59,7 +60,8 @@ class Server(socketserver.ThreadingTCPServer):
         self.workers = WorkerPool()
         host = _LOOPBACK if host is None else host.strip("[]")
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        library()  # so that no request waits for it to be compiled
+        library()  # so that no request waits for these to be compiled
+        checker_library()
         try:
             self._listen(host, port)
         except (OSError, UnicodeError, TypeError) as error:

@@ -41,6 +41,7 @@ def test_the_knot_stands_out_without_colour(klondike):
 def test_a_true_proof_a_forged_one_and_one_too_large(checked, klondike):
     assert checked().status == 0
     assert checked("--json").json["valid"] is True
+    assert checked("--json", "--plain").json == checked("--json").json
     forged = checked("--json", knot={"cards": ["JS", "QD", "QH"], "ordered": 0})
     assert forged.status == 1
     assert forged.json["valid"] is False
@@ -50,6 +51,9 @@ def test_a_true_proof_a_forged_one_and_one_too_large(checked, klondike):
         large = checked("--json", *limit, knot={"cards": cards, "ordered": 0})
         assert large.status == 3
         assert large.json["valid"] is None
+        text = checked(*limit, knot={"cards": cards, "ordered": 0}).out
+        assert "Not checked" in text
+        assert f"raise {limit[0]}." in text
 
 
 @pytest.mark.parametrize(
@@ -78,26 +82,62 @@ def test_a_file_that_is_no_proof(klondike, text):
     assert "proof.json" in klondike("check", "proof.json").error
 
 
-def test_checking_loads_neither_llvmlite_nor_numpy(checked):
+@pytest.mark.slow
+@pytest.mark.parametrize(("options", "loaded"), [([], "{'llvmlite'}"), (["--plain"], "set()")])
+def test_checking_loads_no_search_and_if_plain_no_compiler(checked, options, loaded):
     checked()
     program = (
         "import sys; from klondike_solver.cli.main import run;"
-        "status = run(['check', 'proof.json']);"
-        "print(status, {'llvmlite', 'numpy'} & set(sys.modules))"
+        "from klondike_solver.engine.calls import library;"
+        f"status = run(['check', 'proof.json', *{options}]);"
+        "print(status, library.cache_info().misses, {'llvmlite', 'numpy'} & set(sys.modules))"
     )
-    assert output_of([sys.executable, "-c", program])[0].endswith("0 set()\n")
+    out, _ = output_of([sys.executable, "-c", program], KLONDIKE_KERNEL="")
+    assert out.endswith(f"0 0 {loaded}\n")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("command", ["solve", "hint", "review", "solve --best-score"])
-def test_a_loss_comes_with_its_reason(klondike, command):
-    assert f"Why: {WHY}" in klondike(*command.split(), "--seed", 15).out
-    assert klondike(*command.split(), "--seed", 15, "--json").json["why_lost"] == WHY
-    assert "why_lost" not in klondike(*command.split(), "--seed", 2, "--json").json
+@pytest.mark.parametrize(
+    "command", ["solve", "hint", "review", "solve --best-score", "solve --quick"]
+)
+def test_a_loss_comes_with_its_reason_and_is_confirmed(klondike, command):
+    text = klondike(*command.split(), "--seed", 15).out
+    assert f"Why: {WHY}" in text
+    assert "Confirmed: an independent checker" in text
+    lost = klondike(*command.split(), "--seed", 15, "--json").json
+    assert lost["why_lost"] == WHY
+    assert lost["checked"] is True
+    assert not {"why_lost", "checked"} & {*klondike(*command.split(), "--seed", 2, "--json").json}
 
 
-def test_a_quick_answer_has_none(klondike):
-    assert "Why" not in klondike("solve", "--seed", 15, "--quick").out
+@pytest.mark.slow
+def test_a_loss_that_is_too_large_for_a_quick_check_says_so(klondike):
+    game = "--seed", 101290
+    text = klondike("solve", *game).out
+    assert "Not confirmed: " in text
+    assert ks.parse_position(text) == ks.deal(101290)
+    assert klondike("solve", *game, "--json").json["checked"] is False
+    assert "rests on the search; raise --memory." in klondike("explain", *game, "--memory", 4).out
+    assert klondike("explain", *game, "--json").json["checked"] is True
+
+
+def test_a_loss_with_no_knot_says_nothing_of_the_checker(klondike):
+    assert "check" not in klondike("solve", "--seed", 2, "--max-moves", 10).out
+
+
+def test_a_story_is_short_unless_all_of_it_is_asked_for(klondike):
+    game = "--seed", 3, "--draw", 1, "--scoring", "vegas"
+    short = " ".join(klondike("explain", *game).out.split())
+    full = " ".join(klondike("explain", *game, "--full").out.split())
+    first, *rest = klondike("explain", *game, "--json").json["sentences"]
+    assert first in short
+    assert "--full tells the rest" in short
+    assert "--full" not in full
+    assert rest
+    for sentence in rest:
+        assert sentence in full
+        assert sentence not in short
+    assert "--full" not in klondike("explain", "--seed", 15).out
 
 
 def test_review_gives_one_line_on_the_knot_that_the_losing_move_tied(klondike):
@@ -106,7 +146,7 @@ def test_review_gives_one_line_on_the_knot_that_the_losing_move_tied(klondike):
     )
     Path("game.txt").write_text(ks.format_position(start))
     game = "game.txt", "--moves", "draw draw"
-    *_, played, why, better, _ = klondike("review", *game).out.splitlines()
+    *_, played, why, _, better, _ = klondike("review", *game).out.splitlines()
     assert played.startswith("Played:")
     assert why.startswith("Why: The Q♥ in the waste")
     assert better.startswith("This keeps the win:")
@@ -122,6 +162,8 @@ def test_stats_counts_the_proofs(klondike):
     assert "2 deals of the earlier run were not verified" in klondike(*arguments).err
 
 
-@pytest.mark.parametrize(("seed", "reason"), [(22, "can never move"), (20, "The passes run out")])
+@pytest.mark.parametrize(
+    ("seed", "reason"), [(20, "can never move"), (100069, "The passes run out")]
+)
 def test_a_loss_in_vegas_has_a_useful_reason(klondike, seed, reason):
     assert reason in klondike("solve", "--seed", seed, "--draw", 1, "--scoring", "vegas").out

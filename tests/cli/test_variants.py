@@ -68,7 +68,8 @@ def test_the_nine_games_are_compared_with_the_published_rates(klondike):
     options = [f"--spaces={each}" for each in ks.Spaces] + [f"--build={each}" for each in ks.Build]
     result = klondike("stats", "--draw=3", "--seeds=1..20", "--out=nine.csv", *options)
     assert "51.13% ±49%" in result.out
-    assert klondike("stats", "nine.csv").out == result.out
+    tables, _ = result.out.split("Shuffle:")
+    assert klondike("stats", "nine.csv").out.startswith(tables)
     study = ks.read_study("nine.csv")
     assert all(each.published for each in study.results)
     (grid,) = figure_of(study).axes

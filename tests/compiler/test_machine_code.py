@@ -16,7 +16,7 @@ from tests.support import KLONDIKE, ROOT, output_of, start
 
 SOURCE = """
 from typing import Annotated
-from klondike_solver.kernel.language import Array, Record, count, entry
+from klondike_solver.language import Array, Record, count, entry
 
 class Numbers(Record):
     items: Annotated[Array[int], 2]

@@ -202,7 +202,7 @@ def test_the_line_of_a_lost_game_shows_its_knot_at_the_start_and_says_when_to_st
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [15, 59, 107])
 def test_explain_lights_up_the_knot_and_points_to_each_card_that_it_names(opened, seed):
-    page = opened("explain", "--seed", seed)
+    page = opened("explain", "--seed", seed, "--full")
     result = ks.explain(ks.deal(seed))
     check_caption(page, result.knot.cards)
     card = cards_named(result.sentences)[0]

@@ -21,7 +21,8 @@ def test_a_plot_is_fit_for_print(tmp_path):
 
 def test_many_rule_sets_are_compared_with_their_neighbours(klondike):
     draws = [f"--draw={draw}" for draw in range(1, 14)]
-    pairs = klondike("stats", "--seeds=1..3", *draws).out.split("Only second\n")[1].splitlines()
+    *_, comparisons, _ = klondike("stats", "--seeds=1..3", *draws).out.split("\n\n")
+    _, *pairs = comparisons.splitlines()
     assert [line.split()[1:4:2] for line in pairs[:-1]] == [
         [str(n), str(n + 1)] for n in range(1, 13)
     ]

@@ -1,26 +1,31 @@
 """The checker against the plain game, and the kernel's knot game against the checker."""
 
+import ast
 import collections
 import random
+import threading
 
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.engine import exact
-from klondike_solver.engine.limits import Clock
-from klondike_solver.proof import check_knot
-from klondike_solver.search.knots import smaller_knots, whole_knot
+from klondike_solver.engine import checker, exact
+from klondike_solver.engine.checker import check_knot
+from klondike_solver.engine.limits import NO_LIMITS, Clock
+from klondike_solver.search.knots import whole_knot
 from tests import brute_force
-from tests.judging import eager_ladder, kernel_says_winnable
+from tests.judging import check_both_checkers, eager_ladder, kernel_says_winnable, smallest_knot
 from tests.positions import midgame, tight_pair, typed
+from tests.support import ROOT
+
+WHOLE_PACK = ks.Knot(ks.DECK)  # whose game, for seed 15, has many millions of states
+
+
+def checked(position, knot, mebibytes=16, limits=NO_LIMITS, **options):
+    return check_knot(position, knot, mebibytes, Clock(limits), **options)
 
 
 def valid(position, knot, most_states=3000):
-    return check_knot(position, knot, most_states, lambda _: True).valid
-
-
-def smallest_knot(position):
-    return next(smaller_knots(position, 3000, Clock(ks.Limits())))
+    return checked(position, knot, most_states=most_states).check.valid
 
 
 @pytest.mark.slow
@@ -91,6 +96,76 @@ def test_the_kernel_plays_the_same_knot_game():
 )
 def test_a_knot_that_does_not_fit_its_position(cards, ordered, reason):
     knot = ks.Knot(tuple(map(ks.Card.from_text, cards.split())), ordered)
-    result = check_knot(typed("5H 8S 10S 9H 10H 8C 2D"), knot, 100, lambda _: True)
+    result = checked(typed("5H 8S 10S 9H 10H 8C 2D"), knot).check
     assert result.valid is False
     assert reason in result.reason
+
+
+@pytest.mark.slow
+def test_the_compiled_and_the_plain_checker_agree():
+    outcomes = collections.Counter()
+    for seed in range(60):
+        outcomes.update(check_both_checkers(seed, most_states=500))
+    assert outcomes["valid"] > 15
+    assert outcomes["forged"] > 15
+
+
+@pytest.mark.parametrize(
+    ("seed", "rules", "states"),
+    [
+        (21, ks.Rules(3, passes=3), 237),
+        (105430, ks.Rules(3), 133_572),
+        (100050, ks.Rules(1, passes=1), 141_675),
+    ],
+)
+def test_it_counts_every_state_once_in_any_memory(seed, rules, states):
+    """The counts are those of the released checker, which kept each state in a Python set."""
+    position = ks.deal(seed, rules)
+    for mebibytes in 2, 700:
+        found = checked(position, whole_knot(position), mebibytes)
+        assert found.check == ks.Check(valid=True, states=states)
+
+
+def test_at_each_limit_a_proof_is_not_checked():
+    cancel = threading.Event()
+    cancel.set()
+    cut_short = {
+        "memory": checked(ks.deal(15), WHOLE_PACK, mebibytes=1),
+        "nodes": checked(ks.deal(15), WHOLE_PACK, most_states=50),
+        "time": checked(ks.deal(15), WHOLE_PACK, 700, ks.Limits(time_limit=0.01)),
+        "cancelled": checked(ks.deal(15), WHOLE_PACK, 700, ks.Limits(cancel=cancel)),
+    }
+    for limit, found in cut_short.items():
+        assert found.limit == limit
+        assert found.check.valid is None
+    assert cut_short["nodes"].check.states == 50
+
+
+def test_memory_that_the_system_refuses_leaves_a_proof_not_checked(monkeypatch):
+    def allocate(size, first_bytes):
+        if size > 1 << 20:
+            raise MemoryError
+        return usual(size, first_bytes)
+
+    usual = checker.CompiledMemory
+    monkeypatch.setattr(checker, "_allocate", allocate)
+    found = checked(ks.deal(15), WHOLE_PACK, 700)
+    assert found.limit == "memory"
+    assert found.check.valid is None
+    assert found.check.states > 1000
+
+
+def test_a_large_check_waits_for_its_turn_only_until_its_limit(monkeypatch):
+    monkeypatch.setattr(checker, "_LARGE", 1 << 20)
+    monkeypatch.setattr(checker, "_large_runs", lambda _: threading.Semaphore(0))
+    assert checked(ks.deal(15), smallest_knot(ks.deal(15))).check.valid  # which is not large
+    assert checked(ks.deal(15), WHOLE_PACK, 2, ks.Limits(time_limit=0.1)).limit == "time"
+
+
+def test_it_shares_only_the_language_and_the_plain_game_with_the_searches():
+    for file in (ROOT / "klondike_solver" / "proof").glob("*.py"):
+        imports = [
+            n for n in ast.walk(ast.parse(file.read_text())) if isinstance(n, ast.ImportFrom)
+        ]
+        outside = {node.module.split(".")[0] for node in imports if node.level == 2}
+        assert outside <= {"game", "language"}, file

@@ -97,3 +97,22 @@ def test_it_is_asked_about_one_game_at_a_time():
     most = []
     ks.win_rates(ks.Rules(), "1..40", player=naps, jobs=4)
     assert most == [1] * 40
+
+
+def test_it_can_be_denied_the_stock_that_it_has_not_drawn():
+    def draws_for_a_pass(view):
+        views.append(view)
+        return only_draws(view) if view.pass_number == 1 else None
+
+    views = []
+    ks.win_rates(ks.Rules(3), [2], player=draws_for_a_pass, hide_stock=True)
+    *first_pass, after_redeal = views
+    assert [view.stock.count(UNKNOWN) for view in first_pass] == [*range(24, -1, -3)]
+    assert not any(UNKNOWN in view.waste for view in views)
+    assert after_redeal.stock == ks.deal(2).stock
+
+    views = []
+    ks.win_rates(ks.Rules(3), [2], player=draws_for_a_pass)
+    assert views[0].stock == ks.deal(2).stock
+    with pytest.raises(ks.RulesError, match="only for a player of your own"):
+        ks.win_rates(ks.Rules(3), [2], player="fair", hide_stock=True)

@@ -2,6 +2,7 @@
 
 import csv
 import dataclasses
+import math
 import pickle
 import shutil
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import klondike_solver as ks
+from klondike_solver.studies.statistics import mcnemar
 from tests.support import ROOT
 
 
@@ -21,7 +23,7 @@ def test_a_study_has_a_record_for_each_deal():
     assert [row.deal for row in study.rows] == sorted([*range(1, 31)] * 2)
     assert all(row.verdict is ks.decide(ks.deal(row.deal, row.rules)) for row in study.rows)
     assert pickle.loads(pickle.dumps(study)).rows == study.rows
-    assert [*dataclasses.asdict(study)] == ["results", "comparisons", "done", "total"]
+    assert [*dataclasses.asdict(study)] == ["results", "comparisons", "done", "total", "shuffle"]
     with pytest.raises(ks.RulesError, match="kept no rows"):
         _ = ks.win_rates(seeds="1..3", rows=False).rows
 
@@ -165,3 +167,37 @@ def test_a_bad_file_is_refused_with_the_cause(klondike, rows, change, cause):
 def test_a_file_takes_no_settings(klondike, rows):
     assert "does not go with --draw" in klondike("stats", "rows.csv", "--draw", 1).error
     assert "or a range like 1..7" in klondike("stats", "--draw", "3..1").error
+
+
+def test_a_report_names_the_shuffle_and_the_version(klondike):
+    run = "stats", "--seeds", "1..9", "--shuffle", "pysol", "--out", "rows.csv"
+    assert f"Shuffle: pysol. Run by klondike-solver {ks.__version__}" in klondike(*run).out
+    assert "a file does not say what wrote it" in klondike("stats", "rows.csv").out
+    for arguments in run, ("stats", "rows.csv"):
+        report = klondike(*arguments, "--json").json
+        assert report["shuffle"] == "pysol"
+        assert report["version"] == ks.__version__
+        assert report["source_hash"] in klondike(*arguments).out
+        assert 0 < report["comparisons"][0]["p_value"] <= 1
+
+
+@pytest.mark.parametrize("only_first", [0, 1, 2, 7, 30, 500])
+@pytest.mark.parametrize("only_second", [0, 1, 8, 30, 31, 430])
+def test_the_p_value_is_the_chance_of_as_uneven_a_split(only_first, only_second):
+    tosses = only_first + only_second
+    uneven = [n for n in range(tosses + 1) if abs(2 * n - tosses) >= abs(only_first - only_second)]
+    exact = sum(math.comb(tosses, n) for n in uneven) / 2**tosses
+    assert mcnemar(only_first, only_second) == pytest.approx(exact, rel=1e-9, abs=0)
+
+
+def test_a_p_value_for_millions_of_deals_is_near_the_normal_one():
+    assert mcnemar(2_001_960, 1_998_040) == pytest.approx(0.05, abs=0.0002)
+    assert mcnemar(900_000, 0) == 0
+
+
+def test_unknown_deals_never_make_a_p_value_smaller():
+    (decided,) = ks.win_rates(seeds="1..300").comparisons
+    assert decided.p_value == mcnemar(decided.only_first, decided.only_second)
+    (some,) = ks.win_rates(seeds="1..300", limits=ks.Limits(max_nodes=5000)).comparisons
+    (most,) = ks.win_rates(seeds="1..300", limits=ks.Limits(max_nodes=10)).comparisons
+    assert decided.p_value < some.p_value < most.p_value == 1

@@ -94,6 +94,7 @@ def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
     assert phone.said.startswith("This game can no longer be won. Move 2 lost it.")
     assert phone.page.locator("#lists .unwinnable").all_inner_texts() == ["✗ 2. 6♣→7"]
     assert "The 6♠ in column 6 can never move." in phone.press("Explain")
+    assert "The checker has tried every line" in phone.said
     assert phone.press("Review").startswith("With hindsight: Move 2 of 3 lost the game.")
     assert phone.page.locator("#marks button").count() == 1
     assert phone.press("Try it").startswith("This game can still be won.")

@@ -284,3 +284,15 @@ def address(saved):
 )
 def test_a_bad_request_names_its_cause(request_, cause):
     assert asked(**request_)["error"].startswith(cause)
+
+
+def test_a_story_is_told_in_full_on_request_and_a_loss_says_that_it_is_confirmed():
+    page = Page("seed", "3", rules={"draw": 1, "passes": 1})
+    page.switches = {"shows_cards": True, "shows_verdicts": True}
+    assert "Confirmed: an independent checker" in page.tap("solve")
+    assert "Confirmed: an independent checker" in page.tap("hint")
+    short = page.tap("explain")
+    (rest,) = (each["button"] for each in page.display["paragraphs"] if each["button"])
+    full = page.tap(rest["action"]["name"], rest["action"]["value"])
+    assert full.count("can never") > short.count("can never")
+    assert not any(each["button"] for each in page.display["paragraphs"])

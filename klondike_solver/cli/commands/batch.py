@@ -9,6 +9,7 @@ import click
 
 from ...answers.requests import LONGEST_LINE, answer_to, reply_to
 from ...engine.calls import library
+from ...engine.checker import checker_library
 from ...engine.limits import Limit
 from ...game.errors import KlondikeError
 from ...game.wording import duration
@@ -61,7 +62,8 @@ def compile(as_json: bool) -> None:
       KLONDIKE_CACHE_DIR=/opt/klondike klondike compile
     """
     start = time.perf_counter()
-    is_kept = library().is_kept and library(1).is_kept  # the standard game, and all the others
+    # The first two are for the standard game, and for all the others.
+    is_kept = library().is_kept and library(1).is_kept and checker_library().is_kept
     directory = library().file.parent
     seconds = time.perf_counter() - start
     if not is_kept:

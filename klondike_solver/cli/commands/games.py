@@ -91,8 +91,9 @@ def hint(
 
 @click.command(short_help="Say why a game is lost.")
 @options.position_options
+@flag("--full", "Give the reason for each card that is stuck, and not just for the first.")
 @_HTML_LIMITS_AND_JSON
-def explain(game: GameOptions, html: Path | None, limits: Limits, as_json: bool) -> int:
+def explain(game: GameOptions, full: bool, html: Path | None, limits: Limits, as_json: bool) -> int:
     """Show the cards that block each other in a lost game, and say how.
 
     The position is --seed N, or a FILE (- for standard input). It may have ?? in it.
@@ -102,24 +103,25 @@ def explain(game: GameOptions, html: Path | None, limits: Limits, as_json: bool)
       klondike explain --seed 15
       klondike explain --seed 15 --json | klondike check -
     """
-    return showing.show(answers.ExplainQuestion(game.read(), limits).answer(), as_json, html)
+    return showing.show(answers.ExplainQuestion(game.read(), limits, full).answer(), as_json, html)
 
 
 @click.command(short_help="Check a proof that a game is lost.")
 @click.argument("file", type=options.FILE)
+@flag("--plain", "Run the checker as ordinary Python: far slower, but with no compiler to trust.")
 @options.limit_options(CHECKER_MEMORY)
 @options.json_as()
-def check(file: str, limits: Limits, as_json: bool) -> int:
+def check(file: str, plain: bool, limits: Limits, as_json: bool) -> int:
     """Check the knot that explain --json wrote to FILE (- for standard input).
 
-    It tries every line of the knot's game in plain Python, and uses nothing of the solver.
+    It tries every line of the knot's game, and uses nothing of the solver.
     Exit status: 0 valid, 1 not valid, 3 too large for the limits.
 
     \b
     Example:
       klondike explain --seed 15 --json | klondike check -
     """
-    answer = answers.CheckQuestion(file, limits).answer()
+    answer = answers.CheckQuestion(file, limits, plain).answer()
     return showing.show(answer, as_json) or (0 if answer.fields["valid"] else output.NOT_VALID)
 
 

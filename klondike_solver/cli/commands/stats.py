@@ -24,7 +24,7 @@ from ...studies.study import Timing
 from ...studies.tally import Study
 from .. import options, output
 from ..options import choice_of, flag, given_rules, stacked, value
-from ..study_report import study_json, study_text
+from ..study_report import provenance, study_json, study_text
 
 _PRECISION = "Take enough seeds for intervals of plus or minus this many percentage points."
 _PLAYER = "Know every card, play by fair hints, or play simply; repeatable.  [default: perfect]"
@@ -160,15 +160,15 @@ def _report(file: str, picture: str | None, as_json: bool) -> int:
         plot.check_plot_file(picture)
     start = time.perf_counter()
     study = study_in(file, keeps_rows=False)
-    _show(study, time.perf_counter() - start, as_json)
+    _show(study, time.perf_counter() - start, as_json, is_from_file=True)
     return _finish(study, picture)
 
 
-def _show(study: Study, seconds: float, as_json: bool) -> None:
+def _show(study: Study, seconds: float, as_json: bool, is_from_file: bool = False) -> None:
     if as_json:
         output.say_json(study_json(study) | {"seconds": seconds})
     elif study.done:
-        output.say(study_text(study))
+        output.say(f"{study_text(study)}\n\n{provenance(study, is_from_file)}")
 
 
 def _finish(study: Study, picture: str | None) -> int:

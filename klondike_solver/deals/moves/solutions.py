@@ -26,7 +26,10 @@ _BOARD_ROW = re.compile(
 )
 # A solution's sentences are known by a label, or by the figures at their end. In version 1 they are
 # below the deal, and "Stop there" is no comment.
-_MARKED = re.compile(r"Unwinnable: |Why: |Stop there|.*(nodes?, [^()]+s\)|; pass [0-9 of]+\.)$")
+_MARKED = re.compile(
+    r"(Unwinnable|Why|Confirmed|Not confirmed): |Stop there"
+    r"|.*(nodes?, [^()]+s\)|; pass [0-9 of]+\.)$"
+)
 
 DEAL_LINE = re.compile(r"deal ?: ?(?:seed [0-9]|[0-9]{20})|position: stock:", re.IGNORECASE)
 MOVES_LABEL = re.compile(r"moves ?: ?", re.IGNORECASE)

@@ -7,13 +7,13 @@ matters, and no move is forced.
 
 from ...game.rules import COLUMNS, STOCK_SIZE
 from ...game.scoring import Event
+from ...language import count, divided_up, highest, kernel, lowest, random_below
 from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below, has
 from ..board.cardsets import parents_of, suit_of
 from ..board.deadlock import ANYTHING, Possibilities, StockAccess, deadlock_in
 from ..board.goal import meets
 from ..board.state import KEY_BITS, LOCKED_PER_COLUMN, NO_CARD, Layout, State, key_of
 from ..board.stock import UNLIMITED, reach_from
-from ..language import count, divided_up, highest, kernel, lowest, random_below
 from .workspace import Beam, BeamNode, BeamWorkspace
 
 _HOME = Event.TO_FOUNDATION.points

@@ -1,10 +1,10 @@
 """The beam search. If it never has to drop a node, it has proved that no line is better."""
 
+from ...language import count, kernel, routine
 from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, cards_numbered
 from ..board.goal import meets, read_goal
 from ..board.state import read_layout
 from ..board.stock import stride_of
-from ..language import count, kernel, routine
 from ..lines.piles import Piles, crossed_kinds, redeals_of, write_layout
 from ..protocol import MOST_LENGTH, SweepRequest
 from . import bounds

@@ -3,6 +3,7 @@
 Pruning that keeps a deal winnable need not keep its best line, so each rule is argued again here.
 """
 
+from ...language import count, kernel, lowest
 from ..board import cardsets
 from ..board.bits import CARD_COUNT, KINGS, LANES, NO_CARDS, Cards, has
 from ..board.forced import safe_cards
@@ -10,7 +11,6 @@ from ..board.state import columns_left, empty_columns, moved, open_slots
 from ..board.steps import ACROSS, HOMEWARD, PARKING, STRAIGHT
 from ..board.stock import after_taking, place_of, places_in, reach_from, this_pass
 from ..board.variant import ALTERNATE, ANY_CARD, ANY_SUIT, NO_FILLING, build, spaces
-from ..language import count, kernel, lowest
 from . import bounds
 from .bounds import draws_for
 from .waves import Arrival, add_arrival, parked_at, state_in

@@ -7,13 +7,13 @@ kept. Worrying a card back also counts as a point, so that every move leads to a
 
 from typing import NamedTuple
 
+from ...language import count, hashed, kernel, random_below
 from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards
 from ..board.cardsets import Kinds
 from ..board.state import State
 from ..board.steps import Step
 from ..board.stock import after_redeal
 from ..board.variant import ANY_CARD, spaces
-from ..language import count, hashed, kernel, random_below
 from . import bounds, workspace
 from .bounds import deadlock_at, draws_for, moves_needed
 from .workspace import OPEN_WAVES, Beam, BeamNode, BeamWorkspace

@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from ...game.rules import STOCK_SIZE
+from ...language import Array, Byte, Record, Small, Tiny, array_at, end_of, kernel, size_of
 from ..board.bits import Cards
 from ..board.cardsets import Kinds
 from ..board.goal import SearchGoal
 from ..board.state import MOST_LOCKED_COUNTS, Layout, Stacking
-from ..language import Array, Byte, Record, Small, Tiny, array_at, end_of, kernel, size_of
 from ..protocol import MOST_LENGTH
 
 OPEN_WAVES = 3  # the one being expanded, and the two that a move can lead to

@@ -12,7 +12,7 @@ and ``cards &= cards - 1`` takes that card out.
 """
 
 from ...game.cards import DECK, SUITS, Card
-from ..language import kernel, lowest
+from ...language import kernel, lowest
 
 Cards = int
 LANES = 4

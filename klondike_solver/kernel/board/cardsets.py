@@ -7,7 +7,7 @@ kinds uses the lowest bit of each. A *slot* is room for a child on a face-up car
 When building by suit a kind is one card, which has no twin. By any suit it is a whole rank.
 """
 
-from ..language import kernel
+from ...language import kernel
 from . import bits
 from .bits import ALL_CARDS, CARD_COUNT, LANES, NO_CARDS, Cards, has
 from .variant import ANY_CARD, ANY_SUIT, BY_SUIT, KINGS_ONLY, build, spaces

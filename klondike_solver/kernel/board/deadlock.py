@@ -7,7 +7,7 @@ exception: a card that is loose now holds its slot until it could go home.
 
 from typing import NamedTuple
 
-from ..language import count, highest, kernel, lowest
+from ...language import count, highest, kernel, lowest
 from .bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below
 from .cardsets import cards_of, next_home, open_kinds, parked_in, placeable, predecessors
 from .goal import SearchGoal, meets

@@ -13,7 +13,7 @@ ordered stock cards. Such a card offers its slot from there, and can be set asid
 top of the waste. That shifts later draws, so it is a step like any other.
 """
 
-from ..language import Array, kernel, lowest
+from ...language import Array, kernel, lowest
 from .bits import ACES, ALL_CARDS, CARD_COUNT, KINGS, LANES, NO_CARDS, Cards
 from .cardsets import cards_of, kinds_with_all, next_home, placeable, twins_of
 from .state import Stacking, State, empty_columns, moved, open_slots, set_aside

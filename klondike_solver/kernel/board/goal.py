@@ -4,7 +4,7 @@ More cards home never undo a goal. The pruning rests on that: each rule turns an
 ends with the same cards home, or more.
 """
 
-from ..language import Record, count, kernel
+from ...language import Record, count, kernel
 from ..protocol import PackedGoal
 from .bits import CARD_COUNT, Cards, cards_numbered
 from .cardsets import counts_by_rank, ranks_with_fewer

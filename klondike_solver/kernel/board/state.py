@@ -19,7 +19,7 @@ No move can ever return to an earlier layer.
 from typing import Annotated, NamedTuple
 
 from ...game.rules import COLUMNS, MOST_FACE_DOWN, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE
-from ..language import Array, Byte, Record, count, kernel, lowest
+from ...language import Array, Byte, Record, count, kernel, lowest
 from .bits import ALL_CARDS, CARD_COUNT, CLUBS, DIAMONDS, HEARTS, KINGS, NO_CARDS, SPADES, Cards
 from .cardsets import Kinds, open_kinds, parked_in, suit_of
 from .variant import NO_FILLING, spaces

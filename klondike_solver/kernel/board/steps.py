@@ -15,7 +15,7 @@ A step is one number: its support, then its card, then flags that say where the 
 flag it goes to any column that takes it.
 """
 
-from ..language import Array, highest, kernel, lowest
+from ...language import Array, highest, kernel, lowest
 from . import cardsets
 from .bits import ALL_CARDS, CARD_COUNT, KINGS, LANES, NO_CARDS, Cards, below, has
 from .state import (

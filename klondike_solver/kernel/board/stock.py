@@ -11,7 +11,7 @@ With unlimited passes a redeal costs nothing, so the two halves are equal.
 """
 
 from ...game.rules import STOCK_SIZE
-from ..language import count, kernel
+from ...language import count, kernel
 from ..protocol import MOST_REDEALS
 from .bits import Cards, below, has
 from .state import Stacking

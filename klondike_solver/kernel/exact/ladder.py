@@ -19,11 +19,11 @@ suit a deal come to be asked first and most.
 
 from ...game.cards import ACE, DECK, KING
 from ...game.rules import STOCK_SIZE
+from ...language import count, kernel, lowest, routine
 from ..board.bits import ALL_CARDS, NO_CARDS, Cards, below, bit_of, has
 from ..board.forced import with_cards_freed
 from ..board.state import NO_CARD
 from ..board.stock import ALL_PLACES, UNLIMITED, relaxed_reach
-from ..language import count, kernel, lowest, routine
 from . import order, table
 from .workspace import Rung, Rungs, Visit, Workspace, key_on, state_in
 

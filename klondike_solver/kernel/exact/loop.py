@@ -15,6 +15,7 @@ a *circle*. A member that fails only because it meets another is not yet lost. S
 kept in a list, and go into the table together when the first of them has been searched out.
 """
 
+from ...language import count, kernel, lowest, routine
 from ..board.bits import CARD_COUNT, NO_CARDS, Cards, has
 from ..board.deadlock import ANYTHING, StockAccess, deadlock_in
 from ..board.forced import make_forced_moves, with_cards_freed
@@ -23,7 +24,6 @@ from ..board.state import NO_CARD, State, read_layout, set_aside
 from ..board.steps import HOMEWARD, add_steps, after_step, card_of, followers, reachable, split_step
 from ..board.stock import UNLIMITED, Reach, after_taking, reach_from
 from ..board.variant import ANY_CARD, spaces
-from ..language import count, kernel, lowest, routine
 from ..protocol import OUT_OF_MEMORY, OUT_OF_NODES, SEARCHING, UNWINNABLE, WINNABLE
 from . import ladder, order, pruning, table
 from .ladder import build_ladder, widen_ladder

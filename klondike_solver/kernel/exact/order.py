@@ -7,13 +7,13 @@ a million seeds from 30,000,001 up, and then rounded. Those for later runs were 
 0.75th power, with unlimited passes.
 """
 
+from ...language import count, kernel, lowest, random_below
 from ..board.bits import LANES, NO_CARDS, Cards, below, has
 from ..board.cardsets import children_of, next_home, parents_of, twins_of
 from ..board.state import Stacking, State
 from ..board.steps import HOMEWARD, STEP_CODES, Step, card_of, code_of, support_of
 from ..board.stock import UNLIMITED, Reach, place_of, this_pass
 from ..board.variant import ANY_CARD, spaces
-from ..language import count, kernel, lowest, random_below
 from .workspace import Frame, Workspace, mark_tried
 
 # After a restart, each step's priority gains a random amount below this.

@@ -12,13 +12,13 @@ If any card may fill a space, all steps compete for the columns, and none sleeps
 """
 
 from ...game.rules import STOCK_SIZE
+from ...language import count, kernel, lowest
 from ..board.bits import KINGS, Cards, below, has
 from ..board.cardsets import children_of, next_home, suit_of, twins_of
 from ..board.forced import safe_cards
 from ..board.state import NO_CARD, Stacking, State
 from ..board.steps import HOMEWARD, card_of, support_of
 from ..board.stock import ALL_PLACES, UNLIMITED, Reach, place_of, this_pass
-from ..language import count, kernel, lowest
 from .workspace import Frame, Workspace, mark_tried
 
 

@@ -14,9 +14,9 @@ space four times as large whenever it is half full. When the last space is full,
 facts of least worth are forgotten. That costs time but never changes a verdict.
 """
 
+from ...language import HASH_BITS, Array, Record, hashed, highest, kernel, routine
 from ..board.bits import below
 from ..board.stock import REACH_BITS, UNLIMITED, Reach, as_seen_with
-from ..language import HASH_BITS, Array, Record, hashed, highest, kernel, routine
 
 _REDEAL_BITS = UNLIMITED.bit_length()
 LOST = 1 << (REACH_BITS + _REDEAL_BITS)

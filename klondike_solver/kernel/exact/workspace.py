@@ -2,12 +2,12 @@
 
 from typing import Annotated, NamedTuple
 
+from ...language import Array, Record, array_at, kernel, size_of
 from ..board.bits import CARD_COUNT, Cards
 from ..board.goal import SearchGoal
 from ..board.state import KEY_BITS, Layout, Stacking, State, StoredState, key_of
 from ..board.steps import MOST_STEPS, MOST_WAITING_SUPPORTS, STEP_CODES, Step, card_of
 from ..board.stock import Reach
-from ..language import Array, Record, array_at, kernel, size_of
 from .table import MOST_ENTRIES, Entry, TranspositionTable
 
 _ENTRY_SIZE = size_of(Entry)

@@ -6,9 +6,9 @@ only on which cards are unseen.
 
 from typing import Annotated
 
+from ...language import Array, Byte, Record, kernel, lowest, routine
 from ..board.bits import CARD_COUNT, Cards, bit_at, has
 from ..board.state import NO_CARD, Layout
-from ..language import Array, Byte, Record, kernel, lowest, routine
 from ..protocol import MOST_LISTED
 from ..twister import Twister, next_word, seed_as_python_does_with_0
 

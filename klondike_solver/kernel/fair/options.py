@@ -1,10 +1,10 @@
 """A view's options as the candidates of a trial, with the moves that a player would make."""
 
+from ...language import Array, kernel, routine
 from ..board.bits import NO_CARDS, has
 from ..board.steps import Step, card_of
 from ..exact.loop import begin_search, continue_search
 from ..exact.workspace import Workspace
-from ..language import Array, kernel, routine
 from ..lines import full_moves
 from ..lines.piles import loose_in, redeals_of, stock_of, write_layout
 from ..protocol import WINNABLE

@@ -5,13 +5,13 @@ search's steps. It is breadth first, and keeps the options of highest fitted val
 card that the player knows is no obstacle: the search turns it and goes on.
 """
 
+from ...language import Array, count, kernel, lowest, random_below, routine
 from ..board.bits import CARD_COUNT, NO_CARDS, Cards, below, has
 from ..board.cardsets import fillers
 from ..board.forced import forced_card, make_forced_moves
 from ..board.state import LOCKED_PER_COLUMN, NO_CARD, Layout, Stacking, State, key_of, read_layout
 from ..board.steps import HOMEWARD, Step, add_steps, after_step, card_of, split_step
 from ..board.stock import after_redeal, after_taking, place_of, places_in, reach_from, this_pass
-from ..language import Array, count, kernel, lowest, random_below, routine
 from . import workspace
 from .value import value_of
 from .workspace import FairWorkspace, Planning, PlanNode, put_state, state_in

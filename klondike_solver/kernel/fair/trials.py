@@ -12,13 +12,13 @@ come to the same are settled at once.
 
 from typing import Annotated
 
+from ...language import Array, Record, Small, Tiny, divided_up, kernel, routine, square_root
 from ..board.bits import CARD_COUNT, Cards
 from ..board.goal import SearchGoal
 from ..board.state import Layout
 from ..board.stock import UNLIMITED
 from ..exact.loop import begin_search, continue_search, most_home_found
 from ..exact.workspace import Workspace
-from ..language import Array, Record, Small, Tiny, divided_up, kernel, routine, square_root
 from ..protocol import UNWINNABLE, WINNABLE
 from .layouts import MOST_ROUNDS, Rounds, deal, layouts_in_round, next_round
 from .planning import go_on_from, plan, start_from

@@ -6,13 +6,13 @@ pattern that is present adds its row of weights to the hidden layer. ``tools/fit
 fits the weights, and must be run again after any change here.
 """
 
+from ...language import ROW_WIDTH, add_row, array_at, count, kernel, lowest
 from ..board.bits import ALL_CARDS, CARD_COUNT, KINGS, LANES, NO_CARDS, Cards, below, has
 from ..board.cardsets import next_home, open_kinds, parents_of, placeable, suit_of
 from ..board.deadlock import places_shifted_into_reach
 from ..board.state import empty_columns
 from ..board.steps import homeward_cards, maybe_placeable
 from ..board.stock import place_of, places_in, reach_from, this_pass
-from ..language import ROW_WIDTH, add_row, array_at, count, kernel, lowest
 from . import patterns
 from .workspace import FairWorkspace, PlanNode, state_in
 

@@ -6,11 +6,11 @@ which stand-in lies where, until one turns over.
 
 from typing import Annotated
 
+from ...language import ROW_WIDTH, Array, Record, Single, Tiny, kernel
 from ..board.bits import CARD_COUNT, LANES, NO_CARDS, Cards
 from ..board.state import Layout, Stacking, State, StoredState
 from ..board.steps import MOST_STEPS, MOST_WAITING_SUPPORTS, Step
 from ..board.stock import stride_of
-from ..language import ROW_WIDTH, Array, Record, Single, Tiny, kernel
 from .patterns import ROW_COUNT
 
 MOST_NODES = 1 << 13

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from ...game.rules import COLUMNS
+from ...language import Array, Record, Tiny, highest, kernel, lowest, routine
 from ..board import bits
 from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below, has
 from ..board.cardsets import (
@@ -17,7 +18,6 @@ from ..board.cardsets import (
 from ..board.steps import ACROSS, HOMEWARD, PARKING, Step, card_of
 from ..board.stock import after_redeal
 from ..board.variant import ANY_CARD, build, spaces
-from ..language import Array, Record, Tiny, highest, kernel, lowest, routine
 from ..protocol import DRAW, PER_CARD, REDEAL
 from .piles import Piles, loose_in, turn_over
 

@@ -3,12 +3,12 @@
 from typing import Annotated
 
 from ...game.rules import COLUMNS, MOST_FACE_DOWN_IN_COLUMN, STOCK_SIZE
+from ...language import Array, Byte, Record, highest, kernel, routine
 from ..board.bits import ALL_CARDS, CARD_COUNT, LANES, NO_CARDS, Cards, bit_at, has
 from ..board.cardsets import Kinds, kinds_with_one
 from ..board.state import LOCKED_PER_COLUMN, NO_CARD, Layout
 from ..board.stock import UNLIMITED
 from ..board.variant import ALTERNATE, build
-from ..language import Array, Byte, Record, highest, kernel, routine
 from ..protocol import UNKNOWN_CARD, PackedPosition
 
 _DEEPEST = MOST_FACE_DOWN_IN_COLUMN

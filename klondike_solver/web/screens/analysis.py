@@ -7,8 +7,9 @@ from itertools import takewhile
 from typing import Any, Self
 
 from ... import answers
-from ...answers.blocks import Paragraph
+from ...answers.blocks import Advice, Paragraph
 from ...answers.explain import ExplanationReport
+from ...answers.questions import confirmation
 from ...answers.review import ReviewReport
 from ...deals.games import parse_game, saved_form
 from ...deals.parsing.json_text import typed
@@ -158,10 +159,16 @@ class Analysis(Screen):
             tap.highlight = Highlight(cards, arrow=first)
 
     def on_explain(self, tap: Tap) -> None:
-        report = ExplanationReport(self.game.position, tap.limits)
-        tap.display.tell([report.headline("lit up"), *report.paragraphs])
-        if report.knot:
-            tap.highlight = Highlight(report.knot, is_knot=True)
+        """Say why the game is lost. The action's value is "full" when the rest is asked for."""
+        report = ExplanationReport(self.game.position, tap.limits, in_full=tap.value == "full")
+        for paragraph in [report.headline("lit up"), *report.paragraphs]:
+            if paragraph.advice is Advice.IN_FULL:
+                rest = Button("Tell the rest", Action("explain", "full", "Explaining"), "p")
+                tap.display.say(paragraph.text, button=rest)
+            else:
+                tap.display.tell([paragraph])
+        if report.marked:
+            tap.highlight = Highlight(report.marked, is_knot=True)
 
     def on_review(self, tap: Tap) -> None:
         """Review the whole list, undone moves too, and go to any move that lost the game."""
@@ -185,7 +192,7 @@ class Analysis(Screen):
             button = Button("Try it", Action("instead", " ".join(map(str, found.better))), "p")
             lead = f"With hindsight, this {win_words(before.rules).keeps}:"
             display.say(f" {in_words(before, found.better)}.", lead, button=button)
-        display.tell([*report.summary, *earlier])
+        display.tell([*report.summary, *earlier, *confirmation(report.proof)])
         if ahead:
             display.say(f"That is for the whole list, with the {counted(ahead, 'move')} ahead.")
 

@@ -1,14 +1,18 @@
 // The worker of the static site. It starts Python, and then answers requests in order.
 
-import { kernelOf } from "./kernel.js";
+import { checkerOf, kernelOf } from "./kernel.js";
 
 const CHECK_MS = 100;
 const PROGRAM = `
-from klondike_solver.engine.browser import BrowserEngine
+from functools import partial
+
+from klondike_solver.engine.browser import BrowserCheckerMemory, BrowserEngine
 from klondike_solver.engine.calls import use_engine
+from klondike_solver.engine.checker import use_checker
 from klondike_solver.web.answering import reply
 
 use_engine(BrowserEngine(kernel))
+use_checker(partial(BrowserCheckerMemory, checker))
 lambda request, is_cancelled: reply(request.encode(), is_cancelled)
 `;
 
@@ -25,6 +29,7 @@ async function start({ runtime, archive }) {
   ]);
   python.unpackArchive(zipped, "zip");
   python.globals.set("kernel", kernelOf(await WebAssembly.compile(python.FS.readFile("kernel.wasm"))));
+  python.globals.set("checker", checkerOf(await WebAssembly.compile(python.FS.readFile("checker.wasm"))));
   const reply = python.runPython(PROGRAM);
   postMessage({});
   return reply;

@@ -1,7 +1,8 @@
 """How kernel code is written: marked functions, records with named fields, and a few instructions.
 
+The searches in `kernel/` and the checker in `proof/` are written in it, and share no other code.
 All of it runs as it stands. `compiler/translating.py` gives each part its meaning in machine code,
-where every whole number is an int64. The kernel allocates nothing and calls nothing.
+where every whole number is an int64. Such code allocates nothing and calls nothing.
 """
 
 import ctypes
@@ -107,6 +108,8 @@ if TYPE_CHECKING:
         def __bytes__(self) -> bytes: ...
         @classmethod
         def from_buffer_copy(cls, data: bytes) -> Self: ...
+        @classmethod
+        def from_address(cls, address: int) -> Self: ...
 
     @dataclass_transform(kw_only_default=True)
     class FullRecord(Record):
