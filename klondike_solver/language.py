@@ -1,6 +1,6 @@
 """How kernel code is written: marked functions, records with named fields, and a few instructions.
 
-The searches in `kernel/` and the checker in `proof/` are written in it, and share no other code.
+The searches in `kernel/` and the checker in `proof/` are both written in it.
 All of it runs as it stands. `compiler/translating.py` gives each part its meaning in machine code,
 where every whole number is an int64. Such code allocates nothing and calls nothing.
 """

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..game.bounds import cards_needed
 from ..game.cards import DECK, KING, RANK_NAMES, SUITS, UNKNOWN, Card
-from ..game.goals import CARD, CARDS, POINTS, parts_of
+from ..game.goals import CARD, CARDS, POINTS, parts_of, ways_to
 from ..game.position import Position
 from ..game.rules import Rules, variant_of
 from ..game.wording import as_sentence, listed
@@ -132,25 +132,41 @@ class Story:
         self._to_explain: list[Card] = []
 
     def _find_culprits(self) -> list[Card]:
-        """The cards that never move and bury the most or, failing those, are stuck in the stock."""
+        """The cards that never move and bury the most or, failing those, are stuck in the stock.
+
+        Any that keep back a card that the goal needs come first.
+        """
         if blockers := list(self._blockers.values()):
-            return sorted(dict.fromkeys(blockers), key=blockers.count, reverse=True)
-        in_stock = self._facts.never_moved & self._facts.ordered & self._facts.knot
-        return cards_in((in_stock & self._facts.never_on_top) or in_stock)
+            culprits = sorted(dict.fromkeys(blockers), key=blockers.count, reverse=True)
+        else:
+            in_stock = self._facts.never_moved & self._facts.ordered & self._facts.knot
+            culprits = cards_in((in_stock & self._facts.never_on_top) or in_stock)
+        highest = [max(suit) for suit in zip(*ways_to(self._rules.goal), strict=True)]
+        needed = [card for card in DECK if card.rank <= highest[SUITS.index(card.suit)]]
+        in_the_way = {self._blockers.get(card, card) for card in needed}
+        return sorted(culprits, key=lambda card: card not in in_the_way)
 
     def summary(self) -> Passage:
         """The chief cause of the loss, and what it means for any goal."""
         return self._names.passage([self._cause(), *self._shortfall()])
 
     def in_brief(self) -> Passage:
-        """The first card that is stuck and why, and what that means for any goal."""
+        """The first card that is stuck and why, and what becomes of any goal."""
+        whole = self.in_full()
+        self._to_explain = []
         if not self._culprits:
             opening = [self._cause(), *itertools.islice(self._needs_of_clashing(), 1)]
         elif BIT[self._culprits[0]] & self._facts.never_on_top:
             opening = [self._never_on_top(self._culprits[:1])]
         else:
-            opening = [self._why_stuck(self._culprits[0])]
-        return self._names.passage([*opening, *self._shortfall()])
+            first = self._culprits[0]
+            opening = [self._why_stuck(first)]
+            blockers = {*self._blockers.values()} - {first}
+            if others := [card for card in self._to_explain if card in blockers]:
+                opening.append(as_sentence(f"{self._names.the(*others)} can never move either"))
+        brief = self._names.passage([*opening, *self._shortfall("In the end,")])
+        reasons = whole.sentences[:-1] if self._rules.goal else whole.sentences
+        return whole if reasons == tuple(opening) else brief
 
     def in_full(self) -> Passage:
         """The cards that are stuck, then those that they wait for, and then what stays hidden."""
@@ -171,27 +187,29 @@ class Story:
             cards = self._names.the(*clashing)
         return f"No line moves {'both' if len(clashing) == 2 else 'all of'} {cards}."
 
-    def _shortfall(self) -> list[str]:
+    def _shortfall(self, lead: str = "So") -> list[str]:
         """A sentence on which part of the goal the knot keeps out of reach. None without a goal."""
-        if not self._rules.goal:
-            return []
+        return [f"{lead} {self._unmet_part()}."] if self._rules.goal else []
+
+    def _unmet_part(self) -> str:
+        """As in "the 9♣ can never get home"."""
         heights = self._facts.heights()
         highest = [max(suit) for suit in zip(*heights, strict=True)]
         needed = cards_needed(self._position)
         for part in parts_of(self._rules.goal):
             most = max(part.reached(each, part.number) for each in heights)
             if part.kind == POINTS and max(map(sum, heights)) < needed:
-                return [f"So too few cards can get home: {part} would take {needed}."]
+                return f"too few cards can get home: {part} would take {needed}"
             if most < part.number and part.kind == CARDS:
-                return [f"So too few cards can get home: the goal is {part.number}."]
+                return f"too few cards can get home: the goal is {part.number}"
             if most < part.number:
                 suits = [part.card.suit] if part.kind == CARD else SUITS
                 cards = [Card(part.card.rank, suit) for suit in suits]
                 out = [card for card in cards if card.rank > highest[SUITS.index(card.suit)]]
                 if len(cards) - len(out) < part.number:
-                    return [f"So {self._names.the(*out)} can never get home."]
-                return [f"So {part} are never home at once."]
-        return ["So the parts of the goal never all hold at once."]
+                    return f"{self._names.the(*out)} can never get home"
+                return f"{part} are never home at once"
+        return "the parts of the goal never all hold at once"
 
     def _paragraphs(self) -> Iterator[str]:
         the = self._names.the
@@ -279,7 +297,7 @@ class Story:
                 cause.format(cards=self._names.the(*cards), be="are" if cards[1:] else "is")
             )
         if wants_column and self._rules.spaces == "none":
-            phrases.append("these rules let no card fill one")
+            phrases.append("these rules let no card fill an empty column")
         elif wants_column:
             phrases.append(f"no column is ever empty{self._meanwhile(card)}")
         return f"but {listed(phrases, ', and ')}"

@@ -42,6 +42,7 @@ _NODES_TO_BLAME = 50_000
 _NODES_FOR_POINTS = 20_000_000
 _PASSES = "The passes run out: with more of them, it could be won."
 _ORDER = "The order of the stock is to blame: with any stock card to hand, it could be won."
+_TOO_MANY = "Too many cards are involved for a short reason."
 _EVERY_LAYOUT = "It has been searched with the unknown cards in every order."
 
 Change = dict[str, int | bool]
@@ -58,6 +59,7 @@ class Proof(NamedTuple):
     summary: Passage  # for a line beside a verdict
     in_brief: Passage  # the first stuck card, and why
     in_full: Passage
+    limit: Limit | None = None  # if the time ran out before there was a story
 
     @property
     def knot_cards(self) -> tuple[Card, ...]:
@@ -89,25 +91,28 @@ def nothing_turns(view: Position) -> Proof:
 
 def prove_loss(position: Position, budget: ProofBudget, clock: Clock) -> Proof:
     """The proof for a position that has been found lost."""
-    if why := _why_too_few(position):
+    if why := _why_too_few(position, clock):
         return _without_knot(why)
     knot, found = checked_knot(position, budget, clock, is_for_story=True)
     if found.facts:
         story = Story(position, KnotFacts(position, knot, found.facts))
         return Proof(knot, True, story.summary(), story.in_brief(), story.in_full())
-    summary = _rule_to_blame(position, clock) or "Too many cards are involved for a short reason."
-    return _without_knot(summary)._replace(knot=knot, checked=bool(found.check.valid))
+    if limit := clock.limit_reached():
+        summary = "There was no time to find the reason."
+    else:
+        summary = _rule_to_blame(position, clock) or _TOO_MANY
+    return _without_knot(summary)._replace(knot=knot, checked=bool(found.check.valid), limit=limit)
 
 
 def is_loss_confirmed(position: Position, clock: Clock) -> bool:
     """Whether the checker confirms a position that has been found lost. This makes no story."""
-    if _why_too_few(position):
+    if _why_too_few(position, clock):
         return False
     _, found = checked_knot(position, THOROUGH, clock, is_for_story=False)
     return bool(found.check.valid)
 
 
-def _why_too_few(position: Position) -> str | None:
+def _why_too_few(position: Position, clock: Clock) -> str | None:
     """Why any goal of points cannot be met, unless it is that too few cards can get home."""
     points = position.rules.goal.points
     if points is None:
@@ -118,7 +123,8 @@ def _why_too_few(position: Position) -> str | None:
         most = score_text(most_points(position), position.rules)
         return f"Even with every card home, the score can be at most {most}."
     if needs_points(position.rules) and not position.unknown_cards:
-        found = exact.decide(position, Limits(max_nodes=_NODES_FOR_POINTS))
+        limits = dataclasses.replace(clock.limits_left(), max_nodes=_NODES_FOR_POINTS)
+        found = exact.decide(position, limits)
         if found.verdict is not Verdict.UNWINNABLE:
             lines = "every line"
             if len(position.rules.goal) > 1:
@@ -247,8 +253,6 @@ def _explanation_of_loss(position: Position, proof: Proof, clock: Clock) -> Expl
             changes = tuple(_winning_changes(position, clock))
         except UndecidedError as error:
             limit = limit or error.limit
-    if not limit and not proof.checked:
-        limit = clock.limit_reached()
     return Explanation(
         verdict=Verdict.UNWINNABLE,
         position=position,
@@ -257,7 +261,7 @@ def _explanation_of_loss(position: Position, proof: Proof, clock: Clock) -> Expl
         sentences=sentences,
         most_home=most_home,
         winnable_with=changes,
-        limit=limit,
+        limit=limit or proof.limit,
     )
 
 

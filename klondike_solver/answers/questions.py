@@ -64,7 +64,8 @@ def why_lost(proof: Proof | None, has_more: bool = True) -> list[Paragraph]:
     """The lines that follow news of a loss, if there is a proof. `explain` may have more to say."""
     if proof is None:
         return []
-    advice = Advice.EXPLAIN if has_more else None
+    is_advised_below = proof.knot is not None and not proof.checked
+    advice = Advice.EXPLAIN if has_more and not is_advised_below else None
     return [Paragraph("Why:", f" {proof.summary.text}", advice=advice), *confirmation(proof)]
 
 
@@ -73,7 +74,7 @@ def confirmation(proof: Proof | None) -> list[Paragraph]:
     if proof is None or proof.knot is None:
         return []
     if proof.checked:
-        return [Paragraph("Confirmed:", " an independent checker agrees that it is lost.")]
+        return [Paragraph("Confirmed:", " an independent checker has proved the loss too.")]
     text = " a quick independent check did not finish, so this rests on the search."
     return [Paragraph("Not confirmed:", text, advice=Advice.CHECK)]
 

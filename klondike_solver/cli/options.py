@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from ..deals.shuffles import DEFAULT_SHUFFLE, SHUFFLES
-from ..engine.limits import DEFAULT_MEMORY, Limits
+from ..engine.limits import CHECKER_MEMORY, DEFAULT_MEMORY, Limits
 from ..game.errors import KlondikeError, quoted
 from ..game.rules import DEFAULT_RULES, RULES, Rule, RuleOptions, key_of, rules_from
 from ..system.files import can_be_written, name_of, naming_file
@@ -149,7 +149,10 @@ def seeds_options(text: str) -> Decorator:
     return stacked(value("--seeds", "RANGE", text, multiple=True), seeds_file, _shuffle_option)
 
 
-def limit_options(usual_memory: int = DEFAULT_MEMORY) -> Decorator:
+MEMORY_WITH_CHECKER = f"{DEFAULT_MEMORY}, and {CHECKER_MEMORY} for the checker"
+
+
+def limit_options(usual_memory: int | str = DEFAULT_MEMORY) -> Decorator:
     """The limits, for a command that takes this much memory unless it is told otherwise."""
     seconds = click.FloatRange(0, min_open=True)
     mebibytes = click.IntRange(1, 1 << 20)

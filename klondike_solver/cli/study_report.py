@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from ..game.wording import duration, score_text
+from ..game.wording import counted, duration, score_text
 from ..studies.rows import Measure, Player
 from ..studies.statistics import SOURCE, published_text
 from ..studies.tally import Comparison, Study, WinRate, label
@@ -41,12 +41,17 @@ def study_json(study: Study) -> dict[str, Any]:
     }
 
 
-def provenance(study: Study, is_from_file: bool) -> str:
-    """A line on what a citation needs: the deals, and the program."""
+def provenance(study: Study, deals_from_file: int) -> str:
+    """A line on what a citation needs: the deals, and the program that decided them."""
     program = f"klondike-solver {__version__} (source {source_hash()})"
-    if is_from_file:
-        return f"Shuffle: {study.shuffle}. Read by {program}; a file does not say what wrote it."
-    return f"Shuffle: {study.shuffle}. Run by {program}."
+    if deals_from_file == study.done:
+        origin = f"Read by {program}; a file does not say what wrote it."
+    elif deals_from_file:
+        earlier = counted(deals_from_file, "deal")
+        origin = f"Run by {program}, but for {earlier} that the file already had."
+    else:
+        origin = f"Run by {program}."
+    return f"Shuffle: {study.shuffle}. {origin}"
 
 
 def study_text(study: Study) -> str:

@@ -1,1 +1,1 @@
-"""Proofs of loss. Nothing here shares any code with the searches. Start with `checker.py`."""
+"""Proofs of loss. Nothing here uses the searches, or any part of them. Start with `checker.py`."""

@@ -50,8 +50,8 @@ class WinRate:
     ``2**k``. `is_sample` is false for seeds that are known to be no random sample of deals.
 
     `means` has each numeric measure, and the "score" of games. If difficulty was measured,
-    `difficulties` counts the deals of each grade. With `verify`, each loss found in this run has a
-    proof that was checked, or that was too large.
+    `difficulties` counts the deals of each grade. With `verify`, each loss found in this run counts
+    in `proofs_checked`, or else in `proofs_too_large`: it reached a limit, or has no knot.
     """
 
     rules: Rules
@@ -116,16 +116,14 @@ class Comparison:
 class Study:
     """A result for each rule set and player, and each pair compared, on `done` of `total` deals.
 
-    `shuffle` names the deals, as a results file does.
+    `shuffle` names the deals, as a results file does. The same deals may have several names.
     """
 
     results: tuple[WinRate, ...]
     comparisons: tuple[Comparison, ...]
     done: int
     total: int
-    shuffle: str = field(
-        default=DEFAULT_SHUFFLE, compare=False
-    )  # the same deals have several names
+    shuffle: str = field(default=DEFAULT_SHUFFLE, compare=False)
 
     # `Tally` sets this on a study that has rows. It is no field, so `asdict` leaves it out.
     _kept: ClassVar["_KeptRows | None"] = None

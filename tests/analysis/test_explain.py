@@ -8,6 +8,9 @@ import sys
 import pytest
 
 import klondike_solver as ks
+from klondike_solver.analysis.losses import explained, prove_loss
+from klondike_solver.engine.limits import Clock
+from klondike_solver.search.knots import THOROUGH
 from tests.judging import kernel_says_winnable
 from tests.positions import midgame, random_moves, typed, under
 from tests.search.test_pruning import WON_ONLY_BECAUSE
@@ -168,3 +171,16 @@ def test_a_card_that_is_stuck_by_elimination_is_named(columns, words):
     assert result.knot is None
     assert "J♥ in column 1" in text
     assert words in text
+
+
+def test_a_short_story_starts_from_the_card_that_keeps_the_goal_back():
+    _, proof = explained(ks.deal(20, ks.Rules(passes=1, goal="AS")), ks.Limits())
+    assert proof.in_brief.sentences[0].startswith("The 10♦ in column 6 can never move.")
+    assert proof.in_brief.sentences[-1] == "In the end, the A♠ can never get home."
+
+
+def test_a_proof_that_runs_out_of_time_says_so_and_blames_nothing_else():
+    proof = prove_loss(ks.deal(15), THOROUGH, Clock(ks.Limits(time_limit=1), seconds_so_far=2))
+    assert proof.summary.text == "There was no time to find the reason."
+    assert proof.limit == "time"
+    assert not proof.checked

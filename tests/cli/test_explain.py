@@ -8,7 +8,7 @@ import pytest
 
 import klondike_solver as ks
 from tests.positions import typed
-from tests.support import output_of
+from tests.support import output_of, start
 
 WHY = "The J♠ in column 6 can never move."
 
@@ -167,3 +167,23 @@ def test_stats_counts_the_proofs(klondike):
 )
 def test_a_loss_in_vegas_has_a_useful_reason(klondike, seed, reason):
     assert reason in klondike("solve", "--seed", seed, "--draw", 1, "--scoring", "vegas").out
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.parametrize("options", [[], ["--plain"]], ids=str)
+def test_ctrl_c_stops_a_check(options, tmp_path):
+    knot = {"cards": [*map(str, ks.DECK)], "ordered": 0}
+    proof = tmp_path / "proof.json"
+    proof.write_text(json.dumps({"position": ks.format_position(ks.deal(15)), "knot": knot}))
+    program = f"""
+import os, signal, threading
+from klondike_solver.cli.main import run
+from klondike_solver.engine.checker import checker_library
+checker_library()
+threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+print(run(["check", {str(proof)!r}, *{options}]))
+"""
+    out, err = start([sys.executable, "-c", program]).communicate(timeout=60)
+    assert out == "130\n"
+    assert "Interrupted." in err

@@ -173,6 +173,7 @@ def test_a_report_names_the_shuffle_and_the_version(klondike):
     run = "stats", "--seeds", "1..9", "--shuffle", "pysol", "--out", "rows.csv"
     assert f"Shuffle: pysol. Run by klondike-solver {ks.__version__}" in klondike(*run).out
     assert "a file does not say what wrote it" in klondike("stats", "rows.csv").out
+    assert "but for 9 deals that the file already had" in klondike(*run, "--seeds", 10).out
     for arguments in run, ("stats", "rows.csv"):
         report = klondike(*arguments, "--json").json
         assert report["shuffle"] == "pysol"

@@ -92,7 +92,9 @@ def hint(
 @click.command(short_help="Say why a game is lost.")
 @options.position_options
 @flag("--full", "Give the reason for each card that is stuck, and not just for the first.")
-@_HTML_LIMITS_AND_JSON
+@options.html_option
+@options.limit_options(options.MEMORY_WITH_CHECKER)
+@options.json_as()
 def explain(game: GameOptions, full: bool, html: Path | None, limits: Limits, as_json: bool) -> int:
     """Show the cards that block each other in a lost game, and say how.
 
@@ -114,7 +116,9 @@ def explain(game: GameOptions, full: bool, html: Path | None, limits: Limits, as
 def check(file: str, plain: bool, limits: Limits, as_json: bool) -> int:
     """Check the knot that explain --json wrote to FILE (- for standard input).
 
-    It tries every line of the knot's game, and uses nothing of the solver.
+    It tries every line of the knot's game, and uses nothing of the solver. Each state of
+    that game counts as a node.
+
     Exit status: 0 valid, 1 not valid, 3 too large for the limits.
 
     \b

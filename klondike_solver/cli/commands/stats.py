@@ -49,7 +49,7 @@ _OUT = "Write a row for each deal and rule set, or carry on from the rows there.
 @click.option(
     "--plot", "picture", metavar="FILE", type=options.FILE, help="Draw a PNG, SVG or PDF."
 )
-@options.limit_options()
+@options.limit_options(options.MEMORY_WITH_CHECKER)
 @options.json_as()
 def stats(
     file: str | None,
@@ -160,15 +160,15 @@ def _report(file: str, picture: str | None, as_json: bool) -> int:
         plot.check_plot_file(picture)
     start = time.perf_counter()
     study = study_in(file, keeps_rows=False)
-    _show(study, time.perf_counter() - start, as_json, is_from_file=True)
+    _show(study, time.perf_counter() - start, as_json, deals_from_file=study.done)
     return _finish(study, picture)
 
 
-def _show(study: Study, seconds: float, as_json: bool, is_from_file: bool = False) -> None:
+def _show(study: Study, seconds: float, as_json: bool, deals_from_file: int) -> None:
     if as_json:
         output.say_json(study_json(study) | {"seconds": seconds})
     elif study.done:
-        output.say(f"{study_text(study)}\n\n{provenance(study, is_from_file)}")
+        output.say(f"{study_text(study)}\n\n{provenance(study, deals_from_file)}")
 
 
 def _finish(study: Study, picture: str | None) -> int:
@@ -201,7 +201,7 @@ class _Progress:
 
     def report(self, as_json: bool) -> None:
         if self.latest:
-            _show(self.latest, time.perf_counter() - self._start, as_json)
+            _show(self.latest, time.perf_counter() - self._start, as_json, self.done_before)
 
 
 @click.command(short_help="Measure speed on fixed deals.")
