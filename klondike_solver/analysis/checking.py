@@ -32,7 +32,7 @@ def check(
 
     `proof` is an `Explanation`, or the JSON of ``explain``, as text or as a dict. Each state
     counts as a node. By default the only limit is 700 MiB of memory. With `plain`, the checker's
-    source runs as ordinary Python, which needs no compiler and is hundreds of times as slow.
+    source runs as ordinary Python, which needs no compiler and is far slower.
     """
     expect_limits(limits)
     expect(plain, bool, "plain must be True or False")

@@ -43,8 +43,16 @@ class ProofBudget(NamedTuple):
     takes_more_memory: bool  # whether a higher limit on memory replaces that
 
 
-BRIEF = ProofBudget(10_000, 150_000, 50_000, 5, takes_more_memory=False)
-THOROUGH = ProofBudget(200_000, 5_000_000, 300_000, CHECKER_MEMORY, takes_more_memory=True)
+BRIEF = ProofBudget(
+    nodes_each=10_000, first_nodes=150_000, other_nodes=50_000, mebibytes=5, takes_more_memory=False
+)
+THOROUGH = ProofBudget(
+    nodes_each=200_000,
+    first_nodes=5_000_000,
+    other_nodes=300_000,
+    mebibytes=CHECKER_MEMORY,
+    takes_more_memory=True,
+)
 
 
 def whole_knot(position: Position) -> Knot:
