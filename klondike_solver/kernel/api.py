@@ -15,7 +15,7 @@ A C or JavaScript program calls `shuffle`, `deal`, `decide` and `solve` instead,
 """
 
 from ..language import entry, routine
-from . import embedding, jobs, protocol, twister
+from . import embedding, fair_jobs, jobs, protocol, twister
 from .embedding import ApiAnswer, ApiDeck, ApiGame
 from .exact.workspace import zero_constants
 from .memory import FIXED_SIZE, Memory, take_request
@@ -55,15 +55,15 @@ def run(memory: Memory, nodes: int) -> int:
     elif job == protocol.PLAY_PLANNER:
         jobs.planner_games(memory, details.planner)
     elif job == protocol.LOAD_NETWORK:
-        jobs.take_network(memory)
+        fair_jobs.take_network(memory)
     elif job == protocol.RATE:
-        is_over = jobs.rate(memory, details.trial, nodes)
+        is_over = fair_jobs.rate(memory, details.trial, nodes)
     elif job == protocol.SHARE:
-        is_over = jobs.share(memory, details.trial, nodes)
+        is_over = fair_jobs.share(memory, details.trial, nodes)
     elif job == protocol.COMPARE:
-        is_over = jobs.compare(memory, details.trial, nodes)
+        is_over = fair_jobs.compare(memory, details.trial, nodes)
     elif job == protocol.GUESS:
-        jobs.guess(memory, details.guess)
+        fair_jobs.guess(memory, details.guess)
     return 0 if is_over else memory.deals_done + 1
 
 
