@@ -1,5 +1,6 @@
 """What never happens in a knot's game, in the terms that its story needs."""
 
+import functools
 import itertools
 
 from ..game.cards import DECK, SUITS, Card
@@ -40,6 +41,7 @@ class KnotFacts:
             return self.ever
         return self._facts.while_playable[DECK.index(card)]
 
+    @functools.cached_property
     def heights(self) -> list[tuple[int, ...]]:
         """The heights of the four foundations, in each way that they are ever found."""
         every_way = enumerate(itertools.product(range(HEIGHTS), repeat=len(SUITS)))

@@ -131,6 +131,9 @@ class Story:
         self._culprits = self._find_culprits()
         self._to_explain: list[Card] = []
 
+        # The cards that are stuck, then those that they wait for, and then what stays hidden.
+        self.in_full = self._names.passage(self._paragraphs())
+
     def _find_culprits(self) -> list[Card]:
         """The cards that never move and bury the most or, failing those, are stuck in the stock.
 
@@ -152,7 +155,7 @@ class Story:
 
     def in_brief(self) -> Passage:
         """The first card that is stuck and why, and what becomes of any goal."""
-        whole = self.in_full()
+        whole = self.in_full
         self._to_explain = []
         if not self._culprits:
             opening = [self._cause(), *itertools.islice(self._needs_of_clashing(), 1)]
@@ -167,10 +170,6 @@ class Story:
         brief = self._names.passage([*opening, *self._shortfall("In the end,")])
         reasons = whole.sentences[:-1] if self._rules.goal else whole.sentences
         return whole if reasons == tuple(opening) else brief
-
-    def in_full(self) -> Passage:
-        """The cards that are stuck, then those that they wait for, and then what stays hidden."""
-        return self._names.passage(self._paragraphs())
 
     def _cause(self) -> str:
         if self._culprits:
@@ -193,7 +192,7 @@ class Story:
 
     def _unmet_part(self) -> str:
         """As in "the 9♣ can never get home"."""
-        heights = self._facts.heights()
+        heights = self._facts.heights
         highest = [max(suit) for suit in zip(*heights, strict=True)]
         needed = cards_needed(self._position)
         for part in parts_of(self._rules.goal):

@@ -96,7 +96,7 @@ def prove_loss(position: Position, budget: ProofBudget, clock: Clock) -> Proof:
     knot, found = checked_knot(position, budget, clock, is_for_story=True)
     if found.facts:
         story = Story(position, KnotFacts(position, knot, found.facts))
-        return Proof(knot, True, story.summary(), story.in_brief(), story.in_full())
+        return Proof(knot, True, story.summary(), story.in_brief(), story.in_full)
     if limit := clock.limit_reached():
         summary = "There was no time to find the reason."
     else:
