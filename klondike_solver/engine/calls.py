@@ -1,9 +1,7 @@
 """An engine: some memory for the kernel, and the three calls of `kernel/api.py` on it."""
 
-import contextlib
 import ctypes
 import functools
-import mmap
 import threading
 from collections.abc import Callable
 from time import perf_counter
@@ -14,7 +12,7 @@ from ..game.errors import Remedy, RulesError
 from ..game.rules import rules_of_variant
 from ..kernel import protocol
 from ..kernel.protocol import JobRequest, Request
-from ..system.process import MEBIBYTE, loading
+from ..system.process import MEBIBYTE, loading, zeroed_memory
 from .limits import DEFAULT_MEMORY, SHORT_MEMORY, Clock, Limits, unclocked
 from .packing import LIMITS
 
@@ -158,17 +156,14 @@ class Engine:
         self._is_kept = table_bytes <= DEFAULT_MEMORY * MEBIBYTE
 
     def _allocate(self, size: int, table_bytes: int) -> None:
-        """Map new memory. The system supplies it as it is touched, and a fork does not share it."""
+        """Map new memory. Huge pages are for the part that only hard searches reach."""
         try:
-            mapped = mmap.mmap(-1, size + -size % mmap.PAGESIZE, access=mmap.ACCESS_COPY)
-        except (OSError, OverflowError):
+            mapped, self.address = zeroed_memory(size, size - table_bytes + MEBIBYTE)
+        except MemoryError:
             mebibytes = table_bytes // MEBIBYTE
             cause = f"this machine cannot provide {mebibytes} MiB of memory for a search"
             raise RulesError(cause, remedy=Remedy.LESS_MEMORY) from None
-        with contextlib.suppress(AttributeError, OSError):  # for what only hard searches reach
-            mapped.madvise(mmap.MADV_HUGEPAGE, (size - table_bytes + MEBIBYTE) & -mmap.PAGESIZE)
         self._numbers = memoryview(mapped).cast("q")
-        self.address = ctypes.addressof(ctypes.c_char.from_buffer(mapped))
 
 
 def _bare_request(table_bytes: int) -> bytes:

@@ -3,7 +3,6 @@
 import contextlib
 import ctypes
 import functools
-import mmap
 import os
 import threading
 from collections.abc import Callable, Iterator
@@ -17,7 +16,7 @@ from ..proof import api, checker
 from ..proof.api import Memory
 from ..proof.checker import Knot, KnotGame
 from ..proof.facts import Facts
-from ..system.process import MEBIBYTE, loading
+from ..system.process import MEBIBYTE, loading, zeroed_memory
 from .limits import Clock, Limit, UndecidedError, unclocked
 
 # The work between two looks at the clock, which takes some milliseconds.
@@ -27,7 +26,7 @@ _SLOWER_IF_PLAIN = 1000
 
 # The table cannot grow. When it is full, the check starts again with this many times the memory.
 _GROWTH = 8
-_HUGE_PAGES_FROM = 4 * MEBIBYTE
+_LEAST_FOR_HUGE_PAGES = 4 * MEBIBYTE
 
 # Runs that take this much memory are rare. Threads take turns at them, so as not to run out.
 _LARGE = 128 * MEBIBYTE
@@ -85,18 +84,12 @@ def _compiled(entry: str) -> Callable[[int, int], int]:
 
 
 class CompiledMemory:
-    """Memory of this process. The system supplies it as it is touched."""
+    """Memory of this process, on which the checker's machine code runs."""
 
     def __init__(self, size: int, first_bytes: bytes) -> None:
-        try:
-            self._mapped = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
-        except (OSError, OverflowError):
-            raise MemoryError from None
-        if size >= _HUGE_PAGES_FROM:
-            with contextlib.suppress(AttributeError, OSError):
-                self._mapped.madvise(mmap.MADV_HUGEPAGE)
+        huge_pages_from = 0 if size >= _LEAST_FOR_HUGE_PAGES else None
+        self._mapped, self._address = zeroed_memory(size, huge_pages_from)
         self._mapped.write(first_bytes)
-        self._address = ctypes.addressof(ctypes.c_char.from_buffer(self._mapped))
 
     def call(self, entry: str, number: int) -> int:
         answer = _compiled(entry)(self._address, number)

@@ -1,5 +1,7 @@
 """What this process can count on: a safe fork, enough memory, and the optional extras."""
 
+import contextlib
+import ctypes
 import importlib.util
 import logging  # noqa: F401 - its own fork handler must be registered first, so as to run last
 import mmap
@@ -30,6 +32,22 @@ def has_room(mebibytes: int) -> bool:
     except (OSError, OverflowError):
         return False
     return True
+
+
+def zeroed_memory(size: int, huge_pages_from: int | None) -> tuple[mmap.mmap, int]:
+    """Map new memory, and return it with its address. If there is none, raise `MemoryError`.
+
+    The system supplies it as it is touched, and a fork does not share it. From the offset
+    `huge_pages_from` on it comes in huge pages, where the system has them.
+    """
+    try:
+        mapped = mmap.mmap(-1, size + -size % mmap.PAGESIZE, access=mmap.ACCESS_COPY)
+    except (OSError, OverflowError):
+        raise MemoryError from None
+    if huge_pages_from is not None:
+        with contextlib.suppress(AttributeError, OSError):
+            mapped.madvise(mmap.MADV_HUGEPAGE, huge_pages_from & -mmap.PAGESIZE)
+    return mapped, ctypes.addressof(ctypes.c_char.from_buffer(mapped))
 
 
 def how_to_get_more() -> str:
