@@ -21,8 +21,8 @@ from klondike_solver.engine.limits import Clock
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.plays import Play, first_play
 from klondike_solver.game.position import seen_so_far
-from klondike_solver.search.fair_player import FairPlayer, usual_budget
-from klondike_solver.search.lines import opening_of
+from klondike_solver.engine.fair import FairPlayer, usual_budget
+from klondike_solver.analysis.lines import opening_of
 
 _FIRST_MIXED = 80_000_001
 _FIRST_USUAL = 80_100_001

@@ -1,112 +1,161 @@
-"""The exported solver in Node and in a C program, beside the library, on the same deals.
+"""The exported solver in Node and in a C program, beside the library, on the same deals."""
 
-python -m benchmarks.exports --count 10000
-"""
-
+import dataclasses
+import gzip
 import json
+import random
 import statistics
-import subprocess
-import tempfile
-import time
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
 import klondike_solver as ks
+from benchmarks.exported import Reply, Request, game_of, in_c, in_library, in_node
 from benchmarks.tables import Table
 from klondike_solver.exports.solver import export_c, export_js
-from klondike_solver.game.position import deck_of
+from klondike_solver.game.position import seen_so_far
 from klondike_solver.game.wording import duration
 
-Game = dict[str, Any]
+_FIRST_SEED = 4_000_001
+_DEALS_FOR_A_RULE_SET = 40  # as each rule set needs a scale of hardness, which takes seconds
+_POSITIONS_FOR_A_DEAL = 100
+_IN_FULL_ONE_IN = 20  # deals, whose hints have the usual nodes
+_FEW_NODES = 20_000  # for the others' fair hints: the fewest with which layouts are tried
+_ENOUGH_NODES = 2_000_000
+_GOALS = "9C", "3 jacks", "4 aces", "25 cards", "7H and 2 fives", "4 threes and 20 cards"
 
-_HERE = Path(__file__).parent
-_ROUNDS = 3
-
-
-def game_of(position: ks.Position, **more: Any) -> Game:
-    """A position as the JavaScript module takes it, with any `more` keys."""
-    rules = position.rules
-    game = {"draw": rules.draw, "passes": rules.passes, "worryBack": rules.worry_back} | more
-    columns = [{"faceDown": _names(down), "faceUp": _names(up)} for down, up in position.columns]
-    game |= {"columns": columns, "stock": _names(position.stock), "waste": _names(position.waste)}
-    return game | {"foundations": [*position.foundations], "pass": position.pass_number}
+_FOLDER = click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 
 
-def _names(cards: Sequence[ks.Card]) -> list[str]:
-    return [*map(str, cards)]
-
-
-def _run(command: Sequence[Any], lines: Sequence[str]) -> tuple[list[str], float]:
-    text = "\n".join(lines)
-    written = subprocess.check_output(command, input=text, encoding="utf-8", timeout=120)
-    *answers, seconds = written.splitlines()
-    return answers, float(seconds)
-
-
-def in_node(folder: Path, games: Sequence[Any]) -> tuple[list[str], float]:
-    """Decide games in Node.
-
-    Return a line for each game, and the seconds that deciding them took.
-    """
-    program = folder / "program.mjs"
-    program.write_bytes((_HERE / "exported.js").read_bytes())
-    return _run(["node", program, folder], [*map(json.dumps, games)])
-
-
-def in_c(folder: Path, games: Sequence[Game]) -> tuple[list[str], float]:
-    """Decide games in C. Return a line for each game, and the seconds that deciding them took."""
-    sources = _HERE / "exported.c", folder / "klondike.o"
-    strictly = "-Wall", "-Wextra", "-Werror", "-pedantic", "-std=c99"
-    subprocess.check_call(
-        ["cc", "-O2", *strictly, "-I", folder, *sources, "-o", folder / "program"]
+def any_rules(chooser: random.Random) -> ks.Rules:
+    """A mix of every rule that the exports take."""
+    return ks.Rules(
+        draw=chooser.choice([1, 1, 1, 2, 3, 3, 3, 4]),
+        passes=chooser.choice([None, None, None, 1, 2, 3]),
+        worry_back=chooser.random() < 0.75,
+        scoring=chooser.choice(["standard", "standard", "vegas"]),
+        spaces=chooser.choice(["kings", "kings", "kings", "any", "none"]),
+        build=chooser.choice(["alternate", "alternate", "alternate", "suit", "any"]),
+        goal=ks.Goal(chooser.choice(_GOALS)) if chooser.random() < 0.3 else ks.Goal(),
     )
-    return _run([folder / "program"], [str(len(games)), *map(_in_numbers, games)])
 
 
-def _in_numbers(game: Game) -> str:
-    numbers = [game.get("maxNodes", 0), game["draw"], game["passes"] or 0, int(game["worryBack"])]
-    numbers += game["pass"], *game["foundations"]
-    piles = [pile for column in game["columns"] for pile in column.values()]
-    for pile in *piles, game["stock"], game["waste"]:
-        numbers += len(pile), *(ks.DECK.index(ks.Card.from_text(card)) for card in pile)
-    return " ".join(map(str, numbers))
+def positions_of(deal: ks.Position, count: int, chooser: random.Random) -> Iterator[ks.Position]:
+    """Positions along any win of a deal, and a few random moves from there. Some have ``??``."""
+    win = ks.solve(deal, effort="quick", limits=ks.Limits(max_nodes=_FEW_NODES)).moves
+    position = deal
+    for _ in range(count):
+        if win and chooser.random() < 0.2:
+            position = deal.play(*win[: chooser.randrange(len(win) + 1)])
+        elif moves := position.legal_moves():
+            position = position.play(chooser.choice(moves))
+        if deal.rules.scoring is ks.Scoring.STANDARD and chooser.random() < 0.1:
+            position = dataclasses.replace(position, score=chooser.randrange(30))
+        yield seen_so_far(position) if chooser.random() < 0.2 else position
 
 
-def library_line(position: ks.Position, max_nodes: int | None = None) -> str:
-    """What both must write. The library has replayed its moves."""
-    found = ks.solve(position, effort="quick", limits=ks.Limits(max_nodes=max_nodes))
-    return " ".join(map(str, [found.verdict, found.nodes, *found.moves]))
+def _requests_for(number: int, deals: int) -> Iterator[Request]:
+    """Every kind of request, on so many deals of the rule set with this number."""
+    chooser = random.Random(number)
+    rules = any_rules(chooser)
+    first = _FIRST_SEED + number * _DEALS_FOR_A_RULE_SET
+    for seed in range(first, first + deals):
+        deal = ks.deal(seed, rules)
+        for call in "short", "grade", "hints":
+            yield Request(call, game_of(deal, maxNodes=_ENOUGH_NODES))
+        yield Request("fairs", game_of(deal, maxNodes=_FEW_NODES if seed % _IN_FULL_ONE_IN else None))
+        for count, position in enumerate(positions_of(deal, _POSITIONS_FOR_A_DEAL, chooser)):
+            yield Request("moves", game_of(position))
+            if not count % 10:
+                yield Request("status", game_of(position))
+    order = {"seed": first, "maxSeeds": deals, "hardness": [40, 90], "difficulty": "hard"}
+    yield Request("generate", game_of(deal, maxNodes=_ENOUGH_NODES), order)
 
 
-def _library_seconds(deals: Sequence[ks.Position]) -> float:
-    start = time.perf_counter()
-    for deal in deals:
-        ks.decide(deal)
-    return time.perf_counter() - start
+def _exported(folder: Path) -> None:
+    if not (folder / "klondike.o").exists():
+        export_js(folder)
+        export_c(folder, None)
 
 
-@click.command(help=__doc__)
-@click.option("--count", default=10_000, show_default=True)
-def main(count: int) -> None:
-    with tempfile.TemporaryDirectory() as name:
-        for files in export_js(folder := Path(name)), export_c(folder, None):
-            click.echo(", ".join(f"{each.name} {each.stat().st_size:,}" for each in files))
-        table = Table("Rules", "`ks.decide`, mean", "Node, times as long", "C, times as long")
-        for draw in 1, 3:
-            deals = [ks.deal(seed, ks.Rules(draw)) for seed in range(1, count + 1)]
-            expected = [*map(library_line, deals)]
-            times = []
-            decks = [{"deck": _names(deck_of(each) or ()), "draw": draw} for each in deals]
-            for _ in range(_ROUNDS):
-                runs = in_node(folder, decks), in_c(folder, [*map(game_of, deals)])
-                if any(lines != expected for lines, _ in runs):
-                    raise click.ClickException("a verdict, a count of nodes or a line differs")
-                times.append([_library_seconds(deals), *(seconds for _, seconds in runs)])
-            own, *others = map(statistics.median, zip(*times, strict=True))
-            table.row(f"Draw {draw}", duration(own / count), *(f"{it / own:.2f}" for it in others))
+def _expect_same(requests: Sequence[Request], *runs: Sequence[Reply]) -> None:
+    for request, *replies in zip(requests, *runs, strict=True):
+        if len({each.words for each in replies}) > 1:
+            raise click.ClickException(f"the answers differ for {json.dumps(request)}")
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    """Each command exports into its folder, unless that has been done."""
+
+
+@main.command()
+@_FOLDER
+@click.option("--count", default=1000, show_default=True, help="Deals.")
+def agree(folder: Path, count: int) -> None:
+    """Fail unless all three give the same answers under mixed rules. It resumes if stopped."""
+    _exported(folder)
+    totals = Counter[str]()
+    for number, first in enumerate(range(0, count, _DEALS_FOR_A_RULE_SET)):
+        deals = min(_DEALS_FOR_A_RULE_SET, count - first)
+        record = folder / f"agreed-{number}-{deals}.json"
+        if not record.exists():
+            requests = [*_requests_for(number, deals)]
+            own = in_library(requests)
+            _expect_same(requests, own, in_node(folder, requests), in_c(folder, requests))
+            counts = Counter[str]()
+            for request, reply in zip(requests, own, strict=True):
+                counts[request.call] += reply.words.count(";") or 1
+            record.write_text(json.dumps(counts))
+        totals.update(json.loads(record.read_text()))
+    table = Table("Call", "Answers that are the same in all three")
+    for call, total in totals.items():
+        table.row(call, f"{total:,}")
+
+
+def _timed(rules: ks.Rules, count: int) -> Iterator[tuple[str, list[Request]]]:
+    """Each kind of work to time. A hint is at a random point of the fair player's own game."""
+    chooser = random.Random(0)
+    deals = [ks.deal(seed, rules) for seed in range(_FIRST_SEED, _FIRST_SEED + count * 10)]
+    winnable = [game_of(deal) for deal in deals[:count] if ks.decide(deal) == "winnable"]
+    yield "a verdict", [Request("decide", game_of(deal)) for deal in deals]
+    yield "a short win", [Request("short", game) for game in winnable]
+    yield "a grade", [Request("grade", game) for game in winnable]
+    orders = ({"seed": 1000 * at, "maxSeeds": 1000, "hardness": [60, 80]} for at in range(count))
+    yield "a deal in a band of 20", [Request("generate", game_of(deals[0]), it) for it in orders]
+    under_way = []
+    for deal in deals[:count]:
+        (game,) = in_library([Request("fairs", game_of(deal, maxNodes=1))])
+        plays = [hint.split()[1:] for hint in game.words.split(";")[:-2]]
+        made = plays[: chooser.randrange(len(plays) + 1)]
+        under_way.append(game_of(deal.play(*(move for play in made for move in play))))
+    yield "an exact hint", [Request("hint", game) for game in under_way]
+    yield "a fair hint", [Request("fair", game) for game in under_way]
+    yield "the first fair hint", [Request("fair", game_of(deal)) for deal in deals[:count]]
+    yield "a status", [Request("status", game) for game in under_way]
+
+
+@main.command()
+@_FOLDER
+@click.option("--count", default=200, show_default=True, help="Requests of each kind.")
+def speed(folder: Path, count: int) -> None:
+    """Give each file's size, and each call's median time."""
+    _exported(folder)
+    sizes = Table("File", "Bytes", "Gzipped")
+    for name in "klondike.js", "klondike.wasm", "klondike.networks", "klondike.o":
+        content = (folder / name).read_bytes()
+        sizes.row(name, f"{len(content):,}", f"{len(gzip.compress(content)):,}")
+    click.echo()
+    table = Table("Work", "Draw", "Library", "Node", "C", "Node's total / library's")
+    for rules in ks.Rules(1), ks.Rules(3):
+        for work, requests in _timed(rules, count):
+            runs = in_library(requests), in_node(folder, requests), in_c(folder, requests)
+            _expect_same(requests, *runs)
+            own, node, c = ([each.seconds for each in run] for run in runs)
+            medians = (duration(statistics.median(each)) for each in (own, node, c))
+            table.row(work, rules.draw, *medians, f"{sum(node) / sum(own):.2f}")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ import numpy as np
 import klondike_solver as ks
 from benchmarks.reviews import greedily
 from benchmarks.tables import Table
-from klondike_solver.analysis.hardness import hardness_of, ordinary_play
+from klondike_solver.engine.hardness import hardness_of, ordinary_play
 from klondike_solver.engine.fair import ordinary_results, rated_options, winnable_shares
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.game import filled_in

@@ -6,7 +6,7 @@ from .analysis.coach import Coach as Coach
 from .analysis.coach_turns import Turn as Turn
 from .analysis.generating import WinnableDeal as WinnableDeal, generate as generate
 from .analysis.grades import Grade as Grade, grade as grade
-from .analysis.hardness import Difficulty as Difficulty
+from .engine.hardness import Difficulty as Difficulty
 from .analysis.hints import Alternative as Alternative, Hint as Hint, hint as hint
 from .analysis.losses import Explanation as Explanation, explain as explain
 from .analysis.mistakes import Mistake as Mistake
@@ -31,9 +31,9 @@ from .pictures.plot import plot as plot
 from .pictures.svg import to_svg as to_svg
 from .engine.checker import Check as Check
 from .proof.checker import Knot as Knot
-from .search.best_score import BestScore as BestScore, best_score as best_score
-from .search.solver import Effort as Effort, Result as Result, solve as solve
-from .search.verdicts import decide as decide
+from .engine.best_score import BestScore as BestScore, best_score as best_score
+from .engine.solving import Effort as Effort, Result as Result, solve as solve
+from .engine.verdicts import Status as Status, decide as decide, status as status
 from .studies.report import read_study as read_study
 from .studies.rows import DealResult as DealResult, Player as Player
 from .studies.study import Timing as Timing, bench as bench, decide_all as decide_all

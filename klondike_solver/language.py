@@ -2,7 +2,7 @@
 
 The searches in `kernel/` and the checker in `proof/` are both written in it.
 All of it runs as it stands. `compiler/translating.py` gives each part its meaning in machine code,
-where every whole number is an int64. Such code allocates nothing and calls nothing.
+where every whole number is an int64. Such code allocates nothing, and calls no library.
 """
 
 import ctypes
@@ -197,6 +197,24 @@ def add_row(
     """Add a multiple of one row to another, in arrays of `Single` that are `ROW_WIDTH` wide."""
     for unit in range(ROW_WIDTH):
         target[target_row * ROW_WIDTH + unit] += factor * source[source_row * ROW_WIDTH + unit]
+
+
+CallBack = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)
+
+
+def call_back(address: int, number: int) -> int:
+    """Call a `CallBack` of the caller's, by its address, and return what it does."""
+    return int(CallBack(address)(number))
+
+
+def exported_data() -> int:
+    """The address of the data that an export carries, or 0 if it has none."""
+    return 0
+
+
+def export_keeps_memory() -> int:
+    """Whether an export's memory starts zeroed, and is left alone between calls."""
+    return False
 
 
 @kernel

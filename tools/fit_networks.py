@@ -16,7 +16,7 @@ import click
 import numpy as np
 
 from klondike_solver.compiler import machine_code
-from klondike_solver.engine.fair import NETWORKS
+from klondike_solver.engine.fitted import DATA
 from klondike_solver.game.rules import Rules
 from klondike_solver.kernel.board.bits import CARD_COUNT, NO_CARDS
 from klondike_solver.kernel.board.stock import UNLIMITED
@@ -155,7 +155,7 @@ def main(name: str, games: int | None, out: Path | None) -> None:
     hidden = np.round(weights[1:] / WEIGHT_STEP).astype("<i2")
     heading = json.dumps(described()).encode() + b"\n"
     content = heading + weights[0].astype("<f4").tobytes() + hidden.tobytes()
-    (out or NETWORKS / f"{name}.gz").write_bytes(gzip.compress(content, mtime=0))
+    (out or DATA / f"{name}.gz").write_bytes(gzip.compress(content, mtime=0))
 
 
 if __name__ == "__main__":

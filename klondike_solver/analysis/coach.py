@@ -11,7 +11,9 @@ from ..deals.moves.lists import parse_moves
 from ..deals.parsing.json_text import save_json
 from ..deals.parsing.lines import normalized, text_of
 from ..deals.parsing.piles import cards_in
+from ..engine.best_score import check_best_score
 from ..engine.limits import NO_LIMITS, Limits, expect_limits
+from ..engine.solving import expect_max_moves
 from ..game.cards import DECK, UNKNOWN, Card, as_card
 from ..game.errors import KlondikeError, MoveError, PositionError, Remedy, expect, quoted
 from ..game.game import Game, with_each_card, with_lone_card_deduced
@@ -20,8 +22,6 @@ from ..game.plays import draws_for
 from ..game.position import Position, expect_position
 from ..game.rules import DEFAULT_RULES, Rules
 from ..game.scoring import needs_points
-from ..search.best_score import check_best_score
-from ..search.solver import expect_max_moves
 from ..system.files import Json, StrPath, naming_file
 from .coach_session import CoachStep, Session, read_session, session_json, session_json_in
 from .coach_turns import Aim, Turn, is_restart, next_turn

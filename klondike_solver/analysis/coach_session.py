@@ -10,12 +10,12 @@ from ..deals.games import parse_position
 from ..deals.moves.past_the_end import skipped_after_end, up_to_last_card
 from ..deals.parsing.json_text import SESSION_FORMAT, json_value, reading_saved, typed
 from ..deals.parsing.lines import source_lines
+from ..engine.solving import expect_max_moves
 from ..game.cards import Card
 from ..game.errors import PositionError, errors_begun_with
 from ..game.game import Game, with_lone_card_deduced
 from ..game.moves import Move
 from ..game.position import Position
-from ..search.solver import expect_max_moves
 from ..system.files import Json
 from .coach_turns import Aim
 

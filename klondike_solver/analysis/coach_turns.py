@@ -13,8 +13,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ..engine import exact
-from ..engine.fair import guesses
+from ..engine.best_score import best_score
+from ..engine.fair import FairPlayer, guesses, hint_budgets, sure_line
 from ..engine.limits import Clock, Limit, Limits, UndecidedError, Verdict
+from ..engine.solving import fewest_moves, solve
 from ..game.bounds import cards_needed
 from ..game.cards import DECK
 from ..game.errors import illegal_move_is_our_bug
@@ -24,10 +26,7 @@ from ..game.plays import once_round, up_to_goal
 from ..game.position import Position, deck_of, without_goal, without_worrying_back
 from ..game.rules import Scoring
 from ..game.scoring import needs_points
-from ..search.best_score import best_score
-from ..search.fair_player import FairPlayer, hint_budgets, sure_line
-from ..search.knots import BRIEF
-from ..search.solver import fewest_moves, solve
+from .knots import BRIEF
 from .losses import Proof, brief_proof, nothing_turns, prove_loss, prove_loss_unseen, too_long
 
 _GUESSES = 100
@@ -231,9 +230,11 @@ class _Adviser:
     def _fair_line(self, game: Game, view: Position) -> tuple[Move, ...]:
         """The fair player's moves, if they show a new card or meet the goal."""
         budget, _ = hint_budgets(self._clock.limits, view.rules)
-        player = FairPlayer(budget, self._clock, self._may_undo)
+        player = FairPlayer(budget, self._clock)
         moves: list[Move] = []
-        while not (found := game.up_to_new_card(moves)) and (plan := player.plan(view)):
+        while not (found := game.up_to_new_card(moves)):
+            if not (plan := player.plan(view, self._may_undo)):
+                break
             view = view.play(*plan)
             moves += plan
         return tuple(moves) if view.is_won else found

@@ -10,6 +10,8 @@ from numbers import Real
 from ..deals.seeds import Seeds, random_game
 from ..deals.shuffles import DEFAULT_SHUFFLE
 from ..deals.sources import Deal, DealSource, SeededDeals, own_source, positions_in
+from ..engine.beam import win_for_deal
+from ..engine.hardness import Difficulty, rating_of
 from ..engine.limits import (
     NO_LIMITS,
     Clock,
@@ -20,6 +22,8 @@ from ..engine.limits import (
     expect_limits,
     or_usual_nodes,
 )
+from ..engine.solving import expect_max_moves, fewest_moves, solve
+from ..engine.verdicts import decision
 from ..game.bounds import cards_needed, most_points
 from ..game.cards import DECK
 from ..game.errors import RulesError, WrongValueError, errors_begun_with, quoted
@@ -29,21 +33,16 @@ from ..game.position import Position, without_worrying_back
 from ..game.rules import DEFAULT_RULES, Rules, expect_rules
 from ..game.scoring import needs_points
 from ..game.wording import counted, score_text
-from ..kernel.protocol import MOST_LENGTH
-from ..search.solver import expect_max_moves, fewest_moves, shorter_line, solve
-from ..search.verdicts import decision
+from ..kernel.amounts import NODES_FOR_DEAL, is_grade_in
 from ..system.files import StrPath
 from .grades import par_score, short_win
-from .hardness import Difficulty, OrdinaryPlay, hardness_of, ordinary_play
 
 SECONDS_WITHOUT_DEAL = 30.0  # after which a search of endless seeds gives up
 
 _BAND = re.compile(r"\s*([0-9]+(?:\.[0-9]+)?)?\s*(?:\.\.|-)\s*([0-9]+(?:\.[0-9]+)?)?\s*")
 _FEWEST_MISSES = 100  # so that one slow deal, or the making of a scale, is not taken for rarity
-_NODES_FOR_VERDICT = 50_000_000  # far more than any of ten million standard deals takes
 _MOST_RANDOM_DEALS = 2000  # that a player waits for
 _NODES_FOR_RANDOM_DEAL = 2_000_000
-_WIDTH = 300  # of the beam. Its wins are a few moves longer than those of `solve`.
 _NODES_FOR_BEAM = 1_000_000  # to tell if a deal has enough points, or few enough moves
 
 
@@ -188,6 +187,12 @@ def _check_difficulty(difficulty: str | None) -> None:
 def check_possible(order: Order, rules: Rules, are_fresh: bool = True) -> None:
     """Refuse an order that plainly cannot be filled. Deals that `are_fresh` allow more checks."""
     _check_difficulty(order.difficulty)
+    if order.difficulty:
+        grade = list(Difficulty).index(Difficulty(order.difficulty))
+        if not is_grade_in(grade, *_band(order.hardness)):
+            raise RulesError(
+                f"no {order.difficulty} deal has such a hardness; each grade is a quarter of 0..100"
+            )
     expect_max_moves(order.max_moves, rules)
     if order.needs_worry_back and not rules.worry_back:
         raise RulesError("no deal can need worrying back, as these rules forbid it")
@@ -200,22 +205,14 @@ def check_possible(order: Order, rules: Rules, are_fresh: bool = True) -> None:
         raise RulesError(f"every deal takes at least {counted(fewest_moves(fresh), 'move')}")
 
 
-def _winnable_as_ordered(
-    position: Position, order: Order, limits: Limits
-) -> OrdinaryPlay | Limit | None:
-    """Test a deal's grade and verdict, with the quickest test first.
-
-    If it will do, return how the ordinary player does. Otherwise return any limit that was met.
-    """
+def _winnable_as_ordered(position: Position, order: Order, limits: Limits) -> bool | Limit:
+    """Whether a deal can be won in the way that is ordered, or the limit that left that unknown."""
     if order.needs_worry_back:
         found = decision(without_worrying_back(position), limits)
         if found.verdict is not Verdict.UNWINNABLE:
-            return found.limit
-    ordinary = ordinary_play(position)
-    if order.difficulty not in (None, ordinary.difficulty):
-        return None
+            return found.limit or False
     found = decision(position, limits)
-    return ordinary if found.verdict is Verdict.WINNABLE else found.limit
+    return found.limit or found.verdict is Verdict.WINNABLE
 
 
 def _tried(
@@ -228,25 +225,23 @@ def _tried(
 ) -> WinnableDeal | Limit | None:
     """The deal with its win, if it is as ordered. Otherwise, any limit that left that unknown."""
     for_beam = or_usual_nodes(limits, _NODES_FOR_BEAM)
-    limits = (
-        for_beam if needs_points(position.rules) else or_usual_nodes(limits, _NODES_FOR_VERDICT)
-    )
-    ordinary = _winnable_as_ordered(position, order, limits)
-    if not isinstance(ordinary, OrdinaryPlay):
-        return ordinary
-    hardness = hardness_of(position, ordinary, for_scale)
-    if not band[0] <= hardness <= band[1]:
+    limits = for_beam if needs_points(position.rules) else or_usual_nodes(limits, NODES_FOR_DEAL)
+    is_winnable = _winnable_as_ordered(position, order, limits)
+    if is_winnable is not True:
+        return is_winnable or None
+    rating = rating_of(position, for_scale.limits_left())
+    is_in_band = band[0] <= rating.hardness <= band[1]
+    if not is_in_band or order.difficulty not in (None, rating.difficulty):
         return None
 
-    clock = Clock(Limits(cancel=limits.cancel))
     score = None
-    moves: Moves = () if order.par else shorter_line(position, MOST_LENGTH, _WIDTH, clock).moves
-    if not moves:  # in a tight deal, so narrow a beam may find no win
+    if order.par:
         win = short_win(position, limits)
-        moves = win.moves
-        if order.par:
-            score = par_score(position, win, limits)
-    if clock.limit_reached():  # the win or its par may have been cut short
+        moves: Moves = win.moves
+        score = par_score(position, win, limits)
+    else:
+        moves = win_for_deal(position, limits)
+    if limits.cancel and limits.cancel.is_set():  # the win or its par may have been cut short
         return Limit.CANCELLED
     if order.max_moves is not None and length_of(moves) > order.max_moves:
         short = solve(position, max_moves=order.max_moves, limits=for_beam)
@@ -256,11 +251,11 @@ def _tried(
     return WinnableDeal(
         seed=seed,
         position=position,
-        difficulty=ordinary.difficulty,
+        difficulty=rating.difficulty,
         moves=tuple(moves),
-        ordinary_win_rate=ordinary.win_rate,
+        ordinary_win_rate=rating.ordinary_win_rate,
         best_score=score,
-        hardness=hardness,
+        hardness=rating.hardness,
     )
 
 
@@ -279,11 +274,17 @@ def random_winnable_game(
     clock = Clock(Limits(time_limit=SECONDS_WITHOUT_DEAL, cancel=limits.cancel))
     for_each = Limits(max_nodes=_NODES_FOR_RANDOM_DEAL, cancel=limits.cancel)
     tried = 0
-    for _ in clock.in_time(range(_MOST_RANDOM_DEALS)):
-        game = random_game(rules, shuffle)
-        if isinstance(_winnable_as_ordered(game.start, order, for_each), OrdinaryPlay):
-            return game
-        tried += 1
+    with contextlib.suppress(UndecidedError):  # the clock has stopped the making of a scale
+        for _ in clock.in_time(range(_MOST_RANDOM_DEALS)):
+            game = random_game(rules, shuffle)
+            tried += 1
+            if decision(game.start, for_each).verdict is not Verdict.WINNABLE:
+                continue
+            if (
+                not difficulty
+                or rating_of(game.start, clock.limits_left()).difficulty == difficulty
+            ):
+                return game
     kind, quality = words_for_deal(rules, difficulty)
     raise RulesError(
         f"of {counted(tried, 'deal')} under these rules, no {kind} was found {quality}"

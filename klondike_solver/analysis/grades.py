@@ -4,15 +4,15 @@ import contextlib
 from dataclasses import dataclass
 
 from ..engine import exact
-from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, UndecidedError, Verdict, expect_limits
+from ..engine.best_score import improvements
+from ..engine.hardness import Difficulty, ordinary_win_rate, rating_of
+from ..engine.limits import NO_LIMITS, Limit, Limits, UndecidedError, Verdict, expect_limits
+from ..engine.solving import Result, solve
+from ..engine.verdicts import decision
 from ..game.bounds import most_points
 from ..game.game import with_every_card
 from ..game.position import Position
 from ..game.rules import Rules, Scoring
-from ..search.best_score import improvements
-from ..search.solver import Result, solve
-from ..search.verdicts import decision
-from .hardness import Difficulty, hardness_of, ordinary_play
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,8 +20,9 @@ class Grade:
     """How hard a position is. `length` and `best_score` are its *par*.
 
     `length` is that of the win that `solve` gives, and `best_score` is what `best_score` finds.
-    `hardness` is the percentage of winnable deals that are easier. They and `difficulty` are None
-    without a win, except that a lost Vegas game has a best payout. A goal has no best score.
+    `hardness` is the percentage of winnable deals that are easier, and `difficulty` is its quarter
+    of that scale. All four are None without a win, except that a lost Vegas game has a best payout.
+    A goal has no best score.
     """
 
     verdict: Verdict
@@ -36,14 +37,12 @@ def grade(position: Position, *, limits: Limits = NO_LIMITS) -> Grade:
     """Grade a position. The limits are for the exact search; the rest is a fixed amount of work."""
     position = with_every_card(position)
     expect_limits(limits)
-    ordinary = ordinary_play(position)
     verdict = decision(position, limits).verdict
-    level = hardness = length = score = None
+    rating = length = score = None
     if verdict is Verdict.WINNABLE:
         win = short_win(position, limits)
-        level = ordinary.difficulty
         with contextlib.suppress(UndecidedError):  # it was cancelled
-            hardness = hardness_of(position, ordinary, Clock(_for_fixed_work(limits)))
+            rating = rating_of(position, _for_fixed_work(limits))
         if not win.limit:
             length = win.length
             score = par_score(position, win, limits)
@@ -52,11 +51,11 @@ def grade(position: Position, *, limits: Limits = NO_LIMITS) -> Grade:
         score = None if most.limit else best_payout(position, most.cards_home or 0)
     return Grade(
         verdict=verdict,
-        difficulty=level,
-        ordinary_win_rate=ordinary.win_rate,
+        difficulty=rating.difficulty if rating else None,
+        ordinary_win_rate=rating.ordinary_win_rate if rating else ordinary_win_rate(position),
         length=length,
         best_score=score,
-        hardness=hardness,
+        hardness=rating.hardness if rating else None,
     )
 
 
@@ -83,7 +82,7 @@ def par_score(position: Position, win: Result, limits: Limits) -> int | None:
 
 def best_payout(position: Position, most_home: int) -> int:
     """The Vegas score once this many cards are home, however they got there."""
-    return round(most_points(position, most_home))
+    return most_points(position, most_home)
 
 
 def _for_fixed_work(limits: Limits) -> Limits:

@@ -5,8 +5,11 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ..engine.fair import Option, winnable_shares
-from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits
+from ..engine.best_score import check_best_score, ever_better_scores
+from ..engine.fair import FairPlayer, Option, game_budget, hint_budgets, winnable_shares
+from ..engine.hints import PerfectPlayer
+from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits, or_usual_nodes
+from ..engine.solving import expect_max_moves, solve
 from ..game.cards import UNKNOWN
 from ..game.errors import RulesError, UnknownCardsError, illegal_move_is_our_bug
 from ..game.game import filled_in, with_every_card
@@ -15,21 +18,7 @@ from ..game.plays import Play, all_plays, first_play, is_safely_home
 from ..game.position import Position, expect_position
 from ..game.rules import Scoring
 from ..game.wording import in_words
-from ..search.best_score import check_best_score
-from ..search.fair_player import FairPlayer, game_budget, hint_budgets
-from ..search.knots import kind_of_proof
-from ..search.lines import (
-    can_open,
-    card_and_kind,
-    distinct_plays,
-    is_idle,
-    opening_for_points,
-    opening_of,
-)
-from ..search.perfect_player import PerfectPlayer
-from ..search.progress import turning_line, useful_line
-from ..search.solver import expect_max_moves
-from .chances import chance_in, chance_of_option
+from .lines import can_open, card_and_kind, distinct_plays, is_idle, opening_for_points, opening_of
 from .reasons import advantage_of, reason_for
 
 _NODES_FOR_ALTERNATIVE = 2_000_000
@@ -137,21 +126,18 @@ def exact_hint(position: Position, limits: Limits, for_score: bool) -> Hint:
     if position.is_won:
         return Hint(mode="exact", moves=(), text="", reason="", verdict=Verdict.WINNABLE)
     player = PerfectPlayer(limits)
-    verdict = player.verdict(position)
-    most_home = _proved_most_home(player, position) if verdict is Verdict.UNWINNABLE else None
+    verdict, most_home, line, end = player.hinted_line(position)
 
     best = None  # in Vegas, the most cards home are the best score already
     if for_score and position.rules.scoring is Scoring.STANDARD and verdict is not Verdict.UNKNOWN:
-        best = player.best_score(position)
+        *_, best = ever_better_scores(position, player.clock.limits_left(), keeps_on=False)
     score: int | None
     if best and (best.moves or not best.limit):  # with no moves and no limit, it is best to stop
-        line: Moves = best.moves
+        line = best.moves
         moves = opening_for_points(position, line)
         score = best.score
     else:
-        line = _line_to_follow(player, position, most_home, limits)
         moves = opening_of(position, line)
-        end = position.play(*line)
         reaches_end = end.is_won or sum(end.foundations) == most_home
         score = end.score if for_score and reaches_end else None
 
@@ -174,26 +160,6 @@ def exact_hint(position: Position, limits: Limits, for_score: bool) -> Hint:
     )
 
 
-def _proved_most_home(player: PerfectPlayer, position: Position) -> int | None:
-    """The most cards that can get home in a lost position, or None if a limit hides that."""
-    found = player.most_home(position)
-    return found.cards if found.is_proved else None
-
-
-def _line_to_follow(
-    player: PerfectPlayer, position: Position, most_home: int | None, limits: Limits
-) -> Moves:
-    """A line towards a win, or else towards more cards home, or else towards any progress."""
-    verdict = player.verdict(position)
-    if verdict is Verdict.WINNABLE:
-        return player.winning_line(position)
-    if verdict is Verdict.UNWINNABLE and (homeward := player.homeward_line(position)):
-        return homeward
-    if most_home is None:
-        return useful_line(position)
-    return turning_line(position, limits)
-
-
 def _start_of_last_play(moves: Moves) -> int:
     """The index at which a hint's last play begins. That play gives the hint its reason.
 
@@ -210,13 +176,14 @@ def _reason_text(position: Position, line: Moves) -> str:
 
 def _hint_within(position: Position, max_moves: int, limits: Limits) -> Hint:
     """The start of a win that is short enough. Each hint leaves fewer moves, so none goes round."""
-    player = PerfectPlayer(limits)
-    found = player.win_within(position, max_moves, None)
+    clock = Clock(limits)
+    found = solve(position, max_moves=max_moves, limits=limits)
 
     def verdict_after(play: Play) -> Verdict:
         if (left := max_moves - length_of(play)) < 0:
             return Verdict.UNWINNABLE
-        return player.win_within(position.play(*play), left, _NODES_FOR_ALTERNATIVE).verdict
+        for_play = or_usual_nodes(clock.limits_left(), _NODES_FOR_ALTERNATIVE)
+        return solve(position.play(*play), max_moves=left, limits=for_play).verdict
 
     moves = first_play(found.moves)
     return Hint(
@@ -244,12 +211,11 @@ def _others(
 def fair_hint(view: Position, limits: Limits) -> Hint:
     """The hint for a view: the fair player's next play, and how it and the other plays rate."""
     clock = Clock(limits)
-    is_lost = kind_of_proof(view, clock) is not None
     for_choosing, for_sampling = hint_budgets(limits, view.rules)
     player = FairPlayer(for_choosing, clock)
-    line = player.line(view) or turning_line(view, limits)
+    line, is_lost, is_plan, ratings = player.hint(view)
     moves = opening_of(view, line)
-    rated = _rated(view, moves, player.options(view)) if moves else {moves: None}
+    rated = _rated(view, moves, ratings.options) if moves else {moves: None}
     ends = [filled_in(view).play(*play) for play in rated]
     shares = [0.0] * len(ends) if is_lost else winnable_shares(view, ends, for_sampling, clock)
 
@@ -258,7 +224,7 @@ def fair_hint(view: Position, limits: Limits) -> Hint:
         option = rated[play]
         if option is None or not player.tries_layouts:
             return found
-        chance = 0.0 if is_lost else chance_of_option(view, player, option)
+        chance = 0.0 if is_lost else option.chance
         return dataclasses.replace(found, rating=option.rating, margin=option.margin, chance=chance)
 
     advised, *others = map(with_figures, rated, shares)
@@ -272,8 +238,8 @@ def fair_hint(view: Position, limits: Limits) -> Hint:
         alternatives=tuple(sorted(others, key=lambda each: -(each.winnable_share or 0))),
         rating=advised.rating,
         margin=advised.margin,
-        chance=0.0 if is_lost else chance_in(view, player),
-        advantage=advantage_of(view, line) if line and line == player.plan(view) else None,
+        chance=ratings.chance,
+        advantage=advantage_of(view, line) if is_plan else None,
     )
 
 

@@ -12,7 +12,7 @@ from ..game.bounds import cards_needed
 from ..game.cards import DECK, KING, RANK_NAMES, SUITS, UNKNOWN, Card
 from ..game.goals import CARD, CARDS, POINTS, parts_of, ways_to
 from ..game.position import Position
-from ..game.rules import Rules, variant_of
+from ..game.rules import Rules, has_other_columns
 from ..game.wording import as_sentence, listed
 from ..proof.checker import BIT, Cards, bits
 from ..proof.facts import CardsSeen
@@ -102,7 +102,7 @@ def why_nothing_turns(view: Position) -> tuple[Passage, Passage]:
     lower = [each for each in cards_in(_lower_than(card)) if each in unknown]
     parents = cards_in(_parents_of(card, view.rules))
     lies_on_parents = card.rank != KING and unknown.issuperset(parents)
-    if lower and lies_on_parents and not variant_of(view.rules):
+    if lower and lies_on_parents and not has_other_columns(view.rules):
         needs = f"{names.place_for(card, view.rules)}, or {names.the(lower[-1])} on its foundation"
         more = names.passage([f"It needs {needs}, and by elimination it lies on all three."])
     else:

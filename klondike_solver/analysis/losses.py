@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..engine import exact
+from ..engine.best_score import ever_better_scores
 from ..engine.limits import (
     NO_LIMITS,
     Clock,
@@ -16,6 +17,7 @@ from ..engine.limits import (
     expect_limits,
     or_usual_nodes,
 )
+from ..engine.verdicts import ProofKind, decision, kind_of_proof
 from ..game.bounds import cards_needed, most_points
 from ..game.cards import DECK, Card
 from ..game.game import with_every_card, with_lone_card_deduced
@@ -24,19 +26,9 @@ from ..game.rules import Rules
 from ..game.scoring import needs_points
 from ..game.wording import counted, missed_goal, score_text
 from ..proof.checker import Knot
-from ..search.best_score import ever_better_scores
-from ..search.knots import (
-    BRIEF,
-    THOROUGH,
-    ProofBudget,
-    ProofKind,
-    checked_knot,
-    kind_of_proof,
-    whole_knot,
-)
-from ..search.verdicts import decision
 from .knot_facts import KnotFacts
 from .knot_story import Passage, Story, why_nothing_turns
+from .knots import BRIEF, THOROUGH, ProofBudget, checked_knot, whole_knot
 
 _NODES_TO_BLAME = 50_000
 _NODES_FOR_POINTS = 20_000_000

@@ -8,17 +8,15 @@ import bisect
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ..engine.fair import lead_of
+from ..engine.fair import FairPlayer, estimate_for, lead_of, usual_budget
 from ..engine.limits import Clock, Limit, UndecidedError
 from ..game.errors import errors_begun_with
 from ..game.game import Game, filled_in
 from ..game.moves import Move, Moves
 from ..game.plays import first_play, is_safely_home
 from ..game.position import Position, seen_so_far
-from ..search.fair_player import FairPlayer, usual_budget
-from ..search.lines import can_open
-from .chances import chance_for, chance_in
 from .hints import view_for_hint
+from .lines import can_open
 from .reasons import why_better
 
 Label = Literal["inaccuracy", "mistake", "blunder"]
@@ -116,7 +114,7 @@ class Judge:
 
     def _chance(self, point: int) -> float:
         """The chance of a win after this many moves."""
-        chance = chance_in(self._views[point], self._player)
+        chance = self._player.ratings(self._views[point]).chance
         if (limit := self._clock.limit_reached()) or chance is None:
             raise UndecidedError(limit or Limit.NODES)
         return chance
@@ -149,7 +147,7 @@ class Judge:
         if self._changes_nothing(number):
             return _FREE
         chance = self._chance(number - 1)
-        options = self._player.options(view)
+        options = self._player.ratings(view).options
         if not options:
             return _Cost(1.0, is_sure=True) if chance > self._chance(number) else _FREE
         best = options[0]
@@ -160,13 +158,14 @@ class Judge:
         own = [move] if is_turning else [move, *self._best_line(after)]
         one, other = (filled_in(view).play(*line) for line in (best.moves, own))
         lead, margin = lead_of(view, one, other, self._budget, self._clock)
-        cost = chance - chance_for(view, best.rating - lead)
+        cost = chance - (estimate_for(view, best.rating - lead).chance or 0.0)
         if not is_turning:  # then all of its cost shows in the next chance
             cost = min(cost, chance - self._chance(number))
         return _Cost(cost, is_sure=lead > margin and cost > 0)
 
     def _best_line(self, view: Position) -> Moves:
-        return options[0].moves if (options := self._player.options(view)) else ()
+        options = self._player.ratings(view).options
+        return options[0].moves if options else ()
 
     def _mistake(self, number: int, cost: float) -> Mistake:
         view = self._views[number - 1]

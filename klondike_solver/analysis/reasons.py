@@ -10,7 +10,7 @@ from ..game.moves import Move, MoveKind, Moves, to_column, to_foundation
 from ..game.plays import first_play, is_for_good, is_safely_home, once_round, with_draws
 from ..game.position import Position
 from ..game.wording import as_clause, listed
-from ..search.lines import can_open, card_and_kind, is_idle
+from .lines import can_open, card_and_kind, is_idle
 
 _MOST_NAMED = 3
 

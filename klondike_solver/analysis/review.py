@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from ..engine.fair import has_chances
+from ..engine.hints import PerfectPlayer
 from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, UndecidedError, Verdict, expect_limits
+from ..engine.verdicts import status
 from ..game.errors import MoveError, illegal_move_is_our_bug
 from ..game.game import Game, with_every_card, with_lone_card_deduced
 from ..game.moves import Move
 from ..game.plays import first_play
 from ..game.position import Position, expect_position, seen_so_far, without_goal
 from ..game.rules import RULES, refuse_others
-from ..search.perfect_player import PerfectPlayer
-from ..search.progress import has_useful_move
-from .chances import has_chances
 from .mistakes import Judge, Mistake
 
 _FOR_HINDSIGHT = "only a fair review can do without them"
@@ -73,7 +73,7 @@ def review(
     """
     expect_limits(limits)
     game = game_to_review(position, moves, fair)
-    has_hindsight = not (fair and is_in_play(game, limits))
+    has_hindsight = not (fair and is_in_play(game))
     return reviewed(game, limits, judges_moves=fair, has_hindsight=has_hindsight)
 
 
@@ -83,7 +83,7 @@ def game_to_review(position: Position, moves: Iterable[Move | str], fair: bool) 
     if (isinstance(moves, str) and moves) or not isinstance(moves, Iterable):
         raise MoveError("the moves must be a list; to read one from text, use parse_moves")
     start = with_lone_card_deduced(position) if fair else with_every_card(position, _FOR_HINDSIGHT)
-    if fair and not has_chances(without_goal(start).rules):
+    if fair and not has_chances(without_goal(start)):
         unfitted = "spaces" if start.rules.spaces == "none" else "build"
         refuse_others(start.rules, RULES.keys() - {unfitted}, "a fair review")
     return Game(start).play(*moves)
@@ -100,7 +100,7 @@ def reviewed(game: Game, limits: Limits, judges_moves: bool, has_hindsight: bool
     with illegal_move_is_our_bug(game.start):
         if has_hindsight:
             found = _with_hindsight(game, PerfectPlayer(limits))
-        if not has_chances(game.start.rules):
+        if not has_chances(game.start):
             return found
         judge = Judge(game, clock)
         try:
@@ -115,10 +115,9 @@ def reviewed(game: Game, limits: Limits, judges_moves: bool, has_hindsight: bool
     return found
 
 
-def is_in_play(game: Game, limits: Limits) -> bool:
+def is_in_play(game: Game) -> bool:
     """Whether the player can still see a new card, or get one home. Hindsight would spoil that."""
-    with illegal_move_is_our_bug(game.start):
-        return not was_won(game) and has_useful_move(seen_so_far(game.position), limits)
+    return not was_won(game) and not status(seen_so_far(game.position)).stuck
 
 
 def was_won(game: Game) -> bool:
@@ -144,11 +143,12 @@ def _with_hindsight(game: Game, player: PerfectPlayer) -> Review:
         return Review(outcome=ReviewOutcome.LOST_FROM_THE_DEAL, verdict=verdict)
     if first_lost != last_winnable + 1:
         return Review(outcome=ReviewOutcome.UNKNOWN, verdict=verdict)
+    hinted = player.hinted_line(positions[last_winnable])
     return Review(
         outcome=ReviewOutcome.THROWN_AWAY,
         verdict=verdict,
         losing_move=first_lost,
-        better=first_play(player.winning_line(positions[last_winnable])),
+        better=first_play(hinted.moves) if hinted.verdict is Verdict.WINNABLE else (),
         undos=len(moves) - last_winnable,
     )
 

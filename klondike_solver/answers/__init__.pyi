@@ -8,3 +8,4 @@ from .review import ReplayQuestion as ReplayQuestion
 from .review import ReviewQuestion as ReviewQuestion
 from .solve import DecideQuestion as DecideQuestion
 from .solve import SolveQuestion as SolveQuestion
+from .solve import StatusQuestion as StatusQuestion

@@ -11,7 +11,7 @@ from .questions import Answer, Question
 
 
 class GradeQuestion(Question):
-    """How often an ordinary player wins, and par."""
+    """A deal's grade and hardness, how often an ordinary player wins it, and par."""
 
     def answer(self) -> Answer:
         found = grade(self.game.position, limits=self.limits)
@@ -30,17 +30,13 @@ def _words(found: Grade, rules: Rules) -> Iterator[Paragraph]:
     if verdict is Verdict.UNKNOWN:
         yield Paragraph(name, ": a limit was reached", verdict, needs=More.OF_ANY_LIMIT)
     elif verdict is Verdict.WINNABLE:
+        can = "the goal can be met" if rules.goal else "it can be won"
+        if found.hardness is not None:
+            can += f", and its hardness is {found.hardness} out of 100"
+        yield Paragraph(name, f": {can}.", verdict)
         verb = "meets it" if rules.goal else "wins"
-        wins = f"an ordinary player {verb} {found.ordinary_win_rate:.1%} of the time"
-        yield Paragraph(
-            name,
-            f": {'the goal can be met' if rules.goal else 'it can be won'}, and {wins}.",
-            verdict,
-        )
-        if (hardness := found.hardness) is not None:
-            yield Paragraph(
-                text=f"Hardness: {hardness}, so that percentage of winnable deals are easier."
-            )
+        rate = found.ordinary_win_rate
+        yield Paragraph(text=f"An ordinary player {verb} {rate:.1%} of the time.")
         length = counted(found.length or 0, "move")
         par = length if rules.goal else f"a win in {length}; a best score of {score}"
         yield Paragraph(text=f"Par: {par}.")

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from ..analysis.hints import Alternative, Hint, hint, view_for_hint
 from ..analysis.losses import Proof, brief_proof
 from ..engine.limits import Verdict
+from ..engine.verdicts import decide, status
 from ..game.position import Position
 from ..game.rules import Rules, Scoring
 from ..game.scoring import needs_points
 from ..game.wording import as_sentence, counted, notation, percent, score_text, win_words
-from ..search.progress import can_turn_a_card
-from ..search.verdicts import decide
 from ..system.files import Json
 from .blocks import Block, Board, MoveTable, Paragraph, cut_short
 from .questions import Answer, Question, warn_if_at_floor, why_lost, within
@@ -71,7 +70,7 @@ class HintQuestion(Question):
             yield from why_lost(proof)
         if not found.moves:
             if self.max_moves is None:
-                yield Paragraph(text=self._why_stop(position, found))
+                yield Paragraph(text=self._why_stop(position))
             return
 
         yield from self._hint_words(position, found)
@@ -113,14 +112,13 @@ class HintQuestion(Question):
             return f"No line of play {within(win_words(rules).wins, self.max_moves)}."
         return "This position is lost: no line of play wins."
 
-    def _why_stop(self, position: Position, found: Hint) -> str:
+    def _why_stop(self, position: Position) -> str:
         """Why there is no move to advise."""
-        can_turn = can_turn_a_card(position, self.limits)
-        if self._is_for_points and (can_turn or found.most_home != sum(position.foundations)):
+        if status(position).stuck:
+            return "No useful move is left: no card can be turned, and no more can get home."
+        if self._is_for_points:
             return "Stop here: no line was found that scores more."
-        if can_turn:
-            return "Stop here: no way was found to turn a card and keep those that are home."
-        return "No useful move is left: no card can be turned, and no more can get home."
+        return "Stop here: no way was found to turn a card and keep those that are home."
 
 
 def _without_nones(found: Hint | Alternative) -> Json:

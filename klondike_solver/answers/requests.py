@@ -27,7 +27,10 @@ from .questions import Question
 
 LONGEST_LINE = 2_000_000
 
-_COMMANDS = "decide", "solve", "hint", "explain", "grade", "review", "replay", "generate", "coach"
+_COMMANDS = (
+    *("decide", "solve", "hint", "status", "explain", "grade"),
+    *("review", "replay", "generate", "coach"),
+)
 _LIMITS = ("max_nodes", "time_limit", "memory")
 # `deals` names a file, as no request may. `full` changes only words, and an answer has none.
 _NOT_KEYS = ("game", "rules", "limits", "deals", "full")
@@ -138,7 +141,7 @@ def answer_to(request: Json) -> Json:
         raise KlondikeError(f"command must be one of {', '.join(_COMMANDS)}")
     kind = _CoachRequest if name == "coach" else getattr(answers, f"{name.title()}Question")
     game_keys = [] if name == "generate" else _keys_of(_GameRequest)
-    limit_keys = () if name == "replay" else _LIMITS
+    limit_keys = () if name in ("replay", "status") else _LIMITS
     keys = [*game_keys, *RULES, *limit_keys, *_keys_of(kind)]
     for key in sorted(request.keys() - {"id", "command", *keys}):
         guess = suggestion(key, keys) or f"; it takes {', '.join(keys)}"

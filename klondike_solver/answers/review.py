@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..analysis.knots import BRIEF
 from ..analysis.losses import Proof, prove_loss
 from ..analysis.mistakes import Label
 from ..analysis.review import ReviewOutcome, game_to_review, is_in_play, reviewed, was_won
 from ..deals.games import format_position
 from ..engine.limits import Clock, Limits, Verdict
+from ..engine.solving import solve
 from ..game.game import Game, with_lone_card_deduced
 from ..game.moves import length_of
 from ..game.position import deck_of, has_missed_goal
 from ..game.wording import counted, in_words, missed_goal, score_text, win_words
-from ..search.knots import BRIEF
-from ..search.solver import solve
 from .blocks import Advice, Block, Board, More, Paragraph, Playback
 from .mistakes import every_move, remark_on, summary_of
 from .questions import Answer, Page, Question, why_lost, with_knot
@@ -156,7 +156,7 @@ class ReviewReport:
 
     def __init__(self, game: Game, limits: Limits, fair: bool, may_spoil: bool) -> None:
         self._fair = fair
-        self._has_hindsight = may_spoil or not is_in_play(game, limits)
+        self._has_hindsight = may_spoil or not is_in_play(game)
         self.found = reviewed(game, limits, fair, self._has_hindsight)
         self.game = game if self._has_hindsight else game.as_seen()
         self.proof = None  # for the first position that is known to be lost

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 
 from ..analysis.losses import Proof, brief_proof, too_long
 from ..deals.shuffles import seed_name
+from ..engine.best_score import BestScore, check_best_score, ever_better_scores
 from ..engine.limits import Limit, Verdict
+from ..engine.solving import Effort, Result, ever_better_results
+from ..engine.verdicts import decide, status
 from ..game.cards import DECK
 from ..game.errors import ClashError
 from ..game.game import with_every_card
@@ -14,9 +17,6 @@ from ..game.position import Position
 from ..game.rules import Rules, Scoring
 from ..game.scoring import needs_points
 from ..game.wording import counted, duration, score_text, win_words
-from ..search.best_score import BestScore, check_best_score, ever_better_scores
-from ..search.solver import Effort, Result, ever_better_results
-from ..search.verdicts import decide
 from .blocks import Block, Board, More, Paragraph, Playback, cut_short
 from .questions import (
     Answer,
@@ -38,6 +38,13 @@ class DecideQuestion(Question):
         return Answer(
             {"verdict": verdict}, verdict=verdict, has_unknowns=verdict is Verdict.UNKNOWN
         )
+
+
+class StatusQuestion(Question):
+    """Whether the game is won, has no more moves, or can finish by itself."""
+
+    def answer(self) -> Answer:
+        return Answer({**vars(status(self.game.position))})
 
 
 @dataclass(frozen=True)

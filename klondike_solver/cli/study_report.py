@@ -94,7 +94,7 @@ def _means(result: WinRate) -> Iterator[TableRow]:
             else f"{value:.2f}"
         )
 
-    titles = _TITLES | {"seconds": "time", "score": "score"}
+    titles = _TITLES | {"hardness": "hardness", "seconds": "time", "score": "score"}
     if result.player is Player.FAIR:
         titles["best_score"] = "a perfect player's score"
     for name, each in result.means.items():

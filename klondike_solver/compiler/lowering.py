@@ -20,6 +20,8 @@ from numba.core.typing import templates
 from .. import language
 from ..kernel.board import variant
 
+VARIANT = "variant"  # a global variable, which `translating.py` turns into an argument
+
 _BYTE = ir.IntType(8)
 _WORD = ir.IntType(64)
 _ADDRESS = _BYTE.as_pointer()
@@ -193,15 +195,26 @@ def _square_root(_context: Any, builder: Any, _signature: Any, values: Any) -> A
     return builder.call(builder.module.declare_intrinsic("llvm.sqrt", [values[0].type]), values)
 
 
-def _read_rule(name: str, _context: Any, builder: Any, *_: Any) -> Any:
+def _call_host(name: str, _context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+    """Call one of the functions of `hosts.py`, which differ from build to build."""
     module = builder.module
-    value = builder.load(module.globals.get(name) or ir.GlobalVariable(module, _WORD, name))
-    value.set_metadata("invariant.load", module.add_metadata([]))
-    return value
+    rules = module.globals.get(VARIANT) or ir.GlobalVariable(module, _BYTE, VARIANT)
+    kind = ir.FunctionType(_WORD, [_ADDRESS, *(_WORD for _ in values)])
+    function = cgutils.get_or_insert_function(module, kind, f"host_{name}")
+    return builder.call(function, [rules, *values])
 
 
-for _rule in variant.spaces, variant.build:
-    _instruction(_rule, _INT)(functools.partial(_read_rule, f"klondike_{_rule.__name__}"))
+def _from_host(function: Any, arguments: int) -> None:
+    define = _instruction(function, lambda *_: _INT(*[_INT] * arguments), *[_ANY] * arguments)
+    define(functools.partial(_call_host, function.__name__))
+
+
+_from_host(variant.spaces, 0)
+_from_host(variant.build, 0)
+_from_host(variant.use_variant, 2)
+_from_host(language.call_back, 2)
+_from_host(language.exported_data, 0)
+_from_host(language.export_keeps_memory, 0)
 
 
 @_instruction(len, lambda array: _INT(array), ArrayType)

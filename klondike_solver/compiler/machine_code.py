@@ -9,7 +9,6 @@ is stale or damaged is never used.
 """
 
 import contextlib
-import ctypes
 import logging
 import os
 import re
@@ -24,10 +23,10 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from ..game.errors import KlondikeError, MissingExtraError
-from ..game.rules import rules_of_variant
 from ..system.files import replacing
 from ..system.process import require_room
-from .optimising import RULE_SYMBOLS, optimised
+from . import hosts
+from .optimising import optimised
 
 _PACKAGE = Path(__file__).parents[1]
 API_SOURCE = _PACKAGE / "kernel" / "api.py"
@@ -36,7 +35,7 @@ CHECKER_SOURCE = _PACKAGE / "proof" / "api.py"
 # "python" runs the kernel as it stands, and "checked" with a check of every index.
 MODE = os.environ.get("KLONDIKE_KERNEL", "")
 
-_STAGES = "lowering", "translating", "optimising"
+_STAGES = "lowering", "translating", "hosts", "optimising"
 _STAMP_BYTES = 16
 
 # The address space that each stage needs. LLVM aborts the process if it runs out.
@@ -62,8 +61,11 @@ class Library(NamedTuple):
         return int(self.linker.get_function_address(f"klondike_{entry}"))
 
 
-def load(source: Path = API_SOURCE, variant: int = 0) -> Library:
-    """Load a file's entries as machine code for a variant. It is compiled unless it is cached."""
+def load(source: Path = API_SOURCE, is_standard: bool = True) -> Library:
+    """Load a file's entries as machine code, for the standard game or else for every variant.
+
+    It is compiled unless it is cached.
+    """
     for_llvm = 0 if "llvmlite" in sys.modules else _LOADING_MEBIBYTES
     require_room(for_llvm + _CODE_MEBIBYTES, "load the search")
     import llvmlite
@@ -80,7 +82,7 @@ def load(source: Path = API_SOURCE, variant: int = 0) -> Library:
     made_from = f"{_hash_of(source)} {llvmlite.__version__} {target.triple} {processor} {features}"
     root = os.environ.get("KLONDIKE_CACHE_DIR") or platformdirs.user_cache_dir("klondike-solver")
     name = "checker" if source == CHECKER_SOURCE else source.stem
-    file_name = f"{name}-variants.code" if variant else f"{name}.code"
+    file_name = f"{name}.code" if is_standard else f"{name}-variants.code"
     file = Path(root, _digest(made_from.encode()), file_name)
     code = _read(file, made_from)
     is_kept = bool(code)
@@ -88,16 +90,13 @@ def load(source: Path = API_SOURCE, variant: int = 0) -> Library:
         with contextlib.suppress(OSError):
             os.utime(file.parent)  # so that it is not pruned
     else:
-        code = _compiled(source, variant, machine, file.parent)
+        code = _compiled(source, is_standard, machine, file.parent)
         is_kept = _write(file, made_from, code)
         if is_kept:
             _prune(Path(root))
     linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     linker.add_object_file(llvm.ObjectFileRef.from_data(code))
     linker.finalize_object()
-    if variant:
-        for name, value in zip(RULE_SYMBOLS, rules_of_variant(variant), strict=True):
-            ctypes.c_int64.from_address(linker.get_global_value_address(name)).value = value
     return Library(linker, file, is_kept)
 
 
@@ -114,14 +113,14 @@ def _require_executable_memory() -> None:
         ) from None
 
 
-def _compiled(source: Path, variant: int, machine: Any, folder: Path) -> bytes:
+def _compiled(source: Path, is_standard: bool, machine: Any, folder: Path) -> bytes:
     from llvmlite import binding as llvm
 
-    bitcode = general_bitcode_of(source) if variant else bitcode_of(source)
+    bitcode = bitcode_of(source) if is_standard else general_bitcode_of(source)
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     if os.access(folder, os.W_OK):
-        what = "other spaces and building, which takes some seconds" if variant else "this machine"
+        what = "this machine" if is_standard else "other spaces and building, which takes seconds"
         _log.info("Compiling %s for %s. This happens once.", _title_of(source), what)
     else:
         _log.info(
@@ -130,8 +129,10 @@ def _compiled(source: Path, variant: int, machine: Any, folder: Path) -> bytes:
             _title_of(source),
             folder.parent,
         )
-    require_room(_COMPILING_MEBIBYTES * (2 if variant else 1), "compile the search")
-    module = llvm.parse_bitcode(optimised(bitcode, is_standard=False) if variant else bitcode)
+    require_room(_COMPILING_MEBIBYTES * (1 if is_standard else 2), "compile the search")
+    if not is_standard:
+        bitcode = _optimised(source, bitcode, hosts.ANY_RULES)
+    module = llvm.parse_bitcode(bitcode)
     module.triple = machine.triple
     module.data_layout = str(machine.target_data)
     return bytes(machine.emit_object(module))
@@ -144,7 +145,14 @@ def _title_of(source: Path) -> str:
 
 def bitcode_of(source: Path) -> bytes:
     """A source file's bitcode, optimised for the standard game but for no particular processor."""
-    return _kept(source, ".bc", lambda: optimised(general_bitcode_of(source), is_standard=True))
+    rules = hosts.STANDARD_RULES
+    return _kept(source, ".bc", lambda: _optimised(source, general_bitcode_of(source), rules))
+
+
+def _optimised(source: Path, bitcode: bytes, rules: str) -> bytes:
+    """Bitcode for use in this process. The kernel's entries for exports are left out."""
+    entries = ["answer"] if source == API_SOURCE else []
+    return optimised(bitcode, rules + hosts.CALL_BACK, entries=entries)
 
 
 def general_bitcode_of(source: Path) -> bytes:

@@ -3,16 +3,13 @@
 from collections.abc import Collection
 from typing import Any
 
-RULE_SYMBOLS = "klondike_spaces", "klondike_build"
-
 
 def optimised(
-    bitcode: bytes, is_standard: bool, machine: Any = None, entries: Collection[str] = ()
+    bitcode: bytes, hosts: str, machine: Any = None, entries: Collection[str] = ()
 ) -> bytes:
-    """Optimise bitcode.
+    """Optimise bitcode, together with some of the functions of `hosts.py`.
 
-    If it `is_standard`, the code for the other variants of the rules falls away. Without a
-    `machine` it suits any processor, and without `entries` it keeps them all.
+    Without a `machine` it suits any processor, and without `entries` it keeps them all.
     """
     from llvmlite import binding as llvm
 
@@ -21,16 +18,14 @@ def optimised(
     if machine:
         whole.triple = machine.triple
         whole.data_layout = str(machine.target_data)
-    kind = "constant" if is_standard else "global"
-    rules = llvm.parse_assembly("".join(f"@{name} = {kind} i64 0\n" for name in RULE_SYMBOLS))
-    rules.triple = whole.triple
-    rules.data_layout = whole.data_layout
-    whole.link_in(rules)
+    from_host = llvm.parse_assembly(hosts)
+    from_host.triple = whole.triple
+    from_host.data_layout = whole.data_layout
+    whole.link_in(from_host)
     for symbol in *whole.functions, *whole.global_variables:
         maker, _, name = symbol.name.partition("_")
         is_entry = maker == "klondike" and (name in entries or not entries)
-        is_public = not is_standard if symbol.name in RULE_SYMBOLS else is_entry
-        if not (is_public or symbol.is_declaration):
+        if not (is_entry or symbol.is_declaration):
             symbol.linkage = "internal"
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False

@@ -9,17 +9,9 @@ from typing import Any
 from llvmlite import binding as llvm
 
 from ..game.errors import KlondikeError, quoted
+from . import hosts
 from .machine_code import API_SOURCE, CHECKER_SOURCE, general_bitcode_of
-from .optimising import RULE_SYMBOLS, optimised
-
-# An unlinked object cannot show where its variables are, so it gets a call that sets the rules.
-_SET_RULES = """
-define void @klondike_set_rules(i64 %spaces, i64 %build) {{
-  store i64 %spaces, ptr @{}
-  store i64 %build, ptr @{}
-  ret void
-}}
-""".format(*RULE_SYMBOLS)
+from .optimising import optimised
 
 # V8 gives a huge function a hasty register allocator. Inlined, these take 1.5 times as long.
 _KEPT_APART = re.compile(r"(?m)^(define .*\d(?:_visit_in|_restart)B.*) #\d+ \{$")
@@ -31,7 +23,26 @@ _UNFIT = "amdgcn", "r600", "nvptx", "spirv", "bpf", "avr", "msp430", "xcore", "l
 _RISC_V = {"features": "+m,+a,+f,+d,+c", "abiname": "lp64d"}
 
 _ADVICE = "give one like aarch64-linux-android, arm64-apple-ios or x86_64-pc-windows-msvc"
-_APPLE_SYSTEMS = "darwin", "macosx", "ios", "tvos", "watchos", "xros", "driverkit"
+
+# Each Apple system, with the version to ask for if a triple has none. Apple's linker warns of an
+# object that does not say which system it was built for.
+_APPLE_SYSTEMS = {
+    "darwin": "20",
+    "macosx": "11.0",
+    "ios": "15.0",
+    "tvos": "15.0",
+    "watchos": "8.0",
+    "xros": "1.0",
+    "driverkit": "20.0",
+}
+
+# Microsoft's linker wants this from any object with floating point. Its C library has one too, and
+# the linker keeps whichever it meets first.
+_FLOATS_ARE_USED = """
+$_fltused = comdat any
+@_fltused = weak_odr global i32 0, comdat
+"""
+
 _WITHOUT_SYSTEM = "none", "elf"  # one of these in a triple says that there is no operating system
 
 # For any other processor, LLVM writes ELF in place of these formats, or aborts the process.
@@ -60,6 +71,8 @@ def machine_for(triple: str | None, **settings: Any) -> Any:
         settings |= _RISC_V
     if target.name == "x86-64":
         settings["cpu"] = "x86-64-v2"  # which counts a number's bits in one instruction
+    if target.name == "x86":
+        settings["cpu"] = "pentium4"  # whose floating point gives the same bits as any other's
     reloc = "static" if target.name.startswith("wasm") else "pic"
     return target.create_target_machine(opt=3, reloc=reloc, codemodel="default", **settings)
 
@@ -95,6 +108,8 @@ def _in_full(triple: str) -> str:
         return f"{processor}-pc-windows-{known[0] if known else systems[place].Env}"
     if systems[place].OS in _APPLE_SYSTEMS:
         vendors = ["apple"]
+        if not system[-1].isdigit():
+            system += _APPLE_SYSTEMS[systems[place].OS]
     return "-".join([processor, *(vendors or ["unknown"]), system, *known])
 
 
@@ -115,33 +130,51 @@ def _check_object_format(triple: str) -> None:
         raise KlondikeError(f"no object can be written for {parts.OS} on {parts.Arch}; {_ADVICE}")
 
 
-def _module(machine: Any, entries: Collection[str], is_standard: bool) -> Any:
+def _module(machine: Any, entries: Collection[str], from_host: str) -> str:
+    """LLVM's text for some entries of the kernel, optimised for a machine and for every variant."""
     bitcode = general_bitcode_of(API_SOURCE)
     _log.info("Compiling the search for %s, which takes some seconds.", machine.triple)
     if machine.triple.startswith("wasm"):
         text = _KEPT_APART.sub(r'\1 noinline "no-builtins" {', str(llvm.parse_bitcode(bitcode)))
         bitcode = llvm.parse_assembly(text).as_bitcode()
-    return llvm.parse_bitcode(optimised(bitcode, is_standard, machine, entries))
+    best = optimised(bitcode, hosts.ANY_RULES + from_host, machine, entries)
+    return str(llvm.parse_bitcode(best))
 
 
-def object_file(machine: Any, entries: Collection[str]) -> bytes:
-    """An object file with these entries of the kernel, for the standard game."""
-    return bytes(machine.emit_object(_module(machine, entries, True)))
+def byte_order_of(machine: Any) -> str:
+    """A machine's order of bytes, as `sys.byteorder` names it."""
+    return "big" if str(machine.target_data).startswith("E") else "little"
 
 
-def web_assembly(entries: Collection[str], is_standard: bool) -> bytes:
-    """A WebAssembly module that needs no linker. It imports its memory and the top of its stack."""
-    machine = machine_for("wasm32-unknown-unknown", features="" if is_standard else "+simd128")
-    text = str(_module(machine, entries, is_standard))
-    if not is_standard:
-        text += _SET_RULES
-    return _exporting_entries(machine, text)
+def object_file(machine: Any, entries: Collection[str], data: bytes) -> bytes:
+    """An object file with these entries of the kernel, and the data that they need."""
+    text = _module(machine, entries, hosts.IN_OBJECT + hosts.exported_data(data))
+    return object_from(machine, text)
+
+
+def object_from(machine: Any, text: str) -> bytes:
+    """Compile LLVM's text to an object file, with all that the machine's system asks of one."""
+    parts = llvm.get_triple_parts(machine.triple)
+    if parts.OS in ("windows", "uefi"):  # which finds each caller by tables, to show or unwind it
+        text = re.sub(r"(?m)^(define .*) \{$", r"\1 uwtable {", text)
+        if parts.Env not in ("gnu", "cygnus"):
+            text += _FLOATS_ARE_USED
+    return bytes(machine.emit_object(llvm.parse_assembly(text)))
+
+
+def web_assembly(entries: Collection[str], from_host: str = "") -> bytes:
+    """A WebAssembly module that needs no linker.
+
+    It imports its memory, the top of its stack, and any function of `hosts.py` that it lacks.
+    """
+    machine = machine_for("wasm32-unknown-unknown", features="+simd128")
+    return _exporting_entries(machine, _module(machine, entries, from_host))
 
 
 def checker_web_assembly() -> bytes:
     """The checker as a WebAssembly module of its own, which is like that of `web_assembly`."""
     machine = machine_for("wasm32-unknown-unknown")
-    bitcode = optimised(general_bitcode_of(CHECKER_SOURCE), is_standard=True, machine=machine)
+    bitcode = optimised(general_bitcode_of(CHECKER_SOURCE), "", machine)
     return _exporting_entries(machine, str(llvm.parse_bitcode(bitcode)))
 
 

@@ -3,7 +3,7 @@
     python -m klondike_solver.compiler.translating SOURCE OUT [checked]
 
 It runs in a process of its own, when a wheel is built or the source has changed. The code is made
-for no particular processor, and needs no other symbol but the variant's rules. `checked` code
+for no particular processor, and needs no other symbols but those of `hosts.py`. `checked` code
 checks every index, and an entry returns -1 if one is out of bounds. As it goes, the process prints
 what percentage is done, as a bare number on each line.
 """
@@ -30,11 +30,13 @@ _IDLE_PASSES = {"with_lifting", "inline_closure_likes", "nopython_rewrites", "in
 
 # Numba's functions return a status, and their result by way of a pointer. C's are simpler.
 _ENTRY = """
-declare i32 @"{inner}"(ptr, ptr, {arguments})
+declare i32 @"{inner}"(ptr, ptr, ptr, {arguments})
 define i64 @klondike_{name}({arguments}) "no-builtins" {{
   %result = alloca i64
   %error = alloca ptr
-  %status = call i32 @"{inner}"(ptr %result, ptr %error, {arguments})
+  %variant = alloca [2 x i64]
+  store [2 x i64] zeroinitializer, ptr %variant
+  %status = call i32 @"{inner}"(ptr %variant, ptr %result, ptr %error, {arguments})
   %is_fine = icmp eq i32 %status, 0
   %value = load i64, ptr %result
   %returned = select i1 %is_fine, i64 %value, i64 -1
@@ -63,16 +65,42 @@ class _Collector(codegen.JITCodeLibrary):  # type: ignore[misc]
     """
 
     def add_ir_module(self, module: Any) -> None:
+        if module.name == "cfunc_wrapper":  # Numba makes one for each of its own, like `min`
+            return
         # With "no-builtins", LLVM turns no loop into a call of the C library.
-        is_routine = any(self.name == each.__name__ for each in language.ROUTINES)
+        text = _with_variant_passed(str(module))
+        is_routine = any(re.search(_definition_of(each), text) for each in _named(self.name))
         attributes = f'{"noinline" if is_routine else "alwaysinline"} "no-builtins"'
-        _modules.append(re.sub(r"(?m)^define .*", rf"\g<0> {attributes}", str(module)))
+        _modules.append(re.sub(r"(?m)^define .*", rf"\g<0> {attributes}", text))
         if len(_modules) % 50 == 0:
             share = len(_modules) / len(language.INLINED + language.ROUTINES)
             print(round(100 * share * _SHARE_BEFORE_LLVM), file=sys.__stdout__, flush=True)
 
     def finalize(self) -> None:
         self._finalized = True
+
+
+def _named(name: str) -> list[Callable[..., Any]]:
+    """The routines of this name. Each file may have one."""
+    return [each for each in language.ROUTINES if each.__name__ == name]
+
+
+def _definition_of(function: Callable[..., Any]) -> str:
+    """A pattern for the line of LLVM's code that defines a function."""
+    parts = [*function.__module__.split("."), function.__name__]
+    mangled = "".join(f"{len(part)}{part}" for part in parts)
+    return rf'(?m)^define .*@"_ZN{mangled}B'
+
+
+def _with_variant_passed(text: str) -> str:
+    """Have each function take the address of the variant's rules, and pass it to all that it calls.
+
+    The rules lie on their entry's stack, so each thread has its own. A global variable would be
+    shared, and one for each thread would need a library.
+    """
+    text = re.sub(rf'(?m)^@"{lowering.VARIANT}" = .*', "", text)
+    text = text.replace(f'@"{lowering.VARIANT}"', "%variant")
+    return re.sub(r'@"_ZN[^"]*"\(', r"\g<0>ptr %variant, ", text)
 
 
 def _entry_for(function: Callable[..., Any], options: dict[str, Any]) -> str:
@@ -95,17 +123,17 @@ def _linked(texts: list[str]) -> Any:
 
 
 def translated(source: str, is_checked: bool) -> bytes:
-    """The bitcode of a source file's entries, and of all the kernel code that they call."""
+    """The bitcode of the entries that a source file has or imports, and of all that they call."""
     codegen.JITCPUCodegen._library_class = _Collector
     codegen.JITCPUCodegen.set_env = lambda *_: None  # which would write into the machine code
     as_module = f"klondike_solver.{Path(source).parent.name}.entries"  # for its relative imports
-    defined = runpy.run_path(source, run_name=as_module).values()
+    runpy.run_path(source, run_name=as_module)
     options = {"error_model": "numpy", "boundscheck": is_checked, "pipeline_class": _Pipeline}
     # These are private too. Without its runtime, Numba adds no call to it.
     options |= {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     for function in language.INLINED + language.ROUTINES:
         numba.extending.register_jitable(**options)(function)
-    entries = [_entry_for(each, options) for each in language.ENTRIES if each in defined]
+    entries = [_entry_for(each, options) for each in language.ENTRIES]
 
     return bytes(_linked(_modules + entries).as_bitcode())
 

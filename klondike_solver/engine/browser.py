@@ -3,9 +3,10 @@
 from typing import Any
 
 from ..game.errors import RulesError
-from ..game.rules import rules_of_variant
-from ..system.process import MEBIBYTE
-from .calls import Calls, Engine
+from ..kernel import protocol
+from ..kernel.amounts import MEBIBYTE
+from .calls import Engine, fitted_data
+from .limits import Limits
 
 _MOST_FOR_CHECKER = 128 * MEBIBYTE  # a phone may close a page that takes much more
 
@@ -17,14 +18,14 @@ class BrowserEngine(Engine):
         self._kernel = kernel
         super().__init__()
 
-    def _calls_for(self, variant: int) -> Calls:
-        kernel = self._kernel
-        rules = rules_of_variant(variant)
-        return Calls(
-            lambda _, size, request: int(kernel.start(size, request, *rules)),
-            lambda _, nodes: int(kernel.run(nodes)),
-            lambda _, status: int(kernel.stop(status)),
-        )
+    def _connect(self) -> None:
+        """There is no machine code to load, and the watcher is given with each call."""
+
+    def _call(self, request: bytes, limits: Limits) -> int:
+        if request[0] >= protocol.FAIR_PLAN and not self._kernel.hasFitted():
+            self._kernel.takeFitted(fitted_data())
+        self._watcher.begin(limits)
+        return int(self._kernel.call(self.size, request, self._watcher.status))
 
     def _answer(self) -> list[int]:
         return memoryview(self._kernel.answer().to_bytes()).cast("q").tolist()

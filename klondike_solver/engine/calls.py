@@ -1,139 +1,149 @@
-"""An engine: some memory for the kernel, and the three calls of `kernel/api.py` on it."""
+"""An engine: some memory for the kernel, and the call of `kernel/api.py` on it."""
 
 import ctypes
 import functools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from time import perf_counter
-from typing import Any, NamedTuple
 
 from ..compiler import machine_code
 from ..game.errors import Remedy, RulesError
-from ..game.rules import rules_of_variant
 from ..kernel import protocol
-from ..kernel.protocol import JobRequest, Request
-from ..system.process import MEBIBYTE, loading, zeroed_memory
-from .limits import DEFAULT_MEMORY, SHORT_MEMORY, Clock, Limits, unclocked
-from .packing import LIMITS
+from ..kernel.amounts import MEBIBYTE, SHORT_MEMORY
+from ..kernel.protocol import Request
+from ..language import CallBack
+from ..system.process import loading, zeroed_memory
+from .limits import DEFAULT_MEMORY, NO_LIMITS, Clock, Limit, Limits, unclocked
 
-SLICE = 20_000  # the nodes between two looks at the clock: a few milliseconds
+# The limit that each of the kernel's statuses stands for, if it stands for one.
+LIMITS = {
+    protocol.OUT_OF_NODES: Limit.NODES,
+    protocol.OUT_OF_MEMORY: Limit.MEMORY,
+    protocol.OUT_OF_TIME: Limit.TIME,
+    protocol.CANCELLED: Limit.CANCELLED,
+}
 
 _STATUSES = {limit: status for status, limit in LIMITS.items()}
 
-
 _this_thread = threading.local()
 
-
-class Calls(NamedTuple):
-    """The three calls of `kernel/api.py`. Each takes the address of the memory first."""
-
-    start: Callable[[int, int, bytes], int]
-    run: Callable[[int, int], int]
-    stop: Callable[[int, int], int]
+# `answer` of `kernel/api.py`: the memory's address and size, the request, and two more addresses.
+Call = Callable[[int, int, bytes, int, int], int]
 
 
 @functools.cache
-def library(variant: int = 0) -> machine_code.Library:
-    """The machine code for a variant of the rules, which is compiled if it has not been."""
+def library(is_standard: bool = True) -> machine_code.Library:
+    """The machine code for the standard game, or for every variant. It is compiled if need be."""
     with unclocked():
-        return machine_code.load(variant=variant)
+        return machine_code.load(is_standard=is_standard)
 
 
 @functools.cache
-def calls_for(variant: int) -> Calls:
+def _call_for(is_standard: bool) -> Call:
     with loading:
-        return (_plain_calls if machine_code.MODE == "python" else _compiled_calls)(variant)
+        if machine_code.MODE == "python":
+            return _plain_call
+        number = ctypes.c_int64
+        kind = ctypes.CFUNCTYPE(number, ctypes.c_void_p, number, ctypes.c_char_p, number, number)
+        return kind((library() if is_standard else library(False)).address_of("answer"))
 
 
-def _compiled_calls(variant: int) -> Calls:
-    """The calls in machine code. Only `run` lets go of the GIL, which is slow to get back."""
-    brief = ctypes.PYFUNCTYPE
-    number = ctypes.c_int64
-    address = ctypes.c_void_p
-    address_of = (library(variant) if variant else library()).address_of
-    return Calls(
-        brief(number, address, number, ctypes.c_char_p)(address_of("start")),
-        ctypes.CFUNCTYPE(number, address, number)(address_of("run")),
-        brief(number, address, number)(address_of("stop")),
-    )
-
-
-def _plain_calls(variant: int) -> Calls:
-    """The calls on the kernel's source, run as ordinary Python."""
+def _plain_call(address: int, size: int, request: bytes, watcher: int, fitted: int) -> int:
+    """The call on the kernel's source, run as ordinary Python."""
     from ..kernel import api
-    from ..kernel.board import variant as rules
     from ..kernel.memory import Memory
 
-    def at(kind: Any, place: Any) -> Any:
-        rules.current = rules_of_variant(variant)
-        return ctypes.cast(place, ctypes.POINTER(kind))[0] if place else None
+    memory = Memory.from_address(address)
+    return api.answer(memory, size, Request.from_address(_address_of(request)), watcher, fitted)
 
-    return Calls(
-        lambda memory, size, request: api.start(at(Memory, memory), size, at(Request, request)),
-        lambda memory, nodes: api.run(at(Memory, memory), nodes),
-        lambda memory, status: api.stop(at(Memory, memory), status),
-    )
+
+def _address_of(data: bytes) -> int:
+    return ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value or 0
+
+
+class Watcher:
+    """Tells the kernel when to stop, and keeps any error that is raised meanwhile, like Ctrl-C.
+
+    The kernel calls `status` every few milliseconds. That resumes a generator inside its ``try``.
+    Ctrl-C could strike a plain function before its first line, where ctypes would drop the error.
+    """
+
+    def __init__(self) -> None:
+        self.begin(NO_LIMITS)
+        statuses = self._statuses()
+        next(statuses)
+        self.status = statuses.send
+
+    def begin(self, limits: Limits) -> None:
+        """Start to watch a request's time and cancelling."""
+        self.error: BaseException | None = None
+        self._limits = limits
+        self._deal = 0
+        self._since = perf_counter()
+
+    def _statuses(self) -> Generator[int, int, None]:
+        """Yield a status for each number of a deal that is sent. A time limit is for each deal."""
+        status = protocol.SEARCHING
+        while True:
+            try:
+                while True:
+                    deal = yield status
+                    if deal != self._deal:
+                        self._deal = deal
+                        self._since = perf_counter()
+                    limit = Clock(self._limits, perf_counter() - self._since).limit_reached()
+                    status = _STATUSES[limit] if limit else protocol.SEARCHING
+            except GeneratorExit:
+                return
+            except BaseException as error:
+                self.error = error
+                status = protocol.CANCELLED
 
 
 class Engine:
-    """Answers one request at a time. It may be handed from thread to thread, even between calls."""
+    """Answers one request at a time. It may be handed from thread to thread."""
 
     address: int  # of the kernel's memory
     size: int
     _is_kept: bool  # whether the memory is small enough to keep for the next request
     _numbers: memoryview
-    _network: bytes  # the network that is loaded in the memory
 
     def __init__(self) -> None:
-        self.calls = self._calls_for(0)
+        self._watcher = Watcher()
+        self._connect()
         self._release()
 
-    def _calls_for(self, variant: int) -> Calls:
-        return calls_for(variant)
+    def _connect(self) -> None:
+        _call_for(True)
+        self._call_back = CallBack(self._watcher.status)
+        self._call_back_address = ctypes.cast(self._call_back, ctypes.c_void_p).value or 0
 
-    def ask(self, request: bytes, limits: Limits, network: bytes = b"") -> list[int]:
+    def ask(self, request: bytes, limits: Limits) -> list[int]:
         """Run a request with its body, and return the numbers of the answer.
 
         Of the `limits`, only the time and the cancelling are watched here: the request holds the
-        others. A job of the fair player's needs its `network`.
+        others.
         """
-        variant = request[0]  # the first byte of a `Request`
-        calls = self._calls_for(variant) if variant else self.calls
         try:
-            if network and network is not self._network:
-                self._load(network, limits)
-            return self._run(calls, request, limits)
+            if size_needed := self._call(request, limits):  # so nothing has been started
+                self._grow(size_needed, Request.from_buffer_copy(request).table_bytes)
+                self._call(request, limits)
+            if self._watcher.error:
+                raise self._watcher.error
+            return self._answer()
         finally:  # after Ctrl-C too, or the next request would find memory that is not to be kept
             if not self._is_kept:
                 self._release()
 
-    def _load(self, network: bytes, limits: Limits) -> None:
-        """Load a network. The jobs that use it fit the least memory, so growing never drops it."""
-        self._network = b""
-        self._run(self.calls, _bare_request(table_bytes=0) + network, limits)
-        self._network = network
-
-    def _run(self, calls: Calls, request: bytes, limits: Limits) -> list[int]:
-        """Start a request, and run it in slices until its answer is ready.
-
-        The kernel's `run` returns 0 when it has finished. Until then it returns the number of the
-        deal that it is on, which stays at 1 for a request about one position.
-        """
-        bytes_needed = calls.start(self.address, self.size, request)
-        if bytes_needed:  # the memory is too small, so nothing has been started
-            self._grow(Request.from_buffer_copy(request).table_bytes)
-            calls.start(self.address, self.size, request)
-        timed_deal = 1
-        timed_since = perf_counter()
-        while deal := calls.run(self.address, SLICE):
-            if deal < 0:  # which only the build that checks every index returns
-                raise IndexError("the kernel has gone outside one of its arrays")
-            if deal != timed_deal:  # a time limit is for each deal
-                timed_deal = deal
-                timed_since = perf_counter()
-            if limit := Clock(limits, perf_counter() - timed_since).limit_reached():
-                calls.stop(self.address, _STATUSES[limit])
-        return self._answer()
+    def _call(self, request: bytes, limits: Limits) -> int:
+        """Make the kernel's call. A `Request` starts with its job, its spaces and its building."""
+        call = _call_for(not (request[1] or request[2]))
+        fitted = _address_of(fitted_data()) if request[0] >= protocol.FAIR_PLAN else 0
+        self._watcher.begin(limits)
+        result = call(self.address, self.size, request, self._call_back_address, fitted)
+        if result < 0:  # which only the build that checks every index returns
+            raise IndexError("the kernel has gone outside one of its arrays")
+        return result
 
     def _answer(self) -> list[int]:
         """The answer, from the start of the memory: a count, and then that many numbers."""
@@ -144,14 +154,11 @@ class Engine:
         self.address = 0
         self.size = 0
         self._numbers = memoryview(b"")
-        self._network = b""
         self._is_kept = False
 
-    def _grow(self, table_bytes: int) -> None:
+    def _grow(self, size: int, table_bytes: int) -> None:
         self._release()
-        table_bytes = max(table_bytes, SHORT_MEMORY * MEBIBYTE)
-        size = self.calls.start(0, 0, _bare_request(table_bytes))
-        self._allocate(size, table_bytes)
+        self._allocate(size, max(table_bytes, SHORT_MEMORY * MEBIBYTE))
         self.size = size
         self._is_kept = table_bytes <= DEFAULT_MEMORY * MEBIBYTE
 
@@ -166,10 +173,13 @@ class Engine:
         self._numbers = memoryview(mapped).cast("q")
 
 
-def _bare_request(table_bytes: int) -> bytes:
-    """A request for the one job that has no details, which is to load a network."""
-    job = protocol.LOAD_NETWORK
-    return bytes(Request(variant=0, job=job, table_bytes=table_bytes, details=JobRequest()))
+@functools.cache
+def fitted_data() -> bytes:
+    """The kernel's `Fitted`. It is read when a job first needs it, and then stays in its place."""
+    with loading:
+        from .fitted import fitted_bytes
+
+        return fitted_bytes()
 
 
 def own_engine() -> Engine:

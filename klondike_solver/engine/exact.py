@@ -1,7 +1,7 @@
 """Ask the exact search. Each line that it gives has been replayed on the plain game.
 
 The search keeps no score. For a goal of standard points it asks only for as many cards as those
-points need. So its loss is a real loss, but its win may score too little: `search/verdicts.py`
+points need. So its loss is a real loss, but its win may score too little: `verdicts.py`
 settles that.
 """
 
@@ -20,19 +20,18 @@ from ..game.rules import Rules
 from ..kernel import protocol
 from ..kernel.protocol import DealAnswer, DecideAnswer, JobRequest, PackedGoal, PackedKnot
 from ..proof.checker import Knot
-from .calls import own_engine
-from .limits import DEFAULT_MEMORY, Limit, Limits, UndecidedError, Verdict
+from .calls import LIMITS, own_engine
+from .limits import Limit, Limits, UndecidedError, Verdict
 from .packing import (
     ALL_CARDS_HOME,
-    LIMITS,
     next_answer,
     next_line,
     packed_cards,
     packed_goal,
-    packed_nodes,
     packed_position,
     packed_redeals,
     packed_rules,
+    replayed,
     request_for,
 )
 
@@ -84,9 +83,7 @@ def decide(
         return found
     with illegal_move_is_our_bug(position):
         moves = up_to_goal(position, moves)
-        end = position.play(*moves)  # the replay, on the plain rules
-        if found.verdict is Verdict.WINNABLE and not end.is_won:
-            raise MoveError("the moves do not win")
+    end = replayed(position, moves, must_win=found.verdict is Verdict.WINNABLE)
     return found._replace(moves=moves, end=end)
 
 
@@ -129,10 +126,14 @@ def shrunk_knot(
         least_ordered=least_ordered,
         card_count=len(cards),
         nodes_each=nodes_each,
-        max_nodes=packed_nodes(limits.max_nodes),
     )
-    memory = limits.memory or DEFAULT_MEMORY
-    request = request_for(protocol.SHRINK_KNOT, JobRequest(knot=details), position.rules, memory)
+    request = request_for(
+        protocol.SHRINK_KNOT,
+        JobRequest(knot=details),
+        position.rules,
+        limits.max_nodes,
+        limits.memory,
+    )
     body = packed_position(position) + bytes(CARD_NUMBERS[card] for card in cards)
     answer = next_answer(protocol.KnotAnswer, iter(own_engine().ask(request + body, limits)))
     kept = tuple(card for number, card in enumerate(DECK) if answer.cards >> number & 1)
@@ -149,8 +150,7 @@ def decide_turning(view: Position, limits: Limits, *, wants_line: bool = False) 
     found = _decision_from(answer)
     if not wants_line:
         return found
-    with illegal_move_is_our_bug(view):
-        return found._replace(moves=moves, end=filled_in(view).play(*moves))
+    return found._replace(moves=moves, end=replayed(filled_in(view), moves))
 
 
 def _decision_from(answer: DecideAnswer) -> Decision:
@@ -180,12 +180,12 @@ def _request(
         goal=goal,
         purpose=purpose,
         knot=knot,
-        max_nodes=packed_nodes(limits.max_nodes),
         wants_line=wants_line,
         tuning=TUNING,
     )
-    memory = limits.memory or DEFAULT_MEMORY
-    return request_for(protocol.DECIDE, JobRequest(decide=details), rules, memory)
+    return request_for(
+        protocol.DECIDE, JobRequest(decide=details), rules, limits.max_nodes, limits.memory
+    )
 
 
 @functools.lru_cache(64)
@@ -231,12 +231,12 @@ def decide_deals(deals: bytes | Sequence[int], rules: Rules, limits: Limits) -> 
         rules=packed_rules(rules),
         goal=packed_goal(Position.from_deck(DECK, rules)) if rules.goal else ALL_CARDS_HOME,
         redeals=packed_redeals(None if rules.passes is None else rules.passes - 1),
-        max_nodes=packed_nodes(limits.max_nodes),
         count=count,
         are_seeds=not isinstance(deals, bytes),
     )
-    memory = limits.memory or DEFAULT_MEMORY
-    request = request_for(protocol.DECIDE_DEALS, JobRequest(deals=details), rules, memory)
+    request = request_for(
+        protocol.DECIDE_DEALS, JobRequest(deals=details), rules, limits.max_nodes, limits.memory
+    )
     numbers = own_engine().ask(request + body, limits)
     size = len(DealAnswer._fields)  # these are read by columns, which is far quicker
     return Decisions(statuses=numbers[0::size], nodes=numbers[1::size])

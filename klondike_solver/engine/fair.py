@@ -1,42 +1,46 @@
-"""Ask about a view: a position in which some cards are ``??``. The answers repeat exactly."""
+"""Ask the fair player about a view: a position in which some cards are ``??``.
 
+`kernel/choices/` makes its choices. Its time is turned into a budget of nodes, so that its answers
+repeat exactly.
+"""
+
+import dataclasses
 import functools
-import gzip
-import json
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from ..game.cards import DECK
-from ..game.errors import KlondikeError, illegal_move_is_our_bug
-from ..game.game import filled_in, has_open_stock
-from ..game.moves import Move, Moves
-from ..game.plays import up_to_goal
+from ..game.game import filled_in
+from ..game.moves import Move
 from ..game.position import Position
-from ..kernel import protocol
-from ..kernel.fair import patterns
-from ..kernel.protocol import MOST_LISTED, NO_NODE_LIMIT, JobRequest, PackedGoal
+from ..game.rules import Rules
+from ..game.scoring import needs_points
+from ..kernel import amounts, protocol
+from ..kernel.amounts import PARTS_OF_A_HINT, SHORT_MEMORY
+from ..kernel.protocol import MOST_LISTED, NO_NODE_LIMIT, NONE, ONE, JobRequest
 from .calls import own_engine
-from .limits import NO_LIMITS, Clock
+from .limits import NO_LIMITS, Clock, Limits
 from .packing import (
+    ask_about,
     next_answer,
     next_line,
-    packed_cards,
-    packed_goal,
     packed_nodes,
     packed_position,
-    packed_rules,
-    packed_score_for_goal,
+    replayed,
     request_for,
 )
 
-_MEMORY = 4  # MiB, far more than a layout's nodes can fill
-_MOST_GUESSES = 720  # every layout of the most cards that are listed
-_SHARE_OF_EXTRAS = 0.6  # a guess at what a player earns of the points that are not for cards home
+# For results files. Raise them with any change to the moves that the player chooses.
+_VERSION = 3
+_VERSION_FOR_POINTS = 4
+_VERSION_FOR_GOAL_BY_ANY_SUIT = 5
 
-# Unzipped, a network starts with a line of JSON that names the patterns that it was fitted for. The
-# rest is as `load_network` in `kernel/fair/value.py` reads it. `tools/fit_networks.py` makes them.
-NETWORKS = Path(__file__).with_name("networks")
+NODES_FOR_SAMPLING = 1_000_000  # for a hint's winnable shares, if no limit is given
+
+_NODES_PER_SECOND = 2_000_000  # a pace that most machines keep, so that the clock rarely decides
+_MOST_SECONDS = 1e6
+_DECISIONS_IN_A_GAME = 20
+_MOST_GUESSES = 720  # every layout of the most cards that are listed
 
 
 class Option(NamedTuple):
@@ -45,49 +49,128 @@ class Option(NamedTuple):
     moves: tuple[Move, ...]
     rating: float  # from 0 to 1
     margin: float | None  # half the width of the rating's 95% interval, if it was tried in layouts
+    chance: float | None  # of a win, if there is a true estimate
+
+
+class Ratings(NamedTuple):
+    """A view's chance of a win by following the player, and its options from the best down.
+
+    With nothing left to guess, there are no options, and the chance is 1 or 0.
+    """
+
+    chance: float | None
+    options: list[Option]
+
+
+class FairHint(NamedTuple):
+    """The line that a fair hint starts, and how the view's options rate."""
+
+    moves: tuple[Move, ...]
+    is_lost: bool  # whatever the unknown cards are
+    is_plan: bool  # the line is the player's first choice, and not a way out of a circle
+    ratings: Ratings
+
+
+class FairPlayer:
+    """Chooses moves from what a player knows, with a `budget` of nodes for each decision."""
+
+    def __init__(self, budget: int, clock: Clock) -> None:
+        self._budget = budget
+        self._clock = clock
+        self.tries_layouts = budget >= amounts.LEAST_BUDGET
+        self.nodes = 0  # of its lines
+        self.ratings = functools.cache(self._ratings)
+
+    def line(self, view: Position) -> tuple[Move, ...]:
+        """What to play now, and what is meant to follow. Empty if nothing useful is left.
+
+        It is not replayed here, as it is for a caller who plays it.
+        """
+        numbers = self._ask(protocol.FAIR_LINE, view)
+        self.nodes += next(numbers)
+        return next_line(numbers)
+
+    def plan(self, view: Position, may_undo: bool) -> tuple[Move, ...]:
+        """A sure way to the goal, a safe card, or else the best option. Empty if there is none.
+
+        If it `may_undo`, a wrong guess costs only taps, so it takes more risks to save them.
+        """
+        return _next_legal_line(view, self._ask(protocol.FAIR_PLAN, view, may_undo))
+
+    def hint(self, view: Position) -> FairHint:
+        """The player's line or, if it has none, any way to turn a card."""
+        numbers = self._ask(protocol.FAIR_HINT, view)
+        answer = next_answer(protocol.FairHintAnswer, numbers)
+        moves = _next_legal_line(view, numbers)
+        ratings = Ratings(_fraction(answer.chance), _next_options(numbers))
+        return FairHint(moves, bool(answer.is_lost), bool(answer.is_plan), ratings)
+
+    def _ratings(self, view: Position) -> Ratings:
+        numbers = self._ask(protocol.RATE, view)
+        chance = _fraction(next(numbers))
+        return Ratings(chance, _next_options(numbers))
+
+    def _ask(self, job: int, view: Position, may_undo: bool = False) -> Iterator[int]:
+        details = protocol.FairRequest(budget=packed_nodes(self._budget), may_undo=may_undo)
+        memory = None if job == protocol.FAIR_HINT else SHORT_MEMORY  # which may prove a loss
+        return ask_about(view, job, JobRequest(fair=details), self._clock.limits_left(), memory)
+
+
+def _next_legal_line(view: Position, numbers: Iterator[int]) -> tuple[Move, ...]:
+    moves = next_line(numbers)
+    replayed(view, moves)
+    return moves
+
+
+def _fraction(number: int) -> float | None:
+    return None if number == NONE else number / ONE
+
+
+def _next_options(numbers: Iterator[int]) -> list[Option]:
+    options = []
+    for _ in range(next(numbers)):
+        rating, margin, chance = next_answer(protocol.OptionAnswer, numbers)
+        moves = next_line(numbers)
+        options.append(Option(moves, rating / ONE, _fraction(margin), _fraction(chance)))
+    return options
+
+
+def sure_line(view: Position, clock: Clock, max_moves: int | None = None) -> tuple[Move, ...]:
+    """A line that meets a goal whatever the unknown cards are, if a narrow sweep finds one."""
+    details = JobRequest(sure=protocol.SureRequest(max_moves=packed_nodes(max_moves)))
+    numbers = ask_about(view, protocol.SURE_LINE, details, clock.limits, SHORT_MEMORY)
+    return _next_legal_line(view, numbers)
+
+
+class Estimate(NamedTuple):
+    """The chance for a rating, and the regression's kind of game and terms, which gave it."""
+
+    chance: float | None  # None where no estimate has been found true
+    kind: int
+    terms: list[float]
+
+
+def estimate_for(view: Position, rating: float) -> Estimate:
+    """The chance of a win for an option with this rating."""
+    details = JobRequest(chance=protocol.ChanceRequest(rating=rating))
+    numbers = ask_about(view, protocol.CHANCE, details, NO_LIMITS, SHORT_MEMORY)
+    chance, kind = next_answer(protocol.ChanceAnswer, numbers)
+    return Estimate(_fraction(chance), kind, [term / ONE for term in numbers])
+
+
+def has_chances(position: Position) -> bool:
+    """Whether chances have been fitted for such a game, and found true on other deals."""
+    return estimate_for(position, 0.5).chance is not None
 
 
 def _trial(
     job: int, view: Position, ends: Sequence[Position], budget: int, clock: Clock
 ) -> Iterator[int]:
-    """Run one of the jobs that try a view in many layouts, and return the kernel's numbers."""
-    rules = view.rules
-    is_share = job == protocol.SHARE
-    goal = packed_goal(view, 1 if is_share else _SHARE_OF_EXTRAS)
-    details = protocol.TrialRequest(
-        rules=packed_rules(rules),
-        goal=PackedGoal(total=min(goal.total, len(DECK)), cards=goal.cards, ranks=goal.ranks),
-        max_nodes=packed_nodes(budget),
-        counts_home=rules.passes is not None and not rules.goal,
-        has_open_stock=has_open_stock(view),
-        position_count=len(ends),
-    )
-    request = request_for(job, JobRequest(trial=details), rules, _MEMORY)
-    body = b"".join(map(packed_position, [view, *ends]))
-    network = b"" if is_share else network_for(view)
-    return iter(own_engine().ask(request + body, clock.limits_left(), network))
-
-
-def rated_options(view: Position, budget: int, clock: Clock) -> tuple[list[Option], int]:
-    """A view's options from the best down, and the nodes that rating them took: about `budget`.
-
-    With too small a budget it takes no nodes, and each rating is just the network's value.
-    """
-    numbers = _trial(protocol.RATE, view, [], budget, clock)
-    answer = next_answer(protocol.RateAnswer, numbers)
-    found = [
-        (next_answer(protocol.OptionAnswer, numbers), next_line(numbers))
-        for _ in range(answer.option_count)
-    ]
-    found.sort(key=lambda pair: -pair[0].rating)
-    return [_option_from(figures, moves) for figures, moves in found], answer.nodes
-
-
-def _option_from(figures: protocol.OptionAnswer, moves: tuple[Move, ...]) -> Option:
-    rating = max(figures.rating, 0) / protocol.ONE
-    if figures.margin == protocol.NO_MARGIN:
-        return Option(moves, rating, None)
-    return Option(moves, rating, figures.margin / protocol.ONE)
+    """Try some positions that follow from a view in many layouts."""
+    details = JobRequest(trial=protocol.TrialRequest(position_count=len(ends)))
+    limits = dataclasses.replace(clock.limits_left(), max_nodes=max(budget, 1))
+    body = b"".join(map(packed_position, ends))
+    return ask_about(view, job, details, limits, SHORT_MEMORY, body)
 
 
 def winnable_shares(
@@ -114,7 +197,7 @@ def lead_of(
     """
     numbers = _trial(protocol.COMPARE, view, [one, other], budget, clock)
     answer = next_answer(protocol.CompareAnswer, numbers)
-    return answer.lead / protocol.ONE, answer.margin / protocol.ONE
+    return answer.lead / ONE, answer.margin / ONE
 
 
 def guesses(view: Position, most: int = _MOST_GUESSES) -> Iterator[Position]:
@@ -125,73 +208,39 @@ def guesses(view: Position, most: int = _MOST_GUESSES) -> Iterator[Position]:
     size = len(view.unknown_cards)
     if not size:
         return iter([view])
-    details = protocol.GuessRequest(most_layouts=min(most, _MOST_GUESSES))
-    request = request_for(protocol.GUESS, JobRequest(guess=details), view.rules, _MEMORY)
+    details = JobRequest(guess=protocol.GuessRequest(most_layouts=min(most, _MOST_GUESSES)))
+    request = request_for(protocol.GUESS, details, view.rules, None, SHORT_MEMORY)
     numbers = own_engine().ask(request + packed_position(view), NO_LIMITS)
     cards = [DECK[number] for number in numbers]
     return (filled_in(view, cards[at : at + size]) for at in range(0, len(cards), size))
 
 
-def ordinary_results(position: Position, games: int) -> protocol.OrdinaryAnswer:
-    """The wins and the success of the ordinary player in so many games of a known position.
-
-    `kernel/players.py` has that player. Its games are the same on every machine.
-    """
-    return next_answer(protocol.OrdinaryAnswer, _play_ordinary(position, games, wants_line=False))
-
-
-def ordinary_game(position: Position) -> tuple[Moves, Position]:
-    """The moves of the ordinary player's first game, replayed on the plain rules, and its end."""
-    numbers = _play_ordinary(position, 1, wants_line=True)
-    next_answer(protocol.OrdinaryAnswer, numbers)
-    with illegal_move_is_our_bug(position):
-        moves = up_to_goal(position, next_line(numbers))
-        return moves, position.play(*moves)
+def _share(limits: Limits, parts: int, usual: int) -> int:
+    """One of so many `parts` of the nodes that the limits allow, or else the `usual` number."""
+    allowed = [] if limits.max_nodes is None else [limits.max_nodes]
+    if limits.time_limit is not None:
+        allowed.append(int(min(limits.time_limit, _MOST_SECONDS) * _NODES_PER_SECOND))
+    return min(allowed) // parts if allowed else usual
 
 
-def _play_ordinary(position: Position, games: int, wants_line: bool) -> Iterator[int]:
-    details = protocol.OrdinaryRequest(
-        rules=packed_rules(position.rules),
-        goal=packed_goal(position),
-        score=packed_score_for_goal(position),
-        games=games,
-        wants_line=wants_line,
-    )
-    job = protocol.PLAY_ORDINARY
-    request = request_for(job, JobRequest(ordinary=details), position.rules, _MEMORY)
-    return iter(own_engine().ask(request + packed_position(position), NO_LIMITS))
+def fair_version(rules: Rules) -> int:
+    """A number that changes whenever the player's games under these rules do."""
+    if rules.goal and rules.build == "any":
+        return _VERSION_FOR_GOAL_BY_ANY_SUIT
+    return _VERSION_FOR_POINTS if needs_points(rules) else _VERSION
 
 
-def planner_success(position: Position, games: int) -> int:
-    """The planner's total success in so many games of a known position: see `kernel/players.py`."""
-    view = position.view()
-    details = protocol.PlannerRequest(
-        rules=packed_rules(position.rules),
-        goal=packed_goal(position),
-        games=games,
-        unseen=packed_cards(view.unknown_cards),
-        has_open_stock=has_open_stock(view),
-    )
-    job = protocol.PLAY_PLANNER
-    request = request_for(job, JobRequest(planner=details), position.rules, _MEMORY)
-    numbers = own_engine().ask(request + packed_position(position), NO_LIMITS, network_for(view))
-    return next_answer(protocol.PlannerAnswer, iter(numbers)).success
+def usual_budget(rules: Rules) -> int:
+    """The nodes for one decision, if no limit is given."""
+    return amounts.usual_budget(rules.draw, rules.passes is not None)
 
 
-def network_for(view: Position) -> bytes:
-    """The weights of the network that was fitted for games like this one."""
-    if not has_open_stock(view):
-        return read_network("limited")
-    return read_network("draw-1" if view.rules.draw == 1 else "draw-3")
+def hint_budgets(limits: Limits, rules: Rules) -> tuple[int, int]:
+    """The nodes for choosing one hint, and for sampling its layouts."""
+    for_choosing = _share(limits, PARTS_OF_A_HINT, usual_budget(rules))
+    return for_choosing, _share(limits, PARTS_OF_A_HINT, NODES_FOR_SAMPLING)
 
 
-@functools.cache
-def read_network(name: str) -> bytes:
-    """The weights in one of the files in `NETWORKS`, which must suit the kernel's patterns."""
-    heading, _, weights = gzip.decompress((NETWORKS / f"{name}.gz").read_bytes()).partition(b"\n")
-    if json.loads(heading) != patterns.described():
-        raise KlondikeError(
-            f"the {name} network was fitted for other patterns than the kernel's; "
-            f"run python -m tools.fit_networks {name}"
-        )
-    return weights
+def game_budget(limits: Limits, rules: Rules) -> int:
+    """The nodes for each decision, if the limits are for a whole game."""
+    return _share(limits, _DECISIONS_IN_A_GAME, usual_budget(rules))

@@ -15,7 +15,6 @@ Element = TypeVar("Element")
 
 # Memory, in MiB.
 DEFAULT_MEMORY = 64
-SHORT_MEMORY = 16  # for a fixed amount of work, such as the usual sweep of the beam
 CHECKER_MEMORY = 700  # which leaves the whole process under 1 GB
 
 

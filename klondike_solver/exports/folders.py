@@ -6,7 +6,7 @@ from pathlib import Path
 from ..game.errors import KlondikeError
 from ..system.files import name_of, naming_file, replacing
 
-_MARK = b"Written by klondike-solver"
+MARK = b"Written by klondike-solver"
 
 # What goes in a file, or a function that makes it if that takes a while.
 Content = bytes | Callable[[], bytes]
@@ -30,7 +30,7 @@ def write_folder(
         is_new = not any(folder.iterdir())
         names = [name for name in contents if is_new or name not in if_new]
         marked = folder / names[0]
-        has_export = marked.is_file() and _MARK in marked.read_bytes()
+        has_export = marked.is_file() and MARK in marked.read_bytes()
         for name in names:
             path = folder / name
             if not path.exists():

@@ -1,6 +1,8 @@
 /* The Klondike solver for C and C++. Written by klondike-solver $version. Link with $object.
  *
  * It allocates nothing and keeps nothing between calls. Each thread needs memory of its own.
+ * A call that takes an answer returns KLONDIKE_ERROR for a bad game, rule or move, and
+ * klondike_error_text then says why. Every line of moves that it gives has been replayed.
  */
 #ifndef KLONDIKE_H
 #define KLONDIKE_H
@@ -12,15 +14,23 @@ extern "C" {
 #endif
 
 /* Sizes for the solver's memory, which must be aligned as malloc's is. It need not be zeroed.
- * Less than the usual makes hard games slower, and may leave one unknown. */
+ * Less than the usual makes hard games slower, and may leave one unknown or change a line. */
 #define KLONDIKE_MEMORY $usual_size
 #define KLONDIKE_LEAST_MEMORY $least_size
 
 /* Verdicts. UNWINNABLE is proved, and UNKNOWN means that a limit was reached. */
 enum { KLONDIKE_ERROR, KLONDIKE_WINNABLE, KLONDIKE_UNWINNABLE, KLONDIKE_UNKNOWN };
 
+/* What a call with no verdict returns, unless that is KLONDIKE_ERROR. */
+enum { KLONDIKE_DONE = $done };
+
+/* ---- A game ---- */
+
 /* 4 * (rank - 1) + suit, where an ace is 1, and the suits are clubs, diamonds, hearts, spades. */
 typedef int8_t klondike_card;
+
+/* In place of a card that the player has not seen. Only the calls that say so take it. */
+enum { KLONDIKE_UNSEEN = $unseen };
 
 typedef struct {
     int8_t count;
@@ -41,6 +51,22 @@ typedef struct {
     klondike_pile waste; /* the top card last */
 } klondike_game;
 
+enum { KLONDIKE_SPACES_KINGS, KLONDIKE_SPACES_ANY, KLONDIKE_SPACES_NONE };
+enum { KLONDIKE_BUILD_ALTERNATE, KLONDIKE_BUILD_SUIT, KLONDIKE_BUILD_ANY };
+enum { KLONDIKE_STANDARD, KLONDIKE_VEGAS };
+
+/* A game's other rules. All zeroes are the standard game. */
+typedef struct {
+    int32_t spaces;  /* what may fill an empty column */
+    int32_t build;   /* what a card may lie on */
+    int32_t scoring; /* Vegas changes only the score, so set the game's passes too */
+    struct {         /* unless it is all zeroes, to meet all of this is a win */
+        int32_t cards;       /* so many cards are home */
+        int32_t heights[4];  /* each foundation is so high: the nine of clubs is heights[0] = 9 */
+        int32_t of_rank[14]; /* so many of a rank are home: three jacks are of_rank[11] = 3 */
+    } goal;
+} klondike_rules;
+
 enum { KLONDIKE_DRAW = $draw, KLONDIKE_REDEAL = $redeal };
 
 typedef struct {
@@ -55,6 +81,8 @@ typedef struct {
     klondike_move moves[$most_moves];
 } klondike_answer;
 
+/* ---- Dealing ---- */
+
 /* Write the deck of `klondike --seed`, for a seed from 0 to 4294967295. */
 int64_t klondike_shuffle(void *memory, int64_t seed, klondike_card deck[52]);
 
@@ -62,11 +90,93 @@ int64_t klondike_shuffle(void *memory, int64_t seed, klondike_card deck[52]);
  * worrying back and no limit on nodes. Change those afterwards. */
 int64_t klondike_deal(klondike_game *game, const klondike_card deck[52]);
 
-/* The verdict, or KLONDIKE_ERROR for a position that breaks the rules. */
-int64_t klondike_decide(void *memory, int64_t size, const klondike_game *game, klondike_answer *answer);
+enum { KLONDIKE_EASY = 1, KLONDIKE_MEDIUM, KLONDIKE_HARD, KLONDIKE_EXPERT };
 
-/* The same, with the moves of any win. They have been replayed, and are not the fewest. */
+/* How hard a winnable deal is. */
+typedef struct {
+    double hardness;    /* the percentage of winnable deals that are easier, under the same rules */
+    int64_t seed;       /* of a deal from klondike_generate */
+    int32_t difficulty; /* each grade is a quarter of the scale of hardness */
+    int32_t length;     /* of the answer's win, without its redeals */
+} klondike_rating;
+
+/* The scale of hardness for one set of rules. Zero it at first, and keep it between calls. They fill
+ * it in when the rules change, which takes seconds for unusual rules or a goal. */
+typedef struct {
+    int64_t words[$scale_words];
+} klondike_scale;
+
+/* What a deal must be like. A 0 leaves a field open. */
+typedef struct {
+    int64_t seed;      /* the first to try */
+    int64_t max_seeds; /* how many to try, or 0 for $usual_seeds */
+    double least_hardness, most_hardness;
+    int64_t difficulty;
+} klondike_order;
+
+/* Deal into a game the first winnable deal that is as ordered, and return KLONDIKE_WINNABLE. Set the
+ * game's draw, passes, worry_back and max_nodes first. The answer has a win that is a few moves
+ * longer than par. If no seed will do, it returns KLONDIKE_UNKNOWN, and the game is as it was. */
+int64_t klondike_generate(void *memory, int64_t size, klondike_game *game, const klondike_rules *rules,
+                          const klondike_order *order, klondike_scale *scale, klondike_rating *rating,
+                          klondike_answer *answer);
+
+/* The verdict. If the game is winnable, this fills in the rating, whose length is par. */
+int64_t klondike_grade(void *memory, int64_t size, const klondike_game *game, const klondike_rules *rules,
+                       klondike_scale *scale, klondike_rating *rating, klondike_answer *answer);
+
+/* ---- Playing. These take KLONDIKE_UNSEEN. ---- */
+
+/* Put every move that the rules allow in the answer, useful or not. */
+int64_t klondike_legal_moves(void *memory, int64_t size, const klondike_game *game,
+                             const klondike_rules *rules, klondike_answer *answer);
+
+/* The score with which a game starts: 0, or in Vegas the stake less the pay for its cards home. */
+int64_t klondike_starting_score(const klondike_game *game, const klondike_rules *rules);
+
+/* Make a move, and add to the score. After an illegal move, neither has changed. */
+int64_t klondike_play(void *memory, int64_t size, klondike_game *game, const klondike_rules *rules,
+                      const klondike_move *move, int64_t *score, klondike_answer *answer);
+
+typedef struct {
+    int32_t won;        /* the game is won, or its goal is met */
+    int32_t stuck;      /* it is not, and it is proved that no line turns a card or gets more home */
+    int32_t can_finish; /* nothing is face down, and the answer's draws and moves home win */
+} klondike_standing;
+
+/* Where a game stands. This looks at no face-down card of a column. */
+int64_t klondike_status(void *memory, int64_t size, const klondike_game *game, const klondike_rules *rules,
+                        klondike_standing *standing, klondike_answer *answer);
+
+/* What to play now, by the cards that a player has seen: any draws, and then one card. No moves mean
+ * that nothing useful is left. The chance is that of a win by such hints, from 0 to 1, or -1 if there
+ * is no true estimate. */
+int64_t klondike_fair_hint(void *memory, int64_t size, const klondike_game *game,
+                           const klondike_rules *rules, double *chance, klondike_answer *answer);
+
+/* ---- Knowing every card. These return the verdict. ---- */
+
+/* What to play now, to keep the win or else to get the most cards home. */
+int64_t klondike_hint(void *memory, int64_t size, const klondike_game *game, const klondike_rules *rules,
+                      klondike_answer *answer);
+
+/* The verdict alone. */
+int64_t klondike_verdict(void *memory, int64_t size, const klondike_game *game,
+                         const klondike_rules *rules, klondike_answer *answer);
+
+/* The win of `klondike solve`, if there is one. */
+int64_t klondike_short_win(void *memory, int64_t size, const klondike_game *game,
+                           const klondike_rules *rules, klondike_answer *answer);
+
+/* The first win that is found, which comes far sooner, and is about half as long again. */
+int64_t klondike_quick_win(void *memory, int64_t size, const klondike_game *game,
+                           const klondike_rules *rules, klondike_answer *answer);
+
+/* klondike_verdict and klondike_quick_win for a game with no other rules. */
+int64_t klondike_decide(void *memory, int64_t size, const klondike_game *game, klondike_answer *answer);
 int64_t klondike_solve(void *memory, int64_t size, const klondike_game *game, klondike_answer *answer);
+
+/* ---- Text ---- */
 
 enum { KLONDIKE_TEXT = 128 }; /* room for any of these texts */
 

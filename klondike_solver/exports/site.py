@@ -62,7 +62,7 @@ def python_archive() -> bytes:
     """The package and its WebAssembly in one zip file, so that no cache mixes their versions."""
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
-        kernel = "kernel.wasm", targets.web_assembly(("start", "run", "stop"), is_standard=False)
+        kernel = "kernel.wasm", targets.web_assembly(["answer"])
         checker = "checker.wasm", targets.checker_web_assembly()
         for name, content in [kernel, checker, *sorted(_sources())]:
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)

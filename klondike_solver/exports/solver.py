@@ -1,68 +1,60 @@
 """The solver by itself, as an ES module or as an object file with a header."""
 
+import gzip
 import json
 import string
 from pathlib import Path
-from typing import Any
 
-from ..compiler import targets
-from ..engine.limits import DEFAULT_MEMORY, Verdict
-from ..game.cards import DECK, RANKS, SUIT_SYMBOLS, SUITS
-from ..game.rules import COLUMNS, STOCK_SIZE
-from ..kernel import embedding
-from ..kernel.api import LEAST_SIZE
+from ..compiler import hosts, targets
+from ..engine.fitted import fitted_bytes
+from ..engine.limits import DEFAULT_MEMORY
+from ..game.cards import RANKS, SUITS
+from ..game.rules import STOCK_SIZE
+from ..kernel.embedding import calls, faults, records
+from ..kernel.embedding.passing import LEAST_SIZE
 from ..kernel.lines.full_moves import MOST_MOVES
 from ..kernel.memory import FIXED_SIZE
-from ..language import size_of
+from ..kernel.protocol import UNKNOWN_CARD
+from ..language import ENTRIES, size_of
 from ..system.process import MEBIBYTE
 from ..version import __version__
-from .folders import Content, write_folder
+from .folders import MARK, Content, write_folder
+from .layout import PILES, layout_section
 
 _HERE = Path(__file__).parent
-_ENTRIES = "shuffle", "deal", "decide", "solve"
-_PILES = [*(f"column {index // 2 + 1}" for index in range(2 * COLUMNS)), "stock", "waste"]
+_CALLS = [each.__name__ for each in ENTRIES if each.__module__ == calls.__name__]
+_EXAMPLE = "example.html", "example.js"
+
+# It tells Node that the .js file is a module, and lets npm install the folder.
+_PACKAGE = {
+    "name": "klondike",
+    "version": __version__,
+    "description": f"{MARK.decode()}.",
+    "private": True,
+    "type": "module",
+    "main": "klondike.js",
+    "types": "klondike.d.ts",
+    "sideEffects": False,
+}
 
 
-def export_js(folder: Path) -> list[Path]:
-    """Write the solver as an ES module.
-
-    Its package.json tells Node that the .js file is a module.
-    """
-    package = {"name": "klondike", "version": __version__, "private": True, "type": "module"}
+def export_js(folder: Path, has_example: bool = False) -> list[Path]:
+    """Write the solver as an ES module, and perhaps a page with a game that uses it."""
+    networks = fitted_bytes("little")
     contents: dict[str, Content] = {
         name: (_HERE / name).read_bytes() for name in ("klondike.js", "klondike.d.ts")
     }
-    contents["klondike.wasm"] = lambda: targets.web_assembly(_ENTRIES, True) + _layout_section()
-    contents["package.json"] = json.dumps(package | {"main": "klondike.js"}, indent=2).encode()
-    return write_folder(folder, contents, if_new=["package.json"])
+    contents["klondike.wasm"] = lambda: _web_assembly() + layout_section(networks)
+    contents["klondike.networks"] = lambda: gzip.compress(networks, mtime=0)
+    contents["package.json"] = json.dumps(_PACKAGE, indent=2).encode() + b"\n"
+    example = {name: (_HERE / name).read_bytes() for name in _EXAMPLE if has_example}
+    # A game maker may well have changed the example, so only the very same file is written over.
+    optional = {name: content.__eq__ for name, content in example.items()}
+    return write_folder(folder, contents | example, if_new=["package.json"], optional=optional)
 
 
-def _layout_section() -> bytes:
-    """What klondike.js needs to know, as a custom section of WebAssembly."""
-    spellings = {
-        name: number
-        for number, card in enumerate(DECK)
-        for rank in dict.fromkeys([str(card)[0], card.symbol[:-1]])
-        for suit in (card.suit, SUIT_SYMBOLS[card.suit])
-        for name in (rank + suit, suit + rank)
-    }
-    layout = {
-        "game": _offsets(embedding.ApiGame),
-        "answer": _offsets(embedding.ApiAnswer),
-        "pileSize": size_of(embedding.ApiPile),
-        "fixedSize": FIXED_SIZE,
-        "cards": spellings,
-        "names": [*map(str, DECK)],
-        "piles": _PILES,
-        "faults": embedding.FAULTS,
-        "verdicts": [None, *Verdict],
-    }
-    content = b"\x06layout" + json.dumps(layout, ensure_ascii=False).encode()
-    return bytes([0, len(content) & 127 | 128, len(content) >> 7]) + content  # its size in LEB128
-
-
-def _offsets(record: Any) -> dict[str, int]:
-    return {name: getattr(record, name).offset for name in record.__annotations__}
+def _web_assembly() -> bytes:
+    return targets.web_assembly(_CALLS, hosts.IN_MODULE)
 
 
 def export_c(folder: Path, triple: str | None) -> list[Path]:
@@ -77,17 +69,22 @@ def export_c(folder: Path, triple: str | None) -> list[Path]:
         object=f"{name}, for {machine.triple}",
         usual_size=FIXED_SIZE + DEFAULT_MEMORY * MEBIBYTE,
         least_size=LEAST_SIZE,
+        done=records.DONE,
+        unseen=UNKNOWN_CARD,
         pile_size=STOCK_SIZE,
         most_moves=MOST_MOVES,
-        draw=embedding.DRAW,
-        redeal=embedding.REDEAL,
+        draw=records.DRAW,
+        redeal=records.REDEAL,
+        scale_words=size_of(records.ApiScale) // 8,
+        usual_seeds=calls.USUAL_SEEDS,
         ranks=RANKS,
         suits=SUITS,
-        piles=",\n        ".join(map(json.dumps, _PILES)),
-        faults=",\n        ".join(map(json.dumps, embedding.FAULTS)),
+        piles=",\n        ".join(map(json.dumps, PILES)),
+        faults=",\n        ".join(map(json.dumps, faults.FAULTS)),
     )
+    networks = fitted_bytes(targets.byte_order_of(machine))
     contents: dict[str, Content] = {"klondike.h": header.encode()}
-    contents[name] = lambda: targets.object_file(machine, _ENTRIES)
+    contents[name] = lambda: targets.object_file(machine, _CALLS, networks)
     return write_folder(folder, contents, optional={name: _is_our_object})
 
 

@@ -9,14 +9,11 @@ from .rules import Scoring
 from .scoring import Event
 
 
-def most_points(
-    position: Position, cards_home: int = len(DECK), share_of_extras: float = 1
-) -> float:
+def most_points(position: Position, cards_home: int = len(DECK)) -> int:
     """A score that no line from this position can beat, if it ends with `cards_home` cards home.
 
     In standard scoring, the *extras* are the points for turning face-down cards and for putting
-    stock cards in a column. A `share_of_extras` below 1 gives an estimate for a player who misses
-    some.
+    stock cards in a column.
     """
     home = sum(position.foundations)
     event = Event.TO_FOUNDATION
@@ -27,10 +24,10 @@ def most_points(
     extras += Event.WASTE_TO_COLUMN.points * len(position.stock + position.waste)
     if position.rules.worry_back:  # at a score of 0, a card can come back and earn again
         rest = max(rest, 0)
-    return rest + share_of_extras * extras + event.points * cards_home
+    return rest + extras + event.points * cards_home
 
 
-def cards_needed(position: Position, share_of_extras: float = 1) -> int:
+def cards_needed(position: Position) -> int:
     """The fewest cards that are home when the goal is met, or 53 if its points cannot be had."""
     goal = position.rules.goal
     least = max(least_total(goal), min(map(sum, ways_to(goal))))
@@ -38,6 +35,6 @@ def cards_needed(position: Position, share_of_extras: float = 1) -> int:
         return least
     if has_missed_goal(position):
         return len(DECK) + 1
-    with_none, with_one = (most_points(position, cards, share_of_extras) for cards in (0, 1))
+    with_none, with_one = (most_points(position, cards) for cards in (0, 1))
     for_points = math.ceil((goal.points - with_none) / (with_one - with_none))
     return min(max(least, for_points), len(DECK) + 1)

@@ -19,11 +19,6 @@ _FOR_SOLVING = "solving needs every card; use hint instead"
 STOCK = "stock"
 
 
-def has_open_stock(view: Position) -> bool:
-    """Whether the stock is known, and can be gone through any number of times."""
-    return view.rules.passes is None and all(card.is_known for card in view.waste + view.stock)
-
-
 def _cards_in(position: Position) -> Iterable[Card]:
     """Every card that is not home."""
     return chain(position.stock, position.waste, *chain(*position.columns))

@@ -16,11 +16,12 @@ CARD, RANK, CARDS, POINTS = range(4)
 _GAP = re.compile(r"\band\b|[;+&]|(?<![0-9]),|,(?![0-9]{3})", re.IGNORECASE)
 _IN_DOLLARS = re.compile(r"\$|dollar", re.IGNORECASE)
 _NUMBER_NAMES = [*RANK_NAMES[2:11], "eleven", "twelve", "thirteen"]
-_NUMBERS = {name: number for number, name in enumerate(_NUMBER_NAMES, 2)}
-_NUMBERS |= {"a": 1, "an": 1, "one": 1, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
+NUMBERS = {name: number for number, name in enumerate(_NUMBER_NAMES, 2)}
+NUMBERS |= {"a": 1, "an": 1, "one": 1, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
 _RANKS = {name: rank for rank, name in enumerate(RANK_NAMES) if name}
 _RANKS |= {letter.lower(): rank for rank, letter in enumerate(RANKS, 1)} | {"10": 10}
-_SUITS = dict(zip(("club", "diamond", "heart", "spade"), SUITS, strict=True))
+SUIT_NAMES = "club", "diamond", "heart", "spade"
+_SUITS = dict(zip(SUIT_NAMES, SUITS, strict=True))
 
 # These match text in lower case. What a challenge says around a goal adds nothing to it.
 _FILLER = re.compile(
@@ -102,11 +103,11 @@ def _parts_in(text: str) -> list[Part]:
 def _counted_part(text: str, count: str, noun: str) -> Part | None:
     """A count and a noun, like "3 jacks". So many cards of a suit are that suit up to a card."""
     suit = _SUITS.get(noun.removesuffix("s"))
-    if not (suit or noun in _NOUNS) or (count.isalpha() and count not in (*_NUMBERS, "all")):
+    if not (suit or noun in _NOUNS) or (count.isalpha() and count not in (*NUMBERS, "all")):
         return None
     kind, card = (CARD, DECK[0]) if suit else _NOUNS[noun]
     most = {CARD: KING, CARDS: len(DECK)}.get(kind, len(SUITS))
-    number = most if count == "all" else _NUMBERS.get(count) or int(count)
+    number = most if count == "all" else NUMBERS.get(count) or int(count)
     is_senseless = count == "all" if kind == POINTS else not 1 <= number <= most
     if is_senseless:
         range_ = "a number of" if kind == POINTS else f"from 1 to {most}"
@@ -197,11 +198,11 @@ def ways_to(goal: Goal) -> tuple[Heights, ...]:
         tuple(max(*heights, least) for heights in zip(named, order, strict=True))
         for order in itertools.permutations(ranked)
     }
-    lowest = [way for way in ways if not any(is_within(other, way) for other in ways - {way})]
+    lowest = [way for way in ways if not any(_is_within(other, way) for other in ways - {way})]
     return tuple(sorted(lowest))
 
 
-def is_within(lower: Sequence[int], higher: Sequence[int]) -> bool:
+def _is_within(lower: Sequence[int], higher: Sequence[int]) -> bool:
     """Whether no foundation of the first heights is above the same one of the second."""
     return all(low <= high for low, high in zip(lower, higher, strict=True))
 

@@ -1,8 +1,7 @@
 """Plays: one card's move, with the draws that lead up to it. And which of them are progress."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from .cards import KING, SUITS, UNKNOWN, Card
 from .moves import DRAW, REDEAL, Move, MoveKind, Moves
@@ -10,9 +9,6 @@ from .position import Position
 from .scoring import free_redeals, needs_points
 
 Play = tuple[Move, ...]
-Condition = Callable[[Position], bool]
-
-_MOST_POSITIONS_SEARCHED = 20_000
 
 
 def first_play(moves: Moves) -> Play:
@@ -87,26 +83,6 @@ def with_draws(position: Position, card_moves: Iterable[Move]) -> tuple[list[Mov
     return line, position
 
 
-def with_cheapest_redeals(position: Position, moves: Moves) -> Moves:
-    """The line with each redeal made as early as it can be, if that scores more.
-
-    A redeal takes at most the points that the player has, so it is best paid for before more come.
-    """
-    in_stock = {*position.stock, *position.waste}
-    early: list[Move] = []
-    since_stock_card: list[Move] = []
-    for move in moves:
-        since_stock_card.append(move)
-        if move.card in in_stock:
-            in_stock.remove(move.card)
-            if REDEAL in since_stock_card:
-                since_stock_card.sort(key=lambda each: each.moves_a_card)
-            early += since_stock_card
-            since_stock_card = []
-    early += since_stock_card
-    return early if position.play(*early).score > position.play(*moves).score else moves
-
-
 def stock_plays(position: Position) -> Iterator[Play]:
     """Each move of a card that drawing would turn up, by the fewest draws, short of any ``??``."""
     seen = set(position.waste[-1:])
@@ -132,11 +108,6 @@ def all_plays(position: Position) -> list[Play]:
     return [*((move,) for move in position.legal_moves()), *stock_plays(position)]
 
 
-def is_progress(position: Position, move: Move) -> bool:
-    """Whether a move is a lasting gain: it cannot be taken back, or sends a safe card home."""
-    return is_safely_home(position, move) or is_for_good(position, move)
-
-
 def is_safely_home(position: Position, move: Move) -> bool:
     return move.kind is MoveKind.TO_FOUNDATION and is_safe(position, move.card)
 
@@ -155,11 +126,6 @@ def is_for_good(position: Position, move: Move) -> bool:
     return move.kind is MoveKind.TO_FOUNDATION and not position.rules.worry_back
 
 
-def undoes_progress(position: Position, move: Move) -> bool:
-    """Whether a move worries back a card that was home for good."""
-    return position.is_home(move.card) and is_safe(position, move.card)
-
-
 def is_safe(position: Position, card: Card) -> bool:
     """Whether no card need ever lie on this one, so that it can go home for good.
 
@@ -172,31 +138,3 @@ def is_safe(position: Position, card: Card) -> bool:
         return build == "suit" or rank <= min(position.foundations) + 2
     heights = zip(SUITS, position.foundations, strict=True)
     return all(rank <= height + (3 if (suit in "DH") == is_red else 2) for suit, height in heights)
-
-
-def nearest_progress(position: Position, is_acceptable: Condition, target: int) -> list[Move]:
-    """The fewest moves that end in acceptable progress, in a win, or with `target` cards home.
-
-    Empty if none do.
-    """
-    seen = {_shape(position)}
-    queue: deque[tuple[Position, list[Move]]] = deque([(position, [])])
-    while queue and len(seen) < _MOST_POSITIONS_SEARCHED:
-        position, moves = queue.popleft()
-        for move in position.legal_moves():
-            child = position.play(move)
-            if is_progress(position, move) or child.is_won or sum(child.foundations) >= target:
-                if is_acceptable(child):
-                    return [*moves, move]
-            elif not undoes_progress(position, move) and (shape := _shape(child)) not in seen:
-                seen.add(shape)
-                queue.append((child, [*moves, move]))
-    return []
-
-
-def _shape(position: Position) -> Hashable:
-    """How the cards lie, whichever column each pile is in.
-
-    A search first meets it with most redeals.
-    """
-    return frozenset(position.columns), position.waste, position.stock

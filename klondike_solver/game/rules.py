@@ -4,7 +4,6 @@ Each is declared once, as a field of `Rules`. Its option, its line in a file, it
 column of results all follow from that. Code that does not yet know a rule must `refuse_others`.
 """
 
-import itertools
 import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
@@ -192,19 +191,10 @@ RULES: dict[str, Rule] = {each.name: each.metadata["rule"] for each in fields(Ru
 DEFAULT_RULES = Rules()
 BOTH_DRAWS = (Rules(draw=1), Rules(draw=3))
 
-_VARIANTS: dict[tuple[str, str], int] = {
-    pair: number for number, pair in enumerate(itertools.product(Spaces, Build))
-}
 
-
-def variant_of(rules: Rules) -> int:
-    """A number for the rules for spaces and building, which is 0 for the standard ones."""
-    return _VARIANTS[rules.spaces, rules.build]
-
-
-def rules_of_variant(variant: int) -> tuple[int, int]:
-    """A variant's two rules, as their places in `Spaces` and in `Build`."""
-    return divmod(variant, len(Build))
+def has_other_columns(rules: Rules) -> bool:
+    """Whether the rules for spaces or for building are not the standard ones."""
+    return rules.spaces != Spaces.KINGS or rules.build != Build.ALTERNATE
 
 
 def key_of(name: str) -> str:

@@ -2,17 +2,21 @@
 
 from typing import Annotated
 
-from ..language import Array, Byte, Record, array_at, end_of, kernel, routine, size_of
-from .beam.workspace import BeamWorkspace, lay_out_waves
+from ..language import Array, Byte, Record, Tiny, array_at, end_of, kernel, routine, size_of
+from .beam.workspace import BeamWorkspace
 from .board.bits import CARD_COUNT
-from .embedding import ApiWorkspace
+from .choices.workspace import ChoiceWorkspace
+from .embedding.records import ApiRules
 from .exact.knots import Shrinking
-from .exact.workspace import Workspace, lay_out_table
+from .exact.workspace import Workspace
 from .fair.trials import Trial
 from .fair.workspace import FairWorkspace
+from .fitted import Fitted
 from .lines.full_moves import MOST_MOVES, Line
-from .protocol import PackedPosition, Request
+from .protocol import SEARCHING, PackedGame, PackedPosition
 from .twister import Twister
+
+SLICE = 20_000  # the nodes between two calls back: a few milliseconds
 
 _MOST_NUMBERS = 2 * MOST_MOVES  # enough for a line, for `MOST_DEALS` deals, or for every option
 _CACHE_LINE = 64
@@ -24,43 +28,55 @@ class Memory(Record):
     number_count: int
     numbers: Annotated[Array[int], _MOST_NUMBERS - 1]  # the answer
     fair: FairWorkspace
-    request: Request
-    body: int  # the address of what follows the request
-    positions: Array[PackedPosition]  # the body, for a job that takes positions,
-    decks: Array[Byte]  # or decks,
-    seeds: Array[int]  # or seeds
+    network: int  # 1 + the number of the one that `fair` has, or 0 for none
+    fitted: Array[Fitted]  # just one, or none if the caller has not given it
+    rest: int  # the address of the rest of the memory
+    rest_size: int
+
+    # The parts of a request's body.
+    games: Array[PackedGame]
+    positions: Array[PackedPosition]
+    decks: Array[Byte]
+    moves: Array[Tiny]
+    words: Array[int]
+
+    nodes: int  # of all the searches in this call
+    watcher: int  # the address of a `CallBack`, or 0
+    watch_at: int  # the count of nodes at which it is next called
     deals_done: int
-    is_started: int  # on the deal in hand, or on the job if it has only one
-    stop_status: int  # why the caller has stopped the search, or `SEARCHING` (0) if it has not
+    stop_status: int  # why the watcher has said to stop, or `SEARCHING` if it has not
 
     twister: Twister
     deck: Annotated[Array[Byte], CARD_COUNT]
+    packed: PackedPosition
     exact: Workspace
     shrinking: Shrinking
     beam: BeamWorkspace
     line: Line
     trial: Trial
-    api: ApiWorkspace
+    choices: ChoiceWorkspace
+    standard_rules: ApiRules  # for a program's call that gives none
 
 
 FIXED_SIZE = size_of(Memory) + _CACHE_LINE
 
 
 @routine
-def take_request(memory: Memory, request: Request) -> None:
-    """Get ready to answer a request. The memory must be large enough for its table."""
-    memory.request = request
-    memory.body = end_of(request)
-    memory.number_count = memory.deals_done = memory.is_started = memory.stop_status = 0
-    spare = (end_of(memory) + _CACHE_LINE - 1) & -_CACHE_LINE
-    lay_out_table(memory.exact, spare, request.table_bytes)
-    lay_out_waves(memory.beam, spare, request.table_bytes)
+def begin_call(memory: Memory, size: int, watcher: int, fitted: int) -> None:
+    """Get `size` bytes of memory ready for a call. The other two are addresses, or 0."""
+    memory.number_count = memory.nodes = memory.deals_done = 0
+    memory.stop_status = SEARCHING
+    memory.watcher = watcher
+    memory.watch_at = SLICE
+    memory.fitted = array_at(memory.fitted, fitted, 1 if fitted else 0)
+    memory.rest = (end_of(memory) + _CACHE_LINE - 1) & -_CACHE_LINE
+    memory.rest_size = size - FIXED_SIZE
 
 
 @kernel
-def position_in_body(memory: Memory, index: int) -> PackedPosition:
-    """One of the positions that follow the request, counted from 0."""
-    memory.positions = array_at(memory.positions, memory.body, index + 1)
+def position_at(memory: Memory, address: int, index: int) -> PackedPosition:
+    """One of the positions that start at an address in a request's body, counted from 0."""
+    memory.positions = array_at(memory.positions, address, index + 1)
     return memory.positions[index]
 
 
@@ -79,8 +95,8 @@ def write_answer(memory: Memory, answer: tuple[int, ...]) -> None:
 
 
 @routine
-def write_line(memory: Memory, moves: Array[int], length: int) -> None:
-    """Add a line to the answer: its length, and then its moves."""
-    write_number(memory, length)
-    for place in range(length):
+def write_line(memory: Memory, moves: Array[int], start: int, end: int) -> None:
+    """Add the moves from place `start` up to `end` to the answer, after how many they are."""
+    write_number(memory, end - start)
+    for place in range(start, end):
         write_number(memory, moves[place])

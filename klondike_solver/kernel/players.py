@@ -12,6 +12,7 @@ from ..game.rules import STOCK_SIZE
 from ..game.scoring import Event
 from ..language import count, kernel, random_below, routine
 from .beam.bounds import after_move, after_redeal_cost
+from .beam.workspace import ScoreToBeat
 from .board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, cards_numbered, has
 from .board.forced import with_bottoms_loose
 from .board.goal import SearchGoal, meets
@@ -20,8 +21,8 @@ from .board.steps import HOMEWARD, Step, add_steps, after_step, card_of, followe
 from .board.stock import UNLIMITED, Reach, after_taking, place_of, reach_from, this_pass
 from .exact.workspace import Workspace
 from .fair.planning import go_on_from, plan, start_from
-from .fair.workspace import FairWorkspace, set_rules, state_in
-from .protocol import OrdinaryAnswer, OrdinaryRequest, PlannerRequest
+from .fair.workspace import FairWorkspace, state_in
+from .protocol import OrdinaryAnswer
 
 _PASSES_UP_ONE_IN = 4
 
@@ -75,9 +76,7 @@ def _seed_for(step: Step, moment: int) -> int:
 
 
 @kernel
-def _ordinary_game(
-    work: Workspace, request: OrdinaryRequest, root: State, redeals: int, seed: int
-) -> int:
+def _ordinary_game(work: Workspace, aim: ScoreToBeat, root: State, redeals: int, seed: int) -> int:
     """Have the ordinary player play one game from `root`, and return the game's success.
 
     The steps that were made are left in the workspace's line.
@@ -86,8 +85,8 @@ def _ordinary_game(
     goal = work.search.goal
     state = root
     waste_size = work.layout.waste_size
-    score = request.score.points
-    free_redeals = request.score.free_redeals
+    score = aim.points
+    free_redeals = aim.free_redeals
     steps = 0
     while True:
         state = with_bottoms_loose(state, stacking)
@@ -95,7 +94,7 @@ def _ordinary_game(
         is_clear = state.locked == state.tops and not state.stock  # so the rest can go home
         home = ALL_CARDS if is_clear else state.home
         points = score + _HOME * count(home ^ state.home)
-        if meets(goal, home, goal.total) and points > request.score.to_beat:
+        if meets(goal, home, goal.total) and points > aim.to_beat:
             return _WIN - steps
         reach = reach_from(waste_size, count(state.stock), work.search.stride, min(redeals, 1))
         # A card that was passed up comes round again only if the passes are unlimited.
@@ -114,9 +113,7 @@ def _ordinary_game(
         if has(state.stock, card_of(best)):
             waste_size, redeals = after_taking(card_of(best), stacking, state.stock, reach, redeals)
             if not has(this_pass(reach), waste_size):
-                score, free_redeals = after_redeal_cost(
-                    score, free_redeals, request.score.redeal_cost
-                )
+                score, free_redeals = after_redeal_cost(score, free_redeals, aim.redeal_cost)
         after = after_step(state, stacking, best)
         work.line[steps] = best
         score = after_move(score, state, after)
@@ -125,13 +122,13 @@ def _ordinary_game(
 
 
 @kernel
-def play_ordinary(work: Workspace, request: OrdinaryRequest, redeals: int) -> OrdinaryAnswer:
-    """Have the ordinary player play the request's games, from the workspace's layout."""
+def play_ordinary(work: Workspace, aim: ScoreToBeat, games: int, redeals: int) -> OrdinaryAnswer:
+    """Have the ordinary player play so many games, from the workspace's layout."""
     root = read_layout(work.layout, work.stacking)
     wins = 0
     total = 0
-    for game in range(request.games):
-        success = _ordinary_game(work, request, root, redeals, game << 8)
+    for game in range(games):
+        success = _ordinary_game(work, aim, root, redeals, game << 8)
         total += success
         if success > _MOST_FOR_LOSS:
             wins += 1
@@ -169,12 +166,14 @@ def _planned_game(work: FairWorkspace, goal: SearchGoal, seed: int) -> int:
 
 @routine
 def play_planner(
-    work: FairWorkspace, request: PlannerRequest, layout: Layout, redeals: int, goal: SearchGoal
+    work: FairWorkspace, games: int, layout: Layout, redeals: int, unseen: int, goal: SearchGoal
 ) -> int:
-    """Have the planner play the request's games of a layout, and return their total success."""
+    """Have the planner play so many games of a layout, and return their total success.
+
+    `unseen` has a bit for each card of `DECK` that it cannot see at the start.
+    """
     total = 0
-    set_rules(work.search, request.rules.draw, request.rules.worry_back, request.has_open_stock)
-    for game in range(request.games):
-        start_from(work, layout, redeals, cards_numbered(request.unseen))
+    for game in range(games):
+        start_from(work, layout, redeals, cards_numbered(unseen))
         total += _planned_game(work, goal, game << 8)
     return total

@@ -1,24 +1,43 @@
 """What goes into the kernel, and what comes out.
 
-The caller sends a `Request`, followed by a body. The request names a job, and holds that job's own
-record. The kernel answers with a list of 64-bit numbers, which are the fields of the job's answer.
+The caller sends a `Request`, followed by a body. The request names a job, and holds any record of
+that job's own. The kernel answers with a list of 64-bit numbers: the fields of the job's answer.
+
+The jobs of `jobs.py` run one search, and need no more than the cards:
 
     Job            Its record        Body                   Answer
     DECIDE         DecideRequest     a position             DecideAnswer, and a line if wanted
     DECIDE_DEALS   DealsRequest      decks or seeds         a DealAnswer for each deal
     SHRINK_KNOT    KnotRequest       a position, and cards  KnotAnswer
-    SWEEP          SweepRequest      a position             SweepAnswer, and a line
-    PLAY_ORDINARY  OrdinaryRequest   a position             OrdinaryAnswer, and a line if wanted
-    PLAY_PLANNER   PlannerRequest    a position             PlannerAnswer
-    LOAD_NETWORK   none              a network's weights    nothing
-    RATE           TrialRequest      a view                 RateAnswer, and for each option an
-                                                            OptionAnswer and a line
-    SHARE          TrialRequest      a view, and positions  a ShareAnswer for each position
-    COMPARE        TrialRequest      a view, and two        CompareAnswer
     GUESS          GuessRequest      a view                 the unknown cards of each layout
 
+The body of a job of `game_jobs.py` starts with a `PackedGame`:
+
+    Job            Its record        The rest of its body   Answer
+    FIND_WIN                                                DecideAnswer, and a line
+    SWEEP          SweepRequest                             SweepAnswer, and a line
+    SHORTEN        ShortenRequest    a line                 SweepAnswer, and a line
+    RAISE_SCORE    ScoreRequest      a line                 SweepAnswer, and a line
+    GET_HOME                                                SweepAnswer, and a line
+    WIN_FOR_DEAL                                            a line
+    EXACT_HINT                                              ExactHintAnswer, and a line
+    STATUS                                                  StatusAnswer, and a line
+    PROVE_LOSS                                              how the view is lost, or NOT_PROVED
+    SURE_LINE      SureRequest                              a line
+    FAIR_PLAN      FairRequest                              a line
+    FAIR_LINE      FairRequest                              the nodes that it took, and a line
+    FAIR_HINT      FairRequest                              FairHintAnswer, a line, and options
+    RATE           FairRequest                              a chance, and options
+    CHANCE         ChanceRequest                            ChanceAnswer, and each term
+    SHARE          TrialRequest      positions              a ShareAnswer for each position
+    COMPARE        TrialRequest      two positions          CompareAnswer
+    PLAY_ORDINARY  OrdinaryRequest                          OrdinaryAnswer, and a line if wanted
+    FITTED_SCALE                                            a scale, or nothing
+    SAMPLE         SampleRequest     the eases so far       SampleAnswer, eases, and any scale
+    HARDNESS                         a scale                HardnessAnswer
+
 A card is its place in `DECK`, and a set of cards has a bit for each place. A line is its length,
-followed by its moves.
+followed by its moves. Options are how many there are, and for each an OptionAnswer and a line.
 """
 
 from typing import Annotated, NamedTuple
@@ -27,9 +46,12 @@ from ..game.cards import DECK, SUITS
 from ..game.rules import COLUMNS, STOCK_SIZE
 from ..language import Array, Byte, FullRecord, OneOf, Record
 
-# Jobs.
-DECIDE, DECIDE_DEALS, SHRINK_KNOT, SWEEP, PLAY_ORDINARY, PLAY_PLANNER = range(6)
-LOAD_NETWORK, RATE, SHARE, COMPARE, GUESS = range(6, 11)
+# Jobs. Those from `FAIR_PLAN` on need the data of `fitted.py`.
+DECIDE, DECIDE_DEALS, SHRINK_KNOT, GUESS = range(4)
+FIND_WIN, SWEEP, SHORTEN, RAISE_SCORE, GET_HOME, WIN_FOR_DEAL = range(4, 10)
+EXACT_HINT, STATUS, PROVE_LOSS, SURE_LINE, SHARE, PLAY_ORDINARY = range(10, 16)
+FAIR_PLAN, FAIR_LINE, FAIR_HINT, RATE, CHANCE, COMPARE = range(16, 22)
+FITTED_SCALE, SAMPLE, HARDNESS = range(22, 25)
 
 # What the exact search looks for.
 WIN = 0  # a line that meets the goal
@@ -40,20 +62,26 @@ TURNING = 3  # a line that brings an unknown card into play, whatever the goal
 # Statuses. A sweep that has run to its end is still `SEARCHING`, as it decides nothing.
 SEARCHING, WINNABLE, UNWINNABLE, OUT_OF_NODES, OUT_OF_MEMORY, OUT_OF_TIME, CANCELLED = range(7)
 
+# How a view is proved lost, whatever its unknown cards are.
+NOT_PROVED = 0
+BY_KNOT = 1  # the known cards lose by themselves
+NOTHING_TURNS = 2  # no line turns an unseen card, and no line wins without
+EVERY_LAYOUT = 3  # each way that the unseen cards could lie has been searched
+
 UNKNOWN_CARD = len(DECK)
 NO_NODE_LIMIT = 1 << 50  # more nodes than any search could visit
 MOST_DEALS = 4096  # in one request
 MOST_LENGTH = 1 << 10  # no sweep looks for a line that is longer than this
 MOST_LISTED = 6  # with no more unknown cards than this, the guesses are every layout just once
-LEAST_BUDGET = 10_000  # nodes to try options in layouts. With fewer, luck would decide.
 MOST_REDEALS = STOCK_SIZE  # this many is as good as no limit
+MOST_SAMPLED = 10_000  # deals for a scale of hardness
 
 # Any other move is ``PER_CARD * (card + 1) + column``, where column 0 is the card's foundation.
 DRAW, REDEAL = range(2)
 PER_CARD = COLUMNS + 1
 
-ONE = 1 << 52  # a rating or a margin is sent as a whole number, multiplied by this
-NO_MARGIN = -2 * ONE  # the margin of an option that was not tried in enough layouts
+ONE = 1 << 52  # a fraction is sent as a whole number, multiplied by this
+NONE = -1  # in place of a count, a margin or a chance that is not known
 
 
 class PackedPosition(Record):
@@ -66,7 +94,7 @@ class PackedPosition(Record):
 
 
 class PackedRules(FullRecord):
-    """The rules that are not in a position, nor in the variant's machine code."""
+    """The rules that one search needs, besides those in its position and its variant."""
 
     draw: int
     worry_back: int
@@ -80,14 +108,26 @@ class PackedGoal(FullRecord):
     ranks: int  # how many of each rank must be, in four bits for each rank
 
 
-class PackedScore(FullRecord):
-    """A standard score, what redeals will take from it, and a score to beat."""
+class GameRules(FullRecord):
+    """All of a game's rules, but for its variant's."""
 
+    draw: int
+    passes: int  # or 0 for no limit
+    worry_back: int
+    is_vegas: int
+    has_goal: int  # other than the usual win
+    goal: PackedGoal  # whose total is only that of a part like "30 cards"
+    has_points: int  # the goal asks for a score
     points: int
-    to_beat: int
-    is_needed: int  # the goal is met only by a score that beats `to_beat`
-    free_redeals: int
-    redeal_cost: int
+
+
+class PackedGame(Record):
+    """A position, with all its rules and its score."""
+
+    rules: GameRules
+    pass_number: int
+    score: int
+    position: PackedPosition
 
 
 class PackedKnot(FullRecord):
@@ -112,7 +152,6 @@ class DecideRequest(FullRecord):
     goal: PackedGoal
     purpose: int  # `WIN`, `KNOT`, `MOST_HOME` or `TURNING`
     knot: PackedKnot  # read only for `KNOT`
-    max_nodes: int
     wants_line: int
     tuning: Tuning
 
@@ -126,12 +165,11 @@ class DecideAnswer(NamedTuple):
 
 
 class DealsRequest(FullRecord):
-    """Decide many fresh deals."""
+    """Decide many fresh deals. The limits are for each one."""
 
     rules: PackedRules
     goal: PackedGoal
     redeals: int
-    max_nodes: int  # for each deal
     count: int
     are_seeds: int  # 8 bytes for each seed of the default shuffle, and not a byte for each card
 
@@ -152,7 +190,6 @@ class KnotRequest(FullRecord):
     least_ordered: int  # the knot keeps at least this many ordered cards
     card_count: int
     nodes_each: int  # a smaller knot is taken only if this many prove it lost
-    max_nodes: int  # for all the trials
 
 
 class KnotAnswer(NamedTuple):
@@ -163,96 +200,104 @@ class KnotAnswer(NamedTuple):
     nodes: int
 
 
-class PackedRanking(FullRecord):
-    """What the beam adds to a node's cost for each card that is face down, or not yet played."""
+class GuessRequest(FullRecord):
+    """List ways in which a view's unknown cards could lie."""
 
-    face_down: int
-    stock: int
-    waste: int
+    most_layouts: int
 
 
 class SweepRequest(FullRecord):
-    """Run the beam search once, for a shorter line or for a higher score."""
+    """Run the beam search, for a line that meets the goal in fewer moves."""
 
-    rules: PackedRules
-    goal: PackedGoal
-    score: PackedScore
-    ranking: PackedRanking
-    for_points: int  # the score counts, and the length does not
-    length_to_beat: int
+    shorter_than: int
     width: int
-    max_nodes: int
-    wanted: int  # the set of cards that the sweep aims to get home
-    barred: int  # the set of cards that may not move to the tableau
+    plays_stock_first: int  # it keeps the lines that the usual ranking drops
+
+
+class ShortenRequest(FullRecord):
+    """Shorten a win."""
+
+    width: int
+
+
+class ScoreRequest(FullRecord):
+    """Run the beam search once, for a line with more standard points."""
+
+    width: int
     most_home: int  # no line gets more cards home than this
 
 
 class SweepAnswer(NamedTuple):
-    """How a sweep ended, and what it has proved if no limit stopped it."""
+    """How one sweep or several have ended, and what they have proved."""
 
     status: int
     nodes: int
     least_length: int  # no line is shorter than this
-    is_exhaustive: int  # it dropped no node that might have beaten its best line
-    greatest_width: int  # the widest sweep that this memory can hold
+    is_proved: int  # no line is better
+    is_widest: int  # the last sweep was as wide as its memory allows
 
 
-class OrdinaryRequest(FullRecord):
-    """Have the ordinary player play a position several times."""
+class ExactHintAnswer(NamedTuple):
+    """A position's status and, if it is lost, the most cards that can get home, or `NONE`."""
 
-    rules: PackedRules
-    goal: PackedGoal
-    score: PackedScore
-    games: int
-    wants_line: int  # of the last game
+    status: int
+    most_home: int
 
 
-class OrdinaryAnswer(NamedTuple):
-    """The ordinary player's results, summed over the games. `players.py` defines success."""
+class StatusAnswer(NamedTuple):
+    """Whether a game is won, has no more moves, or is finished by the line that follows."""
 
-    wins: int
-    success: int
-
-
-class PlannerRequest(FullRecord):
-    """Have the planner play a position several times."""
-
-    rules: PackedRules
-    goal: PackedGoal
-    games: int
-    unseen: int  # the set of cards that the planner cannot see at the start
-    has_open_stock: int  # the stock is all known, and has unlimited passes
+    is_won: int
+    is_stuck: int
+    can_finish: int
 
 
-class PlannerAnswer(NamedTuple):
-    """The planner's success, summed over the games."""
+class SureRequest(FullRecord):
+    """Look for a line that meets a goal whatever the unknown cards are."""
 
-    success: int
-
-
-class TrialRequest(FullRecord):
-    """Try several ways of playing on from a view, each in the same layouts."""
-
-    rules: PackedRules
-    goal: PackedGoal
-    max_nodes: int  # for the whole trial
-    counts_home: int  # a layout is worth its share of cards home, and not just won or lost
-    has_open_stock: int  # the stock is all known, and has unlimited passes
-    position_count: int  # how many positions follow the view in the body
+    max_moves: int
 
 
-class RateAnswer(NamedTuple):
-    """What it cost to rate a view's options, and how many options follow."""
+class FairRequest(FullRecord):
+    """Ask the fair player about a view."""
 
-    nodes: int
-    option_count: int
+    budget: int  # the nodes for each decision
+    may_undo: int  # read only for `FAIR_PLAN`
+
+
+class FairHintAnswer(NamedTuple):
+    """The chance of a win, and what is known of the line that follows."""
+
+    chance: int
+    is_lost: int  # whatever the unknown cards are
+    is_plan: int  # the line is the player's first choice, and not a way out of a circle
 
 
 class OptionAnswer(NamedTuple):
-    """An option's rating, and half the width of the rating's 95% interval."""
+    """An option's rating, half the width of the rating's 95% interval, and its chance of a win."""
 
     rating: int
     margin: int
+    chance: int
+
+
+class ChanceRequest(FullRecord):
+    """Turn a rating into a chance."""
+
+    rating: float
+
+
+class ChanceAnswer(NamedTuple):
+    """A chance, and the kind of game whose weights gave it."""
+
+    chance: int
+    kind: int
+
+
+class TrialRequest(FullRecord):
+    """Try several positions that follow from a view, each in the same layouts."""
+
+    position_count: int
 
 
 class ShareAnswer(NamedTuple):
@@ -269,10 +314,41 @@ class CompareAnswer(NamedTuple):
     margin: int
 
 
-class GuessRequest(FullRecord):
-    """List ways in which a view's unknown cards could lie."""
+class OrdinaryRequest(FullRecord):
+    """Have the ordinary player play a position several times."""
 
-    most_layouts: int
+    games: int
+    wants_line: int  # of the last game
+
+
+class OrdinaryAnswer(NamedTuple):
+    """The ordinary player's results, summed over the games. `players.py` defines success."""
+
+    wins: int
+    success: int
+
+
+class SampleRequest(FullRecord):
+    """Carry on a sample of winnable deals under a game's rules, for a scale of hardness."""
+
+    deals: int  # how many are wanted
+    seeds_tried: int
+    ease_count: int
+
+
+class SampleAnswer(NamedTuple):
+    """How far a sample has got. If nothing has stopped it, a scale follows its eases."""
+
+    status: int
+    seeds_tried: int
+    ease_count: int
+
+
+class HardnessAnswer(NamedTuple):
+    """A winnable position's hardness, in tenths, and how often the ordinary player wins it."""
+
+    tenths: int
+    ordinary_wins: int
 
 
 class JobRequest(OneOf):
@@ -281,17 +357,24 @@ class JobRequest(OneOf):
     decide: DecideRequest
     deals: DealsRequest
     knot: KnotRequest
-    sweep: SweepRequest
-    ordinary: OrdinaryRequest
-    planner: PlannerRequest
-    trial: TrialRequest
     guess: GuessRequest
+    sweep: SweepRequest
+    shorten: ShortenRequest
+    score: ScoreRequest
+    sure: SureRequest
+    fair: FairRequest
+    chance: ChanceRequest
+    trial: TrialRequest
+    ordinary: OrdinaryRequest
+    sample: SampleRequest
 
 
 class Request(FullRecord):
     """What every job is told."""
 
-    variant: Byte  # chooses the machine code that answers: see board/variant.py
-    job: int
+    job: Byte
+    spaces: Byte  # this and the next are as in board/variant.py
+    build: Byte
+    max_nodes: int
     table_bytes: int  # memory for the transposition table, or for the beam's waves
     details: JobRequest

@@ -12,18 +12,17 @@ from uuid import UUID
 from weakref import WeakValueDictionary
 
 from ..analysis import grades
-from ..analysis.hardness import ordinary_play
 from ..analysis.hints import play_fairly
 from ..analysis.losses import is_loss_confirmed
 from ..deals.sources import DealSource, Decks, positions_in
 from ..engine import exact
-from ..engine.fair import ordinary_game
-from ..engine.limits import Clock, Limits, Verdict
+from ..engine.hardness import ordinary_game, rating_of
+from ..engine.limits import Clock, Limits, UndecidedError, Verdict
+from ..engine.verdicts import decision
 from ..game.errors import MoveError, errors_begun_with, expect, illegal_move_is_our_bug
 from ..game.moves import Move, length_of
 from ..game.position import Position, face_down_count, is_over, seen_so_far
 from ..game.rules import Scoring
-from ..search.verdicts import decision
 from . import rows
 from .rows import OUTCOME_VERDICTS, Chunk, Measure, OwnPlayer, Player, Row, Rows, StudySpec, Value
 
@@ -182,8 +181,11 @@ def _perfect_measures(
         return values
 
     wanted = wanted - {*values}
-    if Measure.DIFFICULTY in wanted:
-        values[Measure.DIFFICULTY] = ordinary_play(position).difficulty
+    if Measure.HARDNESS in wanted:
+        with contextlib.suppress(UndecidedError):  # it was cancelled
+            rating = rating_of(position, Limits(cancel=limits.cancel))
+            values[Measure.DIFFICULTY] = rating.difficulty
+            values[Measure.HARDNESS] = rating.hardness
     if wanted & {Measure.LENGTH, Measure.BEST_SCORE}:
         win = grades.short_win(position, limits)
         values[Measure.LENGTH] = win.length

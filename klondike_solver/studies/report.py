@@ -10,7 +10,7 @@ from ..game.errors import ResultsFileError, errors_begun_with
 from ..game.rules import RULES, Rules
 from ..game.wording import counted
 from ..system.files import StrPath, name_of, naming_file
-from .results_file import RowFormat
+from .results_file import OLD_GRADES, RowFormat
 from .rows import Case, Measure, Player, StudySpec
 from .spreadsheets import Cells, rows_in
 from .tally import Study, Tally
@@ -44,6 +44,8 @@ def study_in(path: StrPath, keeps_rows: bool) -> Study:
             deals[row.deal] = deals.get(row.deal, 0) | 1 << row.case
             tally.add([row])
     notices.log(*dict.fromkeys(rules for rules, _ in spec.cases))
+    if spec.has_old_grades:
+        _log.warning("%s: %s.", name_of(path), OLD_GRADES)
     tally.total = len(deals)
     study = tally.study()
     if lacking := study.total - study.done:

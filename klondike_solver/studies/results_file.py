@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from ..analysis.hardness import Difficulty
 from ..deals.sources import DealSource, SeededDeals
+from ..engine.fair import fair_version, game_budget
+from ..engine.hardness import Difficulty
 from ..engine.limits import DEFAULT_MEMORY, Limit
 from ..game.errors import ClosedFileError, Remedy, ResultsFileError
 from ..game.rules import FIRST_RULES, RULES, unusual
-from ..search.fair_player import fair_version, game_budget
 from ..system.files import StrPath, locked, name_of, naming_file, replacing
 from .rows import UNDECIDED, Measure, Player, Row, StudySpec, Value, outcomes_of
 
@@ -24,6 +24,7 @@ _PAGE = 256
 _LONGEST_LINE = 1024
 _TORN_ROW = re.compile(r"(?:[0-9]+(?:,[A-Za-z0-9, .+-]*)?)?\x00*")  # a crash can leave zeros
 _OTHER_PLAYER = "its fair games were played by another release's fair player"
+OLD_GRADES = "it has grades with no hardness, as from an earlier release, whose scale was another"
 
 _log = logging.getLogger(__name__)
 
@@ -77,7 +78,7 @@ class RowFormat:
         limit = "endless" if is_endless else limit
         verdict = self._outcomes[index][outcome]
         settings = self._settings[index]
-        cells = (f"{each:f}" if isinstance(each, float) else each for each in values)
+        cells = map(_cell, self._measures, values)
         return deal, *settings[:_FIRST], verdict, nodes, score, limit, *settings[_FIRST:], *cells
 
     def check_header(self, header: str) -> None:
@@ -164,12 +165,16 @@ class RowFormat:
         return self._settings.index(settings)
 
 
+def _cell(measure: Measure, value: Value) -> Value:
+    return f"{value:f}" if measure is Measure.SECONDS and isinstance(value, float) else value
+
+
 def _value(measure: Measure, text: str) -> Value:
     if not text or measure is Measure.DIFFICULTY:
         return Difficulty(text) if text else None
     if not re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]+)?", text):
         raise ValueError
-    return float(text) if measure is Measure.SECONDS else int(text)
+    return float(text) if measure in (Measure.SECONDS, Measure.HARDNESS) else int(text)
 
 
 def _differences(names: list[str], theirs: list[str], ours: list[str]) -> list[str]:
@@ -203,22 +208,28 @@ class ResultsFile:
                 self._size, self._retries = self._read(count) if self._path.exists() else (0, set())
                 if self._format.has_other_fair_player:
                     _log.warning("%s: %s.", name_of(self._name), _OTHER_PLAYER)
+                if self._spec.has_old_grades:
+                    _log.warning("%s: %s.", name_of(self._name), OLD_GRADES)
                 self._file = self._path.open("ab", buffering=0)
                 stack.callback(lambda: self._file.close())
-                if self._file.tell() != self._size and not self._format.has_other_fair_player:
+                if self._file.tell() != self._size and not self._why_closed():
                     self._file.truncate(self._size)
             if not self._size:
                 self._append(self._format.header)
             yield
 
     def check_extendable(self) -> None:
-        """Refuse to mix the games of two fair players."""
-        if self._format.has_other_fair_player:
+        """Refuse to mix the games of two fair players, or grades on two scales."""
+        if cause := self._why_closed():
             with naming_file(self._name):
                 raise ClosedFileError(
-                    "it lacks some of these deals, and this release's fair player cannot add them; "
-                    "give another file name"
+                    f"it lacks some of these deals, and {cause}; give another file name"
                 )
+
+    def _why_closed(self) -> str:
+        if self._format.has_other_fair_player:
+            return "this release's fair player cannot add them"
+        return "this release would grade them on another scale" if self._spec.has_old_grades else ""
 
     def missing_cases(self, deal: int) -> tuple[int, ...]:
         page = self._pages.get(deal // _PAGE)
@@ -319,6 +330,19 @@ def first_deal(path: StrPath) -> int | None:
         with open(path, "rb") as file:
             match = re.search(rb"\n([0-9]+),.*\n", file.read(2 * _LONGEST_LINE))
     return int(match[1]) if match else None
+
+
+def has_old_grades(path: StrPath) -> bool:
+    """Whether a results file has a column of grades, and none of the hardness that they follow."""
+    with naming_file(path, ResultsFileError):
+        if not os.path.isfile(path):
+            return False
+        with open(path, "rb") as file:
+            header = next(_lines_of(file), "")
+    columns = header.rstrip("\n").split(",")
+    return (
+        header.endswith("\n") and Measure.DIFFICULTY in columns and Measure.HARDNESS not in columns
+    )
 
 
 def _lines_of(file: BinaryIO) -> Iterator[str]:

@@ -8,8 +8,8 @@ from uuid import UUID, uuid4
 
 from ..deals.sources import Deals
 from ..engine import exact
+from ..engine.calls import LIMITS
 from ..engine.limits import Limit, Limits, Verdict
-from ..engine.packing import LIMITS
 from ..game.moves import Move
 from ..game.position import Position
 from ..game.rules import Rules, Scoring
@@ -42,6 +42,7 @@ class Measure(StrEnum):
     BEST_SCORE = "best_score"
     HOME = "home"
     DIFFICULTY = "difficulty"
+    HARDNESS = "hardness"
     SECONDS = "seconds"
 
 
@@ -70,6 +71,11 @@ class StudySpec:
     @property
     def plays_games(self) -> bool:
         return any(each.player is not Player.PERFECT for each in self.cases)
+
+    @property
+    def has_old_grades(self) -> bool:
+        """Whether this is a file's study from before grades followed hardness, and came with it."""
+        return Measure.DIFFICULTY in self.measures and Measure.HARDNESS not in self.measures
 
     @property
     def runs_beam(self) -> bool:

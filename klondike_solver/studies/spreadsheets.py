@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ..analysis.hardness import Difficulty
 from ..deals.parsing.lines import Notices, SourceLine, normalized, source_line, streamed_lines
 from ..deals.parsing.titles import skip_title
+from ..engine.hardness import Difficulty
 from ..game.errors import ResultsFileError, errors_begun_with, quoted
 from ..game.goals import Goal
 from ..game.rules import DEFAULT_RULES, FIRST_RULES, RULES
@@ -34,7 +34,7 @@ _WORDS: dict[str, list[str]] = {
 _SWITCHES = {"true": "yes", "false": "no"}
 _PLAIN_NUMBER = re.compile("[0-9]{1,80}")
 _GROUPED = re.compile(r"-?[0-9]{1,3}([,. '])[0-9]{3}(?:\1[0-9]{3}){0,30}")
-_SECONDS = re.compile(r"[0-9]+(?:[.,][0-9]+)?(?:e[-+]?[0-9]{1,2})?")
+_DECIMAL = re.compile(r"[0-9]+(?:[.,][0-9]+)?(?:e[-+]?[0-9]{1,2})?")
 
 
 class _CsvLines:
@@ -141,8 +141,8 @@ def _respelled(name: str, cell: str, delimiter: str) -> str:
         return RULES[name].spelled(getattr(DEFAULT_RULES, name)) if is_later_rule else ""
     if name in _WHOLE_NUMBERS and text != "unlimited":
         return _whole_number(name, text, delimiter)
-    if name == Measure.SECONDS:
-        if not _SECONDS.fullmatch(text):
+    if name in (Measure.SECONDS, Measure.HARDNESS):
+        if not _DECIMAL.fullmatch(text):
             raise ResultsFileError(f"{name} is {quoted(text)}: it should be a number")
         return f"{Decimal(text.replace(',', '.')):f}"
     if name in _WORDS and text not in _WORDS[name]:

@@ -2,7 +2,7 @@
 
 import math
 
-from ..game.rules import Rules, unusual, variant_of
+from ..game.rules import Rules, has_other_columns, unusual
 
 Z = 1.959963984540054  # the normal distribution's 97.5th percentile
 
@@ -97,7 +97,7 @@ _RATES_OF_VARIANTS = {
 
 def published(rules: Rules) -> tuple[float, float] | tuple[None, None]:
     """Blake and Gent's win rate for these rules and half its 95% interval, if they give one."""
-    varied = ("spaces", "build") if variant_of(rules) else ("draw", "worry_back")
+    varied = ("spaces", "build") if has_other_columns(rules) else ("draw", "worry_back")
     if unusual(rules, besides=(*varied, "scoring")) or rules.draw not in _RATES_BY_DRAW:
         return None, None
     with_worrying_back, without = _RATES_BY_DRAW[rules.draw]

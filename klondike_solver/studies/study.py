@@ -14,16 +14,16 @@ from ..deals.seeds import Seeds, spread_index
 from ..deals.shuffles import DEFAULT_SHUFFLE, shuffle_named
 from ..deals.sources import Deal, Deals, DealSource, ListedDeals, SeededDeals
 from ..engine import exact
+from ..engine.best_score import check_best_score
 from ..engine.calls import own_engine
 from ..engine.limits import NO_LIMITS, Limits, Verdict, expect_limits
 from ..game.errors import RulesError, expect
 from ..game.position import Position
 from ..game.rules import BOTH_DRAWS, DEFAULT_RULES, Rules, expect_rules
-from ..search.best_score import check_best_score
 from ..system.files import StrPath
 from ..system.process import require
 from .chunks import chunks_of
-from .results_file import ResultsFile, first_deal
+from .results_file import ResultsFile, first_deal, has_old_grades
 from .rows import OUTCOME_VERDICTS, Case, Measure, OwnPlayer, Player, StudySpec
 from .statistics import deals_for_precision, published
 from .tally import Study, Tally
@@ -61,9 +61,10 @@ def win_rates(
     The deals are `seeds` of `shuffle` (by default 1,000 of them), or `deals`: a file, or anything
     that `decide_all` takes. `precision` takes just enough seeds for intervals of plus or minus that
     many percentage points. `measure` names more to record for each deal: "length", "best_score",
-    "home", "difficulty" or "seconds". The work is shared among `jobs` threads, or the workers of
-    the Dask scheduler at `cluster`. `out` is a CSV file to write, or to carry on from. `progress`
-    is called with the results so far. With ``rows=False`` it keeps no `Study.rows`, to save memory.
+    "home", "hardness", "difficulty" (which brings its hardness) or "seconds". The work is shared
+    among `jobs` threads, or the workers of the Dask scheduler at `cluster`. `out` is a CSV file to
+    write, or to carry on from. `progress` is called with the results so far. With ``rows=False`` it
+    keeps no `Study.rows`, to save memory.
     """
     expect_limits(limits)
     expect(cluster, str | None, "cluster must be an address, like 'tcp://10.0.0.1:8786'")
@@ -78,7 +79,7 @@ def win_rates(
     expect(hide_stock, bool, "hide_stock must be True or False")
     if hide_stock and not own_players:
         raise RulesError("hide_stock is only for a player of your own, and none is given")
-    measures = _measures(_listed(measure))
+    measures = _measures(_listed(measure), out)
     spec = StudySpec(_cases(rules, players), limits, verify, measures, own_players, hide_stock)
     if Measure.BEST_SCORE in spec.measures:
         for case in spec.cases:
@@ -147,9 +148,11 @@ def _listed(value: Any) -> list[Any]:
     return [value] if isinstance(value, str) or not isinstance(value, Iterable) else [*value]
 
 
-def _measures(names: list[Any]) -> tuple[Measure, ...]:
+def _measures(names: list[Any], out: StrPath | None) -> tuple[Measure, ...]:
     for name in (name for name in names if name not in list(Measure)):
         raise RulesError(f"measure must be one of {', '.join(Measure)}, not {name!r}")
+    if Measure.DIFFICULTY in names and not (out and has_old_grades(out)):
+        names = [*names, Measure.HARDNESS]
     return tuple(each for each in Measure if each in names)
 
 

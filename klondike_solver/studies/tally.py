@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
-from ..analysis.hardness import Difficulty
 from ..deals.shuffles import DEFAULT_SHUFFLE
+from ..engine.hardness import Difficulty
 from ..game.errors import RulesError
 from ..game.rules import Rules
 from .rows import (

@@ -16,8 +16,9 @@ from typing import Any, NamedTuple
 
 from ..engine.calls import own_engine
 from ..engine.checker import checker_library
-from ..engine.limits import CHECKER_MEMORY, DEFAULT_MEMORY, SHORT_MEMORY, Limits
+from ..engine.limits import CHECKER_MEMORY, DEFAULT_MEMORY, Limits
 from ..game.errors import ClusterError, Remedy, RulesError, quoted
+from ..kernel.amounts import SHORT_MEMORY
 from ..system.process import MEBIBYTE, has_room
 from ..version import fingerprint
 from .chunks import run_chunk

@@ -5,8 +5,8 @@ import string
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..analysis.hardness import Difficulty
 from ..deals.shuffles import SHUFFLES
+from ..engine.hardness import Difficulty
 from ..game.cards import DECK, UNKNOWN
 from ..game.rules import RULES, STOCK_SIZE
 from ..pictures import svg

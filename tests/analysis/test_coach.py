@@ -9,7 +9,7 @@ from benchmarks.coaching import coached
 from klondike_solver.engine import exact
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.game import Game
-from klondike_solver.search.fair_player import handy_move
+from klondike_solver.engine.fair import handy_move
 from tests.positions import LOSING_MOVES, typed, with_cards_mapped
 
 SEVEN = "5H 8S TS 9H TH 8C 2D"  # seed 2

@@ -10,7 +10,7 @@ from klondike_solver.engine.fair import Option
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.plays import all_plays
 from klondike_solver.game.position import seen_so_far
-from klondike_solver.search.fair_player import with_taps_charged
+from klondike_solver.engine.fair import with_taps_charged
 from tests.analysis.test_hints import followed
 from tests.positions import midgame, typed, with_cards_mapped
 

@@ -7,7 +7,7 @@ from klondike_solver.analysis.reasons import reason_for
 from klondike_solver.engine import exact
 from klondike_solver.game import plays
 from klondike_solver.game.wording import in_words
-from klondike_solver.search.lines import line_to_progress, with_this_pass_first
+from klondike_solver.analysis.lines import line_to_progress, with_this_pass_first
 from tests.judging import kernel_says_winnable, kernel_wins
 from tests.positions import midgame, tight_pair, typed, under
 

@@ -63,7 +63,7 @@ def compile(as_json: bool) -> None:
     """
     start = time.perf_counter()
     # The first two are for the standard game, and for all the others.
-    is_kept = library().is_kept and library(1).is_kept and checker_library().is_kept
+    is_kept = library().is_kept and library(False).is_kept and checker_library().is_kept
     directory = library().file.parent
     seconds = time.perf_counter() - start
     if not is_kept:

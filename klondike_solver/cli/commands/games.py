@@ -6,7 +6,7 @@ import click
 
 from ... import answers
 from ...engine.limits import CHECKER_MEMORY, Limits
-from ...search.solver import SHORTEST_MEMORY, SHORTEST_SECONDS
+from ...engine.solving import SHORTEST_MEMORY, SHORTEST_SECONDS
 from .. import options, output, showing
 from ..game_options import GameOptions
 from ..options import flag, stacked

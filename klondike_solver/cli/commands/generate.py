@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import click
 
 from ...analysis.generating import WinnableDeal
-from ...analysis.hardness import Difficulty
 from ...answers.blocks import Paragraph
 from ...answers.generate import USUAL_COUNT, Ending, GenerateQuestion
 from ...deals.seeds import all_seeds
 from ...deals.shuffles import with_usual_rules
+from ...engine.hardness import Difficulty
 from ...engine.limits import Limits
 from ...game.moves import length_of
 from ...game.rules import RuleOptions, Rules
@@ -24,7 +24,7 @@ _HARDNESS = "Like 60..80: harder than that percentage of winnable deals."
 
 @click.command(short_help="Supply winnable deals, made to order.")
 @value("--count", "N", f"How many.  [default: {USUAL_COUNT}, or all of --deals]", click.IntRange(1))
-@value("--difficulty", None, "By how often an ordinary player wins.", choice_of(Difficulty))
+@value("--difficulty", None, "A quarter of the scale of hardness.", choice_of(Difficulty))
 @value("--hardness", "LOW..HIGH", _HARDNESS)
 @options.max_moves_option
 @flag("--needs-worry-back", "Only deals that are lost unless a card returns from a foundation.")

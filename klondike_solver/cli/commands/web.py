@@ -77,12 +77,16 @@ def site(folder: Path, pyodide: Path | None, as_json: bool) -> None:
 
 @export.command(short_help="The solver as an ES module, with its WebAssembly and types.")
 @_FOLDER
+@click.option("--example", is_flag=True, help="Add a page with a game that uses it.")
 @options.json_as()
-def js(folder: Path, as_json: bool) -> None:
-    """Write the solver as an ES module, for a page, a worker or Node."""
+def js(folder: Path, example: bool, as_json: bool) -> None:
+    """Write the solver as an ES module, for a page, a worker or Node.
+
+    To play the example, run python -m http.server in DIR, and open example.html.
+    """
     from ...exports.solver import export_js
 
-    _report(export_js(folder), as_json)
+    _report(export_js(folder, example), as_json)
 
 
 @export.command(short_help="The solver as an object file and a header.")

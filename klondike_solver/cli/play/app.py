@@ -350,7 +350,7 @@ class PlayApp(App[None]):
             self._show(f"{message} {_OFFER}".lstrip())
         else:
             self._show(message)
-            self._background.search(session.dead_end, self._say)
+            self._background.search(lambda _: session.dead_end(), self._say)
 
     def _show(self, message: str, hinted: Collection[Card | Pile] = ()) -> None:
         self._status.update(self.session.status)

@@ -11,8 +11,8 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Label, Static
 
-from ...analysis.hardness import Difficulty
 from ...deals.shuffles import seeded_game
+from ...engine.hardness import Difficulty
 from ...game.errors import KlondikeError
 from ...game.game import Game
 from ...game.goals import Goal

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from ...analysis.hardness import Difficulty
 from ...deals.games import is_saved_game, parse_game, save_game
 from ...deals.parsing.json_text import reading_saved, save_json, typed
 from ...deals.parsing.lines import source_lines
+from ...engine.hardness import Difficulty
 from ...game.errors import KlondikeError, PositionError, RulesError, quoted
 from ...game.game import Game
 from ...game.position import deck_of

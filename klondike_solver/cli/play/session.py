@@ -15,18 +15,16 @@ from ...answers.mistakes import about_mistake, summary_of
 from ...answers.verdicts import never_winnable, verdict_clause
 from ...deals.seeds import random_game
 from ...deals.shuffles import DEFAULT_SHUFFLE, with_usual_rules
+from ...engine.best_score import best_score
 from ...engine.limits import Limits, Verdict
+from ...engine.solving import solve
+from ...engine.verdicts import decide, status
 from ...game.errors import RulesError
 from ...game.game import Game
-from ...game.moves import MoveKind, Moves, length_of
-from ...game.plays import all_plays
-from ...game.position import Position, has_missed_goal
+from ...game.moves import Moves, length_of
+from ...game.position import Position, face_down_count, has_missed_goal
 from ...game.rules import RuleOptions, Rules, Scoring
 from ...game.wording import as_sentence, counted, missed_goal, pass_text, score_text, win_words
-from ...search.best_score import best_score
-from ...search.progress import has_useful_move
-from ...search.solver import solve
-from ...search.verdicts import decide
 from .saves import Mode, Saves
 
 _MISTAKES_SHOWN = 5
@@ -159,14 +157,14 @@ class PlaySession:
         if found.mode == "exact" and found.verdict is Verdict.UNWINNABLE:
             return PlayMessage(f"No move {words.wins} from here.", next_step=NextStep.GO_BACK)
         if not found.moves:
-            return PlayMessage(self.dead_end(limits).text or "No good move was found.")
+            return PlayMessage(self.dead_end().text or "No good move was found.")
         why = f"This {words.keeps}." if found.verdict is Verdict.WINNABLE else found.advantage
         return PlayMessage(f"{found.text}. {why}" if why else f"{found.text}.", found.moves)
 
-    def dead_end(self, limits: Limits) -> PlayMessage:
+    def dead_end(self) -> PlayMessage:
         """News that no useful move is left, or an empty message if one is."""
         position = self.game.position
-        if has_useful_move(position, limits):
+        if not status(position.view()).stuck:
             return PlayMessage("")
         news = missed_goal(position) if has_missed_goal(position) else "No useful move is left."
         return PlayMessage(f"{news} Undo, go back, or start a new game.", next_step=NextStep.REVIEW)
@@ -247,10 +245,5 @@ class PlaySession:
 
 
 def is_as_good_as_won(position: Position) -> bool:
-    """Whether no card is face down, and sending each card home as it comes would win."""
-    while not position.is_won:
-        plays = [] if any(down for down, _ in position.columns) else all_plays(position)
-        if not (homeward := [play for play in plays if play[-1].kind is MoveKind.TO_FOUNDATION]):
-            return False
-        position = position.play(*min(homeward, key=len))
-    return True
+    """Whether the game can finish by itself. Until the last card turns, no search is loaded."""
+    return not face_down_count(position) and status(position).finish is not None

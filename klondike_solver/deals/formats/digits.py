@@ -17,8 +17,8 @@ from ..shuffles import DEFAULT_SHUFFLE, shuffle_named
 
 DIGITS = 3 * len(DECK)
 
-_CODES = {card: f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK}
-_CARDS = {code: card for card, code in _CODES.items()}
+CODES = {card: f"{card.rank:02}{SUITS.index(card.suit) + 1}" for card in DECK}
+_CARDS = {code: card for card, code in CODES.items()}
 _ROUNDED = re.compile(r"[0-9]\.?[0-9]*[eE]\+[0-9]+")
 _PUNCTUATION = re.compile(r"""^=|^deal ?:(?=[ ,;"']*[0-9]{20})|[\s,;"']""", re.IGNORECASE)
 
@@ -74,10 +74,10 @@ def _first_fault(codes: list[str]) -> tuple[int, str]:
     index, code = next((i, c) for i, c in enumerate(codes) if c not in _CARDS or c in codes[:i])
     if code not in _CARDS:
         return index, f"card {index + 1} is {code}, but ranks run 01-13 and suits 1-4"
-    missing = next(card for card in DECK if _CODES[card] not in codes)
+    missing = next(card for card in DECK if CODES[card] not in codes)
     return index, (
         f"{_CARDS[code].symbol} ({code}) is both card {codes.index(code) + 1} and card "
-        f"{index + 1}, and {missing.symbol} ({_CODES[missing]}) is missing"
+        f"{index + 1}, and {missing.symbol} ({CODES[missing]}) is missing"
     )
 
 
@@ -101,7 +101,7 @@ def write(position: Position) -> str:
         raise PositionError("the digits format holds only a fresh deal; use text")
     if position.unknown_cards:
         raise PositionError("the digits format cannot hold unknown cards; use text")
-    return "".join(_CODES[card] for card in deck) + "\n"
+    return "".join(CODES[card] for card in deck) + "\n"
 
 
 def number_evidence(lines: Lines) -> SourceLine | None:

@@ -6,12 +6,12 @@ from ..board.goal import meets, read_goal
 from ..board.state import read_layout
 from ..board.stock import stride_of
 from ..lines.piles import Piles, crossed_kinds, redeals_of, write_layout
-from ..protocol import MOST_LENGTH, SweepRequest
+from ..protocol import MOST_LENGTH
 from . import bounds
 from .bounds import deadlock_at, prepare_bound
 from .steps import expand, only_counts
 from .waves import NO_PARENT, Arrival, add_arrival, clear_wave, drop_rest, rank_wave, state_in
-from .workspace import OPEN_WAVES, Beam, BeamNode, BeamWorkspace
+from .workspace import OPEN_WAVES, Beam, BeamNode, BeamWorkspace, SweepSettings
 
 _FEWEST_SHARES = 6
 _CAPACITY_PER_WIDTH = 8
@@ -34,46 +34,49 @@ def _begin_wave(work: BeamWorkspace) -> None:
 
 
 @kernel
-def _set_up(beam: Beam, request: SweepRequest, redeals: int, widest: int) -> None:
-    """Copy a request's settings into the beam. `widest` is the most nodes that a wave can hold."""
-    beam.draw = request.rules.draw
-    beam.stride = stride_of(request.rules.draw)
-    beam.worry_back = request.rules.worry_back
+def _set_up(beam: Beam, settings: SweepSettings, redeals: int, widest: int) -> None:
+    """Copy a sweep's settings into the beam. `widest` is the most nodes that a wave can hold."""
+    beam.draw = settings.rules.draw
+    beam.stride = stride_of(settings.rules.draw)
+    beam.worry_back = settings.rules.worry_back
     beam.redeals = redeals
 
-    beam.width = request.width
-    beam.wave_capacity = min(widest, _CAPACITY_PER_WIDTH * request.width)
-    beam.face_down_cost = request.ranking.face_down
-    beam.stock_cost = request.ranking.stock
-    beam.waste_cost = request.ranking.waste
+    beam.width = settings.width
+    beam.wave_capacity = min(widest, _CAPACITY_PER_WIDTH * settings.width)
+    beam.face_down_cost = settings.face_down_cost
+    beam.stock_cost = settings.stock_cost
+    beam.waste_cost = settings.waste_cost
 
-    read_goal(request.goal, beam.goal)
-    beam.barred = cards_numbered(request.barred)
-    beam.wanted = cards_numbered(request.wanted)
-    beam.likely = beam.wanted if count(beam.wanted) >= request.goal.total else ALL_CARDS
-    beam.most_home = request.most_home
-    beam.best_length = beam.least_dropped = min(request.length_to_beat, MOST_LENGTH)
+    read_goal(settings.goal, beam.goal)
+    beam.barred = cards_numbered(settings.barred)
+    beam.wanted = cards_numbered(settings.wanted)
+    beam.likely = beam.wanted if count(beam.wanted) >= settings.goal.total else ALL_CARDS
+    beam.most_home = settings.most_home
+    beam.best_length = beam.least_dropped = min(settings.length_to_beat, MOST_LENGTH)
 
-    beam.for_points = request.for_points
-    beam.needs_points = request.score.is_needed
+    beam.for_points = settings.for_points
+    beam.needs_points = settings.score.is_needed
     beam.keeps_score = beam.for_points | beam.needs_points
-    beam.score = request.score.points
-    beam.best_score = request.score.to_beat
-    beam.free_redeals = request.score.free_redeals
-    beam.redeal_cost = request.score.redeal_cost
+    beam.score = settings.score.points
+    beam.best_score = settings.score.to_beat
+    beam.free_redeals = settings.score.free_redeals
+    beam.redeal_cost = settings.score.redeal_cost
 
 
 @kernel
-def begin_sweep(work: BeamWorkspace, request: SweepRequest, start: Piles) -> None:
+def begin_sweep(work: BeamWorkspace, start: Piles) -> None:
     """Get ready to sweep from the position `start`, whose node makes up the first wave."""
     beam = work.beam
     layout = work.layout
     write_layout(start, NO_CARDS, 0, layout)
-    _set_up(beam, request, redeals_of(start), len(work.ranking))
+    _set_up(beam, work.settings, redeals_of(start), len(work.ranking))
     beam.nodes = 0
     beam.is_exhaustive = not beam.barred
     beam.unseen = start.unseen
     beam.wave = beam.cursor = beam.expanded = beam.trail_length = beam.line_length = 0
+    work.stacking.beneath[CARD_COUNT] = NO_CARDS  # as a C program's memory is not zeroed
+    for cost in range(len(work.cost_counts)):
+        work.cost_counts[cost] = 0
     root = read_layout(layout, work.stacking)
     if beam.for_points:
         bounds.forget_visits(work)

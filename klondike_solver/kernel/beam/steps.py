@@ -7,7 +7,7 @@ from ...language import count, kernel, lowest
 from ..board import cardsets
 from ..board.bits import CARD_COUNT, KINGS, LANES, NO_CARDS, Cards, has
 from ..board.forced import safe_cards
-from ..board.state import columns_left, empty_columns, moved, open_slots
+from ..board.state import columns_left, moved
 from ..board.steps import ACROSS, HOMEWARD, PARKING, STRAIGHT
 from ..board.stock import after_taking, place_of, places_in, reach_from, this_pass
 from ..board.variant import ALTERNATE, ANY_CARD, ANY_SUIT, NO_FILLING, build, spaces
@@ -33,7 +33,9 @@ def _room(beam: Beam, node: BeamNode) -> tuple[Cards, int]:
     parked = parked_at(node)
     known = (state.tops | state.loose) & ~beam.unseen
     if only_counts(beam):
-        return known & cardsets.cards_of(open_slots(state)), empty_columns(state)
+        open_kinds = cardsets.open_kinds(known, state.loose)  # an unseen card's slot is of no use
+        empty = columns_left(state.tops, state.loose, cardsets.parked_in(known, state.loose))
+        return known & cardsets.cards_of(open_kinds), empty
     lying = state.loose & ~parked
     across = lying & cardsets.cards_of(node.crossed)
     covered = cardsets.raised((lying & ~across) | cardsets.twins_of(across))

@@ -8,7 +8,7 @@ from ..board.bits import Cards
 from ..board.cardsets import Kinds
 from ..board.goal import SearchGoal
 from ..board.state import MOST_LOCKED_COUNTS, Layout, Stacking
-from ..protocol import MOST_LENGTH
+from ..protocol import MOST_LENGTH, PackedGoal, PackedRules
 
 OPEN_WAVES = 3  # the one being expanded, and the two that a move can lead to
 COST_PER_MOVE = 8
@@ -17,6 +17,33 @@ MOST_COST = 2 * COST_PER_MOVE * MOST_LENGTH
 BUCKETS_PER_NODE = 2
 _TRAIL_PER_NODE = 10
 _NODES_PER_VISIT = 4
+
+
+class ScoreToBeat(Record):
+    """A standard score, what redeals will take from it, and a score to beat."""
+
+    points: int
+    to_beat: int
+    is_needed: int  # the goal is met only by a score that beats `to_beat`
+    free_redeals: int
+    redeal_cost: int
+
+
+class SweepSettings(Record):
+    """What one run of the beam search looks for: a shorter line, or a higher score."""
+
+    rules: PackedRules
+    goal: PackedGoal
+    score: ScoreToBeat
+    face_down_cost: int  # this and the next two are added to a node's cost, for each such card
+    stock_cost: int
+    waste_cost: int
+    for_points: int  # the score counts, and the length does not
+    length_to_beat: int
+    width: int
+    wanted: int  # the set of cards that the sweep aims to get home, with a bit for each in `DECK`
+    barred: int  # the same for the cards that may not move to the tableau
+    most_home: int  # no line gets more cards home than this
 
 
 class BeamNode(Record):
@@ -100,6 +127,7 @@ class Beam(Record):
 class BeamWorkspace(Record):
     """All of the beam search's memory."""
 
+    settings: SweepSettings
     beam: Beam
     layout: Layout
     stacking: Stacking

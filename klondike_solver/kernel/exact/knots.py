@@ -16,7 +16,6 @@ class Shrinking(Record):
     least_ordered: int  # no lower number of ordered cards is left to try
     cards: Array[Byte]  # the cards to set free, in turn
     cards_tried: int
-    nodes: int  # of the trials that are over
 
 
 @kernel
@@ -24,7 +23,7 @@ def begin_shrinking(work: Shrinking, request: KnotRequest) -> None:
     """Start from the request's knot, whose game must be lost. `work.cards` must be set too."""
     work.knot = request.knot
     work.least_ordered = request.least_ordered
-    work.cards_tried = work.nodes = 0
+    work.cards_tried = 0
 
 
 @kernel
@@ -44,9 +43,8 @@ def choose_trial(work: Shrinking) -> bool:
 
 
 @kernel
-def end_trial(work: Shrinking, is_lost: bool, nodes: int) -> None:
-    """Take the verdict on the trial, which took this many nodes."""
-    work.nodes += nodes
+def end_trial(work: Shrinking, is_lost: bool) -> None:
+    """Take the verdict on the trial."""
     if is_lost:
         work.knot = work.trial
     elif work.trial.ordered < work.knot.ordered:

@@ -16,6 +16,8 @@ from .workspace import MOST_OPTIONS, FairWorkspace
 _GUESSES = 6
 _NODES_FOR_A_GUESS = 5000
 
+MOST_FOUND = MOST_OPTIONS + _GUESSES
+
 
 @routine
 def _add_candidate(

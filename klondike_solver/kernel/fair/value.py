@@ -6,13 +6,14 @@ pattern that is present adds its row of weights to the hidden layer. ``tools/fit
 fits the weights, and must be run again after any change here.
 """
 
-from ...language import ROW_WIDTH, add_row, array_at, count, kernel, lowest
+from ...language import ROW_WIDTH, add_row, count, kernel, lowest
 from ..board.bits import ALL_CARDS, CARD_COUNT, KINGS, LANES, NO_CARDS, Cards, below, has
 from ..board.cardsets import next_home, open_kinds, parents_of, placeable, suit_of
 from ..board.deadlock import places_shifted_into_reach
 from ..board.state import empty_columns
 from ..board.steps import homeward_cards, maybe_placeable
 from ..board.stock import place_of, places_in, reach_from, this_pass
+from ..fitted import Network
 from . import patterns
 from .workspace import FairWorkspace, PlanNode, state_in
 
@@ -209,6 +210,12 @@ def value_of(work: FairWorkspace, node: PlanNode) -> float:
     log_odds = 0.0
     for unit in range(ROW_WIDTH):
         log_odds += max(work.sums[unit], 0.0) * work.weights[unit]
+    return logistic(log_odds)
+
+
+@kernel
+def logistic(log_odds: float) -> float:
+    """The probability that has these odds."""
     return 1.0 / (1.0 + _exp(-log_odds))
 
 
@@ -228,14 +235,9 @@ def _exp(power: float) -> float:
 
 
 @kernel
-def load_network(work: FairWorkspace, address: int) -> None:
-    """Read a network's weights from `address` into the workspace.
-
-    The output layer comes first, as floats. The other rows follow as multiples of `WEIGHT_STEP`.
-    """
-    output = array_at(work.new_output, address, ROW_WIDTH)
-    hidden = array_at(work.new_hidden, address + 4 * ROW_WIDTH, len(work.weights) - ROW_WIDTH)
+def load_network(work: FairWorkspace, network: Network) -> None:
+    """Copy a network's weights into the workspace. Row 0 is its output layer."""
     for unit in range(ROW_WIDTH):
-        work.weights[unit] = output[unit]
-    for index in range(len(hidden)):
-        work.weights[ROW_WIDTH + index] = hidden[index] * patterns.WEIGHT_STEP
+        work.weights[unit] = network.output[unit]
+    for index in range(len(network.hidden)):
+        work.weights[ROW_WIDTH + index] = network.hidden[index] * patterns.WEIGHT_STEP

@@ -6,7 +6,7 @@ which stand-in lies where, until one turns over.
 
 from typing import Annotated
 
-from ...language import ROW_WIDTH, Array, Record, Single, Tiny, kernel
+from ...language import ROW_WIDTH, Array, Record, Single, kernel
 from ..board.bits import CARD_COUNT, LANES, NO_CARDS, Cards
 from ..board.state import Layout, Stacking, State, StoredState
 from ..board.steps import MOST_STEPS, MOST_WAITING_SUPPORTS, Step
@@ -70,8 +70,6 @@ class FairWorkspace(Record):
     queue: Annotated[Array[int], MOST_NODES]  # the nodes that are yet to be expanded
     buckets: Annotated[Array[int], 2 * MOST_NODES]  # a hash table of the nodes
     steps: Annotated[Array[Step], MOST_STEPS]
-    new_output: Array[Single]  # a network that is being loaded
-    new_hidden: Array[Tiny]
 
 
 @kernel

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ...game.rules import COLUMNS
-from ...language import Array, Record, Tiny, highest, kernel, lowest, routine
+from ...language import Array, Record, Small, Tiny, highest, kernel, lowest, routine
 from ..board import bits
 from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below, has
 from ..board.cardsets import (
@@ -26,15 +26,16 @@ NOWHERE = -1
 _HOME = -1  # in place of a column
 
 _DROPPED = -1  # in place of a step
+_COLUMN_BITS = COLUMNS.bit_length()
 
 
 class Stop(Record):
     """How the cards lie after the first `length` moves of a line. It is kept to find loops."""
 
-    runs: Annotated[Array[Cards], COLUMNS]
+    in_columns: Annotated[Array[Cards], _COLUMN_BITS]  # the runs whose column's number has each bit
     home: Cards
-    waste_size: int
-    length: int
+    waste_size: Small
+    length: Small
 
 
 class Line(Record):
@@ -60,8 +61,11 @@ def _note_stop(line: Line) -> None:
     if not line.is_broken:
         stop = line.stops[line.stop_count]
         piles = line.piles
-        for column in range(COLUMNS):
-            stop.runs[column] = piles.runs[column]
+        for bit in range(_COLUMN_BITS):
+            stop.in_columns[bit] = NO_CARDS
+            for column in range(COLUMNS):
+                if has(column + 1, bit):
+                    stop.in_columns[bit] |= piles.runs[column]
         stop.home = piles.home
         stop.waste_size = piles.waste_size
         stop.length = line.length
@@ -121,7 +125,7 @@ def _column_of(piles: Piles, card: int) -> int:
 
 @routine
 def column_for(piles: Piles, card: int, parents: Cards) -> int:
-    """The first column in which `card` can go on one of `parents`.
+    """The first column in which `card` can go on one of `parents` that is known.
 
     Failing that, it is the first empty column, if the card may fill one, and otherwise `NOWHERE`.
     """
@@ -129,7 +133,7 @@ def column_for(piles: Piles, card: int, parents: Cards) -> int:
     for column in range(COLUMNS):
         run = piles.runs[column]
         uncovered = run & -run
-        if uncovered & parents & parents_of(1 << card):
+        if uncovered & parents & parents_of(1 << card) & ~piles.unseen:
             return column
         if not run and empty == NOWHERE and has(fillers(), card):
             empty = column
@@ -380,8 +384,8 @@ def _is_same(one: Stop, other: Stop) -> bool:
     if one.home != other.home or one.waste_size != other.waste_size:
         return False
     differences = 0
-    for column in range(COLUMNS):
-        differences |= one.runs[column] ^ other.runs[column]
+    for bit in range(_COLUMN_BITS):
+        differences |= one.in_columns[bit] ^ other.in_columns[bit]
     return not differences
 
 

@@ -15,12 +15,13 @@ from ...deals.games import parse_game, saved_form
 from ...deals.parsing.json_text import typed
 from ...deals.shuffles import seed_name
 from ...engine.limits import Limits, Verdict
+from ...engine.verdicts import status
 from ...game.cards import Card
 from ...game.errors import KlondikeError, MoveError
 from ...game.game import Game, with_every_card
 from ...game.moves import Move, Moves
 from ...game.plays import moved_card, turn_of_stock
-from ...game.position import has_missed_goal, is_over, seen_so_far
+from ...game.position import face_down_count, has_missed_goal, is_over, seen_so_far
 from ...game.wording import (
     as_sentence,
     counted,
@@ -132,10 +133,24 @@ class Analysis(Screen):
     def on_solve(self, tap: Tap) -> None:
         answer = answers.SolveQuestion(Game(self.game.position), tap.limits).answer()
         tap.display.tell(answer.words)
-        if answer.moves:
-            self._play(answer.moves, tap.display)
-            self.game = self.game.undo(len(answer.moves))
-            tap.display.then = Action("watch")
+        self._watch(answer.moves, tap.display)
+
+    def on_finish(self, tap: Tap) -> None:
+        self._watch(self._finish(tap), tap.display)
+
+    def _finish(self, tap: Tap) -> Moves:
+        """The moves that finish the game by itself, if the cards that are shown say so."""
+        position = self.game.position
+        if face_down_count(position):
+            return ()
+        return status(position if tap.shows_cards else position.view()).finish or ()
+
+    def _watch(self, moves: Moves, display: Display) -> None:
+        """Put moves next in the list, and have the page play them one by one."""
+        if moves:
+            self._play(moves, display)
+            self.game = self.game.undo(len(moves))
+            display.then = Action("watch")
 
     def on_hint(self, tap: Tap) -> None:
         """Give a hint.
@@ -221,6 +236,9 @@ class Analysis(Screen):
         remarks = self._show_review(tap, has_news)
         if now and not has_news:
             display.say(f"{now}. {narrated(game.positions[-2], game.moves[-1:])}.")
+        if not has_news and display.then != Action("watch") and self._finish(tap):
+            offer = Button("Finish", Action("finish"), "p")
+            display.say("Nothing is left to decide.", button=offer)
         display.spots = spots_for(table, of_choices)
         display.lists = {
             "Moves so far": [

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from ...analysis.review import where_lost
 from ...answers.verdicts import never_winnable, verdict_clause
 from ...engine.limits import Clock, Limits, Verdict
+from ...engine.verdicts import decide
 from ...game.game import Game
 from ...game.moves import Move
 from ...game.position import Position
 from ...game.wording import as_sentence
-from ...search.verdicts import decide
 from .display import Action, Button, Display
 
 # The seconds for all of a display's verdicts: at first, and then if some are still unknown.

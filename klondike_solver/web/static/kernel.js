@@ -1,17 +1,19 @@
 // The calls of kernel/api.py and proof/api.py on WebAssembly, for engine/browser.py.
 
 const PAGE = 1 << 16;
-const [STACK_TOP, REQUEST, BLOCK] = [8, 8, 32].map((pages) => pages * PAGE); // a network is a request
+const [STACK_TOP, REQUEST, FITTED, BLOCK] = [8, 8, 16, 80].map((pages) => pages * PAGE);
 
 /**
  * A module's calls, on new memory that ends with a block of zeroes.
  * @param {WebAssembly.Module} module
  * @param {number} size Of the block.
+ * @param {WebAssembly.ModuleImports} hosts Those of compiler/hosts.py that the module leaves to us.
  */
-function withBlock(module, size) {
+function withBlock(module, size, hosts = {}) {
   const memory = new WebAssembly.Memory({ initial: Math.ceil((BLOCK + size) / PAGE) });
   const stack = new WebAssembly.Global({ value: "i32", mutable: true }, STACK_TOP);
-  const { exports } = new WebAssembly.Instance(module, { env: { __linear_memory: memory, __stack_pointer: stack } });
+  const env = { __linear_memory: memory, __stack_pointer: stack, ...hosts };
+  const { exports } = new WebAssembly.Instance(module, { env });
   const calls = /** @type {Record<string, (...numbers: (number | bigint)[]) => bigint>} */ (exports);
   return { calls, bytes: new Uint8Array(memory.buffer) };
 }
@@ -40,27 +42,39 @@ export function checkerOf(module) {
 
 /** @param {WebAssembly.Module} module */
 export function kernelOf(module) {
-  let { calls, bytes } = withBlock(module, 0);
+  /** @type {(deal: number) => number} */
+  let watcher = () => 0;
+  let hasFitted = false;
+  const hosts = {
+    /** @type {(variant: number, address: bigint, deal: bigint) => bigint} */
+    host_call_back: (_variant, _address, deal) => BigInt(watcher(Number(deal))),
+  };
+  let { calls, bytes } = withBlock(module, 0, hosts);
   return {
     /** @param {number} size */
     allocate(size) {
+      const fitted = bytes.subarray(FITTED, BLOCK);
       try {
-        ({ calls, bytes } = withBlock(module, size));
-        return true;
+        ({ calls, bytes } = withBlock(module, size, hosts));
       } catch {
         return false;
       }
+      bytes.set(fitted, FITTED);
+      return true;
     },
-    /** @type {(size: number, request: {toJs(): Uint8Array}, spaces: number, build: number) => number} */
-    start(size, request, spaces, build) {
-      bytes.subarray(REQUEST, BLOCK).set(request.toJs());
-      calls.set_rules(BigInt(spaces), BigInt(build));
-      return Number(calls.start(BLOCK, BigInt(size), REQUEST));
+    hasFitted: () => hasFitted,
+    /** @param {{toJs(): Uint8Array}} fitted */
+    takeFitted(fitted) {
+      bytes.subarray(FITTED, BLOCK).set(fitted.toJs());
+      hasFitted = true;
     },
-    /** @param {number} nodes */
-    run: (nodes) => Number(calls.run(BLOCK, BigInt(nodes))),
-    /** @param {number} status */
-    stop: (status) => Number(calls.stop(BLOCK, BigInt(status))),
+    /** @type {(size: number, request: {toJs(): Uint8Array}, status: typeof watcher) => number} */
+    call(size, request, status) {
+      const hasWatcher = 1n;
+      bytes.subarray(REQUEST, FITTED).set(request.toJs());
+      watcher = status;
+      return Number(calls.answer(BLOCK, BigInt(size), REQUEST, hasWatcher, BigInt(FITTED)));
+    },
     answer: () => bytes.subarray(BLOCK + 8, BLOCK + 8 + 8 * new Uint32Array(bytes.buffer, BLOCK, 1)[0]),
   };
 }

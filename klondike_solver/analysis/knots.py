@@ -6,22 +6,15 @@ The chief reason is a *knot*: a few cards that lose by themselves.
 import dataclasses
 import itertools
 from collections.abc import Iterable, Iterator
-from enum import Enum, auto
 from typing import NamedTuple
 
 from ..engine import exact
 from ..engine.checker import Findings, check_knot
-from ..engine.fair import guesses
-from ..engine.limits import CHECKER_MEMORY, Clock, Limit, Limits, Verdict
+from ..engine.limits import CHECKER_MEMORY, Clock, Limit, Limits
 from ..game.cards import DECK, UNKNOWN, Card
 from ..game.errors import InternalError
-from ..game.game import filled_in
 from ..game.position import Position
-from ..kernel.protocol import MOST_LISTED
 from ..proof.checker import Knot
-from .verdicts import decision
-
-_NODES = 200_000  # for each kind of proof
 
 # A card is set free if the game is proved lost without it, in some multiple of the nodes that prove
 # the whole knot lost.
@@ -178,37 +171,3 @@ def _orders(position: Position, cards: tuple[Card, ...]) -> list[list[Card]]:
         sorted(cards, reverse=True),
         sorted(cards),
     ]
-
-
-class ProofKind(Enum):
-    """How a loss was proved."""
-
-    KNOT = auto()  # the known cards lose by themselves
-    NOTHING_TURNS = auto()  # no line turns an unseen card, and no line wins without
-    EVERY_LAYOUT = auto()  # each way that the unseen cards could lie has been searched
-
-
-def kind_of_proof(view: Position, clock: Clock) -> ProofKind | None:
-    """How a view can be proved lost with a fixed amount of work, or None if it cannot."""
-    nodes = min(clock.limits.max_nodes or _NODES, _NODES)
-
-    def limits() -> Limits:
-        return dataclasses.replace(clock.limits_left(), max_nodes=max(nodes, 1))
-
-    if exact.decide_knot(view, whole_knot(view), limits()).verdict is Verdict.UNWINNABLE:
-        return ProofKind.KNOT
-    if not view.unknown_cards:
-        return None
-    if exact.decide_turning(view, limits()).verdict is Verdict.UNWINNABLE:
-        is_lost = (
-            not view.rules.goal or decision(filled_in(view), limits()).verdict is Verdict.UNWINNABLE
-        )
-        return ProofKind.NOTHING_TURNS if is_lost else None
-    if len(view.unknown_cards) > MOST_LISTED:
-        return None
-    for guess in guesses(view):
-        found = decision(guess, limits())
-        nodes -= found.nodes
-        if found.verdict is not Verdict.UNWINNABLE or clock.limit_reached():
-            return None
-    return ProofKind.EVERY_LAYOUT

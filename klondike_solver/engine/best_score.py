@@ -1,21 +1,20 @@
 """Play a position for its score: for points, or for the most cards home."""
 
 import dataclasses
+import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from ..engine import exact
-from ..engine.beam import Sweep, sweep_for_points
-from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdict
 from ..game.cards import DECK
-from ..game.errors import RulesError, illegal_move_is_our_bug
+from ..game.errors import RulesError
 from ..game.game import with_every_card
 from ..game.moves import Moves
-from ..game.plays import with_cheapest_redeals
-from ..game.position import Position, without_goal
+from ..game.position import Position
 from ..game.rules import Rules, Scoring
-from .solver import SHORTEST_MEMORY, USUAL_WIDTH, Effort, Result, ever_better_results, shortened
-from .verdicts import USUAL_WIDTHS, ever_wider
+from ..kernel.amounts import SHORT_MEMORY, USUAL_SWEEPS_FOR_POINTS, width_for_points
+from . import exact
+from .beam import Sweep, homeward_line, with_more_points
+from .limits import NO_LIMITS, Clock, Limit, Limits, Verdict
+from .solving import SHORTEST_MEMORY, Effort, Result, ever_better_results
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -102,7 +101,7 @@ def improvements(
         return _as_best_score(position, line, optimal)
 
     if position.rules.scoring is Scoring.VEGAS:
-        line = most_home(position, USUAL_WIDTH, clock)
+        line = homeward_line(position, clock)
         yield result(line.moves, line.is_proved, line.limit)
         return
     most = len(DECK)
@@ -111,9 +110,8 @@ def improvements(
         clock.nodes += count.nodes
         most = most - 1 if count.limit else count.cards_home or 0
     memory = (limits.memory or SHORTEST_MEMORY) if keeps_on and limits.time_limit else None
-    with illegal_move_is_our_bug(position):
-        for raised in ever_higher(position, first.moves, clock, memory, most):
-            yield result(raised.moves, raised.is_proved, raised.limit)
+    for raised in ever_higher(position, first.moves, clock, memory, most):
+        yield result(raised.moves, raised.is_proved, raised.limit)
 
 
 def ever_higher(
@@ -124,38 +122,10 @@ def ever_higher(
     Without `memory` there are just the usual sweeps, and with it they grow ever wider. The line is
     a win, unless no line gets more than `most_home` cards home.
     """
-    moves = with_cheapest_redeals(position, moves)
-    for width in ever_wider() if memory else USUAL_WIDTHS:
-        score = position.play(*moves).score
-        found = sweep_for_points(position, score, width, clock, memory or SHORT_MEMORY, most_home)
-        if found.moves:
-            moves = with_cheapest_redeals(position, found.moves)
-        elif found.is_widest and not found.is_proved:
-            found = found._replace(limit=found.limit or Limit.MEMORY)
-        yield found._replace(moves=moves)
+    for number in itertools.count() if memory else range(USUAL_SWEEPS_FOR_POINTS):
+        width = width_for_points(number)
+        found = with_more_points(position, moves, width, clock, memory or SHORT_MEMORY, most_home)
+        moves = found.moves
+        yield found
         if found.is_proved or found.limit:
             return
-
-
-class MostHome(NamedTuple):
-    """A line, the cards home after it, whether no line gets more home, and any limit met."""
-
-    moves: Moves
-    cards: int
-    is_proved: bool
-    limit: Limit | None
-
-
-def most_home(position: Position, width: int, clock: Clock) -> MostHome:
-    """A short line that gets the most cards home, whatever the goal. Its sweep has this `width`."""
-    position = without_goal(position)
-    found = exact.decide(position, clock.limits_left(), counts_home=True, wants_line=True)
-    clock.nodes += found.nodes
-    moves = found.moves
-    heights = (found.end or position).foundations
-    limit = found.limit
-    if moves and not limit:
-        short = shortened(position, moves, width, clock, heights)
-        moves = tuple(short.moves)
-        limit = short.limit
-    return MostHome(moves, sum(heights), not found.limit, limit)

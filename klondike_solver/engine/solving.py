@@ -1,41 +1,33 @@
 """Decide one position, and find a short win: with a fixed amount of work, or until it is proved."""
 
 import dataclasses
-import functools
-import math
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from enum import StrEnum
 
-from ..engine.beam import USUAL_RANKING, Sweep, sweep, with_proof_of_length
-from ..engine.limits import NO_LIMITS, SHORT_MEMORY, Clock, Limit, Limits, Verdict, expect_limits
 from ..game.bounds import cards_needed
-from ..game.cards import DECK, Card
+from ..game.cards import DECK
 from ..game.errors import RulesError, WrongValueError
 from ..game.game import with_every_card
-from ..game.goals import Heights, ways_to
 from ..game.moves import Move, Moves, length_of
 from ..game.plays import draws_for
 from ..game.position import Position
 from ..game.rules import RULES, Rules, refuse_others
 from ..game.scoring import needs_points
-from ..kernel.protocol import PackedRanking
+from ..kernel.amounts import NARROW_WIDTH, SHORT_MEMORY, USUAL_WIDTH
+from .beam import Sweep, shortened, shorter_line
+from .limits import NO_LIMITS, Clock, Limit, Limits, Verdict, expect_limits
 from .verdicts import decision
 
 # What a search for the shortest win may take, unless the limits say otherwise.
 SHORTEST_MEMORY = 700
 SHORTEST_SECONDS = 60.0
 
-USUAL_WIDTH = 2500
-# This is enough for most limits on moves. A sweep that keeps score takes as long as a usual one.
-_NARROW = 600
 _WIDENING = 6
-_HEAD_STARTS = (4, 8, 14, 22, 32, 48)  # card moves
 
-# The usual ranking drops lines that play stock cards early, when the gain comes only much later.
-# No width that fits in memory makes up for that, so each wide sweep is also made with this one.
-# That waits until the next wider sweep has failed to be a proof, so as not to delay most proofs.
-_STOCK_FIRST = PackedRanking(face_down=4, stock=12, waste=2)
+# The usual sweep drops lines that play stock cards early, when the gain comes only much later. No
+# width that fits in memory makes up for that, so each wide sweep is also made for such lines. That
+# waits until the next wider sweep has failed to be a proof, so as not to delay most proofs.
 _WIDE = 50_000
 
 
@@ -175,7 +167,7 @@ def ever_better_results(
     memory = limits.memory or SHORTEST_MEMORY
     if effort is not Effort.SHORTEST:
         if max_moves is not None or needs_points(position.rules):
-            width = _NARROW
+            width = NARROW_WIDTH  # which is enough for most limits on moves
         if max_moves is None:
             memory = SHORT_MEMORY
     for best in ever_shorter(position, found.moves, width, clock, memory, too_long):
@@ -187,73 +179,6 @@ def ever_better_results(
             return
 
 
-def shorter_line(
-    position: Position,
-    shorter_than: int,
-    width: int,
-    clock: Clock,
-    ways: Sequence[Heights] | None = None,
-    memory: int = SHORT_MEMORY,
-    barred: Collection[Card] = (),
-    ranking: PackedRanking = USUAL_RANKING,
-) -> Sweep:
-    """Look for a line of fewer moves that meets the goal, with a sweep for each way to meet it.
-
-    The `ways` are heights of the foundations, and are by default all that the goal has. The sweeps
-    share the `width`. `sweep` explains the other arguments.
-    """
-    ways = ways or ways_to(position.rules.goal)
-    width_each = math.ceil(width / len(ways))
-    best = Sweep(())
-    least = shorter_than
-    for heights in ways:
-        bound = length_of(best.moves) or shorter_than
-        found = sweep(position, bound, width_each, clock, memory, barred, ranking, heights)
-        best = found._replace(moves=found.moves or best.moves)
-        least = min(least, found.least_length)
-        if best.limit:
-            break
-    return with_proof_of_length(best, least, shorter_than)
-
-
-def shortened(
-    position: Position,
-    moves: Moves,
-    width: int,
-    clock: Clock,
-    heights: Heights | None = None,
-    memory: int = SHORT_MEMORY,
-) -> Sweep:
-    """A shorter line than `moves`, or else those moves. They win, or else build up to `heights`.
-
-    One sweep of this `width` is enough as a rule. In a tight deal every line in the beam may die.
-    The next sweep then puts on the tableau only the cards that the known line does, which keeps it
-    near that line. The best line so far is then followed for more and more moves, until a free
-    sweep can finish from there.
-    """
-    ways = [heights] if heights else None
-    shorter = functools.partial(shorter_line, width=width, clock=clock, memory=memory, ways=ways)
-    first = shorter(position, length_of(moves))
-    if first.moves or first.is_proved or first.limit:
-        return first._replace(moves=first.moves or moves)
-    least = first.least_length
-
-    barred = set(DECK) - {move.card for move in moves if move.column}
-    found = shorter(position, length_of(moves), barred=barred)
-    moves = found.moves or moves
-    if found.limit:
-        return Sweep(moves, limit=found.limit, least_length=least)
-
-    ends = [index + 1 for index, move in enumerate(moves) if move.moves_a_card]
-    for end in (ends[count - 1] for count in _HEAD_STARTS if count < len(ends)):
-        head = moves[:end]
-        tail = moves[end:]
-        found = shorter(position.play(*head), length_of(tail))
-        if found.moves or found.limit:
-            return Sweep([*head, *(found.moves or tail)], limit=found.limit, least_length=least)
-    return Sweep(moves, least_length=least)
-
-
 def ever_shorter(
     position: Position, moves: Moves, width: int, clock: Clock, memory: int, too_long: int
 ) -> Iterator[Sweep]:
@@ -261,7 +186,7 @@ def ever_shorter(
 
     `moves` are the win to beat. After the first sweep, only wins under `too_long` are looked for.
     """
-    best = shortened(position, moves, width, clock, memory=memory)
+    best = shortened(position, moves, width, clock, memory)
     yield best
     is_widest = False
     while not best.is_proved and not best.limit and best.least_length < too_long:
@@ -269,12 +194,12 @@ def ever_shorter(
         narrower = width
         if not is_widest:
             width *= _WIDENING
-        sweeps = [(width, USUAL_RANKING)]
+        sweeps = [(width, False)]
         if narrower >= _WIDE:
-            sweeps.append((narrower, _STOCK_FIRST))
-        for size, ranking in sweeps:
+            sweeps.append((narrower, True))
+        for size, plays_stock_first in sweeps:
             bound = min(length_of(best.moves), too_long)
-            found = shorter_line(position, bound, size, clock, memory=memory, ranking=ranking)
+            found = shorter_line(position, bound, size, clock, memory, plays_stock_first)
             best = found._replace(moves=found.moves or best.moves)
             is_widest |= found.is_widest
             yield best

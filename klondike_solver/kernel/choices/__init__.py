@@ -1,0 +1,1 @@
+"""What to answer, chosen from several searches. The library and the exports share it all."""
