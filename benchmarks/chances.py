@@ -15,14 +15,13 @@ import numpy as np
 
 import klondike_solver as ks
 from benchmarks.tables import Table
-from klondike_solver.analysis.chances import GameKind, chance_for, has_chances, kind_of, terms_for
-from klondike_solver.engine.fair import Option
+from klondike_solver.analysis.lines import opening_of
+from klondike_solver.engine.fair import FairPlayer, Option, estimate_for, sure_line, usual_budget
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.plays import Play, first_play
 from klondike_solver.game.position import seen_so_far
-from klondike_solver.engine.fair import FairPlayer, usual_budget
-from klondike_solver.analysis.lines import opening_of
+from klondike_solver.kernel.fitted import KIND_NAMES, Terms
 
 _FIRST_MIXED = 80_000_001
 _FIRST_USUAL = 80_100_001
@@ -166,11 +165,12 @@ def played(seed: int, setting: Setting) -> Played:
     """Follow the fair hints. In a game that takes another move, only that move's rating is kept."""
     game = _Game(seed, setting)
     chooser = random.Random(-seed)
-    player = FairPlayer(usual_budget(setting.rules), Clock(ks.Limits()))
+    clock = Clock(ks.Limits())
+    player = FairPlayer(usual_budget(setting.rules), clock)
     ratings: list[tuple[int, float]] = []
     choices_to_wait = chooser.randrange(_LATEST_OTHER_MOVE)
     while play := opening_of(view := game.view(), player.line(view)):
-        options = [] if player.sure_line(view) else player.options(view)
+        options = [] if sure_line(view, clock) else player.ratings(view).options
         if options and not setting.takes_another_move:
             ratings.append((len(game.moves), options[0].rating))
         elif not ratings and (others := _other_plays(options, play)):
@@ -236,13 +236,13 @@ def _games_of_row(folder: Path, name: str, skipped: int, count: int) -> Iterator
 
 def fitted(games: Iterable[Ended]) -> dict[str, dict[str, float]]:
     """The weights for each kind of game: a logistic regression, by Newton's method."""
-    rows: dict[GameKind, list[list[float]]] = defaultdict(list)
+    rows: dict[int, list[list[float]]] = defaultdict(list)
     for game in games:
         for view, rating in game.hints:
-            terms = terms_for(view, rating)
-            rows[kind_of(view)].append([game.won, *terms.values()])
+            _, kind, terms = estimate_for(view, rating)
+            rows[kind].append([game.won, *terms])
     found = {}
-    for kind in filter(rows.__contains__, GameKind):
+    for kind in sorted(rows):
         won = np.array(rows[kind])[:, 0]
         x = np.array(rows[kind])[:, 1:]
         weights = np.zeros(x.shape[1])
@@ -251,7 +251,7 @@ def fitted(games: Iterable[Ended]) -> dict[str, dict[str, float]]:
             chances = 1 / (1 + np.exp(-x @ weights))
             slope = x.T @ (won - chances) - shrinkage @ weights
             weights += np.linalg.solve(x.T * chances * (1 - chances) @ x + shrinkage, slope)
-        found[str(kind)] = dict(zip(terms, weights.round(3).tolist(), strict=True))
+        found[KIND_NAMES[kind]] = dict(zip(Terms._fields, weights.round(3).tolist(), strict=True))
     return found
 
 
@@ -278,9 +278,8 @@ def fifths_of(games: Iterable[Ended]) -> list[Fifth | None]:
     hints: list[list[tuple[float, bool, int]]] = [[] for _ in range(5)]
     for number, game in enumerate(games):
         for view, rating in game.hints:
-            if not has_chances(view.rules):
+            if (chance := estimate_for(view, rating).chance) is None:
                 break
-            chance = chance_for(view, rating)
             hints[min(int(5 * chance), 4)].append((chance, game.won, number))
     fifths: list[Fifth | None] = []
     for each in hints:
@@ -326,7 +325,7 @@ def check(folder: Path, count: int, names: Sequence[str]) -> None:
     help="Games like each row of the check.",
 )
 def fit(folder: Path, mixed: int, usual: int, each: int) -> None:
-    """Print the weights, for ``analysis/chances.json``."""
+    """Print the weights, for ``engine/data/chances.json``."""
     mixed_seeds = range(_FIRST_MIXED, _FIRST_MIXED + mixed)
     usual_seeds = range(_FIRST_USUAL, _FIRST_USUAL + usual)
     games = itertools.chain(
@@ -334,7 +333,7 @@ def fit(folder: Path, mixed: int, usual: int, each: int) -> None:
         games_in(_file_for(folder, "fit usual"), usual_setting, usual_seeds),
         *(_games_of_row(folder, name, 0, _fitted_in(name, each)) for name in ROWS),
     )
-    click.echo(json.dumps(fitted(games), indent=1, ensure_ascii=False))
+    click.echo(json.dumps(fitted(games), indent=1))
 
 
 if __name__ == "__main__":

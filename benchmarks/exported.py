@@ -17,6 +17,7 @@ from klondike_solver.engine.hints import PerfectPlayer
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game import goals
 from klondike_solver.game.cards import CARD_NUMBERS, SUITS
+from klondike_solver.game.moves import length_of
 from klondike_solver.game.plays import first_play, identity
 from klondike_solver.kernel.protocol import ONE, UNKNOWN_CARD
 
@@ -45,7 +46,7 @@ class Reply(NamedTuple):
 def game_of(position: ks.Position, **more: Any) -> Game:
     """A position as the JavaScript module takes it, with any `more` keys."""
     rules = position.rules
-    game = {"draw": rules.draw, "passes": rules.passes, "worryBack": rules.worry_back}
+    game: Game = {"draw": rules.draw, "passes": rules.passes, "worryBack": rules.worry_back}
     game |= {"spaces": rules.spaces, "build": rules.build, "scoring": rules.scoring}
     columns = [{"faceDown": _names(down), "faceUp": _names(up)} for down, up in position.columns]
     piles = {"columns": columns, "stock": _names(position.stock), "waste": _names(position.waste)}
@@ -99,7 +100,10 @@ def in_numbers(request: Request) -> str:
     numbers += game["pass"], *game["foundations"]
     piles = [pile for column in game["columns"] for pile in column.values()]
     for pile in *piles, game["stock"], game["waste"]:
-        numbers += len(pile), *(CARD_NUMBERS.get(ks.Card.from_text(it), UNKNOWN_CARD) for it in pile)
+        numbers += (
+            len(pile),
+            *(CARD_NUMBERS.get(ks.Card.from_text(it), UNKNOWN_CARD) for it in pile),
+        )
     numbers.append(game["score"])
     for name, kind in ("spaces", ks.Spaces), ("build", ks.Build), ("scoring", ks.Scoring):
         numbers.append([*kind].index(game[name]))
@@ -191,10 +195,10 @@ def _answer(
         return [verdict, rating.difficulty, rating.hardness, ks.solve(position).length]
 
     seeds = range(order["seed"], order["seed"] + order["maxSeeds"])
-    wanted = {name: order.get(name) for name in ("difficulty", "hardness")}
-    for deal in ks.generate(position.rules, seeds, limits=limits, **wanted):
-        length = sum(move.kind != "redeal" for move in deal.moves)
-        return [deal.seed, deal.difficulty, deal.hardness, length]
+    grade = order.get("difficulty")
+    band = order.get("hardness")
+    for deal in ks.generate(position.rules, seeds, difficulty=grade, hardness=band, limits=limits):
+        return [deal.seed, deal.difficulty, deal.hardness, length_of(deal.moves)]
     return ["none"]
 
 

@@ -65,7 +65,9 @@ def _requests_for(number: int, deals: int) -> Iterator[Request]:
         deal = ks.deal(seed, rules)
         for call in "short", "grade", "hints":
             yield Request(call, game_of(deal, maxNodes=_ENOUGH_NODES))
-        yield Request("fairs", game_of(deal, maxNodes=_FEW_NODES if seed % _IN_FULL_ONE_IN else None))
+        yield Request(
+            "fairs", game_of(deal, maxNodes=_FEW_NODES if seed % _IN_FULL_ONE_IN else None)
+        )
         for count, position in enumerate(positions_of(deal, _POSITIONS_FOR_A_DEAL, chooser)):
             yield Request("moves", game_of(position))
             if not count % 10:
@@ -153,7 +155,8 @@ def speed(folder: Path, count: int) -> None:
         for work, requests in _timed(rules, count):
             runs = in_library(requests), in_node(folder, requests), in_c(folder, requests)
             _expect_same(requests, *runs)
-            own, node, c = ([each.seconds for each in run] for run in runs)
+            warm = len(requests) // 5  # Node optimises its code as it runs
+            own, node, c = ([each.seconds for each in run[warm:]] for run in runs)
             medians = (duration(statistics.median(each)) for each in (own, node, c))
             table.row(work, rules.draw, *medians, f"{sum(node) / sum(own):.2f}")
 

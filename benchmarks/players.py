@@ -5,7 +5,7 @@ import itertools
 import math
 import tempfile
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -15,8 +15,8 @@ import numpy as np
 import klondike_solver as ks
 from benchmarks.reviews import greedily
 from benchmarks.tables import Table
-from klondike_solver.engine.hardness import hardness_of, ordinary_play
-from klondike_solver.engine.fair import ordinary_results, rated_options, winnable_shares
+from klondike_solver.engine.fair import FairPlayer, winnable_shares
+from klondike_solver.engine.hardness import ordinary_win_rate, rating_of
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.game import filled_in
 from klondike_solver.game.wording import duration
@@ -36,7 +36,7 @@ def _wins_by_sampling(position: ks.Position) -> bool:
     """Of the options that the fair player has, play the one that keeps most layouts winnable."""
     clock = Clock(ks.Limits())
     while len((view := position.view()).unknown_cards) > 1:
-        lines = [each.moves for each in rated_options(view, 0, clock)[0]]
+        lines = [each.moves for each in FairPlayer(0, clock).ratings(view).options]
         if not lines:
             return False
         ends = [filled_in(view).play(*line) for line in lines]
@@ -76,7 +76,7 @@ def compare(draw: int, vegas: bool, count: int, results: Path | None) -> None:
         }
     if not vegas:
         deals = [ks.deal(seed, rules) for seed in seeds]
-        players["Ordinary"] = [100 * ordinary_results(deal, 1).wins for deal in deals]
+        players["Ordinary"] = [round(100 * ordinary_win_rate(deal, 1)) for deal in deals]
         with ProcessPoolExecutor() as pool:
             players["Plain sampling"] = [100 * won for won in pool.map(_wins_by_sampling, deals)]
     table = Table("Player", "Mean", "The fair player's lead, ± its standard error")
@@ -88,38 +88,31 @@ def compare(draw: int, vegas: bool, count: int, results: Path | None) -> None:
 
 
 @main.command()
-@click.option("--count", default=200, show_default=True, help="Deals of each grade.")
-def grades(count: int) -> None:
-    """Let a second player, who had no part in the grading, play deals of each grade."""
-    table = Table("Draw", "Grade", "Share of all deals", "Second player won")
-    for draw, grade in itertools.product((1, 3), ks.Difficulty):
-        rules = ks.Rules(draw)
-        seeds = [
-            each.seed for each in itertools.islice(ks.generate(rules, difficulty=grade), count)
-        ]
-        won = ks.win_rates(rules, seeds, player="fair", limits=_NETWORK_ALONE).results[0].won
-        table.row(draw, grade, f"{count / seeds[-1]:.0%}", _rate(won, count))
-
-
-@main.command()
 @click.option("--count", default=1000, show_default=True, help="Winnable deals at each draw.")
-def hardness(count: int) -> None:
-    """Let a player who has no part in the hardness play the deals in each fifth of its scale."""
-    fifths = [f"{low}-{low + 20}" for low in range(0, 100, 20)]
-    table = Table("Draw", *fifths, "Most alike of 365", "Median time to rate")
+def grades(count: int) -> None:
+    """Let a player who has no part in grading play the deals of each grade.
+
+    Fail if a deal has a higher grade than one that is harder.
+    """
+    table = Table("Draw", "Grade", "Hardness", "Deals", "The greedy player won", "Time to rate")
     for rules in ks.Rules(1), ks.Rules(3):
         deals = (ks.deal(seed, rules) for seed in itertools.count(FIRST_SEED))
-        wins = defaultdict(list)
-        rated = []
-        seconds = []
+        rated = defaultdict(list)
         for deal in itertools.islice((it for it in deals if ks.decide(it) == "winnable"), count):
             start = time.perf_counter()
-            rated.append(hardness_of(deal, ordinary_play(deal)))
-            seconds.append(time.perf_counter() - start)
-            wins[min(int(rated[-1] // 20), 4)].append(deal.play(*greedily(deal)).is_won)
-        rates = [f"{np.mean(wins[fifth] or [False]):.1%}" for fifth in range(5)]
-        most_alike = max(Counter(rated[:365]).values())
-        table.row(rules.draw, *rates, most_alike, duration(float(np.median(seconds))))
+            rating = rating_of(deal)
+            seconds = time.perf_counter() - start
+            is_won = deal.play(*greedily(deal)).is_won
+            rated[rating.difficulty].append((rating.hardness, is_won, seconds))
+        highest = -1.0
+        for grade in filter(rated.__contains__, ks.Difficulty):
+            hardness, wins, times = zip(*rated[grade], strict=True)
+            if min(hardness) <= highest:
+                raise click.ClickException(f"a deal that is {grade} has a lower grade's hardness")
+            highest = max(hardness)
+            band = f"{min(hardness)} to {highest}"
+            time_to_rate = duration(float(np.median(times)))
+            table.row(rules.draw, grade, band, len(wins), _rate(sum(wins), len(wins)), time_to_rate)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 from collections import deque
 
-from klondike_solver import MoveKind
+from klondike_solver import MoveKind, Position
+from klondike_solver.game.position import face_down_count
 
 
 class TooLargeError(Exception):
@@ -135,3 +136,36 @@ def _most_points(position):
     hidden = sum(len(down) for down, _ in position.columns) + len(position.stock + position.waste)
     on_top = position.score + 10 * (52 - sum(position.foundations))
     return max(on_top, 520 if position.rules.worry_back else 0) + 5 * hidden
+
+
+def _reached(position, moves_of, most_states):
+    """Every position that these moves lead to, up to a win."""
+    seen = {identity(position)}
+    waiting = [position]
+    while waiting:
+        yield (position := waiting.pop())
+        for move in () if position.is_won else moves_of(position):
+            if (key := identity(child := position.play(move))) not in seen:
+                seen.add(key)
+                waiting.append(child)
+        if len(seen) > most_states:
+            raise TooLargeError
+
+
+def is_stuck(position, most_states=1_000_000):
+    """Whether no line turns another card, or gets more home than there are now."""
+    return not position.is_won and not any(
+        face_down_count(each) < face_down_count(position)
+        or sum(each.foundations) > sum(position.foundations)
+        for each in _reached(position, Position.legal_moves, most_states)
+    )
+
+
+def can_finish(position, most_states=1_000_000):
+    """Whether nothing is face down, and some draws, redeals and moves home win."""
+
+    def homeward(each):
+        return [move for move in each.legal_moves() if not move.column]
+
+    reached = _reached(position, homeward, most_states)
+    return not face_down_count(position) and any(each.is_won for each in reached)

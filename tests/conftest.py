@@ -2,16 +2,19 @@ import gc
 import io
 import json
 import os
+import zlib
 from typing import NamedTuple
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from benchmarks.tapping import chromium
-from klondike_solver.analysis import hardness
 from klondike_solver.cli.main import run
-from klondike_solver.kernel import protocol
-from klondike_solver.search import fair_player
+from klondike_solver.compiler import targets
+from klondike_solver.engine import fair, hardness
+from klondike_solver.kernel import amounts
+from klondike_solver.kernel.board.variant import use_variant
 from tests.support import program
 
 settings.register_profile(
@@ -32,6 +35,35 @@ def pytest_collection_finish():
     """Each full collection would go through every library that any test has imported."""
     gc.freeze()
     gc.set_threshold(50_000, 20, 20)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def exports_compiled_once(tmp_path_factory, worker_id):
+    """Each export takes ten seconds to compile, so the tests in every process share the first."""
+    base = tmp_path_factory.getbasetemp()
+    folder = base if worker_id == "master" else base.parent
+
+    def shared(make):
+        def made(*arguments):
+            key = repr([getattr(each, "triple", each) for each in arguments])
+            file = folder / f"export-{zlib.crc32(key.encode())}"
+            with FileLock(f"{file}.lock"):
+                if not file.exists():
+                    file.write_bytes(make(*arguments))
+                return file.read_bytes()
+
+        return made
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in "web_assembly", "object_file":
+            patch.setattr(targets, name, shared(getattr(targets, name)))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def standard_variant():
+    """A test that runs the kernel as plain Python starts with the standard game."""
+    use_variant(0, 0)
 
 
 class Outcome(NamedTuple):
@@ -63,8 +95,8 @@ def klondike(capsys, tmp_path, monkeypatch):
 @pytest.fixture
 def quick_thinking(monkeypatch):
     """For what must hold however well the fair player plays. It still tries some layouts."""
-    least = fair_player.Budgets(*(protocol.LEAST_BUDGET for _ in fair_player.USUAL_BUDGETS))
-    monkeypatch.setattr(fair_player, "USUAL_BUDGETS", least)
+    monkeypatch.setattr(amounts, "usual_budget", lambda *_: amounts.LEAST_BUDGET)
+    monkeypatch.setattr(fair, "NODES_FOR_SAMPLING", amounts.LEAST_BUDGET)
 
 
 @pytest.fixture

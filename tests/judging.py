@@ -7,12 +7,12 @@ import random
 from unittest import mock
 
 import klondike_solver as ks
+from klondike_solver.analysis.knots import THOROUGH, KnotFinder, whole_knot
 from klondike_solver.engine import calls, exact
 from klondike_solver.engine.checker import check_knot
 from klondike_solver.engine.limits import Clock
 from klondike_solver.kernel.memory import Memory
 from klondike_solver.kernel.protocol import Tuning
-from klondike_solver.analysis.knots import THOROUGH, KnotFinder, whole_knot
 from tests import brute_force
 from tests.positions import any_goal, any_rules, midgame, tight_pair
 

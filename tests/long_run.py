@@ -5,6 +5,8 @@
 of lost games. ``goals 20000`` checks goals of cards with limits on moves, and ``points 2000`` goals
 of points. Each may be followed by the rules for spaces and building, like ``any suit``.
 
+``statuses 2000`` checks `status`, under all the rules.
+
 ``checkers 2000`` gives so many true knots, and forged ones, to the compiled and the plain checker.
 
 ``contradictions`` needs no brute force: see `contradictions.py`. It takes 30 million verdicts under
@@ -22,7 +24,7 @@ from klondike_solver.engine import exact
 from klondike_solver.game.scoring import Event, free_redeals, redeal_cost
 from tests import brute_force, contradictions
 from tests.judging import check_both_checkers, eager_ladder, kernel_says_winnable, kernel_wins
-from tests.positions import any_goal, tight_pair, under
+from tests.positions import any_goal, random_moves, small_position, tight_pair, under
 
 SIZES = {"any": (9, 16)}  # of positions, in cards
 MOST_STATES = 250
@@ -212,6 +214,48 @@ def main(name, count, spaces="kings", build="alternate"):
             return
 
 
+def status_position(seed):
+    """A small position under any rules. Half have their face-down cards in the stock instead."""
+    rng = random.Random(seed)
+    spaces = rng.choice(["kings", "kings", "any", "none"])
+    build = rng.choice(["alternate", "alternate", "suit", "any"])
+    position = small_position(seed, 5, 13, spaces=spaces, build=build)
+    if seed % 2:
+        stock = [*position.stock, *(card for down, _ in position.columns for card in down)]
+        rng.shuffle(stock)
+        columns = [ks.Column((), up) for _, up in position.columns]
+        position = dataclasses.replace(position, columns=columns, stock=stock)
+    if rng.random() < 0.2:
+        position = any_goal(position, rng)
+    return position.play(*random_moves(position, rng, rng.choice([0, 2, 8])))
+
+
+def check_status(position):
+    """Compare `status` with brute force, and say how the position turned out."""
+    try:
+        is_stuck = brute_force.is_stuck(position, MOST_STATES_BREADTH_FIRST)
+        can_finish = brute_force.can_finish(position)
+    except brute_force.TooLargeError:
+        return "too large"
+    status = ks.status(position)
+    text = ks.format_position(position)
+    assert status.won == position.is_won, text
+    assert status.stuck == is_stuck, text
+    assert (status.finish is not None) == can_finish, text
+    assert not any(move.column for move in status.finish or ()), text
+    if status.won or status.stuck:
+        return "won" if status.won else "stuck"
+    return "finishes" if can_finish else "in play"
+
+
+def compare_statuses(count):
+    outcomes = collections.Counter()
+    seeds = itertools.count()
+    while outcomes.total() - outcomes["too large"] < int(count):
+        outcomes[check_status(status_position(next(seeds)))] += 1
+    print(f"All agree: {dict(outcomes)}")
+
+
 def compare_checkers(count):
     outcomes = collections.Counter()
     seeds = itertools.count()
@@ -223,6 +267,8 @@ def compare_checkers(count):
 if __name__ == "__main__":
     if sys.argv[1:2] == ["contradictions"]:
         contradictions.hunt(*sys.argv[2:])
+    elif sys.argv[1:2] == ["statuses"]:
+        compare_statuses(*sys.argv[2:])
     elif sys.argv[1:2] == ["checkers"]:
         compare_checkers(*sys.argv[2:])
     else:

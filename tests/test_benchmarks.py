@@ -13,6 +13,7 @@ from benchmarks import (
     chances,
     coaching,
     commands,
+    exports,
     fair_games,
     hard_seeds,
     hints,
@@ -26,7 +27,8 @@ from benchmarks import (
     speed,
 )
 from benchmarks.tables import Table
-from klondike_solver.analysis.chances import WEIGHTS
+from klondike_solver.engine.fair import Estimate
+from klondike_solver.engine.fitted import WEIGHTS
 
 pytestmark = [pytest.mark.slow, pytest.mark.benchmarks]
 
@@ -62,8 +64,7 @@ def test_a_table_is_markdown_with_every_row_as_wide_as_its_headings(capsys):
         (hints, "--count=1"),
         (losses, "--count=1 --vegas=0"),
         (players, "compare --vegas --count=2"),
-        (players, "grades --count=1"),
-        (players, "hardness --count=10"),
+        (players, "grades --count=10"),
         (reviews, "--count=1"),
         (scores, "--count=1 --vegas=5"),
     ],
@@ -74,6 +75,11 @@ def test_it_runs_and_finds_nothing_wrong(benchmark, arguments):
     result = run(benchmark, *arguments.split())
     assert result.exit_code == 0, result.output
     assert bool(result.stdout), result.output
+
+
+def test_the_exports_are_compared_and_timed(tmp_path):
+    assert "| moves | 200 |" in run(exports, "agree", tmp_path, "--count=2").stdout
+    assert "| a fair hint | 3 |" in run(exports, "speed", tmp_path, "--count=2").stdout
 
 
 def test_fair_games_are_those_of_a_study_and_resume(tmp_path):
@@ -96,7 +102,7 @@ def test_chances_are_fitted_and_checked_on_games_that_are_kept(tmp_path, monkeyp
     assert "| Draw 5 | | | | | |" in run(chances, *check).stdout
     monkeypatch.setattr(chances, "played", None)  # no game is played again
     monkeypatch.setattr(chances, "FEWEST_GAMES", 1)
-    monkeypatch.setattr(chances, "chance_for", lambda *_: 0.5)
+    monkeypatch.setattr(chances, "estimate_for", lambda *_: Estimate(0.5, 0, []))
     monkeypatch.setattr(chances, "MOST_ERROR", 0)
     assert "out by over" in CliRunner().invoke(chances.main, [*map(str, check)]).output
 

@@ -10,13 +10,13 @@ import re
 import pytest
 
 import klondike_solver as ks
+from klondike_solver.analysis.knots import BRIEF
 from klondike_solver.analysis.losses import explained, prove_loss
 from klondike_solver.answers.blocks import Advice
 from klondike_solver.answers.coach import CoachQuestion
 from klondike_solver.answers.requests import answer_to, reply_to
 from klondike_solver.engine.limits import Clock
 from klondike_solver.game.errors import WrongValueError, errors_begun_with
-from klondike_solver.analysis.knots import BRIEF
 from tests.positions import typed
 from tests.support import ROOT, cards_named
 from tests.web.test_screens import asked

@@ -62,14 +62,18 @@ def with_more_points(
     clock: Clock,
     memory: int = SHORT_MEMORY,
     most_home: int = len(DECK),
+    more_than: int = 0,
 ) -> Sweep:
     """A line with more standard points than these moves, if one sweep finds it, or else the same.
 
-    In a lost game, `most_home` is fewer than all the cards, and the line need not be a win.
+    It must score `more_than` so much too. In a lost game, `most_home` is fewer than all the cards,
+    and the line need not be a win.
     """
-    details = JobRequest(score=protocol.ScoreRequest(width=width, most_home=most_home))
+    aim = protocol.ScoreRequest(width=width, most_home=most_home, more_than=more_than)
     must_win = most_home == len(DECK)
-    return _swept(position, protocol.RAISE_SCORE, details, clock, memory, moves, must_win)
+    return _swept(
+        position, protocol.RAISE_SCORE, JobRequest(score=aim), clock, memory, moves, must_win
+    )
 
 
 def homeward_line(position: Position, clock: Clock) -> Sweep:

@@ -4,6 +4,7 @@
 
 import { load } from "./klondike.js";
 
+/** @type {Record<string, string>} */
 const SUITS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const RANKS = "A23456789TJQK";
 const FINISH_MS = 80; // between the moves of a game that finishes by itself
@@ -120,7 +121,7 @@ function tap(place, card) {
 
 /** @param {string} card */
 function nameOf(card) {
-  return card[0].replace("T", "10") + SUITS[/** @type {keyof SUITS} */ (card[1])];
+  return card[0].replace("T", "10") + SUITS[card[1]];
 }
 
 /**

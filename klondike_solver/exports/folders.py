@@ -38,7 +38,7 @@ def write_folder(
             is_ours = optional[name](path.read_bytes()) if name in optional else has_export
             if not is_ours:
                 raise KlondikeError(
-                    f"it has a {name_of(name)} that is from no export; "
+                    f"it has a {name_of(name)} that is from no export, or has been changed; "
                     "move that, or choose another folder"
                 )
         wanted = {folder / name: contents[name] for name in names}

@@ -252,8 +252,7 @@ class Kernel {
     const fault = this.read(at.answer.fault);
     const pile = layout.piles[this.read(at.answer.pile)];
     const message = [pile && `${pile}:`, layout.names[this.read(at.answer.card)], layout.faults[fault]];
-    if (fault === layout.noNetworks) message.push(`- ${this.whyNoNetworks}`);
-    throw new Error(message.filter(Boolean).join(" "));
+    throw new Error(message.filter(Boolean).join(" ") + (fault === layout.noNetworks ? `: ${this.whyNoNetworks}` : ""));
   }
 
   /**

@@ -97,8 +97,7 @@ def _search_job(
         swept = wins.shorten(memory, game, details.shorten.width, wins.ANY_WAY, allowance, line)
     elif job == protocol.RAISE_SCORE:
         _read_line(memory, rest, line)
-        score = details.score
-        swept = wins.raise_score(memory, game, score.width, score.most_home, allowance, line)
+        swept = wins.raise_score(memory, game, details.score, allowance, line)
     else:
         swept = wins.get_home(memory, game, amounts.USUAL_WIDTH, allowance, line)
     status, least_length, is_proved, is_widest = swept

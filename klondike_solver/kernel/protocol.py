@@ -225,6 +225,7 @@ class ScoreRequest(FullRecord):
 
     width: int
     most_home: int  # no line gets more cards home than this
+    more_than: int  # a score to beat, besides the line's own
 
 
 class SweepAnswer(NamedTuple):

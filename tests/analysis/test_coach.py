@@ -7,9 +7,10 @@ import pytest
 import klondike_solver as ks
 from benchmarks.coaching import coached
 from klondike_solver.engine import exact
+from klondike_solver.engine.fair import FairPlayer
+from klondike_solver.engine.limits import Clock
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.game import Game
-from klondike_solver.engine.fair import handy_move
 from tests.positions import LOSING_MOVES, typed, with_cards_mapped
 
 SEVEN = "5H 8S TS 9H TH 8C 2D"  # seed 2
@@ -111,7 +112,8 @@ def test_it_plays_an_ace_as_it_first_looks_through_the_stock():
 def test_with_undo_it_plays_a_drawn_card_whose_place_is_spare(parents, is_played):
     view = ks.parse_position(f"draw: 1\n2H 2D 4H 4D 6H {parents}")
     view = dataclasses.replace(view, stock=view.stock[1:], waste=(ks.Card(7, "S"),))
-    assert [*map(str, handy_move(view))] == (["7S:6"] if is_played else [])
+    plan = FairPlayer(0, Clock(ks.Limits())).plan(view, may_undo=True)
+    assert ([*map(str, plan)] == ["7S:6"]) == is_played
 
 
 def test_more_cards_after_a_draw_are_more_draws():

@@ -8,9 +8,9 @@ import sys
 import pytest
 
 import klondike_solver as ks
+from klondike_solver.analysis.knots import THOROUGH
 from klondike_solver.analysis.losses import explained, prove_loss
 from klondike_solver.engine.limits import Clock
-from klondike_solver.analysis.knots import THOROUGH
 from tests.judging import kernel_says_winnable
 from tests.positions import midgame, random_moves, typed, under
 from tests.search.test_pruning import WON_ONLY_BECAUSE

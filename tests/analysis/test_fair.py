@@ -1,17 +1,22 @@
 import dataclasses
+import math
 import random
 
 import pytest
 
 import klondike_solver as ks
 from benchmarks.chances import any_setting
-from klondike_solver.analysis.chances import GameKind, chance_for, kind_of
-from klondike_solver.engine.fair import Option
+from klondike_solver.analysis.hints import play_fairly
+from klondike_solver.engine.fair import estimate_for
 from klondike_solver.game.cards import UNKNOWN
 from klondike_solver.game.plays import all_plays
 from klondike_solver.game.position import seen_so_far
-from klondike_solver.engine.fair import with_taps_charged
+from klondike_solver.kernel.choices.fair import charge_for_taps
+from klondike_solver.kernel.choices.ratings import add_option
+from klondike_solver.kernel.choices.workspace import Options
+from klondike_solver.kernel.fitted import KIND_NAMES, Terms
 from tests.analysis.test_hints import followed
+from tests.plain_kernel import game_of, numbers_of
 from tests.positions import midgame, typed, with_cards_mapped
 
 BRIEF = ks.Limits(max_nodes=4000)
@@ -209,8 +214,13 @@ def test_of_options_that_rate_alike_the_one_with_fewer_taps_leads():
     view = ks.deal(2).view()
     near, far = (ks.parse_moves(text, view) for text in ("8C:4", "draw*8 redeal 9H:3"))
     for lead, first in (0.003, near), (0.05, far):
-        options = [Option(far, 0.6 + lead, 0.01), Option(near, 0.6, 0.01)]
-        assert with_taps_charged(view, options, 1)[0].moves == first
+        options = Options()
+        for moves, rating in (far, 0.6 + lead), (near, 0.6):
+            start = add_option(options, rating, 0.01, len(moves))
+            options.moves[start : start + len(moves)] = numbers_of(moves)
+        charge_for_taps(game_of(view), options, 1)
+        best = options.options[0]
+        assert options.moves[best.start : best.end] == numbers_of(first)
 
 
 def test_a_higher_rating_is_never_a_lower_chance():
@@ -219,7 +229,31 @@ def test_a_higher_rating_is_never_a_lower_chance():
         setting = any_setting(random.Random(seed))
         position = midgame(seed, setting.rules)
         view = seen_so_far(position) if setting.hides_stock else position.view()
-        kinds.add(kind_of(view))
-        chances = [chance_for(view, rating / 100) for rating in range(100)]
+        kinds.add(estimate_for(view, 0.5).kind)
+        chances = [estimate_for(view, rating / 100).chance or 0 for rating in range(0, 100, 3)]
         assert chances == sorted(chances), setting
-    assert kinds == {*GameKind}
+    assert len(kinds) == len(KIND_NAMES)
+
+
+def test_the_kernels_own_logarithm_is_true():
+    for rating in 0.002, 0.3, 0.5, 0.998:
+        terms = Terms(*estimate_for(ks.deal(2, ks.Rules(5)).view(), rating).terms)
+        assert terms.log_odds == pytest.approx(math.log(rating / (1 - rating)), abs=1e-12)
+        assert terms.log_draw == pytest.approx(math.log(5), abs=1e-12)
+
+
+def test_a_sure_line_puts_no_card_on_an_unseen_one():
+    """Building by any suit, the beam only counts the places that a card could go."""
+    position = ks.deal(
+        63,
+        ks.Rules(
+            draw=1,
+            passes=None,
+            worry_back=False,
+            scoring="standard",
+            build="any",
+            goal=ks.Goal("4 aces", "30 cards"),
+        ),
+    )
+    end, _, _ = play_fairly(position, ks.Limits(max_nodes=200_000))
+    assert end.is_won

@@ -9,15 +9,16 @@ import threading
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.analysis import generating, hardness
+from klondike_solver.analysis import generating
 from klondike_solver.answers.requests import answer_to
+from klondike_solver.engine import fitted, hardness
 from klondike_solver.engine.exact import Decision
 from klondike_solver.engine.limits import Clock, UndecidedError
 from klondike_solver.game.position import without_worrying_back
 
 
 def hardness_of(position):
-    return hardness.hardness_of(position, hardness.ordinary_play(position))
+    return hardness.rating_of(position).hardness
 
 
 def first(count, *arguments, **order):
@@ -41,9 +42,18 @@ def test_hardness_is_the_share_of_deals_that_are_easier(rules):
 
 @pytest.mark.slow
 def test_the_stored_scales_fit_todays_players():
-    stored = json.loads(hardness.SCALES.read_text())["Draw 1, 1 pass"]
+    stored = json.loads(fitted.SCALES.read_text())[2]["eases"]  # for Draw 1 with one pass
     fresh = hardness.scale_from(ks.Rules(1, 1), 60)
     assert stored[30] < fresh[50] < stored[70]
+
+
+def test_a_grade_is_a_quarter_of_the_scale_of_hardness():
+    grades = {value: hardness.Rating(value, 0).difficulty for value in (0, 24.9, 25, 74.9, 75, 100)}
+    assert [*grades.values()] == ["easy", "easy", "medium", "hard", "expert", "expert"]
+    deals = sorted(ks.generate(seeds=[114, 168, *range(1, 20)]), key=lambda each: each.hardness)
+    places = [[*ks.Difficulty].index(each.difficulty) for each in deals]
+    assert places == sorted(places)
+    assert {*places} == {0, 1, 2, 3}
 
 
 def test_deals_are_made_to_any_mix_of_orders():
@@ -62,6 +72,7 @@ def test_deals_are_made_to_any_mix_of_orders():
     [
         ("--hardness 80..60", "hardness is a band"),
         ("--hardness 70", "hardness is a band"),
+        ("--hardness 60..80 --difficulty easy", "no easy deal has such a hardness"),
         ("--max-moves 59", "at least 60 moves"),
         ("--goal 746points", "no deal scores more than 745"),
         ("--needs-worry-back --no-worry-back", "these rules forbid it"),
@@ -72,7 +83,7 @@ def test_an_impossible_order_is_refused_at_once(klondike, options, cause):
 
 
 @pytest.mark.parametrize(
-    "order", ["--needs-worry-back --hardness 0..1", "--difficulty easy --passes 1 --build suit"]
+    "order", ["--needs-worry-back --hardness 0..1", "--passes 1 --build suit --spaces none"]
 )
 def test_deals_that_are_too_rare_end_the_search(klondike, monkeypatch, order):
     monkeypatch.setattr(generating, "SECONDS_WITHOUT_DEAL", 0)
@@ -84,10 +95,10 @@ def test_deals_that_are_too_rare_end_the_search(klondike, monkeypatch, order):
 
 def test_they_end_the_librarys_too_unless_it_is_given_seeds(monkeypatch):
     monkeypatch.setattr(generating, "SECONDS_WITHOUT_DEAL", 0)
-    rules = ks.Rules(passes=1, build="suit")
+    rules = ks.Rules(passes=1, build="suit", spaces="none")
     with pytest.raises(ks.RulesError, match="too rare"):
-        next(ks.generate(rules, difficulty="easy"))
-    assert [*ks.generate(rules, "1..300", difficulty="easy")] == []
+        next(ks.generate(rules))
+    assert [*ks.generate(rules, "1..300")] == []
 
 
 class Countdown:
@@ -107,7 +118,7 @@ def test_a_scale_stops_when_it_is_cancelled_and_then_carries_on():
     while True:
         attempts += 1
         with contextlib.suppress(UndecidedError):
-            scale = hardness.scale_from(rules, 21, Clock(ks.Limits(cancel=Countdown(1))))
+            scale = hardness.scale_from(rules, 21, ks.Limits(cancel=Countdown(1)))
             break
     assert attempts > 1
     assert scale == hardness.scale_from(ks.Rules(4, 2, scoring="vegas"), 21)  # made in one go

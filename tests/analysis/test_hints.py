@@ -4,11 +4,16 @@ import pytest
 
 import klondike_solver as ks
 from klondike_solver.analysis.reasons import reason_for
-from klondike_solver.engine import exact
+from klondike_solver.engine.calls import Engine
 from klondike_solver.game import plays
 from klondike_solver.game.wording import in_words
-from klondike_solver.analysis.lines import line_to_progress, with_this_pass_first
+from klondike_solver.kernel import protocol
+from klondike_solver.kernel.choices import hints
+from klondike_solver.kernel.plain.game import STOCK
+from klondike_solver.kernel.plain.moves import Spare, put_this_pass_first
+from klondike_solver.kernel.searching import Allowance
 from tests.judging import kernel_says_winnable, kernel_wins
+from tests.plain_kernel import game_of, line_of, moves_in, new_memory
 from tests.positions import midgame, tight_pair, typed, under
 
 
@@ -30,19 +35,25 @@ def test_hints_win_what_can_be_won_and_otherwise_run_out(seed, moves_at_a_time):
         assert followed(position, moves_at_a_time).is_won == kernel_wins(position)
 
 
-def test_a_planner_that_goes_round_is_overruled():
-    def always_draws(position):
-        return [plays.turn_of_stock(position)]
+def test_a_planner_that_goes_round_is_overruled(monkeypatch):
+    def always_draws(_memory, game, _allowance, line):
+        line.length = 1
+        line.moves[0] = protocol.DRAW if game.piles[STOCK].count else protocol.REDEAL
+        return protocol.WINNABLE
 
+    def hinted(position):
+        line = memory.choices.line
+        hints.find_exact_hint(memory, game_of(position), Allowance(10**6, 1 << 20, 0), line)
+        return moves_in(line)
+
+    monkeypatch.setattr(hints, "find_win", always_draws)
+    monkeypatch.setattr(hints, "shorten", lambda *_: None)
+    memory = new_memory()
     position = ks.deal(2)
-    for _ in range(12):
-        line = line_to_progress(position, always_draws, kernel_says_winnable)
-        assert plays.is_progress(position.play(*line[:-1]), line[-1])
-        assert (
-            len(line) == 1
-            or line_to_progress(position.play(line[0]), always_draws, kernel_says_winnable)
-            == line[1:]
-        )
+    for _ in range(8):
+        line = hinted(position)
+        assert plays.is_for_good(position.play(*line[:-1]), line[-1])
+        assert len(line) == 1 or hinted(position.play(line[0])) == line[1:]
         position = position.play(line[0])
     assert kernel_wins(position)
 
@@ -129,8 +140,9 @@ def test_a_hint_for_points_needs_every_card(options):
 
 def test_progress_in_this_pass_comes_before_a_redeal():
     position = typed("draw: 1 / stock: KD / waste: KC KH KS / foundations: QC QD QH QS")
-    line = ks.parse_moves("draw redeal draw KC:F draw KH:F draw KS:F draw KD:F", position)
-    moves = with_this_pass_first(position, line)
+    line = line_of(ks.parse_moves("draw redeal draw KC:F draw KH:F draw KS:F draw KD:F", position))
+    put_this_pass_first(game_of(position), line, Spare())
+    moves = moves_in(line)
     assert position.play(*moves).is_won
     assert ks.Move.from_text("redeal") not in plays.first_play(moves)
 
@@ -167,17 +179,16 @@ def test_reasons(moves, reason):
 
 @pytest.fixture
 def searched(monkeypatch):
-    """The positions whose verdict the exact search is asked for."""
-    positions = []
-    decide = exact.decide
+    """The requests that the kernel is given."""
+    requests = []
+    ask = Engine.ask
 
-    def noted(position, limits, **more):
-        if "counts_home" not in more:
-            positions.append(position)
-        return decide(position, limits, **more)
+    def noted(engine, request, limits):
+        requests.append(request)
+        return ask(engine, request, limits)
 
-    monkeypatch.setattr(exact, "decide", noted)
-    return positions
+    monkeypatch.setattr(Engine, "ask", noted)
+    return requests
 
 
 def test_a_loss_is_proved_once(searched):

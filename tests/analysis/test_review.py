@@ -104,7 +104,7 @@ def test_no_card_that_has_not_been_seen_changes_a_fair_review_or_is_named(seed):
         for each in (game, with_unseen_cards_shuffled(game, rng))
     ]
     one, other = ({**each.fields, "words": [*each.words]} for each in answers)
-    if not is_in_play(game, ks.Limits()):
+    if not is_in_play(game):
         one, other = ({key: each[key] for key in FAIR_KEYS} for each in (one, other))
     assert one == other
     for mistake in one["mistakes"]:

@@ -74,8 +74,4 @@ def test_a_goal_out_of_reach_is_not_called_a_lost_deal(saves):
 
 def test_a_game_that_ends_short_of_its_points_has_missed_its_goal(saves):
     end = typed("goal: 300 points / score: 250 / foundations: KC KD KH KS")
-    assert (
-        PlaySession(saves, Game(end), {})
-        .dead_end(ks.Limits())
-        .text.startswith("The goal was missed")
-    )
+    assert PlaySession(saves, Game(end), {}).dead_end().text.startswith("The goal was missed")

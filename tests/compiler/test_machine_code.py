@@ -154,14 +154,11 @@ def test_a_changed_kernel_shows_its_progress_and_ctrl_c_ends_it(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_kernel_calls_nothing_and_shows_only_its_entries():
+def test_the_kernel_calls_nothing_and_shows_only_its_entry():
     module = llvm.parse_bitcode(machine_code.bitcode_of(machine_code.API_SOURCE))
     symbols = [*module.functions, *module.global_variables]
     outside = {each.name for each in symbols if each.linkage == llvm.Linkage.external}
-    assert {name for name in outside if not name.startswith("llvm.")} == {
-        f"klondike_{name}"
-        for name in ("start", "run", "stop", "shuffle", "deal", "decide", "solve")
-    }
+    assert {name for name in outside if not name.startswith("llvm.")} == {"klondike_answer"}
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""The three calls, on bytes alone, and the kernel as plain Python."""
+"""The kernel's call, on bytes alone, and the kernel as plain Python."""
 
 import gzip
 import itertools
@@ -14,14 +14,15 @@ import pytest
 import klondike_solver as ks
 from klondike_solver.deals.shuffles import solvitaire
 from klondike_solver.deals.sources import Decks
-from klondike_solver.engine import exact, fair
+from klondike_solver.engine import exact, fitted, hardness
 from klondike_solver.engine.calls import Engine, own_engine
 from klondike_solver.engine.limits import Clock
 from klondike_solver.engine.packing import packed_position
 from klondike_solver.game.cards import DECK
 from klondike_solver.kernel import protocol, twister
 from klondike_solver.kernel.fair import patterns
-from klondike_solver.kernel.memory import Memory
+from klondike_solver.kernel.fitted import Fitted, Network
+from klondike_solver.language import size_of
 from tests.judging import kernel_memory
 from tests.support import output_of
 
@@ -43,26 +44,22 @@ def test_the_kernel_gives_the_same_answers_in_plain_python():
     assert plain.count("Move") > 100
 
 
-def test_an_engine_is_handed_from_thread_to_thread_in_the_middle_of_a_search():
-    request = exact.verdict_request(ks.Rules(), max_nodes=None, memory=16)
+def test_an_engine_is_handed_from_thread_to_thread():
+    request = exact.verdict_request(ks.Rules(), None, 16) + packed_position(ks.deal(387))
     engine = Engine()
-    body = packed_position(ks.deal(387))
-    threads = []
-    message = bytes(request) + body
-    results = [1]
-    whole = engine.ask(message, ks.Limits())
-    assert not engine.calls.start(engine.address, engine.size, message)
-    while results[-1]:
-        threads.append(
-            threading.Thread(
-                target=lambda: results.append(engine.calls.run(engine.address, whole[1] // 5))
-            )
-        )
-        threads[-1].start()
-        threads[-1].join()
-    block = Memory.from_address(engine.address)
-    assert block.numbers[: block.number_count] == whole
-    assert len(threads) > 4
+    with ThreadPoolExecutor(1) as thread:
+        elsewhere = thread.submit(engine.ask, request, ks.Limits()).result()
+    assert elsewhere == engine.ask(request, ks.Limits())
+
+
+def test_threads_play_different_variants_at_once():
+    variants = [ks.Rules(spaces=spaces, build=build) for spaces in ks.Spaces for build in ks.Build]
+
+    def nodes(rules):
+        return exact.decide_deals(range(1, 60), rules, ks.Limits(max_nodes=3000)).nodes
+
+    with ThreadPoolExecutor(len(variants)) as threads:
+        assert [*threads.map(nodes, variants)] == [*map(nodes, variants)]
 
 
 @pytest.mark.slow
@@ -94,6 +91,8 @@ def test_a_thread_keeps_its_usual_block_but_not_a_larger_one():
 def test_a_child_does_not_share_its_parents_block():
     program = """
 import os, klondike_solver as ks
+from klondike_solver.kernel.fitted import Fitted, Network
+from klondike_solver.language import size_of
 from tests.judging import kernel_memory
 ks.decide(ks.deal(2))
 before = kernel_memory().exact.search.nodes
@@ -149,9 +148,33 @@ def test_a_time_limit_is_for_each_deal_and_cancelling_is_for_all():
 def test_a_network_for_other_patterns_is_refused(tmp_path, monkeypatch):
     other = patterns.described() | {"STAGE": [1, 2, 3]}
     (tmp_path / "old.gz").write_bytes(gzip.compress(json.dumps(other).encode() + b"\n"))
-    monkeypatch.setattr(fair, "NETWORKS", tmp_path)
+    monkeypatch.setattr(fitted, "DATA", tmp_path)
     with pytest.raises(ks.KlondikeError, match="fitted for other patterns"):
-        fair.read_network("old")
+        fitted.read_network("old")
+
+
+def test_a_big_endian_machine_gets_each_number_the_other_way_round():
+    little, big = map(fitted.fitted_bytes, ["little", "big"])
+    assert len(little) == len(big) == size_of(Fitted)
+    for start, size in (0, 4), (Network.hidden.offset, 2), (Fitted.weights.offset, 8):
+        assert big[start : start + size] == little[start : start + size][::-1]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_a_real_ctrl_c_stops_a_search():
+    program = """
+import os, signal, threading, klondike_solver as ks
+hard = ks.deal(428, ks.Rules(spaces="none", build="any"))
+ks.decide(hard, limits=ks.Limits(max_nodes=1))
+for _ in range(10):
+    threading.Timer(0.02, os.kill, [os.getpid(), signal.SIGINT]).start()
+    try:
+        ks.decide(hard)
+    except KeyboardInterrupt:
+        print("stopped")
+"""
+    assert output_of([sys.executable, "-c", program]) == ("stopped\n" * 10, "")
 
 
 def test_ctrl_c_in_a_large_search_changes_no_later_answer(monkeypatch):
@@ -159,7 +182,7 @@ def test_ctrl_c_in_a_large_search_changes_no_later_answer(monkeypatch):
         raise KeyboardInterrupt
 
     def games():
-        return fair.planner_success(ks.deal(2), 5)
+        return hardness.rating_of(ks.deal(2))
 
     expected = games()
     with monkeypatch.context() as patch:

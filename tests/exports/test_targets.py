@@ -1,6 +1,7 @@
 """Each target gets its own kind of object or is refused, and no user's file is written over."""
 
 import shutil
+import struct
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from llvmlite import binding as llvm
 
 from klondike_solver.compiler import targets
 from klondike_solver.exports.site import PYODIDE_FILES
+from tests.support import output_of, program
 
 ELF = b"\x7fELF"
 MACH_O = b"\xcf\xfa\xed\xfe"
@@ -48,6 +50,8 @@ def test_a_target_gets_its_own_kind_of_object(triple, start):
 @pytest.mark.parametrize(
     ("triple", "cause"),
     [
+        ("z80", "no target 'z80'"),
+        ("nvptx64", "cannot run on"),
         ("x86_64-windws-msvc", "names no known system"),
         ("x86_64-win64", "names no known system"),
         ("x86_64-apple", "names no known system"),
@@ -65,8 +69,46 @@ def test_or_else_it_is_refused(klondike, triple, cause):
     assert not Path("out").exists()
 
 
+WITH_A_FRAME = """
+declare double @elsewhere(double)
+define double @klondike_solver6kernel(double %x) {
+  %y = call double @elsewhere(double %x)
+  %z = fadd double %x, %y
+  ret double %z
+}
+"""
+
+
+def small_object(triple):
+    return targets.object_from(targets.machine_for(triple), WITH_A_FRAME)
+
+
+@pytest.mark.parametrize(
+    ("triple", "platform", "version"),
+    [
+        ("arm64-apple-ios", 2, 15),
+        ("arm64-apple-ios17.0", 2, 17),
+        ("arm64-apple-ios-simulator", 7, 15),
+        ("aarch64-macos", 1, 11),
+        ("x86_64-apple-darwin", 1, 11),
+    ],
+)
+def test_an_apple_object_says_what_it_was_built_for(triple, platform, version):
+    build_version = struct.pack("<4I", 0x32, 24, platform, version << 16)  # LC_BUILD_VERSION
+    assert build_version in small_object(triple)
+
+
+@pytest.mark.parametrize("triple", ["x86_64-pc-windows-msvc", "x86_64-w64-mingw32"])
+def test_a_windows_object_has_unwind_tables_and_needs_no_library(triple, tmp_path):
+    (file := tmp_path / "object").write_bytes(small_object(triple))
+    assert b".pdata" in file.read_bytes()
+    needed, _ = output_of([program("nm"), "--undefined-only", file])
+    assert needed.split() == ["U", "elsewhere"]
+
+
 @pytest.mark.slow
-def test_an_export_for_another_system_spares_the_users_own_object(klondike):
+def test_an_export_for_another_system_spares_the_users_own_object(klondike, monkeypatch):
+    monkeypatch.setattr(targets, "object_file", lambda machine, *_: small_object(machine.triple))
     windows = "export", "c", "out", "--target", "x86_64-pc-windows-msvc"
     assert klondike("export", "c", "out").status == 0
     header = Path("out/klondike.h").read_text()

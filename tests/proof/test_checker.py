@@ -8,10 +8,10 @@ import threading
 import pytest
 
 import klondike_solver as ks
+from klondike_solver.analysis.knots import whole_knot
 from klondike_solver.engine import checker, exact
 from klondike_solver.engine.checker import check_knot
 from klondike_solver.engine.limits import NO_LIMITS, Clock
-from klondike_solver.analysis.knots import whole_knot
 from tests import brute_force
 from tests.judging import check_both_checkers, eager_ladder, kernel_says_winnable, smallest_knot
 from tests.positions import midgame, tight_pair, typed

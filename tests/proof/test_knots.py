@@ -3,9 +3,9 @@
 import pytest
 
 import klondike_solver as ks
+from klondike_solver.analysis.knots import BRIEF, THOROUGH, checked_knot, whole_knot
 from klondike_solver.engine import exact
 from klondike_solver.engine.limits import Clock
-from klondike_solver.analysis.knots import BRIEF, THOROUGH, checked_knot, whole_knot
 from tests.judging import kernel_says_winnable, smallest_knot
 from tests.positions import midgame
 

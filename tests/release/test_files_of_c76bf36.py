@@ -121,12 +121,27 @@ def test_results_with_measures_open_unchanged(tmp_path):
     assert out.read_bytes() == (FILES / "measures.csv").read_bytes()
 
 
+def test_its_grades_are_never_mixed_with_those_of_todays_scale(tmp_path, caplog):
+    out = tmp_path / "rows.csv"
+    out.write_text(torn := (FILES / "measures.csv").read_text()[:-10])
+    with pytest.raises(ks.ResultsFileError, match="would grade them on another scale"):
+        ks.win_rates(seeds="1..5", measure=MEASURES, out=out, jobs=1)
+    with pytest.raises(ks.ResultsFileError, match="where this run measures"):
+        ks.win_rates(seeds="1..5", measure=[*MEASURES, "hardness"], out=out, jobs=1)
+    assert out.read_text() == torn
+    caplog.clear()
+    assert ks.read_study(FILES / "measures.csv").results[1].difficulties["expert"] == 1
+    assert "grades with no hardness" in caplog.text
+
+
 @pytest.mark.slow
-def test_results_with_measures_are_resumed_after_a_torn_row_and_extended(tmp_path):
-    released = (FILES / "measures.csv").read_text()
+def test_its_other_measures_are_resumed_after_a_torn_row_and_extended(tmp_path):
+    rows = [*csv.reader((FILES / "measures.csv").read_text().splitlines())]
+    released = "".join(",".join(row[:-2] + row[-1:]) + "\n" for row in rows)  # less the grades
     out = tmp_path / "rows.csv"
     out.write_text(released[:-10])
-    study = ks.win_rates(seeds="1..5", measure=MEASURES, out=out, jobs=1)
+    measures = [name for name in MEASURES if name != "difficulty"]
+    study = ks.win_rates(seeds="1..5", measure=measures, out=out, jobs=1)
     assert [each.deals for each in study.results] == [5, 5]
     lines = out.read_text().splitlines()
     assert lines[:8] == released.splitlines()[:8]

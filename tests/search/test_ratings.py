@@ -5,13 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.engine.fair import guesses, rated_options
+from klondike_solver.engine.fair import FairPlayer, guesses
 from klondike_solver.engine.limits import Clock
 from klondike_solver.kernel.board.goal import SearchGoal
 from klondike_solver.kernel.fair import layouts, trials
 from tests.positions import typed, under
 
-NO_CLOCK = Clock(ks.Limits())
+
+def rated_options(view, budget):
+    """A view's options, and the nodes that the player's choice of them took."""
+    player = FairPlayer(budget, Clock(ks.Limits()))
+    player.line(view)
+    return player.ratings(view).options, player.nodes
 
 
 def ranked(means, noise, seed=0):
@@ -64,7 +69,7 @@ def test_an_even_chance_is_rated_as_one(draw):
     view = typed(
         f"draw: {draw} / worry-back: no / foundations: KC KD 8H KS / 1: ?? ?? | 9H / 2: QH / 3: KH"
     )
-    (only,), _ = rated_options(view, 100_000, NO_CLOCK)
+    (only,), _ = rated_options(view, 100_000)
     assert only.rating == pytest.approx(0.5, abs=0.1)
     assert only.margin == 0
 
@@ -75,8 +80,8 @@ def test_an_even_chance_is_rated_as_one(draw):
 def test_what_was_asked_before_changes_neither_an_answer_nor_its_cost(seed, rules):
     view = ks.deal(seed, rules).view()
     with ThreadPoolExecutor(1) as thread:
-        fresh = thread.submit(rated_options, view, 100_000, NO_CLOCK).result()
-    rated_options(under(view, worry_back=False), 90_000, NO_CLOCK)
-    rated_options(view, 30_000, NO_CLOCK)
-    assert rated_options(view, 100_000, NO_CLOCK) == fresh
+        fresh = thread.submit(rated_options, view, 100_000).result()
+    rated_options(under(view, worry_back=False), 90_000)
+    rated_options(view, 30_000)
+    assert rated_options(view, 100_000) == fresh
     assert fresh[1] > 1000

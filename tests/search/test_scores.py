@@ -57,7 +57,7 @@ THIS_HIGH_ONLY_BECAUSE = {
 def test_the_best_score_survives_the_tightest_bound(guard):
     score, text = THIS_HIGH_ONLY_BECAUSE[guard]
     position = typed(text)
-    assert beam.sweep_for_points(position, score - 1, 2000, Clock(ks.Limits())).moves
+    assert beam.with_more_points(position, (), 2000, Clock(ks.Limits()), more_than=score - 1).moves
     result = ks.best_score(position)
     assert result.score == score
     assert result.optimal is True

@@ -52,12 +52,12 @@ THIS_SHORT_ONLY_BECAUSE = {
 @pytest.mark.parametrize("guard", THIS_SHORT_ONLY_BECAUSE)
 def test_the_shortest_win_survives_the_tightest_bound(guard):
     length, text = THIS_SHORT_ONLY_BECAUSE[guard]
-    found = beam.sweep(typed(text), length + 1, 10_000, Clock(ks.Limits()))
+    found = beam.shorter_line(typed(text), length + 1, 10_000, Clock(ks.Limits()))
     assert length_of(found.moves) == length
     assert found.is_proved is True
 
 
 def test_a_deal_that_kills_a_narrow_beam_is_still_shortened():
     position = ks.deal(7000092, ks.Rules(draw=1))
-    assert not beam.sweep(position, 200, 2500, Clock(ks.Limits())).moves
+    assert not beam.shorter_line(position, 200, 2500, Clock(ks.Limits())).moves
     assert ks.solve(position).length < 0.7 * ks.solve(position, effort="quick").length

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 import klondike_solver as ks
 from klondike_solver.engine import beam, exact
-from klondike_solver.engine.calls import SLICE
 from klondike_solver.engine.limits import Clock
 from klondike_solver.kernel.board.bits import number_of
 from klondike_solver.kernel.board.steps import card_of
 from klondike_solver.kernel.lines import full_moves
+from klondike_solver.kernel.memory import SLICE
 from tests.judging import kernel_memory, kernel_says_winnable
 from tests.long_run import check_length
 from tests.positions import midgame, tight_pair, typed
@@ -151,6 +151,8 @@ def test_tidying_saves_trips_home_and_back(draw):
 
 
 def test_the_widest_sweep_keeps_enough_memory_to_reach_a_win():
-    found = beam.sweep(ks.deal(2, ks.Rules(draw=1)), 200, 10**6, Clock(ks.Limits()), memory=1)
+    found = beam.shorter_line(
+        ks.deal(2, ks.Rules(draw=1)), 200, 10**6, Clock(ks.Limits()), memory=1
+    )
     assert bool(found.moves)
     assert found.is_widest is True

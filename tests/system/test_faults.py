@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import klondike_solver as ks
-from klondike_solver.engine import beam, calls, exact
+from klondike_solver.engine import beam, calls, exact, hints
 from klondike_solver.engine.packing import next_line
 from tests.support import KLONDIKE, output_of, start
 
@@ -105,6 +105,7 @@ def test_a_fork_during_another_threads_first_solve(moment):
 def test_a_win_that_does_not_replay_is_our_bug(klondike, monkeypatch, command):
     for module in exact, beam:
         monkeypatch.setattr(module, "next_line", lambda numbers: next_line(numbers)[:-1])
+    monkeypatch.setattr(hints, "next_line", lambda numbers: next_line(numbers)[1:])
     status, out, err = klondike(*command.split())
     assert status == 70
     assert out == ""

@@ -296,3 +296,15 @@ def test_a_story_is_told_in_full_on_request_and_a_loss_says_that_it_is_confirmed
     full = page.tap(rest["action"]["name"], rest["action"]["value"])
     assert full.count("can never") > short.count("can never")
     assert not any(each["button"] for each in page.display["paragraphs"])
+
+
+def test_the_board_offers_to_finish_only_a_game_that_can_finish_by_itself():
+    text = "stock: 8H 9H TH\nfoundations: KC KD 7H KS\n1: KH\n2: QH\n3: JH\ndraw: "
+    assert "Nothing is left to decide" not in Page("paste", f"{text}3").said
+    page = Page("paste", f"{text}1")
+    assert "Nothing is left to decide" in page.said
+    page.tap("finish")
+    while page.display["then"]:
+        assert "Nothing is left to decide" not in page.said
+        page.tap("watch")
+    assert page.said.startswith("The game is won")

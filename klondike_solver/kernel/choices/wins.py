@@ -265,17 +265,18 @@ def _sweep_for_points(
 
 @routine
 def raise_score(
-    memory: Memory, game: PlainGame, width: int, most_home: int, allowance: Allowance, line: Moves
+    memory: Memory, game: PlainGame, aim: protocol.ScoreRequest, allowance: Allowance, line: Moves
 ) -> Swept:
     """Replace a line by one with more standard points, if one sweep finds that.
 
-    The line is a win, unless no line gets more than `most_home` cards home.
+    The line is a win, unless the aim says that not every card can get home.
     """
     spare = memory.choices.spare
     better = memory.choices.swept
     make_redeals_cheapest(game, line, spare)
     play_all(game, line, line.length, spare.game)
-    swept = _sweep_for_points(memory, game, spare.game.score, width, most_home, allowance, better)
+    more_than = max(spare.game.score, aim.more_than)
+    swept = _sweep_for_points(memory, game, more_than, aim.width, aim.most_home, allowance, better)
     if better.length:
         copy_moves(better, line)
         make_redeals_cheapest(game, line, spare)
