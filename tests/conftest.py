@@ -38,10 +38,10 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def exports_compiled_once(tmp_path_factory, worker_id):
+def exports_compiled_once(tmp_path_factory):
     """Each export takes ten seconds to compile, so the tests in every process share the first."""
     base = tmp_path_factory.getbasetemp()
-    folder = base if worker_id == "master" else base.parent
+    folder = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
 
     def shared(make):
         def made(*arguments):

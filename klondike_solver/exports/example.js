@@ -72,7 +72,7 @@ function hint() {
   if (byId("fair").checked) {
     const { moves, chance } = solver.hint(game, { fair: true });
     hinted = moves;
-    remark = chance === null ? "" : `Your chance to win is about ${Math.round(100 * chance)}%.`;
+    remark = chance === null ? "" : `Your chance to win: ${Math.floor(100 * chance)}%.`;
   } else {
     const { moves, verdict } = solver.hint(game);
     hinted = moves;

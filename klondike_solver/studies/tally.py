@@ -5,6 +5,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
 from ..deals.shuffles import DEFAULT_SHUFFLE
@@ -179,7 +180,9 @@ class _Totals:
         self.proofs = Counter[bool | None]()
         self.grades = dict.fromkeys(Difficulty if Measure.DIFFICULTY in spec.measures else (), 0)
         numeric = spec.measures if player is Player.PERFECT else self._names  # it has no score
-        self.sums = {str(name): [0.0] * 3 for name in numeric if name is not Measure.DIFFICULTY}
+        self.sums: dict[str, list[float | Fraction]] = {
+            str(name): [0, 0, 0] for name in numeric if name is not Measure.DIFFICULTY
+        }
 
     def add(self, row: Row) -> None:
         self.nodes += row.nodes
@@ -191,7 +194,9 @@ class _Totals:
             if isinstance(value, str):
                 self.grades[Difficulty(value)] += 1
             elif value is not None and name in self.sums:
-                self.sums[name] = [old + value**power for power, old in enumerate(self.sums[name])]
+                # Hardness is summed exactly, so that the order of the rows changes nothing.
+                number = Fraction(value) if name == Measure.HARDNESS else value
+                self.sums[name] = [old + number**power for power, old in enumerate(self.sums[name])]
 
 
 def _mean(count: float, total: float, squares: float) -> Mean:
@@ -268,7 +273,7 @@ class Tally:
     def _win_rate(self, index: int) -> WinRate:
         rules, player = self._spec.cases[index]
         totals = self._totals[index]
-        means = {name: _mean(*sums) for name, sums in totals.sums.items()}
+        means = {name: _mean(*map(float, sums)) for name, sums in totals.sums.items()}
         return WinRate(
             rules=rules,
             player=player,

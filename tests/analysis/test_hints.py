@@ -198,9 +198,9 @@ def test_a_loss_is_proved_once(searched):
 
 def test_nothing_more_is_searched_once_time_is_up(searched):
     advice = ks.hint(ks.deal(2), limits=ks.Limits(time_limit=1e-9))
+    assert len(searched) == 1
     assert ks.decide(ks.deal(2).play(*advice.moves)) is advice.verdict is ks.Verdict.WINNABLE
     assert {each.verdict for each in advice.alternatives} == {ks.Verdict.UNKNOWN}
-    assert len(searched) == 1
 
 
 @pytest.mark.parametrize("draw", [2, 3])

@@ -131,8 +131,9 @@ def test_generate(klondike):
 
 
 @pytest.mark.slow
-def test_generate_says_when_a_grade_is_rare(klondike):
-    result = klondike("generate", "--passes", 1, "--difficulty", "easy", "--seeds", "1..1000")
+def test_generate_says_when_deals_are_rare(klondike):
+    rules = "--passes", 1, "--build", "suit", "--spaces", "none"
+    result = klondike("generate", *rules, "--seeds", "1..1000")
     assert result.status == 3
     assert result.out == ""
     assert "None in 1,000 seeds" in result.err

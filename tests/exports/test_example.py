@@ -48,17 +48,21 @@ def test_its_hints_win_a_graded_deal_which_then_finishes_by_itself(page):
 
 def test_cards_move_by_taps_and_a_fair_hint_has_its_chance(page):
     position = first_deal().position
+    while not any(move.moves_a_card for move in position.legal_moves()):
+        position = position.play("draw")
+        page.click('[aria-label$="stock"]')
     move = next(move for move in position.legal_moves() if move.moves_a_card)
     page.click(f'button:text-is("{move.card.symbol}")', position={"x": 9, "y": 9})
     if page.inner_text("#message") == "Tap where it should go.":
         place = f"column {move.column}" if move.column else "foundation"
         page.click(f'.lit[aria-label$="{place}"]')
     page.click('[aria-label$="stock"]')
-    assert "Moves 2" in page.inner_text("#figures")
+    position = position.play(move, "draw")
+    assert f"Score {position.score} " in page.inner_text("#figures")
     page.check("#fair")
     page.click("#hint")
-    chance = ks.hint(position.play(move, "draw"), fair=True).chance
-    assert page.inner_text("#message").endswith(f"about {round(100 * chance)}%.")
+    chance = ks.hint(position, fair=True).chance
+    assert page.inner_text("#message").endswith(f": {int(100 * chance)}%.")
 
 
 def test_undo_goes_back_to_the_last_winnable_move(page):

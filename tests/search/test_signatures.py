@@ -47,13 +47,13 @@ def test_the_fair_player(rules, nodes, mean_score):
 
 
 @pytest.mark.parametrize(
-    ("rules", "grades"),
+    ("rules", "hardness"),
     [
-        (ks.Rules(1), {2: "medium", 3: "medium", 4: "easy", 5: "easy", 6: "hard", 8: "easy"}),
-        (ks.Rules(3), {2: "hard", 3: "hard", 4: "expert", 5: "medium", 9: "medium", 11: "expert"}),
-        (ks.Rules(3, passes=3), {2: "expert", 5: "expert", 12: "hard", 14: "hard"}),
+        (ks.Rules(1), {2: 89.3, 3: 61.2, 4: 27.5, 5: 44.6, 6: 91.8, 8: 17.0}),
+        (ks.Rules(3), {2: 96.0, 3: 87.1, 4: 89.3, 5: 51.8, 9: 27.0, 11: 39.8}),
+        (ks.Rules(3, passes=3), {2: 99.2, 5: 75.0, 12: 50.0, 14: 44.0}),
     ],
     ids=str,
 )
-def test_grades(rules, grades):
-    assert {each.seed: each.difficulty for each in ks.generate(rules, list(grades))} == grades
+def test_hardness(rules, hardness):
+    assert {each.seed: each.hardness for each in ks.generate(rules, list(hardness))} == hardness

@@ -27,7 +27,7 @@ def rows_of(path):
 def test_each_value_is_what_its_own_function_gives_or_blank(rules, out):
     (result,) = ks.win_rates(rules, [1, 2, 24], measure=ALL, out=out).results
     rows = rows_of(out)
-    assert list(rows[0])[-5:] == ALL[::-1]
+    assert list(rows[0])[-6:] == [*ALL[:0:-1], "hardness", ALL[0]]
     assert {row["verdict"] for row in rows} == {"winnable", "unwinnable"}
     for row in rows:
         position = ks.deal(int(row["deal"]), rules)
@@ -38,11 +38,11 @@ def test_each_value_is_what_its_own_function_gives_or_blank(rules, out):
         assert grade.length == (ks.solve(position).length if is_won else None)
         assert grade.best_score == (best.score if is_won or rules == VEGAS else None)
         assert (grade.difficulty is not None) == is_won
-        expected = grade.length, grade.best_score, home, grade.difficulty
-        assert [*row.values()][-5:-1] == ["" if each is None else str(each) for each in expected]
+        expected = grade.length, grade.best_score, home, grade.difficulty, grade.hardness
+        assert [*row.values()][-6:-1] == ["" if each is None else str(each) for each in expected]
         assert float(row["seconds"]) > 0
     assert result.means["length"].count == result.won == sum(result.difficulties.values())
-    assert {*result.means} == {*ALL} - {"difficulty"}
+    assert {*result.means} == {*ALL, "hardness"} - {"difficulty"}
 
 
 def test_a_mean_and_its_interval(out):

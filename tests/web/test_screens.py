@@ -300,8 +300,8 @@ def test_a_story_is_told_in_full_on_request_and_a_loss_says_that_it_is_confirmed
 
 def test_the_board_offers_to_finish_only_a_game_that_can_finish_by_itself():
     text = "stock: 8H 9H TH\nfoundations: KC KD 7H KS\n1: KH\n2: QH\n3: JH\ndraw: "
-    assert "Nothing is left to decide" not in Page("paste", f"{text}3").said
-    page = Page("paste", f"{text}1")
+    assert "Nothing is left to decide" not in Page("text", f"{text}3").said
+    page = Page("text", f"{text}1")
     assert "Nothing is left to decide" in page.said
     page.tap("finish")
     while page.display["then"]:
