@@ -153,9 +153,10 @@ def _reached(position, moves_of, most_states):
 
 
 def is_stuck(position, most_states=1_000_000):
-    """Whether no line turns another card, or gets more home than there are now."""
-    return not position.is_won and not any(
-        face_down_count(each) < face_down_count(position)
+    """Whether no line turns another card, gets more home than there are now, or wins."""
+    return not any(
+        each.is_won
+        or face_down_count(each) < face_down_count(position)
         or sum(each.foundations) > sum(position.foundations)
         for each in _reached(position, Position.legal_moves, most_states)
     )

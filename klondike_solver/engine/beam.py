@@ -1,7 +1,7 @@
 """Ask the beam search for a better line. Each line that it gives has been replayed.
 
-One run of that search is a *sweep*. `kernel/choices/wins.py` says which sweeps each function makes.
-Their nodes are added to the clock that it is given.
+One run of that search is a *sweep*. `kernel/choices/sweeps.py` says which sweeps each function
+makes. Their nodes are added to the clock that it is given.
 """
 
 from typing import NamedTuple

@@ -38,9 +38,9 @@ def decision(position: Position, limits: Limits, wants_line: bool = False) -> De
 class Status:
     """Where a game stands, by what lies face up.
 
-    It is `stuck` if it is not won, and it is proved that no line of play turns another card or gets
-    more home. Once nothing is face down, `finish` has moves that win by draws, redeals and moves
-    home alone, if any do.
+    It is `stuck` if it is not won, and it is proved that no line of play turns another card, gets
+    more home, or meets a goal. Once nothing is face down, `finish` has moves that win by draws,
+    redeals and moves home alone, if any do.
     """
 
     won: bool

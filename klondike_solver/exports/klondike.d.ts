@@ -87,7 +87,7 @@ export interface Solution {
 export interface Status {
   /** The game is won, or its goal is met. */
   won: boolean;
-  /** It is not, and it is proved that no line of play turns another card or gets more home. */
+  /** It is not, and it is proved that no line of play turns a card, gets more home, or meets a goal. */
   stuck: boolean;
   /** Once nothing is face down, any moves that win by draws, redeals and moves home alone. */
   finish: Move[] | null;

@@ -3,6 +3,7 @@
  * It allocates nothing and keeps nothing between calls. Each thread needs memory of its own.
  * A call that takes an answer returns KLONDIKE_ERROR for a bad game, rule or move, and
  * klondike_error_text then says why. Every line of moves that it gives has been replayed.
+ * No pointer may be NULL.
  */
 #ifndef KLONDIKE_H
 #define KLONDIKE_H
@@ -21,7 +22,7 @@ extern "C" {
 /* Verdicts. UNWINNABLE is proved, and UNKNOWN means that a limit was reached. */
 enum { KLONDIKE_ERROR, KLONDIKE_WINNABLE, KLONDIKE_UNWINNABLE, KLONDIKE_UNKNOWN };
 
-/* What a call with no verdict returns, unless that is KLONDIKE_ERROR. */
+/* What a call that takes an answer returns, if it has no verdict and there is no error. */
 enum { KLONDIKE_DONE = $done };
 
 /* ---- A game ---- */
@@ -83,11 +84,11 @@ typedef struct {
 
 /* ---- Dealing ---- */
 
-/* Write the deck of `klondike --seed`, for a seed from 0 to 4294967295. */
+/* Write the deck of `klondike --seed`, for a seed from 0 to 4294967295. It always returns 0. */
 int64_t klondike_shuffle(void *memory, int64_t seed, klondike_card deck[52]);
 
 /* Deal 28 cards by rows, and the rest to the stock. It sets every field: Draw 3, unlimited passes,
- * worrying back and no limit on nodes. Change those afterwards. */
+ * worrying back and no limit on nodes. Change those afterwards. It always returns 0. */
 int64_t klondike_deal(klondike_game *game, const klondike_card deck[52]);
 
 enum { KLONDIKE_EASY = 1, KLONDIKE_MEDIUM, KLONDIKE_HARD, KLONDIKE_EXPERT };
@@ -134,13 +135,14 @@ int64_t klondike_legal_moves(void *memory, int64_t size, const klondike_game *ga
 /* The score with which a game starts: 0, or in Vegas the stake less the pay for its cards home. */
 int64_t klondike_starting_score(const klondike_game *game, const klondike_rules *rules);
 
-/* Make a move, and add to the score. After an illegal move, neither has changed. */
+/* Make a move, and add to the score. After an illegal move, neither has changed. The answer keeps
+ * its moves, so you can play those one by one. */
 int64_t klondike_play(void *memory, int64_t size, klondike_game *game, const klondike_rules *rules,
                       const klondike_move *move, int64_t *score, klondike_answer *answer);
 
 typedef struct {
     int32_t won;        /* the game is won, or its goal is met */
-    int32_t stuck;      /* it is not, and it is proved that no line turns a card or gets more home */
+    int32_t stuck;      /* no line turns a card, gets more home or wins, by proof */
     int32_t can_finish; /* nothing is face down, and the answer's draws and moves home win */
 } klondike_standing;
 

@@ -5,7 +5,7 @@
 
 from ..language import array_at, end_of, kernel, routine
 from . import amounts, protocol
-from .choices import chances, fair, hardness, hints, ratings, unseen, wins
+from .choices import chances, fair, hardness, hints, ratings, sweeps, unseen, wins
 from .choices.fair import Player
 from .choices.workspace import Options
 from .fair.layouts import layouts_in_round
@@ -90,14 +90,14 @@ def _search_job(
         return
     if job == protocol.SWEEP:
         request = details.sweep
-        aim = wins.SweepAim(request.width, wins.ANY_WAY, 0, request.plays_stock_first)
-        swept = wins.find_shorter(memory, game, request.shorter_than, aim, allowance, line)
+        aim = sweeps.SweepAim(request.width, sweeps.ANY_WAY, 0, request.plays_stock_first)
+        swept = sweeps.find_shorter(memory, game, request.shorter_than, aim, allowance, line)
     elif job == protocol.SHORTEN:
         _read_line(memory, rest, line)
-        swept = wins.shorten(memory, game, details.shorten.width, wins.ANY_WAY, allowance, line)
+        swept = sweeps.shorten(memory, game, details.shorten.width, sweeps.ANY_WAY, allowance, line)
     elif job == protocol.RAISE_SCORE:
         _read_line(memory, rest, line)
-        swept = wins.raise_score(memory, game, details.score, allowance, line)
+        swept = sweeps.raise_score(memory, game, details.score, allowance, line)
     else:
         swept = wins.get_home(memory, game, amounts.USUAL_WIDTH, allowance, line)
     status, least_length, is_proved, is_widest = swept
@@ -184,7 +184,7 @@ def _play_ordinary(memory: Memory, request: protocol.OrdinaryRequest) -> None:
         if answer.wins:
             full_moves.finish(memory.line)
         line = memory.choices.line
-        wins.take_line(memory, line)
+        sweeps.take_line(memory, line)
         stop_at_goal(game, line, memory.choices.spare)
         _write_moves(memory, line)
 

@@ -8,7 +8,7 @@ import pytest
 import klondike_solver as ks
 from klondike_solver.answers.requests import answer_to
 from tests.long_run import check_status, status_position
-from tests.positions import midgame, typed, with_cards_mapped
+from tests.positions import midgame, typed, under, with_cards_mapped
 
 TEN_STAYS_ON_TOP = "stock: 8H 9H TH / foundations: KC KD 7H KS / 1: KH / 2: QH / 3: JH"
 
@@ -27,7 +27,9 @@ def test_a_game_that_can_be_won_need_not_finish_by_itself():
 
 
 def test_it_passes_a_card_that_could_go_home_if_taking_it_would_spoil_the_finish():
-    position = typed("draw: 2 / passes: 2 / stock: KH JC KC QH QC JH / foundations: TC KD TH KS")
+    position = typed(
+        "draw: 2 / stock: QD KC TH QH / foundations: QC JD 9H QS / 3: KH / 4: JH / 5: KS / 7: KD"
+    )
     finish = ks.status(position).finish
     assert position.play(*finish).is_won
     assert not any(move.column for move in finish)
@@ -60,6 +62,21 @@ def test_an_unseen_stock_card_is_a_card_to_turn():
     assert not ks.status(
         typed("spaces: none / stock: ?? / foundations: KC KD 9H KS / 1: ?? ?? | QH")
     ).stuck
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "goal: KC / stock: KC TS KS JS / foundations: QC TD QH 7S / 1: 9S 8S JD QD KH KD | QS",
+        "draw: 2 / passes: 3 / goal: 105 points / score: 100 / waste: KD / "
+        "foundations: JC 9D QH 7S / 1: 8S TD QD 9S KH JD | TS / 2: QS QC KS KC | JS",
+    ],
+)
+def test_a_game_is_not_stuck_while_its_goal_can_be_met(text):
+    position = typed(text)
+    assert ks.decide(position) == "winnable"
+    assert ks.status(position).stuck is False
+    assert ks.status(under(position, goal=())).stuck is True
 
 
 def test_batch_gives_the_same():

@@ -245,5 +245,5 @@ class PlaySession:
 
 
 def is_as_good_as_won(position: Position) -> bool:
-    """Whether the game can finish by itself. Until the last card turns, no search is loaded."""
-    return not face_down_count(position) and status(position).finish is not None
+    """Whether the player can see that the game would finish by itself."""
+    return not face_down_count(position) and status(position.view()).finish is not None

@@ -57,7 +57,7 @@ from ..plain.positions import cards_in, unknown_cards, unknown_count
 from ..protocol import NO_NODE_LIMIT, REDEAL, UNKNOWN_CARD
 from ..searching import fixed_work
 from .ratings import add_option, rate_by_trial, sort_options
-from .wins import ANY_WAY, SweepAim, sweep_each_way
+from .sweeps import ANY_WAY, SweepAim, sweep_each_way
 from .workspace import Option, Options
 
 LONGEST_SURE_LINE = 150

@@ -20,7 +20,8 @@ from ..protocol import CANCELLED, SEARCHING, WINNABLE, HardnessAnswer, OrdinaryA
 from ..searching import Allowance, start_from_game, watch
 from ..twister import shuffle
 from .ratings import use_network
-from .wins import decide_cards, set_score
+from .sweeps import set_score
+from .wins import decide_cards
 from .workspace import Sample
 
 _PLANNED_GAMES = 20

@@ -53,8 +53,9 @@ from .progress import (
     Aim,
     find_nearest_progress,
 )
+from .sweeps import ANY_WAY, for_sweeps, shorten
 from .unseen import can_turn_a_card
-from .wins import ANY_WAY, find_win, for_sweeps, get_home, shorten
+from .wins import find_win, get_home
 from .workspace import MOST_FOLLOWED, ChoiceWorkspace, Options
 
 ENDGAME_NODES = 1_000_000  # for each search, when a view has nothing left to guess

@@ -51,7 +51,7 @@ def can_turn_a_card(memory: Memory, game: PlainGame) -> bool:
 
 @routine
 def _is_stuck(memory: Memory, game: PlainGame) -> bool:
-    """Whether it is proved that no line shows another card, or gets more home."""
+    """Whether it is proved that no line shows another card, gets more home, or meets a goal."""
     blind = memory.choices.blind
     copy_game(game, blind)
     hide_face_down(blind)
@@ -61,7 +61,10 @@ def _is_stuck(memory: Memory, game: PlainGame) -> bool:
     # No unknown card can be reached, so their stand-ins change nothing.
     start_from_game(memory, blind)
     aim_at_total(memory, cards_home(blind) + 1)
-    return run_search(memory, allowance) == UNWINNABLE
+    if run_search(memory, allowance) != UNWINNABLE:
+        return False
+    fill_in(blind)  # A goal may need only a few more points, or one card home in place of another.
+    return not blind.rules.has_goal or decide(memory, blind, allowance) == UNWINNABLE
 
 
 @routine

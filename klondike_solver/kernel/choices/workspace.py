@@ -67,7 +67,7 @@ class ChoiceWorkspace(Record):
     ways: Ways
     finishing: Finishing
 
-    # wins.py
+    # wins.py and sweeps.py
     aims: Ways
     unused: Moves
     swept: Moves

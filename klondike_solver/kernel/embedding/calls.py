@@ -155,10 +155,13 @@ def play(
     answer: ApiAnswer,
 ) -> int:
     """Make a move in a game, and add to its score. If the move is refused, neither changes."""
-    card = move.card  # which may lie in the answer
-    column = move.column
-    if not _take(memory, size, game, rules, True, answer):
+    length = answer.length  # so that the answer's own moves can be played one by one
+    is_taken = _take(memory, size, game, rules, True, answer)
+    answer.length = length
+    if not is_taken:
         return REFUSED
+    card = move.card
+    column = move.column
     own = memory.choices.game
     if score.score < 0 and not own.rules.is_vegas:
         return refuse(answer, faults.BAD_SCORE, NONE, NONE)
