@@ -205,16 +205,6 @@ def check_possible(order: Order, rules: Rules, are_fresh: bool = True) -> None:
         raise RulesError(f"every deal takes at least {counted(fewest_moves(fresh), 'move')}")
 
 
-def _winnable_as_ordered(position: Position, order: Order, limits: Limits) -> bool | Limit:
-    """Whether a deal can be won in the way that is ordered, or the limit that left that unknown."""
-    if order.needs_worry_back:
-        found = decision(without_worrying_back(position), limits)
-        if found.verdict is not Verdict.UNWINNABLE:
-            return found.limit or False
-    found = decision(position, limits)
-    return found.limit or found.verdict is Verdict.WINNABLE
-
-
 def _tried(
     seed: int,
     position: Position,
@@ -226,9 +216,13 @@ def _tried(
     """The deal with its win, if it is as ordered. Otherwise, any limit that left that unknown."""
     for_beam = or_usual_nodes(limits, _NODES_FOR_BEAM)
     limits = for_beam if needs_points(position.rules) else or_usual_nodes(limits, NODES_FOR_DEAL)
-    is_winnable = _winnable_as_ordered(position, order, limits)
-    if is_winnable is not True:
-        return is_winnable or None
+    if order.needs_worry_back:
+        found = decision(without_worrying_back(position), limits)
+        if found.verdict is not Verdict.UNWINNABLE:
+            return found.limit
+    found = decision(position, limits)
+    if found.verdict is not Verdict.WINNABLE:
+        return found.limit
     rating = rating_of(position, for_scale.limits_left())
     is_in_band = band[0] <= rating.hardness <= band[1]
     if not is_in_band or order.difficulty not in (None, rating.difficulty):
@@ -280,10 +274,9 @@ def random_winnable_game(
             tried += 1
             if decision(game.start, for_each).verdict is not Verdict.WINNABLE:
                 continue
-            if (
-                not difficulty
-                or rating_of(game.start, clock.limits_left()).difficulty == difficulty
-            ):
+            if not difficulty:
+                return game
+            if rating_of(game.start, clock.limits_left()).difficulty == difficulty:
                 return game
     kind, quality = words_for_deal(rules, difficulty)
     raise RulesError(

@@ -36,8 +36,8 @@ _APPLE_SYSTEMS = {
     "driverkit": "20.0",
 }
 
-# Microsoft's linker wants this from any object with floating point. Its C library has one too, and
-# the linker keeps whichever it meets first.
+# For Microsoft's compiler, an object with floating point refers to this. With it, ours links even
+# without the C library.
 _FLOATS_ARE_USED = """
 $_fltused = comdat any
 @_fltused = weak_odr global i32 0, comdat
