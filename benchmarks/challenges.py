@@ -8,7 +8,7 @@ from dataclasses import replace
 import click
 
 import klondike_solver as ks
-from benchmarks.coaching import coached
+from benchmarks.coached_games import coached
 from benchmarks.tables import Table
 from klondike_solver.game.wording import duration
 

@@ -1,110 +1,172 @@
-"""Let the coach play deals with undo, told only the cards that turn, and check each outcome."""
+"""Let the coach play deals, told only the cards that turn, and check all that it says."""
 
+import itertools
+import random
 import statistics
-import time
-from collections.abc import Callable
-from typing import NamedTuple
+from collections import defaultdict
 
 import click
 
 import klondike_solver as ks
+from benchmarks.coached_games import App, Coached, Straying, coached
+from benchmarks.loss_claims import cards_in, false_claims
 from benchmarks.tables import Table
-from klondike_solver.game.game import Game
-from klondike_solver.game.moves import length_of
+from klondike_solver.analysis.coaching.coach import before_turn
+from klondike_solver.analysis.coaching.turns import proof_in
 from klondike_solver.game.wording import duration
 
 FIRST_SEED = 6_000_001
 
-
-class Coached(NamedTuple):
-    """How a coached game went. Moves count every draw and redeal, and all that a restart undoes."""
-
-    outcome: str | None
-    rewinds: int
-    made: int
-    undone: int
-    score: int
-    seconds: list[float]
+_BANDS = 5  # of the range of chances
+_MOST_TURNS = 30  # among which a game's chance is taken
+_DRAWS = click.option("--draw", "draws", type=int, multiple=True, default=[1, 3], show_default=True)
+_FIRST_SEED = click.option("--first-seed", default=FIRST_SEED, show_default=True)
+_AUTO_HOME = click.option("--auto-home", is_flag=True, help="Cards go home by themselves.")
+_VEGAS = click.option("--vegas", is_flag=True)
 
 
-def coached(
-    deal: ks.Position, coach: ks.Coach, skips: Callable[[], bool] = lambda: False
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+def _checked(
+    seed: int, rules: ks.Rules, best_score: bool, stray: float, auto_home: bool
 ) -> Coached:
-    """Do as the coach says. Whenever `skips` says so, a covered stock card is left as ``?``."""
-    game = Game(deal, coach.moves)
-    seen = {*coach.start.stock, *coach.start.waste}
-    undos = []
-    made = 0
-    seconds = []
-    turn = coach.turn
-    while True:
-        undos.append(turn.undo)
-        game = game.undo(turn.undo)
-        drawn: list[ks.Card] = []
-        for move in turn.moves:
-            if move.kind is ks.MoveKind.DRAW:
-                drawn += game.position.stock[: deal.rules.draw]
-            game = game.play(move)
-        made += len(turn.moves)
-        if not turn.ask:
-            break
-        top = game.position.waste[-1:]
-        from_stock = iter([*(card for card in drawn if card not in seen and card not in top), *top])
-        cards = [
-            next(from_stock)
-            if place == "stock"
-            else game.position.columns[int(place[-1]) - 1][1][0]
-            for place in turn.ask
-        ]
-        seen.update(drawn)
-        is_covered = set(game.position.waste[:-1]).__contains__
-        start = time.perf_counter()
-        turn = coach.tell(["?" if is_covered(card) and skips() else card for card in cards])
-        seconds.append(time.perf_counter() - start)
-    is_short = coach.max_moves is None or length_of(game.moves) <= coach.max_moves
-    if (game.position.is_won and is_short) != (turn.outcome == "won"):
-        raise click.ClickException("the coach's win does not win")
-    return Coached(
-        turn.outcome, sum(map(bool, undos)), made, sum(undos), game.position.score, seconds
-    )
-
-
-def _checked(seed: int, rules: ks.Rules, best_score: bool) -> Coached:
+    """Play a deal with undo. Its outcome is "lost to the app" if automatic moves are to blame."""
     deal = ks.deal(seed, rules)
-    game = coached(deal, ks.Coach(rules, undo=True, best_score=best_score))
-    if game.outcome != ("won" if ks.decide(deal) is ks.Verdict.WINNABLE else "lost"):
+    coach = ks.Coach(rules, undo=True, best_score=best_score, auto_home=auto_home)
+    game = coached(deal, coach, straying=Straying(stray, random.Random(seed)))
+    is_winnable = ks.decide(deal) is ks.Verdict.WINNABLE
+    if auto_home and is_winnable and game.outcome == "lost":
+        return game._replace(outcome="lost to the app")
+    if game.outcome != ("won" if is_winnable else "lost"):
         raise click.ClickException(f"seed {seed} at {rules} ended {game.outcome}")
-    if rules.scoring is ks.Scoring.VEGAS and game.score != ks.best_score(deal).score:
+    is_for_money = rules.scoring is ks.Scoring.VEGAS and not auto_home
+    if is_for_money and game.score != ks.best_score(deal).score:
         raise click.ClickException(f"seed {seed} at {rules} missed the best payout")
     return game
 
 
-@click.command(help=__doc__)
-@click.option("--draw", "draws", type=int, multiple=True, default=[1, 3], show_default=True)
+@main.command()
+@_DRAWS
 @click.option("--count", default=200, show_default=True, help="Winnable deals at each draw.")
 @click.option("--vegas", is_flag=True, help="Count lost deals, which must end on the best payout.")
 @click.option("--spaces", default="kings", show_default=True)
 @click.option("--best-score", is_flag=True)
-@click.option("--first-seed", default=FIRST_SEED, show_default=True)
-def main(
-    draws: list[int], count: int, vegas: bool, spaces: str, best_score: bool, first_seed: int
+@click.option("--stray", default=0.0, help="How often the player makes some other legal move.")
+@_AUTO_HOME
+@_FIRST_SEED
+def games(
+    draws: list[int],
+    count: int,
+    vegas: bool,
+    spaces: str,
+    best_score: bool,
+    stray: float,
+    auto_home: bool,
+    first_seed: int,
 ) -> None:
-    """Print a row for each draw, with means over the deals that count. Others are checked too."""
-    means = "Rewinds", "Moves made", "Moves undone", "Taps", "Score"
-    table = Table("Rules", "Deals", "Lost" if vegas else "Won", *means, "Median turn", "Worst turn")
+    """Play with undo. A row has means over the deals that count, and the others are checked too."""
+    means = "Rewinds", "Moves made", "Moves undone", "Taps", "Own moves", "Score"
+    counts = "Deals", "Lost" if vegas else "Won", "Lost to the app"
+    table = Table("Rules", *counts, *means, "Median turn", "Worst turn")
     for draw in draws:
         rules = ks.Rules(draw, scoring="vegas" if vegas else "standard", spaces=spaces)
-        games: list[Coached] = []
+        played: list[Coached] = []
         counted: list[Coached] = []
         while len(counted) < count:
-            games.append(_checked(first_seed + len(games), rules, best_score))
-            if (games[-1].outcome == "lost") == vegas:  # in Vegas, it is the lost games that count
-                counted.append(games[-1])
-        figures = [(g.rewinds, g.made, g.undone, g.made + g.undone, g.score) for g in counted]
+            played.append(_checked(first_seed + len(played), rules, best_score, stray, auto_home))
+            if (played[-1].outcome == "won") != vegas:  # in Vegas, it is the lost games that count
+                counted.append(played[-1])
+        figures = [
+            (g.rewinds, g.made, g.undone, g.made + g.undone, g.strays, g.score) for g in counted
+        ]
         rewinds, *rest = map(statistics.mean, zip(*figures, strict=True))
-        times = [each for game in games for each in game.seconds]
-        cells = [rules, len(games), count, f"{rewinds:.2f}", *map(round, rest)]
+        to_the_app = sum(game.outcome == "lost to the app" for game in played)
+        times = [each for game in played for each in game.seconds]
+        cells = [rules, len(played), count, to_the_app, f"{rewinds:.2f}", *map(round, rest)]
         table.row(*cells, duration(statistics.median(times)), duration(max(times)))
+
+
+@main.command()
+@_DRAWS
+@click.option("--count", default=100, show_default=True, help="Lost deals at each draw.")
+@click.option("--undo/--no-undo", default=True)
+@_FIRST_SEED
+def losses(draws: list[int], count: int, undo: bool, first_seed: int) -> None:
+    """Coach lost deals to their end, and test each reason against the real cards."""
+    table = Table("Rules", "Lost deals", "Names cards", "Says what they need", "Last turn", "Worst")
+    for draw in draws:
+        rules = ks.Rules(draw)
+        deals = (ks.deal(seed, rules) for seed in itertools.count(first_seed))
+        reasons = []
+        seconds = []
+        for deal in itertools.islice((it for it in deals if ks.decide(it) == "unwinnable"), count):
+            coach = ks.Coach(rules, undo=undo)
+            seconds.append(coached(deal, coach).seconds[-1])
+            if not (proof := proof_in(coach.turn)):
+                raise click.ClickException(f"a lost deal ended {coach.turn.outcome}")
+            moves = coach.moves if coach.turn.lost_from == "here" else ()
+            seen = before_turn(coach).positions[len(moves)]
+            if untrue := false_claims(proof.in_full.sentences, deal.play(*moves), seen):
+                raise click.ClickException(f"untrue of\n{ks.format_position(deal)}{untrue}")
+            reasons.append(proof.in_full.text)
+        naming = sum(bool(cards_in(reason)) for reason in reasons)
+        needing = sum(" needs " in reason or "never come to" in reason for reason in reasons)
+        times = duration(statistics.median(seconds)), duration(max(seconds))
+        table.row(rules, count, naming, needing, *times)
+
+
+@main.command()
+@_DRAWS
+@click.option("--count", default=500, show_default=True, help="Deals at each draw.")
+@click.option("--undo", is_flag=True, help="Take the turns from games with undo.")
+@_VEGAS
+@_AUTO_HOME
+@_FIRST_SEED
+def chances(
+    draws: list[int], count: int, undo: bool, vegas: bool, auto_home: bool, first_seed: int
+) -> None:
+    """Take one turn of each game at random, and see how often play without undo wins from there."""
+    bands = [f"{100 * band // _BANDS}-{100 * (band + 1) // _BANDS}%" for band in range(_BANDS)]
+    table = Table("Rules", *bands)
+    for draw in draws:
+        rules = ks.Rules(draw, scoring="vegas" if vegas else "standard")
+        trials = defaultdict(list)
+        for seed in range(first_seed, first_seed + count):
+            if trial := _chance_and_outcome(seed, rules, undo, auto_home):
+                trials[min(int(trial[0] * _BANDS), _BANDS - 1)].append(trial)
+        cells = []
+        for band in range(_BANDS):
+            shown, won = map(statistics.mean, zip(*trials[band] or [(0, 0)], strict=True))
+            cells.append(f"{shown:.0%}, won {won:.0%} of {len(trials[band])}")
+        table.row(rules, *cells)
+
+
+def _chance_and_outcome(
+    seed: int, rules: ks.Rules, undo: bool, auto_home: bool
+) -> tuple[float, bool] | None:
+    """The chance at one of a game's first turns, and whether it is then won with no undoing."""
+    deal = ks.deal(seed, rules)
+    coach = ks.Coach(rules, undo=undo, auto_home=auto_home)
+    turns: list[tuple[float | None, ks.Position, ks.Position]] = []
+
+    def note(app: App) -> None:
+        chance = None if coach.turn.outcome else coach.turn.chance
+        turns.append((chance, coach.position, app.position))
+
+    is_won = coached(deal, coach, on_turn=note).outcome == "won"
+    # The turn is chosen with no regard to the game's length, which would tell of its outcome.
+    number = random.Random(seed).randrange(_MOST_TURNS)
+    if number >= len(turns):
+        return None
+    chance, seen, real = turns[number]
+    if chance is None:
+        return None
+    if undo:
+        is_won = coached(real, ks.Coach(seen, auto_home=auto_home)).outcome == "won"
+    return chance, is_won
 
 
 if __name__ == "__main__":

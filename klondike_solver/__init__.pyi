@@ -2,8 +2,8 @@
 # isort: skip_file
 
 from .analysis.checking import check as check
-from .analysis.coach import Coach as Coach
-from .analysis.coach_turns import Turn as Turn
+from .analysis.coaching.coach import Coach as Coach
+from .analysis.coaching.turns import Turn as Turn
 from .analysis.generating import WinnableDeal as WinnableDeal, generate as generate
 from .analysis.grades import Grade as Grade, grade as grade
 from .engine.hardness import Difficulty as Difficulty

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from ..game.bounds import cards_needed
-from ..game.cards import DECK, KING, RANK_NAMES, SUITS, UNKNOWN, Card
+from ..game.cards import DECK, KING, RANK_NAMES, SUITS, Card
 from ..game.goals import CARD, CARDS, POINTS, parts_of, ways_to
 from ..game.position import Position
-from ..game.rules import Rules, has_other_columns
+from ..game.rules import Rules
 from ..game.wording import as_sentence, listed
 from ..proof.checker import BIT, Cards, bits
 from ..proof.facts import CardsSeen
@@ -46,7 +46,7 @@ class Passage(NamedTuple):
         return " ".join(self.sentences)
 
 
-class _Names:
+class CardNames:
     """Puts cards into words, and remembers which it has named."""
 
     def __init__(self) -> None:
@@ -78,38 +78,6 @@ class _Names:
         return Passage(written, named)
 
 
-def why_nothing_turns(view: Position) -> tuple[Passage, Passage]:
-    """Why no line turns an unknown card in this view: in one sentence, and in full."""
-    names = _Names()
-    nothing = "No line of play can turn another unknown card."
-    unknown = set(view.unknown_cards)
-    covers = {}  # for each column, the card that lies on its highest unknown one
-    for number, (down, up) in enumerate(view.columns, 1):
-        for under, card in itertools.pairwise(down + up[:1]):
-            if card.is_known and not under.is_known:
-                covers[number] = card
-    if not covers:
-        return Passage((nothing,)), Passage((nothing,))
-
-    stuck = listed([f"{names.the(card)} in column {number}" for number, card in covers.items()])
-    number, card = next(iter(covers.items()))
-    if view.columns[number - 1].face_down.count(UNKNOWN) < len(unknown):
-        return Passage((nothing,)), names.passage([nothing, f"So {stuck} can never move."])
-
-    summary = names.passage(
-        [as_sentence(f"{stuck} can never move: the only unseen cards lie under it")]
-    )
-    lower = [each for each in cards_in(_lower_than(card)) if each in unknown]
-    parents = cards_in(_parents_of(card, view.rules))
-    lies_on_parents = card.rank != KING and unknown.issuperset(parents)
-    if lower and lies_on_parents and not has_other_columns(view.rules):
-        needs = f"{names.place_for(card, view.rules)}, or {names.the(lower[-1])} on its foundation"
-        more = names.passage([f"It needs {needs}, and by elimination it lies on all three."])
-    else:
-        more = names.passage([f"By elimination, they are {names.the(*sorted(unknown))}."])
-    return summary, Passage(summary.sentences + more.sentences, summary.named | more.named)
-
-
 class Story:
     """Why one knot cannot be undone, from the `facts` of its game."""
 
@@ -117,7 +85,7 @@ class Story:
         self._position = position
         self._rules = position.rules
         self._facts = facts
-        self._names = _Names()
+        self._names = CardNames()
         self._columns = {
             card: number
             for number, (down, up) in enumerate(position.columns, 1)
@@ -148,6 +116,11 @@ class Story:
         needed = [card for card in DECK if card.rank <= highest[SUITS.index(card.suit)]]
         in_the_way = {self._blockers.get(card, card) for card in needed}
         return sorted(culprits, key=lambda card: card not in in_the_way)
+
+    @property
+    def stuck(self) -> tuple[Card, ...]:
+        """The cards that the story starts from."""
+        return tuple(self._culprits or self._facts.clashing)
 
     def summary(self) -> Passage:
         """The chief cause of the loss, and what it means for any goal."""
@@ -220,18 +193,21 @@ class Story:
         if hidden & self._facts.knot:  # these keep the draws from shifting, or the waste covered
             for card in cards_in(self._facts.never_moved & self._facts.ordered & ~hidden):
                 self._explain_too(card)
-        for count, card in enumerate(self._to_explain):  # which grows as cards are mentioned
-            if count == _MOST_CARDS_EXPLAINED:
-                yield as_sentence(
-                    f"{the(*self._to_explain[count:])} can never move to a column either"
-                )
-                break
-            yield self._why_stuck(card)
+        yield from self._each_stuck_card()
         if len(set(self._blockers.values())) > 1:
             yield f"So {the(*self._blockers)} can never be turned over."
         if hidden & self._facts.knot:
             yield self._never_on_top(cards_in(hidden))
         yield from self._shortfall()
+
+    def _each_stuck_card(self) -> Iterator[str]:
+        """A paragraph on each card to explain. More join those as they are mentioned."""
+        for count, card in enumerate(self._to_explain):
+            if count == _MOST_CARDS_EXPLAINED:
+                rest = self._names.the(*self._to_explain[count:])
+                yield as_sentence(f"{rest} can never move to a column either")
+                return
+            yield self._why_stuck(card)
 
     def _never_on_top(self, cards: list[Card]) -> str:
         return (

@@ -39,6 +39,7 @@ class ProofBudget(NamedTuple):
 BRIEF = ProofBudget(
     nodes_each=10_000, first_nodes=150_000, other_nodes=50_000, mebibytes=5, takes_more_memory=False
 )
+FOR_A_STORY = BRIEF._replace(mebibytes=64)  # where the reason is told in full, but is not asked for
 THOROUGH = ProofBudget(
     nodes_each=200_000,
     first_nodes=5_000_000,

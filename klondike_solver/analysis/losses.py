@@ -27,15 +27,15 @@ from ..game.scoring import needs_points
 from ..game.wording import counted, missed_goal, score_text
 from ..proof.checker import Knot
 from .knot_facts import KnotFacts
-from .knot_story import Passage, Story, why_nothing_turns
+from .knot_story import CardNames, Passage, Story
 from .knots import BRIEF, THOROUGH, ProofBudget, checked_knot, whole_knot
+from .unseen_story import covering_cards, summary_of_unseen, unseen_story
 
 _NODES_TO_BLAME = 50_000
 _NODES_FOR_POINTS = 20_000_000
 _PASSES = "The passes run out: with more of them, it could be won."
 _ORDER = "The order of the stock is to blame: with any stock card to hand, it could be won."
 _TOO_MANY = "Too many cards are involved for a short reason."
-_EVERY_LAYOUT = "It has been searched with the unknown cards in every order."
 
 Change = dict[str, int | bool]
 
@@ -52,6 +52,7 @@ class Proof(NamedTuple):
     in_brief: Passage  # the first stuck card, and why
     in_full: Passage
     limit: Limit | None = None  # if the time ran out before there was a story
+    stuck: tuple[Card, ...] = ()  # the cards that the story starts from
 
     @property
     def knot_cards(self) -> tuple[Card, ...]:
@@ -72,13 +73,33 @@ def _without_knot(sentence: str) -> Proof:
     return Proof(None, False, passage, passage, passage)
 
 
-def nothing_turns(view: Position) -> Proof:
+def nothing_turns(view: Position, budget: ProofBudget, clock: Clock) -> Proof:
     """The proof for a position in which the search has found that no ``??`` can be turned."""
-    summary, in_full = why_nothing_turns(view)
+    summary = summary_of_unseen(view)
+    mebibytes = min(budget.mebibytes, clock.limits.memory or budget.mebibytes)
+    story = unseen_story(view, mebibytes, clock)
+    in_full = story.in_full if story else summary
+    stuck = story.stuck if story else tuple(covering_cards(view).values())
     if view.rules.goal:
         no_way = "The cards that are known cannot meet the goal."
         in_full = in_full._replace(sentences=(*in_full.sentences, no_way))
-    return Proof(None, False, summary, in_full, in_full)
+    return Proof(None, False, summary, in_full, in_full, stuck=stuck)
+
+
+def _every_layout(view: Position) -> Proof:
+    """The proof for a position that has been found lost in every order of its few ``??``."""
+    names = CardNames()
+    unseen = names.the(*view.unknown_cards)
+    passage = names.passage([f"Only {unseen} are unseen, and it is lost wherever each one lies."])
+    return Proof(None, False, passage, passage, passage)
+
+
+def lost_to_auto_home(is_all_known: bool) -> Proof:
+    """The proof for a position that is lost just because cards go home by themselves."""
+    could = "could be won" if is_all_known else "could go on"
+    return _without_knot(
+        f"The cards that go home by themselves are to blame: without that, the game {could}."
+    )
 
 
 def prove_loss(position: Position, budget: ProofBudget, clock: Clock) -> Proof:
@@ -88,7 +109,9 @@ def prove_loss(position: Position, budget: ProofBudget, clock: Clock) -> Proof:
     knot, found = checked_knot(position, budget, clock, is_for_story=True)
     if found.facts:
         story = Story(position, KnotFacts(position, knot, found.facts))
-        return Proof(knot, True, story.summary(), story.in_brief(), story.in_full)
+        return Proof(
+            knot, True, story.summary(), story.in_brief(), story.in_full, stuck=story.stuck
+        )
     if limit := clock.limit_reached():
         summary = "There was no time to find the reason."
     else:
@@ -159,9 +182,9 @@ def prove_loss_unseen(view: Position, budget: ProofBudget, clock: Clock) -> Proo
         case ProofKind.KNOT:
             return prove_loss(view, budget, clock)
         case ProofKind.NOTHING_TURNS:
-            return nothing_turns(view)
+            return nothing_turns(view, budget, clock)
         case ProofKind.EVERY_LAYOUT:
-            return _without_knot(_EVERY_LAYOUT)
+            return _every_layout(view)
     return None
 
 

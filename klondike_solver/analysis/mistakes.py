@@ -5,6 +5,7 @@ card is known only once it has been drawn.
 """
 
 import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -14,7 +15,7 @@ from ..game.errors import errors_begun_with
 from ..game.game import Game, filled_in
 from ..game.moves import Move, Moves
 from ..game.plays import first_play, is_safely_home
-from ..game.position import Position, seen_so_far
+from ..game.position import Position
 from .hints import view_for_hint
 from .lines import can_open
 from .reasons import why_better
@@ -63,22 +64,30 @@ class Assessment(NamedTuple):
     luck: float
 
 
-class Judge:
-    """Judges one game's moves by what the player could see. A limit raises `UndecidedError`."""
+def views_of(game: Game) -> list[Position]:
+    """What the player had seen in each position of a game."""
+    views: list[Position] = []
+    for number, position in enumerate(game.positions):
+        if views and views[-1].is_won:  # what follows the goal does not count
+            views.append(views[-1])
+            continue
+        if not position.is_won:
+            with errors_begun_with(f"after move {number}: " if number else ""):
+                view_for_hint(position, fair=True)  # which refuses a face-up ??
+        views.append(game.seen_after(number))
+    return views
 
-    def __init__(self, game: Game, clock: Clock) -> None:
-        usual = usual_budget(game.start.rules)
+
+class Judge:
+    """Judges some `moves` by the `views` around them. A limit raises `UndecidedError`."""
+
+    def __init__(self, views: Sequence[Position], moves: Moves, clock: Clock) -> None:
+        usual = usual_budget(views[0].rules)
         self._budget = min(clock.limits.max_nodes or usual, usual)
-        self._moves = game.moves
+        self._views = views
+        self._moves = moves
         self._clock = clock
         self._player = FairPlayer(self._budget, clock)
-        self._views: list[Position] = []
-        for number, position in enumerate(game.positions):
-            if self._views and self._views[-1].is_won:  # what follows the goal does not count
-                self._views.append(self._views[-1])
-                continue
-            with errors_begun_with(f"after move {number}: " if number else ""):
-                self._views.append(seen_so_far(view_for_hint(position, fair=True)))
 
     def assessment(self) -> Assessment:
         """Judge every move of the game, and add up its luck."""
@@ -111,6 +120,13 @@ class Judge:
         """Whether this move would be marked, or gave up half of a chance too small for that."""
         cost, is_sure = self._cost(number)
         return is_sure and cost >= min(LEAST_COSTS[0], self._chance(number - 1) / 2)
+
+    def mistake_at(self, number: int) -> Mistake | None:
+        """The move with this number as a `Mistake`, if by itself it cost enough to be marked."""
+        cost, is_sure = self._cost(number)
+        if not is_sure or (cost := min(cost, self._chance(number - 1))) < LEAST_COSTS[0]:
+            return None
+        return self._mistake(number, cost)
 
     def _chance(self, point: int) -> float:
         """The chance of a win after this many moves."""

@@ -9,14 +9,14 @@ from typing import Literal
 from ..engine.fair import has_chances
 from ..engine.hints import PerfectPlayer
 from ..engine.limits import NO_LIMITS, Clock, Limit, Limits, UndecidedError, Verdict, expect_limits
-from ..engine.verdicts import status
+from ..engine.verdicts import kind_of_proof, status
 from ..game.errors import MoveError, illegal_move_is_our_bug
 from ..game.game import Game, with_every_card, with_lone_card_deduced
 from ..game.moves import Move
 from ..game.plays import first_play
 from ..game.position import Position, expect_position, seen_so_far, without_goal
 from ..game.rules import RULES, refuse_others
-from .mistakes import Judge, Mistake
+from .mistakes import Judge, Mistake, views_of
 
 _FOR_HINDSIGHT = "only a fair review can do without them"
 
@@ -102,7 +102,7 @@ def reviewed(game: Game, limits: Limits, judges_moves: bool, has_hindsight: bool
             found = _with_hindsight(game, PerfectPlayer(limits))
         if not has_chances(game.start):
             return found
-        judge = Judge(game, clock)
+        judge = Judge(views_of(game), game.moves, clock)
         try:
             if number := found.losing_move:
                 is_mistake = judge.is_mistake(number)
@@ -117,7 +117,11 @@ def reviewed(game: Game, limits: Limits, judges_moves: bool, has_hindsight: bool
 
 def is_in_play(game: Game) -> bool:
     """Whether the player can still see a new card, or get one home. Hindsight would spoil that."""
-    return not was_won(game) and not status(seen_so_far(game.position)).stuck
+    if was_won(game) or status(seen_so_far(game.position)).stuck:
+        return False
+    # A coach ends a game as soon as the cards that have been seen prove it lost.
+    view = game.seen_after(len(game.moves))
+    return not (game.remembered and kind_of_proof(view, Clock(NO_LIMITS)))
 
 
 def was_won(game: Game) -> bool:
@@ -132,6 +136,8 @@ def _with_hindsight(game: Game, player: PerfectPlayer) -> Review:
     if was_won(game):
         return Review(outcome=ReviewOutcome.WON, verdict=Verdict.WINNABLE)
     if game.start.unknown_cards:
+        if game.remembered and kind_of_proof(game.start, player.clock):
+            return Review(outcome=ReviewOutcome.LOST_FROM_THE_DEAL, verdict=Verdict.UNWINNABLE)
         return _WITHOUT_HINDSIGHT
     positions = game.positions
     moves = game.moves

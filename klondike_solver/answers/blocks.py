@@ -20,6 +20,7 @@ class Advice(Enum):
     ALLOW_UNDO = auto()  # tell the coach that the game can undo
     HINDSIGHT = auto()  # ask for a review that looks at every card
     FIX_CARD = auto()  # put right a card that was reported earlier
+    TAKE_BACK = auto()  # undo a mistake that the coach has pointed out
     TRY_AGAIN = auto()  # give another reply
     INTERRUPT = auto()  # stop a search that may go on for long
 
@@ -77,6 +78,7 @@ class Board(NamedTuple):
     position: Position
     knot: Collection[Card] = ()
     named: Collection[Card] = ()
+    has_score: bool = True  # or else the position's is not the player's
 
 
 class Playback(NamedTuple):
@@ -92,6 +94,7 @@ class Playback(NamedTuple):
     remarks: Mapping[int, Paragraph] = {}  # by step
     chances: Sequence[float] = ()  # of a win, at each step
     button: str = ""  # the label that switches to it, on a page that has two
+    moves_before: int = 0  # in a list, the numbers go on from this
 
 
 Block = Paragraph | Prose | MoveTable | Board | Playback

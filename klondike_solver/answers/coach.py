@@ -1,181 +1,50 @@
 """What does the coach say next? A reply goes in, and a turn comes out, in a player's words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import NamedTuple
 
-from ..analysis.coach import Coach
-from ..analysis.coach_turns import Turn
+from ..analysis.coaching.coach import Coach, report_moves, session_of
+from ..analysis.coaching.turns import Turn
 from ..deals.parsing.piles import cards_in
 from ..engine.limits import Verdict
-from ..game.cards import UNKNOWN
 from ..game.errors import CardPlacedError, KlondikeError
-from ..game.game import STOCK
-from ..game.moves import MoveKind, Moves
+from ..game.moves import length_of
 from ..game.position import Position
-from ..game.rules import COLUMNS, Scoring
-from ..game.scoring import needs_points
-from ..game.wording import as_sentence, counted, listed, score_text, win_words
+from ..game.rules import COLUMNS
+from ..game.wording import as_sentence, counted, in_words, win_words
 from ..system.files import Json
-from .blocks import Advice, Block, Board, Paragraph, Playback, cut_short
-from .questions import Answer, within
+from .blocks import Advice, Block, Board, Paragraph, Playback, Prose
+from .coach_words import (
+    TurnStep,
+    TurnWords,
+    chance_words,
+    going_home,
+    reason_for_step,
+    words_for_turn,
+)
+from .questions import Answer
 
 _MOVES = re.compile(r":|\b(?:draw|redeal)", re.IGNORECASE)  # only a reply of moves has these
+_STEPS_IN_PART = 8
+_INDENT = " " * 7  # of a line that follows a numbered move
 
 _FIXED = "Fixed. Here is the turn again. Its moves may have changed, so check your board."
 _TAKEN_BACK = "Taken back. Here is that turn again. If you have played past it, undo that."
 _IF_GONE_BACK = "If you have already gone back, type the same again; fix puts a wrong card right."
 
-# By where the game is lost from.
-_LOSSES = {
-    "deal": "This deal is lost: no line of play {wins}, even from the start.",
-    "start": "The game is lost from where we began. It may have been winnable before that.",
-    "here": "The game is lost from here.",
-}
-_MISSED_CHALLENGES = {  # a goal or a limit on moves, in a game that may still be winnable
-    "deal": "No line of play {wins}, even from the start.",
-    "start": "No line of play {wins} from where we began. It may have been possible before that.",
-    "here": "No line of play {wins} from here.",
-}
+
+def parts_of_turn(coach: Coach) -> list[Sequence[TurnStep]]:
+    """The turn's steps, in parts that are short enough to follow. There is always at least one."""
+    steps = words_for_turn(coach).steps
+    starts = range(0, len(steps), _STEPS_IN_PART)
+    return [steps[start : start + _STEPS_IN_PART] for start in starts] or [[]]
 
 
-class TurnWords(NamedTuple):
-    """A turn in the parts that every screen shows, in this order."""
-
-    undoing: Paragraph | None  # what to take back first
-    before: list[Paragraph]  # news of a win or a loss, ahead of the moves
-    moves: Moves  # to be shown one by one. A win's last cards home are summed up instead.
-    after: list[Paragraph]  # how the game ends, if it does
-
-
-def words_for_turn(coach: Coach, is_repeat: bool = False) -> TurnWords:
-    """The coach's turn in words. If it `is_repeat`, the player may have acted on it already."""
-    turn = coach.turn
-    undoing = _undoing(coach, is_repeat) if turn.undo else None
-    moves = turn.moves
-    after = []
-    if (last_cards := _last_cards_home(coach)) > 1:
-        moves = moves[:-last_cards]
-        after.append(Paragraph(text=f"Now send the rest home: {counted(last_cards, 'card')}."))
-    return TurnWords(undoing, [*_news(coach)], moves, [*after, *_ending(coach)])
-
-
-def _undoing(coach: Coach, is_repeat: bool) -> Paragraph:
-    """What to undo. Programs count moves differently, so it also says what the player will see."""
-    turn = coach.turn
-    undone = coach.moves[-turn.undo :]
-    lead = "Restart the deal" if turn.restart else "Go back"
-    lead += ", if you have not yet." if is_repeat else "."
-
-    if is_repeat or not any(move.moves_a_card for move in undone):
-        reason = ""  # in a repeat, a card may have been put right since
-    elif turn.outcome:
-        reason = " I know the cards now."
-    elif coach.max_moves is not None or needs_points(coach.start.rules):
-        reason = " There are more cards to find."
-    else:
-        reason = " No win is in sight from here."
-
-    if turn.restart:
-        how = "Play the same cards again from the beginning, and not a new game."
-    elif undone == coach.moves:
-        how = f"Undo {counted(len(undone), 'move')}, all the way to where we began."
-    else:
-        signs = listed(_signs_of_undoing(undone, coach.position))
-        how = f"Undo {counted(len(undone), 'move')}, until {signs}."
-    return Paragraph(lead, f"{reason} {how}")
-
-
-def _signs_of_undoing(undone: Moves, position: Position) -> list[str]:
-    """What shows that these moves have been undone, and the game is back at `position`."""
-    signs = []
-    if card := next((move.card for move in undone if move.moves_a_card), None):
-        if column := position.column_of(card):
-            place = f"in column {column}"
-        elif position.is_home(card):
-            place = "on its foundation"
-        else:
-            place = "on the waste" if card in position.waste else "in the stock"
-        signs.append(f"the {card.symbol} is back {place}")
-    if not undone[0].moves_a_card:
-        if position.waste:
-            signs.append(f"the {position.waste[-1].symbol} is on top of the waste")
-        else:
-            signs.append("the waste is empty")
-    return signs
-
-
-def _news(coach: Coach) -> Iterator[Paragraph]:
-    """What the coach has found out: that the game is won, lost, or best cashed out."""
-    turn = coach.turn
-    position = coach.position
-    wins = within(win_words(position.rules).wins, coach.max_moves)
-    if turn.outcome == "won" and turn.moves:
-        known = "Enough is" if position.unknown_cards else "Every card is"
-        yield Paragraph(f"{known} known now, and this {wins}:", verdict=Verdict.WINNABLE)
-    if turn.lost_from:
-        is_challenge = position.rules.goal or coach.max_moves is not None
-        losses = _MISSED_CHALLENGES if is_challenge else _LOSSES
-        yield Paragraph(losses[turn.lost_from].format(wins=wins), verdict=Verdict.UNWINNABLE)
-        yield Paragraph("Why:", f" {turn.why_lost or ''}")
-    if turn.outcome == "cashed out":
-        yield Paragraph(
-            "Cash out.", " No new card can turn unless one comes back from a foundation."
-        )
-    if turn.outcome == "cashed out" or turn.lost_from == "here":
-        yield Paragraph(advice=Advice.ALLOW_UNDO)
-    if turn.outcome in ("lost", "cashed out") and turn.moves:
-        yield Paragraph(text="This gets what is still to be had:")
-
-
-def _last_cards_home(coach: Coach) -> int:
-    """How many moves at the end of a whole win only send cards home."""
-    if coach.turn.outcome != "won" or coach.start.rules.goal:
-        return 0
-    backwards = reversed(coach.turn.moves)
-    return len(list(takewhile(lambda move: move.kind is MoveKind.TO_FOUNDATION, backwards)))
-
-
-def _ending(coach: Coach) -> Iterator[Paragraph]:
-    """The score at which the game ends, if it does, and any limit that cut the turn short."""
-    turn = coach.turn
-    if turn.outcome:
-        end = coach.position.play(*turn.moves)
-        score = f"That ends with a score of {score_text(end.score, end.rules)}."
-        if turn.outcome == "won":
-            yield Paragraph(text=score)
-            yield Paragraph(f"{win_words(end.rules).victory}.", verdict=Verdict.WINNABLE)
-        elif turn.moves or turn.undo or end.rules.scoring is Scoring.VEGAS:
-            yield Paragraph(text=f"Stop there. {score}")
-    if turn.limit:
-        what = "There may be a better line" if turn.outcome else "I cannot tell how to go on"
-        yield cut_short(f"{what}: ", turn.limit)
-
-
-def cards_wanted(coach: Coach) -> str:
-    """The question that asks for all of a turn's cards at once."""
-    ask = coach.turn.ask
-    columns = [place for place in ask if place != STOCK]
-    drawn = ask.count(STOCK)
-    if len(ask) == len(columns) == COLUMNS:
-        return "Which are the seven face-up cards, from left to right?"
-
-    parts = []
-    if columns:
-        parts.append(f"turned over in {listed(columns)}")
-    is_top_known = UNKNOWN not in coach.position.play(*coach.turn.moves).waste[-1:]
-    if drawn and is_top_known:
-        parts.append(
-            f"came from the stock and {'are' if drawn > 1 else 'is'} covered (? if unseen)"
-        )
-    elif drawn > 1:
-        parts.append("came from the stock (top one last, ? if covered)")
-    elif drawn:
-        parts.append("is on top of the waste")
-    cards = f"{len(ask)} cards" if len(ask) > 1 else "card"
-    return f"Which {cards} {', and then '.join(parts)}?"
+def is_why(reply: str) -> bool:
+    """Whether a reply only asks for the turn's reason."""
+    return reply.lower().rstrip("?") == "why"
 
 
 class _Response(NamedTuple):
@@ -188,24 +57,29 @@ class _Response(NamedTuple):
 
 @dataclass(frozen=True)
 class CoachQuestion:
-    """The `coach` gets any typed `reply`: cards, moves, "undo" or a "fix".
+    """The `coach` gets any typed `reply`: cards, moves, "why", "undo", "take back" or a "fix".
 
-    A slip changes nothing.
+    A slip changes nothing. With a `part`, the player has got that far in the turn, and is shown one
+    part at a time.
     """
 
     coach: Coach
     reply: str | None = None
     is_repeat: bool = False  # the player may have seen this turn, and acted on it
+    part: int | None = None
 
     def answer(self) -> Answer:
-        """The next turn or, after a slip, an "error" and the same cards to ask for."""
-        ask = self.coach.turn.ask
+        """The next turn. After "why" or a slip, there is nothing to play, and the same to ask."""
+        turn = self.coach.turn
+        if self.reply is not None and is_why(self.reply):
+            why = Turn(ask=turn.ask, outcome=turn.outcome, reason=turn.reason, chance=turn.chance)
+            return Answer(_turn_json(why), self._why())
         try:
             response = self._take_reply()
         except KlondikeError as error:
             advice = Advice.FIX_CARD if isinstance(error, CardPlacedError) else Advice.TRY_AGAIN
             slip = Paragraph(as_sentence(str(error)), "", Verdict.UNKNOWN, advice)
-            return Answer(_turn_json(Turn(ask=ask)) | {"error": str(error)}, [slip])
+            return Answer(_turn_json(Turn(ask=turn.ask)) | {"error": str(error)}, [slip])
         turn = self.coach.turn
         words = self._words(response)
         return Answer(_turn_json(turn), words, moves=turn.moves, has_unknowns=bool(turn.limit))
@@ -214,6 +88,9 @@ class CoachQuestion:
         if self.reply is None:
             return _Response()
         word, _, rest = self.reply.partition(" ")
+        if self.reply.lower().split() in (["take", "back"], ["take", "it", "back"]):
+            self.coach.take_back()
+            return _Response()
         if word.lower() in ("undo", "back"):
             if rest:
                 raise KlondikeError(f"type {word} by itself, to take back your last reply")
@@ -227,7 +104,8 @@ class CoachQuestion:
             self.coach.correct(*cards)
             return _Response(_FIXED, is_repeat=True)
         if _MOVES.search(self.reply):
-            self.coach.played(self.reply)
+            followed = parts_of_turn(self.coach)[self.part - 1][-1].done if self.part else 0
+            report_moves(self.coach, self.reply, followed)
             return _Response()
         return self._take_cards(self.reply)
 
@@ -244,37 +122,80 @@ class CoachQuestion:
         only_draws = not any(move.moves_a_card for move in before.moves + turn.moves)
         return _Response(news, shows_board=not (goes_on and only_draws))
 
+    def _why(self) -> Iterator[Block]:
+        """The reason for the turn, or for each step that is on show, and then any chance."""
+        coach = self.coach
+        steps = parts_of_turn(coach)[self.part or 0]
+        if len(steps) > 1:
+            for step in steps:
+                text = f"{in_words(step.position, step.moves)}. {reason_for_step(coach, step)}"
+                yield Paragraph(text=text)
+        else:
+            yield Paragraph(text=coach.turn.reason or "")
+        if chance := chance_words(coach):
+            yield Paragraph(text=f"Your chance to {win_words(coach.start.rules).win}: {chance}.")
+
     def _words(self, response: _Response) -> Iterator[Block]:
-        """Any news, what to undo, the board then, what to play, and how the game ends."""
+        """The whole turn, or just one part of it. A reply leads to the first part of a new turn."""
         words = words_for_turn(self.coach, self.is_repeat or response.is_repeat)
+        parts = parts_of_turn(self.coach)
+        shown: Sequence[int] = range(len(parts))
+        if self.part is not None:
+            shown = [self.part if self.reply is None else 0]
+        for number in shown:
+            if number:
+                yield Paragraph()
+                yield Paragraph(f"Part {number + 1} of {len(parts)}.", " Compare your board:")
+                yield self._board(parts[number][0].position)
+            else:
+                yield from self._opening(words, response)
+            yield from self._numbered(parts[number])
+            if number == len(parts) - 1:
+                yield from _closing(words)
+
+    def _opening(self, words: TurnWords, response: _Response) -> Iterator[Block]:
+        """Any news, what to undo, and the board to play on."""
+        turn = self.coach.turn
         if response.news:
             yield Paragraph(text=response.news)
-        if words.undoing:
+        if words.gone_home:
+            yield words.gone_home
+        for paragraph in filter(None, [*words.own_moves, words.undoing]):
             yield Paragraph()
-            yield words.undoing
-        if response.shows_board:
-            yield from self._board()
+            yield paragraph
+        most_unknown = COLUMNS if turn.moves else COLUMNS - 1  # a new deal has nothing to show
+        has_only_loss = words.loss and not (turn.moves or turn.undo)
+        if response.shows_board and len(turn.ask) <= most_unknown:
+            yield Paragraph()
+            if not has_only_loss:
+                yield self._board(self.coach.position)
         yield from words.before
-        yield Playback(self.coach.position, words.moves)
-        yield from words.after
 
-    def _board(self) -> Iterator[Block]:
-        """The board to play on or, if a game was lost from its start, that start."""
-        coach = self.coach
-        turn = coach.turn
-        most_unknown = COLUMNS if turn.moves else COLUMNS - 1
-        if len(turn.ask) > most_unknown:  # as in a new deal, whose board has nothing to show
-            return
+    def _board(self, position: Position) -> Board:
+        return Board(position, has_score=session_of(self.coach).has_score)
+
+    def _numbered(self, steps: Sequence[TurnStep]) -> Iterator[Block]:
+        for step in steps:
+            earlier = self.coach.turn.moves[: step.done - len(step.moves)]
+            yield Playback(step.position, step.moves, moves_before=length_of(earlier))
+            if step.automatic:
+                yield Paragraph(text=_INDENT + going_home(step.automatic))
+
+
+def _closing(words: TurnWords) -> Iterator[Block]:
+    """How the game ends, if it does, and why it is lost."""
+    yield from words.after
+    if words.loss:
         yield Paragraph()
-        has_ended = turn.lost_from in ("deal", "start") and not (turn.moves or turn.undo)
-        if has_ended and coach.start != coach.position:
-            yield Paragraph(text="The start, with all that you have seen:")
-            yield Board(coach.start)
-        else:
-            yield Board(coach.position)
+        yield words.loss.board
+        yield Prose(words.loss.paragraphs)
 
 
 def _turn_json(turn: Turn) -> Json:
-    """A turn's fields, less those that are None. The outcome is always there."""
-    fields = vars(turn).items()
-    return {key: value for key, value in fields if value is not None or key == "outcome"}
+    """A turn's public fields, less those that are None. The outcome is always there."""
+    fields = {
+        key: value
+        for key, value in vars(turn).items()
+        if (value is not None or key == "outcome") and not key.startswith("_")
+    }
+    return fields | {"mistake": vars(turn.mistake)} if turn.mistake else fields

@@ -6,9 +6,10 @@ from itertools import groupby
 
 from ..analysis.mistakes import LABELS, LEAST_COSTS, Label, Mistake
 from ..analysis.review import Review
+from ..engine.limits import Verdict
 from ..game.game import Game
 from ..game.moves import Moves
-from ..game.position import Position, seen_so_far
+from ..game.position import Position
 from ..game.wording import counted, in_words, listed, narrated, percent, win_words
 from .blocks import Block, Board, MoveTable, Paragraph, cut_short
 
@@ -77,9 +78,20 @@ def remark_on(game: Game, mistake: Mistake) -> Paragraph:
     return Paragraph(f"{mistake.label.capitalize()}.", text)
 
 
+def warning_of(before: Position, mistake: Mistake) -> Paragraph:
+    """A mistake that has just been made in the position `before`, while it can be taken back."""
+    played = mistake.played
+    move = f"Moving the {played.card.symbol}" if played.moves_a_card else f"That {played}"
+    cost = f"It cost {_points(_whole_points(mistake.cost))} of your chance."
+    if mistake.cost == 1:
+        cost = f"It {win_words(before.rules).lost}."
+    text = f" {cost} Better: {_in_short(before, mistake.better)}. {mistake.why}"
+    return Paragraph(f"{move} was {_WITH_ARTICLE[mistake.label]}.", text, Verdict.UNWINNABLE)
+
+
 def _seen_before(game: Game, mistake: Mistake) -> Position:
     """The position in which a marked move was made, as the player saw it."""
-    return seen_so_far(game.positions[mistake.move - 1])
+    return game.seen_after(mistake.move - 1)
 
 
 def _in_short(before: Position, line: Moves) -> str:

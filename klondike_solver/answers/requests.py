@@ -12,11 +12,11 @@ from logging.handlers import BufferingHandler
 from typing import Any, cast
 
 from .. import answers
-from ..analysis.coach import coach_for, new_coach, resumed_coach
-from ..analysis.coach_turns import Aim
+from ..analysis.coaching.coach import coach_for, new_coach, resumed_coach
 from ..deals.games import format_position, parse_game, with_moves
 from ..deals.parsing.json_text import typed
 from ..deals.parsing.titles import suggestion
+from ..deals.sessions import Aim
 from ..deals.shuffles import seeded_game
 from ..engine.limits import NO_LIMITS, Limits
 from ..game.errors import InternalError, KlondikeError, quoted
@@ -63,11 +63,12 @@ class _CoachRequest:
     undo: bool = False
     best_score: bool = False
     max_moves: int | None = None
+    auto_home: bool = False
     session: dict[str, Any] | None = None
     reply: str | None = None
 
     def answer(self, start: _GameRequest, rules: RuleOptions, limits: Limits) -> Json:
-        aim = Aim(self.undo, self.best_score, self.max_moves)
+        aim = Aim(self.undo, self.best_score, self.max_moves, self.auto_home)
         if self.session is not None:
             if rules or start != _GameRequest():
                 raise KlondikeError("a session has its own position and rules, so give neither")

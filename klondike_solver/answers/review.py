@@ -1,14 +1,14 @@
 """Were these moves legal? Which of them lost the game, and which were mistakes?"""
 
+import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..analysis.knots import BRIEF
-from ..analysis.losses import Proof, prove_loss
+from ..analysis.losses import Proof, brief_proof
 from ..analysis.mistakes import Label
 from ..analysis.review import ReviewOutcome, game_to_review, is_in_play, reviewed, was_won
 from ..deals.games import format_position
-from ..engine.limits import Clock, Limits, Verdict
+from ..engine.limits import Limits, Verdict
 from ..engine.solving import solve
 from ..game.game import Game, with_lone_card_deduced
 from ..game.moves import length_of
@@ -66,9 +66,15 @@ class ReviewQuestion(Question):
 
     fair: bool = False
 
+    @property
+    def _is_fair(self) -> bool:
+        """The review of a coaching session is always fair."""
+        return self.fair or bool(self.game.remembered)
+
     def answer(self) -> Answer:
-        game = game_to_review(self.game.start, self.game.moves, self.fair)
-        report = ReviewReport(game, self.limits, self.fair, may_spoil=not self.fair)
+        game = game_to_review(self.game.start, self.game.moves, self._is_fair)
+        game = dataclasses.replace(game, remembered=self.game.remembered)
+        report = ReviewReport(game, self.limits, self._is_fair, may_spoil=not self._is_fair)
         found = report.found
         proof = report.proof
 
@@ -84,7 +90,7 @@ class ReviewQuestion(Question):
             self._words(report, proof),
             found.verdict,
             found.better,
-            has_unknowns=report.is_hidden_by_limit or bool(self.fair and found.limit),
+            has_unknowns=report.is_hidden_by_limit or bool(self._is_fair and found.limit),
             page=lambda: self._page(report, proof),
         )
 
@@ -94,7 +100,7 @@ class ReviewQuestion(Question):
         found = report.found
         if found.chances:
             yield from every_move(game, found, found.chances)
-        if self.fair:
+        if self._is_fair:
             yield from report.summary
             yield Paragraph()
         yield from report.outcome
@@ -161,7 +167,7 @@ class ReviewReport:
         self.game = game if self._has_hindsight else game.as_seen()
         self.proof = None  # for the first position that is known to be lost
         if self.found.verdict is Verdict.UNWINNABLE:
-            self.proof = prove_loss(self.game.positions[self.lost_at], BRIEF, Clock(limits))
+            self.proof = brief_proof(self.game.positions[self.lost_at], self.found.verdict, limits)
 
     @property
     def is_hidden_by_limit(self) -> bool:

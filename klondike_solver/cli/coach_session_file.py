@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..analysis.coach import Coach
+from ..analysis.coaching.coach import Coach
 from ..game.errors import KlondikeError
 from ..system.files import data_folder, locked, name_of
 

@@ -36,6 +36,7 @@ def drawn(
     position: Position,
     knot: Collection[Card] = (),
     named: Collection[Card] = (),
+    has_score: bool = True,
     moved: Card | None = None,
 ) -> str:
     """The rules, the piles and the columns. Face-down cards are in brackets.
@@ -43,7 +44,7 @@ def drawn(
     A knot's cards have stars, as does the card that has just moved. `named` cards stay bright.
     """
     emphasis = _Emphasis(knot or ([moved] if moved else []), bool(knot), named)
-    lines = [click.style(heading_of(position), bold=True), ""]
+    lines = [click.style(heading_of(position, has_score), bold=True), ""]
     lines += _pile("Stock", position.stock, "next card first", emphasis)
     lines += _pile("Waste", position.waste, "top card last", emphasis)
     lines += [_foundations(position, emphasis), ""]

@@ -45,6 +45,7 @@ _ADVICE: dict[Advice | None, str] = {
     ),
     Advice.HINDSIGHT: " Without --fair, review does.",
     Advice.FIX_CARD: " If that one was the slip, type help.",
+    Advice.TAKE_BACK: " If you can undo it, type take back.",
     Advice.TRY_AGAIN: " Try again, or type help.",
     Advice.INTERRUPT: " Ctrl-C stops the search.",
 }
@@ -118,7 +119,7 @@ def _lines_of(block: Block) -> list[str]:
 def _numbered(playback: Playback) -> Iterator[tuple[Paragraph, Card, Position]]:
     """For each card's move or run of draws: its numbered words, its last card, and the board."""
     position = playback.start
-    done = 0
+    done = playback.moves_before
     for run in runs_of(playback.moves):
         words = narrated(position, run)
         card = moved_card(position.play(*run[:-1]), run[-1])

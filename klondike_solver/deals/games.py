@@ -23,6 +23,7 @@ from .parsing.json_text import SAVED_GAME_FORMAT, json_value, reading_saved, sav
 from .parsing.lines import MOST_BYTES, Notices, SourceLine, source_lines, text_of
 from .parsing.rule_lines import HEADING
 from .parsing.titles import suggestion
+from .sessions import game_in_session, session_json_in
 
 _KEYS_OF_NOTES = "title", "name", "date", "note", "notes", "comment"
 
@@ -30,8 +31,8 @@ _KEYS_OF_NOTES = "title", "name", "date", "note", "notes", "comment"
 def parse_position(source: str, /, **rules: Any) -> Position:
     """Read a position from text. Rules given here, as for `Rules`, override those in the text.
 
-    The format is detected. A saved game gives the position that it has reached, and a printed
-    solution the one that it starts from. A line that is skipped is logged.
+    The format is detected. A saved game or a coaching session gives the position that it has
+    reached, and a printed solution the one that it starts from. A skipped line is logged.
     """
     expect(source, str, "the position must be text; for a file, use read_position", PositionError)
     return parse_game(source, rules).position
@@ -54,10 +55,10 @@ def format_position(position: Position, format: str = "text") -> str:
 def parse_game(
     source: str, rules: RuleOptions, file_name: str = "", plays_solution: bool = False
 ) -> Game:
-    """Read a saved game, a solver's output, or a position as a game with no moves yet.
+    """Read a saved game or session, a solver's output, or a position as a game with no moves yet.
 
     `rules` override those in the text. With `plays_solution`, a solver's output gives its moves
-    too.
+    too, and a session the coach's last turn.
     """
     if unknown := rules.keys() - RULES.keys():
         raise RulesError(f"{min(unknown)} is no rule; give {listed([*RULES], ' or ')}")
@@ -69,6 +70,8 @@ def parse_game(
         raise PositionError("there is no position here: it is empty, or all comments")
     if is_saved_game(lines):
         game = _saved_game(lines, rules, notices)
+    elif (session := session_json_in(source)) is not None:
+        game = game_in_session(session, rules, notices, plays_ending=plays_solution)
     elif solution := solutions.solution_in(lines):
         game = _solved_game(solution, rules, notices, plays_solution)
     else:

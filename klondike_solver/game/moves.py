@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import groupby
+from itertools import groupby, takewhile
 from numbers import Integral
 
 from .cards import CARD_PATTERN, UNKNOWN, Card
@@ -96,6 +96,12 @@ def runs_of(moves: Iterable[Move]) -> Iterator[tuple[Move, ...]]:
     for moves_a_card, group in groupby(moves, lambda move: move.moves_a_card):
         run = tuple(group)
         yield from [(move,) for move in run] if moves_a_card else [run]
+
+
+def shared_length(one: Iterable[object], other: Iterable[object]) -> int:
+    """How many moves two lines have in common before they part."""
+    pairs = zip(one, other, strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 def length_of(moves: Iterable[Move]) -> int:

@@ -162,7 +162,7 @@ class Position:
             except MoveError as error:
                 raise error.begun_with(f"move {number}: ") from None
             if reason := position.why_illegal(move):
-                raise MoveError(f"move {number} ({move}) is illegal: {reason}")
+                raise illegal(number, move, reason)
             position = position._after(move)
         return position
 
@@ -295,6 +295,11 @@ class Position:
         return position
 
 
+def illegal(number: int, move: Move, reason: str) -> MoveError:
+    """The error for an illegal move, with its number in a list."""
+    return MoveError(f"move {number} ({move}) is illegal: {reason}")
+
+
 def expect_position(position: object) -> None:
     rule = "a Position is needed, such as deal(2) or parse_position(text)"
     expect(position, Position, rule, PositionError)
@@ -335,6 +340,11 @@ def seen_so_far(position: Position) -> Position:
     if position.pass_number > 1:
         return view
     return view._with(stock=(UNKNOWN,) * len(view.stock))
+
+
+def cards_on_show(position: Position) -> tuple[Card, ...]:
+    """The cards that may just have come into sight: the waste's top, and the head of each run."""
+    return position.waste[-1:] + tuple(up[0] for _, up in position.columns if up)
 
 
 def face_down_count(position: Position) -> int:

@@ -62,10 +62,12 @@ def notation(moves: Moves) -> str:
     )
 
 
-def heading_of(position: Position) -> str:
-    """The rules, the pass and the score, as they stand over a board."""
-    score = score_text(position.score, position.rules)
-    return f"{position.rules}; pass {position.pass_number}; score {score}"
+def heading_of(position: Position, has_score: bool = True) -> str:
+    """The rules, the pass and any score, as they stand over a board."""
+    heading = f"{position.rules}; pass {position.pass_number}"
+    if not has_score:
+        return heading
+    return f"{heading}; score {score_text(position.score, position.rules)}"
 
 
 class WinWords(NamedTuple):

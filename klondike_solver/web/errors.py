@@ -23,7 +23,7 @@ _REMEDIES = {
 # What each box of the form must hold, by the keys under which its value may be refused.
 _MOST_MOVES = "the most moves must be a whole number of at least 0"
 _BOXES = {
-    "choices.score": "the score must be a whole number",
+    "choices.score": "the score must be like 120 or -$12",
     "choices.pass_number": "the pass must be a whole number",
     "choices.max_moves": _MOST_MOVES,
     "max_moves": _MOST_MOVES,

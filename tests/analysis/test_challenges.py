@@ -5,7 +5,7 @@ import json
 import pytest
 
 import klondike_solver as ks
-from benchmarks.coaching import coached
+from benchmarks.coached_games import coached
 from klondike_solver.game.moves import length_of
 from tests.positions import typed
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import klondike_solver as ks
-from benchmarks.coaching import coached
+from benchmarks.coached_games import coached
 from klondike_solver.engine import exact
 from klondike_solver.engine.fair import FairPlayer
 from klondike_solver.engine.limits import Clock

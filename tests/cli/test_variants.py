@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import klondike_solver as ks
-from benchmarks.coaching import coached
+from benchmarks.coached_games import coached
 from klondike_solver.pictures.plot import figure_of
 
 pytestmark = pytest.mark.slow

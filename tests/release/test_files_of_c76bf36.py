@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import klondike_solver as ks
-from benchmarks.coaching import coached
+from benchmarks.coached_games import coached
 from klondike_solver.cli.play.saves import Mode, Saves
 from klondike_solver.cli.play.session import PlaySession
 from klondike_solver.game.game import Game

@@ -1,9 +1,6 @@
 """The analysis board: play a game whose cards are all known, and ask about it."""
 
-import dataclasses
 import json
-from dataclasses import dataclass, field
-from itertools import takewhile
 from typing import Any, Self
 
 from ... import answers
@@ -12,51 +9,29 @@ from ...answers.explain import ExplanationReport
 from ...answers.questions import confirmation
 from ...answers.review import ReviewReport
 from ...deals.games import parse_game, saved_form
-from ...deals.parsing.json_text import typed
 from ...deals.shuffles import seed_name
 from ...engine.limits import Limits, Verdict
 from ...engine.verdicts import status
 from ...game.cards import Card
-from ...game.errors import KlondikeError, MoveError
 from ...game.game import Game, with_every_card
 from ...game.moves import Move, Moves
 from ...game.plays import moved_card, turn_of_stock
 from ...game.position import face_down_count, has_missed_goal, is_over, seen_so_far
-from ...game.wording import (
-    as_sentence,
-    counted,
-    in_words,
-    missed_goal,
-    narrated,
-    percent,
-    win_words,
-)
+from ...game.wording import as_sentence, counted, in_words, missed_goal, narrated, win_words
 from ...system.files import Json
 from .card_table import CardTable
-from .display import Action, Button, Display, Highlight, Screen, Tap, figures_of
+from .display import Action, Button, Display, Highlight, Screen, Tap, figures_of, first_cards_of
 from .move_controls import (
-    Remark,
     button_for_choice,
     button_for_played,
     is_to_a_later_space,
+    number_asked_for,
     spots_for,
 )
+from .review_notes import Remark, keep_review, show_review
 from .verdicts import MoveVerdicts
 
 _SHORT_LINE = 3  # undone moves that may be replaced without a trace
-
-
-@dataclass
-class _ReviewNotes:
-    """What a review said of a `line`. It holds for as much of that as is still in the game."""
-
-    line: list[str] = field(default_factory=list)
-    chances: list[float] = field(default_factory=list)
-    remarks: dict[str, Remark] = field(default_factory=dict)  # by the number of the move
-
-    def __post_init__(self) -> None:
-        if not all(0 <= chance <= 1 for chance in self.chances):  # notes come back from the page
-            raise KlondikeError("a review's chances must be from 0 to 1")
 
 
 class Analysis(Screen):
@@ -109,13 +84,7 @@ class Analysis(Screen):
 
     def on_go(self, tap: Tap) -> None:
         """Go to the move with a number or, if that has a sign, so many moves on or back."""
-        try:
-            step = int(tap.value)
-        except ValueError:
-            raise MoveError("a move's number is needed") from None
-        if tap.value.startswith(("+", "-")):
-            step += len(self.game.moves)
-        self._go_to(step)
+        self._go_to(number_asked_for(tap.value, len(self.game.moves)))
 
     def on_instead(self, tap: Tap) -> None:
         """Play other moves in place of the last one."""
@@ -192,12 +161,7 @@ class Analysis(Screen):
         whole = self.game.play(*self.game.undone)
         report = ReviewReport(whole, tap.limits, fair=True, may_spoil=tap.shows_verdicts)
         found = report.found
-        remarks = {
-            str(number): Remark(remark.lead, remark.text, report.labels.get(number))
-            for number, remark in report.remarks.items()
-        }
-        notes = _ReviewNotes([*map(str, whole.moves)], list(found.chances or ()), remarks)
-        tap.notes = tap.notes | {"review": dataclasses.asdict(notes)}
+        keep_review(tap, report, summary=[])
 
         *earlier, headline = report.outcome
         display.tell([headline])
@@ -228,12 +192,13 @@ class Analysis(Screen):
         has_news = bool(display.paragraphs)  # from the action, which then has the panel to itself
         display.title = ", ".join(filter(None, [seed_name(game).capitalize(), str(position.rules)]))
         display.figures = figures_of(position)
+        display.first_cards = first_cards_of(game.start)
         display.step = now
         table = self._card_table(tap.shows_cards)
         self._draw(table, tap)
 
         of_moves, of_choices = self._show_verdicts(tap, has_news)
-        remarks = self._show_review(tap, has_news)
+        remarks = show_review(tap, self._line, now, says_remark=not has_news)
         if now and not has_news:
             display.say(f"{now}. {narrated(game.positions[-2], game.moves[-1:])}.")
         if not has_news and display.then != Action("watch") and self._finish(tap):
@@ -282,14 +247,18 @@ class Analysis(Screen):
         choices: list[Move] = []
         if position.is_won:
             display.say("", f"{win_words(position.rules).victory}.", Verdict.WINNABLE)
+            display.standing = "won"
         elif has_missed_goal(position):
             display.say("", missed_goal(position), Verdict.UNWINNABLE)
+            display.standing = "lost"
         else:
             choices = position.legal_moves()
         if not tap.shows_verdicts:
             return {}, dict.fromkeys(choices)
 
         verdicts = MoveVerdicts(self.game, choices, tap.limits, tap.takes_its_time)
+        if verdicts.is_lost:
+            display.standing = "lost"
         if not display.paragraphs:
             verdicts.say(display)
         if verdicts.wants_time and not (has_news or display.then):
@@ -308,28 +277,3 @@ class Analysis(Screen):
             Button("Explain", Action("explain", busy="Explaining") if is_on else None, "e"),
             Button("Review", Action("review", busy="Reviewing") if self._line else None, "r"),
         ]
-
-    def _show_review(self, tap: Tap, has_news: bool) -> dict[int, Remark]:
-        """Draw any review's graph, and give its remark on the last move.
-
-        Return all that still hold.
-        """
-        display = tap.display
-        now = len(self.game.moves)
-        review = typed(_ReviewNotes, tap.notes.get("review", {}))
-        display.notes["review"] = dataclasses.asdict(review)
-
-        pairs = zip(review.line, map(str, self._line), strict=False)
-        same = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-        numbers = (number for number in range(same + 1) if str(number) in review.remarks)
-        remarks = {number: review.remarks[str(number)] for number in numbers}
-        chances = review.chances[: same + 1] if now <= same else []
-        display.graph = [
-            {"chance": chance, "remark": remarks.get(number, Remark()).lead}
-            for number, chance in enumerate(chances)
-        ]
-        if now < len(chances):
-            display.figures += f" · Chance {percent(chances[now])}"
-        if now in remarks and remarks[now].text and not has_news:
-            display.say(f" {remarks[now].text}", remarks[now].lead, Verdict.UNWINNABLE)
-        return remarks

@@ -15,6 +15,7 @@ from .display import Display
 # The names of the piles. A column's name is its number, as in a move.
 WASTE = "waste"
 FOUNDATIONS = "F"
+STRIP = "strip"  # above the piles, with the order of the waste and the stock
 PILES = STOCK, WASTE, FOUNDATIONS, *"1234567"
 
 Box = tuple[int, int, int, int]  # x, y, width and height
@@ -68,14 +69,13 @@ class CardTable:
         number = svg.number_of(moved_card(before, move))
         return svg.arrow_between(svg.scene_of(before, self.hidden)[number], self._scene[number])
 
-    def box_of(self, card: Card, is_in_strip: bool = False) -> Box:
-        """Where a card is on the board, or in the strip of the stock's order."""
-        sprite = self._scene[svg.number_of(card, is_in_strip)]
-        size = (art.MINI_WIDTH, art.MINI_HEIGHT) if is_in_strip else (art.WIDTH, art.HEIGHT)
-        return sprite.x, sprite.y, *size
+    def box_of(self, card: Card) -> Box:
+        """Where a card is on the board."""
+        sprite = self._scene[svg.number_of(card)]
+        return sprite.x, sprite.y, art.WIDTH, art.HEIGHT
 
     def box_of_pile(self, pile: str) -> Box:
-        """Where a pile is.
+        """Where a pile is, or the strip, or the foundation of one suit.
 
         A column's box reaches down to its last card, and the waste's across its fan.
         """
@@ -83,7 +83,11 @@ class CardTable:
             ends = [self.box_of(card)[1] for card in self.position.columns[int(pile) - 1][1]]
             height = max(ends, default=svg.COLUMNS_TOP) - svg.COLUMNS_TOP + art.HEIGHT
             return svg.left_of(int(pile)), svg.COLUMNS_TOP, art.WIDTH, height
-        first, last = {STOCK: (1, 1), WASTE: (2, 3), FOUNDATIONS: (svg.FIRST_FOUNDATION, 7)}[pile]
+        if pile == STRIP:
+            return 0, 0, svg.WIDTH, svg.PILES_TOP
+        spans = {suit: (at, at) for at, suit in enumerate(SUITS, svg.FIRST_FOUNDATION)}
+        spans |= {STOCK: (1, 1), WASTE: (2, 3), FOUNDATIONS: (svg.FIRST_FOUNDATION, 7)}
+        first, last = spans[pile]
         width = svg.left_of(last) - svg.left_of(first) + art.WIDTH
         return svg.left_of(first), svg.PILES_TOP, width, art.HEIGHT
 

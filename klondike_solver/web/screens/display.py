@@ -13,10 +13,17 @@ from ...game.position import Position
 from ...game.wording import pass_text, score_text
 from ...system.files import Json
 
+THINKING = "Thinking"  # what the page says while the coach works out a turn
+
+_FIRST_CARDS = 4
+
 
 @dataclass(frozen=True)
 class Action:
-    """What the page sends back for a tap. If it may take long, `busy` says what is going on."""
+    """What the page sends back for a tap. If it may take long, `busy` says what is going on.
+
+    The page itself answers the one named "new", with its form.
+    """
 
     name: str
     value: str = ""
@@ -46,7 +53,10 @@ class PanelText:
 
 @dataclass(frozen=True)
 class Picker:
-    """A grid that offers some `cards`. The chosen one is added to the end of the action's value."""
+    """A grid that offers some `cards`. The chosen one is added to the end of the action's value.
+
+    The others are greyed out. They can be chosen too, for the screen to say what is wrong.
+    """
 
     prompt: str
     cards: list[str]
@@ -84,6 +94,9 @@ class Display:
     is_branch: bool = False  # something has been replaced, which the Back button should restore
     title: str = ""
     figures: str = ""
+    standing: str = "under way"  # or how the game has ended. It is for the list of kept games.
+    first_cards: str = ""  # which tell it from the others in that list
+    ending: str = ""  # a headline, when the game is over
     sprites: dict[int, Json] = field(default_factory=dict)
     height: int = 0
     arrow: dict[str, str] | None = None
@@ -132,6 +145,8 @@ class Tap:
     # What the action asks of the screen's `show`, for this display alone.
     highlight: Highlight | None = None
     card_to_mend: Card | None = None
+    pile_to_mend: str = ""
+    placed_card: Card | None = None  # which the player has chosen, although it is greyed out
     takes_its_time: bool = False  # over the verdicts
 
 
@@ -166,6 +181,15 @@ class Screen(abc.ABC):
         return
 
 
-def figures_of(position: Position) -> str:
-    """The score and the pass, as they stand over the board."""
-    return f"Score {score_text(position.score, position.rules)} · Pass {pass_text(position)}"
+def figures_of(position: Position, has_score: bool = True) -> str:
+    """Any score, and the pass, as they stand over the board."""
+    passes = f"Pass {pass_text(position)}"
+    if not has_score:
+        return passes
+    return f"Score {score_text(position.score, position.rules)} · {passes}"
+
+
+def first_cards_of(start: Position) -> str:
+    """The first few cards that a game began with on top of its columns."""
+    tops = [up[-1].symbol for _, up in start.columns if up and up[-1].is_known]
+    return " ".join(tops[:_FIRST_CARDS])

@@ -1,16 +1,16 @@
-"""The ways to make or revisit a move on the analysis board: its buttons, and its cards to tap."""
-
-from dataclasses import dataclass
+"""The ways to make or revisit a move on the board: its buttons, and its cards to tap."""
 
 from ...analysis.mistakes import Label
 from ...engine.limits import Verdict
 from ...game.cards import Card
+from ...game.errors import MoveError
 from ...game.game import STOCK
 from ...game.moves import Move
 from ...game.position import Position, foundation_tops
 from ...game.wording import counted, in_words, win_words
 from .card_table import FOUNDATIONS, PILES, WASTE, CardTable
 from .display import Action, Button, Spot
+from .review_notes import Remark
 
 _SIGNS: dict[Verdict | None, str] = {Verdict.WINNABLE: "✓ ", Verdict.UNWINNABLE: "✗ "}
 
@@ -18,13 +18,13 @@ _SIGNS: dict[Verdict | None, str] = {Verdict.WINNABLE: "✓ ", Verdict.UNWINNABL
 _REVIEW_SIGNS: dict[Label | None, str] = {"inaccuracy": " ?!", "mistake": " ?", "blunder": " ??"}
 
 
-@dataclass
-class Remark:
-    """What a review said of one move."""
-
-    lead: str = ""
-    text: str = ""
-    label: Label | None = None
+def number_asked_for(value: str, now: int) -> int:
+    """The number of a move to go to. With a sign, `value` counts on or back from `now`."""
+    try:
+        number = int(value)
+    except ValueError:
+        raise MoveError("a move's number is needed") from None
+    return now + number if value.startswith(("+", "-")) else number
 
 
 def is_to_a_later_space(position: Position, move: Move) -> bool:
@@ -63,8 +63,11 @@ def button_for_played(
     return Button(label, Action("go", str(number)), "", look, spoken)
 
 
-def spots_for(table: CardTable, choices: dict[Move, Verdict | None]) -> list[Spot]:
-    """What can be tapped: every pile, and over those each card that can be picked up."""
+def spots_for(table: CardTable, choices: dict[Move, Verdict | None], busy: str = "") -> list[Spot]:
+    """What can be tapped: every pile, and over those each card that can be picked up.
+
+    If a card's move may take long to answer, `busy` says why.
+    """
     position = table.position
     spots = []
 
@@ -76,7 +79,7 @@ def spots_for(table: CardTable, choices: dict[Move, Verdict | None]) -> list[Spo
             table.box_of(run[0]),
             f"{table.name_of(run[0])}, {counted(len(ways), 'move')}",
             pile,
-            Action("play", str(ways[0])) if is_plain else None,
+            Action("play", str(ways[0]), busy) if is_plain else None,
             str(run[0]),
             [table.numbers[card] for card in run],
             {str(move.column or FOUNDATIONS): verdict or "" for move, verdict in moves.items()},

@@ -12,11 +12,11 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from ...analysis.coach_session import session_json_in
 from ...analysis.generating import random_winnable_game
 from ...deals.games import parse_game
 from ...deals.parsing.json_text import reading_saved, typed
 from ...deals.parsing.lines import MOST_BYTES, decoded
+from ...deals.sessions import session_json_in
 from ...deals.shuffles import DEFAULT_SHUFFLE, seeded_game
 from ...engine.limits import Limits
 from ...game.errors import KlondikeError, PositionError, quoted
@@ -26,10 +26,14 @@ from ...game.rules import Rules, rules_from
 from ...system.files import Json
 from .analysis import Analysis
 from .coach import Coaching
+from .coach_review import CoachReview
 from .display import Display, Screen, Tap
-from .set_up import Form, SetUp
+from .form import Form
+from .set_up import SetUp
 
-_SCREENS: dict[str, type[Screen]] = {kind.name: kind for kind in (Analysis, Coaching, SetUp)}
+_SCREENS: dict[str, type[Screen]] = {
+    kind.name: kind for kind in (Analysis, Coaching, CoachReview, SetUp)
+}
 _ADDRESS = re.compile(r"\s*https?://\S*#(\S+)\s*")
 _MOST_KEPT = 8
 
@@ -107,7 +111,7 @@ def _opened(asked: _TapRequest, tap: Tap) -> Screen:
         case "coach":
             return Coaching(choices.coach(None, tap.limits))
         case "set-up":
-            return SetUp(choices, tap.limits)
+            return SetUp.for_new_form(choices, tap.limits)
         case "seed":
             return Analysis(seeded_game(value, asked.shuffle, rules))
         case "random":

@@ -54,6 +54,11 @@ class MoveVerdicts:
         return self._first_lost == self._last_winnable + 1
 
     @property
+    def is_lost(self) -> bool:
+        """Whether the game is known to be lost where it now stands."""
+        return len(self._game.moves) >= self._first_lost
+
+    @property
     def wants_time(self) -> bool:
         """Whether a longer look could decide more."""
         has_unknown = not self._knows_losing_move or Verdict.UNKNOWN in self.of_choices.values()

@@ -46,7 +46,8 @@ export class CardTable {
     if (this.#svg.getAttribute("viewBox") !== box) this.#svg.setAttribute("viewBox", box); // which lays out every card
     this.#board.draw((this.#sprites = sprites));
     this.#arrow.replaceChildren(arrow ? svgElement("path", arrow) : "");
-    this.#spots = new Map(spots.map((spot) => [elementFor(spot), spot]));
+    const canMove = spots.some(({ card }) => card);
+    this.#spots = new Map(spots.map((spot) => [elementFor(spot, canMove), spot]));
     this.#layer.replaceChildren(...this.#spots.keys());
     this.#hold(null);
 
@@ -176,8 +177,11 @@ export class CardTable {
   }
 }
 
-/** @param {Spot} spot */
-function elementFor({ box: [x, y, width, height], action, card, pile }) {
-  const role = action || card || document.body.dataset.screen === "analysis" ? "button" : "img";
+/**
+ * @param {Spot} spot
+ * @param {boolean} canMove Whether cards can be moved on this board, so that any pile may be tapped.
+ */
+function elementFor({ box: [x, y, width, height], action, card, pile }, canMove) {
+  const role = action || canMove ? "button" : "img";
   return svgElement("rect", { x, y, width, height, rx: 4, role, tabindex: -1, "data-pile": pile, "data-card": card });
 }

@@ -26,6 +26,9 @@ import { Graph } from "../../pictures/page/graph.js";
  * @property {boolean} is_branch
  * @property {string} title
  * @property {string} figures
+ * @property {string} standing
+ * @property {string} first_cards
+ * @property {string} ending
  * @property {Scene} sprites
  * @property {number} height
  * @property {Record<string, string> | null} arrow
@@ -49,7 +52,7 @@ export const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
  * Text in which each red card is red.
  * @param {string} text
  */
-const coloured = (text) =>
+export const coloured = (text) =>
   text.split(/((?:10|[2-9AJQK])[♦♥])/).map((part, index) => (index % 2 ? textElement("span", part, "red") : part));
 
 export class Panel {
@@ -70,6 +73,9 @@ export class Panel {
     const place = focused instanceof HTMLElement && focused.dataset.place;
     byId("title").textContent = display.title;
     byId("figures").textContent = display.figures;
+    byId("ending").textContent = byId("board").dataset.ending = display.ending;
+    byId("ending").hidden = !display.ending;
+    byId("game").dataset.standing = display.standing;
     byId("said").replaceChildren(...display.paragraphs.map((each) => this.#paragraph(each)));
     this.#graph.draw(display.graph);
     this.#graph.moveTo(display.step);

@@ -3,10 +3,11 @@
 /** @import { Saved } from "./saved.js" */
 import { textElement } from "../../pictures/page/board.js";
 import { savedGames, store, stored } from "./saved.js";
-import { byId } from "./display.js";
+import { byId, coloured } from "./display.js";
 
 const MOST_BYTES = 1_000_000;
-const REMEMBERED = ["draw", "passes", "scoring", "difficulty", "shuffle", "undo"]; // none that is folded away
+const LATEST_GAMES = 2; // that are listed above the form. Older ones are folded away.
+const REMEMBERED = ["draw", "passes", "scoring", "difficulty", "shuffle", "undo", "auto_home"]; // none is folded away
 
 const form = /** @type {HTMLFormElement} */ (byId("form"));
 
@@ -31,6 +32,7 @@ function choicesFor(action) {
   return {
     rules: hasOwnRules ? {} : rules,
     undo: valueOf("undo"),
+    auto_home: valueOf("auto_home"),
     best_score: valueOf("best_score"),
     ...Object.fromEntries(numbers.map((name) => [name, numberOf(name)])),
   };
@@ -64,13 +66,18 @@ export async function requestForFile(file) {
  */
 export function listEarlier(screen, resume) {
   const buttons = savedGames().filter((each) => each.screen === screen).map((saved) => {
-    const button = Object.assign(textElement("button", saved.title), { type: "button", onclick: () => resume(saved) });
+    const button = Object.assign(textElement("button", ""), { type: "button", onclick: () => resume(saved) });
+    if (saved.standing) button.append(textElement("b", saved.standing, `standing ${saved.standing.replace(" ", "-")}`));
+    button.append(...coloured([saved.title, saved.first_cards].filter(Boolean).join(" · ")));
     const time = new Date(saved.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     button.append(textElement("small", `${time} · ${saved.figures}`));
     return button;
   });
   byId("earlier").hidden = !buttons.length;
-  byId("earlier").lastElementChild?.replaceChildren(...buttons);
+  byId("older").hidden = buttons.length <= LATEST_GAMES;
+  byId("latest").replaceChildren(...buttons.slice(0, LATEST_GAMES));
+  byId("older").lastElementChild?.replaceChildren(...buttons.slice(LATEST_GAMES));
+  byId("start").scrollTop = 0;
 }
 
 for (const [name, value] of Object.entries(stored("form") ?? { draw: "3" })) {

@@ -2,6 +2,7 @@
 
 /** @import { Answer } from "./python.js" */
 /** @import { Action, Display } from "./display.js" */
+import { countDoubleTapsOnce } from "./double_taps.js";
 import { listEarlier, requestFor, requestForFile } from "./form.js";
 import { Picker } from "./picker.js";
 import { savedGames, saveGame, store, stored } from "./saved.js";
@@ -74,7 +75,8 @@ function show({ display: next, error = "", notices = [] }, isNewEntry) {
   table.show(next);
   picker.show(next.picker);
   panel.show(next);
-  saveGame({ id, screen: next.screen, game: next.game, title: next.title, figures: next.figures, time: Date.now() });
+  const { screen, game, title, figures, standing, first_cards } = next;
+  saveGame({ id, screen, game, title, figures, standing, first_cards, time: Date.now() });
   remember(next.game, isNewEntry || next.is_branch);
   const { then } = next;
   if (then && !isWorking() && !notices.length) timer = setTimeout(() => act(then, true), then.busy ? 0 : WATCH_MS);
@@ -95,6 +97,7 @@ function remember(hash, isNewEntry) {
 
 /** @param {Action} action */
 function act({ name, value, busy }, isIdle = false) {
+  if (name === "new") return showForm(`${display?.screen}`);
   clearTimeout(timer);
   const request = () => ({ game: display?.game, notes: display?.notes, action: name, value, ...switches() });
   submit({ request, busy, isIdle, done: (answer) => show(answer, false) });
@@ -182,5 +185,6 @@ document.ondrop = (event) => {
   openFile(event.dataTransfer?.files[0]);
 };
 document.onkeydown = onKey;
+countDoubleTapsOnce(() => display?.screen === "coach");
 onpopstate = followAddress;
 followAddress();

@@ -1,4 +1,5 @@
 // Choosing a card: its rank, and then its suit. The keys for those do the same.
+// A card that is greyed out is sent too, since the answer says why it cannot be.
 
 /** @import { Act, Choice } from "./display.js" */
 import { textElement } from "../../pictures/page/board.js";
@@ -43,7 +44,10 @@ export class Picker {
     this.#rank = rank;
     for (const [letter, button] of Object.entries(this.#buttons)) {
       const start = letter in SUITS ? rank + letter : letter;
-      button.ariaDisabled = this.#choice?.cards.some((card) => card.startsWith(start)) ? null : "true";
+      button.ariaDisabled = letter in SUITS && !rank ? "true" : null;
+      const isOffered = Boolean(this.#choice?.cards.some((card) => card.startsWith(start)));
+      button.classList.toggle("greyed", !isOffered);
+      button.title = isOffered || button.ariaDisabled ? "" : "Not available";
       if (!(letter in SUITS)) button.ariaPressed = `${letter === rank}`;
     }
   }
@@ -55,7 +59,7 @@ export class Picker {
   press(key) {
     const letter = key.toUpperCase().replace(/^[01]$/, "T");
     if (!this.#choice || !Object.hasOwn(this.#buttons, letter)) return false;
-    if (this.#buttons[letter].ariaDisabled) return true;
+    if (letter in SUITS && !this.#rank) return true;
     const { action } = this.#choice;
     const card = letter === "?" ? "??" : letter in SUITS && this.#rank + letter;
     if (card) this.#act({ ...action, value: action.value + card });

@@ -1,6 +1,16 @@
 // What the browser keeps: the latest games, and the player's settings.
 
-/** @typedef {{id: string, screen: string, game: string, title: string, figures: string, time: number}} Saved */
+/**
+ * @typedef {object} Saved
+ * @property {string} id
+ * @property {string} screen
+ * @property {string} game
+ * @property {string} title
+ * @property {string} figures
+ * @property {number} time
+ * @property {string} [standing] A kept game need not have these two.
+ * @property {string} [first_cards]
+ */
 
 const MOST_GAMES = 30;
 

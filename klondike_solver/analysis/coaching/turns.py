@@ -7,27 +7,35 @@ card that can ever be played is known, and so is the best score, and whether a g
 
 import bisect
 import dataclasses
-import itertools
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal
 
-from ..engine import exact
-from ..engine.best_score import best_score
-from ..engine.fair import FairPlayer, guesses, hint_budgets, sure_line
-from ..engine.limits import Clock, Limit, Limits, UndecidedError, Verdict
-from ..engine.solving import fewest_moves, solve
-from ..game.bounds import cards_needed
-from ..game.cards import DECK
-from ..game.errors import illegal_move_is_our_bug
-from ..game.game import Game, filled_in
-from ..game.moves import DRAW, Move, length_of
-from ..game.plays import once_round, up_to_goal
-from ..game.position import Position, deck_of, without_goal, without_worrying_back
-from ..game.rules import Scoring
-from ..game.scoring import needs_points
-from .knots import BRIEF
-from .losses import Proof, brief_proof, nothing_turns, prove_loss, prove_loss_unseen, too_long
+from ...deals.sessions import Aim
+from ...engine import exact
+from ...engine.fair import FairPlayer, guesses, hint_budgets, sure_line
+from ...engine.limits import Clock, Limit, Limits, UndecidedError, Verdict
+from ...engine.solving import fewest_moves, solve
+from ...game.bounds import cards_needed
+from ...game.cards import DECK
+from ...game.errors import illegal_move_is_our_bug
+from ...game.game import Game, filled_in
+from ...game.moves import DRAW, Move, shared_length
+from ...game.plays import identity, once_round
+from ...game.position import Position, deck_of, without_goal, without_worrying_back
+from ...game.rules import Scoring
+from ...game.scoring import needs_points
+from ..knots import FOR_A_STORY
+from ..losses import (
+    Proof,
+    lost_to_auto_home,
+    nothing_turns,
+    prove_loss,
+    prove_loss_unseen,
+    too_long,
+)
+from ..mistakes import Mistake
+from .searches import AutoHomeSearches, Searches
 
 _GUESSES = 100
 _GUESS_LIMITS = Limits(max_nodes=3000, memory=1)
@@ -44,6 +52,9 @@ class Turn:
     reached first. A loss is proved, and `why_lost` says how. It holds from the position that
     `lost_from` names: the ``"deal"``, the ``"start"`` that the coach was given, or just ``"here"``.
     A Vegas game is ``"cashed out"`` if it could go on only by risking cards that are home.
+
+    `reason` says why to make the turn. `chance` is that of a win by fair play with no more undoing,
+    if one is known. A `mistake` is among the moves that the player has just chosen for themselves.
     """
 
     undo: int = 0
@@ -55,17 +66,22 @@ class Turn:
     lost_from: Literal["deal", "start", "here"] | None = None
     limit: Limit | None = None
 
+    # What the coach teaches, which is no part of what to do.
+    reason: str | None = field(default=None, compare=False)
+    chance: float | None = field(default=None, compare=False)
+    mistake: Mistake | None = field(default=None, compare=False)
+    _proof: Proof | None = field(default=None, compare=False, repr=False)
 
-class Aim(NamedTuple):
-    """What the player can do, and what they want besides the rules' goal."""
 
-    may_undo: bool = False
-    best_score: bool = False
-    max_moves: int | None = None
+def proof_in(turn: Turn) -> Proof | None:
+    """What a turn's `why_lost` comes from, with its paragraphs and its cards."""
+    return turn._proof
 
-    def is_met(self, game: Game) -> bool:
-        is_short = self.max_moves is None or length_of(game.moves) <= self.max_moves
-        return game.position.is_won and is_short
+
+def _with_loss(turn: Turn, proof: Proof, lost_from: Literal["deal", "start", "here"]) -> Turn:
+    return dataclasses.replace(
+        turn, outcome="lost", why_lost=proof.in_full.text, lost_from=lost_from, _proof=proof
+    )
 
 
 def next_turn(game: Game, aim: Aim, limits: Limits) -> Turn:
@@ -76,18 +92,23 @@ def next_turn(game: Game, aim: Aim, limits: Limits) -> Turn:
         return Turn(outcome="won")
     try:
         with illegal_move_is_our_bug(game.position):
-            if aim.max_moves is None and (moves := sure_line(game.position, clock)):
-                turn = Turn(moves=tuple(moves))
+            adviser = _Adviser(game, aim, clock)
+            if aim.max_moves is None and (moves := adviser.sure_moves()):
+                turn = Turn(moves=moves)
             elif aim.max_moves is not None or needs_points(game.start.rules):
                 turn = _challenge_turn(game, aim.max_moves, clock)
             else:
-                turn = _Adviser(game, aim, clock).turn()
+                turn = adviser.turn()
     except UndecidedError as error:
         return Turn(limit=error.limit)
-    before = game.undo(turn.undo)
-    moves = up_to_goal(before.position, turn.moves)
-    is_met = has_goal and aim.is_met(before.play(*moves))
-    return Turn(undo=turn.undo, moves=moves, outcome="won") if is_met else turn
+    if not has_goal:
+        return turn
+    met = game.undo(turn.undo)
+    kept = len(met.moves)
+    for move in turn.moves:
+        if not met.position.is_won:
+            met = met.play(move)
+    return Turn(undo=turn.undo, moves=met.moves[kept:], outcome="won") if aim.is_met(met) else turn
 
 
 def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
@@ -103,7 +124,7 @@ def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
     if moves := sure_line(start, clock, max_moves):
         return Turn(undo=len(game.moves), moves=tuple(moves))
     if start.unknown_cards and not any(map(_wins, guesses(start, _GUESSES))):
-        proof = prove_loss_unseen(start, BRIEF, clock)
+        proof = prove_loss_unseen(start, FOR_A_STORY, clock)
     if start.unknown_cards and not proof:
         whole_game = dataclasses.replace(game, start=without_goal(start))
         turn = _Explorer(whole_game, clock).turn()
@@ -117,12 +138,12 @@ def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
             return Turn(undo=len(game.moves), moves=found.moves)
         if found.lower_bound is not None:
             return _lost_challenge(start, too_long(found.lower_bound))
-        proof = nothing_turns(start) if start.unknown_cards else prove_loss(start, BRIEF, clock)
+        proof = (nothing_turns if start.unknown_cards else prove_loss)(start, FOR_A_STORY, clock)
     return _lost_challenge(start, proof)
 
 
 def _lost_challenge(start: Position, proof: Proof) -> Turn:
-    return Turn(outcome="lost", why_lost=proof.summary.text, lost_from=_name_of_start(start))
+    return _with_loss(Turn(), proof, _name_of_start(start))
 
 
 def _name_of_start(start: Position) -> Literal["deal", "start", "here"]:
@@ -152,19 +173,28 @@ class _Adviser:
         self._pays = game.start.rules.scoring is Scoring.VEGAS and not game.start.rules.goal
         self._for_points = aim.best_score and not self._pays
         self._keeps_winnings = self._pays and not aim.may_undo
+        self._searches = Searches(clock)
+        if game.auto_home:
+            self._searches = AutoHomeSearches(clock, self._positions[self._earliest])
+
+    def sure_moves(self) -> tuple[Move, ...]:
+        """Moves that meet a goal whatever the unknown cards are, if any are soon found."""
+        position = self._game.position
+        moves, end = self._searches.followed(position, sure_line(position, self._clock))
+        return moves if end.is_won else ()
 
     def turn(self) -> Turn:
         """Play on while a guess at the unseen cards wins, and otherwise go back."""
         game = self._game
         if not game.start.unknown_cards:
-            if (point := self._last_point(lambda it: self._says_yes(exact.decide, it))) is None:
-                earliest = self._positions[self._earliest]
-                return self._lost(brief_proof(earliest, Verdict.UNWINNABLE, Limits()))
+            if (point := self._last_point(self._searches.can_win)) is None:
+                return self._lost(self._proof_of_dead_end())
             won = self._best_from(0) if self._for_points else self._quickest(self._win_from, point)
             return dataclasses.replace(won, outcome="won")
         is_limited = game.start.rules.passes is not None
         if is_limited and self._may_undo and all(move == DRAW for move in game.moves):
-            look = game.up_to_new_card(once_round(game.position))  # as passes are not to be wasted
+            draws, _ = self._searches.followed(game.position, once_round(game.position))
+            look = game.up_to_new_card(draws)  # as passes are not to be wasted
             return Turn(moves=look) if look else self._from(0)
         if any(map(_wins, guesses(game.position, _GUESSES))):
             return self._from(self._now)
@@ -191,7 +221,7 @@ class _Adviser:
         points = []
         for guess in guesses(self._game.start, _GUESSES):
             if _wins(guess):
-                line = Game(guess, self._game.moves).positions
+                line = dataclasses.replace(self._game, start=guess).positions
                 points.append(bisect.bisect(line, False, 1, key=lambda p: not _wins(p)) - 1)
         return sorted(points)[len(points) // 2] if points else None
 
@@ -206,36 +236,32 @@ class _Adviser:
         if self._can_meet_goal(view):
             return self._win_from(point)
         earlier = self._last_point(
-            lambda it: self._says_yes(exact.decide_turning, it) or self._can_meet_goal(it)
+            lambda it: self._searches.can_turn_a_card(it) or self._can_meet_goal(it)
         )
         if earlier is None:
-            return self._lost(self._proof() or nothing_turns(self._positions[self._earliest]))
+            return self._lost(self._proof_of_dead_end())
         if self._keeps_winnings:
             return self._ended(self._best_from(point, view), self._proof())
         return self._quickest(self._from, earlier)
 
     def _sparing(self, turn: Turn) -> Turn:
         """The turn without undoing moves that it would make again, unless that takes more taps."""
-        pairs = zip(self._game.moves[self._now - turn.undo :], turn.moves[:-1], strict=False)
-        same = len([*itertools.takewhile(lambda pair: pair[0] == pair[1], pairs)])
+        same = shared_length(self._game.moves[self._now - turn.undo :], turn.moves[:-1])
         return min(Turn(undo=turn.undo - same, moves=turn.moves[same:]), turn, key=self._taps)
 
     def _any_line(self, game: Game, view: Position) -> tuple[Move, ...]:
-        """Any moves that turn a new card. Empty only if the search proves that there are none."""
-        found = exact.decide_turning(view, self._clock.limits_left(), wants_line=True)
-        if found.is_yes() and found.end:
-            return game.up_to_new_card([*found.moves, *once_round(found.end)])
-        return ()
+        """Any moves that turn a new card. Empty only if the search finds that there are none."""
+        return game.up_to_new_card(self._searches.line_past_a_new_card(view) or ())
 
     def _fair_line(self, game: Game, view: Position) -> tuple[Move, ...]:
         """The fair player's moves, if they show a new card or meet the goal."""
         budget, _ = hint_budgets(self._clock.limits, view.rules)
         player = FairPlayer(budget, self._clock)
         moves: list[Move] = []
-        while not (found := game.up_to_new_card(moves)):
-            if not (plan := player.plan(view, self._may_undo)):
-                break
-            view = view.play(*plan)
+        visited = set()  # automatic moves can spoil a plan, and so lead the player in a circle
+        while not (found := game.up_to_new_card(moves)) and identity(view) not in visited:
+            visited.add(identity(view))
+            plan, view = self._searches.followed(view, player.plan(view, self._may_undo))
             moves += plan
         return tuple(moves) if view.is_won else found
 
@@ -244,47 +270,50 @@ class _Adviser:
 
         Any stand-ins for those cards then give the same answer.
         """
-        return bool(view.rules.goal) and self._says_yes(exact.decide, filled_in(view))
+        return bool(view.rules.goal) and self._searches.can_win(view)
 
     def _win_from(self, point: int) -> Turn:
-        position = filled_in(self._positions[point])
-        win = solve(position, limits=Limits(memory=self._clock.limits.memory))
-        return Turn(undo=self._now - point, moves=win.moves)
+        return Turn(undo=self._now - point, moves=self._searches.win(self._positions[point]))
 
     def _best_from(self, point: int, view: Position | None = None) -> Turn:
         """The line that scores most. Any unknown card must be out of reach, so it can be any."""
-        position = filled_in(view or self._positions[point])
-        best = best_score(position, limits=self._clock.limits_left())
-        if best.limit and (self._pays or best.verdict is Verdict.UNKNOWN):
+        best = self._searches.best_line(view or self._positions[point])
+        if best.limit and (self._pays or not best.has_verdict):
             raise UndecidedError(best.limit)
         return Turn(undo=self._now - point, moves=best.moves, limit=best.limit)
 
     def _proof(self) -> Proof | None:
-        return prove_loss_unseen(self._positions[self._earliest], BRIEF, self._clock)
+        return prove_loss_unseen(self._positions[self._earliest], FOR_A_STORY, self._clock)
+
+    def _proof_of_dead_end(self) -> Proof:
+        """The proof once the searches have found no win, and no way to a new card."""
+        earliest = self._positions[self._earliest]
+        plain = Searches(self._clock)
+        if not earliest.unknown_cards:
+            if self._game.auto_home and plain.can_win(earliest):
+                return lost_to_auto_home(is_all_known=True)
+            return prove_loss(earliest, FOR_A_STORY, self._clock)
+        if proof := self._proof():
+            return proof
+        can_meet_goal = bool(earliest.rules.goal) and plain.can_win(earliest)
+        if self._game.auto_home and (can_meet_goal or plain.can_turn_a_card(earliest)):
+            return lost_to_auto_home(is_all_known=False)
+        return nothing_turns(earliest, FOR_A_STORY, self._clock)
 
     def _lost(self, proof: Proof | None) -> Turn:
         """The last turn of a lost game, whose moves get any score that is still to be had."""
         if not self._pays:
             return self._ended(self._best_from(0) if self._for_points else Turn(), proof)
-        most = self._most_home(self._positions[self._earliest])
-        point = self._last_point(lambda each: self._most_home(each) == most)
+        most = self._searches.most_home(self._positions[self._earliest])
+        point = self._last_point(lambda each: self._searches.most_home(each) == most)
         return self._ended(self._quickest(self._best_from, point or self._earliest), proof)
 
     def _ended(self, turn: Turn, proof: Proof | None) -> Turn:
         if not proof:
             return dataclasses.replace(turn, outcome="cashed out")
-        lost_from = "here" if self._earliest else _name_of_start(self._game.start)
-        return dataclasses.replace(
-            turn, outcome="lost", why_lost=proof.summary.text, lost_from=lost_from
-        )
-
-    def _most_home(self, view: Position) -> int | None:
-        found = exact.decide(filled_in(view), self._clock.limits_left(), counts_home=True)
-        found.is_yes()  # which raises at a limit
-        return found.cards_home
-
-    def _says_yes(self, search: Callable[[Position, Limits], exact.Decision], it: Position) -> bool:
-        return search(it, self._clock.limits_left()).is_yes()
+        if self._earliest:
+            return _with_loss(turn, proof, "here")
+        return _with_loss(turn, proof, _name_of_start(self._game.start))
 
     def _last_point(self, holds: Callable[[Position], bool]) -> int | None:
         """The last point at which a condition `holds`, or None.

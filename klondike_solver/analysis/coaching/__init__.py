@@ -1,0 +1,1 @@
+"""The coach, who talks a player through a game in another program."""
