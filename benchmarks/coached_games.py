@@ -97,14 +97,14 @@ class Straying(NamedTuple):
         return self.rng.choice(others) if others else None
 
 
-_OBEDIENT = Straying(0, random.Random())
+OBEDIENT = Straying(0, random.Random())
 
 
 def coached(
     deal: ks.Position,
     coach: ks.Coach,
     skips: Callable[[], bool] = lambda: False,
-    straying: Straying = _OBEDIENT,
+    straying: Straying = OBEDIENT,
     on_turn: Callable[[App], None] = lambda app: None,
 ) -> Coached:
     """Play a game with the coach. Whenever `skips` says so, a covered card is left as ``?``.
@@ -153,7 +153,7 @@ def coached(
 
 
 def _follow(app: App, turn: ks.Turn, straying: Straying) -> tuple[int, ks.Move | None]:
-    """Make a turn's moves until the player strays. Return how many, and the move that is to come."""
+    """Make a turn's moves until the player strays. Return how many, and any move to come."""
     for count, move in enumerate(turn.moves):
         if own := straying.other_move(app.position, move):
             return count, own

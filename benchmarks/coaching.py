@@ -139,7 +139,7 @@ def chances(
                 trials[min(int(trial[0] * _BANDS), _BANDS - 1)].append(trial)
         cells = []
         for band in range(_BANDS):
-            shown, won = map(statistics.mean, zip(*trials[band] or [(0, 0)], strict=True))
+            shown, won = map(statistics.mean, zip(*trials[band] or [(0.0, False)], strict=True))
             cells.append(f"{shown:.0%}, won {won:.0%} of {len(trials[band])}")
         table.row(rules, *cells)
 

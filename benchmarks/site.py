@@ -13,6 +13,7 @@ from pathlib import Path
 import click
 
 import klondike_solver as ks
+from benchmarks.coached_games import App
 from benchmarks.tables import Table
 from benchmarks.tapping import Follower, Phone, chromium, hosted
 from klondike_solver.exports.site import export_site
@@ -65,15 +66,15 @@ def main(pyodide: Path, count: int) -> None:
                     phone.press("Start")
                     starts.append(time.perf_counter() - start)
                     paints.append(phone.page.evaluate(_FIRST_PAINT))
-                    follower = Follower(phone, deal)
+                    follower = Follower(phone, App(deal))
                     while follower.step():
                         pass
-                    if follower.game.position.is_won != (ks.decide(deal) == "winnable"):
+                    if follower.app.position.is_won != (ks.decide(deal) == "winnable"):
                         raise click.ClickException("the coach has not won a winnable deal")
                     phone.page.context.close()
                     turns = turns + follower.turns
                     native = native + _native_turns(deal)
-                    wins += follower.game.position.is_won
+                    wins += follower.app.position.is_won
                 medians = map(statistics.median, (paints, starts, turns, native))
                 table.row(rules, *map(duration, (*medians, max(turns))), f"{wins} of {count}")
 

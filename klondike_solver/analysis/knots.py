@@ -39,7 +39,7 @@ class ProofBudget(NamedTuple):
 BRIEF = ProofBudget(
     nodes_each=10_000, first_nodes=150_000, other_nodes=50_000, mebibytes=5, takes_more_memory=False
 )
-FOR_A_STORY = BRIEF._replace(mebibytes=64)  # where the reason is told in full, but is not asked for
+FOR_A_STORY = BRIEF._replace(first_nodes=1_000_000, mebibytes=32)  # for the coach, who tells it all
 THOROUGH = ProofBudget(
     nodes_each=200_000,
     first_nodes=5_000_000,

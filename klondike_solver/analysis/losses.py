@@ -76,8 +76,7 @@ def _without_knot(sentence: str) -> Proof:
 def nothing_turns(view: Position, budget: ProofBudget, clock: Clock) -> Proof:
     """The proof for a position in which the search has found that no ``??`` can be turned."""
     summary = summary_of_unseen(view)
-    mebibytes = min(budget.mebibytes, clock.limits.memory or budget.mebibytes)
-    story = unseen_story(view, mebibytes, clock)
+    story = unseen_story(view, budget, clock)
     in_full = story.in_full if story else summary
     stuck = story.stuck if story else tuple(covering_cards(view).values())
     if view.rules.goal:

@@ -4,19 +4,20 @@ No such card is ever reached, so the game is the same with any stand-ins for the
 from that game, and no sentence says where a stand-in lies.
 """
 
+import dataclasses
 import itertools
 from collections.abc import Iterator
 
+from ..engine import exact
 from ..engine.checker import check_knot
 from ..engine.limits import Clock
-from ..game.cards import UNKNOWN, Card
+from ..game.cards import DECK, UNKNOWN, Card
 from ..game.game import filled_in
 from ..game.position import Position, without_goal
 from ..game.wording import as_sentence, listed
-from ..proof.checker import Knot, bits
 from .knot_facts import KnotFacts
 from .knot_story import CardNames, Passage, Story
-from .knots import whole_knot
+from .knots import ProofBudget, whole_knot
 
 _NOTHING_TURNS = "no line of play can turn another unknown card"
 
@@ -50,24 +51,26 @@ def summary_of_unseen(view: Position) -> Passage:
     return names.passage([as_sentence(clause)])
 
 
-def unseen_story(view: Position, mebibytes: int, clock: Clock) -> Story | None:
-    """The story of the cards that keep the unknown ones hidden, if the checker finds it in time.
+def unseen_story(view: Position, budget: ProofBudget, clock: Clock) -> Story | None:
+    """The story of the cards that keep the unknown ones hidden, if the budget is enough for it.
 
-    Those cards, with all that lies under them, may be a knot. If not, it takes the whole game.
+    The whole game is often too large for the checker. So as many cards as can be are set free,
+    short of letting an unknown one turn.
     """
-    covers = covering_cards(view)
+    covers = covering_cards(view).values()
     if not covers:
         return None
-    filled = without_goal(filled_in(view))
-    buried: list[Card] = []
-    for number, cover in covers.items():
-        down, up = filled.columns[number - 1]
-        buried += (down + up)[: (down + up).index(cover) + 1]
-    for knot, most in (Knot(tuple(sorted(buried)), 0), 1), (whole_knot(filled), mebibytes):
-        if found := check_knot(filled, knot, most, clock, wants_facts=True).facts:
-            facts = KnotFacts(filled, knot, found)
-            if not bits(covers.values()) & ~facts.never_moved:
-                return _UnseenStory(view, facts)
+    view = without_goal(view)
+    filled = filled_in(view)
+    whole = whole_knot(filled)
+    kept = {*view.unknown_cards, *covers}
+    limits = dataclasses.replace(clock.limits_left(), max_nodes=budget.first_nodes)
+    mebibytes = min(budget.mebibytes, clock.limits.memory or budget.mebibytes)
+    others = [card for card in reversed(DECK) if card not in kept]
+    shrunk, _ = exact.shrunk_knot(view, whole, others, 0, budget.nodes_each, limits)
+    for knot in dict.fromkeys([shrunk, whole]):
+        if facts := check_knot(filled, knot, mebibytes, clock, wants_facts=True).facts:
+            return _UnseenStory(view, KnotFacts(filled, knot, facts))
     return None
 
 

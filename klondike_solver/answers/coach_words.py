@@ -19,7 +19,7 @@ from .blocks import Advice, Board, Paragraph, cut_short, paragraphs_of
 from .mistakes import warning_of
 from .questions import within
 
-IF_GONE_HOME = "If a card has gone home by itself from there, give that one."
+IF_GONE_HOME = "Give it even if it has gone home by itself."
 
 # By where the game is lost from.
 _LOSSES = {

@@ -118,6 +118,7 @@ def shrunk_knot(
 
     It orders as few cards as it can, down to `least_ordered`, and then frees `cards` in turn. Each
     change is kept if `nodes_each` nodes prove the game still lost. At a limit it stops shrinking.
+    If the knot has unknown cards, its game is lost only while none of those can be turned.
     """
     details = protocol.KnotRequest(
         rules=packed_rules(position.rules),

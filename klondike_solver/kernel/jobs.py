@@ -33,7 +33,10 @@ def _read_start(memory: Memory, body: int) -> None:
 
 @kernel
 def _play_game_of(memory: Memory, knot: PackedKnot) -> None:
-    play_knot_game(memory, ALL_CARDS & ~cards_numbered(knot.cards), knot.ordered)
+    """Play a knot's game. If the knot has unknown cards, to bring one into play wins it too."""
+    cards = cards_numbered(knot.cards)
+    play_knot_game(memory, ALL_CARDS & ~cards, knot.ordered)
+    memory.exact.search.unseen = memory.line.start.unseen & cards
 
 
 @routine

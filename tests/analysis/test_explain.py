@@ -159,8 +159,8 @@ def test_a_card_that_is_home_is_not_said_to_be_needed_there():
 @pytest.mark.parametrize(
     ("columns", "words"),
     [
-        ("1: ?? ?? ?? | JH / 2: KC QH / 3: KH / 4: KS", "the only unseen cards lie under it"),
-        ("1: ?? ?? ?? | JH / 2: ?? ?? | QH / 3: KH", "and the Q♥ in column 2 can never move"),
+        ("1: ?? ?? ?? | JH / 2: KC QH / 3: KH / 4: KS", "and it lies on all three"),
+        ("1: ?? ?? ?? | JH / 2: ?? ?? | QH / 3: KH", "K♠ and 10♥ are somewhere under the stuck"),
     ],
 )
 def test_a_card_that_is_stuck_by_elimination_is_named(columns, words):

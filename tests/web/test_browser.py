@@ -6,6 +6,7 @@ import json
 import pytest
 
 import klondike_solver as ks
+from benchmarks.coached_games import App
 from benchmarks.tapping import Follower, Phone, hosted, served
 from klondike_solver.exports.site import PYODIDE_CDN, PYODIDE_VERSION, export_site
 from tests.support import ROOT
@@ -80,12 +81,12 @@ def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
 ):
     phone = opened(request.getfixturevalue(where))
     phone.press("Start")
-    follower = Follower(phone, ks.deal(2))
+    follower = Follower(phone, App(ks.deal(2)))
     steps = 0
     while follower.step():
         assert (steps := steps + 1) % 10 or phone.page.evaluate(IN_SIGHT)
-    assert follower.game.position.is_won
-    assert f"score of {follower.game.position.score}.The game is won." in phone.said
+    assert follower.app.position.is_won
+    assert f"score of {follower.app.position.score}.The game is won." in phone.said
 
     assert open_seed(phone, 54) == "This game can be won."
     for move in (moves := ks.parse_moves("AS:F 6C:7 draw", ks.deal(54))):

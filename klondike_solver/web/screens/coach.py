@@ -5,27 +5,22 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from ...analysis.coaching.coach import Coach, after_turn, report_moves, session_of
-from ...analysis.coaching.mid_turn import (
-    corrected_in_mid_turn,
-    game_in_mid_turn,
-    recounted_in_mid_turn,
-)
+from ...analysis.coaching.mid_turn import corrected_in_mid_turn, recounted_in_mid_turn
 from ...analysis.coaching.slips import ImpossibleFixError
 from ...deals.parsing.json_text import typed
 from ...engine.limits import Limits, Verdict
 from ...game.cards import Card
 from ...game.errors import KlondikeError, MoveError, PositionError
-from ...game.game import Game, TurnedCard
 from ...game.moves import Move
 from ...game.plays import turn_of_stock
-from ...game.position import is_over
 from ...game.wording import as_sentence
 from ...system.files import Json
 from .analysis import Analysis
 from .coach_display import CoachDisplay
 from .coach_review import CoachReview
-from .coach_steps import ShownStep, steps_of
-from .display import Screen, Tap
+from .coach_state import CoachState
+from .display import Screen, Tap, first_cards_of
+from .move_controls import number_asked_for
 
 _TAKEN_BACK = "This is the turn before. If you have played past it, undo that."
 _IF_GONE_BACK = " If you have already gone back, enter the same card again."
@@ -38,34 +33,14 @@ class _SavedCoaching:
     step: int  # 0 is the turn's first. Any word on the player's own move comes before that, at -1.
     picked: list[str | None]
     own: list[str] | None = None
+    review: int | None = None  # the number of the move that a review has on show
 
 
-class Coaching(Screen):
-    """The coach's screen. `coach_display.py` shows it.
-
-    `picked` has the cards given so far for its question, with None for the rest. While the player
-    shows what they played in place of a step, `own` has their draws so far.
-    """
+class Coaching(CoachState, Screen):
+    """The coach's screen. `coach_display.py` shows it, unless the game is under `review`."""
 
     name = "coach"
-
-    def __init__(self, coach: Coach) -> None:
-        self._begin(coach)
-
-    @classmethod
-    def at_end(cls, coach: Coach) -> Self:
-        """The screen at the last step of the coach's turn."""
-        screen = cls(coach)
-        screen.step = len(screen.steps) - 1
-        return screen
-
-    def _begin(self, coach: Coach) -> None:
-        self.steps = steps_of(coach)
-        self.coach = coach
-        self.step = 0
-        self.picked: tuple[Card | None, ...] = (None,) * len(coach.turn.ask)
-        self.own: tuple[Move, ...] | None = None
-        self.asked: list[TurnedCard] = after_turn(coach).turned_cards if coach.turn.ask else []
+    review: CoachReview | None = None
 
     @property
     def _first_step(self) -> int:
@@ -74,12 +49,12 @@ class Coaching(Screen):
 
     def saved(self) -> Json:
         picked = [card and str(card) for card in self.picked]
-        fields = vars(_SavedCoaching(self.coach.session, self.step - self._first_step, picked))
-        if self.own is None:
-            del fields["own"]
-        else:
-            fields["own"] = [*map(str, self.own)]
-        return fields
+        saved = _SavedCoaching(self.coach.session, self.step - self._first_step, picked)
+        if self.own is not None:
+            saved.own = [*map(str, self.own)]
+        if self.review:
+            saved.review = self.review.move
+        return {key: value for key, value in vars(saved).items() if value is not None}
 
     @classmethod
     def from_saved(cls, saved: Any, limits: Limits) -> Self:
@@ -92,38 +67,16 @@ class Coaching(Screen):
             screen.own = tuple(map(Move.from_text, saved.own))
             if screen.own_game.turned_cards:
                 raise MoveError("the player's own moves turn a card that has not been given")
+        if saved.review is not None:
+            screen.review = CoachReview.of(screen.coach).at(saved.review)
         return screen
 
-    @property
-    def shown(self) -> ShownStep:
-        return self.steps[self.step]
-
-    @property
-    def is_last_step(self) -> bool:
-        return self.step == len(self.steps) - 1
-
-    @property
-    def is_asking(self) -> bool:
-        return bool(self.asked) and self.is_last_step and self.own is None
-
-    @property
-    def free_cards(self) -> list[Card]:
-        """The cards that the question could be answered with."""
-        return [card for card in self.coach.start.unknown_cards if card not in self.picked]
-
-    @property
-    def own_game(self) -> Game:
-        """The game before the step that is on show, and then any draws of the player's own."""
-        return game_in_mid_turn(self.coach, self.shown.before).play(*self.own or ())
-
-    @property
-    def may_stray(self) -> bool:
-        """Whether the player could have made another move, in place of the step."""
-        game = game_in_mid_turn(self.coach, self.shown.before)
-        return not (game.turned_cards or is_over(game.position))
-
     def show(self, tap: Tap) -> None:
-        CoachDisplay(self, tap).fill()
+        tap.display.first_cards = first_cards_of(self.coach.start)
+        if self.review:
+            self.review.show(tap)
+        else:
+            CoachDisplay(self, tap).fill()
 
     # Stepping through the turn
 
@@ -174,10 +127,18 @@ class Coaching(Screen):
             raise KlondikeError("the analysis board needs every card")
         return Analysis(after_turn(self.coach).spelled_out())
 
-    def on_review(self, tap: Tap) -> Screen:
-        review = CoachReview(self.coach)
-        review.on_judge(tap)
-        return review
+    # The review at the end
+
+    def on_review(self, tap: Tap) -> None:
+        self.review = self.review or CoachReview.of(self.coach)
+        self.review.judge(tap)
+
+    def on_go(self, tap: Tap) -> None:
+        if self.review:
+            self.review = self.review.at(number_asked_for(tap.value, self.review.move))
+
+    def on_close(self, tap: Tap) -> None:
+        self.review = None
 
     # The player's own moves
 

@@ -3,13 +3,11 @@
 The last row always has three buttons, so that Back and Next stay where the thumbs expect them.
 """
 
-from typing import TYPE_CHECKING
-
-from ...analysis.coaching.coach import aim_of, session_of
+from ...analysis.coaching.coach import after_turn, aim_of, session_of
 from ...analysis.coaching.mid_turn import game_in_mid_turn
 from ...analysis.coaching.slips import may_be_miscounted
 from ...answers.blocks import Advice, Paragraph
-from ...answers.coach_words import IF_GONE_HOME, Loss, chance_words, reason_for_step
+from ...answers.coach_words import IF_GONE_HOME, chance_words, reason_for_step
 from ...answers.questions import within
 from ...engine.fair import has_chances
 from ...game.cards import DECK, Card
@@ -17,13 +15,11 @@ from ...game.game import STOCK, Game, TurnedCard, filled_in
 from ...game.plays import moved_card
 from ...game.wording import counted, narrated
 from .card_table import PILES, CardTable
-from .coach_review import JUDGE
-from .display import THINKING, Action, Button, Picker, Spot, Tap, figures_of, first_cards_of
+from .coach_review import REVIEW
+from .coach_state import CoachState
+from .display import ASIDE, THINKING, Action, Button, Picker, Spot, Tap, figures_of
 from .mending import Mendable, point_out, rows_of_numbers
 from .move_controls import spots_for
-
-if TYPE_CHECKING:
-    from .coach import Coaching
 
 _HOW_TO_PICK = "Tap each card's rank, and then its suit. To mend a slip, tap the wrong card."
 _IF_COVERED = "If a covered card cannot be seen, tap ?"
@@ -37,7 +33,7 @@ _ENDINGS_OF_CHALLENGE = _ENDINGS | {"won": "Challenge met", "lost": "Out of reac
 class CoachDisplay:
     """Fills in a tap's display for the coach's `screen`."""
 
-    def __init__(self, screen: "Coaching", tap: Tap) -> None:
+    def __init__(self, screen: CoachState, tap: Tap) -> None:
         self._screen = screen
         self._tap = tap
         self._display = tap.display
@@ -51,7 +47,7 @@ class CoachDisplay:
         display = self._display
         coach = self._coach
         display.title = within(str(coach.start.rules), coach.max_moves)
-        display.first_cards = first_cards_of(coach.start)
+        display.progress = ["", ""]  # so that the board keeps its place
         if self._screen.own is not None:
             self._show_own_moves()
         elif self._tap.pile_to_mend == STOCK:
@@ -74,7 +70,7 @@ class CoachDisplay:
         return table
 
     def _step_table(self) -> CardTable:
-        """The board once the step has been made or, for a loss, the one that the reason is about."""
+        """The board once the step is made or, for a loss, the one that its reason is about."""
         game = game_in_mid_turn(self._coach, self._step.done)
         if self._step.loss:
             game = game_in_mid_turn(self._coach, None)
@@ -111,10 +107,12 @@ class CoachDisplay:
         table.draw(display, lit)
         if wanted:
             self._ask_for(wanted)
-        if len(self._screen.steps) > 1:
-            display.figures += f" · Step {self._screen.step + 1} of {len(self._screen.steps)}"
-        if chance := chance_words(self._coach):
-            display.figures += f" · Chance {chance}"
+        count = len(self._screen.steps)
+        chance = chance_words(self._coach)
+        display.progress = [
+            f"Step {self._screen.step + 1} of {count}" if count > 1 else "",
+            f"Chance {chance}" if chance else "",
+        ]
         display.buttons = [[self._back(), self._stray(), self._next()]]
 
     def _say_step(self, table: CardTable) -> None:
@@ -128,10 +126,10 @@ class CoachDisplay:
         self._say(paragraphs)
         is_drawing = step.played and not step.played.moves[0].moves_a_card
         if is_drawing and may_be_miscounted(session_of(self._coach)):
-            left = f"That leaves {counted(len(table.position.stock), 'card')} in the stock."
-            display.say(left, look="faint", button=Button("Not in mine", Action("list", STOCK)))
+            left = f"The stock now has {counted(len(table.position.stock), 'card')}."
+            display.say(left, look=ASIDE, button=Button("Not in mine", Action("list", STOCK)))
         if step.earlier:
-            display.say(f"Before that: {step.earlier}", look="faint earlier")
+            display.say(f"Before that: {step.earlier}", look=ASIDE)
 
     def _say(self, paragraphs: list[Paragraph]) -> None:
         """Add some paragraphs, with a button for any advice."""
@@ -158,11 +156,11 @@ class CoachDisplay:
             prompt = f"Which drawn card is {place if wanted.is_covered else 'on top'}?"
 
         if wanted.is_covered:
-            display.say(_IF_COVERED, look="faint")
+            display.say(_IF_COVERED, look=ASIDE)
         elif not display.paragraphs:
             display.say(_HOW_TO_PICK, look="faint")
         if aim_of(self._coach).auto_home and not wanted.is_covered:
-            display.say(IF_GONE_HOME, look="faint")
+            display.say(IF_GONE_HOME, look=ASIDE)
         cards = [*map(str, screen.free_cards)]
         if wanted.is_covered:
             cards.append("??")
@@ -180,25 +178,23 @@ class CoachDisplay:
         is_challenge = coach.start.rules.goal or coach.max_moves is not None
         display.ending = (_ENDINGS_OF_CHALLENGE if is_challenge else _ENDINGS)[outcome]
         display.standing = outcome
+        display.figures = figures_of(after_turn(coach).position, session_of(coach).has_score)
         self._say(self._step.paragraphs)
         if loss:
-            self._show_loss(table, loss)
+            table.draw(display, loss.board.knot, shades_others=bool(loss.board.knot))
+            display.tell(loss.paragraphs)
         else:
             table.draw(display)
         if not coach.start.unknown_cards:
             analyse = Button("Analyse", Action("analyse"))
-            display.say("Every card is known now.", look="faint", button=analyse)
-        if self._screen.may_stray:
+            display.say("To try other lines:", look="faint", button=analyse)
+        if outcome != "won" and self._screen.may_stray:
             display.say("", button=self._stray())
 
         has_review = has_chances(coach.start) and bool(coach.moves or coach.turn.moves)
-        review = Action("review", busy=JUDGE.busy) if has_review else None
+        review = REVIEW if has_review else None
         new = Button("New game", Action("new"), look="onward")
         display.buttons = [[self._back(), Button("Review", review, "r"), new]]
-
-    def _show_loss(self, table: CardTable, loss: Loss) -> None:
-        table.draw(self._display, loss.board.knot)
-        self._display.tell(loss.paragraphs)
 
     def _show_own_moves(self) -> None:
         """Let the player make their move, on the board as it was before the step."""
@@ -240,7 +236,8 @@ class CoachDisplay:
         table.draw(self._display)
         position = table.position
         self._display.say(
-            " The board is as I had it then.", "How many cards had your stock before this step?"
+            " The board is as I had it then.",
+            "How many cards did your stock have before this step?",
         )
         allowed = range(len(position.stock + position.waste) + 1)
         rows = rows_of_numbers(Action("recount", busy=THINKING), allowed, len(position.stock))

@@ -14,6 +14,7 @@ from ...game.wording import pass_text, score_text
 from ...system.files import Json
 
 THINKING = "Thinking"  # what the page says while the coach works out a turn
+ASIDE = "faint aside"  # the look of words that go above an instruction, to leave it by its question
 
 _FIRST_CARDS = 4
 
@@ -94,6 +95,7 @@ class Display:
     is_branch: bool = False  # something has been replaced, which the Back button should restore
     title: str = ""
     figures: str = ""
+    progress: list[str] = field(default_factory=list)  # the coach's step, and the chance
     standing: str = "under way"  # or how the game has ended. It is for the list of kept games.
     first_cards: str = ""  # which tell it from the others in that list
     ending: str = ""  # a headline, when the game is over

@@ -53,7 +53,7 @@ class Form:
             raise RulesError(f"the score must be like 120 or -$12, not {quoted(str(self.score))}")
         if rules.scoring is Scoring.STANDARD and ("$" in text or "-" in text):
             raise RulesError(
-                "a standard score is in points, and never below 0; for dollars, choose Vegas scoring"
+                "a standard score is in points, and never below 0; for dollars, choose Vegas"
             )
         amount = int(match["amount"].replace(",", ""))
         return -amount if "-" in text else amount

@@ -19,7 +19,18 @@ from ...game.wording import as_sentence, counted
 from ...system.files import Json
 from .card_table import FOUNDATIONS, WASTE, CardTable
 from .coach import Coaching
-from .display import THINKING, Action, Button, Display, Picker, Screen, Spot, Tap, first_cards_of
+from .display import (
+    ASIDE,
+    THINKING,
+    Action,
+    Button,
+    Display,
+    Picker,
+    Screen,
+    Spot,
+    Tap,
+    first_cards_of,
+)
 from .form import Form
 from .mending import point_out, rows_of_numbers
 
@@ -174,7 +185,7 @@ class SetUp(Screen):
         coach = self.choices.coach(Game(start), tap.limits)
         has_score = self._score is not None or deck_of(start) is not None
         tap.display.is_branch = True
-        tap.display.say("Your browser's Back returns to the set-up.", look="faint earlier")
+        tap.display.say("Your browser's Back returns to the set-up.", look=ASIDE)
         return Coaching(with_session(coach, session_of(coach)._replace(has_score=has_score)))
 
     def _check_counts(self, piles: Position) -> None:
@@ -304,7 +315,7 @@ class SetUp(Screen):
         if pile == STOCK:
             rules = self._fresh.rules
             how = _IF_NOT_SHOWN_WITH_UNDO if rules.passes and self.choices.undo else _IF_NOT_SHOWN
-            display.say(f" How many cards has it?{how}", "Stock.")
+            display.say(f" How many cards does it have?{how}", "Stock.")
             display.buttons += rows_of_numbers(Action("count"), self._counts(), self.stock)
             return
         if pile == FOUNDATIONS:

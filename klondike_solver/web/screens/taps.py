@@ -26,14 +26,11 @@ from ...game.rules import Rules, rules_from
 from ...system.files import Json
 from .analysis import Analysis
 from .coach import Coaching
-from .coach_review import CoachReview
 from .display import Display, Screen, Tap
 from .form import Form
 from .set_up import SetUp
 
-_SCREENS: dict[str, type[Screen]] = {
-    kind.name: kind for kind in (Analysis, Coaching, CoachReview, SetUp)
-}
+_SCREENS: dict[str, type[Screen]] = {kind.name: kind for kind in (Analysis, Coaching, SetUp)}
 _ADDRESS = re.compile(r"\s*https?://\S*#(\S+)\s*")
 _MOST_KEPT = 8
 

@@ -26,6 +26,7 @@ import { Graph } from "../../pictures/page/graph.js";
  * @property {boolean} is_branch
  * @property {string} title
  * @property {string} figures
+ * @property {string[]} progress
  * @property {string} standing
  * @property {string} first_cards
  * @property {string} ending
@@ -73,6 +74,7 @@ export class Panel {
     const place = focused instanceof HTMLElement && focused.dataset.place;
     byId("title").textContent = display.title;
     byId("figures").textContent = display.figures;
+    byId("progress").replaceChildren(...display.progress.map((text) => textElement("span", text)));
     byId("ending").textContent = byId("board").dataset.ending = display.ending;
     byId("ending").hidden = !display.ending;
     byId("game").dataset.standing = display.standing;
@@ -80,17 +82,20 @@ export class Panel {
     this.#graph.draw(display.graph);
     this.#graph.moveTo(display.step);
     byId("lists").replaceChildren(...Object.entries(display.lists).flatMap((each) => this.#list(...each)));
-    byId("panel").scrollTop = 0;
     const current = /** @type {HTMLElement | null} */ (byId("lists").querySelector(".current"));
     const list = current?.parentElement;
     list?.scrollTo(Number(current?.offsetLeft) - list.clientWidth / 2, Number(current?.offsetTop) - list.clientHeight / 2);
 
     for (const old of byId("controls").querySelectorAll(".row")) old.remove();
-    for (const [index, buttons] of display.buttons.toReversed().entries()) {
+    for (const [number, buttons] of display.buttons.entries()) {
+      const index = display.buttons.length - 1 - number; // from the last row, which lies under the picker
       const row = textElement("div", "", "row");
       row.append(...buttons.map((each, column) => this.#button(each, `row ${index} ${column}`)));
       byId("picker")[index ? "before" : "after"](row);
     }
+    // If the words do not fit, those that lead up to a question are the ones to keep in sight.
+    const keepsEnd = display.picker && display.paragraphs[0]?.look !== "unknown";
+    byId("panel").scrollTop = keepsEnd ? byId("panel").scrollHeight : 0;
     this.#buttons = [...display.buttons.flat(), ...display.paragraphs.flatMap(({ button }) => button ?? [])];
 
     // The buttons are new, so the keyboard's place moves to the one that stands where the last did.
