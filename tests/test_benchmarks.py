@@ -1,6 +1,7 @@
 """Each benchmark runs, and fails if an answer is wrong. How its tables are laid out is free."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -56,8 +57,10 @@ def test_a_table_is_markdown_with_every_row_as_wide_as_its_headings(capsys):
 @pytest.mark.parametrize(
     ("benchmark", "arguments"),
     [
-        (coaching, "--count=1 --first-seed=2"),
-        (coaching, "--count=1 --vegas --draw=1"),
+        (coaching, "games --count=1 --first-seed=2"),
+        (coaching, "games --count=1 --vegas --draw=1"),
+        (coaching, "games --count=1 --vegas --auto-home"),
+        (coaching, "chances --count=3 --undo"),
         (challenges, "decide --count=5"),
         (challenges, "solve --count=2"),
         (challenges, "coach --count=1"),
@@ -75,6 +78,25 @@ def test_it_runs_and_finds_nothing_wrong(benchmark, arguments):
     result = run(benchmark, *arguments.split())
     assert result.exit_code == 0, result.output
     assert bool(result.stdout), result.output
+
+
+@pytest.mark.parametrize("habit", ["--stray=0.2", "--auto-home"])
+@pytest.mark.parametrize("draw", [1, 3])
+@pytest.mark.usefixtures("quick_thinking")
+def test_a_player_with_habits_of_their_own_wins_every_winnable_deal(habit, draw):
+    """Fifty at each draw, so a hundred for each habit."""
+    result = run(coaching, "games", habit, f"--draw={draw}", "--count=50")
+    assert result.exit_code == 0, result.output
+    assert re.search(rf"\| Draw {draw} \| \d+ \| 50 \|", result.stdout)
+
+
+@pytest.mark.usefixtures("quick_thinking")
+def test_nearly_every_loss_is_explained_by_its_cards_and_truly():
+    result = run(coaching, "losses", "--count=50")
+    assert result.exit_code == 0, result.output
+    rows = re.findall(r"\| 50 \| (\d+) \| (\d+) \|", result.stdout)
+    assert sum(int(naming) for naming, _ in rows) >= 90
+    assert sum(int(needing) for _, needing in rows) >= 90
 
 
 def test_the_exports_are_compared_and_timed(tmp_path):

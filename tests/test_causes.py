@@ -61,7 +61,7 @@ def test_a_phone_is_told_what_to_do_with_a_picture():
 @pytest.mark.parametrize(
     ("choices", "message"),
     [
-        ({"score": "lots"}, 'the score must be a whole number, not "lots"'),
+        ({"score": "lots"}, "the score must be like 120 or -$12, not 'lots'"),
         ({"pass_number": "two"}, 'the pass must be a whole number, not "two"'),
         ({"max_moves": "few"}, 'the most moves must be a whole number of at least 0, not "few"'),
         ({"max_moves": -1}, "the most moves must be a whole number of at least 0, not -1"),

@@ -53,6 +53,7 @@ class Proof(NamedTuple):
     in_full: Passage
     limit: Limit | None = None  # if the time ran out before there was a story
     stuck: tuple[Card, ...] = ()  # the cards that the story starts from
+    blames_auto_home: bool = False
 
     @property
     def knot_cards(self) -> tuple[Card, ...]:
@@ -96,9 +97,8 @@ def _every_layout(view: Position) -> Proof:
 def lost_to_auto_home(is_all_known: bool) -> Proof:
     """The proof for a position that is lost just because cards go home by themselves."""
     could = "could be won" if is_all_known else "could go on"
-    return _without_knot(
-        f"The cards that go home by themselves are to blame: without that, the game {could}."
-    )
+    blame = f"The cards that go home by themselves are to blame: without that, the game {could}."
+    return _without_knot(blame)._replace(blames_auto_home=True)
 
 
 def prove_loss(position: Position, budget: ProofBudget, clock: Clock) -> Proof:

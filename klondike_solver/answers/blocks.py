@@ -18,6 +18,7 @@ class Advice(Enum):
     CHECK = auto()  # ask for the explanation, whose checker goes on for longer
     IN_FULL = auto()  # ask for the rest of an explanation
     ALLOW_UNDO = auto()  # tell the coach that the game can undo
+    STOP_AUTO_HOME = auto()  # tell the coach that cards no longer go home by themselves
     HINDSIGHT = auto()  # ask for a review that looks at every card
     FIX_CARD = auto()  # put right a card that was reported earlier
     TAKE_BACK = auto()  # undo a mistake that the coach has pointed out

@@ -19,7 +19,7 @@ from .blocks import Advice, Board, Paragraph, cut_short, paragraphs_of
 from .mistakes import warning_of
 from .questions import within
 
-IF_GONE_HOME = "Give it even if it has gone home by itself."
+IF_GONE_HOME = "Count a card that has gone home by itself."
 
 # By where the game is lost from.
 _LOSSES = {
@@ -245,6 +245,9 @@ def _ending(coach: Coach) -> Iterator[Paragraph]:
     if turn.limit:
         what = "There may be a better line" if turn.outcome else "I cannot tell how to go on"
         yield cut_short(f"{what}: ", turn.limit)
+    proof = proof_in(turn)
+    if aim_of(coach).auto_home and (turn.limit or (proof and proof.blames_auto_home)):
+        yield Paragraph(advice=Advice.STOP_AUTO_HOME)
 
 
 def _loss(coach: Coach) -> Loss | None:

@@ -63,16 +63,16 @@ class _CoachRequest:
     undo: bool = False
     best_score: bool = False
     max_moves: int | None = None
-    auto_home: bool = False
+    auto_home: bool | None = None
     session: dict[str, Any] | None = None
     reply: str | None = None
 
     def answer(self, start: _GameRequest, rules: RuleOptions, limits: Limits) -> Json:
-        aim = Aim(self.undo, self.best_score, self.max_moves, self.auto_home)
+        aim = Aim(self.undo, self.best_score, self.max_moves, bool(self.auto_home))
         if self.session is not None:
             if rules or start != _GameRequest():
                 raise KlondikeError("a session has its own position and rules, so give neither")
-            coach = resumed_coach(self.session, aim, limits)
+            coach = resumed_coach(self.session, aim, limits, self.auto_home is False)
         elif start == _GameRequest():
             coach = new_coach(Rules(**rules), aim, limits)
         else:

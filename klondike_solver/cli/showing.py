@@ -43,6 +43,10 @@ _ADVICE: dict[Advice | None, str] = {
     Advice.ALLOW_UNDO: (
         "If your game can undo, move nothing, and run klondike coach --resume --undo"
     ),
+    Advice.STOP_AUTO_HOME: (
+        "If you can switch the automatic moves off, do so, and run "
+        "klondike coach --resume --no-auto-home"
+    ),
     Advice.HINDSIGHT: " Without --fair, review does.",
     Advice.FIX_CARD: " If that one was the slip, type help.",
     Advice.TAKE_BACK: " If you can undo it, type take back.",

@@ -5,6 +5,7 @@ suggest a line from the others. This goes depth first from those suggestions. It
 positions are left to it: nearly every plain win needs only small changes.
 """
 
+import contextlib
 import random
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
@@ -48,39 +49,32 @@ class AutoHomeSearch:
     def __init__(self, target: Target, clock: Clock) -> None:
         self._target = target
         self._clock = clock
+        self._rng = random.Random(0)
         self._found: dict[Position, Line] = {}
         self._ruled_out: set[Hashable] = set()  # by the exact search
 
-    def quick_line(self, start: Position, guide: Line = ()) -> Line | None:
-        """A line, if one is soon found. None proves nothing. The `guide` is tried first."""
-        if start not in self._found:
-            self._try_likely_moves(start, guide, _QUICK_TRIES)
-        return self._found.get(start)
+    def line(self, start: Position, is_thorough: bool, guide: Line = ()) -> Line | None:
+        """A line that reaches the target, if one is found. The `guide` is tried first.
 
-    def line(self, start: Position) -> Line | None:
-        """A line, or None if it is proved that there is none. A limit raises `UndecidedError`."""
-        if start not in self._found:
-            self._try_likely_moves(start, (), _QUICK_TRIES + _LONG_TRIES)
-        if start not in self._found:
+        If it `is_thorough`, None is a proof, and a search that gives up raises `UndecidedError`.
+        """
+        if start in self._found:
+            return self._found[start]
+        for most in _QUICK_TRIES + _LONG_TRIES if is_thorough else _QUICK_TRIES:
+            with contextlib.suppress(_OutOfPositionsError):
+                self._search(_Node(start, (), guide), most, tries_every_move=False)
+                break
+            guide = ()
+        if is_thorough and start not in self._found:
             most = self._clock.limits.max_nodes or _MOST_POSITIONS
             try:
-                self._search(_Node(start, (), ()), most, 0, tries_every_move=True)
+                self._search(_Node(start, (), ()), most, tries_every_move=True)
             except _OutOfPositionsError:
                 raise UndecidedError(Limit.NODES) from None
         return self._found.get(start)
 
-    def _try_likely_moves(self, start: Position, guide: Line, tries: tuple[int, ...]) -> None:
-        for seed, most in enumerate(tries):
-            try:
-                self._search(_Node(start, (), guide), most, seed, tries_every_move=False)
-            except _OutOfPositionsError:
-                guide = ()
-            else:
-                return
-
-    def _search(self, root: _Node, most: int, seed: int, tries_every_move: bool) -> None:
+    def _search(self, root: _Node, most: int, tries_every_move: bool) -> None:
         """Look at up to `most` positions, and note any line that is found."""
-        rng = random.Random(seed)
         seen = set()
         stack = [root]
         while stack:
@@ -102,7 +96,7 @@ class AutoHomeSearch:
                 self._ruled_out.add(_exact_key(position))
                 continue
             plays = [*(_every_play(position) if tries_every_move else _likely_plays(position))]
-            rng.shuffle(plays)
+            self._rng.shuffle(plays)
             plays.sort(key=lambda play: _appeal(position, play, plain))
             stack += (_after(position, line, play, plain) for play in plays)
 

@@ -6,6 +6,7 @@ import pytest
 
 import klondike_solver as ks
 from klondike_solver.cli.coach_session_file import SessionFile
+from klondike_solver.system.files import data_folder
 from tests.positions import LOSING_MOVES
 
 SEVEN = "5H 8S TS 9H TH 8C 2D"  # seed 2
@@ -31,7 +32,10 @@ def turns(outcome):
 def test_a_program_gets_a_line_a_turn_and_can_resume(coach):
     first, second, slip, third = turns(coach("--json", replies=[SEVEN, "8D 4D 5H", "8D 4D 7H"]))
     columns = [f"column {number}" for number in range(1, 8)]
+    assert first.pop("reason") == "I need the cards that you can see."
     assert first == {"undo": 0, "restart": False, "moves": [], "ask": columns, "outcome": None}
+    assert second.pop("reason") == "This shows cards that you have not seen."
+    assert 0.3 < second.pop("chance") < 0.7
     assert second == first | {"moves": ["draw"], "ask": ["stock"] * 3}
     assert third["moves"][-1] == "draw"
     assert third["ask"] == ["stock"] * 3
@@ -117,6 +121,77 @@ def test_a_new_session_keeps_an_unfinished_one_and_finished_ones_do_not_pile_up(
     assert {each.name for each in kept.parent.iterdir()} == {kept.name, "coach-finished.json"}
     assert "5♥" in coach("--resume", kept).out
     assert "give it to klondike coach --resume" in coach(kept).error
+
+
+def test_why_gives_the_reason_and_the_chance_and_changes_nothing(coach):
+    _, turn, why, after = turns(coach("--json", replies=[SEVEN, "Why?", "8D 4D 7H"]))
+    assert why == turn | {"moves": []}
+    assert "error" not in after
+    out = coach("--undo", replies=[SEVEN, "why"]).out
+    assert re.search(r"you have not seen.\nYour chance to win: \d\d% without undo.\n", out)
+
+
+def test_a_mistake_is_pointed_out_and_can_be_taken_back(coach):
+    out = coach(replies=[SEVEN, "8S:4", "9S", "take back", "take back"]).out
+    warning, _, rest = out.partition("Take it back. Undo 1 move, until the 8♠ is back in column 2.")
+    assert "Moving the 8♠ was a" in warning
+    assert "(9♠)" in rest
+    assert "There is no mistake to take back." in rest
+
+
+def test_a_long_line_comes_in_parts_each_with_its_board(coach):
+    out = coach("--seed", 2).out
+    parts = re.split(r"Part \d+ of \d+. Compare your board:", out)
+    assert len(parts) > 5
+    for part in parts:
+        assert "Foundations" in part
+        assert 1 <= len(re.findall(r"(?m)^ *[\d-]+\. ", part)) <= 8
+
+
+def test_at_a_terminal_each_part_waits_and_the_player_can_leave_it(coach, monkeypatch):
+    monkeypatch.setattr("klondike_solver.cli.commands.coach._is_terminal", lambda: True)
+    out = coach("--seed", 2, replies=["", "why", "draw", "quit"]).out
+    assert "Part 2 of" in out
+    assert "Part 3 of" not in out
+    (path,) = data_folder().iterdir()
+    assert path.name != "coach-finished.json"
+    moves = ks.Coach.load(path).moves
+    assert moves[:-1] == ks.solve(ks.deal(2)).moves[: len(moves) - 1]
+    assert len(moves) > 8
+
+
+@pytest.mark.usefixtures("quick_thinking")
+def test_a_session_is_a_position_for_other_commands(coach, klondike):
+    stock = " ".join(map(str, ks.deal(19).stock))
+    ended = coach("--undo", replies=["3S 6S 5S QC JD 10H QS", "review", stock, "KC"])
+    assert "The start" in ended.out
+    assert "give that file to klondike review" in ended.err
+    session = data_folder() / "coach-finished.json"
+    assert klondike("hint", session, "--json").json["verdict"] == "unwinnable"
+    assert "The 6♠ in column 2 can never move." in klondike("explain", session).out
+    review = klondike("review", session, "--json").json
+    assert review["outcome"] == "lost from the deal"
+    assert len(review["chances"]) == 10
+
+
+def test_a_move_whose_card_was_never_given_is_left_out_with_a_notice(coach, klondike):
+    coach(replies=[SEVEN, "8C:4"])
+    shown = klondike("show", *data_folder().iterdir())
+    assert "the last move is left out" in shown.err
+    assert "??" in shown.out
+
+
+def test_with_no_score_given_none_is_claimed(coach):
+    Path("game").write_text("foundations: KC KD TH KS\n1: QH | JH\n2: KH\n")
+    assert "score" not in coach("game").out
+    Path("game").write_text("score: 500\n" + Path("game").read_text())
+    assert "a score of 535" in coach("game").out
+
+
+def test_an_app_that_sends_cards_home_is_followed(coach):
+    out = coach("--auto-home", replies=["5H 8S AS 9H TH 8C 2D"]).out
+    assert "The A♠ goes home by itself." in out
+    assert "Which card turned over in column 3?" in out
 
 
 def test_a_session_in_use_is_not_taken_up(coach, tmp_path):

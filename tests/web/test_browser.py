@@ -2,14 +2,16 @@
 
 import gzip
 import json
+import random
 
 import pytest
 
 import klondike_solver as ks
-from benchmarks.coached_games import App
+from benchmarks.coached_games import App, Straying
 from benchmarks.tapping import Follower, Phone, hosted, served
 from klondike_solver.exports.site import PYODIDE_CDN, PYODIDE_VERSION, export_site
 from tests.support import ROOT
+from tests.web.test_screens import asked
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +22,18 @@ IN_SIGHT = """() => [...document.querySelectorAll("#board, #said, nav button, #c
     const { left, top, right, bottom } = each.getBoundingClientRect();
     const end = each.id === "said" ? top + 30 : bottom;
     return left >= 0 && top >= 0 && right <= innerWidth && end <= innerHeight;
-  }) && document.querySelector(".cards").getBoundingClientRect().width > 290"""
+  }) && document.querySelector("#board svg > rect").getBoundingClientRect().width > 220"""
+FOR_THUMBS = """() => {
+  const boxes = (selector) =>
+    [...document.querySelectorAll(selector)].map((it) => it.getBoundingClientRect());
+  const sides = boxes('[aria-label^="Change"]').flatMap((it) => [it.width, it.height]);
+  const { scrollHeight, clientHeight } = document.getElementById("panel");
+  return {
+    lastRow: boxes("#controls > .row:last-child button").map(({ x, y }) => [x, y]),
+    leastTarget: Math.min(...sides, 99),
+    isCutShort: scrollHeight > clientHeight + 1 && document.getElementById("ending").hidden,
+  };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -80,13 +93,26 @@ def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
     where, request, opened
 ):
     phone = opened(request.getfixturevalue(where))
+    has_own_ways = where == "web"
+    if has_own_ways:
+        phone.tap("[name=auto_home]")
     phone.press("Start")
-    follower = Follower(phone, App(ks.deal(2)))
-    steps = 0
+    straying = Straying(0.2 if has_own_ways else 0, random.Random(1))
+    follower = Follower(phone, App(ks.deal(7), auto_home=has_own_ways), straying)
+    last_row = phone.page.evaluate(FOR_THUMBS)["lastRow"]
     while follower.step():
-        assert (steps := steps + 1) % 10 or phone.page.evaluate(IN_SIGHT)
+        found = phone.page.evaluate(FOR_THUMBS)
+        assert found["lastRow"] == last_row
+        assert found["leastTarget"] >= 24
+        assert not found["isCutShort"], phone.said
+        assert phone.page.evaluate(IN_SIGHT)
     assert follower.app.position.is_won
     assert f"score of {follower.app.position.score}.The game is won." in phone.said
+    if has_own_ways:
+        assert len(follower.taps_to_tell) > 5
+        assert max(follower.taps_to_tell) <= 3
+    phone.press("New game")
+    assert phone.page.inner_text("#latest .standing") == "Won"
 
     assert open_seed(phone, 54) == "This game can be won."
     for move in (moves := ks.parse_moves("AS:F 6C:7 draw", ks.deal(54))):
@@ -144,11 +170,12 @@ def test_the_board_and_its_controls_are_on_screen_together(web, opened, size):
     assert phone.page.evaluate(IN_SIGHT)
 
 
-def test_a_placed_card_cannot_be_chosen_and_a_slip_is_mended_by_tapping_it(web, opened):
+def test_a_placed_card_says_where_it_is_and_a_slip_is_mended_by_tapping_it(web, opened):
     phone = opened(web)
     phone.press("Start")
     phone.pick("5H")
     phone.pick("5H")
+    assert phone.said.startswith("The 5♥ is already in column 1.")
     assert phone.prompt == "Which card is face up in column 2?"
     for card in ["8S", "TS", "9H", "TH", "8C", "2C"]:
         phone.pick(card)
@@ -156,6 +183,18 @@ def test_a_placed_card_cannot_be_chosen_and_a_slip_is_mended_by_tapping_it(web, 
     phone.pick("2D")
     assert phone.said.startswith("That card is now the 2♦.")
     assert phone.page.locator('.cards [href="#ks-face-2D"]').count() == 1
+
+
+def test_a_double_tap_counts_once_and_the_players_own_card_can_be_dragged(web, opened):
+    session = json.dumps(ks.Coach(ks.deal(2)).session)
+    phone = opened(f"{web}#{asked(action='text', value=session)['display']['game']}", (390, 844))
+    phone.page.evaluate("window.quickTaps = true")
+    phone.page.dblclick(".row .main")
+    assert phone.read().startswith("1. ")
+    phone.press("I played something else")
+    phone.page.drag_and_drop('[data-card="9H"]', '[data-card="TS"]')
+    phone.read()
+    assert phone.press("Next").startswith("2. ")
 
 
 def test_a_game_survives_a_reload_and_a_friends_game_does_not_replace_it(web, opened):

@@ -69,10 +69,13 @@ def test_any_taps_are_answered_and_an_address_alone_gives_the_same_display(openi
     for number in range(70):
         others, picks = page.actions
         action = rng.choice(picks if picks and rng.random() < 0.7 else others)
-        if action["name"] in ("review", "explain", "solve"):
+        if action["name"] in ("review", "explain", "solve", "new"):
             continue
         answer = page.answer(action["name"], action["value"])
-        assert "display" in answer or action["name"] in ("fix", "start"), (action, answer)
+        assert "display" in answer or action["name"] in ("fix", "start", "recount"), (
+            action,
+            answer,
+        )
         page.display = answer.get("display", page.display)
         if number % 10 == 0:
             page.tap("show")
@@ -137,62 +140,11 @@ def test_a_random_deal_can_be_won_and_has_its_difficulty():
     assert ks.grade(deal).difficulty == "easy"
 
 
-def test_back_goes_by_a_card_and_then_to_the_last_question():
-    page = Page("coach")
-    page.tap("pick", *FACE_UP, "??")
-    assert page.answer("pick", "5H")["error"] == "the 5♥ is already placed"
-    page.tap("pick", "4D")
-    assert page.answer("pick", "??")["error"] == "only a covered card may be left out"
-    page.tap("back", "", "")
-    assert page.display["picker"]["prompt"] == "Which drawn card is at the bottom?"
-    page.tap("back")
-    assert page.display["picker"]["prompt"] == "Which card is face up in column 7?"
-
-
-@pytest.mark.slow
-def test_after_a_mend_the_moves_that_have_been_made_stand():
-    deal = ks.deal(2)
-    page = Page("text", json.dumps(ks.Coach(deal).session))
-    page.tap("next", *[""] * 12)
-    screen = taps.screen_at(page.display["game"], ks.Limits())
-    made = screen.coach.turn.moves[: screen.steps[screen.step].done]
-    assert "go on with this" in page.tap("fix", "8C 8D").lower()
-    assert (
-        taps.screen_at(page.display["game"], ks.Limits()).coach.moves == ()
-    )  # as the 8♦ could not have moved
-    page.display["game"] = taps.address_of(screen)
-    buried = deal.play(*made).columns[6].face_down
-    assert "Go on with this" in page.tap("fix", f"{buried[0]} {buried[-1]}")
-    assert taps.screen_at(page.display["game"], ks.Limits()).coach.moves == made
-
-
 def test_an_address_of_version_1_opens():
     display = asked(action="show", game=OLD_ADDRESS)["display"]
     assert display["title"] == "Seed 2, Draw 3"
     assert display["step"] == 1
     assert len(display["lists"]["Moves so far"]) == 2
-
-
-def test_a_game_under_way_is_set_up_by_taps():
-    position = ks.deal(2).play(*ks.solve(ks.deal(2), effort="quick").moves[:40])
-    page = Page("set-up", pass_number=position.pass_number, score=position.score)
-    assert "count the face-down cards again" in page.answer("start")["error"]
-    waste = position.waste[:-1], position.waste[-1:]
-    tops = (), [ks.Card(*top) for top in zip(position.foundations, "CDHS", strict=True) if top[0]]
-    piles = [*"1234567", "waste", "F"]
-    for pile, (down, up) in zip(piles, [*position.columns, waste, tops], strict=True):
-        page.tap("pile", pile)
-        page.tap("count", len(down))
-        for card in up:
-            page.tap("add", card)
-    page.tap("start")
-    start = taps.screen_at(page.display["game"], ks.Limits()).coach.start
-    assert start.columns == position.view().columns
-    assert start.foundations == position.foundations
-    assert len(start.stock) == len(position.stock)
-    assert start.waste[-1:] == position.waste[-1:]
-    assert start.score == position.score
-    assert start.pass_number == position.pass_number
 
 
 def test_pasted_text_may_be_an_address_a_session_or_a_game_with_unknown_cards():

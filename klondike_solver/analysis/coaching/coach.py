@@ -340,13 +340,11 @@ def coach_for(game: Game, aim: Aim, limits: Limits) -> Coach:
         raise PositionError("this is a coaching session", remedy=Remedy.RESUME_THE_COACH)
     coach = new_coach(game.start, aim, limits)
     if moves := players_moves(game.start, game.moves) if aim.auto_home else game.moves:
-        if coach._game.turned_cards:
-            raise MoveError("first give the cards that have turned")
         coach._add_own(CoachStep(0, moves, own=True, followed=len(moves)))  # so none is judged
     return coach
 
 
-def resumed_coach(session: Any, aim: Aim, limits: Limits) -> Coach:
+def resumed_coach(session: Any, aim: Aim, limits: Limits, stops_auto_home: bool) -> Coach:
     """The coach of a session's JSON, with any part of `aim` that the session lacked."""
     coach = Coach.from_session(
         session,
@@ -355,9 +353,16 @@ def resumed_coach(session: Any, aim: Aim, limits: Limits) -> Coach:
         max_moves=aim.max_moves,
         limits=limits,
     )
-    if aim.auto_home and not coach._session.aim.auto_home:
+    if aim.auto_home and not aim_of(coach).auto_home:
         raise RulesError("this session began without automatic moves, and must go on without")
-    return coach
+    return without_auto_home(coach) if stops_auto_home and aim_of(coach).auto_home else coach
+
+
+def without_auto_home(coach: Coach) -> Coach:
+    """A coach who knows the same cards, for an app that no longer sends any home by itself."""
+    aim = aim_of(coach)._replace(auto_home=False)
+    other = coach_for(coach._game.spelled_out(), aim, coach._limits)
+    return with_session(other, other._session._replace(has_score=coach._session.has_score))
 
 
 def aim_of(coach: Coach) -> Aim:

@@ -91,10 +91,7 @@ class AutoHomeSearches(Searches):
         start = dataclasses.replace(filled_in(position), rules=rules)
         if not self._plain.can_win(start):
             return None
-        line = self._for_goal.quick_line(start, self._plain.win(start))
-        if line is None and self._is_earliest(position):
-            return self._for_goal.line(start)
-        return line
+        return self._for_goal.line(start, self._is_earliest(position), self._plain.win(start))
 
     def _is_earliest(self, position: Position) -> bool:
         return position.arrangement == self._earliest.arrangement
@@ -124,9 +121,7 @@ class AutoHomeSearches(Searches):
         return self.line_past_a_new_card(view) is not None
 
     def line_past_a_new_card(self, view: Position) -> Line | None:
-        if self._is_earliest(view):
-            return self._for_new_card.line(view)
-        return self._for_new_card.quick_line(view)
+        return self._for_new_card.line(view, self._is_earliest(view))
 
     def most_home(self, position: Position) -> int:
         return self._line_for_most_home(position)[0]

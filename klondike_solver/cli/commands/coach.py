@@ -49,7 +49,9 @@ Type the cards that I ask for, like 7H, 10s or Q♦. Or type one of these:
 @flag("--undo", "Your game can undo, so win whenever the deal can be won.")
 @flag("--best-score", "Find the cards by undoing, and then restart and play for points.")
 @options.max_moves_option
-@flag("--auto-home", "Your game sends cards to the foundations by itself.")
+@click.option(
+    "--auto-home/--no-auto-home", default=None, help="Whether your game sends cards home by itself."
+)
 @flag("--resume", "Carry on the last session, or the one in FILE.")
 @options.limit_options()
 @options.json_as("Write each turn as a line of JSON.")
@@ -58,7 +60,7 @@ def coach(
     undo: bool,
     best_score: bool,
     max_moves: int | None,
-    auto_home: bool,
+    auto_home: bool | None,
     resume: bool,
     limits: Limits,
     as_json: bool,
@@ -79,12 +81,12 @@ def coach(
         raise click.UsageError("the coach reads your replies from standard input, so give a file")
     if resume and (game.rules or game.file[1:] or game._replace(file=()).is_given):
         raise click.UsageError("a session has its own position and rules, so give neither")
-    aim = Aim(undo, best_score, max_moves, auto_home)
+    aim = Aim(undo, best_score, max_moves, bool(auto_home))
     path = None
     if resume:
         path = Path(*game.file) if game.file else newest_session()
         with text_of(path, Remedy.GIVE_A_SESSION) as source:
-            guide = resumed_coach(session_json_in(source), aim, limits)
+            guide = resumed_coach(session_json_in(source), aim, limits, auto_home is False)
     elif game.is_given:
         guide = coach_for(game.read(), aim, limits)
     else:
@@ -98,8 +100,10 @@ def coach(
                 output.say(f"{greeting}Rules: {guide.start.rules}{limit}. Type help at any time.")
             if resume or game.is_given:
                 file.save(guide)
-            _Conversation(guide, file, limits, as_json).run(is_repeat=resume)
-            if guide.turn.outcome == "won" or guide.turn.lost_from in ("deal", "start"):
+            conversation = _Conversation(guide, file, limits, as_json)
+            conversation.run(is_repeat=resume)
+            is_final = guide.turn.outcome == "won" or guide.turn.lost_from in ("deal", "start")
+            if is_final and not conversation.has_more_parts:
                 file.finish()
         finally:
             if file.is_saved and not as_json:
@@ -107,6 +111,10 @@ def coach(
                 if guide.turn.outcome and has_chances(guide.start):
                     output.note("To look back at the game, give that file to klondike review.")
     return output.LEFT_UNKNOWN if guide.turn.limit else 0
+
+
+def _is_terminal() -> bool:
+    return sys.stdin.isatty()
 
 
 class _Conversation:
@@ -120,13 +128,18 @@ class _Conversation:
         self._file = file
         self._limits = limits
         self._as_json = as_json
-        self._is_person = sys.stdin.isatty() and not as_json
+        self._is_person = _is_terminal() and not as_json
         self._part = 0  # of the turn, that is on show
+
+    @property
+    def has_more_parts(self) -> bool:
+        """Whether some of the turn has yet to be shown."""
+        return self._is_person and self._part + 1 < len(parts_of_turn(self._guide))
 
     def run(self, is_repeat: bool) -> None:
         self._show(is_repeat=is_repeat)
         while self._guide.turn.ask or (self._guide.turn.outcome and self._is_person):
-            has_more = self._is_person and self._part + 1 < len(parts_of_turn(self._guide))
+            has_more = self.has_more_parts
             if not self._as_json:
                 output.say(self._prompt(has_more))
                 if self._is_person:
@@ -177,8 +190,7 @@ class _Conversation:
 
     def _review(self) -> None:
         """Review the moves that have been made, which at the end are all that were advised."""
-        is_last_part = self._part + 1 == len(parts_of_turn(self._guide))
-        game = game_of(session_of(self._guide), plays_ending=is_last_part)
+        game = game_of(session_of(self._guide), plays_ending=not self.has_more_parts)
         try:
             showing.show(answers.ReviewQuestion(game, self._limits).answer(), as_json=False)
         except KlondikeError as error:

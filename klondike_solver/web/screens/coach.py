@@ -4,7 +4,13 @@ import copy
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ...analysis.coaching.coach import Coach, after_turn, report_moves, session_of
+from ...analysis.coaching.coach import (
+    Coach,
+    after_turn,
+    report_moves,
+    session_of,
+    without_auto_home,
+)
 from ...analysis.coaching.mid_turn import corrected_in_mid_turn, recounted_in_mid_turn
 from ...analysis.coaching.slips import ImpossibleFixError
 from ...deals.parsing.json_text import typed
@@ -117,6 +123,9 @@ class Coaching(CoachState, Screen):
     def on_undoing(self, tap: Tap) -> None:
         """Carry on with a coach that may have the player undo."""
         self._begin(Coach.from_session(self.coach.session, undo=True, limits=tap.limits))
+
+    def on_stop_auto_home(self, tap: Tap) -> None:
+        self._begin(without_auto_home(self.coach))
 
     def on_again(self, tap: Tap) -> None:
         """Work out the turn again, after a limit cut it short."""

@@ -24,6 +24,7 @@ from .move_controls import spots_for
 _HOW_TO_PICK = "Tap each card's rank, and then its suit. To mend a slip, tap the wrong card."
 _IF_COVERED = "If a covered card cannot be seen, tap ?"
 _OFFER_TO_UNDO = "If your game can undo, move nothing: there may still be a way."
+_OFFER_TO_STOP = "If you can switch the automatic moves off, there may still be a way."
 _HOW_TO_STRAY = " Tap or drag your card. If you drew, tap the stock."
 _SOMETHING_ELSE = "I played something else"
 _ENDINGS = {"won": "You win", "lost": "No way to win", "cashed out": "Cashed out"}
@@ -139,6 +140,9 @@ class CoachDisplay:
                 display.say(
                     _OFFER_TO_UNDO, button=Button("It can", Action("undoing", busy=THINKING))
                 )
+            elif each.advice is Advice.STOP_AUTO_HOME:
+                offer = Button("They are off", Action("stop_auto_home", busy=THINKING))
+                display.say(_OFFER_TO_STOP, button=offer)
             elif each.advice is Advice.TAKE_BACK:
                 offer = Button("Take it back", Action("take_back", busy=THINKING), "p")
                 display.say(each.text, each.lead, each.verdict or "", offer)
