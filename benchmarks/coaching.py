@@ -144,29 +144,28 @@ def chances(
         table.row(rules, *cells)
 
 
+class _TurnReachedError(Exception):
+    """Stops a game at the turn whose chance is wanted. Its argument is the real position."""
+
+
 def _chance_and_outcome(
     seed: int, rules: ks.Rules, undo: bool, auto_home: bool
 ) -> tuple[float, bool] | None:
     """The chance at one of a game's first turns, and whether it is then won with no undoing."""
-    deal = ks.deal(seed, rules)
     coach = ks.Coach(rules, undo=undo, auto_home=auto_home)
-    turns: list[tuple[float | None, ks.Position, ks.Position]] = []
-
-    def note(app: App) -> None:
-        chance = None if coach.turn.outcome else coach.turn.chance
-        turns.append((chance, coach.position, app.position))
-
-    is_won = coached(deal, coach, on_turn=note).outcome == "won"
     # The turn is chosen with no regard to the game's length, which would tell of its outcome.
-    number = random.Random(seed).randrange(_MOST_TURNS)
-    if number >= len(turns):
-        return None
-    chance, seen, real = turns[number]
-    if chance is None:
-        return None
-    if undo:
-        is_won = coached(real, ks.Coach(seen, auto_home=auto_home)).outcome == "won"
-    return chance, is_won
+    turns_left = itertools.count(random.Random(seed).randrange(_MOST_TURNS), -1)
+
+    def stop_at_turn(app: App) -> None:
+        if next(turns_left) <= 0 and coach.turn.chance is not None and not coach.turn.outcome:
+            raise _TurnReachedError(app.position)
+
+    try:
+        coached(ks.deal(seed, rules), coach, on_turn=stop_at_turn)
+    except _TurnReachedError as reached:
+        game = coached(reached.args[0], ks.Coach(coach.position, auto_home=auto_home))
+        return coach.turn.chance or 0.0, game.outcome == "won"
+    return None
 
 
 if __name__ == "__main__":

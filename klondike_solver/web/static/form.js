@@ -6,7 +6,7 @@ import { savedGames, store, stored } from "./saved.js";
 import { byId, coloured } from "./display.js";
 
 const MOST_BYTES = 1_000_000;
-const LATEST_GAMES = 2; // that are listed above the form. Older ones are folded away.
+const LATEST_GAMES = 2; // that are listed above the form. Older ones are a tap away.
 const REMEMBERED = ["draw", "passes", "scoring", "difficulty", "shuffle", "undo", "auto_home"]; // none is folded away
 
 const form = /** @type {HTMLFormElement} */ (byId("form"));
@@ -76,7 +76,11 @@ export function listEarlier(screen, resume) {
   byId("earlier").hidden = !buttons.length;
   byId("older").hidden = buttons.length <= LATEST_GAMES;
   byId("latest").replaceChildren(...buttons.slice(0, LATEST_GAMES));
-  byId("older").lastElementChild?.replaceChildren(...buttons.slice(LATEST_GAMES));
+  byId("older").onclick = () => {
+    byId("latest").replaceChildren(...buttons);
+    byId("older").hidden = true;
+    buttons[LATEST_GAMES].focus();
+  };
   byId("start").scrollTop = 0;
 }
 
