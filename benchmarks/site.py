@@ -13,31 +13,13 @@ from pathlib import Path
 import click
 
 import klondike_solver as ks
-from benchmarks.coached_games import App
+from benchmarks.coached_games import App, coached
 from benchmarks.tables import Table
 from benchmarks.tapping import Follower, Phone, chromium, hosted
 from klondike_solver.exports.site import export_site
-from klondike_solver.game.game import Game
 from klondike_solver.game.wording import duration
 
 _FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTime / 1000"
-
-
-def _native_turns(deal: ks.Position) -> list[float]:
-    """The seconds that the library takes for each turn of a coached game, with no page to fill."""
-    coach = ks.Coach(deal.rules, undo=True)
-    game = Game(deal)
-    told: set[ks.Card] = set()
-    turns = []
-    while coach.turn.ask:
-        game = game.undo(coach.turn.undo).play(*coach.turn.moves)
-        end = game.position
-        cards = [c for c in (*(up[0] for _, up in end.columns if up), *end.waste) if c not in told]
-        told.update(cards)
-        start = time.perf_counter()
-        coach.tell(cards)
-        turns.append(time.perf_counter() - start)
-    return turns
 
 
 @click.command(help=__doc__)
@@ -73,7 +55,7 @@ def main(pyodide: Path, count: int) -> None:
                         raise click.ClickException("the coach has not won a winnable deal")
                     phone.page.context.close()
                     turns = turns + follower.turns
-                    native = native + _native_turns(deal)
+                    native = native + coached(deal, ks.Coach(rules, undo=True)).seconds
                     wins += follower.app.position.is_won
                 medians = map(statistics.median, (paints, starts, turns, native))
                 table.row(rules, *map(duration, (*medians, max(turns))), f"{wins} of {count}")

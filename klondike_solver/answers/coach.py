@@ -160,7 +160,7 @@ class CoachQuestion:
             yield Paragraph(text=response.news)
         if words.gone_home:
             yield words.gone_home
-        for paragraph in filter(None, [*words.own_moves, words.undoing]):
+        for paragraph in filter(None, [words.warning, words.undoing]):
             yield Paragraph()
             yield paragraph
         most_unknown = COLUMNS if turn.moves else COLUMNS - 1  # a new deal has nothing to show

@@ -57,7 +57,7 @@ class Loss(NamedTuple):
 class TurnWords(NamedTuple):
     """A turn in the parts that every screen shows, in this order."""
 
-    own_moves: list[Paragraph]  # on a mistake that the player has made, or is taking back
+    warning: Paragraph | None  # of a mistake that the player has made
     gone_home: Paragraph | None  # on cards that were just told, and have gone home by themselves
     undoing: Paragraph | None  # what to take back first
     before: list[Paragraph]  # news of a win or a loss, ahead of the moves
@@ -76,7 +76,7 @@ def words_for_turn(coach: Coach, is_repeat: bool = False) -> TurnWords:
         rest = len(DECK) - sum(after_turn(coach).undo(last_moves).position.foundations)
         after.append(Paragraph(text=f"Now send the rest home: {counted(rest, 'card')}."))
     return TurnWords(
-        [*_on_own_moves(coach)],
+        _warning(coach),
         _gone_home(coach),
         _undoing(coach, is_repeat) if turn.undo else None,
         [*_news(coach)],
@@ -128,17 +128,14 @@ def chance_words(coach: Coach) -> str:
     return f"{percent(turn.chance)} without undo"
 
 
-def _on_own_moves(coach: Coach) -> Iterator[Paragraph]:
-    """A word on the player's mistake or, if they have chosen to take one back, how to do that."""
+def _warning(coach: Coach) -> Paragraph | None:
+    """A word on the player's mistake, with an offer to take it back unless the turn does that."""
     game = before_turn(coach)
-    turn = coach.turn
-    if mistake := turn.mistake:
-        is_undone_anyway = turn.undo > len(game.moves) - mistake.move
-        warning = warning_of(game.positions[mistake.move - 1], mistake)
-        yield warning if is_undone_anyway else warning._replace(advice=Advice.TAKE_BACK)
-    for step in session_of(coach).played_steps[-1:]:
-        if step.own and not step.moves:
-            yield Paragraph("Take it back.", f" {_how_to_undo(game.undone[: step.undo], game)}")
+    if not (mistake := coach.turn.mistake):
+        return None
+    warning = warning_of(game.positions[mistake.move - 1], mistake)
+    is_undone_anyway = coach.turn.undo > len(game.moves) - mistake.move
+    return warning if is_undone_anyway else warning._replace(advice=Advice.TAKE_BACK)
 
 
 def _gone_home(coach: Coach) -> Paragraph | None:
@@ -155,11 +152,16 @@ def _undoing(coach: Coach, is_repeat: bool) -> Paragraph:
     """What to undo, and why."""
     turn = coach.turn
     undone = coach.moves[-turn.undo :]
-    lead = "Restart the deal" if turn.restart else "Go back"
+    is_take_back = turn.undo == session_of(coach).taken_back
+    lead = "Take it back" if is_take_back else "Go back"
+    if turn.restart:
+        lead = "Restart the deal"
     lead += ", if you have not yet." if is_repeat else "."
 
-    if is_repeat or not any(move.moves_a_card for move in undone):
+    if is_repeat or is_take_back:
         reason = ""  # in a repeat, a card may have been put right since
+    elif coach.start.rules.passes and not any(move.moves_a_card for move in coach.moves):
+        reason = " Those draws were only to see the stock."
     elif turn.outcome:
         reason = " I know the cards now."
     elif coach.max_moves is not None or needs_points(coach.start.rules):
@@ -169,7 +171,7 @@ def _undoing(coach: Coach, is_repeat: bool) -> Paragraph:
 
     if turn.restart:
         how = "Play the same cards again from the beginning, and not a new game."
-    elif undone == coach.moves:
+    elif undone == coach.moves and not is_take_back:
         how = f"Undo {counted(len(undone), 'move')}, all the way to where we began."
     else:
         how = _how_to_undo(undone, before_turn(coach).undo(turn.undo))

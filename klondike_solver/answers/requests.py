@@ -12,7 +12,7 @@ from logging.handlers import BufferingHandler
 from typing import Any, cast
 
 from .. import answers
-from ..analysis.coaching.coach import coach_for, new_coach, resumed_coach
+from ..analysis.coaching.starting import coach_for, new_coach, resumed_coach
 from ..deals.games import format_position, parse_game, with_moves
 from ..deals.parsing.json_text import typed
 from ..deals.parsing.titles import suggestion

@@ -44,8 +44,9 @@ class CoachStep(NamedTuple):
     undo: int
     moves: tuple[Move, ...]
     cards: tuple[Card, ...] | None = None  # None while the last step is waiting for them
-    own: bool = False  # the player chose the moves, or to undo
+    own: bool = False  # the player chose the moves
     followed: int = 0  # how many of those, from the first, the coach had advised or been given
+    taken_back: int = 0  # how many, from the last, the player has chosen to undo
 
     def after(self, game: Game) -> Game:
         """The game once this step has been played."""
@@ -72,6 +73,11 @@ class Session(NamedTuple):
         """The steps, without a last one that has only been advised."""
         return tuple(step for step in self.steps if step.is_played)
 
+    @property
+    def taken_back(self) -> int:
+        """How many moves the next turn must undo, as the player is taking back a mistake."""
+        return self.played_steps[-1].taken_back if self.played_steps else 0
+
     def with_last(self, last: CoachStep) -> "Session":
         """The session with one more step, in place of any that is waiting for its cards."""
         return self._replace(steps=(*(each for each in self.steps if each.cards is not None), last))
@@ -90,6 +96,9 @@ def seems_scored(start: Position) -> bool:
     return is_implied or start.score != 0 or needs_points(start.rules)
 
 
+_COUNTS = "followed", "taken_back"  # the keys of a step that are left out if they are 0
+
+
 @dataclass
 class _SavedStep:
     undo: int
@@ -97,6 +106,7 @@ class _SavedStep:
     cards: list[str] | None
     own: bool
     followed: int = 0
+    taken_back: int = 0
 
 
 @dataclass
@@ -143,10 +153,8 @@ def session_json(session: Session) -> Json:
 
 def _step_json(step: CoachStep) -> Json:
     cards = None if step.cards is None else _texts(step.cards)
-    fields = vars(_SavedStep(step.undo, _texts(step.moves), cards, step.own, step.followed))
-    if not step.followed:
-        del fields["followed"]
-    return fields
+    fields = step._asdict() | {"moves": _texts(step.moves), "cards": cards}
+    return {key: value for key, value in fields.items() if value or key not in _COUNTS}
 
 
 def _texts(items: Iterable[Move | Card]) -> list[str]:
@@ -209,9 +217,11 @@ class _StepReader:
             raise PositionError("the step before it has no cards")
         saved = typed(_SavedStep, fields)
         cards = None if saved.cards is None else tuple(map(Card.from_text, saved.cards))
-        if not 0 <= saved.followed <= len(saved.moves):
-            raise PositionError("followed must be from 0 to its number of moves")
-        step = CoachStep(saved.undo, _moves_from(saved.moves), cards, saved.own, saved.followed)
+        for key in _COUNTS:
+            if not 0 <= getattr(saved, key) <= len(saved.moves):
+                raise PositionError(f"{key} must be from 0 to its number of moves")
+        moves = _moves_from(saved.moves)
+        step = CoachStep(saved.undo, moves, cards, saved.own, saved.followed, saved.taken_back)
         if not self.game.auto_home:
             step = self._within_game(step)
         after = step.after(self.game)
@@ -225,7 +235,7 @@ class _StepReader:
         undo = step.undo - undone_past_end
         kept = up_to_last_card(self.game.undo(undo).position, step.moves)
         self.moves_past_end += len(step.moves) - len(kept) - undone_past_end
-        return step._replace(undo=undo, moves=kept, followed=min(step.followed, len(kept)))
+        return step._replace(undo=undo, moves=kept)
 
 
 def game_in_session(fields: Any, rules: RuleOptions, notices: Notices, plays_ending: bool) -> Game:
@@ -236,6 +246,8 @@ def game_in_session(fields: Any, rules: RuleOptions, notices: Notices, plays_end
         notices.add("this takes no account of the cards that your app will send home by itself")
     if session.aim.max_moves is not None:
         notices.add("this takes no account of the session's limit on moves")
+    if not session.has_score:
+        notices.add("no score was given, so any that is shown counts from the session's start")
     told = game
     while told.moves and UNKNOWN in cards_on_show(told.position) and not game.position.is_won:
         told = told.undo()

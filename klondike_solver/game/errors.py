@@ -44,6 +44,7 @@ class Remedy(Enum):
     )
     READ_AS_MOVES = "read it as moves, from its deal"
     READ_AS_RULES = "read them as rules"
+    TELL_IT_AGAIN = "go back to the reply that gave it, and give that again"
     RESUME_THE_COACH = "have the coach load it"
     NAME_THE_SHUFFLE = "name its shuffle, such as pysol"
     CHOOSE_PYSOL_MS = "choose the pysol-ms shuffle"

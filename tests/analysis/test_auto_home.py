@@ -6,7 +6,9 @@ import pytest
 
 import klondike_solver as ks
 from benchmarks.coached_games import App, Straying, coached
+from klondike_solver.analysis.coaching.coach import before_turn, session_of
 from klondike_solver.analysis.coaching.searches import AutoHomeSearches
+from klondike_solver.analysis.coaching.starting import without_auto_home
 from klondike_solver.answers.requests import answer_to
 from klondike_solver.engine import auto_home
 from klondike_solver.engine.limits import Clock
@@ -61,7 +63,7 @@ def test_the_search_agrees_with_brute_force(monkeypatch):
         reached = positions_reached(deal)
         most = max(sum(each.foundations) for each in reached)
         lost_to_the_app += most < 52 and ks.decide(deal) == "winnable"
-        for tries in auto_home._QUICK_TRIES, ():  # with none, the search of every move is alone
+        for tries in (300,), ():  # with none, the search of every move is alone
             with monkeypatch.context() as patch:
                 patch.setattr(auto_home, "_QUICK_TRIES", tries)
                 patch.setattr(auto_home, "_LONG_TRIES", tries)
@@ -108,11 +110,34 @@ def test_an_ace_that_was_a_slip_is_no_longer_taken_to_be_home():
     assert coach.position.foundations == (0, 0, 0, 0)
 
 
+def test_a_mend_that_would_have_sent_other_cards_home_says_so():
+    coach = ks.Coach(auto_home=True)
+    coach.tell("5H 8S 10S 9H 10H 8C 2D")
+    coach.tell("KC 4D QH")
+    with pytest.raises(ks.PositionError, match="other cards would have gone home"):
+        coach.correct("2D", "AD")
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("quick_thinking")
+def test_switching_the_automatic_moves_off_keeps_every_step():
+    coach = ks.Coach(undo=True, auto_home=True)
+
+    def check(app):
+        other = without_auto_home(coach)
+        assert before_turn(other).position == before_turn(coach).position
+        assert len(session_of(other).played_steps) >= len(session_of(coach).played_steps)
+        assert ks.Coach.from_session(other.session).start == coach.start
+
+    assert coached(ks.deal(9), coach, on_turn=check).outcome == "won"
+
+
 def test_typed_moves_may_have_automatic_ones_between_them():
     position = typed("stock: QH KH 9H JH TH / foundations: KC KD 8H KS")
     coach = ks.Coach(position, auto_home=True)
     coach.played("draw KH:1")  # the 9♥ has gone from on top of the king
     assert [*map(str, coach.moves)] == ["draw", "KH:1"]
+    assert ks.Coach(position, auto_home=True).played("1. draw").outcome == "won"
 
 
 def test_a_game_that_only_the_app_loses_says_so():

@@ -11,7 +11,7 @@ from klondike_solver.analysis.coaching.coach import session_of
 from klondike_solver.analysis.coaching.turns import proof_in
 from klondike_solver.deals.sessions import game_of
 from tests.analysis.test_coach import SEVEN, started
-from tests.positions import typed
+from tests.positions import LOSING_MOVES, typed
 
 
 @pytest.mark.slow
@@ -52,11 +52,21 @@ def test_the_coachs_own_move_and_a_good_one_are_no_mistakes():
         coach.take_back()
 
 
+def test_a_take_back_lasts_in_a_session_until_it_is_withdrawn():
+    coach = ks.Coach(ks.deal(4711))
+    mistake = coach.played(LOSING_MOVES).mistake
+    turn = coach.take_back()
+    assert turn.undo == 1
+    assert turn.outcome == "won"
+    assert ks.Coach.from_session(coach.session).turn == turn
+    assert coach.back().mistake == mistake
+
+
 def test_a_review_of_a_session_remembers_a_card_that_was_seen_before_an_undo():
     coach = started()
     coach.played("8S:4")
     coach.tell("9S")
-    coach.take_back()
+    assert coach.take_back().undo == 1
     coach.played("8C:4")
     coach.tell("9C")
     game = game_of(session_of(coach), plays_ending=True)

@@ -121,8 +121,8 @@ def test_a_mistake_is_taken_back_and_its_card_is_remembered():
     assert page.tap("pick", "9S").startswith("Moving the 8♠ was a")
     assert reloaded(page).startswith("Moving the 8♠ was a")
     assert "until the 8♠ is back in column 2" in press(page, "Take it back")
-    assert coach_of(page).moves == ()
-    assert coach_of(page).start.columns[1].face_down == (ks.Card(9, "S"),)
+    assert coach_of(page).position.columns[1].face_down == (ks.Card(9, "S"),)
+    assert "Moving the 8♠ was a" in page.tap("back")
 
 
 @pytest.mark.usefixtures("quick_thinking")
@@ -198,6 +198,13 @@ def test_a_wrong_count_of_the_stock_is_put_right_later(miscount):
     start = coach_of(page).start
     assert len(start.waste) == len(MID_GAME.waste)
     assert start.stock[:3] == MID_GAME.stock[:3]
+
+
+def test_a_player_with_few_passes_is_not_told_to_use_one_up():
+    for undo in False, True:
+        assert "until it is empty" not in Page("set-up", undo=undo, rules={"passes": 1}).tap(
+            "pile", "stock"
+        )
 
 
 def test_in_a_set_up_a_card_that_is_placed_is_shown_and_can_be_taken_out():

@@ -1,5 +1,6 @@
 """The coach, and what a player can tell it. `turns.py` decides what it says next."""
 
+import contextlib
 import copy
 import dataclasses
 import itertools
@@ -23,7 +24,6 @@ from ...deals.sessions import (
 from ...engine.best_score import check_best_score
 from ...engine.limits import NO_LIMITS, Limits, expect_limits
 from ...engine.solving import expect_max_moves
-from ...game.auto_home import players_moves
 from ...game.cards import DECK, UNKNOWN, Card, as_card
 from ...game.errors import (
     KlondikeError,
@@ -69,6 +69,8 @@ def _moves_in(words: str, game: Game) -> tuple[Move, ...]:
     """The moves that a player has typed. Automatic moves may come between any two."""
     if not game.auto_home:
         return tuple(parse_moves(words, game.position))
+    with contextlib.suppress(MoveError):  # they may have no automatic move between them
+        return game.play(*parse_moves(words, game.position)).moves[len(game.moves) :]
     after = game
     for word in words.split():
         after = after.play(*parse_moves(word, after.position))
@@ -227,10 +229,12 @@ class Coach:
         return self.turn
 
     def take_back(self) -> Turn:
-        """Have the player undo the turn's `mistake`, and any moves since. No card is forgotten."""
+        """Get a turn that starts by undoing this one's `mistake`. No card is forgotten."""
         if not (mistake := self.turn.mistake):
             raise MoveError("there is no mistake to take back")
-        self._add_own(CoachStep(len(self.moves) - mistake.move + 1, (), own=True))
+        *earlier, last = self._session.played_steps
+        last = last._replace(taken_back=len(self.moves) - mistake.move + 1)
+        self._take_up(self._session._replace(steps=(*earlier, last)), self._game)
         return self.turn
 
     def back(self) -> Turn:
@@ -241,7 +245,9 @@ class Coach:
         if not last.own:  # the turn as it was given, without any draws that the reply added
             game = self._session.replayed(earlier).undo(last.undo)
             last = last._replace(moves=game.up_to_new_card(last.moves) or last.moves)
-        if last.cards:  # its question is asked again
+        if last.taken_back:
+            earlier.append(last._replace(taken_back=0))
+        elif last.cards:  # its question is asked again
             earlier.append(last._replace(cards=None))
         self._take_up(self._session._replace(steps=tuple(earlier)))
         return self.turn
@@ -267,14 +273,6 @@ class Coach:
         self._take_up(session)
         return self._new_turn(undone)
 
-    def _add_own(self, step: CoachStep) -> None:
-        """Add a step that the player has chosen. It waits for any cards that it turns."""
-        game = step.after(self._game)
-        if not game.turned_cards:
-            step = step._replace(cards=())
-            game = game.told(())
-        self._take_up(self._session.with_last(step), game)
-
     def _take_up(self, session: Session, game: Game | None = None) -> None:
         """Make this the coach's session. `game` is what it leads to, if that is known already."""
         self._game = game or session.replayed(session.played_steps)
@@ -287,6 +285,7 @@ class Coach:
         A new one starts by undoing `undone` moves, which have been asked for already.
         """
         session = self._session
+        undone = max(undone, session.taken_back)
         game = self._game.undo(undone)
         if session.steps != session.played_steps:
             turn = Turn(undo=session.steps[-1].undo, moves=session.steps[-1].moves)
@@ -322,49 +321,6 @@ class Coach:
 # The functions below are for our own screens. They are not methods, as `Coach` is public.
 
 
-def new_coach(start: Position | Rules, aim: Aim, limits: Limits) -> Coach:
-    """A coach for a position, or for a new game under some rules."""
-    return Coach(
-        start,
-        undo=aim.may_undo,
-        best_score=aim.best_score,
-        max_moves=aim.max_moves,
-        auto_home=aim.auto_home,
-        limits=limits,
-    )
-
-
-def coach_for(game: Game, aim: Aim, limits: Limits) -> Coach:
-    """A coach who takes up a game. The moves made so far can be undone like any others."""
-    if game.remembered:
-        raise PositionError("this is a coaching session", remedy=Remedy.RESUME_THE_COACH)
-    coach = new_coach(game.start, aim, limits)
-    if moves := players_moves(game.start, game.moves) if aim.auto_home else game.moves:
-        coach._add_own(CoachStep(0, moves, own=True, followed=len(moves)))  # so none is judged
-    return coach
-
-
-def resumed_coach(session: Any, aim: Aim, limits: Limits, stops_auto_home: bool) -> Coach:
-    """The coach of a session's JSON, with any part of `aim` that the session lacked."""
-    coach = Coach.from_session(
-        session,
-        undo=aim.may_undo,
-        best_score=aim.best_score,
-        max_moves=aim.max_moves,
-        limits=limits,
-    )
-    if aim.auto_home and not aim_of(coach).auto_home:
-        raise RulesError("this session began without automatic moves, and must go on without")
-    return without_auto_home(coach) if stops_auto_home and aim_of(coach).auto_home else coach
-
-
-def without_auto_home(coach: Coach) -> Coach:
-    """A coach who knows the same cards, for an app that no longer sends any home by itself."""
-    aim = aim_of(coach)._replace(auto_home=False)
-    other = coach_for(coach._game.spelled_out(), aim, coach._limits)
-    return with_session(other, other._session._replace(has_score=coach._session.has_score))
-
-
 def aim_of(coach: Coach) -> Aim:
     """What a coach plays for. It may undo if the player said so, or if its aim needs that."""
     return coach._session.aim
@@ -382,14 +338,6 @@ def with_session(coach: Coach, session: Session) -> Coach:
     other = copy.copy(coach)
     other._take_up(session._replace(aim=_checked(session.aim, session.start.rules)))
     return other
-
-
-def without_undo(coach: Coach) -> Coach:
-    """A coach who has been told the same, and asks for no undoing unless its aim needs that."""
-    session = session_of(coach)
-    steps = session.played_steps if coach.turn.undo else session.steps
-    aim = session.aim._replace(may_undo=False)
-    return with_session(coach, session._replace(aim=aim, steps=steps))
 
 
 def before_turn(coach: Coach) -> Game:
@@ -421,4 +369,13 @@ def report_moves(
         raise MoveError("give at least one move, like draw or 5H:3")
     advised = turn.moves if undo == turn.undo else ()
     same = shared_length(followed + own, advised)
-    coach._add_own(CoachStep(undo, followed + own, own=True, followed=same))
+    add_own_step(coach, CoachStep(undo, followed + own, own=True, followed=same))
+
+
+def add_own_step(coach: Coach, step: CoachStep) -> None:
+    """Give a coach a step that the player has chosen. It waits for any cards that it turns."""
+    game = step.after(coach._game)
+    if not game.turned_cards:
+        step = step._replace(cards=())
+        game = game.told(())
+    coach._take_up(coach._session.with_last(step), game)

@@ -4,7 +4,7 @@ import dataclasses
 
 from ...deals.sessions import CoachStep, Session
 from ...game.cards import UNKNOWN, Card
-from ...game.errors import KlondikeError, PositionError
+from ...game.errors import KlondikeError, MoveError, PositionError, Remedy
 from ...game.game import with_each_card
 from ...game.moves import REDEAL, Move, Moves
 from ...game.position import deck_of
@@ -18,6 +18,14 @@ class ImpossibleFixError(PositionError):
             f"the game so far could not have been played with the {card.symbol} there: {why}"
         )
         self.card = card
+
+
+class OtherCardsHomeError(PositionError):
+    """With the real card in place of the mistyped one, the app would have shown other cards."""
+
+    def __init__(self, card: Card) -> None:
+        cause = f"with the {card.symbol} there, other cards would have gone home by themselves"
+        super().__init__(cause, remedy=Remedy.TELL_IT_AGAIN)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,9 +54,14 @@ def with_cards_swapped(session: Session, typed: Card, real: Card) -> Session:
     swap = CardSwap(typed, real)
     try:
         start = with_each_card(session.start, swap.card)
-        swapped = session._replace(start=start, steps=tuple(map(swap.step, session.steps)))
+    except PositionError as error:
+        raise ImpossibleFixError(real, error) from None
+    swapped = session._replace(start=start, steps=tuple(map(swap.step, session.steps)))
+    try:
         swapped.replayed(swapped.played_steps)
     except KlondikeError as error:
+        if session.aim.auto_home and not isinstance(error, MoveError):
+            raise OtherCardsHomeError(real) from None
         raise ImpossibleFixError(real, error) from None
     return swapped
 

@@ -53,7 +53,9 @@ def last_mistake(session: Session, game: Game, limits: Limits) -> Mistake | None
     """
     *earlier, step = session.played_steps or [CoachStep(0, ())]
     own_moves = min(len(step.moves) - step.followed, _MOST_JUDGED) if step.own else 0
-    if not own_moves or step.cards is None or session.aim.counts_every_move(game.start.rules):
+    if own_moves <= 0 or step.cards is None or step.taken_back:
+        return None
+    if session.aim.counts_every_move(game.start.rules):
         return None
     known = known_cards(session.start).union(*(each.cards or () for each in earlier))
     start = with_each_card(game.start, lambda card: card if card in known else UNKNOWN)

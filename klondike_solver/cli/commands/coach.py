@@ -6,14 +6,8 @@ from pathlib import Path
 import click
 
 from ... import answers
-from ...analysis.coaching.coach import (
-    Coach,
-    aim_of,
-    coach_for,
-    new_coach,
-    resumed_coach,
-    session_of,
-)
+from ...analysis.coaching.coach import Coach, aim_of, session_of
+from ...analysis.coaching.starting import coach_for, new_coach, resumed_coach
 from ...answers.coach import CoachQuestion, is_why, parts_of_turn
 from ...answers.coach_words import IF_GONE_HOME, cards_wanted
 from ...deals.parsing.lines import source_line, text_of

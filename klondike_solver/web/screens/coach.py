@@ -4,15 +4,10 @@ import copy
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ...analysis.coaching.coach import (
-    Coach,
-    after_turn,
-    report_moves,
-    session_of,
-    without_auto_home,
-)
+from ...analysis.coaching.coach import Coach, after_turn, report_moves, session_of
 from ...analysis.coaching.mid_turn import corrected_in_mid_turn, recounted_in_mid_turn
-from ...analysis.coaching.slips import ImpossibleFixError
+from ...analysis.coaching.slips import ImpossibleFixError, OtherCardsHomeError
+from ...analysis.coaching.starting import without_auto_home
 from ...deals.parsing.json_text import typed
 from ...engine.limits import Limits, Verdict
 from ...game.cards import Card
@@ -112,10 +107,12 @@ class Coaching(CoachState, Screen):
         tap.display.say(_TAKEN_BACK + _IF_GONE_BACK if self.coach.turn.undo else _TAKEN_BACK)
         self._begin(coach)
         self.step = len(self.steps) - 1
-        if last.cards and len(last.cards) == len(self.picked):
+        if last.taken_back:
+            self.step = 0
+        elif last.cards and len(last.cards) == len(self.picked):
             self.picked = (*last.cards[:-1], None)
         elif last.own and not last.followed:
-            self.step = 0 if not last.moves else self._first_step
+            self.step = self._first_step
         elif last.own:
             ahead = (at for at, it in enumerate(self.steps) if (it.done or 0) > last.followed)
             self.step = next(ahead, self.step)
@@ -134,6 +131,8 @@ class Coaching(CoachState, Screen):
     def on_analyse(self, tap: Tap) -> Screen:
         if self.coach.start.unknown_cards:
             raise KlondikeError("the analysis board needs every card")
+        if not session_of(self.coach).has_score:
+            tap.display.say("The score here counts from the position that you entered.")
         return Analysis(after_turn(self.coach).spelled_out())
 
     # The review at the end
@@ -239,6 +238,10 @@ class Coaching(CoachState, Screen):
         done = self.shown.done or 0
         try:
             fixed = corrected_in_mid_turn(self.coach, wrong, real, done)
+        except OtherCardsHomeError as error:
+            raise PositionError(
+                f"{error.cause}; go Back to its question, and give it there"
+            ) from None
         except ImpossibleFixError as error:
             raise PositionError(
                 f"the game so far could not have been played with the {error.card.symbol} there; "

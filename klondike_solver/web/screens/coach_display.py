@@ -126,7 +126,8 @@ class CoachDisplay:
             paragraphs = [*others, move._replace(text=f"{move.text} {reason}")]
         self._say(paragraphs)
         is_drawing = step.played and not step.played.moves[0].moves_a_card
-        if is_drawing and may_be_miscounted(session_of(self._coach)):
+        asks_of_stock = any(each.place == STOCK for each in self._asked)
+        if (is_drawing or asks_of_stock) and may_be_miscounted(session_of(self._coach)):
             left = f"The stock now has {counted(len(table.position.stock), 'card')}."
             display.say(left, look=ASIDE, button=Button("Not in mine", Action("list", STOCK)))
         if step.earlier:

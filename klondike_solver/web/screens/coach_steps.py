@@ -27,8 +27,8 @@ def steps_of(coach: Coach) -> list[ShownStep]:
     """Any word on the player's own move, what is said first, each move, and then the ending."""
     words = words_for_turn(coach)
     steps = []
-    if words.own_moves:
-        steps.append(ShownStep(words.own_moves, None, None))
+    if words.warning:
+        steps.append(ShownStep([words.warning], None, None))
     pending = [words.gone_home] if words.gone_home else []
     if words.undoing:
         steps.append(ShownStep([*pending, words.undoing, *words.before], None, 0))

@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ...analysis.coaching.coach import Coach, aim_of, coach_for, new_coach, without_undo
+from ...analysis.coaching.coach import Coach, aim_of
+from ...analysis.coaching.starting import coach_for, new_coach, without_undo
 from ...deals.parsing.lines import normalized
 from ...deals.sessions import Aim
 from ...engine.limits import Limits

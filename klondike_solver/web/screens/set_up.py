@@ -38,9 +38,6 @@ _COLUMNS = tuple(str(number) for number in range(1, COLUMNS + 1))
 _SAVED = *_COLUMNS, WASTE, FOUNDATIONS  # the piles that an address lists
 _ORDER = *_COLUMNS, FOUNDATIONS, STOCK, WASTE  # in which they are asked about
 
-_IF_NOT_SHOWN = " If your game does not say, draw until it is empty, and choose 0."
-_IF_NOT_SHOWN_WITH_UNDO = " If your game does not say, draw to count them, and then undo the draws."
-
 
 @dataclass
 class _SavedSetUp:
@@ -313,8 +310,7 @@ class SetUp(Screen):
         """Ask for the chosen pile's count, or its cards, or both."""
         pile = self.pile
         if pile == STOCK:
-            rules = self._fresh.rules
-            how = _IF_NOT_SHOWN_WITH_UNDO if rules.passes and self.choices.undo else _IF_NOT_SHOWN
+            how = f" If your game does not say, {self._how_to_count()}."
             display.say(f" How many cards does it have?{how}", "Stock.")
             display.buttons += rows_of_numbers(Action("count"), self._counts(), self.stock)
             return
@@ -330,6 +326,14 @@ class SetUp(Screen):
             numbers = range(MOST_FACE_DOWN_IN_COLUMN + 1)
             display.buttons.append([self._button_for(number) for number in numbers])
         display.picker = Picker(prompt, [*map(str, self._fitting())], Action("add"))
+
+    def _how_to_count(self) -> str:
+        """What a player can do to learn the stock's count, that uses up no pass."""
+        if self._fresh.rules.passes is None:
+            return "draw until it is empty, and choose 0"
+        if self.choices.undo:
+            return "draw to count them, and then undo the draws"
+        return "guess; you can put that right when the stock runs out"
 
     def _button_for(self, face_down: int) -> Button:
         action = Action("count", str(face_down)) if face_down in self._counts() else None
