@@ -11,11 +11,12 @@ from typing import Literal, NamedTuple
 
 from ..engine.fair import FairPlayer, estimate_for, lead_of, usual_budget
 from ..engine.limits import Clock, Limit, UndecidedError
+from ..game.cards import UNKNOWN
 from ..game.errors import errors_begun_with
 from ..game.game import Game, filled_in
 from ..game.moves import Move, Moves
 from ..game.plays import first_play, is_safely_home
-from ..game.position import Position
+from ..game.position import Position, cards_on_show
 from .hints import view_for_hint
 from .lines import can_open
 from .reasons import why_better
@@ -71,9 +72,11 @@ def views_of(game: Game) -> list[Position]:
         if views and views[-1].is_won:  # what follows the goal does not count
             views.append(views[-1])
             continue
-        if not position.is_won:
-            with errors_begun_with(f"after move {number}: " if number else ""):
-                view_for_hint(position, fair=True)  # which refuses a face-up ??
+        if game.position.is_won and UNKNOWN in cards_on_show(position):
+            views.append(game.seen_after(len(game.moves)))  # a sure way to the goal needs no card
+            continue
+        with errors_begun_with(f"after move {number}: " if number else ""):
+            view_for_hint(position, fair=True)  # which refuses a face-up ??
         views.append(game.seen_after(number))
     return views
 

@@ -19,7 +19,7 @@ from .blocks import Advice, Board, Paragraph, cut_short, paragraphs_of
 from .mistakes import warning_of
 from .questions import within
 
-IF_GONE_HOME = "Count a card that has gone home by itself."
+IF_GONE_HOME = "Give a card even if it went home by itself."
 
 # By where the game is lost from.
 _LOSSES = {

@@ -143,6 +143,24 @@ def test_a_lost_game_ends_with_its_stuck_cards_lit_and_can_be_reviewed():
     assert press(page, "Close").startswith("This deal is lost")
 
 
+@pytest.mark.usefixtures("quick_thinking")
+def test_a_goal_that_is_met_past_cards_that_were_never_given_can_be_reviewed():
+    position = typed(
+        "goal: AC / stock: ?? ?? ?? 2D 3D AC ??*18 / 1: 5H / 2: ?? | 8S / 3: ??*2 | TS / "
+        "4: ??*3 | 9H / 5: ??*4 | TH / 6: ??*5 | 8C / 7: ??*6 | KD"
+    )
+    page = page_for(ks.Coach(position))
+    while not page.display["ending"]:
+        page.tap("next")
+    assert "the goal was met" in press(page, "Review")
+
+
+def test_a_card_that_has_gone_home_can_be_mended_in_the_middle_of_a_turn():
+    coach = ks.Coach(auto_home=True)
+    coach.tell("AH 8S TS 9H TH 8C 2D")
+    assert page_for(coach).tap("fix", "AH 4H").startswith("That card is now the 4♥.")
+
+
 def test_automatic_moves_that_lose_can_be_switched_off():
     page = page_for(ks.Coach(typed(LOST_TO_THE_APP), undo=True, auto_home=True))
     assert "from the position that you entered" in page.said

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from ...deals.sessions import CoachStep
 from ...game.cards import Card
-from ...game.errors import MoveError
-from ...game.game import Game, with_each_card
+from ...game.game import Game
 from .coach import Coach, before_turn, session_of, with_session
 from .slips import CardSwap, with_stock_recounted
 
@@ -38,13 +37,12 @@ def corrected_in_mid_turn(coach: Coach, typed: Card, real: Card, moves_made: int
     if corrected.correct(typed, real) == dataclasses.replace(coach.turn, moves=moves):
         return Correction(corrected, is_same_turn=True, moves_kept=moves_made)
 
-    game = Game(with_each_card(coach.position, swap.card), auto_home=before_turn(coach).auto_home)
-    for move in moves[:moves_made]:
-        try:
-            game = game.play(move)
-        except MoveError:
-            break
-    if kept := len(game.moves):
+    game = before_turn(corrected).undo(coach.turn.undo)
+    kept = 0
+    while kept < moves_made and not game.position.why_illegal(moves[kept]):
+        game = game.play(moves[kept])
+        kept += 1
+    if kept:
         corrected = copy.copy(coach)
         corrected.played(coach.turn.moves[:kept])
         corrected.correct(typed, real)
