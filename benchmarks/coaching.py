@@ -33,13 +33,13 @@ def main() -> None:
 def _checked(
     seed: int, rules: ks.Rules, best_score: bool, stray: float, auto_home: bool
 ) -> Coached:
-    """Play a deal with undo. Its outcome is "lost to the app" if automatic moves are to blame."""
+    """Play a deal with undo. With automatic moves, a winnable one may be "lost to the app"."""
     deal = ks.deal(seed, rules)
     coach = ks.Coach(rules, undo=True, best_score=best_score, auto_home=auto_home)
     game = coached(deal, coach, straying=Straying(stray, random.Random(seed)))
     is_winnable = ks.decide(deal) is ks.Verdict.WINNABLE
-    if auto_home and is_winnable and game.outcome == "lost":
-        return game._replace(outcome="lost to the app")
+    if auto_home and is_winnable and game.outcome != "won":
+        return game._replace(outcome="lost to the app" if game.outcome else None)
     if game.outcome != ("won" if is_winnable else "lost"):
         raise click.ClickException(f"seed {seed} at {rules} ended {game.outcome}")
     is_for_money = rules.scoring is ks.Scoring.VEGAS and not auto_home
@@ -69,7 +69,7 @@ def games(
 ) -> None:
     """Play with undo. A row has means over the deals that count, and the others are checked too."""
     means = "Rewinds", "Moves made", "Moves undone", "Taps", "Own moves", "Score"
-    counts = "Deals", "Lost" if vegas else "Won", "Lost to the app"
+    counts = "Deals", "Lost" if vegas else "Won", "Lost to the app", "Undecided"
     table = Table("Rules", *counts, *means, "Median turn", "Worst turn")
     for draw in draws:
         rules = ks.Rules(draw, scoring="vegas" if vegas else "standard", spaces=spaces)
@@ -84,8 +84,17 @@ def games(
         ]
         rewinds, *rest = map(statistics.mean, zip(*figures, strict=True))
         to_the_app = sum(game.outcome == "lost to the app" for game in played)
+        undecided = sum(game.outcome is None for game in played)
         times = [each for game in played for each in game.seconds]
-        cells = [rules, len(played), count, to_the_app, f"{rewinds:.2f}", *map(round, rest)]
+        cells = [
+            rules,
+            len(played),
+            count,
+            to_the_app,
+            undecided,
+            f"{rewinds:.2f}",
+            *map(round, rest),
+        ]
         table.row(*cells, duration(statistics.median(times)), duration(max(times)))
 
 

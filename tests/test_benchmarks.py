@@ -87,7 +87,7 @@ def test_a_player_with_habits_of_their_own_wins_every_winnable_deal(habit, draw)
     """Fifty at each draw, so a hundred for each habit."""
     result = run(coaching, "games", habit, f"--draw={draw}", "--count=50")
     assert result.exit_code == 0, result.output
-    assert re.search(rf"\| Draw {draw} \| \d+ \| 50 \|", result.stdout)
+    assert re.search(rf"\| Draw {draw} \| \d+ \| 50 \| \d+ \| 0 \|", result.stdout)
 
 
 @pytest.mark.usefixtures("quick_thinking")

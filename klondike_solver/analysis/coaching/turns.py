@@ -101,14 +101,19 @@ def next_turn(game: Game, aim: Aim, limits: Limits) -> Turn:
                 turn = adviser.turn()
     except UndecidedError as error:
         return Turn(limit=error.limit)
-    if not has_goal:
+    return _ended_at_goal(turn, game, aim) if has_goal else turn
+
+
+def _ended_at_goal(turn: Turn, game: Game, aim: Aim) -> Turn:
+    """The turn as far as the move that meets the aim, or else all of it."""
+    game = game.undo(turn.undo)
+    made = 0
+    while made < len(turn.moves) and not game.position.is_won:
+        game = game.play(turn.moves[made])
+        made += 1
+    if not aim.is_met(game):
         return turn
-    met = game.undo(turn.undo)
-    kept = len(met.moves)
-    for move in turn.moves:
-        if not met.position.is_won:
-            met = met.play(move)
-    return Turn(undo=turn.undo, moves=met.moves[kept:], outcome="won") if aim.is_met(met) else turn
+    return Turn(undo=turn.undo, moves=turn.moves[:made], outcome="won")
 
 
 def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
@@ -138,7 +143,10 @@ def _challenge_turn(game: Game, max_moves: int | None, clock: Clock) -> Turn:
             return Turn(undo=len(game.moves), moves=found.moves)
         if found.lower_bound is not None:
             return _lost_challenge(start, too_long(found.lower_bound))
-        proof = (nothing_turns if start.unknown_cards else prove_loss)(start, FOR_A_STORY, clock)
+        if start.unknown_cards:
+            proof = nothing_turns(start, FOR_A_STORY, clock)
+        else:
+            proof = prove_loss(start, FOR_A_STORY, clock)
     return _lost_challenge(start, proof)
 
 
@@ -206,8 +214,15 @@ class _Adviser:
 
     def _quickest(self, turn_from: Callable[[int], Turn], point: int) -> Turn:
         """The turn from a point, or from the deal if a restart takes fewer taps."""
-        is_early = 0 < point < self._now - point and is_restart(self._game, self._now)
-        return min(map(turn_from, [point, 0] if is_early else [point]), key=self._taps)
+        turn = turn_from(point)
+        if not (0 < point < self._now - point and is_restart(self._game, self._now)):
+            return turn
+        if not self._game.auto_home:
+            return min(turn, turn_from(0), key=self._taps)
+        # A search from the deal could be long, or give up. The same moves will do again.
+        again = self._game.moves[: self._now - turn.undo]
+        restart = dataclasses.replace(turn, undo=self._now, moves=again + turn.moves)
+        return min(turn, restart, key=self._taps)
 
     def _taps(self, turn: Turn) -> int:
         return (1 if is_restart(self._game, turn.undo) else turn.undo) + len(turn.moves)
