@@ -37,7 +37,10 @@ _IF_GONE_BACK = "If you have already gone back, type the same again; fix puts a 
 
 def parts_of_turn(coach: Coach) -> list[Sequence[TurnStep]]:
     """The turn's steps, in parts that are short enough to follow. There is always at least one."""
-    steps = words_for_turn(coach).steps
+    return _in_parts(words_for_turn(coach).steps)
+
+
+def _in_parts(steps: Sequence[TurnStep]) -> list[Sequence[TurnStep]]:
     starts = range(0, len(steps), _STEPS_IN_PART)
     return [steps[start : start + _STEPS_IN_PART] for start in starts] or [[]]
 
@@ -138,7 +141,7 @@ class CoachQuestion:
     def _words(self, response: _Response) -> Iterator[Block]:
         """The whole turn, or just one part of it. A reply leads to the first part of a new turn."""
         words = words_for_turn(self.coach, self.is_repeat or response.is_repeat)
-        parts = parts_of_turn(self.coach)
+        parts = _in_parts(words.steps)
         shown: Sequence[int] = range(len(parts))
         if self.part is not None:
             shown = [self.part if self.reply is None else 0]

@@ -14,12 +14,12 @@ from ...game.cards import DECK, Card
 from ...game.game import STOCK, Game, TurnedCard, filled_in
 from ...game.plays import moved_card
 from ...game.wording import counted, narrated
-from .card_table import PILES, CardTable
+from .card_table import CardTable
 from .coach_review import REVIEW
 from .coach_state import CoachState
-from .display import ASIDE, THINKING, Action, Button, Picker, Spot, Tap, figures_of
+from .display import ASIDE, THINKING, Action, Button, Picker, Tap, figures_of
 from .mending import Mendable, point_out, rows_of_numbers
-from .move_controls import spots_for
+from .move_controls import spots_for, spots_to_read
 
 _HOW_TO_PICK = "Tap each card's rank, and then its suit. To mend a slip, tap the wrong card."
 _IF_COVERED = "If a covered card cannot be seen, tap ?"
@@ -67,7 +67,7 @@ class CoachDisplay:
         position = start.play(*game.spelled_out().moves)
         table = CardTable(position, game.start.unknown_cards, start, picked)
         self._display.figures = figures_of(position, session_of(self._coach).has_score)
-        self._display.spots = [Spot(table.box_of_pile(it), table.describe(it), it) for it in PILES]
+        self._display.spots = spots_to_read(table)
         return table
 
     def _step_table(self) -> CardTable:

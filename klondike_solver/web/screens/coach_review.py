@@ -8,8 +8,9 @@ from ...deals.sessions import game_of
 from ...game.game import Game, filled_in
 from ...game.plays import moved_card
 from ...game.wording import narrated
-from .card_table import PILES, CardTable
-from .display import Action, Button, Display, Spot, Tap, figures_of
+from .card_table import CardTable
+from .display import Action, Button, Display, Tap, figures_of
+from .move_controls import spots_to_read
 from .review_notes import keep_review, review_in, show_review
 
 REVIEW = Action("review", busy="Reviewing")
@@ -48,7 +49,7 @@ class CoachReview(NamedTuple):
         display.figures = figures_of(positions[now], session_of(self.coach).has_score)
         display.standing = self.coach.turn.outcome or display.standing
         display.step = now
-        display.spots = [Spot(table.box_of_pile(it), table.describe(it), it) for it in PILES]
+        display.spots = spots_to_read(table)
 
         review = review_in(tap)
         if now == len(game.moves):

@@ -59,7 +59,7 @@ def steps_of(coach: Coach) -> list[ShownStep]:
 
 def _own_move(coach: Coach) -> str:
     """The last move in words, if the player chose it."""
-    last_steps = session_of(coach).played_steps[-1:] or ()
+    last_steps = session_of(coach).played_steps[-1:]
     if not any(step.own and step.moves for step in last_steps):
         return ""
     game = before_turn(coach)

@@ -63,6 +63,11 @@ def button_for_played(
     return Button(label, Action("go", str(number)), "", look, spoken)
 
 
+def spots_to_read(table: CardTable) -> list[Spot]:
+    """A spot for each pile, which a screen reader can describe and a tap does not change."""
+    return [Spot(table.box_of_pile(pile), table.describe(pile), pile) for pile in PILES]
+
+
 def spots_for(table: CardTable, choices: dict[Move, Verdict | None], busy: str = "") -> list[Spot]:
     """What can be tapped: every pile, and over those each card that can be picked up.
 
