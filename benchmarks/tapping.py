@@ -35,6 +35,7 @@ _SLOW_TAPS = """{
 }"""
 _READ = """async () => {
   for (const end = Date.now() + 45000; document.body.dataset.working === "true"; ) {
+    if (document.getElementById("failure").open) throw new Error("the app has not started");
     if (Date.now() > end) throw new Error("no answer has come");
     await new Promise((resume) => setTimeout(resume, 1));
   }
@@ -60,15 +61,17 @@ def chromium(path: str | None) -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
-class _Quiet(http.server.SimpleHTTPRequestHandler):
+class FileHandler(http.server.SimpleHTTPRequestHandler):
+    """Serves files, and logs nothing."""
+
     def log_message(self, format: str, *args: Any) -> None:
         pass
 
 
 @contextlib.contextmanager
-def hosted(site: Path) -> Iterator[str]:
+def hosted(site: Path, kind: type[FileHandler] = FileHandler) -> Iterator[str]:
     """The address of an exported site, in a subfolder of a plain file server."""
-    handler = functools.partial(_Quiet, directory=str(site.parent))
+    handler = functools.partial(kind, directory=str(site.parent))
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/{site.name}/"

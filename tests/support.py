@@ -13,6 +13,7 @@ import pytest
 import klondike_solver as ks
 
 ROOT = Path(__file__).parents[1]
+PYODIDE = ROOT / ".ci" / "node_modules" / "pyodide"
 KLONDIKE = [sys.executable, "-m", "klondike_solver"]
 
 

@@ -93,8 +93,12 @@ class Playback(NamedTuple):
     knot: Collection[Card] = ()
     named: Collection[Card] = ()  # the cards that the caption names
     remarks: Mapping[int, Paragraph] = {}  # by step
+    marks: Mapping[int, Paragraph] = {}  # by the step before a bad move. Each has better `moves`.
     chances: Sequence[float] = ()  # of a win, at each step
     button: str = ""  # the label that switches to it, on a page that has two
+    tried_from: int | None = (
+        None  # the step of the mark, in a page's first playback, that leads here
+    )
     moves_before: int = 0  # in a list, the numbers go on from this
 
 

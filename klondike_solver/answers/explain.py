@@ -18,6 +18,8 @@ from ..proof.checker import Knot
 from .blocks import Advice, Block, Board, More, Paragraph, Playback, Prose, cut_short, paragraphs_of
 from .questions import Answer, Page, Question, which_position
 
+KEY_TO_DOTS = "A card whose name is a button has a pink dot. Press the name to find it."
+
 _CHANGES = {"draw": "at Draw {}", "passes": "with {} passes", "worry_back": "with worrying back"}
 
 

@@ -72,10 +72,10 @@ def about_mistake(game: Game, mistake: Mistake) -> list[Paragraph]:
 
 
 def remark_on(game: Game, mistake: Mistake) -> Paragraph:
-    """A marked move in one paragraph, to go beside the board on which it has just been made."""
+    """A marked move in one paragraph, whose `moves` are the better ones."""
     better = _in_short(_seen_before(game, mistake), mistake.better)
     text = f"It cost {_points(_whole_points(mistake.cost))}. Better: {better}. {mistake.why}"
-    return Paragraph(f"{mistake.label.capitalize()}.", text)
+    return Paragraph(f"{mistake.label.capitalize()}.", text, moves=mistake.better)
 
 
 def warning_of(before: Position, mistake: Mistake) -> Paragraph:

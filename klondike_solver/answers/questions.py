@@ -20,12 +20,16 @@ _log = logging.getLogger(__name__)
 
 
 class Page(NamedTuple):
-    """An answer as a page about `game`. Its `paragraphs` stay on show at every step."""
+    """An answer as a page about `game`. Its words stay on show at every step.
+
+    The `paragraphs` go at the top, and any `details` after the words for the step.
+    """
 
     game: Game
     paragraphs: Sequence[Paragraph]
     playbacks: Sequence[Playback]
     numbers_redeals: bool = False
+    details: Sequence[Paragraph] = ()
 
 
 class Answer(NamedTuple):

@@ -11,9 +11,18 @@ from ..deals.games import format_position
 from ..engine.limits import Limits, Verdict
 from ..engine.solving import solve
 from ..game.game import Game, with_lone_card_deduced
-from ..game.moves import length_of
+from ..game.moves import Moves, length_of
 from ..game.position import deck_of, has_missed_goal
-from ..game.wording import counted, in_words, missed_goal, score_text, win_words
+from ..game.wording import (
+    as_clause,
+    capitalised,
+    counted,
+    in_words,
+    missed_goal,
+    name_of_move,
+    score_text,
+    win_words,
+)
 from .blocks import Advice, Block, Board, More, Paragraph, Playback
 from .mistakes import every_move, remark_on, summary_of
 from .questions import Answer, Page, Question, why_lost, with_knot
@@ -124,44 +133,67 @@ class ReviewQuestion(Question):
         yield Paragraph(text=f"Undo {counted(found.undos, 'move')} to get back there.")
 
     def _page(self, report: "ReviewReport", proof: Proof | None) -> Page:
-        """The game as it was played and, if it was thrown away, a win from just before that."""
+        """The game as it was played, each better play, and any win from before the losing move."""
         game = report.game
         found = report.found
+        remarks = report.remarks
         played = Playback(
             game.start,
             game.moves,
             turning_point=report.lost_at if proof else 0,
-            remarks=report.remarks,
+            remarks={number: Paragraph(remark.lead) for number, remark in remarks.items()},
+            marks={number - 1: remark for number, remark in remarks.items()},
             chances=found.chances or (),
-            button="Show the losing move" if found.losing_move else "",
+            button="Losing move" if found.losing_move else "",
         )
         playbacks = [with_knot(played, proof)]
-        if (number := found.losing_move) and found.better:
-            opening = (*game.moves[: number - 1], *found.better)
-            win = opening + solve(game.start.play(*opening), limits=self.limits).moves
-            remarks = {number: Paragraph(f"This {win_words(game.start.rules).keeps}.")}
-            playbacks.append(
-                Playback(
-                    game.start,
-                    win,
-                    turning_point=number,
-                    remarks=remarks,
-                    button="Show a better line",
-                )
+        untried = {step: mark.moves for step, mark in played.marks.items() if mark.moves}
+        if found.losing_move and found.better:
+            step = found.losing_move - 1
+            win = self._win_from(game, step, found.better)
+            if untried.get(step) == found.better:
+                del untried[step]
+                win = win._replace(tried_from=step)
+            playbacks.append(win)
+        playbacks += (
+            Playback(
+                game.positions[step],
+                better,
+                ending="That was the better play.",
+                turning_point=len(better),
+                tried_from=step,
+                moves_before=step,
             )
-        paragraphs = [*report.summary, *report.outcome]
-        return Page(self.game.restarted(), paragraphs, playbacks, numbers_redeals=True)
+            for step, better in untried.items()
+        )
+        start = self.game.restarted()
+        return Page(start, report.outcome, playbacks, numbers_redeals=True, details=report.summary)
+
+    def _win_from(self, game: Game, step: int, better: Moves) -> Playback:
+        """The game as far as a step, and then a win that starts with the `better` moves."""
+        opening = (*game.moves[:step], *better)
+        return Playback(
+            game.start,
+            opening + solve(game.start.play(*opening), limits=self.limits).moves,
+            turning_point=step + 1,
+            remarks={step + 1: Paragraph(f"This {win_words(game.start.rules).keeps}.")},
+            button="Better line",
+        )
 
 
 class ReviewReport:
     """A game's review, in the parts that every screen shows.
 
     Unless it `may_spoil` a game that is still being played, such a game gets no hindsight, and
-    `game` then has ``??`` for each card that the player has not seen.
+    `game` then has ``??`` for each card that the player has not seen. Unless it `numbers_redeals`,
+    its words count moves as a solution does.
     """
 
-    def __init__(self, game: Game, limits: Limits, fair: bool, may_spoil: bool) -> None:
+    def __init__(
+        self, game: Game, limits: Limits, fair: bool, may_spoil: bool, numbers_redeals: bool = True
+    ) -> None:
         self._fair = fair
+        self._numbers_redeals = numbers_redeals
         self._has_hindsight = may_spoil or not is_in_play(game)
         self.found = reviewed(game, limits, fair, self._has_hindsight)
         self.game = game if self._has_hindsight else game.as_seen()
@@ -194,16 +226,34 @@ class ReviewReport:
 
     @property
     def remarks(self) -> dict[int, Paragraph]:
-        """What there is to say of each move that was marked or that lost, by the move's number."""
-        remarks = {each.move: remark_on(self.game, each) for each in self.found.mistakes or ()}
-        if number := self.found.losing_move:
-            lost = win_words(self.game.start.rules).lost
-            lead = f"With hindsight, this {lost}." if self._fair else f"This {lost}."
+        """What there is to say of each move that was marked or that lost, by the move's number.
+
+        A remark goes beside the board before its move, and its `moves` are better ones.
+        """
+        found = self.found
+        remarks = {each.move: remark_on(self.game, each) for each in found.mistakes or ()}
+        if number := found.losing_move:
+            words = win_words(self.game.start.rules)
+            lead = f"With hindsight, this {words.lost}." if self._fair else f"This {words.lost}."
             if mark := remarks.get(number):
-                remarks[number] = mark._replace(lead=f"{lead} {mark.lead}")
+                remarks[number] = mark._replace(lead=f"{mark.lead} {lead}")
+            elif found.better:
+                better = in_words(self.game.positions[number - 1], found.better)
+                text = f"Better: {better}. That {words.keeps}."
+                remarks[number] = Paragraph(lead, text, moves=found.better)
             else:
                 remarks[number] = Paragraph(lead)
-        return remarks
+        return {
+            number: remark._replace(text=f"{self._choice_at(number)} {remark.text}".rstrip())
+            for number, remark in remarks.items()
+        }
+
+    def _choice_at(self, number: int) -> str:
+        played = as_clause(self.game.seen_after(number - 1), self.game.moves[number - 1 : number])
+        return f"At {self._name_of(number)} you chose to {played}."
+
+    def _name_of(self, number: int) -> str:
+        return name_of_move(self.game.moves, number, self._numbers_redeals)
 
     @property
     def outcome(self) -> list[Paragraph]:
@@ -229,7 +279,10 @@ class ReviewReport:
         words = win_words(rules)
         name = found.outcome.capitalize()
         if found.outcome is ReviewOutcome.THROWN_AWAY:
-            lead = f"Move {found.losing_move} of {len(self.game.moves)} {words.lost}."
+            moves = self.game.moves
+            move = capitalised(self._name_of(found.losing_move or 0))
+            count = len(moves) if self._numbers_redeals else length_of(moves)
+            lead = f"{move} of {count} {words.lost}."
             return lead, _CAUSES[found.cause]
         if found.outcome is ReviewOutcome.STILL_WINNABLE:
             return name, f": no move so far has {words.lost}."

@@ -5,7 +5,7 @@ from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from .cards import Card
-from .moves import DRAW, REDEAL, Move, MoveKind, Moves
+from .moves import DRAW, REDEAL, Move, MoveKind, Moves, length_of
 from .position import Position
 from .rules import Rules, Scoring
 
@@ -60,6 +60,17 @@ def notation(moves: Moves) -> str:
     return " ".join(
         f"{move}*{count}" if count > 1 else str(move) for move, count, _ in _runs(moves)
     )
+
+
+def name_of_move(moves: Moves, place: int, numbers_redeals: bool) -> str:
+    """A move by its `place` in a list, from 1, as in "move 12".
+
+    Unless the list `numbers_redeals`, those are not counted.
+    """
+    if numbers_redeals:
+        return f"move {place}"
+    name = f"move {length_of(moves[:place])}"
+    return f"the redeal after {name}" if moves[place - 1] == REDEAL else name
 
 
 def heading_of(position: Position, has_score: bool = True) -> str:

@@ -68,6 +68,15 @@ class Sprite(NamedTuple):
         }
 
 
+class Spread(NamedTuple):
+    """A column's face-up cards lie up to `step` apart, if the board then fits into `height`."""
+
+    step: int
+    height: int
+
+
+NO_SPREAD = Spread(_FACE_STEP, 0)
+
 # A board's sprites. A card's number is its place in `DECK`, plus 52 for its copy in the strip.
 Scene = dict[int, Sprite]
 
@@ -87,7 +96,7 @@ def left_of(column: int) -> int:
     return MARGIN + (column - 1) * (art.WIDTH + MARGIN)
 
 
-def scene_of(position: Position, unknown: Collection[Card]) -> Scene:
+def scene_of(position: Position, unknown: Collection[Card], spread: Spread = NO_SPREAD) -> Scene:
     """Lay out a sprite for each card, and another for each card in the strip.
 
     `position` has stand-ins for the `unknown` cards, so that each keeps its number as it moves.
@@ -110,12 +119,14 @@ def scene_of(position: Position, unknown: Collection[Card]) -> Scene:
         add(card, True, x, PILES_TOP, card.suit, card.rank)
     for number, (down, up) in enumerate(position.columns, 1):
         y = COLUMNS_TOP
-        for depth, card in enumerate(down + up):
-            add(card, card in up, left_of(number), y, str(number), depth)
-            if card in up:
-                y += _FACE_STEP
-            else:
-                y += _BACK_STEP if card in unknown else _KNOWN_BACK_STEP
+        for depth, card in enumerate(down):
+            add(card, False, left_of(number), y, str(number), depth)
+            y += _BACK_STEP if card in unknown else _KNOWN_BACK_STEP
+        room = spread.height - MARGIN - art.HEIGHT - y
+        step = max(min(room // max(len(up) - 1, 1), spread.step), _FACE_STEP)
+        for depth, card in enumerate(up, len(down)):
+            add(card, True, left_of(number), y, str(number), depth)
+            y += step
     for place, card in enumerate(position.waste + position.stock):
         add(card, place < len(position.waste), MARGIN + place * _MINI_STEP, STRIP_TOP, "strip", 0)
     return scene
@@ -138,6 +149,15 @@ def marked(
         if kind := kind_for(card_numbered(number)):
             with_marks[number] = sprite._replace(mark=art.Mark(kind, sprite.picture.is_mini))
     return with_marks
+
+
+def fit_for_dots(
+    position: Position, named: Collection[Card], unknown: Collection[Card]
+) -> list[Card]:
+    """Those of the `named` cards on which a dot could be seen. One under another at home cannot."""
+    pairs = zip(DECK, DECK[len(SUITS) :], strict=False)
+    buried = [card for card, above in pairs if position.is_home(above)]
+    return [card for card in DECK if card in named and card not in {*unknown, *buried}]
 
 
 def height_for(sprites: Iterable[Sprite]) -> int:
@@ -171,7 +191,7 @@ def to_svg(position: Position, *, move: Move | str | None = None, knot: Knot | N
         end = scene_of(filled.play(move), position.unknown_cards)[number_of(card)]
         sprites.append(end)
         lit.append(card)
-        arrow = _ARROW.format(**arrow_between(scene[number_of(card)], end))
+        arrow = _ARROW.format(**_arrow_between(scene[number_of(card)], end))
         title += f". {in_words(position, [move])}"
     shown = marked(scene, lit, shades_others=knot is not None)
     height = height_for(sprites) + _CAPTION_HEIGHT
@@ -231,7 +251,16 @@ def _label(text: str, x: int, y: int, anchor: str) -> str:
     return f'<text x="{x}" y="{y}" {look}>{html.escape(text)}</text>'
 
 
-def arrow_between(start: Sprite, end: Sprite) -> dict[str, str]:
+def arrow_for(
+    position: Position, move: Move, unknown: Collection[Card], spread: Spread = NO_SPREAD
+) -> dict[str, str]:
+    """The attributes of an SVG path, for the arrow of a move from a position with stand-ins."""
+    number = number_of(moved_card(position, move))
+    before, after = (scene_of(it, unknown, spread) for it in (position, position.play(move)))
+    return _arrow_between(before[number], after[number])
+
+
+def _arrow_between(start: Sprite, end: Sprite) -> dict[str, str]:
     """The attributes of an SVG path, for an arrow from one sprite to another."""
     across = end.x - start.x
     down = end.y - start.y

@@ -23,7 +23,7 @@ from ..answers.requests import LONGEST_LINE
 from ..engine.calls import library
 from ..engine.checker import checker_library
 from ..game.errors import KlondikeError, quoted
-from .files import app_files
+from .files import app_files, index_page
 from .workers import UnansweredError, WorkerPool
 
 USUAL_PORT = 8752  # a browser keeps its games for each port
@@ -36,6 +36,7 @@ _TYPES = {
     ".js": "text/javascript",
     ".css": "text/css",
     ".svg": "image/svg+xml",
+    ".png": "image/png",
 }
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -56,7 +57,7 @@ class Server(socketserver.ThreadingTCPServer):
     def __init__(self, host: str | None, port: int | None) -> None:
         secret = "".join(secrets.choice(_SECRET_LETTERS) for _ in range(_SECRET_LENGTH))
         self.root = "/" if host is None else f"/{secret}/"
-        self.files = app_files()
+        self.files = {"index.html": index_page()} | app_files()
         self.workers = WorkerPool()
         host = _LOOPBACK if host is None else host.strip("[]")
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET

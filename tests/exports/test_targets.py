@@ -122,19 +122,24 @@ def test_an_export_for_another_system_spares_the_users_own_object(klondike, monk
     assert Path("out/klondike.obj").read_bytes().startswith(COFF_X64)
 
 
-def test_a_site_spares_the_users_own_pyodide(klondike, monkeypatch):
-    monkeypatch.setattr("klondike_solver.exports.site.python_archive", lambda: b"")
-    for folder in "old", "new", "site/pyodide":
-        Path(folder).mkdir(parents=True)
-    for folder in "old", "new":
+def test_a_site_replaces_an_earlier_export_and_spares_the_users_own_files(klondike, monkeypatch):
+    def export(version):
+        monkeypatch.setattr("klondike_solver.exports.site.python_archive", version.encode)
+        Path(version).mkdir()
         for name in PYODIDE_FILES:
-            Path(folder, name).write_text(folder)
-    assert klondike("export", "site", "site").status == 0
-    (own := Path("site/pyodide/pyodide.mjs")).write_text("mine")
-    assert "from no export" in klondike("export", "site", "site", "--pyodide", "old").error
+            Path(version, name).write_text(version)
+        return klondike("export", "site", "site", "--pyodide", version, "--json")
+
+    def files():
+        return {path for path in Path("site").rglob("*") if path.is_file()}
+
+    export("first")
+    assert {*map(Path, export("second").json["files"])} == files()
+    (own := next(Path("site").glob("pyodide-*")) / "mine.txt").write_text("mine")
+    assert export("third").status == 0
     assert own.read_text() == "mine"
 
-    own.unlink()
-    for folder in "old", "new":
-        assert klondike("export", "site", "site", "--pyodide", folder).status == 0
-        assert own.read_text() == folder
+    Path("site/service_worker.js").write_text("mine")
+    before = files()
+    assert "service_worker.js that is from no export" in export("fourth").error
+    assert files() == before

@@ -19,6 +19,8 @@ from tests.support import cards_named
 
 LOSING = ks.parse_moves(LOSING_MOVES, ks.deal(4711))
 BOXES = "(all) => all.map((it) => document.querySelector(it).getBoundingClientRect().toJSON())"
+SCROLLING_BOXES = """() => [...document.querySelectorAll("main, main *")]
+  .filter((it) => it instanceof HTMLElement && getComputedStyle(it).overflowY === "auto")"""
 ON_SHOW = """() => {
   const table = document.querySelector("#board .cards");
   const text = (id) => document.getElementById(id).textContent;
@@ -152,18 +154,22 @@ def test_a_review_opens_at_its_losing_move_and_lights_the_knot_only_there(opened
     start = ks.deal(4711)
     page = opened(*review)
     moves = ks.parse_moves(review[-1], start)
-    assert "7♥" in check(page, start.play(*moves[:-1]))
+    assert "you chose to put the 7♥" in check(page, start.play(*moves[:-2]))
     assert page.text_content("#remark") == "This lost the game."
+    assert page.is_visible(".arrow path")
     assert page.is_hidden("#graph")
-    assert page.text_content("#count") == f"Move {len(moves) - 1} of {len(moves)}"
-    check_every_caption(page, start, moves, {len(moves) - 1: knot_in(klondike(*review, "--json"))})
+    assert page.text_content("#count") == f"Move {len(moves) - 2} of {len(moves)}"
+    page.keyboard.press("ArrowRight")
+    check_caption(page, knot_in(klondike(*review, "--json")))
+    page.keyboard.press("ArrowRight")
+    check_caption(page, (), [moved_card(start.play(*moves[:-1]), moves[-1])])
     assert page.text_content("#ending") == "The moves stop here."
 
-    for key in "Tab", "Tab", "Space":
+    for key in "m", "Tab", "Tab", "Tab", "Space":
         page.keyboard.press(key)
     assert page.text_content("#remark") == "This keeps the win."
-    opening = [*moves[:-2], *ks.review(start, moves).better]
-    check_every_caption(page, start, [*opening, *ks.solve(start.play(*opening)).moves], {})
+    check(page, start.play(*moves[:-2], ks.review(start, moves).better[0]))
+    page.keyboard.press("End")
     assert page.text_content("#ending") == "The game is won."
 
 
@@ -242,7 +248,15 @@ def test_a_fair_review_has_a_graph_that_leads_to_each_move(opened):
     chances = ks.review(ks.deal(2), ["8S:4", "9S:5"], fair=True).chances
     page.click("#marks button >> nth=0")
     assert page.text_content("#remark") == "Mistake."
-    assert "Better: Draw once" in page.text_content("#note")
+    assert "Better: Draw once" in page.text_content("#words")
+    assert page.text_content("#count") == "Move 0 of 4"
+    assert page.is_visible(".arrow path")
+    page.click("text=Try it")
+    assert page.text_content("#words") == "Draw once."
+    assert page.is_visible("#graph")
+    page.click("text=Next mistake")
+    assert page.text_content("#remark") == "Inaccuracy."
+    assert page.evaluate(SCROLLING_BOXES) == []
     page.click("#graph", position={"x": page.locator("#graph").bounding_box()["width"] / 2, "y": 2})
     assert page.text_content("#count") == "Move 2 of 4"
     assert page.text_content("#chance") == f"Chance {chances[2]:.0%}"
@@ -252,7 +266,7 @@ def test_a_fair_review_has_a_graph_that_leads_to_each_move(opened):
 @pytest.mark.slow
 def test_a_reload_keeps_the_place(opened):
     page = opened("review", "--seed", 4711, "--moves", LOSING_MOVES)
-    page.click("text=Show a better line")
+    page.click("text=Better line")
     page.click("#next")
     before = page.evaluate(ON_SHOW)
     page.reload()
@@ -269,7 +283,8 @@ def check_fit(page, size, *parts):
         assert all(0 <= low < high <= most for (low, high), most in zip(span, size, strict=True))
     for one, other in itertools.combinations(spans, 2):
         assert any(a[1] <= b[0] or b[1] <= a[0] for a, b in zip(one, other, strict=True))
-    assert min(boxes[0]["width"], boxes[0]["height"]) > 220
+    assert boxes[0]["width"] > 220
+    assert boxes[0]["height"] > 200
 
 
 @pytest.mark.slow
@@ -277,15 +292,15 @@ def check_fit(page, size, *parts):
 def test_the_board_and_the_buttons_stay_in_sight_and_in_place(opened, size):
     Path("game").write_text(ks.format_position(with_longest_column()))
     page = opened("replay", "game", "--moves", "draw", size=size, color_scheme="dark")
-    check_fit(page, size, "svg", "header", "#text", "#player")
+    check_fit(page, size, "svg", "header", "#player")
     background = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall("[0-9]+", background))) < 50
-    check_fit(opened("explain", "--seed", 107, size=size), size, "svg", "header", "#text")
+    check_fit(opened("explain", "--seed", 107, size=size), size, "svg", "header")
 
     page = opened("review", "--seed", 4711, "--moves", LOSING_MOVES, size=size)
     places = set()
     for _ in range(8):
-        check_fit(page, size, "svg", "header", "#text", "#player")
+        check_fit(page, size, "svg", "header", "#player")
         places.add(str(page.evaluate(BOXES, ["#next"])))
         page.keyboard.press("ArrowLeft")
     assert len(places) == 1
@@ -305,7 +320,7 @@ def test_text_stays_text(opened):
         button=text,
     )
     Path("page.html").write_text(written(Page(game, words, [playback]), line_of), "utf-8")
-    shown = map(opened().text_content, ["header p", "#lines", "#remark", "#caption"])
+    shown = map(opened().text_content, ["header p", "#lines button", "#remark", "#caption"])
     assert {*shown} == {text}
 
 

@@ -140,7 +140,7 @@ def test_the_games_and_settings_that_a_browser_has_kept(browser):
         phone.page.goto("about:blank")
         phone.open(url)
         assert phone.page.inner_text("#title") == "Seed 7, Draw 1, spaces any, goal 3 jacks"
-        assert not phone.page.is_checked("#shows_verdicts")
+        assert "✓" not in phone.page.inner_text("#lists")
         phone.press("Coach")
         assert phone.prompt == "Which card is face up in column 3?"
         phone.press("New")

@@ -1,6 +1,5 @@
 """The app in a real browser: from `klondike web`, and as a static site in a subfolder."""
 
-import gzip
 import json
 import random
 
@@ -9,13 +8,10 @@ import pytest
 import klondike_solver as ks
 from benchmarks.coached_games import App, Straying
 from benchmarks.tapping import Follower, Phone, hosted, served
-from klondike_solver.exports.site import PYODIDE_CDN, PYODIDE_VERSION, export_site
-from tests.support import ROOT
 from tests.web.test_screens import asked
 
 pytestmark = pytest.mark.slow
 
-PYODIDE = ROOT / ".ci" / "node_modules" / "pyodide"
 IN_SIGHT = """() => [...document.querySelectorAll("#board, #said, nav button, #controls button")]
   .filter((each) => each.checkVisibility())
   .every((each) => {
@@ -43,12 +39,8 @@ def web():
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    if not PYODIDE.exists():
-        pytest.skip("there is no Pyodide; run npm --prefix .ci install")
-    files = export_site(folder := tmp_path_factory.mktemp("host") / "games", PYODIDE)
-    assert sum(len(gzip.compress(each.read_bytes(), 4)) for each in files) < 8_000_000
-    with hosted(folder) as url:
+def site(exported_site):
+    with hosted(exported_site) as url:
         yield url
 
 
@@ -72,12 +64,13 @@ def opened(browser):
     assert troubles == []
 
 
-def fill_in_seed(phone, seed, **rules):
-    phone.press("Analysis")
+def fill_in_seed(phone, seed, looks=False, **rules):
+    phone.tap("#to-analysis")
     if phone.page.is_visible("#new"):
         phone.press("New")
     phone.tap("[value=seed]")
     phone.page.fill("[name=seed]", str(seed))
+    phone.page.evaluate("(on) => (document.querySelector('[name=looks]').checked = on)", looks)
     phone.page.evaluate("document.querySelector('details').open = true")
     for name, value in rules.items():
         phone.page.select_option(f"[name={name}]", value)
@@ -88,10 +81,9 @@ def open_seed(phone, seed, **rules):
     return phone.press("Start")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("where", ["web", "site"])
-def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
-    where, request, opened
-):
+def test_a_game_is_won_through_the_coach(where, request, opened):
     phone = opened(request.getfixturevalue(where))
     has_own_ways = where == "web"
     if has_own_ways:
@@ -114,7 +106,11 @@ def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
     phone.press("New game")
     assert phone.page.inner_text("#latest .standing") == "Won"
 
-    assert open_seed(phone, 54) == "This game can be won."
+
+@pytest.mark.parametrize("where", ["web", pytest.param("site", marks=pytest.mark.thorough)])
+def test_a_game_is_thrown_away_and_reviewed(where, request, opened):
+    phone = opened(request.getfixturevalue(where))
+    assert open_seed(phone, 54, looks=True) == "This game can be won."
     for move in (moves := ks.parse_moves("AS:F 6C:7 draw", ks.deal(54))):
         phone.play(move)
     assert ks.review(ks.deal(54), moves).losing_move == 2
@@ -122,12 +118,21 @@ def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
     assert phone.page.locator("#lists .unwinnable").all_inner_texts() == ["✗ 2. 6♣→7"]
     assert "The 6♠ in column 6 can never move." in phone.press("Explain")
     assert "The checker has tried every line" in phone.said
+    phone.tap("#said .name >> nth=0")
+    assert phone.page.is_visible(".pointer")
     assert phone.press("Review").startswith("With hindsight: Move 2 of 3 lost the game.")
-    assert phone.page.locator("#marks button").count() == 1
-    assert phone.press("Try it").startswith("This game can still be won.")
+    assert phone.page.evaluate(IN_SIGHT)
+    assert phone.page.evaluate("document.getElementById('panel').scrollTop") == 0
+    assert "At move 2 you chose to move the 6♣" in phone.tap("#marks button")
+    assert phone.page.is_visible(".arrow path")
+    assert "This game can still be won." in phone.press("Try it")
+    assert phone.page.is_visible("#marks button")
 
-    # Work that would outlast the test's patience is cancelled, and the next question is answered.
-    fill_in_seed(phone, 428, spaces="none", build="any")
+
+@pytest.mark.parametrize("where", ["web", pytest.param("site", marks=pytest.mark.thorough)])
+def test_long_work_is_cancelled_and_the_next_question_is_answered(where, request, opened):
+    phone = opened(request.getfixturevalue(where))
+    fill_in_seed(phone, 428, looks=True, spaces="none", build="any")
     phone.page.tap("#go")
     phone.page.wait_for_selector('#said :text("It is not known")')
     phone.page.tap('button:text-is("Solve")')
@@ -136,27 +141,7 @@ def test_a_game_is_won_through_the_coach_and_one_is_thrown_away_and_reviewed(
     assert not phone.page.is_visible("#work")
     assert ks.decide(ks.deal(15)) == "unwinnable"
     assert ks.decide(ks.deal(15, ks.Rules(build="any"))) == "winnable"
-    assert open_seed(phone, 15, spaces="kings", build="any") == "This game can be won."
-
-
-def test_a_site_shows_its_form_at_once_and_says_if_the_cdn_fails(browser, tmp_path, monkeypatch):
-    monkeypatch.setattr("klondike_solver.compiler.targets.web_assembly", lambda *_, **__: b"")
-    monkeypatch.setattr("klondike_solver.exports.site.PYODIDE_CDN", "/no-cdn/")
-    export_site(tmp_path / "site", None)
-    phone = Phone(browser)
-    with hosted(tmp_path / "site") as url:
-        phone.open(url)
-        assert phone.page.is_visible("#go")
-        phone.press("Start")
-    assert phone.error.startswith("The solver could not run")
-    assert "/no-cdn/pyodide.mjs" in phone.error
-    phone.page.context.close()
-
-
-def test_the_tests_pyodide_is_the_one_that_a_site_loads():
-    package = json.loads((ROOT / ".ci" / "package.json").read_text())
-    assert package["devDependencies"]["pyodide"] == PYODIDE_VERSION
-    assert f"/v{PYODIDE_VERSION}/" in PYODIDE_CDN
+    assert open_seed(phone, 15, looks=True, spaces="kings", build="any") == "This game can be won."
 
 
 @pytest.mark.parametrize("size", [(360, 640), (844, 390), (1280, 800)], ids=str)
@@ -166,7 +151,8 @@ def test_the_board_and_its_controls_are_on_screen_together(web, opened, size):
     phone.press("Start")
     assert phone.page.evaluate(IN_SIGHT)
     open_seed(phone, 15)
-    assert "knot" in phone.press("Explain")
+    assert phone.press("Explain").startswith("Show the hidden cards?")
+    assert "knot" in phone.press("Show them")
     assert phone.page.evaluate(IN_SIGHT)
 
 
@@ -206,7 +192,7 @@ def test_a_game_survives_a_reload_and_a_friends_game_does_not_replace_it(web, op
     phone.page.reload()
     assert phone.read() == said == phone.open(web)
     phone.press("Share")
-    open_seed(friend, 15)
+    open_seed(friend, 15, looks=True)
     assert friend.open(phone.page.input_value("#address")) == said
     friend.press("New")
     assert friend.tap('#earlier :text("Seed 15")') == "This deal could never be won."
@@ -219,20 +205,52 @@ def test_cards_are_dragged_or_moved_by_keys_and_the_solution_plays_itself(web, o
     assert phone.read().startswith("8♣ does not go on 10♠")
     page.drag_and_drop('[data-card="9H"]', '[data-card="TS"]')
     assert "1. Move the 9♥ from column 4 to the 10♠ in column 3" in phone.read()
-    page.keyboard.press("Tab")
-    page.focus("#panel")
     page.keyboard.press("ArrowLeft")
-    assert phone.read() == "This game can be won."
+    assert phone.read().startswith("Tap a card to move it")
     page.focus('[data-pile="stock"]')
     for key in "ArrowDown", "ArrowRight", "ArrowDown":
         page.keyboard.press(key)
     assert page.get_attribute(":focus", "aria-label") == "eight of spades, 1 move"
     page.keyboard.press("Enter")
     assert "1. Move the 8♠ from column 2" in phone.read()
+    page.keyboard.press("Control+z")
+    assert phone.read().startswith("Tap a card to move it")
     page.keyboard.press("s")
+    phone.read()
+    page.keyboard.press("p")
     page.wait_for_selector('#lists .current:has-text("2.")')
-    phone.press("Pause")
-    assert page.is_visible('button:text-is("Solve")')
+    assert phone.press("Pause").startswith("Winnable in 111 moves")
+
+
+def test_a_double_click_plays_one_card_and_a_finger_may_just_miss_a_covered_one(web, opened):
+    text = """
+        foundations: 6C 7D 4H
+        stock: 3S 4S 5S 7S 8S TS JS QS KS 6H 7H 8H 9H TH JH QH KH 8C 9C TC JC QC KC
+        1: AS | 5H
+        2: 9D TD JD | QD
+        3: 6S
+        4: 2S | 8D 7C
+        5: 9S
+        6: KD
+    """
+    phone = opened(f"{web}#{asked(action='text', value=text)['display']['game']}")
+    phone.page.evaluate("window.quickTaps = true")
+
+    def moves():
+        phone.read()
+        return phone.page.locator("#lists .past button").all_inner_texts()
+
+    phone.page.dblclick('[data-card="5H"]', position={"x": 20, "y": 10})
+    assert moves() == ["1. 5♥→home"]
+    phone.page.dblclick('[data-pile="stock"]')
+    assert moves()[1:] == ["2. draw", "3. draw"]
+    phone.page.keyboard.press("ArrowLeft")
+    phone.read()
+    assert phone.page.inner_text("#lists .current") == "2. draw"
+    covered, top = (phone.page.locator(f'[data-card="{it}"]').bounding_box() for it in ("8D", "7C"))
+    assert top["y"] - covered["y"] >= 24
+    phone.page.touchscreen.tap(covered["x"] + 20, covered["y"] - 4)
+    assert moves()[2:] == ["3. 8♦→5"]
 
 
 def test_a_dropped_file_is_read_as_any_other_and_its_text_stays_text(web, opened):

@@ -21,14 +21,6 @@ def page_for(coach):
     return Page("text", json.dumps(coach.session))
 
 
-def press(page, label):
-    display = page.display
-    in_text = [each["button"] for each in display["paragraphs"] if each["button"]]
-    buttons = [*(each for row in display["buttons"] for each in row), *in_text]
-    (action,) = (each["action"] for each in buttons if each["label"] == label)
-    return page.tap(action["name"], action["value"])
-
-
 def lit(page):
     sprites = page.display["sprites"].values()
     return {each["art"][-2:] for each in sprites if each["mark"].startswith("ring")}
@@ -69,12 +61,12 @@ def test_a_card_that_is_greyed_out_is_shown_and_can_be_mended():
     page.tap("pick", *FACE_UP)
     assert page.tap("pick", "TS").startswith("The 10♠ is already in column 3.")
     assert lit(page) == {"TS"}
-    press(page, "Mend that one")
+    page.press("Mend that one")
     assert page.display["picker"]["prompt"] == "What should the 10♠ be?"
     page.tap("fix", "TS TC")
     page.tap("pick", "TS")
     assert page.tap("pick", "TS").startswith("The 10♠ is already in the waste.")
-    press(page, "Mend that one")
+    page.press("Mend that one")
     assert page.display["picker"]["prompt"] == "Which drawn card is at the bottom?"
 
 
@@ -90,12 +82,12 @@ def test_the_players_own_move_replaces_a_step_and_back_returns_to_that_step():
     page = page_for(coach := ks.Coach(ks.deal(2), undo=True))
     step = page.tap("next", *[""] * 6)
     followed = coach.turn.moves[: taps.screen_at(page.display["game"], ks.Limits()).shown.before]
-    press(page, "I played something else")
+    page.press("I played something else")
     assert page.tap("play", "KS:F").startswith("K♠ is covered")
     page.tap("turn", "", "")
     assert "press Done" in reloaded(page)
     page.tap("back")
-    press(page, "Done")
+    page.press("Done")
     assert [*map(str, coach_of(page).moves)] == [*map(str, followed), "draw"]
     assert page.tap("back").endswith(step)
 
@@ -120,7 +112,7 @@ def test_a_mistake_is_taken_back_and_its_card_is_remembered():
     page.tap("play", "8S:4")
     assert page.tap("pick", "9S").startswith("Moving the 8♠ was a")
     assert reloaded(page).startswith("Moving the 8♠ was a")
-    assert "until the 8♠ is back in column 2" in press(page, "Take it back")
+    assert "until the 8♠ is back in column 2" in page.press("Take it back")
     assert coach_of(page).position.columns[1].face_down == (ks.Card(9, "S"),)
     assert "Moving the 8♠ was a" in page.tap("back")
 
@@ -134,13 +126,13 @@ def test_a_lost_game_ends_with_its_stuck_cards_lit_and_can_be_reviewed():
     assert page.display["ending"] == "No way to win"
     assert page.display["standing"] == "lost"
     assert lit(page) == {"6S", "5S", "QC", "KC", "TH", "QS"}
-    assert "Lost from the deal" in press(page, "Review")
+    assert "Lost from the deal" in page.press("Review")
     assert len(page.display["graph"]) == 10
     assert page.tap("go", "-1").startswith("8. Draw once")
     page.display["notes"] = {}
     reloaded(page)
     assert page.display["then"]["name"] == "review"
-    assert press(page, "Close").startswith("This deal is lost")
+    assert page.press("Close").startswith("This deal is lost")
 
 
 @pytest.mark.usefixtures("quick_thinking")
@@ -152,7 +144,7 @@ def test_a_goal_that_is_met_past_cards_that_were_never_given_can_be_reviewed():
     page = page_for(ks.Coach(position))
     while not page.display["ending"]:
         page.tap("next")
-    assert "the goal was met" in press(page, "Review")
+    assert "the goal was met" in page.press("Review")
 
 
 def test_a_card_that_has_gone_home_can_be_mended_in_the_middle_of_a_turn():
@@ -164,7 +156,7 @@ def test_a_card_that_has_gone_home_can_be_mended_in_the_middle_of_a_turn():
 def test_automatic_moves_that_lose_can_be_switched_off():
     page = page_for(ks.Coach(typed(LOST_TO_THE_APP), undo=True, auto_home=True))
     assert "from the position that you entered" in page.said
-    assert "this wins" in press(page, "They are off")
+    assert "this wins" in page.press("They are off")
 
 
 def set_up(position, stock, **choices):
@@ -232,7 +224,7 @@ def test_in_a_set_up_a_card_that_is_placed_is_shown_and_can_be_taken_out():
     page.tap("pile", 2)
     assert page.tap("add", "9H").startswith("The 9♥ is already in column 1.")
     assert lit(page) == {"9H"}
-    assert "Column 1." in press(page, "Mend that one")
+    assert "Column 1." in page.press("Mend that one")
     assert "9H" in page.display["picker"]["cards"]
 
 
@@ -265,3 +257,17 @@ def test_a_score_is_taken_as_an_app_writes_it_and_none_is_made_up(scoring, score
 )
 def test_a_score_that_will_not_do_is_refused_before_any_card_is_entered(choices, cause):
     assert cause in asked(action="set-up", choices=choices)["error"]
+
+
+@pytest.mark.slow
+def test_a_mark_of_the_review_shows_the_board_before_it_and_the_better_move():
+    page = page_for(ks.Coach(ks.deal(2).view()))
+    page.press("I played something else")
+    page.tap("play", "8S:4")
+    page.tap("pick", "9S")
+    page.tap("review")
+    assert page.press("Next mistake").startswith("Mistake. At move 1 you chose to move the 8♠")
+    assert page.display["step"] == 0
+    assert page.display["arrow"]
+    assert page.press("Try it").startswith("In its place: ")
+    assert page.press("My game").startswith("Mistake.")

@@ -10,7 +10,6 @@ import pytest
 import klondike_solver as ks
 from klondike_solver.web.answering import reply
 from klondike_solver.web.screens import taps
-from tests.positions import LOSING_MOVES
 
 FACE_UP = ["5H", "8S", "TS", "9H", "TH", "8C", "2D"]  # of seed 2
 NO_UNDO = {"undo": False}
@@ -28,12 +27,11 @@ def asked(**request):
 
 
 class Page:
-    def __init__(self, action, value="", **choices):
-        self.switches = {}
-        self.display = asked(action=action, value=value, choices=choices)["display"]
+    def __init__(self, action, value="", looks=False, **choices):
+        self.display = asked(action=action, value=value, looks=looks, choices=choices)["display"]
 
     def answer(self, action, value=""):
-        state = {"game": self.display["game"], "notes": self.display["notes"]} | self.switches
+        state = {"game": self.display["game"], "notes": self.display["notes"]}
         return asked(action=action, value=str(value), **state)
 
     def tap(self, action, *values):
@@ -41,6 +39,21 @@ class Page:
             answer = self.answer(action, value)
             assert "error" not in answer, answer
             self.display = answer["display"]
+        return self.said
+
+    def button(self, label):
+        in_words = (each["button"] for each in self.display["paragraphs"] if each["button"])
+        buttons = [*(it for row in self.display["buttons"] for it in row), *in_words]
+        return next((it for it in buttons if it["label"] == label), None)
+
+    def press(self, label):
+        action = self.button(label)["action"]
+        return self.tap(action["name"], action["value"])
+
+    def wait(self):
+        """Ask whatever the page would ask by itself."""
+        while then := self.display["then"]:
+            self.tap(then["name"], then["value"])
         return self.said
 
     @property
@@ -69,7 +82,7 @@ def test_any_taps_are_answered_and_an_address_alone_gives_the_same_display(openi
     for number in range(70):
         others, picks = page.actions
         action = rng.choice(picks if picks and rng.random() < 0.7 else others)
-        if action["name"] in ("review", "explain", "solve", "new"):
+        if action["name"] in ("review", "explain", "solve", "new", "deal"):
             continue
         answer = page.answer(action["name"], action["value"])
         assert "display" in answer or action["name"] in ("fix", "start", "recount"), (
@@ -83,57 +96,6 @@ def test_any_taps_are_answered_and_an_address_alone_gives_the_same_display(openi
             assert page.answer("show")["display"] == page.display
 
 
-def test_each_move_is_marked_as_the_library_decides_it():
-    page = Page("seed", "4711")
-    position = ks.deal(4711)
-    moves = ks.parse_moves(LOSING_MOVES, position)
-    page.tap("play", " ".join(map(str, moves)))
-    page.tap("go", "-1")
-    position = position.play(*moves[:-1])
-    lists = page.display["lists"]
-    marks = {it["action"]["value"]: it["look"].split()[-1] for it in lists["Moves you can make"]}
-    assert marks == {str(it): ks.decide(position.play(it)) for it in position.legal_moves()}
-    assert {*marks.values()} == {"winnable", "unwinnable"}
-    assert [it["label"][0] for it in lists["Moves so far"]] == [*"✓" * 23, "✗"]
-
-
-def test_a_verdict_that_is_not_found_at_a_glance_is_not_claimed(monkeypatch):
-    monkeypatch.setattr("klondike_solver.web.screens.verdicts.QUICK_SECONDS", 1e-9)
-    page = Page("seed", "987654")
-    assert page.said[:15] == "It is not known"
-    assert page.display["then"]["name"] == "look"
-    assert "✓" not in str(page.display["lists"])
-    assert page.tap("look") == "This game can be won."
-    assert page.display["then"] is None
-
-
-def test_played_fairly_nothing_shows_a_hidden_card_or_a_verdict():
-    page = Page("seed", "15")
-    deal = ks.deal(15)
-    page.switches = {"shows_cards": False, "shows_verdicts": False}
-    page.tap("show")
-    shown = json.dumps(page.display | {"game": ""}, ensure_ascii=False)
-    hidden = [*deal.stock, *(card for down, _ in deal.columns for card in down)]
-    assert not [card for card in hidden if f'{card}"' in shown or card.symbol in shown]
-    assert "winnable" not in shown
-    while "Draw" not in page.tap("hint"):
-        page.tap("play", page.display["paragraphs"][0]["button"]["action"]["value"])
-    assert page.said == "Hint: Draw once."
-    page.switches["shows_cards"] = True
-    assert page.tap("hint")[:5] == "Hint:"
-    assert len(page.display["paragraphs"]) == 1
-
-
-def test_a_line_that_is_replaced_can_be_had_back():
-    page = Page("seed", "2")
-    page.tap("turn", *[""] * 5)
-    page.tap("go", 0)
-    page.tap("turn")
-    assert not page.display["is_branch"]
-    page.tap("play", "8C:4")
-    assert page.display["is_branch"]
-
-
 def test_a_random_deal_can_be_won_and_has_its_difficulty():
     display = asked(action="random", difficulty="easy", choices={"rules": {"draw": 1}})["display"]
     deal = ks.deal(int(display["title"].split()[1].rstrip(",")), ks.Rules(draw=1))
@@ -144,6 +106,7 @@ def test_an_address_of_version_1_opens():
     display = asked(action="show", game=OLD_ADDRESS)["display"]
     assert display["title"] == "Seed 2, Draw 3"
     assert display["step"] == 1
+    assert not display["looks"]
     assert len(display["lists"]["Moves so far"]) == 2
 
 
@@ -163,30 +126,6 @@ def test_a_pasted_game_gets_no_undo_if_the_player_has_none():
             assert taps.screen_at(page.display["game"], ks.Limits()).coach.session["undo"] is undo
     session = json.dumps(ks.Coach(best_score=True).session)
     assert "must be able to undo" in asked(action="text", value=session, choices=NO_UNDO)["error"]
-
-
-@pytest.mark.usefixtures("quick_thinking")
-def test_a_review_looks_back_at_a_game_in_play_only_if_verdicts_are_on_show():
-    page = Page("seed", "54")
-    page.tap("play", "AS:F 6C:7 draw")
-    page.switches = {"shows_cards": False, "shows_verdicts": False}
-    assert page.tap("review").startswith("The game is still being played")
-    assert page.display["step"] == 3
-    assert "lost the game" not in json.dumps(page.display | {"game": ""})
-    page.switches["shows_verdicts"] = True
-    assert page.tap("review").startswith("With hindsight: Move 2 of 3 lost the game.")
-
-
-def test_a_review_that_comes_back_from_the_page_is_checked():
-    page = Page("seed", "54")
-    page.switches = {"notes": {"review": {"chances": [0.5, 7]}}}
-    assert "chances must be from 0 to 1" in page.answer("play", "AS:F")["error"]
-
-
-def test_the_board_says_when_a_goal_was_missed():
-    page = Page("text", "goal: 300 points\nscore: 250\nfoundations: KC KD KH QS\n1: KS")
-    assert page.tap("play", "KS:F").startswith("The goal was missed")
-    assert page.tap("play", "KH:1").startswith("The game ended with its last card.")
 
 
 def address(saved):
@@ -231,32 +170,12 @@ def address(saved):
             },
             "the address is",
         ),
+        (
+            {"action": "show", "game": address({"version": 1, "analysis": {"looks": "yes"}})},
+            "the address is damaged: looks must be",
+        ),
         ({"action": 5}, "action must be text"),
     ],
 )
 def test_a_bad_request_names_its_cause(request_, cause):
     assert asked(**request_)["error"].startswith(cause)
-
-
-def test_a_story_is_told_in_full_on_request_and_a_loss_says_that_it_is_confirmed():
-    page = Page("seed", "3", rules={"draw": 1, "passes": 1})
-    page.switches = {"shows_cards": True, "shows_verdicts": True}
-    assert "Confirmed: an independent checker" in page.tap("solve")
-    assert "Confirmed: an independent checker" in page.tap("hint")
-    short = page.tap("explain")
-    (rest,) = (each["button"] for each in page.display["paragraphs"] if each["button"])
-    full = page.tap(rest["action"]["name"], rest["action"]["value"])
-    assert full.count("can never") > short.count("can never")
-    assert not any(each["button"] for each in page.display["paragraphs"])
-
-
-def test_the_board_offers_to_finish_only_a_game_that_can_finish_by_itself():
-    text = "stock: 8H 9H TH\nfoundations: KC KD 7H KS\n1: KH\n2: QH\n3: JH\ndraw: "
-    assert "Nothing is left to decide" not in Page("text", f"{text}3").said
-    page = Page("text", f"{text}1")
-    assert "Nothing is left to decide" in page.said
-    page.tap("finish")
-    while page.display["then"]:
-        assert "Nothing is left to decide" not in page.said
-        page.tap("watch")
-    assert page.said.startswith("The game is won")

@@ -8,7 +8,7 @@
 const GLIDE_MS = 280;
 const DECK_SIZE = 52; // a card in the strip has its own number, plus this
 const PREFIX = "ks-"; // of each piece's id, as in art.py
-const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
+export const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * @param {string} tag
@@ -35,12 +35,19 @@ export class Board {
   /** @type {Record<string, SVGElement>} For each sprite's number. */
   #elements = {};
   #pointer = svgElement("circle", { class: "pointer", r: 26 });
+  #arrow = svgElement("g", { class: "arrow", "aria-hidden": "true" });
   #cards;
 
   /** @param {Element} holder It has a drawing of svg.py's, whose cards are now replaced. */
   constructor(holder) {
     this.#cards = /** @type {Element} */ (holder.querySelector(".cards"));
     this.#cards.replaceChildren();
+    this.#cards.after(this.#arrow);
+  }
+
+  /** @param {Record<string, string> | null} arrow The attributes of its path. */
+  showArrow(arrow) {
+    this.#arrow.replaceChildren(arrow ? svgElement("path", arrow) : "");
   }
 
   /** @param {Scene} scene */

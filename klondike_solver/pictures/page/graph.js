@@ -1,9 +1,10 @@
-// The chance to win at each step of a game, with a button at each step that has a remark.
+// The chance to win at each step of a game, with a button at each step that has a mark.
 
 export class Graph {
   #area = Object.assign(document.createElement("div"), { id: "area" });
   #marks = Object.assign(document.createElement("div"), { id: "marks" });
   #cursor = Object.assign(document.createElement("i"), { id: "cursor" });
+  #drawn = "";
   #last = 0;
   #holder;
   #goTo;
@@ -28,15 +29,17 @@ export class Graph {
     return `${(100 * Math.min(step, this.#last)) / this.#last}%`;
   }
 
-  /** @param {{chance: number | null, remark: string}[]} steps With no chances, it is hidden. */
+  /** @param {{chance: number | null, mark: string}[]} steps With no chances, it is hidden. */
   draw(steps) {
+    if (JSON.stringify(steps) === this.#drawn) return; // so that a dot keeps the keyboard's place
+    this.#drawn = JSON.stringify(steps);
     this.#last = steps.length - 1;
     const points = steps.map(({ chance }, step) => `${this.#across(step)} ${100 - 100 * Number(chance)}%`);
-    const marks = steps.flatMap(({ remark, chance }, step) => {
-      const mark = Object.assign(document.createElement("button"), { title: `Move ${step}: ${remark}` });
-      Object.assign(mark.style, { left: this.#across(step), bottom: `${100 * Number(chance)}%` });
-      mark.onclick = () => this.#goTo(step);
-      return remark ? [mark] : [];
+    const marks = steps.flatMap(({ mark, chance }, step) => {
+      if (!mark) return [];
+      const dot = Object.assign(document.createElement("button"), { title: mark, onclick: () => this.#goTo(step) });
+      Object.assign(dot.style, { left: this.#across(step), bottom: `${100 * Number(chance)}%` });
+      return [dot];
     });
     this.#holder.hidden = this.#last < 1 || steps[0].chance === null;
     this.#area.style.clipPath = `polygon(0 100%, ${points.join()}, 100% 100%)`;

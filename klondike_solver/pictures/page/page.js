@@ -9,7 +9,7 @@ import { Graph } from "./graph.js";
  * @property {number | null} number
  * @property {string} words
  * @property {string} remark
- * @property {string} note
+ * @property {{lead: string, text: string, arrow: Record<string, string> | null} | null} mark On the move that comes next.
  * @property {number | null} chance
  * @property {string} chanceText
  * @property {string} ending
@@ -18,7 +18,7 @@ import { Graph } from "./graph.js";
  * @property {string} pass
  * @property {Scene} changes
  * @property {Scene} scene All the changes so far, which is worked out here.
- * @typedef {{button: string, turningPoint: number, steps: Step[], element?: HTMLElement}} Line
+ * @typedef {{button: string, opensAt: number, triedFrom: number | null, steps: Step[], element?: HTMLElement}} Line
  */
 
 const PLAY_MS = 800;
@@ -28,7 +28,7 @@ const CONTROLS = "#buttons button, #lines button, #caption button, #marks button
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const slider = /** @type {HTMLInputElement} */ (byId("slider"));
 const board = new Board(byId("board"));
-const graph = new Graph(byId("graph"), goTo);
+const graph = new Graph(byId("graph"), (step) => choose(game, step));
 
 const data = byId("data").textContent;
 const packed = Uint8Array.from(atob(data), (each) => each.charCodeAt(0));
@@ -43,7 +43,9 @@ for (const { steps } of lines) {
   for (const step of steps) scene = step.scene = { ...scene, ...step.changes };
 }
 
-let line = lines[0];
+const [game] = lines; // as it was played. Any others are better lines.
+const marked = [...game.steps.keys()].filter((step) => game.steps[step].mark);
+let line = game;
 let at = 0;
 let timer = 0;
 
@@ -52,16 +54,17 @@ function show(wanted) {
   at = Math.max(0, Math.min(wanted, line.steps.length - 1));
   const step = line.steps[at];
   /** @param {number} end */
-  const numberBy = (end) => line.steps.slice(0, end + 1).findLast((each) => each.number)?.number ?? 0;
+  const numberBy = (end) => line.steps.slice(0, end + 1).findLast((each) => each.number)?.number ?? line.triedFrom ?? 0;
   board.draw(step.scene);
-  byId("words").textContent = `${step.words}.`;
-  byId("remark").textContent = step.remark;
-  byId("note").textContent = step.note;
+  board.showArrow(step.mark?.arrow ?? null);
+  byId("words").textContent = step.mark?.text ?? `${step.words}.`;
+  byId("remark").textContent = step.mark?.lead ?? step.remark;
+  byId("try").textContent = line === game ? "Try it" : "My game";
+  byId("try").ariaDisabled = `${line === game && !step.mark?.arrow}`;
   byId("ending").textContent = step.ending;
   byId("chance").textContent = step.chanceText;
-  graph.moveTo(at);
+  graph.moveTo(stepInGame());
   byId("caption").hidden = !step.showsCaption;
-  byId("text").scrollTop = 0;
   byId("count").textContent = `Move ${numberBy(at)} of ${numberBy(line.steps.length)}`;
   byId("score").textContent = `Score ${step.score}`;
   byId("pass").textContent = `Pass ${step.pass}`;
@@ -151,8 +154,18 @@ function choose(chosen, step) {
   for (const each of lines) each.element?.setAttribute("aria-pressed", `${each === line}`);
   byId("moves").replaceChildren(...line.steps.map(listItem));
   slider.max = `${line.steps.length - 1}`;
-  graph.draw(line.steps);
   goTo(step);
+}
+
+/** The step of the game that is on show, or at which a better line leaves it. */
+function stepInGame() {
+  return line === game ? at : (line.triedFrom ?? line.opensAt - 1);
+}
+
+function toggleTrying() {
+  const better = lines.find(({ triedFrom }) => triedFrom === at);
+  if (line !== game) choose(game, stepInGame());
+  else if (better) choose(better, better.opensAt);
 }
 
 /** @type {Record<string, () => void>} */
@@ -162,9 +175,11 @@ const actions = {
   play: togglePlaying,
   next: () => goTo(at + 1),
   last: () => goTo(Infinity),
+  try: toggleTrying,
+  "next-mistake": () => marked.length && choose(game, marked.find((step) => step > stepInGame()) ?? marked[0]),
 };
 /** @type {Record<string, string>} */
-const keys = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last" };
+const keys = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last", m: "next-mistake" };
 /** @type {Record<string, string>} */
 const keysInList = { ...keys, ArrowUp: "back", ArrowDown: "next" };
 
@@ -194,14 +209,17 @@ if (line.steps.length === 1) {
 } else {
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
   for (const each of lines.filter(({ button }) => button)) {
-    each.element = byId("lines").appendChild(textElement("button", each.button));
-    each.element.onclick = () => choose(each, each.turningPoint);
+    each.element = byId("lines").insertBefore(textElement("button", each.button), byId("try"));
+    each.element.onclick = () => choose(each, each.opensAt);
   }
+  byId("try").hidden = byId("next-mistake").hidden = !marked.length;
+  byId("lines").hidden = !marked.length && !lines.some(({ button }) => button);
+  graph.draw(game.steps.map(({ chance, mark }) => ({ chance, mark: mark ? `${mark.lead} ${mark.text}` : "" })));
   slider.oninput = () => goTo(slider.valueAsNumber);
   document.onkeydown = onKey;
   document.onclick = onClick;
   byId("now").hidden = byId("player").hidden = byId("moves").hidden = false;
   const place = withStorage((storage) => storage.getItem(placeKey));
-  const [index, step] = place ? place.split(" ").map(Number) : [0, line.turningPoint];
+  const [index, step] = place ? place.split(" ").map(Number) : [0, line.opensAt];
   choose(lines[index], step);
 }

@@ -11,9 +11,10 @@ from importlib import resources
 from typing import Any
 
 from ...answers.blocks import Paragraph, Playback
+from ...answers.explain import KEY_TO_DOTS
 from ...answers.questions import Page, how_far
 from ...deals.shuffles import seed_name
-from ...game.cards import DECK, SUITS, Card
+from ...game.cards import DECK, Card
 from ...game.game import filled_in
 from ...game.moves import REDEAL
 from ...game.plays import moved_card
@@ -23,8 +24,6 @@ from .. import svg
 from ..art import MarkKind
 from ..svg import Scene, Sprite, drawing
 
-_KEY = "A card whose name is a button has a pink dot. Press the name to find it."
-
 
 def written(page: Page, words_of: Callable[[Paragraph], str]) -> str:
     """The whole page, which refers to no other file. `words_of` adds any advice to some words."""
@@ -33,7 +32,8 @@ def written(page: Page, words_of: Callable[[Paragraph], str]) -> str:
     lines = [
         {
             "button": playback.button,
-            "turningPoint": playback.turning_point,
+            "opensAt": _opening_step(playback),
+            "triedFrom": playback.tried_from,
             "steps": [*_steps(page, playback, its)],
         }
         for playback, its in zip(page.playbacks, scenes, strict=True)
@@ -46,7 +46,8 @@ def written(page: Page, words_of: Callable[[Paragraph], str]) -> str:
         script=re.sub(r"(?m)^import .*\n", "", _joined("board.js", "graph.js", "page.js")),
         kind="steps" if first.moves else "still",
         title=html.escape(f"{', '.join(names)}: {first.start.rules}"),
-        paragraphs="\n".join(f"<p>{html.escape(words_of(each))}</p>" for each in page.paragraphs),
+        paragraphs=_as_html(map(words_of, page.paragraphs)),
+        details=_as_html(map(words_of, page.details)),
         caption=_caption(map(words_of, first.caption), scenes[0][first.turning_point]),
         board=drawing(
             scenes[0][first.turning_point],
@@ -56,6 +57,16 @@ def written(page: Page, words_of: Callable[[Paragraph], str]) -> str:
         ),
         data=base64.b64encode(zlib.compress(data.encode(), 9)).decode(),
     )
+
+
+def _opening_step(playback: Playback) -> int:
+    """The turning point or, if a marked move leads to that, the step before the move."""
+    before = playback.turning_point - 1
+    return before if before in playback.marks else playback.turning_point
+
+
+def _as_html(texts: Iterable[str]) -> str:
+    return "\n".join(f"<p>{html.escape(each)}</p>" for each in texts)
 
 
 def _joined(*names: str) -> str:
@@ -68,7 +79,7 @@ def _caption(texts: Iterable[str], scene: Scene) -> str:
     named = [card for card in DECK if _has_dot(scene[svg.number_of(card)])]
     paragraphs = [f"<p>{html.escape(each)}</p>" for each in texts if each]
     if named:  # the key goes near the top, so that it is not lost under a long text
-        paragraphs.insert(2, f'<p class="key">{_KEY}</p>')
+        paragraphs.insert(2, f'<p class="key">{KEY_TO_DOTS}</p>')
     text = "".join(paragraphs)
     for card in named:
         button = f'<button data-card="{DECK.index(card)}">{card.symbol}</button>'
@@ -81,7 +92,7 @@ def _has_dot(sprite: Sprite) -> bool:
 
 
 def _scenes(playback: Playback) -> Iterator[Scene]:
-    """The board at each step. The card that has just moved is lit, unless a knot is."""
+    """The board at each step. It lights a knot, a better move's card, or the last to move."""
     position = filled_in(playback.start)
     unknown = playback.start.unknown_cards
     moved: list[Card] = []
@@ -90,13 +101,24 @@ def _scenes(playback: Playback) -> Iterator[Scene]:
             moved = [moved_card(position, move)]
             position = position.play(move)
         scene = svg.scene_of(position, unknown)
+        if better := playback.marks.get(step, Paragraph()).moves:
+            moved = [moved_card(position, better[0]), better[-1].card]
         if step != playback.turning_point:
             yield svg.marked(scene, moved)
             continue
-        pairs = zip(DECK, DECK[len(SUITS) :], strict=False)
-        buried = [card for card, above in pairs if position.is_home(above)]
-        named = {*playback.named} - {*unknown, *buried}  # a dot on those could not be seen
+        named = svg.fit_for_dots(position, playback.named, unknown)
         yield svg.marked(scene, playback.knot or moved, bool(playback.knot), named)
+
+
+def _mark(playback: Playback, step: int) -> dict[str, Any] | None:
+    """Any mark's words at a step, and the arrow for its better move."""
+    if not (mark := playback.marks.get(step)):
+        return None
+    arrow = None
+    if mark.moves:
+        position = filled_in(playback.start).play(*playback.moves[:step])
+        arrow = svg.arrow_for(position, mark.moves[0], playback.start.unknown_cards)
+    return {"lead": mark.lead, "text": mark.text, "arrow": arrow}
 
 
 def _ending(playback: Playback, end: Position) -> str:
@@ -111,10 +133,10 @@ def _ending(playback: Playback, end: Position) -> str:
 def _steps(page: Page, playback: Playback, scenes: Sequence[Scene]) -> Iterator[dict[str, Any]]:
     """Each step's words and figures, and the sprites that it changes. None is for one that goes."""
     position = playback.start
-    number = 0
+    number = playback.moves_before
     before = Scene()
     for step, (move, scene) in enumerate(zip([None, *playback.moves], scenes, strict=True)):
-        words = "The start"
+        words = "The position before it" if playback.moves_before else "The start"
         is_numbered = False
         if move:
             words = narrated(position, [move])
@@ -129,7 +151,7 @@ def _steps(page: Page, playback: Playback, scenes: Sequence[Scene]) -> Iterator[
             "number": number if is_numbered else None,
             "words": words,
             "remark": remark.lead,
-            "note": remark.text,
+            "mark": _mark(playback, step),
             "chance": chance,
             "chanceText": "" if chance is None else f"Chance {percent(chance)}",
             "ending": _ending(playback, position) if step == len(playback.moves) else "",

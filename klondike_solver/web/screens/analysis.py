@@ -1,279 +1,272 @@
-"""The analysis board: play a game whose cards are all known, and ask about it."""
+"""The table for playing a deal: fairly, or looking at its hidden cards and at every verdict."""
 
+import dataclasses
 import json
+from dataclasses import dataclass
 from typing import Any, Self
 
 from ... import answers
+from ...analysis.generating import random_winnable_game
+from ...analysis.grades import has_payout
+from ...analysis.review import ReviewOutcome
 from ...answers.blocks import Advice, Paragraph
 from ...answers.explain import ExplanationReport
 from ...answers.questions import confirmation
 from ...answers.review import ReviewReport
 from ...deals.games import parse_game, saved_form
-from ...deals.shuffles import seed_name
+from ...deals.parsing.json_text import typed
+from ...deals.shuffles import DEFAULT_SHUFFLE
 from ...engine.limits import Limits, Verdict
-from ...engine.verdicts import status
-from ...game.cards import Card
+from ...game.errors import MoveError
 from ...game.game import Game, with_every_card
 from ...game.moves import Move, Moves
 from ...game.plays import moved_card, turn_of_stock
-from ...game.position import face_down_count, has_missed_goal, is_over, seen_so_far
-from ...game.wording import as_sentence, counted, in_words, missed_goal, narrated, win_words
+from ...game.wording import as_sentence, in_words, win_words
 from ...system.files import Json
-from .card_table import CardTable
-from .display import Action, Button, Display, Highlight, Screen, Tap, figures_of, first_cards_of
-from .move_controls import (
-    button_for_choice,
-    button_for_played,
-    is_to_a_later_space,
-    number_asked_for,
-    spots_for,
-)
-from .review_notes import Remark, keep_review, show_review
-from .verdicts import MoveVerdicts
+from .analysis_display import AnalysisDisplay
+from .analysis_state import EXPLAIN, HINDSIGHT, LOOK, SOLVE, WATCH, AnalysisState
+from .display import Action, Button, Display, Highlight, Screen, Tap
+from .endings import keep_par
+from .move_controls import number_asked_for
+from .playback import change_speed, keep_solution
+from .review_notes import keep_review
 
 _SHORT_LINE = 3  # undone moves that may be replaced without a trace
+_AGREED = "agreed"  # the value of an action, once the player has agreed to see the hidden cards
 
 
-class Analysis(Screen):
-    """The analysis board.
+@dataclass
+class _SavedChoices:
+    """What an address has besides the keys of a saved game."""
 
-    Moves that are undone stay in its list, until another takes their place.
-    """
+    looks: bool = False
+    reviewed: list[str] | None = None
+
+
+class Analysis(AnalysisState, Screen):
+    """The table's screen, which `analysis_display.py` shows."""
 
     name = "analysis"
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
-
     def saved(self) -> Json:
-        return vars(saved_form(self.game))
+        saved = vars(saved_form(self.game))
+        if self.looks:
+            saved["looks"] = True
+        if self.reviewed:
+            saved["reviewed"] = [*map(str, self.reviewed)]
+        return saved
 
     @classmethod
     def from_saved(cls, saved: Any, limits: Limits) -> Self:
-        game = parse_game(json.dumps(saved), {})
+        choices = typed(_SavedChoices, saved, ignores_others=True)
+        of_game = {key: value for key, value in saved.items() if key not in vars(choices)}
+        game = parse_game(json.dumps(of_game), {})
         with_every_card(game.start)
-        return cls(game)
+        screen = cls(game, choices.looks)
+        screen.reviewed = game.restarted().play(*choices.reviewed or ()).moves
+        return screen
 
-    @property
-    def _line(self) -> tuple[Move, ...]:
-        return self.game.moves + self.game.undone
+    def show(self, tap: Tap) -> None:
+        AnalysisDisplay(self, tap).fill()
+
+    # Playing
+
+    def on_play(self, tap: Tap) -> None:
+        self._make_own([Move.from_text(word) for word in tap.value.split()], tap)
+
+    def on_turn(self, tap: Tap) -> None:
+        """Draw or redeal. The tap names no move, so that quick taps on the stock can queue up."""
+        self._make_own([turn_of_stock(self.game.position)], tap)
+
+    def _make_own(self, moves: Moves, tap: Tap) -> None:
+        """Play the player's moves, or say why the first is not allowed.
+
+        The game then finishes by itself, unless the player has already undone that once.
+        """
+        if tap.notes.get("is_finishing"):  # a quick tap, on a board that has since changed
+            self.on_watch(tap)
+        elif moves and (reason := self.game.position.why_illegal(moves[0])):
+            tap.display.say(as_sentence(reason), look=Verdict.UNKNOWN)
+        else:
+            could_finish = bool(self.game.moves and self.finish)
+            self._play(moves, tap.display)
+            if not (could_finish or self.game.undone):
+                self.on_finish(tap)
+
+    def _play(self, moves: Moves, display: Display) -> None:
+        undone = self.game.undone
+        self.game = self.game.play(*moves)
+        display.is_branch |= len(undone) > _SHORT_LINE and self.line[-len(undone) :] != undone
+        if self.line != self.reviewed and self.line[: len(self.reviewed)] == self.reviewed:
+            self.reviewed = ()  # the game has gone on from its end
+
+    def on_go(self, tap: Tap) -> None:
+        """Go to the move with a number or, if that has a sign, so many moves on or back."""
+        self._go_to(number_asked_for(tap.value, len(self.game.moves)))
 
     def _go_to(self, step: int) -> None:
         game = self.game
         ahead = max(step, 0) - len(self.game.moves)
         self.game = game.play(*game.undone[:ahead]) if ahead > 0 else game.undo(-ahead)
 
-    def _play(self, moves: Moves, display: Display) -> None:
-        undone = self.game.undone
-        self.game = self.game.play(*moves)
-        display.is_branch = len(undone) > _SHORT_LINE and self._line[-len(undone) :] != undone
-
-    def _try(self, moves: Moves, display: Display) -> None:
-        """Play some moves, or say why the first is not allowed."""
-        if moves and (reason := self.game.position.why_illegal(moves[0])):
-            display.say(as_sentence(reason), look=Verdict.UNKNOWN)
-        else:
-            self._play(moves, display)
-
-    def on_play(self, tap: Tap) -> None:
-        self._try([Move.from_text(word) for word in tap.value.split()], tap.display)
-
-    def on_turn(self, tap: Tap) -> None:
-        """Draw or redeal. The tap names no move, so that quick taps on the stock can queue up."""
-        self._try([turn_of_stock(self.game.position)], tap.display)
-
-    def on_go(self, tap: Tap) -> None:
-        """Go to the move with a number or, if that has a sign, so many moves on or back."""
-        self._go_to(number_asked_for(tap.value, len(self.game.moves)))
-
-    def on_instead(self, tap: Tap) -> None:
-        """Play other moves in place of the last one."""
-        self.game = self.game.undo()
-        self.on_play(tap)
-
-    def on_look(self, tap: Tap) -> None:
-        """Go on with the verdicts that were not found at once."""
-        tap.takes_its_time = True
-
-    def on_watch(self, tap: Tap) -> None:
-        self._go_to(len(self.game.moves) + 1)
-        tap.display.then = Action("watch") if self.game.undone else None
-
-    def on_solve(self, tap: Tap) -> None:
-        answer = answers.SolveQuestion(Game(self.game.position), tap.limits).answer()
-        tap.display.tell(answer.words)
-        self._watch(answer.moves, tap.display)
-
     def on_finish(self, tap: Tap) -> None:
-        self._watch(self._finish(tap), tap.display)
-
-    def _finish(self, tap: Tap) -> Moves:
-        """The moves that finish the game by itself, if the cards that are shown say so."""
-        position = self.game.position
-        if face_down_count(position):
-            return ()
-        return status(position if tap.shows_cards else position.view()).finish or ()
+        self._watch(self.finish, tap.display)
 
     def _watch(self, moves: Moves, display: Display) -> None:
         """Put moves next in the list, and have the page play them one by one."""
         if moves:
             self._play(moves, display)
-            self.game = self.game.undo(len(moves))
-            display.then = Action("watch")
+            self.game = dataclasses.replace(self.game, undone=()).undo(len(moves))
+            display.then = WATCH
+
+    def on_watch(self, tap: Tap) -> None:
+        self._go_to(len(self.game.moves) + 1)
+        tap.display.then = WATCH if self.game.undone else None
+
+    def on_par(self, tap: Tap) -> None:
+        keep_par(tap, self.game.start)
+
+    def on_deal(self, tap: Tap) -> Screen:
+        """Start a fair game under the same rules. The action's value is any difficulty."""
+        rules = self.game.start.rules
+        return Analysis(random_winnable_game(rules, tap.value or None, DEFAULT_SHUFFLE, tap.limits))
 
     def on_hint(self, tap: Tap) -> None:
-        """Give a hint.
-
-        With the cards hidden it is fair, and knows only the stock that was drawn.
-        """
+        """Give a hint. In a fair game it knows only the cards that have been seen."""
         display = tap.display
-        position = self.game.position if tap.shows_cards else seen_so_far(self.game.position)
-        answer = answers.HintQuestion(Game(position), tap.limits, fair=not tap.shows_cards).answer()
+        answer = answers.HintQuestion(Game(self.view), tap.limits, fair=not self.looks).answer()
         paragraphs = [
             each for each in answer.words if isinstance(each, Paragraph) and not each.aside
         ]
         for hint in (each for each in paragraphs if each.moves):
             play = Action("play", " ".join(map(str, hint.moves)))
             display.say(hint.text, hint.lead, button=Button("Play it", play, "p"))
-        if tap.shows_verdicts or not answer.moves:
+        if self.looks or not answer.moves:
             display.tell(each for each in paragraphs if not each.moves)
+        elif advantage := answer.fields.get("advantage"):
+            display.say(advantage, look="faint")
         if answer.moves:
             first = answer.moves[0]
             cards = {moved_card(self.game.position, first), answer.moves[-1].card}
             tap.highlight = Highlight(cards, arrow=first)
 
+    # Looking at the hidden cards
+
+    def _may_look(self, tap: Tap, action: Action, why: str) -> bool:
+        """Whether an action may show hidden cards. In a fair game, it first has to ask."""
+        if not self.looks and tap.value == _AGREED:
+            self.looks = True
+            tap.forget("review")  # which had no hindsight
+        if not self.looks:
+            agree = Button("Show them", dataclasses.replace(action, value=_AGREED), "p")
+            tap.display.say(f" {why} Or just play on.", "Show the hidden cards?", button=agree)
+        return self.looks
+
+    def on_look(self, tap: Tap) -> None:
+        self._may_look(tap, LOOK, "You will also see which moves keep the win.")
+
+    def on_hide(self, tap: Tap) -> None:
+        self.looks = False
+        tap.forget("review", "solution")
+
+    def on_weigh(self, tap: Tap) -> None:
+        """Go on with the verdicts that were not found at once."""
+        tap.takes_its_time = True
+
+    def on_solve(self, tap: Tap) -> None:
+        """Play a short win or, in a lost Vegas game, the line to the best payout."""
+        if not self._may_look(tap, SOLVE, "The solution gives them away."):
+            return
+        position = self.game.position
+        for_payout = has_payout(position.rules)
+        answer = answers.SolveQuestion(Game(position), tap.limits, best_score=for_payout).answer()
+        if not answer.moves:
+            tap.display.tell(answer.words)
+            return
+        self.reviewed = ()
+        self._watch(answer.moves, tap.display)
+        keep_solution(tap, self.game, answer)
+
+    def on_speed(self, tap: Tap) -> None:
+        """Change a solution's speed. The action has a value if the solution is playing."""
+        change_speed(tap)
+        if tap.value:
+            tap.display.then = WATCH
+
     def on_explain(self, tap: Tap) -> None:
         """Say why the game is lost. The action's value is "full" when the rest is asked for."""
+        if not self._may_look(tap, EXPLAIN, "An explanation names them."):
+            return
         report = ExplanationReport(self.game.position, tap.limits, in_full=tap.value == "full")
         for paragraph in [report.headline("lit up"), *report.paragraphs]:
             if paragraph.advice is Advice.IN_FULL:
-                rest = Button("Tell the rest", Action("explain", "full", "Explaining"), "p")
+                rest = Button("Tell the rest", dataclasses.replace(EXPLAIN, value="full"), "p")
                 tap.display.say(paragraph.text, button=rest)
             else:
                 tap.display.tell([paragraph])
-        if report.marked:
-            tap.highlight = Highlight(report.marked, is_knot=True)
+        if report.marked or report.named:
+            tap.highlight = Highlight(report.marked, is_knot=True, named=report.named)
+
+    # The review
 
     def on_review(self, tap: Tap) -> None:
-        """Review the whole list, undone moves too, and go to any move that lost the game."""
-        display = tap.display
-        ahead = len(self.game.undone)
-        whole = self.game.play(*self.game.undone)
-        report = ReviewReport(whole, tap.limits, fair=True, may_spoil=tap.shows_verdicts)
-        found = report.found
-        keep_review(tap, report, summary=[])
+        """Review the whole list, undone moves too, and show the summary at its end."""
+        self.reviewed = self.line
+        self._go_to(len(self.line))
+        tap.forget("solution")
+        self.on_judge(tap)
 
-        *earlier, headline = report.outcome
-        display.tell([headline])
-        if found.losing_move and found.better:
-            self._go_to(found.losing_move)
-            before = whole.positions[found.losing_move - 1]
-            button = Button("Try it", Action("instead", " ".join(map(str, found.better))), "p")
-            lead = f"With hindsight, this {win_words(before.rules).keeps}:"
-            display.say(f" {in_words(before, found.better)}.", lead, button=button)
-        display.tell([*report.summary, *earlier, *confirmation(report.proof)])
-        if ahead:
-            display.say(f"That is for the whole list, with the {counted(ahead, 'move')} ahead.")
+    def on_hindsight(self, tap: Tap) -> None:
+        if self._may_look(tap, HINDSIGHT, "That takes hindsight, which needs them."):
+            self.on_judge(tap)
 
-    def _card_table(self, shows_cards: bool) -> CardTable:
-        position = self.game.position
-        hidden: list[Card] = []
-        if not shows_cards:
-            hidden += (card for column in position.columns for card in column.face_down)
-            if position.pass_number == 1:
-                hidden += position.stock
-        return CardTable(position, hidden, self.game.start)
-
-    def show(self, tap: Tap) -> None:
-        game = self.game
-        position = game.position
-        now = len(game.moves)
-        display = tap.display
-        has_news = bool(display.paragraphs)  # from the action, which then has the panel to itself
-        display.title = ", ".join(filter(None, [seed_name(game).capitalize(), str(position.rules)]))
-        display.figures = figures_of(position)
-        display.first_cards = first_cards_of(game.start)
-        display.step = now
-        table = self._card_table(tap.shows_cards)
-        self._draw(table, tap)
-
-        of_moves, of_choices = self._show_verdicts(tap, has_news)
-        remarks = show_review(tap, self._line, now, says_remark=not has_news)
-        if now and not has_news:
-            display.say(f"{now}. {narrated(game.positions[-2], game.moves[-1:])}.")
-        if not has_news and display.then != Action("watch") and self._finish(tap):
-            offer = Button("Finish", Action("finish"), "p")
-            display.say("Nothing is left to decide.", button=offer)
-        display.spots = spots_for(table, of_choices)
-        display.lists = {
-            "Moves so far": [
-                button_for_played(
-                    number,
-                    move,
-                    number == now,
-                    of_moves.get(number),
-                    remarks.get(number, Remark()),
-                    position,
-                )
-                for number, move in enumerate(self._line, 1)
-            ],
-            "Moves you can make": [
-                button_for_choice(position, move, verdict)
-                for move, verdict in of_choices.items()
-                if not is_to_a_later_space(position, move)
-            ],
-        }
-        display.buttons = [self._buttons(display.then == Action("watch"))]
-
-    def _draw(self, table: CardTable, tap: Tap) -> None:
-        """Draw the cards, and light up what the action asked for or else the last card to move."""
-        game = self.game
-        highlight = tap.highlight
-        if highlight is None:
-            moved = [moved_card(game.positions[-2], game.moves[-1])] if game.moves else []
-            highlight = Highlight(moved)
-        if highlight.is_knot and not tap.shows_cards:  # an explanation names face-down cards
-            table = self._card_table(shows_cards=True)
-        table.draw(tap.display, highlight.cards, shades_others=highlight.is_knot)
-        if highlight.arrow:
-            tap.display.arrow = table.arrow_for_next(highlight.arrow)
-
-    def _show_verdicts(
-        self, tap: Tap, has_news: bool
-    ) -> tuple[dict[int, Verdict], dict[Move, Verdict | None]]:
-        """Say how the game stands. Return any verdict on each move made, and on each legal move."""
-        position = self.game.position
-        display = tap.display
-        choices: list[Move] = []
-        if position.is_won:
-            display.say("", f"{win_words(position.rules).victory}.", Verdict.WINNABLE)
-            display.standing = "won"
-        elif has_missed_goal(position):
-            display.say("", missed_goal(position), Verdict.UNWINNABLE)
-            display.standing = "lost"
+    def on_judge(self, tap: Tap) -> None:
+        """Judge the moves that are under review, and leave what is found in the tap's notes."""
+        game = self.game.restarted().play(*self.reviewed)
+        if not self.looks:
+            game = game.as_seen()
+        report = ReviewReport(
+            game, tap.limits, fair=True, may_spoil=self.looks, numbers_redeals=False
+        )
+        summary = Display()
+        if self.looks or report.found.outcome is not ReviewOutcome.UNKNOWN:
+            summary.tell(report.outcome)
+            self._offer_win(report, summary)
+            summary.tell([*report.summary, *confirmation(report.proof)])
         else:
-            choices = position.legal_moves()
-        if not tap.shows_verdicts:
-            return {}, dict.fromkeys(choices)
+            summary.say("Was the win thrown away?", button=Button("Find out", HINDSIGHT))
+            summary.tell(report.summary)
+        keep_review(tap, report, summary.paragraphs)
 
-        verdicts = MoveVerdicts(self.game, choices, tap.limits, tap.takes_its_time)
-        if verdicts.is_lost:
-            display.standing = "lost"
-        if not display.paragraphs:
-            verdicts.say(display)
-        if verdicts.wants_time and not (has_news or display.then):
-            display.then = Action("look", busy="Judging the moves")
-        return verdicts.of_moves, verdicts.of_choices
+    def _offer_win(self, report: ReviewReport, summary: Display) -> None:
+        """If the game was thrown away, say what would have kept the win."""
+        found = report.found
+        if found.losing_move and found.better:
+            before = report.game.positions[found.losing_move - 1]
+            words = " ".join(map(str, [found.losing_move - 1, *found.better]))
+            lead = f"With hindsight, this {win_words(before.rules).keeps}:"
+            offer = Button("Try that", Action("try", words))
+            summary.say(f" {in_words(before, found.better)}.", lead, button=offer)
 
-    def _buttons(self, is_watching: bool) -> list[Button]:
-        game = self.game
-        is_on = not is_over(game.position)
-        solve = Button("Solve", Action("solve", busy="Solving") if is_on else None, "s")
-        return [
-            Button("Undo", Action("go", "-1") if game.moves else None, "ArrowLeft"),
-            Button("Redo", Action("go", "+1") if game.undone else None, "ArrowRight"),
-            Button("Hint", Action("hint", busy="Looking for a hint") if is_on else None, "h"),
-            Button("Pause", Action("show"), "s", "main") if is_watching else solve,
-            Button("Explain", Action("explain", busy="Explaining") if is_on else None, "e"),
-            Button("Review", Action("review", busy="Reviewing") if self._line else None, "r"),
-        ]
+    def on_revisit(self, tap: Tap) -> None:
+        """Go to a step of the game that is under review, from any line that is being tried."""
+        self._revisit(tap.value, tap.display)
+
+    def _revisit(self, step: str, display: Display) -> None:
+        if not self.reviewed:
+            raise MoveError("no game is under review")
+        if self.line != self.reviewed:
+            self.game = self.game.restarted().play(*self.reviewed)
+            display.is_branch = True
+        self._go_to(number_asked_for(step, len(self.game.moves)))
+
+    def on_try(self, tap: Tap) -> None:
+        """Try a line. The action's value is the step that it starts from, and then its moves."""
+        step, _, moves = tap.value.partition(" ")
+        self._revisit(step, tap.display)
+        self._play([Move.from_text(word) for word in moves.split()], tap.display)
+
+    def on_close(self, tap: Tap) -> None:
+        """Close the review or the solution, and play on from here."""
+        self.reviewed = ()
+        tap.forget("solution")

@@ -6,7 +6,6 @@ from itertools import chain
 from ...game.cards import DECK, RANK_NAMES, SUITS, UNKNOWN, Card
 from ...game.game import STOCK
 from ...game.moves import Move
-from ...game.plays import moved_card
 from ...game.position import Position, foundation_tops
 from ...game.wording import counted, listed
 from ...pictures import art, svg
@@ -28,7 +27,8 @@ class CardTable:
 
     `position` has a stand-in for each `hidden` card, which is shown as any card `picked` for it. A
     sprite's number is its card's place in the game's `start`. So it stays the same when the card
-    becomes known, and the page can let it glide.
+    becomes known, and the page can let it glide. The strip lists only the cards `in_strip`, and
+    with none of those the board starts below it.
     """
 
     def __init__(
@@ -37,37 +37,47 @@ class CardTable:
         hidden: Collection[Card],
         start: Position,
         picked: Mapping[Card, Card] | None = None,
+        in_strip: Collection[Card] = DECK,
+        spread: svg.Spread = svg.NO_SPREAD,
     ) -> None:
         self.position = position
         self.hidden = {*hidden}
         self.picked = picked or {}
         places = chain(*chain(*start.columns), start.waste, start.stock, DECK)
         self.numbers = {card: number for number, card in enumerate(dict.fromkeys(places))}
-        self._scene = svg.scene_of(position, self.hidden)
+        self._top = 0 if in_strip else svg.PILES_TOP - svg.MARGIN
+        self._spread = spread._replace(height=spread.height + self._top)
+        left_out = {svg.number_of(card, is_in_strip=True) for card in {*DECK} - {*in_strip}}
+        scene = svg.scene_of(position, self.hidden, self._spread)
+        self._scene = {number: scene[number] for number in scene if number not in left_out}
 
     def draw(
-        self, display: Display, lit: Collection[Card] = (), shades_others: bool = False
+        self,
+        display: Display,
+        lit: Collection[Card] = (),
+        shades_others: bool = False,
+        named: Collection[Card] = (),
     ) -> None:
-        """Put the cards on the display, with a ring on those that are `lit`."""
-        for number, sprite in svg.marked(self._scene, lit, shades_others).items():
+        """Put the cards on the display. One that is `lit` has a ring, and a `named` one a dot."""
+        named = svg.fit_for_dots(self.position, named, self.hidden)
+        display.named = {card.symbol: self.numbers[card] for card in named}
+        for number, sprite in svg.marked(self._scene, lit, shades_others, named).items():
             card = svg.card_numbered(number)
             sprite = sprite._replace(picture=sprite.picture._replace(card=self.known_as(card)))
             own_number = (
                 self.numbers[card] + len(DECK) if sprite.picture.is_mini else self.numbers[card]
             )
             display.sprites[own_number] = sprite.as_json()
+        display.top = self._top
         display.height = svg.height_for(self._scene.values())
 
     def arrow_for_next(self, move: Move) -> dict[str, str]:
         """The arrow for a move that could be made now."""
-        number = svg.number_of(moved_card(self.position, move))
-        after = svg.scene_of(self.position.play(move), self.hidden)
-        return svg.arrow_between(self._scene[number], after[number])
+        return svg.arrow_for(self.position, move, self.hidden, self._spread)
 
     def arrow_for_last(self, before: Position, move: Move) -> dict[str, str]:
         """The arrow for the move that has led here from the position `before`."""
-        number = svg.number_of(moved_card(before, move))
-        return svg.arrow_between(svg.scene_of(before, self.hidden)[number], self._scene[number])
+        return svg.arrow_for(before, move, self.hidden, self._spread)
 
     def box_of(self, card: Card) -> Box:
         """Where a card is on the board."""

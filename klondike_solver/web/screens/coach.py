@@ -133,7 +133,7 @@ class Coaching(CoachState, Screen):
             raise KlondikeError("the analysis board needs every card")
         if not session_of(self.coach).has_score:
             tap.display.say("The score here counts from the position that you entered.")
-        return Analysis(after_turn(self.coach).spelled_out())
+        return Analysis(after_turn(self.coach).spelled_out(), looks=True)
 
     # The review at the end
 
@@ -144,6 +144,10 @@ class Coaching(CoachState, Screen):
     def on_go(self, tap: Tap) -> None:
         if self.review:
             self.review = self.review.at(number_asked_for(tap.value, self.review.move))
+
+    def on_try(self, tap: Tap) -> None:
+        """Show the better moves of the mark that is on show, as if they had been made."""
+        tap.tries_better = True
 
     def on_close(self, tap: Tap) -> None:
         self.review = None

@@ -15,9 +15,8 @@ from ...game.game import STOCK, Game, TurnedCard, filled_in
 from ...game.plays import moved_card
 from ...game.wording import counted, narrated
 from .card_table import CardTable
-from .coach_review import REVIEW
 from .coach_state import CoachState
-from .display import ASIDE, THINKING, Action, Button, Picker, Tap, figures_of
+from .display import ASIDE, REVIEW, THINKING, Action, Button, Picker, Tap, figures_of
 from .mending import Mendable, point_out, rows_of_numbers
 from .move_controls import spots_for, spots_to_read
 

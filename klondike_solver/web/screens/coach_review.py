@@ -6,14 +6,13 @@ from ...analysis.coaching.coach import Coach, session_of
 from ...answers.review import ReviewReport
 from ...deals.sessions import game_of
 from ...game.game import Game, filled_in
+from ...game.moves import Move, Moves
 from ...game.plays import moved_card
-from ...game.wording import narrated
+from ...game.wording import in_words, narrated
 from .card_table import CardTable
-from .display import Action, Button, Display, Tap, figures_of
+from .display import REVIEW, Action, Button, Display, Tap, figures_of
 from .move_controls import spots_to_read
-from .review_notes import keep_review, review_in, show_review
-
-REVIEW = Action("review", busy="Reviewing")
+from .review_notes import Remark, ReviewNotes, ask_for_review, keep_review, review_for
 
 
 class CoachReview(NamedTuple):
@@ -43,41 +42,66 @@ class CoachReview(NamedTuple):
         display = tap.display
         game = self.game
         now = self.move
-        positions = self.filled.positions
-        table = CardTable(positions[now], game.seen_after(now).unknown_cards, positions[0])
+        review = review_for(tap, game.moves)
+        remark = review.remark_before(now)
         display.title = f"Review: {game.start.rules}"
-        display.figures = figures_of(positions[now], session_of(self.coach).has_score)
         display.standing = self.coach.turn.outcome or display.standing
-        display.step = now
-        display.spots = spots_to_read(table)
 
-        review = review_in(tap)
-        if now == len(game.moves):
-            table.draw(display)
-            display.paragraphs += review.summary
-        elif now:
-            last = game.moves[now - 1]
-            table.draw(display, [moved_card(positions[now - 1], last)])
-            display.arrow = table.arrow_for_last(positions[now - 1], last)
-            display.say(f"{now}. {narrated(game.positions[now - 1], [last])}.")
+        second = Button("Try it", remark.action_to_try(now) if remark else None, "p")
+        if remark and remark.better and tap.tries_better:
+            self._show_better(display, remark)
+            second = Button("My game", Action("show"), "p")
+        elif remark:
+            table = self._table(display)
+            highlight = remark.show(display, table.position)
+            table.draw(display, highlight.cards)
+            if highlight.arrow:
+                display.arrow = table.arrow_for_next(highlight.arrow)
         else:
-            table.draw(display)
-            display.say("The start.")
-        remarks = show_review(tap, game.moves, now, says_remark=True)
-        if not review.summary:  # as after a reload, since the address does not hold it
-            display.say(
-                "The moves have yet to be judged.", button=Button("Judge them", REVIEW, "r")
-            )
-            display.then = REVIEW
+            self._show_step(display, review)
+        review.draw(display, now, shows_chance=not tap.tries_better, go_to="go")
+        if not review.summary:
+            ask_for_review(display, REVIEW)
 
-        marked = [number for number in remarks if number > now] or [*remarks]
-        to_mark = Action("go", str(marked[0])) if marked else None
         to_summary = Action("go", str(len(game.moves))) if now < len(game.moves) else None
         display.buttons = [
             [Button("Summary", to_summary, "s"), Button("Close", Action("close"), "Escape")],
             [
                 Button("Back", Action("go", "-1") if now else None, "ArrowLeft"),
-                Button("Next mistake", to_mark, "m"),
+                second,
+                review.next_button(now, "go"),
                 Button("Next", Action("go", "+1") if to_summary else None, "ArrowRight"),
             ],
         ]
+
+    def _table(self, display: Display, more: Moves = ()) -> CardTable:
+        """Lay out the step that is on show, after any `more` moves, and give its figures."""
+        positions = self.filled.positions
+        position = positions[self.move].play(*more)
+        table = CardTable(position, self.game.seen_after(self.move).unknown_cards, positions[0])
+        display.figures = figures_of(position, session_of(self.coach).has_score)
+        display.spots = spots_to_read(table)
+        return table
+
+    def _show_step(self, display: Display, review: ReviewNotes) -> None:
+        game = self.game
+        now = self.move
+        table = self._table(display)
+        if now == len(game.moves):
+            table.draw(display)
+            display.paragraphs += review.summary
+        elif now:
+            before = self.filled.positions[now - 1]
+            last = game.moves[now - 1]
+            table.draw(display, [moved_card(before, last)])
+            display.arrow = table.arrow_for_last(before, last)
+            display.say(f"{now}. {narrated(game.positions[now - 1], [last])}.")
+        else:
+            table.draw(display)
+            display.say("The start.")
+
+    def _show_better(self, display: Display, remark: Remark) -> None:
+        """The board after a mark's better moves. Any card that they turn is unknown."""
+        better = [*map(Move.from_text, remark.better)]
+        self._table(display, better).draw(display, [move.card for move in better])
+        display.say(f" {in_words(self.game.seen_after(self.move), better)}.", "In its place:")

@@ -23,12 +23,16 @@ _FIRST_CARDS = 4
 class Action:
     """What the page sends back for a tap. If it may take long, `busy` says what is going on.
 
-    The page itself answers the one named "new", with its form.
+    The page itself answers the one named "new", with its form. It keeps the game that "deal" gives
+    as another game.
     """
 
     name: str
     value: str = ""
     busy: str = ""
+
+
+REVIEW = Action("review", busy="Reviewing")
 
 
 @dataclass(frozen=True)
@@ -99,17 +103,22 @@ class Display:
     standing: str = "under way"  # or how the game has ended. It is for the list of kept games.
     first_cards: str = ""  # which tell it from the others in that list
     ending: str = ""  # a headline, when the game is over
+    looks: bool = False  # the player has chosen to see the hidden cards
     sprites: dict[int, Json] = field(default_factory=dict)
+    top: int = 0  # the board is shown from here down to its `height`
     height: int = 0
+    named: dict[str, int] = field(default_factory=dict)  # the sprite of each card that has a dot
     arrow: dict[str, str] | None = None
     spots: list[Spot] = field(default_factory=list)
     paragraphs: list[PanelText] = field(default_factory=list)
     graph: list[Json] = field(default_factory=list)
+    graph_action: str = "go"  # the name of the action that a tap on the graph sends, with its step
     step: int = 0
     lists: dict[str, list[Button]] = field(default_factory=dict)
     picker: Picker | None = None
     buttons: list[list[Button]] = field(default_factory=list)
     then: Action | None = None  # what the page asks next by itself, unless there is a tap first
+    wait_ms: int = 0  # before it does
 
     def say(self, text: str, lead: str = "", look: str = "", button: Button | None = None) -> None:
         self.paragraphs.append(PanelText(lead, text, look, button))
@@ -130,7 +139,8 @@ class Highlight(NamedTuple):
 
     cards: Collection[Card]
     arrow: Move | None = None
-    is_knot: bool = False  # the other cards are shaded, and the hidden ones are shown
+    is_knot: bool = False  # the other cards are shaded
+    named: Collection[Card] = ()  # by the words. Each gets a dot.
 
 
 @dataclass
@@ -138,8 +148,7 @@ class Tap:
     """One request from the page, and the display that is being made for it."""
 
     value: str  # of the action
-    shows_cards: bool  # these two are the page's switches
-    shows_verdicts: bool
+    is_upright: bool  # the page is taller than it is wide
     notes: Json  # as the last display left them
     limits: Limits
     display: Display = field(default_factory=Display)
@@ -149,7 +158,12 @@ class Tap:
     card_to_mend: Card | None = None
     pile_to_mend: str = ""
     placed_card: Card | None = None  # which the player has chosen, although it is greyed out
+    tries_better: bool = False  # at a mark of the coach's review
     takes_its_time: bool = False  # over the verdicts
+
+    def forget(self, *names: str) -> None:
+        """Drop some of the notes."""
+        self.notes = {name: note for name, note in self.notes.items() if name not in names}
 
 
 class Screen(abc.ABC):

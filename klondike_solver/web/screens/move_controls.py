@@ -1,20 +1,21 @@
 """The ways to make or revisit a move on the board: its buttons, and its cards to tap."""
 
+from itertools import count
+
 from ...analysis.mistakes import Label
 from ...engine.limits import Verdict
 from ...game.cards import Card
 from ...game.errors import MoveError
 from ...game.game import STOCK
-from ...game.moves import Move
+from ...game.moves import REDEAL, Move, Moves
 from ...game.position import Position, foundation_tops
+from ...game.rules import Rules
 from ...game.wording import counted, in_words, win_words
 from .card_table import FOUNDATIONS, PILES, WASTE, CardTable
 from .display import Action, Button, Spot
 from .review_notes import Remark
 
 _SIGNS: dict[Verdict | None, str] = {Verdict.WINNABLE: "✓ ", Verdict.UNWINNABLE: "✗ "}
-
-
 _REVIEW_SIGNS: dict[Label | None, str] = {"inaccuracy": " ?!", "mistake": " ?", "blunder": " ??"}
 
 
@@ -33,34 +34,54 @@ def is_to_a_later_space(position: Position, move: Move) -> bool:
     return move.column in spaces[1:]
 
 
-def _effect(verdict: Verdict | None, position: Position) -> str:
+def numbers_in_list(moves: Moves) -> list[str]:
+    """Each move's number, like "12. ". A redeal has none, as a solution's length leaves it out."""
+    numbers = count(1)
+    return ["" if move == REDEAL else f"{next(numbers)}. " for move in moves]
+
+
+def _short_name(move: Move) -> str:
+    return f"{move.card.symbol}→{move.column or 'home'}" if move.moves_a_card else str(move)
+
+
+def _effect(verdict: Verdict | None, rules: Rules) -> str:
     """What a move does, as in ", which loses". Empty if that is not known."""
-    effects = {Verdict.WINNABLE: win_words(position.rules).keeps, Verdict.UNWINNABLE: "loses"}
+    effects = {Verdict.WINNABLE: win_words(rules).keeps, Verdict.UNWINNABLE: "loses"}
     return f", which {effects[verdict]}" if verdict in effects else ""
 
 
 def button_for_choice(position: Position, move: Move, verdict: Verdict | None) -> Button:
     """A move in the list of those that can be made now."""
-    words = in_words(position, [move])
-    label = _SIGNS.get(verdict, "") + words
-    spoken = words + _effect(verdict, position)
-    return Button(label, Action("play", str(move)), look=f"wide {verdict or ''}", spoken=spoken)
+    label = _SIGNS.get(verdict, "") + _short_name(move)
+    spoken = in_words(position, [move]) + _effect(verdict, position.rules)
+    return Button(label, Action("play", str(move)), look=verdict or "", spoken=spoken)
 
 
 def button_for_played(
-    number: int,
-    move: Move,
-    is_now: bool,
+    step: int,
+    number: str,
+    move: Move | None,
+    is_current: bool,
     verdict: Verdict | None,
-    remark: Remark,
-    position: Position,
+    remark: Remark | None,
+    rules: Rules,
 ) -> Button:
-    """A move in the list of the game's moves. A review's label is shown by a sign, as in chess."""
-    name = f"{move.card.symbol}→{move.column or 'home'}" if move.moves_a_card else move
-    label = f"{_SIGNS.get(verdict, '')}{number}. {name}{_REVIEW_SIGNS.get(remark.label, '')}"
-    spoken = f"{number}. {name}{_effect(verdict, position)}. {remark.lead}"
-    look = f"{verdict or ''} current" if is_now else verdict or ""
-    return Button(label, Action("go", str(number)), "", look, spoken)
+    """The move that follows a `step`, in the list of the game's moves. None is for a secret one.
+
+    A review's label is shown by a sign, as in chess, and leads to the board before the move.
+    """
+    name = number + (_short_name(move) if move else "…")
+    label = _SIGNS.get(verdict, "") + name
+    spoken = name + _effect(verdict, rules)
+    looks = [verdict or ""]
+    if remark:
+        label += _REVIEW_SIGNS.get(remark.label, "")
+        spoken += f". {remark.lead}"
+        looks.append("marked")
+    if is_current:
+        looks.append("current")
+    go_to = Action("go", str(step if remark else step + 1))
+    return Button(label, go_to, "", " ".join(looks).strip(), spoken)
 
 
 def spots_to_read(table: CardTable) -> list[Spot]:
@@ -92,7 +113,8 @@ def spots_for(table: CardTable, choices: dict[Move, Verdict | None], busy: str =
 
     for pile in PILES:
         action = Action("turn") if pile == STOCK else None
-        spots.append(Spot(table.box_of_pile(pile), table.describe(pile), pile, action))
+        look = "redeal" if pile == STOCK and REDEAL in choices else ""
+        spots.append(Spot(table.box_of_pile(pile), table.describe(pile), pile, action, look=look))
         if pile.isdigit():
             up = position.columns[int(pile) - 1].face_up
             spots += (lift(pile, *up[depth:]) for depth in range(len(up)))

@@ -43,8 +43,8 @@ class _TapRequest:
     value: str = ""
     game: str | None = None  # the part of the address after the #
     notes: dict[str, Any] = dataclasses.field(default_factory=dict)
-    shows_cards: bool = True
-    shows_verdicts: bool = True
+    is_upright: bool = False
+    looks: bool = False  # at the hidden cards of a game that is opened
     choices: Form = dataclasses.field(default_factory=Form)
     shuffle: str | None = None
     difficulty: str | None = None
@@ -53,7 +53,7 @@ class _TapRequest:
 def display_for(fields: Json, limits: Limits) -> Display:
     """What the page is to show after a request."""
     asked = typed(_TapRequest, fields)
-    tap = Tap(asked.value, asked.shows_cards, asked.shows_verdicts, asked.notes, limits)
+    tap = Tap(asked.value, asked.is_upright, asked.notes, limits)
     if asked.game is None:
         screen = _opened(asked, tap)
     else:
@@ -110,25 +110,26 @@ def _opened(asked: _TapRequest, tap: Tap) -> Screen:
         case "set-up":
             return SetUp.for_new_form(choices, tap.limits)
         case "seed":
-            return Analysis(seeded_game(value, asked.shuffle, rules))
+            return Analysis(seeded_game(value, asked.shuffle, rules), asked.looks)
         case "random":
             game = random_winnable_game(
                 Rules(**rules), asked.difficulty, DEFAULT_SHUFFLE, tap.limits
             )
-            return Analysis(game)
+            return Analysis(game, asked.looks)
         case "text":
-            return _read(value, choices, tap)
+            return _read(value, asked, tap)
         case "file":
             try:
                 data = base64.b64decode(value)
             except ValueError:
                 raise KlondikeError("a file is sent in base64") from None
-            return _read(decoded(data), choices, tap)
+            return _read(decoded(data), asked, tap)
     raise KlondikeError(f"there is no way to open a game called {quoted(asked.action)}")
 
 
-def _read(source: str, choices: Form, tap: Tap) -> Screen:
+def _read(source: str, asked: _TapRequest, tap: Tap) -> Screen:
     """The screen for some text: a friend's address, a coach's session, or a game in any format."""
+    choices = asked.choices
     if address := _ADDRESS.fullmatch(source):
         return screen_at(address[1], tap.limits)
     if (session := session_json_in(source)) is not None:
@@ -138,4 +139,4 @@ def _read(source: str, choices: Form, tap: Tap) -> Screen:
     if game.start.unknown_cards:
         tap.display.say("Some of its cards are unknown, so this game is for the coach.")
         return Coaching(choices.coach(game, tap.limits))
-    return Analysis(game.undo(len(game.moves)) if is_over(game.position) else game)
+    return Analysis(game.undo(len(game.moves)) if is_over(game.position) else game, asked.looks)

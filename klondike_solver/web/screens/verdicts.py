@@ -9,7 +9,7 @@ from ...engine.verdicts import decide
 from ...game.game import Game
 from ...game.moves import Move
 from ...game.position import Position
-from ...game.wording import as_sentence
+from ...game.wording import as_sentence, capitalised, name_of_move
 from .display import Action, Button, Display
 
 # The seconds for all of a display's verdicts: at first, and then if some are still unknown.
@@ -84,7 +84,10 @@ class MoveVerdicts:
         elif self._first_lost == 0:
             display.say("", never_winnable(game), Verdict.UNWINNABLE)
         else:
-            text = f" Move {self._first_lost} lost it." if self._knows_losing_move else ""
+            text = ""
+            if self._knows_losing_move:
+                name = name_of_move(game.moves, self._first_lost, numbers_redeals=False)
+                text = f" {capitalised(name)} lost it."
             back = None
             if self._last_winnable >= 0:
                 back = Button("Go back", Action("go", str(self._last_winnable)), "p")

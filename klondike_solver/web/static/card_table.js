@@ -1,19 +1,28 @@
 // The board under the player's hand: taps, drags and keys. Python says where each card may go.
 
 /** @import { Act, Spot, Display } from "./display.js" */
+/** @import { Picture } from "./saved.js" */
 import { Board, svgElement } from "../../pictures/page/board.js";
+import { celebrate } from "./celebration.js";
 import { byId } from "./display.js";
+import { DoubleTaps } from "./double_taps.js";
 
 const WIDTH = 570;
 const LEAST_HEIGHT = 500; // so that the cards seldom change in size
+const CARD_HEIGHT = 100;
 const LEAST_DRAG = 12;
+const FINGER_SLIP = 16; // how far above or below a card a finger may land
+const DOUBLE_CLICK_MS = 450;
 /** @type {Record<string, number[]>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @param {Spot} spot */
+const hasMove = ({ action, targets }) => Boolean(action) || Object.keys(targets).length > 0;
 
 export class CardTable {
   #svg = /** @type {SVGSVGElement} */ (byId("board").firstElementChild);
   #board = new Board(this.#svg);
-  #arrow = this.#svg.appendChild(svgElement("g", { class: "arrow" }));
+  #stage = this.#svg.appendChild(svgElement("g", { class: "celebration" }));
   #layer = this.#svg.appendChild(svgElement("g", { class: "spots" }));
   /** @type {Display["sprites"]} */
   #sprites = {};
@@ -23,6 +32,9 @@ export class CardTable {
   #held = null;
   #focusedPile = "";
   #hasDragged = false;
+  #isByFinger = false;
+  #isWon = false;
+  #doubleTaps = new DoubleTaps(DOUBLE_CLICK_MS);
   #act;
 
   /** @param {Act} act */
@@ -33,22 +45,31 @@ export class CardTable {
     this.#svg.setAttribute("preserveAspectRatio", "xMidYMin");
     this.#svg.querySelector("title")?.remove(); // which would be a tooltip
     for (const part of this.#svg.children) if (part !== this.#layer) part.setAttribute("aria-hidden", "true");
-    this.#svg.onclick = (event) => this.#hasDragged || this.#tap(this.#spotOf(event), this.#pileAt(this.#pointOf(event)));
+    this.#svg.onclick = (event) => this.#hasDragged || this.#onClick(event);
+    this.#svg.onmousedown = (event) => this.#leaveKeysToPage(event);
     this.#svg.onpointerdown = (event) => this.#drag(event);
     this.#svg.onkeydown = (event) => this.#onKey(event);
   }
 
-  /** @param {Display} display */
-  show({ sprites, height, arrow, spots }) {
-    const hasFocus = this.#layer.contains(document.activeElement);
-    const focused = this.#spots.get(/** @type {SVGElement} */ (document.activeElement));
-    const box = `0 0 ${WIDTH} ${Math.max(height, LEAST_HEIGHT)}`;
+  /** @param {Picture} picture */
+  showPicture({ sprites, top, height }) {
+    const box = `0 ${top} ${WIDTH} ${Math.max(height, LEAST_HEIGHT) - top}`;
     if (this.#svg.getAttribute("viewBox") !== box) this.#svg.setAttribute("viewBox", box); // which lays out every card
     this.#board.draw((this.#sprites = sprites));
-    this.#arrow.replaceChildren(arrow ? svgElement("path", arrow) : "");
+  }
+
+  /** @param {Display} display */
+  show(display) {
+    const { arrow, spots } = display;
+    const hasFocus = this.#layer.contains(document.activeElement);
+    const focused = this.#spots.get(/** @type {SVGElement} */ (document.activeElement));
+    this.showPicture(display);
+    this.#board.showArrow(arrow);
+    this.#celebrateIfWon(display);
     const canMove = spots.some(({ card }) => card);
     this.#spots = new Map(spots.map((spot) => [elementFor(spot, canMove), spot]));
-    this.#layer.replaceChildren(...this.#spots.keys());
+    const signs = spots.filter(({ look }) => look === "redeal").map(redealSign);
+    this.#layer.replaceChildren(...signs, ...this.#spots.keys());
     this.#hold(null);
 
     this.#focusedPile = focused?.pile ?? this.#focusedPile;
@@ -56,6 +77,20 @@ export class CardTable {
     const stop = elements.findLast((each) => this.#spots.get(each)?.pile === this.#focusedPile) ?? elements[0];
     stop?.setAttribute("tabindex", "0");
     if (hasFocus) stop?.focus();
+  }
+
+  /** @param {Display} display */
+  #celebrateIfWon({ standing, ending }) {
+    const isWon = standing === "won" && Boolean(ending);
+    const cards = /** @type {Element} */ (this.#svg.querySelector(".cards"));
+    if (isWon && !this.#isWon) celebrate(cards, this.#stage, LEAST_HEIGHT - CARD_HEIGHT);
+    if (!isWon) this.#stage.replaceChildren();
+    this.#isWon = isWon;
+  }
+
+  /** @param {number} sprite */
+  pointTo(sprite) {
+    this.#board.pointTo(sprite);
   }
 
   /** Put any cards that have been dragged back. */
@@ -66,6 +101,40 @@ export class CardTable {
   /** @param {Event} event */
   #spotOf({ target }) {
     return this.#spots.get(/** @type {SVGElement} */ (target));
+  }
+
+  /**
+   * The spot that was pressed. A finger on a card that cannot move means any close by that can.
+   * @param {MouseEvent} event
+   */
+  #spotMeant(event) {
+    const spot = this.#spotOf(event);
+    if (!spot || !this.#isByFinger || this.#held || hasMove(spot) || !/^[1-7]$/.test(spot.pile)) return spot;
+    const { y } = this.#pointOf(event);
+    const cards = [...this.#spots.values()].filter(({ card, pile }) => card && pile === spot.pile);
+    /** @param {number} at */
+    const cardAt = (at) => cards.findLast(({ box }) => box[1] <= at);
+    return [cardAt(y - FINGER_SLIP), cardAt(y + FINGER_SLIP)].find((near) => near && hasMove(near)) ?? spot;
+  }
+
+  /**
+   * The arrow keys move about the board only for a player who has come to it by keyboard.
+   * @param {MouseEvent} event
+   */
+  #leaveKeysToPage(event) {
+    event.preventDefault();
+    byId("panel").focus({ preventScroll: true });
+  }
+
+  /**
+   * A double click plays one card. If that has several places, it goes home or else to the first.
+   * @param {MouseEvent} event
+   */
+  #onClick(event) {
+    const spot = this.#spotMeant(event);
+    const held = this.#held;
+    if (!this.#doubleTaps.isSecond(event) || spot?.pile === "stock") return this.#tap(spot, this.#pileAt(this.#pointOf(event)));
+    if (held && held.pile !== "F" && hasMove(held)) this.#drop(held, "F" in held.targets ? "F" : Object.keys(held.targets)[0]);
   }
 
   /** @param {MouseEvent} event */
@@ -112,7 +181,7 @@ export class CardTable {
    */
   #tap(spot, nearest) {
     const [held, pile] = [this.#held, spot?.pile ?? nearest];
-    const hasOwnMove = spot?.action || Object.keys(spot?.targets ?? {}).length;
+    const hasOwnMove = spot && hasMove(spot);
     if (held && (pile in held.targets || spot === held || !hasOwnMove)) return this.#drop(held, pile);
     this.#hold(spot?.card && !spot.action ? spot : null);
     if (spot?.action) this.#act(spot.action);
@@ -120,7 +189,8 @@ export class CardTable {
 
   /** @param {PointerEvent} first */
   #drag(first) {
-    const [spot, start, ending] = [this.#spotOf(first), this.#pointOf(first), new AbortController()];
+    this.#isByFinger = first.pointerType === "touch";
+    const [spot, start, ending] = [this.#spotMeant(first), this.#pointOf(first), new AbortController()];
     this.#hasDragged = false;
     if (!spot?.card || first.button || !first.isPrimary) return;
     const options = { signal: ending.signal };
@@ -175,6 +245,12 @@ export class CardTable {
     element.setAttribute("tabindex", "0");
     element.focus();
   }
+}
+
+/** @param {Spot} stock When it is empty, and the waste can be turned over. */
+function redealSign({ box: [x, y, width, height] }) {
+  const transform = `translate(${x + width / 2} ${y + height / 2})`;
+  return svgElement("path", { d: "M14-10A17 17 0 1 0 17 3M15-21V-9H3", transform, "aria-hidden": "true" });
 }
 
 /**

@@ -30,17 +30,22 @@ import { Graph } from "../../pictures/page/graph.js";
  * @property {string} standing
  * @property {string} first_cards
  * @property {string} ending
+ * @property {boolean} looks
  * @property {Scene} sprites
+ * @property {number} top
+ * @property {Record<string, number>} named
  * @property {number} height
  * @property {Record<string, string> | null} arrow
  * @property {Spot[]} spots
  * @property {PanelText[]} paragraphs
- * @property {{chance: number, remark: string}[]} graph
+ * @property {{chance: number, mark: string}[]} graph
+ * @property {string} graph_action
  * @property {number} step
  * @property {Record<string, Button[]>} lists
  * @property {Choice | null} picker
  * @property {Button[][]} buttons
  * @property {Action | null} then
+ * @property {number} wait_ms
  */
 
 /** @param {string} id */
@@ -57,42 +62,48 @@ export const coloured = (text) =>
   text.split(/((?:10|[2-9AJQK])[♦♥])/).map((part, index) => (index % 2 ? textElement("span", part, "red") : part));
 
 export class Panel {
+  /** @type {Display | null} */
+  #display = null;
   /** @type {Button[]} */
   #buttons = [];
   #act;
+  #pointTo;
   #graph;
 
-  /** @param {Act} act */
-  constructor(act) {
+  /**
+   * @param {Act} act
+   * @param {(sprite: number) => void} pointTo
+   */
+  constructor(act, pointTo) {
     this.#act = act;
-    this.#graph = new Graph(byId("graph"), (step) => act({ name: "go", value: `${step}` }));
+    this.#pointTo = pointTo;
+    this.#graph = new Graph(byId("graph"), (step) => act({ name: `${this.#display?.graph_action}`, value: `${step}` }));
+  }
+
+  /** @param {{title: string, figures: string}} game */
+  showHeading({ title, figures }) {
+    byId("title").textContent = title;
+    byId("figures").textContent = figures;
   }
 
   /** @param {Display} display */
   show(display) {
     const focused = document.activeElement;
     const place = focused instanceof HTMLElement && focused.dataset.place;
-    byId("title").textContent = display.title;
-    byId("figures").textContent = display.figures;
+    const isPlayingOn = [this.#display, display].every((each) => each?.then?.name === "watch");
+    this.#display = display;
+    this.showHeading(display);
     byId("progress").replaceChildren(...display.progress.map((text) => textElement("span", text)));
     byId("ending").textContent = byId("board").dataset.ending = display.ending;
     byId("ending").hidden = !display.ending;
-    byId("game").dataset.standing = display.standing;
+    Object.assign(byId("game").dataset, { standing: display.standing, looks: display.looks });
+    byId("said").ariaLive = isPlayingOn ? "off" : "polite"; // as it could not be read out in time
     byId("said").replaceChildren(...display.paragraphs.map((each) => this.#paragraph(each)));
     this.#graph.draw(display.graph);
     this.#graph.moveTo(display.step);
-    byId("lists").replaceChildren(...Object.entries(display.lists).flatMap((each) => this.#list(...each)));
-    const current = /** @type {HTMLElement | null} */ (byId("lists").querySelector(".current"));
-    const list = current?.parentElement;
-    list?.scrollTo(Number(current?.offsetLeft) - list.clientWidth / 2, Number(current?.offsetTop) - list.clientHeight / 2);
+    this.#showRows(display.buttons);
+    this.#showLists(display.lists);
 
-    for (const old of byId("controls").querySelectorAll(".row")) old.remove();
-    for (const [number, buttons] of display.buttons.entries()) {
-      const index = display.buttons.length - 1 - number; // from the last row, which lies under the picker
-      const row = textElement("div", "", "row");
-      row.append(...buttons.map((each, column) => this.#button(each, `row ${index} ${column}`)));
-      byId("picker")[index ? "before" : "after"](row);
-    }
     // If the words do not fit, those that lead up to a question are the ones to keep in sight.
     const keepsEnd = display.picker && display.paragraphs[0]?.look !== "unknown";
     byId("panel").scrollTop = keepsEnd ? byId("panel").scrollHeight : 0;
@@ -101,6 +112,36 @@ export class Panel {
     // The buttons are new, so the keyboard's place moves to the one that stands where the last did.
     const heir = place && document.querySelector(`[data-place="${place}"]`);
     if (place) (heir instanceof HTMLElement ? heir : byId("panel")).focus({ preventScroll: true });
+  }
+
+  /**
+   * A row's elements stay if they can, or a press that began before this display would be lost.
+   * @param {Button[][]} rows
+   */
+  #showRows(rows) {
+    const old = [...byId("controls").querySelectorAll(".row")];
+    const isSameShape = `${old.map((row) => row.children.length)}` === `${rows.map((row) => row.length)}`;
+    for (const row of isSameShape ? [] : old) row.remove();
+    for (const [number, buttons] of rows.entries()) {
+      const index = rows.length - 1 - number; // from the last row, which lies under the picker
+      const row = isSameShape ? old[number] : textElement("div", "", "row");
+      for (const [column, each] of buttons.entries()) {
+        const element = row.children[column] ?? row.appendChild(document.createElement("button"));
+        this.#button(each, `row ${index} ${column}`, /** @type {HTMLButtonElement} */ (element));
+      }
+      if (!isSameShape) byId("picker")[index ? "before" : "after"](row);
+    }
+  }
+
+  /**
+   * A list keeps its place, unless its current move would be out of sight.
+   * @param {Display["lists"]} lists
+   */
+  #showLists(lists) {
+    const { scrollLeft = 0, scrollTop = 0 } = byId("lists").querySelector(".past div") ?? {};
+    byId("lists").replaceChildren(...Object.entries(lists).map((each, index) => this.#list(...each, index ? "choices" : "past")));
+    byId("lists").querySelector(".past div")?.scrollTo(scrollLeft, scrollTop);
+    byId("lists").querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "center" });
   }
 
   /**
@@ -117,16 +158,32 @@ export class Panel {
   #paragraph({ lead, text, look, button }) {
     const [element, bold] = [textElement("p", "", lead ? "" : look), textElement("b", "", look)];
     bold.append(...coloured(lead));
-    element.append(bold, ...coloured(text), button ? this.#button(button, "said") : "");
+    element.append(bold, ...this.#withNames(text), button ? this.#button(button, "said") : "");
     return element;
+  }
+
+  /**
+   * Text in which the name of each card that has a dot is a button.
+   * @param {string} text
+   */
+  #withNames(text) {
+    return text.split(/((?:10|[2-9AJQK])[♣♦♥♠])/).flatMap((part) => {
+      const named = this.#display?.named ?? {};
+      if (!Object.hasOwn(named, part)) return coloured(part);
+      const name = textElement("button", "", "name");
+      name.append(...coloured(part));
+      name.onclick = name.onpointerenter = () => this.#pointTo(named[part]);
+      return [name];
+    });
   }
 
   /**
    * A list is one stop for the Tab key, and the up and down keys move within it.
    * @param {string} title
    * @param {Button[]} buttons
+   * @param {string} look
    */
-  #list(title, buttons) {
+  #list(title, buttons, look) {
     const list = Object.assign(document.createElement("div"), { role: "group", ariaLabel: title });
     const stop = Math.max(0, buttons.findIndex(({ look }) => look.includes("current")));
     for (const [index, each] of buttons.entries()) {
@@ -139,7 +196,9 @@ export class Panel {
       event.preventDefault();
       next.focus();
     };
-    return buttons.length ? [textElement("h2", title), list] : [];
+    const section = textElement("section", "", look);
+    if (buttons.length) section.append(textElement("h2", title), list);
+    return section;
   }
 
   /**
@@ -147,14 +206,15 @@ export class Panel {
    * @param {Button} button
    * @param {string} place
    */
-  #button({ label, action, key, look, spoken }, place) {
-    const element = textElement("button", label, look);
+  #button({ label, action, key, look, spoken }, place, element = document.createElement("button")) {
+    if (element.textContent !== label) element.textContent = label;
+    element.className = look;
     element.dataset.place = place;
     element.ariaLabel = spoken || null;
     element.ariaKeyShortcuts = key || null;
     element.ariaCurrent = look.includes("current") ? "true" : null;
     element.ariaDisabled = action ? null : "true";
-    element.title = key && `Key: ${key.replace("Arrow", "")}`;
+    element.title = key ? `Key: ${key.replace("Arrow", "")}` : spoken;
     element.onclick = () => action && this.#act(action);
     return element;
   }

@@ -38,6 +38,13 @@ function choicesFor(action) {
   };
 }
 
+export const difficulty = () => field("difficulty").value;
+
+/** Seeing the hidden cards is a choice for one game. */
+export function makeNextGameFair() {
+  field("looks").checked = false;
+}
+
 /**
  * The request that opens the game that the form describes.
  * @param {string} screen
@@ -47,7 +54,7 @@ export function requestFor(screen) {
   const action = `${valueOf(screen)}`;
   const value = { seed: field("seed").value, text: field("text").value }[action];
   const shuffle = valueOf("shuffle");
-  return { action, value, shuffle, difficulty: valueOf("difficulty") || null, choices: choicesFor(action) };
+  return { action, value, shuffle, difficulty: difficulty() || null, looks: valueOf("looks"), choices: choicesFor(action) };
 }
 
 /**
@@ -57,7 +64,7 @@ export function requestFor(screen) {
 export async function requestForFile(file) {
   const bytes = new Uint8Array(await file.slice(0, MOST_BYTES + 1).arrayBuffer());
   const value = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return { action: "file", value, choices: choicesFor("file") };
+  return { action: "file", value, looks: valueOf("looks"), choices: choicesFor("file") };
 }
 
 /**

@@ -2,26 +2,30 @@
 
 /** @import { Answer } from "./python.js" */
 /** @import { Action, Display } from "./display.js" */
-import { countDoubleTapsOnce } from "./double_taps.js";
-import { listEarlier, requestFor, requestForFile } from "./form.js";
+/** @import { Saved } from "./saved.js" */
+import { DoubleTaps } from "./double_taps.js";
+import { difficulty, listEarlier, makeNextGameFair, requestFor, requestForFile } from "./form.js";
 import { Picker } from "./picker.js";
-import { savedGames, saveGame, store, stored } from "./saved.js";
+import { isServed, loading } from "./python.js";
+import { savedBoard, savedGames, saveGame } from "./saved.js";
 import { CardTable } from "./card_table.js";
 import { byId, inputById, Panel } from "./display.js";
 import { cancel, isWorking, submit } from "./work.js";
 
-const WATCH_MS = 650;
+const DOUBLE_TAP_MS = 350;
 const SCREENS = ["coach", "analysis"];
-const SWITCHES = ["shows_cards", "shows_verdicts"];
+const upright = matchMedia("(orientation: portrait)");
 
-const [table, panel, picker] = [new CardTable(act), new Panel(act), new Picker(act)];
+const table = new CardTable(act);
+const panel = new Panel(act, (sprite) => table.pointTo(sprite));
+const picker = new Picker(act);
+const doubleTaps = new DoubleTaps(DOUBLE_TAP_MS);
 /** @type {Display | null} */
 let display = null;
 let id = ""; // of the game, among those that are saved
 let timer = 0;
 
 const newId = () => `${Date.now()} ${Math.random()}`;
-const switches = () => Object.fromEntries(SWITCHES.map((name) => [name, inputById(name).checked]));
 
 /** @param {string} cause */
 function complain(cause) {
@@ -45,6 +49,15 @@ function stop() {
   clearTimeout(timer);
   cancel();
   complain("");
+  keepOpening(null);
+}
+
+/**
+ * A game that is being opened has no address yet. So its request is kept for after a reload.
+ * @param {object | null} request
+ */
+function keepOpening(request) {
+  if (request || history.state) history.replaceState(request && { request }, "");
 }
 
 /**
@@ -59,7 +72,7 @@ function setScreen(screen, shown) {
   byId("new").hidden = byId("share").hidden = !display;
   showGame(Boolean(display));
   if (isNewPage) byId(display ? "panel" : `to-${screen}`).focus();
-  if (!display) listEarlier(screen, (saved) => open({ game: saved.game, action: "show" }, saved.id));
+  if (!display) listEarlier(screen, (saved) => resume(saved));
 }
 
 /**
@@ -75,11 +88,11 @@ function show({ display: next, error = "", notices = [] }, isNewEntry) {
   table.show(next);
   picker.show(next.picker);
   panel.show(next);
-  const { screen, game, title, figures, standing, first_cards } = next;
-  saveGame({ id, screen, game, title, figures, standing, first_cards, time: Date.now() });
+  const { screen, game, title, figures, standing, first_cards, sprites, top, height } = next;
+  saveGame({ id, screen, game, title, figures, standing, first_cards, time: Date.now() }, { sprites, top, height });
   remember(next.game, isNewEntry || next.is_branch);
   const { then } = next;
-  if (then && !isWorking() && !notices.length) timer = setTimeout(() => act(then, true), then.busy ? 0 : WATCH_MS);
+  if (then && !isWorking() && !notices.length) timer = setTimeout(() => act(then, true), then.busy ? 0 : next.wait_ms);
 }
 
 /**
@@ -98,8 +111,9 @@ function remember(hash, isNewEntry) {
 /** @param {Action} action */
 function act({ name, value, busy }, isIdle = false) {
   if (name === "new") return showForm(`${display?.screen}`);
+  if (name === "deal") return open({ game: display?.game, action: name, value: difficulty() });
   clearTimeout(timer);
-  const request = () => ({ game: display?.game, notes: display?.notes, action: name, value, ...switches() });
+  const request = () => ({ game: display?.game, notes: display?.notes, action: name, value, is_upright: upright.matches });
   submit({ request, busy, isIdle, done: (answer) => show(answer, false) });
 }
 
@@ -108,10 +122,35 @@ function open(request, savedId = newId(), isNewEntry = true) {
   stop();
   /** @param {Answer} answer */
   function done(answer) {
-    if (answer.display) id = savedId;
+    keepOpening(null);
+    if (answer.display) {
+      id = savedId;
+      makeNextGameFair();
+    }
     show(answer, isNewEntry);
   }
-  submit({ request: () => ({ ...request, ...switches() }), busy: "Opening the game", done });
+  submit({ request: () => ({ ...request, is_upright: upright.matches }), busy: "Opening the game", done });
+}
+
+/** @param {object} request For a game from the form. */
+function openNew(request) {
+  open(request);
+  keepOpening(request);
+}
+
+/**
+ * Open a saved game. If Python is not ready, the board is shown as it was left.
+ * @param {Saved} saved
+ */
+function resume(saved, isNewEntry = true) {
+  const board = loading && savedBoard(saved.id);
+  if (board && isNewEntry) remember(saved.game, true);
+  open({ game: saved.game, action: "show" }, saved.id, isNewEntry && !board);
+  if (!board) return;
+  setScreen(saved.screen, null);
+  showGame(true);
+  table.showPicture(board);
+  panel.showHeading(saved);
 }
 
 /** @param {string} screen */
@@ -125,22 +164,27 @@ function showForm(screen) {
 function followAddress() {
   const hash = location.hash.slice(1) || savedGames()[0]?.game || SCREENS[0];
   const known = savedGames().find(({ game }) => game === hash);
+  const opening = history.state?.request;
   stop();
   setScreen(SCREENS.includes(hash) ? hash : (known?.screen ?? SCREENS[0]), null);
-  if (SCREENS.includes(hash)) return remember(hash, false);
-  open({ game: hash, action: "show" }, known?.id, false);
-  showGame(true); // an empty table, as the form would suggest that the game had gone
+  if (SCREENS.includes(hash)) remember(hash, false);
+  if (opening) return openNew(opening);
+  if (SCREENS.includes(hash)) return;
+  if (known) resume(known, false);
+  else open({ game: hash, action: "show" }, newId(), false);
+  showGame(true); // even an empty table, as the form would suggest that the game had gone
 }
 
 /** @param {File | undefined} file */
 async function openFile(file) {
-  if (file) await requestForFile(file).then(open, () => complain("that is not a file that can be read"));
+  if (file) await requestForFile(file).then(openNew, () => complain("that is not a file that can be read"));
   inputById("file").value = "";
 }
 
 function share() {
-  const isServed = !document.documentElement.dataset.pyodide;
   inputById("address").value = new URL(`#${display?.game}`, location.href).href;
+  const spoiler = display?.looks ? "They will see its hidden cards too, unless you first press Hide cards." : "";
+  byId("spoiler").textContent = spoiler;
   byId("reach").hidden = !isServed;
   byId("copy").hidden = !navigator.clipboard;
   byId("copy").textContent = "Copy";
@@ -151,28 +195,29 @@ function share() {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const { key, altKey, ctrlKey, metaKey } = event;
-  if (altKey || ctrlKey || metaKey || byId("sharing").hasAttribute("open")) return;
+  if (altKey || document.querySelector("dialog[open]")) return;
+  const isUndo = key === "z" && (ctrlKey || metaKey); // for the board, where the arrow keys move about
+  if (isUndo && display && panel.press("ArrowLeft")) event.preventDefault();
+  if (ctrlKey || metaKey) return;
   if (key === "Escape" && !(byId("work").hidden && byId("trouble").hidden)) byId("cancel").click();
   else if (display && (picker.press(key) || panel.press(key))) event.preventDefault();
+}
+
+/** @param {MouseEvent} event */
+function countDoubleTapOnce(event) {
+  if (!doubleTaps.isSecond(event) || display?.screen !== "coach") return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 for (const screen of SCREENS) {
   byId(`to-${screen}`).onclick = () => {
     const latest = savedGames().find((each) => each.screen === screen);
-    if (latest && display?.screen !== screen) open({ game: latest.game, action: "show" }, latest.id);
+    if (latest && display?.screen !== screen) resume(latest);
     else if (display?.screen !== screen) showForm(screen);
   };
 }
-for (const name of SWITCHES) {
-  inputById(name).checked = stored(name) ?? true;
-  byId(name).onchange = () => {
-    store(name, inputById(name).checked);
-    if (!display) return;
-    stop();
-    act({ name: "show" });
-  };
-}
-byId("form").onsubmit = (event) => (event.preventDefault(), open(requestFor(`${document.body.dataset.screen}`)));
+byId("form").onsubmit = (event) => (event.preventDefault(), openNew(requestFor(`${document.body.dataset.screen}`)));
 byId("file").onchange = () => openFile(inputById("file").files?.[0]);
 byId("new").onclick = () => showForm(`${display?.screen}`);
 byId("share").onclick = share;
@@ -185,6 +230,7 @@ document.ondrop = (event) => {
   openFile(event.dataTransfer?.files[0]);
 };
 document.onkeydown = onKey;
-countDoubleTapsOnce(() => display?.screen === "coach");
+addEventListener("click", countDoubleTapOnce, { capture: true });
 onpopstate = followAddress;
 followAddress();
+dispatchEvent(new Event("started"));

@@ -1,16 +1,31 @@
 // Where requests go: to the server of `klondike web`, or to Pyodide in a worker.
 
 /** @import { Display } from "./display.js" */
+/** @import { Site } from "./downloads.js" */
+import { byId } from "./display.js";
+import { Downloads, StartError } from "./downloads.js";
 
 /**
  * @typedef {{display?: Display, error?: string, notices?: string[]}} Answer
  * @typedef {(request: object, signal: AbortSignal) => Promise<Answer>} Ask
  */
 
-const pyodide = document.documentElement.dataset.pyodide;
+const WORKER_PATIENCE_MS = 20000;
+const PYTHON_PATIENCE_MS = 180000; // a slow phone may take a minute
 
-/** Whether it is still being downloaded or started. */
-export let isLoading = Boolean(pyodide);
+/** @type {Site | null} */
+const site = JSON.parse(byId("site").textContent);
+export const isServed = !site;
+
+/** @type {{words: string, share: number | null} | null} How far the solver has got, until it is ready. */
+export let loading = null;
+
+/** @param {typeof loading} stage */
+function setLoading(stage) {
+  loading = stage;
+  const percent = stage && stage.share !== null ? ` ${Math.floor(100 * stage.share)}%` : "";
+  byId("loading").textContent = stage ? `${stage.words}…${percent}` : "";
+}
 
 /** @type {Ask} */
 async function askServer(request, signal) {
@@ -21,43 +36,87 @@ async function askServer(request, signal) {
   }
 }
 
-/** @returns {Ask} */
-function startWorker() {
-  /** @type {((answer: Answer) => void)[]} They are answered in order. */
-  const waiting = [];
-  /** @type {Worker | null} */
-  let worker = null;
-
-  /** @param {string} cause */
-  function fail(cause) {
-    worker?.terminate();
-    [worker, isLoading] = [null, true];
-    for (const settle of waiting.splice(0)) settle({ error: `the solver could not run (${cause}). Try again` });
-  }
-
-  function start() {
-    const started = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    started.onerror = ({ message }) => fail(message ?? "it did not load");
-    started.onmessage = ({ data }) => {
-      isLoading = false;
-      if (data.failure) fail(data.failure);
-      else if (data.answer) waiting.shift()?.(JSON.parse(data.answer));
-    };
-    const [runtime, archive] = [`${pyodide}`, "python.zip"].map((path) => new URL(path, location.href).href);
-    started.postMessage({ runtime, archive });
-    return started;
-  }
-
-  worker = start();
-  // A busy worker reads no message, and a static host allows no shared memory. But the worker can
-  // see that an address has been revoked.
-  return (request, signal) =>
-    new Promise((settle) => {
-      const wanted = URL.createObjectURL(new Blob());
-      signal.onabort = () => URL.revokeObjectURL(wanted);
-      waiting.push((answer) => (URL.revokeObjectURL(wanted), settle(answer)));
-      (worker ??= start()).postMessage({ request: JSON.stringify(request), wanted });
-    });
+/**
+ * A worker's next message.
+ * @param {Worker} worker
+ * @param {number} patienceMs
+ * @param {string} ifLate What to tell the player then.
+ * @returns {Promise<{hasFailed?: true, snapshot?: Blob}>}
+ */
+function nextMessage(worker, patienceMs, ifLate) {
+  return new Promise((resolve, reject) => {
+    setTimeout(() => reject(new StartError(ifLate)), patienceMs);
+    worker.onerror = () => reject(new StartError("A part of the solver could not be downloaded."));
+    worker.onmessage = ({ data }) => resolve(data);
+  });
 }
 
-export const ask = pyodide ? startWorker() : askServer;
+/**
+ * A worker in which Python has started. The site is then kept for use offline.
+ * @param {Downloads} downloads
+ * @returns {Promise<Worker>}
+ */
+async function startedWorker(downloads, usesSnapshot = true) {
+  /** @param {number} share */
+  const onProgress = (share) => setLoading({ words: "Loading the solver", share });
+  onProgress(0);
+  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  const [files] = await Promise.all([
+    downloads.fetchAll(usesSnapshot, onProgress),
+    nextMessage(worker, WORKER_PATIENCE_MS, "A part of the solver has stopped arriving."),
+  ]);
+  setLoading({ words: "Starting the solver", share: null });
+  worker.postMessage({ files });
+  const { hasFailed, snapshot } = await nextMessage(worker, PYTHON_PATIENCE_MS, "The solver is taking too long to start.");
+  if (hasFailed) {
+    worker.terminate();
+    if (files.snapshot) return startedWorker(downloads, false);
+    await downloads.forgetFiles();
+    throw new StartError("The solver could not start. A file may be damaged, or this browser too old or short of memory.");
+  }
+  setLoading(null);
+  downloads.keep(snapshot).then((isKept) => (document.body.dataset.kept = `${isKept}`), console.warn);
+  return worker;
+}
+
+/** @param {string} cause For guard.js to show. */
+const reportFailure = (cause) => dispatchEvent(new CustomEvent("failure", { detail: cause }));
+
+/**
+ * @param {Downloads} downloads
+ * @returns {Ask} After a failure it never answers, as the page then has to be loaded again.
+ */
+function startSolver(downloads) {
+  /** @type {((answer: Answer) => void)[]} They are answered in order. */
+  const waiting = [];
+
+  /** @param {MessageEvent} message */
+  async function onMessage({ data }) {
+    if (data.answer) return waiting.shift()?.(JSON.parse(data.answer));
+    await downloads.forgetSnapshot();
+    reportFailure("The solver has stopped. The browser may have run short of memory.");
+  }
+
+  /** @type {Promise<Worker>} */
+  const ready = new Promise((resolve) => {
+    startedWorker(downloads).then(
+      (worker) => resolve(Object.assign(worker, { onmessage: onMessage })),
+      (error) => reportFailure(error instanceof StartError ? error.message : "The solver could not start."),
+    );
+  });
+
+  // A busy worker reads no message, and a static host allows no shared memory. But the worker can
+  // see that an address has been revoked.
+  return async (request, signal) => {
+    const worker = await ready;
+    if (signal.aborted) return {};
+    const wanted = URL.createObjectURL(new Blob());
+    signal.onabort = () => URL.revokeObjectURL(wanted);
+    worker.postMessage({ request: JSON.stringify(request), wanted });
+    const answer = await new Promise((settle) => waiting.push(settle));
+    URL.revokeObjectURL(wanted);
+    return answer;
+  };
+}
+
+export const ask = site ? startSolver(new Downloads(site)) : askServer;

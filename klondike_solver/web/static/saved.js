@@ -1,6 +1,9 @@
 // What the browser keeps: the latest games, and the player's settings.
 
+/** @import { Display } from "./display.js" */
+
 /**
+ * @typedef {Pick<Display, "sprites" | "top" | "height">} Picture
  * @typedef {object} Saved
  * @property {string} id
  * @property {string} screen
@@ -28,11 +31,12 @@ export function stored(key) {
 
 /**
  * @param {string} key
- * @param {unknown} value
+ * @param {unknown} value Or null, to remove it.
  */
 export function store(key, value) {
   try {
-    localStorage.setItem(`klondike ${key}`, JSON.stringify(value));
+    if (value === null) localStorage.removeItem(`klondike ${key}`);
+    else localStorage.setItem(`klondike ${key}`, JSON.stringify(value));
   } catch {
     // as above
   }
@@ -41,8 +45,21 @@ export function store(key, value) {
 /** @returns {Saved[]} The latest first. */
 export const savedGames = () => stored("games") ?? [];
 
-/** @param {Saved} saved */
-export function saveGame(saved) {
-  const others = savedGames().filter(({ id, game }) => id !== saved.id && game !== saved.game);
-  store("games", [saved, ...others].slice(0, MOST_GAMES));
+/**
+ * @param {string} id Of a saved game.
+ * @returns {Picture | null} Its board, which can be shown before Python is ready.
+ */
+export const savedBoard = (id) => stored(`board ${id}`);
+
+/**
+ * @param {Saved} saved
+ * @param {Picture} board
+ */
+export function saveGame(saved, board) {
+  const earlier = savedGames();
+  const others = earlier.filter(({ id, game }) => id !== saved.id && game !== saved.game);
+  const games = [saved, ...others].slice(0, MOST_GAMES);
+  for (const { id } of earlier.filter((each) => !games.includes(each))) store(`board ${id}`, null);
+  store("games", games);
+  store(`board ${saved.id}`, board);
 }

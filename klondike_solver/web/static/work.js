@@ -1,7 +1,7 @@
 // One request at a time, with progress and a way to cancel when it takes long.
 
 /** @import { Answer } from "./python.js" */
-import { ask, isLoading } from "./python.js";
+import { ask, loading } from "./python.js";
 import { byId } from "./display.js";
 
 const TICK_MS = 250;
@@ -38,15 +38,24 @@ function finish() {
   document.body.dataset.working = `${jobs.length > 0}`;
 }
 
+/**
+ * @param {Job} job
+ * @param {number} elapsedMs
+ */
+function showProgress(job, elapsedMs) {
+  const doing = `${loading?.words ?? (job.busy || "Working")}…`;
+  const share = loading?.share ?? null;
+  if (byId("doing").textContent !== doing) byId("doing").textContent = doing;
+  byId("how-far").textContent = share === null ? `${Math.round(elapsedMs / 1000)} s` : `${Math.floor(100 * share)}%`;
+  if (share === null) byId("bar").removeAttribute("value");
+  else byId("bar").setAttribute("value", `${share}`);
+  byId("work").hidden = elapsedMs < 1.5 * TICK_MS;
+}
+
 async function run() {
   const [job, began, { signal }] = [jobs[0], performance.now(), (stopper = new AbortController())];
   document.body.dataset.working = "true";
-  timer = setInterval(() => {
-    const doing = `${isLoading ? "Loading the solver" : job.busy || "Working"}…`;
-    if (byId("doing").textContent !== doing) byId("doing").textContent = doing;
-    byId("seconds").textContent = `${Math.round((performance.now() - began) / 1000)} s`;
-    byId("work").hidden = performance.now() - began < 1.5 * TICK_MS;
-  }, TICK_MS);
+  timer = setInterval(() => showProgress(job, performance.now() - began), TICK_MS);
   const answer = await ask({ command: "screen", ...job.request() }, signal);
   if (signal.aborted) return;
   jobs = answer.error ? [] : jobs.slice(1);

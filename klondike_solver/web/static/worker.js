@@ -1,39 +1,9 @@
 // The worker of the static site. It starts Python, and then answers requests in order.
 
-import { checkerOf, kernelOf } from "./kernel.js";
+/** @import { Reply } from "./pyodide.js" */
+import { startPython } from "./pyodide.js";
 
 const CHECK_MS = 100;
-const PROGRAM = `
-from functools import partial
-
-from klondike_solver.engine.browser import BrowserCheckerMemory, BrowserEngine
-from klondike_solver.engine.calls import use_engine
-from klondike_solver.engine.checker import use_checker
-from klondike_solver.web.answering import reply
-
-use_engine(BrowserEngine(kernel))
-use_checker(partial(BrowserCheckerMemory, checker))
-lambda request, is_cancelled: reply(request.encode(), is_cancelled)
-`;
-
-/** @typedef {(request: string, isCancelled: () => boolean) => string} Reply */
-
-/**
- * @param {{runtime: string, archive: string}} addresses
- * @returns {Promise<Reply>}
- */
-async function start({ runtime, archive }) {
-  const [python, zipped] = await Promise.all([
-    import(`${runtime}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL: runtime })),
-    fetch(archive).then((response) => response.arrayBuffer()),
-  ]);
-  python.unpackArchive(zipped, "zip");
-  python.globals.set("kernel", kernelOf(await WebAssembly.compile(python.FS.readFile("kernel.wasm"))));
-  python.globals.set("checker", checkerOf(await WebAssembly.compile(python.FS.readFile("checker.wasm"))));
-  const reply = python.runPython(PROGRAM);
-  postMessage({});
-  return reply;
-}
 
 /**
  * A test of whether the page has revoked an address, which is cheap enough to ask often.
@@ -55,14 +25,27 @@ function watch(wanted) {
   };
 }
 
-/** @type {Promise<Reply> | undefined} */
-let started;
+/** @param {unknown} error */
+function fail(error) {
+  console.error(error);
+  postMessage({ hasFailed: true });
+}
+
+/** @type {Reply} */
+let reply;
 
 onmessage = async ({ data }) => {
   try {
-    const reply = await (started ??= start(data));
-    if (data.request) postMessage({ answer: reply(data.request, watch(data.wanted)) });
+    if (data.files) {
+      const python = await startPython(data.files);
+      reply = python.reply;
+      postMessage({ snapshot: python.snapshot });
+    } else {
+      postMessage({ answer: reply(data.request, watch(data.wanted)) });
+    }
   } catch (error) {
-    postMessage({ failure: String(error).trim().split("\n").at(-1) });
+    fail(error);
   }
 };
+onunhandledrejection = ({ reason }) => fail(reason);
+postMessage({}); // that it has loaded
