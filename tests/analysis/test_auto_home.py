@@ -74,6 +74,7 @@ def test_the_search_agrees_with_brute_force(monkeypatch):
     assert lost_to_the_app >= 2
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "rules", "share"),
@@ -118,6 +119,7 @@ def test_a_mend_that_would_have_sent_other_cards_home_says_so():
         coach.correct("2D", "AD")
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.usefixtures("quick_thinking")
 def test_switching_the_automatic_moves_off_keeps_every_step():

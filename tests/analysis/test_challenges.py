@@ -41,6 +41,7 @@ def test_a_fair_hint_takes_a_sure_goal_before_it_turns_a_card():
     assert found.chance == 1
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 def test_the_fair_player_meets_a_goal_more_often_by_aiming_at_it():
     rules = ks.Rules(3, passes=3, goal="5H")
@@ -55,6 +56,7 @@ def test_a_fair_hint_is_sure_of_a_loss_only_if_the_goal_is_lost():
     assert [ks.hint(view, limits=FEW_NODES).verdict for view in views] == [None, "unwinnable"]
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "max_moves"),

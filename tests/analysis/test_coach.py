@@ -57,6 +57,7 @@ def test_without_undo_it_never_goes_back_and_a_loss_is_a_loss(seed, rules):
     assert coach.turn.lost_from == ("here" if game.outcome == "lost" else None)
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize(("seed", "draw"), [(4110, 3), (4, 3), (3, 1), (8, 1)])
 @pytest.mark.usefixtures("quick_thinking")

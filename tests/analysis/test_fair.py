@@ -80,6 +80,7 @@ def test_a_lost_game_is_not_over_while_a_stock_card_can_go_home():
     assert not any(play[-1].kind is ks.MoveKind.TO_FOUNDATION for play in all_plays(end))
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize(("draw", "seed"), [(1, 4), (3, 44)])
 def test_asking_after_each_single_move_wins_an_easy_game_by_rollouts_or_solved_layouts(draw, seed):

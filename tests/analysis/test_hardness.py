@@ -29,6 +29,7 @@ def test_hardness_is_the_same_on_every_machine():
     assert [hardness_of(ks.deal(seed)) for seed in (2, 6, 10)] == [96.0, 72.8, 70.8]
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", [ks.Rules(1), ks.Rules(3), ks.Rules(2, goal="4 aces")], ids=str)
 def test_hardness_is_the_share_of_deals_that_are_easier(rules):

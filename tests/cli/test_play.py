@@ -100,6 +100,7 @@ def solution():
     return ks.solve(SEED_2.start).moves
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize("play", [Screen.by_mouse, Screen.by_keys])
 def test_a_whole_game(play):

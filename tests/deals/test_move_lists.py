@@ -58,6 +58,7 @@ def test_refusals(text, message):
         ks.parse_moves(text, DEAL)
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 def test_many_titles_get_a_few_notices(caplog):
     assert ks.parse_moves("some title\n" * 70_000 + "draw", DEAL) == [ks.Move("draw")]

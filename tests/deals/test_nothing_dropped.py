@@ -74,6 +74,7 @@ KINDS = {
 }
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_an_inserted_line_never_vanishes(kind, tmp_path, caplog):

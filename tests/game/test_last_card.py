@@ -58,6 +58,7 @@ def test_an_own_player_is_not_asked_for_a_move_after_it():
     assert result.lost == 1
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize("fair", [False, True])
 def test_hints_for_points_end_and_meet_the_goal_if_they_said_so(fair):

@@ -99,6 +99,7 @@ def knot_in(answer):
     return [*map(ks.Card.from_text, answer.json["knot"]["cards"])]
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 def test_from_the_first_move_to_the_last_and_back_it_shows_the_plain_game(opened):
     page = opened("solve", "--seed", 2)
@@ -191,6 +192,7 @@ def test_any_other_review_lights_the_knot_where_it_was_proved(
     check_every_caption(opened("review", *game), start, moves, {step: knot_in(answer)})
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 def test_the_line_of_a_lost_game_shows_its_knot_at_the_start_and_says_when_to_stop(
     opened, klondike
@@ -287,6 +289,7 @@ def check_fit(page, size, *parts):
     assert boxes[0]["height"] > 200
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize("size", [(360, 560), (560, 360), (844, 390), (1280, 760)], ids=str)
 def test_the_board_and_the_buttons_stay_in_sight_and_in_place(opened, size):

@@ -66,6 +66,7 @@ def test_a_cluster_writes_the_same_rows_even_if_a_worker_is_killed(scheduler, tm
     assert sorted(remote.read_text().splitlines()) == sorted(local.read_text().splitlines())
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 def test_a_cluster_takes_the_same_measures(scheduler):
     settings = {"seeds": "1..3", "rules": ks.Rules(), "measure": ["home", "length", "difficulty"]}
@@ -73,6 +74,7 @@ def test_a_cluster_takes_the_same_measures(scheduler):
         assert ks.win_rates(cluster=scheduler, **settings) == ks.win_rates(**settings)
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 def test_workers_that_are_unfit_or_absent(scheduler, tmp_path, monkeypatch):
     copy = shutil.copytree(ROOT / "klondike_solver", tmp_path / "klondike_solver") / "version.py"
@@ -93,6 +95,7 @@ def pause(dask_worker):
     dask_worker.memory_manager.memory_pause_fraction = 1e-6
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 def test_a_paused_worker_counts_as_absent(scheduler, monkeypatch):
     monkeypatch.setattr(workers, "LAST_WORKER_SECONDS", 1)

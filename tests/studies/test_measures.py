@@ -130,6 +130,7 @@ def test_a_results_file_holds_the_usual_par_whatever_the_memory(out):
         assert row["length"] == str(ks.solve(ks.deal(int(row["deal"]))).length)
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize("draw", [1, 3])
 def test_a_generated_win_is_nearly_as_short_as_that_of_solve(draw):

@@ -49,6 +49,7 @@ def test_too_little_memory_gets_one_line_and_spares_the_cache(kibibytes, memory,
     assert file.exists()
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @linux_only
 def test_no_limit_on_memory_makes_a_first_run_abort(tmp_path, monkeypatch):

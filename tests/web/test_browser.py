@@ -144,6 +144,7 @@ def test_long_work_is_cancelled_and_the_next_question_is_answered(where, request
     assert open_seed(phone, 15, looks=True, spaces="kings", build="any") == "This game can be won."
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("size", [(360, 640), (844, 390), (1280, 800)], ids=str)
 def test_the_board_and_its_controls_are_on_screen_together(web, opened, size):
     phone = opened(web, size)

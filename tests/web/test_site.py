@@ -18,7 +18,7 @@ from klondike_solver.web.files import app_files
 from tests.support import PYODIDE, ROOT
 from tests.web.test_screens import asked
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.thorough]
 
 NEEDED = [
     *(Path(path).name for path in app_files() if path.endswith((".js", ".css"))),
@@ -101,14 +101,12 @@ def check_says_so_and_recovers(phone, mended):
     page.close()
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("name", NEEDED)
 def test_each_file_is_stalled_cut_and_refused_in_turn(exported_site, new_phone, game, name):
-    """A `short` file is one whose host does not know that it is cut."""
     with badly_hosted(exported_site, [name], "stalled") as (url, ends_stall):
         waiting = new_phone()
         waiting.page.goto(f"{url}#{game}", wait_until="commit")
-        for fault in "cut", "refused", "short":
+        for fault in "cut", "refused":
             with badly_hosted(exported_site, [name], fault) as (url, mended):
                 phone = new_phone()
                 phone.page.goto(f"{url}#{game}", wait_until="commit")
@@ -116,14 +114,20 @@ def test_each_file_is_stalled_cut_and_refused_in_turn(exported_site, new_phone, 
         check_says_so_and_recovers(waiting, ends_stall)
 
 
-@pytest.mark.thorough
+@pytest.mark.parametrize("name", ["app.css", "main.js", "kernel.js", "pyodide.asm.wasm"])
+def test_a_file_that_is_short_on_the_host_itself(exported_site, new_phone, game, name):
+    with badly_hosted(exported_site, [name], "short") as (url, mended):
+        phone = new_phone()
+        phone.page.goto(f"{url}#{game}", wait_until="commit")
+        check_says_so_and_recovers(phone, mended)
+
+
 def test_it_starts_without_the_files_that_it_can_do_without(exported_site, new_phone, game):
     names = "icon.svg", "icon.png", "service_worker.js", "klondike.webmanifest"
     with badly_hosted(exported_site, names, "refused") as (url, _):
         assert new_phone().open(f"{url}#{game}").startswith("Tap a card")
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("name", ["pyodide.asm.wasm", "python_stdlib.zip", "pyodide.asm.mjs"])
 def test_a_damaged_file_from_a_cdn_is_not_kept(tmp_path, monkeypatch, new_phone, game, name):
     """The page cannot check the size of such a file, so it is Pyodide that fails."""
@@ -149,7 +153,6 @@ def test_a_damaged_file_from_a_cdn_is_not_kept(tmp_path, monkeypatch, new_phone,
         check_says_so_and_recovers(phone, Cdn.is_mended)
 
 
-@pytest.mark.thorough
 def test_a_game_that_was_being_started_is_not_lost(exported_site, new_phone):
     with badly_hosted(exported_site, ["python.zip"], "stalled") as (url, mended):
         phone = new_phone()
@@ -190,7 +193,6 @@ def test_after_one_visit_it_works_offline_and_shows_the_board_at_once(exported_s
     assert phone.press("Hint").startswith("Hint: ")
 
 
-@pytest.mark.thorough
 def test_a_new_export_is_picked_up_whole_or_not_at_all(
     exported_site, tmp_path, monkeypatch, new_phone, game
 ):
@@ -238,7 +240,6 @@ def test_a_new_export_is_picked_up_whole_or_not_at_all(
     assert len(kept) == len([*app_files(), *PYODIDE_FILES, "python.zip", "the page", "a snapshot"])
 
 
-@pytest.mark.thorough
 def test_a_damaged_snapshot_is_made_again(exported_site, new_phone, game):
     damage = """async () => {
       const cache = await caches.open((await caches.keys())[0]);

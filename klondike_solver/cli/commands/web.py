@@ -12,7 +12,7 @@ from .. import options, output
 _FOLDER = click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 
 
-@click.command(short_help="Open the coach and the analysis board in your browser.")
+@click.command(short_help="Play, review or use the coach in your browser.")
 @options.value("--port", "N", "The port; 0 for any.  [default: 8752]", click.IntRange(0, 65535))
 @options.value("--host", "ADDRESS", "Let a phone on your network in, as with 0.0.0.0.")
 @options.flag("--no-browser", "Only print the address.")

@@ -130,7 +130,7 @@ class Coaching(CoachState, Screen):
 
     def on_analyse(self, tap: Tap) -> Screen:
         if self.coach.start.unknown_cards:
-            raise KlondikeError("the analysis board needs every card")
+            raise KlondikeError("trying other lines needs every card")
         if not session_of(self.coach).has_score:
             tap.display.say("The score here counts from the position that you entered.")
         return Analysis(after_turn(self.coach).spelled_out(), looks=True)

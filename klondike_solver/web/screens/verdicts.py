@@ -1,4 +1,4 @@
-"""Which moves of a game on the analysis board keep the win, and which lose it."""
+"""Which moves of a game on the table keep the win, and which lose it."""
 
 from collections.abc import Iterable
 

@@ -15,6 +15,7 @@ const FINGER_SLIP = 16; // how far above or below a card a finger may land
 const DOUBLE_CLICK_MS = 450;
 /** @type {Record<string, number[]>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const BOARD_KEYS = ["Tab", "ArrowUp", "ArrowDown"]; // which show that the player is moving about by keyboard
 
 /** @param {Spot} spot */
 const hasMove = ({ action, targets }) => Boolean(action) || Object.keys(targets).length > 0;
@@ -46,9 +47,11 @@ export class CardTable {
     this.#svg.querySelector("title")?.remove(); // which would be a tooltip
     for (const part of this.#svg.children) if (part !== this.#layer) part.setAttribute("aria-hidden", "true");
     this.#svg.onclick = (event) => this.#hasDragged || this.#onClick(event);
-    this.#svg.onmousedown = (event) => this.#leaveKeysToPage(event);
     this.#svg.onpointerdown = (event) => this.#drag(event);
     this.#svg.onkeydown = (event) => this.#onKey(event);
+    // A click leaves the focus on the board too. Then ← and → still undo and redo.
+    addEventListener("pointerdown", () => this.#svg.classList.add("by-pointer"));
+    addEventListener("keydown", ({ key }) => BOARD_KEYS.includes(key) && this.#svg.classList.remove("by-pointer"), true);
   }
 
   /** @param {Picture} picture */
@@ -115,15 +118,6 @@ export class CardTable {
     /** @param {number} at */
     const cardAt = (at) => cards.findLast(({ box }) => box[1] <= at);
     return [cardAt(y - FINGER_SLIP), cardAt(y + FINGER_SLIP)].find((near) => near && hasMove(near)) ?? spot;
-  }
-
-  /**
-   * The arrow keys move about the board only for a player who has come to it by keyboard.
-   * @param {MouseEvent} event
-   */
-  #leaveKeysToPage(event) {
-    event.preventDefault();
-    byId("panel").focus({ preventScroll: true });
   }
 
   /**
@@ -218,7 +212,7 @@ export class CardTable {
   #onKey(event) {
     const [spot, direction] = [this.#spotOf(event), DIRECTIONS[event.key]];
     if (!spot || event.altKey) return;
-    if (direction) this.#moveFocus(spot, direction);
+    if (direction && !this.#svg.classList.contains("by-pointer")) this.#moveFocus(spot, direction);
     else if (event.key === "Enter" || event.key === " ") this.#tap(spot, "");
     else if (event.key === "Escape" && this.#held) this.#hold(null);
     else return;

@@ -37,19 +37,18 @@ async function askServer(request, signal) {
 }
 
 /**
- * A worker's next message.
  * @param {Worker} worker
- * @param {number} patienceMs
- * @param {string} ifLate What to tell the player then.
  * @returns {Promise<{hasFailed?: true, snapshot?: Blob}>}
  */
-function nextMessage(worker, patienceMs, ifLate) {
+function nextMessage(worker) {
   return new Promise((resolve, reject) => {
-    setTimeout(() => reject(new StartError(ifLate)), patienceMs);
     worker.onerror = () => reject(new StartError("A part of the solver could not be downloaded."));
     worker.onmessage = ({ data }) => resolve(data);
   });
 }
+
+/** @type {(ms: number, cause: string) => Promise<never>} */
+const failAfter = (ms, cause) => new Promise((_, reject) => setTimeout(() => reject(new StartError(cause)), ms));
 
 /**
  * A worker in which Python has started. The site is then kept for use offline.
@@ -61,13 +60,14 @@ async function startedWorker(downloads, usesSnapshot = true) {
   const onProgress = (share) => setLoading({ words: "Loading the solver", share });
   onProgress(0);
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  const [files] = await Promise.all([
-    downloads.fetchAll(usesSnapshot, onProgress),
-    nextMessage(worker, WORKER_PATIENCE_MS, "A part of the solver has stopped arriving."),
-  ]);
+  const fetching = downloads.fetchAll(usesSnapshot, onProgress);
+  // On a slow line, the worker's own scripts may have to wait for the large files.
+  const late = fetching.then(() => failAfter(WORKER_PATIENCE_MS, "A part of the solver has stopped arriving."));
+  const [files] = await Promise.all([fetching, Promise.race([nextMessage(worker), late])]);
   setLoading({ words: "Starting the solver", share: null });
   worker.postMessage({ files });
-  const { hasFailed, snapshot } = await nextMessage(worker, PYTHON_PATIENCE_MS, "The solver is taking too long to start.");
+  const tooSlow = failAfter(PYTHON_PATIENCE_MS, "The solver is taking too long to start.");
+  const { hasFailed, snapshot } = await Promise.race([nextMessage(worker), tooSlow]);
   if (hasFailed) {
     worker.terminate();
     if (files.snapshot) return startedWorker(downloads, false);
