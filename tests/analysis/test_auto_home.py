@@ -55,6 +55,7 @@ def test_a_game_makes_the_moves_that_the_app_does():
         assert game.undo(7).position == app.position
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 def test_the_search_agrees_with_brute_force(monkeypatch):
     lost_to_the_app = 0

@@ -117,6 +117,7 @@ def test_verifying_a_study_checks_each_loss():
     assert result.proofs_checked > 3
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("guard", "guarded", "unguarded"),

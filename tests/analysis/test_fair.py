@@ -65,6 +65,7 @@ def test_a_view_hides_the_stock_only_in_the_first_of_limited_passes():
     assert UNKNOWN not in limited.play(*["draw"] * 7, "redeal").view().stock
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)
 def test_asking_after_each_single_move_ends_the_game(rules):

@@ -74,6 +74,7 @@ def test_a_lost_position_still_gets_a_useful_move():
     assert advice.reason == "turns over a card in column 2"
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize("moves_at_a_time", [1, None])
 def test_hints_in_a_lost_game_get_the_most_cards_home(moves_at_a_time):

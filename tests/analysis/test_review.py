@@ -163,6 +163,7 @@ def test_going_round_the_stock_is_no_error_but_passing_a_last_chance_is():
     assert str(found.mistakes[0].better[0]) == "JH:F"
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", [ks.Rules(1), ks.Rules(3), ks.Rules(scoring="vegas")], ids=str)
 def test_a_game_played_by_fair_hints_has_no_mark(rules):

@@ -18,6 +18,7 @@ def state(coach):
     return coach.start, coach.moves, coach.turn, coach.session
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("undo", [False, True])
 @pytest.mark.parametrize("rules", [ks.Rules(), ks.Rules(3, 3, worry_back=False)], ids=str)
 @pytest.mark.slow

@@ -13,6 +13,7 @@ from tests.positions import midgame, typed, under, with_cards_mapped
 TEN_STAYS_ON_TOP = "stock: 8H 9H TH / foundations: KC KD 7H KS / 1: KH / 2: QH / 3: JH"
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 def test_it_agrees_with_brute_force():
     outcomes = {check_status(status_position(seed)) for seed in range(250)}

@@ -138,6 +138,7 @@ def test_two_first_runs_at_once(program, tmp_path):
     assert not stages(program, tmp_path)
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_a_changed_kernel_shows_its_progress_and_ctrl_c_ends_it(tmp_path):

@@ -169,6 +169,7 @@ CHOICES = {
 }
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 def test_peoples_words_are_obeyed_as_meant_or_refused():
     chance = random.Random(1)

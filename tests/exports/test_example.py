@@ -35,6 +35,7 @@ def first_deal():
     return next(ks.generate(ks.Rules(1), difficulty="medium"))
 
 
+@pytest.mark.thorough
 def test_its_hints_win_a_graded_deal_which_then_finishes_by_itself(page):
     deal = first_deal()
     par = ks.solve(deal.position).length

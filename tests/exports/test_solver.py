@@ -80,6 +80,7 @@ def test_its_moves_scores_and_statuses_are_the_librarys(both):
     assert both(requests) == words_of(in_library(requests))
 
 
+@pytest.mark.thorough
 def test_its_hints_are_the_librarys_and_go_round_in_no_circle(both):
     rng = random.Random(4)
     games = [game_of(ks.deal(seed, any_rules(rng)), maxNodes=20_000) for seed in range(5)]

@@ -7,6 +7,7 @@ from klondike_solver.engine import exact
 from tests import contradictions
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 def test_a_short_hunt_finds_nothing_under_any_rules():
     verdicts = contradictions.verdicts_in(range(100))

@@ -142,6 +142,7 @@ def stopped(command, out, how):
     return *process.communicate(timeout=60), process.returncode
 
 
+@pytest.mark.thorough
 @pytest.mark.slow
 @posix_only
 def test_ctrl_c_reports_and_a_kill_loses_nothing(out, tmp_path):

@@ -129,7 +129,8 @@ def test_a_game_is_thrown_away_and_reviewed(where, request, opened):
     assert phone.page.is_visible("#marks button")
 
 
-@pytest.mark.parametrize("where", ["web", pytest.param("site", marks=pytest.mark.thorough)])
+@pytest.mark.thorough
+@pytest.mark.parametrize("where", ["web", "site"])
 def test_long_work_is_cancelled_and_the_next_question_is_answered(where, request, opened):
     phone = opened(request.getfixturevalue(where))
     fill_in_seed(phone, 428, looks=True, spaces="none", build="any")
@@ -184,6 +185,7 @@ def test_a_double_tap_counts_once_and_the_players_own_card_can_be_dragged(web, o
     assert phone.press("Next").startswith("2. ")
 
 
+@pytest.mark.thorough
 def test_a_game_survives_a_reload_and_a_friends_game_does_not_replace_it(web, opened):
     phone = opened(web)
     friend = opened(web)

@@ -39,9 +39,9 @@ def test_a_new_deal_is_a_plain_game():
     ("seed", "rules", "count"),
     [
         (2, ks.Rules(3), 3),
-        (15, ks.Rules(3), 99),
-        (54, ks.Rules(1), 12),
-        (22, ks.Rules(1, scoring="vegas"), 20),
+        pytest.param(15, ks.Rules(3), 99, marks=pytest.mark.thorough),
+        pytest.param(54, ks.Rules(1), 12, marks=pytest.mark.thorough),
+        (22, ks.Rules(1, scoring="vegas"), 8),
         (7, ks.Rules(5, goal=ks.Goal("4 aces")), 4),
     ],
     ids=str,
@@ -260,7 +260,8 @@ def test_a_review_has_hindsight_only_once_the_player_agrees():
     assert "lost the game" not in shown(page)
     assert page.press("Find out").startswith("Show the hidden cards?")
     assert page.press("Show them").startswith("With hindsight: Move 2 of 3 lost the game.")
-    assert "This game can still be won." in page.press("Try that")
+    page.press("Try that")
+    assert "This game can still be won." in page.wait()
     page.press("Hide cards")
     page.wait()
     assert "lost the game" not in shown(page)

@@ -24,7 +24,7 @@ from ...game.plays import moved_card, turn_of_stock
 from ...game.wording import as_sentence, in_words, win_words
 from ...system.files import Json
 from .analysis_display import AnalysisDisplay
-from .analysis_state import EXPLAIN, HINDSIGHT, LOOK, SOLVE, WATCH, AnalysisState
+from .analysis_state import EXPLAIN, HINDSIGHT, LOOK, SOLVE, WATCH, WATCH_FINISH, AnalysisState
 from .display import Action, Button, Display, Highlight, Screen, Tap
 from .endings import keep_par
 from .move_controls import number_asked_for
@@ -84,7 +84,7 @@ class Analysis(AnalysisState, Screen):
         The game then finishes by itself, unless the player has already undone that once.
         """
         if tap.notes.get("is_finishing"):  # a quick tap, on a board that has since changed
-            self.on_watch(tap)
+            self._step_on(WATCH_FINISH, tap.display)
         elif moves and (reason := self.game.position.why_illegal(moves[0])):
             tap.display.say(as_sentence(reason), look=Verdict.UNKNOWN)
         else:
@@ -110,18 +110,21 @@ class Analysis(AnalysisState, Screen):
         self.game = game.play(*game.undone[:ahead]) if ahead > 0 else game.undo(-ahead)
 
     def on_finish(self, tap: Tap) -> None:
-        self._watch(self.finish, tap.display)
+        self._watch(self.finish, WATCH_FINISH, tap.display)
 
-    def _watch(self, moves: Moves, display: Display) -> None:
+    def _watch(self, moves: Moves, watch: Action, display: Display) -> None:
         """Put moves next in the list, and have the page play them one by one."""
         if moves:
             self._play(moves, display)
             self.game = dataclasses.replace(self.game, undone=()).undo(len(moves))
-            display.then = WATCH
+            display.then = watch
 
     def on_watch(self, tap: Tap) -> None:
+        self._step_on(dataclasses.replace(WATCH, value=tap.value), tap.display)
+
+    def _step_on(self, watch: Action, display: Display) -> None:
         self._go_to(len(self.game.moves) + 1)
-        tap.display.then = WATCH if self.game.undone else None
+        display.then = watch if self.game.undone else None
 
     def on_par(self, tap: Tap) -> None:
         keep_par(tap, self.game.start)
@@ -184,7 +187,7 @@ class Analysis(AnalysisState, Screen):
             tap.display.tell(answer.words)
             return
         self.reviewed = ()
-        self._watch(answer.moves, tap.display)
+        self._watch(answer.moves, WATCH, tap.display)
         keep_solution(tap, self.game, answer)
 
     def on_speed(self, tap: Tap) -> None:
@@ -264,7 +267,8 @@ class Analysis(AnalysisState, Screen):
         """Try a line. The action's value is the step that it starts from, and then its moves."""
         step, _, moves = tap.value.partition(" ")
         self._revisit(step, tap.display)
-        self._play([Move.from_text(word) for word in moves.split()], tap.display)
+        self._watch([Move.from_text(word) for word in moves.split()], WATCH, tap.display)
+        self._step_on(WATCH, tap.display)
 
     def on_close(self, tap: Tap) -> None:
         """Close the review or the solution, and play on from here."""

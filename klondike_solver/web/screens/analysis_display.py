@@ -10,7 +10,7 @@ from ...game.plays import moved_card
 from ...game.position import is_over
 from ...game.wording import narrated, win_words
 from ...pictures import svg
-from .analysis_state import EXPLAIN, LOOK, SOLVE, WATCH, AnalysisState
+from .analysis_state import EXPLAIN, LOOK, SOLVE, WATCH, WATCH_FINISH, AnalysisState
 from .card_table import CardTable
 from .display import REVIEW, Action, Button, Highlight, Tap, figures_of, first_cards_of
 from .endings import show_dead_end, show_win
@@ -21,11 +21,12 @@ from .move_controls import (
     numbers_in_list,
     spots_for,
 )
-from .playback import FINISHING_MS, solution_for
+from .playback import solution_for
 from .review_notes import Remark, ask_for_review, review_for
 from .verdicts import MoveVerdicts
 
 _HOW_TO_PLAY = "Tap a card to move it, or drag it. Tap the stock to draw."
+_FINISHING_MS = 60  # between the moves of a game that finishes by itself
 _JUDGE = Action("judge", busy="Reviewing")
 _HINT = Action("hint", busy="Looking for a hint")
 
@@ -74,9 +75,9 @@ class AnalysisDisplay:
             self._show_solution()
         else:
             self._show_play(verdicts)
-        if display.then == WATCH and not self._solution:
+        if display.then == WATCH_FINISH:
             display.notes["is_finishing"] = True
-            display.wait_ms = FINISHING_MS
+            display.wait_ms = _FINISHING_MS
         if verdicts and verdicts.wants_time and not (self._has_news or display.then):
             display.then = Action("weigh", busy="Judging the moves")
 
@@ -115,7 +116,7 @@ class AnalysisDisplay:
 
     def _say_how_it_stands(self, verdicts: MoveVerdicts | None) -> None:
         display = self._display
-        if display.then == WATCH:
+        if display.then == WATCH_FINISH:
             display.say("", "Nothing is left to decide.", Verdict.WINNABLE)
             return
         if verdicts and not is_over(self._position):

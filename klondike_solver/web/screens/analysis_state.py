@@ -11,6 +11,7 @@ SOLVE = Action("solve", busy="Solving")
 EXPLAIN = Action("explain", busy="Explaining")
 HINDSIGHT = Action("hindsight", busy="Reviewing")
 WATCH = Action("watch")
+WATCH_FINISH = Action("watch", "finish")
 
 
 class AnalysisState:

@@ -118,7 +118,7 @@ class Display:
     picker: Picker | None = None
     buttons: list[list[Button]] = field(default_factory=list)
     then: Action | None = None  # what the page asks next by itself, unless there is a tap first
-    wait_ms: int = 0  # before it does
+    wait_ms: int = 450  # before it does, unless that is `busy` work
 
     def say(self, text: str, lead: str = "", look: str = "", button: Button | None = None) -> None:
         self.paragraphs.append(PanelText(lead, text, look, button))

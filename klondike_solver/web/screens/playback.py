@@ -12,7 +12,6 @@ from ...game.moves import Moves, length_of
 from ...game.wording import counted
 from .display import Action, Button, Display, PanelText, Tap
 
-FINISHING_MS = 60  # between the moves of a game that finishes by itself
 _SPEEDS_MS = {"1×": 650, "2×": 320, "4×": 120, "½×": 1300}
 
 
