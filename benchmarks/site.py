@@ -7,7 +7,6 @@ import gzip
 import shutil
 import statistics
 import tempfile
-import time
 from pathlib import Path
 
 import click
@@ -31,22 +30,19 @@ def main(pyodide: Path, count: int) -> None:
         files = export_site(site, pyodide)
         size = sum(len(gzip.compress(each.read_bytes(), 6)) for each in files)
         click.echo(f"All its files, gzipped: {size / 1e6:.2f} MB")
-        times = "First screen", "Ready", "Turn, median", "The library's", "Longest turn"
+        times = "First screen", "Turn, median", "The library's", "Longest turn"
         table = Table("Rules", *times, "Won")
         with hosted(site) as url:
             for rules in ks.Rules(1), ks.Rules(3):
                 paints = []
-                starts = []
                 turns: list[float] = []
                 native: list[float] = []
                 wins = 0
                 for deal in (ks.deal(seed, rules) for seed in range(1, count + 1)):
                     phone = Phone(browser)
-                    start = time.perf_counter()
                     phone.open(url)
                     phone.page.select_option("[name=draw]", str(rules.draw))
                     phone.press("Start")
-                    starts.append(time.perf_counter() - start)
                     paints.append(phone.page.evaluate(_FIRST_PAINT))
                     follower = Follower(phone, App(deal))
                     while follower.step():
@@ -57,7 +53,7 @@ def main(pyodide: Path, count: int) -> None:
                     turns = turns + follower.turns
                     native = native + coached(deal, ks.Coach(rules, undo=True)).seconds
                     wins += follower.app.position.is_won
-                medians = map(statistics.median, (paints, starts, turns, native))
+                medians = map(statistics.median, (paints, turns, native))
                 table.row(rules, *map(duration, (*medians, max(turns))), f"{wins} of {count}")
 
 

@@ -25,11 +25,14 @@ from benchmarks import (
     reviews,
     scores,
     short_wins,
+    site_starts,
     speed,
 )
 from benchmarks.tables import Table
 from klondike_solver.engine.fair import Estimate
 from klondike_solver.engine.fitted import WEIGHTS
+from klondike_solver.exports.site import export_site
+from tests.support import PYODIDE
 
 pytestmark = [pytest.mark.slow, pytest.mark.benchmarks]
 
@@ -127,6 +130,13 @@ def test_chances_are_fitted_and_checked_on_games_that_are_kept(tmp_path, monkeyp
     monkeypatch.setattr(chances, "estimate_for", lambda *_: Estimate(0.5, 0, []))
     monkeypatch.setattr(chances, "MOST_ERROR", 0)
     assert "out by over" in CliRunner().invoke(chances.main, [*map(str, check)]).output
+
+
+def test_two_visits_to_a_site_are_timed(tmp_path):
+    if not PYODIDE.exists():
+        pytest.skip("there is no Pyodide; run npm --prefix .ci install")
+    export_site(site := tmp_path / "site", PYODIDE)
+    assert "| Second | " in run(site_starts, site, "--other", site, "--count=1").stdout
 
 
 def test_a_whole_command_is_timed_only_if_it_succeeds():

@@ -160,7 +160,7 @@ class ReviewQuestion(Question):
                 game.positions[step],
                 better,
                 ending="That was the better play.",
-                turning_point=len(better),
+                turning_point=1,
                 tried_from=step,
                 moves_before=step,
             )

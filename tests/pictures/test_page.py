@@ -170,6 +170,8 @@ def test_a_review_opens_at_its_losing_move_and_lights_the_knot_only_there(opened
         page.keyboard.press(key)
     assert page.text_content("#remark") == "This keeps the win."
     check(page, start.play(*moves[:-2], ks.review(start, moves).better[0]))
+    page.keyboard.press("Home")
+    assert page.text_content("#count").startswith("Move 0 of")
     page.keyboard.press("End")
     assert page.text_content("#ending") == "The game is won."
 

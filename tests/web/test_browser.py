@@ -127,6 +127,14 @@ def test_a_game_is_thrown_away_and_reviewed(where, request, opened):
     assert phone.page.is_visible(".arrow path")
     assert "This game can still be won." in phone.press("Try it")
     assert phone.page.is_visible("#marks button")
+    phone.page.evaluate("window.quickTaps = true")
+    phone.page.dblclick('button:visible:text-is("Close")', delay=60)
+    phone.read()
+    assert phone.page.is_hidden("#graph")
+    phone.press("New")
+    assert (
+        phone.page.locator("#latest button").count() == 2
+    )  # the game, and the line that was tried
 
 
 @pytest.mark.thorough

@@ -56,6 +56,7 @@ def test_nothing_that_a_fair_game_shows_depends_on_a_hidden_card(seed, rules, co
             for label in labels:
                 if (button := page.button(label)) and button["action"]:
                     page.press(label)
+                    page.wait()
                     displays.append(shown(page))
 
         page.tap("turn")
@@ -89,6 +90,25 @@ def test_it_asks_before_it_shows_a_hidden_card_and_the_address_keeps_the_answer(
     assert not asked(action="show", game=fair["game"], looks=True)["display"]["looks"]
     page.press("Hide cards")
     assert page.display == fair
+
+
+def test_hiding_the_cards_drops_a_solution():
+    page = Page("seed", "2", looks=True)
+    page.press("Solve")
+    page.press("Close")
+    page.press("Hide cards")
+    assert page.display["game"] == Page("seed", "2").display["game"]
+
+
+def test_a_goal_has_no_par_while_cards_are_hidden():
+    deal = ks.deal(3, ks.Rules(goal=ks.Goal("2 aces")))
+    page = Page("text", ks.format_position(deal))
+    page.tap("play", " ".join(map(str, ks.solve(deal).moves)))
+    assert page.display["ending"] == "Goal met"
+    assert "(par" not in page.wait()
+    page.press("Show cards")
+    page.press("Show them")
+    assert "(par" in page.wait()
 
 
 def test_the_moves_ahead_name_no_hidden_card():
@@ -171,6 +191,8 @@ def test_it_says_when_no_useful_move_is_left():
     assert page.display["standing"] == "lost"
     assert ks.status(taps.screen_at(page.display["game"], ks.Limits()).game.position).stuck
     assert page.button("New deal")
+    page.press("Review")
+    assert page.display["standing"] == "lost"
 
 
 def test_it_says_when_a_goal_was_missed():
@@ -192,8 +214,9 @@ def test_a_solution_stays_on_show_and_counts_as_its_list_does():
     assert page.display["figures"].endswith("Move 111 of 111")
     assert labels(page)[-1].startswith("✓ 111. ")
     assert page.display["ending"] == "Solved"
-    page.tap("go", 10)
     page.press("Close")
+    assert page.display["ending"] == "Solved"
+    page.tap("go", 10)
     assert "With the 10 moves before, that makes " in page.press("Solve")
     assert labels(page)[-1].startswith(f"✓ {page.said.split('makes ')[1].split()[0]}")
     page.press("Last")
@@ -248,8 +271,10 @@ def test_a_review_goes_from_mark_to_mark_and_survives_trying_a_line():
     assert page.display["graph"] == graph
     assert page.press("Next mistake").startswith("Inaccuracy. At move 3")
     assert [it.rstrip(" ?!") for it in labels(page)] == played
+    page.press("Try it")
     page.press("Close")
     assert page.display["graph"] == []
+    assert page.display["is_fork"]
 
 
 @pytest.mark.usefixtures("quick_thinking")

@@ -18,7 +18,7 @@ import { Graph } from "./graph.js";
  * @property {string} pass
  * @property {Scene} changes
  * @property {Scene} scene All the changes so far, which is worked out here.
- * @typedef {{button: string, opensAt: number, triedFrom: number | null, steps: Step[], element?: HTMLElement}} Line
+ * @typedef {{button: string, opensAt: number, movesBefore: number, triedFrom: number | null, steps: Step[], element?: HTMLElement}} Line
  */
 
 const PLAY_MS = 800;
@@ -54,7 +54,7 @@ function show(wanted) {
   at = Math.max(0, Math.min(wanted, line.steps.length - 1));
   const step = line.steps[at];
   /** @param {number} end */
-  const numberBy = (end) => line.steps.slice(0, end + 1).findLast((each) => each.number)?.number ?? line.triedFrom ?? 0;
+  const numberBy = (end) => line.steps.slice(0, end + 1).findLast((each) => each.number)?.number ?? line.movesBefore;
   board.draw(step.scene);
   board.showArrow(step.mark?.arrow ?? null);
   byId("words").textContent = step.mark?.text ?? `${step.words}.`;

@@ -33,6 +33,7 @@ def written(page: Page, words_of: Callable[[Paragraph], str]) -> str:
         {
             "button": playback.button,
             "opensAt": _opening_step(playback),
+            "movesBefore": playback.moves_before,
             "triedFrom": playback.tried_from,
             "steps": [*_steps(page, playback, its)],
         }

@@ -127,7 +127,8 @@ class Analysis(AnalysisState, Screen):
         display.then = watch if self.game.undone else None
 
     def on_par(self, tap: Tap) -> None:
-        keep_par(tap, self.game.start)
+        if not self.view.unknown_cards:
+            keep_par(tap, self.game.start)
 
     def on_deal(self, tap: Tap) -> Screen:
         """Start a fair game under the same rules. The action's value is any difficulty."""
@@ -162,14 +163,18 @@ class Analysis(AnalysisState, Screen):
             tap.forget("review")  # which had no hindsight
         if not self.looks:
             agree = Button("Show them", dataclasses.replace(action, value=_AGREED), "p")
-            tap.display.say(f" {why} Or just play on.", "Show the hidden cards?", button=agree)
+            tap.display.say(f" {why}", "Show the hidden cards?", button=agree)
         return self.looks
 
     def on_look(self, tap: Tap) -> None:
         self._may_look(tap, LOOK, "You will also see which moves keep the win.")
 
     def on_hide(self, tap: Tap) -> None:
+        """Go back to a fair game. The moves ahead go, as they may be a solution."""
         self.looks = False
+        if self.game.undone and not self.reviewed:
+            self.game = dataclasses.replace(self.game, undone=())
+            tap.display.is_branch = True
         tap.forget("review", "solution")
 
     def on_weigh(self, tap: Tap) -> None:
@@ -186,9 +191,10 @@ class Analysis(AnalysisState, Screen):
         if not answer.moves:
             tap.display.tell(answer.words)
             return
-        self.reviewed = ()
+        self._end_review(tap.display)
         self._watch(answer.moves, WATCH, tap.display)
         keep_solution(tap, self.game, answer)
+        tap.notes = tap.notes | {"solved_by": [*map(str, self.line)]}
 
     def on_speed(self, tap: Tap) -> None:
         """Change a solution's speed. The action has a value if the solution is playing."""
@@ -214,13 +220,14 @@ class Analysis(AnalysisState, Screen):
 
     def on_review(self, tap: Tap) -> None:
         """Review the whole list, undone moves too, and show the summary at its end."""
+        self._end_review(tap.display)
         self.reviewed = self.line
         self._go_to(len(self.line))
         tap.forget("solution")
         self.on_judge(tap)
 
     def on_hindsight(self, tap: Tap) -> None:
-        if self._may_look(tap, HINDSIGHT, "That takes hindsight, which needs them."):
+        if self._may_look(tap, HINDSIGHT, "It takes hindsight to find a losing move."):
             self.on_judge(tap)
 
     def on_judge(self, tap: Tap) -> None:
@@ -272,5 +279,10 @@ class Analysis(AnalysisState, Screen):
 
     def on_close(self, tap: Tap) -> None:
         """Close the review or the solution, and play on from here."""
-        self.reviewed = ()
+        self._end_review(tap.display)
         tap.forget("solution")
+
+    def _end_review(self, display: Display) -> None:
+        """A line that is being tried becomes a game of its own, so the reviewed one is not lost."""
+        display.is_fork = bool(self.reviewed) and self.line != self.reviewed
+        self.reviewed = ()

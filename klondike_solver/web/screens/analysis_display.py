@@ -13,7 +13,7 @@ from ...pictures import svg
 from .analysis_state import EXPLAIN, LOOK, SOLVE, WATCH, WATCH_FINISH, AnalysisState
 from .card_table import CardTable
 from .display import REVIEW, Action, Button, Highlight, Tap, figures_of, first_cards_of
-from .endings import show_dead_end, show_win
+from .endings import NO_USEFUL_MOVE, show_dead_end, show_win
 from .move_controls import (
     button_for_choice,
     button_for_played,
@@ -27,6 +27,7 @@ from .verdicts import MoveVerdicts
 
 _HOW_TO_PLAY = "Tap a card to move it, or drag it. Tap the stock to draw."
 _FINISHING_MS = 60  # between the moves of a game that finishes by itself
+_LASTING_NOTES = "par", "solved_by"
 _JUDGE = Action("judge", busy="Reviewing")
 _HINT = Action("hint", busy="Looking for a hint")
 
@@ -46,6 +47,7 @@ class AnalysisDisplay:
         self._position = screen.game.position
         self._now = len(screen.game.moves)
         self._has_news = bool(tap.display.paragraphs)  # which then has the panel to itself
+        self._is_stuck = status(screen.view).stuck
         self._review = review_for(tap, screen.reviewed)
         self._solution = solution_for(tap, screen.line)
 
@@ -58,9 +60,11 @@ class AnalysisDisplay:
         display.first_cards = first_cards_of(game.start)
         display.looks = self._screen.looks
         display.step = self._now
-        display.notes["par"] = self._tap.notes.get("par")
+        display.notes = {name: self._tap.notes.get(name) for name in _LASTING_NOTES}
         if self._position.is_won:
             display.standing = "won"
+        elif self._is_stuck:
+            display.standing = "lost"
 
         choices = [] if is_over(self._position) else self._position.legal_moves()
         verdicts = None
@@ -92,16 +96,16 @@ class AnalysisDisplay:
     def _show_play(self, verdicts: MoveVerdicts | None) -> None:
         display = self._display
         is_won = self._position.is_won
-        is_stuck = not is_won and status(self._screen.view).stuck
         if is_won:
-            show_win(self._tap, self._game)
-        elif is_stuck:
+            # A goal may be met while cards are hidden, and par would depend on those.
+            show_win(self._tap, self._game, has_par=not self._screen.view.unknown_cards)
+        elif self._is_stuck:
             show_dead_end(display, self._position, says_why=not self._has_news)
         if not (self._has_news or is_won):
             self._say_how_it_stands(verdicts)
 
         third = Button("Hint", _HINT, "h")
-        if is_won or is_stuck:
+        if is_won or self._is_stuck:
             third = Button("New deal", Action("deal"), "n", "main")
         is_on = not is_over(self._position)
         display.buttons = [
@@ -218,6 +222,8 @@ class AnalysisDisplay:
             display.say("", "You are trying another line.")
             if self._position.is_won:
                 display.say("", f"{win_words(self._position.rules).victory}.", Verdict.WINNABLE)
+            elif self._is_stuck:
+                display.say("", f"{NO_USEFUL_MOVE}.", Verdict.UNWINNABLE)
             else:
                 self._say_how_it_stands(verdicts)
         elif not self._game.undone:
@@ -287,11 +293,12 @@ class AnalysisDisplay:
                     rules=position.rules,
                 )
             )
+        self._display.shows_choices = self._screen.looks and not self._has_long_words
         self._display.lists = {
             "Moves so far": played,
             "Moves you can make": [
                 button_for_choice(position, move, verdict)
                 for move, verdict in of_choices.items()
-                if not (self._has_long_words or is_to_a_later_space(position, move))
+                if not is_to_a_later_space(position, move)
             ],
         }

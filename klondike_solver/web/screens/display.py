@@ -97,6 +97,7 @@ class Display:
     game: str = ""  # all that is needed to carry on, as it stands in the page's address
     notes: Json = field(default_factory=dict)  # comes back with the next tap, but is not kept
     is_branch: bool = False  # something has been replaced, which the Back button should restore
+    is_fork: bool = False  # it is another game from now on, and the last one is to be kept
     title: str = ""
     figures: str = ""
     progress: list[str] = field(default_factory=list)  # the coach's step, and the chance
@@ -115,6 +116,7 @@ class Display:
     graph_action: str = "go"  # the name of the action that a tap on the graph sends, with its step
     step: int = 0
     lists: dict[str, list[Button]] = field(default_factory=dict)
+    shows_choices: bool = False  # or else only the keyboard brings up that list
     picker: Picker | None = None
     buttons: list[list[Button]] = field(default_factory=list)
     then: Action | None = None  # what the page asks next by itself, unless there is a tap first

@@ -12,6 +12,8 @@ from ...game.position import Position, has_missed_goal
 from ...game.wording import counted, missed_goal, score_text, win_words
 from .display import Action, Display, Tap
 
+NO_USEFUL_MOVE = "No useful move is left"
+
 
 @dataclass
 class _Par:
@@ -30,12 +32,14 @@ def keep_par(tap: Tap, start: Position) -> None:
     tap.notes = tap.notes | {"par": dataclasses.asdict(par)}
 
 
-def show_win(tap: Tap, game: Game) -> None:
-    """Announce a win. Its par takes a moment, so the page asks for that next."""
+def show_win(tap: Tap, game: Game, has_par: bool) -> None:
+    """Announce a win. Any par takes a moment, so the page asks for that next."""
     display = tap.display
     rules = game.start.rules
-    par = typed(_Par, tap.notes.get("par") or {})
-    if not tap.notes.get("par"):
+    par = _Par()
+    if has_par and tap.notes.get("par"):
+        par = typed(_Par, tap.notes["par"])
+    elif has_par:
         display.then = Action("par", busy="Working out par")
     score = f"a score of {score_text(game.position.score, rules)}"
     if par.score is not None:
@@ -44,17 +48,18 @@ def show_win(tap: Tap, game: Game) -> None:
     if par.length is not None:
         moves += f" (par {par.length})"
     display.ending = "Goal met" if rules.goal else "You win"
+    if tap.notes.get("solved_by") == [*map(str, game.moves)]:
+        display.ending = "Solved"
     display.say(f" with {score}, in {moves}.", win_words(rules).victory, Verdict.WINNABLE)
 
 
 def show_dead_end(display: Display, position: Position, says_why: bool) -> None:
     """Announce that no line of play turns another card, or gets more home."""
-    display.standing = "lost"
     if has_missed_goal(position):
         display.ending = "Goal missed"
         why = missed_goal(position)
     else:
-        display.ending = "No useful move is left"
+        display.ending = NO_USEFUL_MOVE
         score = score_text(position.score, position.rules)
         why = f"No card can be turned, and no more can get home. The score is {score}."
     if says_why:

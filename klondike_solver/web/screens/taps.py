@@ -131,7 +131,10 @@ def _read(source: str, asked: _TapRequest, tap: Tap) -> Screen:
     """The screen for some text: a friend's address, a coach's session, or a game in any format."""
     choices = asked.choices
     if address := _ADDRESS.fullmatch(source):
-        return screen_at(address[1], tap.limits)
+        screen = screen_at(address[1], tap.limits)
+        if isinstance(screen, Analysis) and asked.looks:
+            screen.looks = True
+        return screen
     if (session := session_json_in(source)) is not None:
         return Coaching(choices.resumed(session, tap.limits))
     game = parse_game(source, rules_from(choices.rules), plays_solution=True)

@@ -24,6 +24,7 @@ import { Graph } from "../../pictures/page/graph.js";
  * @property {string} game
  * @property {object} notes
  * @property {boolean} is_branch
+ * @property {boolean} is_fork
  * @property {string} title
  * @property {string} figures
  * @property {string[]} progress
@@ -42,6 +43,7 @@ import { Graph } from "../../pictures/page/graph.js";
  * @property {string} graph_action
  * @property {number} step
  * @property {Record<string, Button[]>} lists
+ * @property {boolean} shows_choices
  * @property {Choice | null} picker
  * @property {Button[][]} buttons
  * @property {Action | null} then
@@ -96,7 +98,7 @@ export class Panel {
     byId("progress").replaceChildren(...display.progress.map((text) => textElement("span", text)));
     byId("ending").textContent = byId("board").dataset.ending = display.ending;
     byId("ending").hidden = !display.ending;
-    Object.assign(byId("game").dataset, { standing: display.standing, looks: display.looks });
+    Object.assign(byId("game").dataset, { standing: display.standing, showsChoices: display.shows_choices });
     byId("said").ariaLive = isPlayingOn ? "off" : "polite"; // as it could not be read out in time
     byId("said").replaceChildren(...display.paragraphs.map((each) => this.#paragraph(each)));
     this.#graph.draw(display.graph);
@@ -149,7 +151,7 @@ export class Panel {
    * @param {string} key
    */
   press(key) {
-    const action = this.#buttons.find((each) => each.key === key)?.action;
+    const action = this.#buttons.find((each) => each.key.toLowerCase() === key.toLowerCase())?.action;
     if (action) this.#act(action);
     return Boolean(action);
   }

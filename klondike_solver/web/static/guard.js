@@ -25,7 +25,6 @@
     byId("try-again").onclick = tryAgain;
     dialog.onclose = () => dialog.showModal(); // as nothing else would work
     dialog.showModal();
-    stop(); // or a style sheet that never comes would keep the page blank
   };
 
   /** @param {string} cause */
@@ -36,9 +35,14 @@
     else document.addEventListener("readystatechange", () => show(cause), { once: true });
   };
 
+  const giveUp = () => {
+    fail("A part of this page has stopped arriving.");
+    stop(); // or a style sheet that never comes would keep the page blank
+  };
+
   const waitOn = () => {
     clearTimeout(timer);
-    if (!hasStarted) timer = setTimeout(() => fail("A part of this page has stopped arriving."), PATIENCE_MS);
+    if (!hasStarted) timer = setTimeout(giveUp, PATIENCE_MS);
   };
 
   /** @param {Event} event */

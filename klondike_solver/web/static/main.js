@@ -24,6 +24,8 @@ const doubleTaps = new DoubleTaps(DOUBLE_TAP_MS);
 let display = null;
 let id = ""; // of the game, among those that are saved
 let timer = 0;
+/** @type {string | null} Of the button that was tapped last. */
+let lastLabel = null;
 
 const newId = () => `${Date.now()} ${Math.random()}`;
 
@@ -82,7 +84,8 @@ function setScreen(screen, shown) {
 function show({ display: next, error = "", notices = [] }, isNewEntry) {
   complain(error);
   if (!next) return restore();
-  if (display && next.screen !== display.screen && !isNewEntry) [id, isNewEntry] = [newId(), true];
+  const isAnotherGame = next.is_fork || (display && next.screen !== display.screen);
+  if (isAnotherGame && !isNewEntry) [id, isNewEntry] = [newId(), true];
   next.paragraphs.unshift(...notices.map((text) => ({ lead: "", text, look: "unknown", button: null })));
   setScreen(next.screen, next);
   table.show(next);
@@ -203,9 +206,17 @@ function onKey(event) {
   else if (display && (picker.press(key) || panel.press(key))) event.preventDefault();
 }
 
-/** @param {MouseEvent} event */
+/**
+ * Ignore the second of two quick taps on the coach's screen, or on a button that the first has changed.
+ * @param {MouseEvent} event
+ */
 function countDoubleTapOnce(event) {
-  if (!doubleTaps.isSecond(event) || display?.screen !== "coach") return;
+  const label = event.target instanceof HTMLButtonElement ? event.target.textContent : null;
+  if (!doubleTaps.isSecond(event)) {
+    lastLabel = label;
+    return;
+  }
+  if (display?.screen !== "coach" && (label === null || label === lastLabel)) return;
   event.preventDefault();
   event.stopPropagation();
 }
