@@ -50,7 +50,7 @@
     if (event.target instanceof Element && event.target.hasAttribute("integrity")) {
       fail("A part of this page could not be downloaded.");
     } else if (event instanceof ErrorEvent && !hasStarted) {
-      fail("This page could not start. It needs a browser from 2023 or later.");
+      fail("This page could not start. The browser may be too old.");
     }
   };
 
