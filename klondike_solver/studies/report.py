@@ -10,7 +10,8 @@ from ..game.errors import ResultsFileError, errors_begun_with
 from ..game.rules import RULES, Rules
 from ..game.wording import counted
 from ..system.files import StrPath, name_of, naming_file
-from .results_file import OLD_GRADES, RowFormat
+from .results_file import OLD_GRADES
+from .row_format import RowFormat
 from .rows import Case, Measure, Player, StudySpec
 from .spreadsheets import Cells, rows_in
 from .tally import Study, Tally

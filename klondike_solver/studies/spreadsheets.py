@@ -15,7 +15,7 @@ from ..game.goals import Goal
 from ..game.rules import DEFAULT_RULES, FIRST_RULES, RULES
 from ..game.wording import listed
 from ..system.files import StrPath
-from .results_file import HEADER
+from .row_format import HEADER
 from .rows import Measure, Player, outcomes_of
 
 Cells = dict[str, str]  # by the name of their column, and spelled as we write them

@@ -15,7 +15,7 @@ from klondike_solver.cli.play.saves import Mode, Records, Saves
 from klondike_solver.deals.games import save_game
 from klondike_solver.engine.limits import Limits
 from klondike_solver.game.game import Game
-from klondike_solver.studies.results_file import HEADER, RowFormat
+from klondike_solver.studies.row_format import HEADER, RowFormat
 from klondike_solver.studies.rows import WON, Case, Measure, Player, Row, StudySpec
 from klondike_solver.studies.statistics import published
 
