@@ -96,9 +96,7 @@ class Playback(NamedTuple):
     marks: Mapping[int, Paragraph] = {}  # by the step before a bad move. Each has better `moves`.
     chances: Sequence[float] = ()  # of a win, at each step
     button: str = ""  # the label that switches to it, on a page that has two
-    tried_from: int | None = (
-        None  # the step of the mark, in a page's first playback, that leads here
-    )
+    tried_from: int | None = None  # the step of the game's mark that leads here
     moves_before: int = 0  # in a list, the numbers go on from this
 
 

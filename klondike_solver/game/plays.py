@@ -103,6 +103,11 @@ def moved_card(position: Position, move: Move) -> Card:
     return next_drawn(position)[-1] if move == DRAW else position.waste[0]
 
 
+def first_and_last_cards(position: Position, moves: Moves) -> set[Card]:
+    """The cards by which to point out some moves: the first to move, and that of the last move."""
+    return {moved_card(position, moves[0]), moves[-1].card}
+
+
 def all_plays(position: Position) -> list[Play]:
     """Every legal move, and every play from deeper in the stock."""
     return [*((move,) for move in position.legal_moves()), *stock_plays(position)]

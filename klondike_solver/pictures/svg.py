@@ -155,9 +155,9 @@ def fit_for_dots(
     position: Position, named: Collection[Card], unknown: Collection[Card]
 ) -> list[Card]:
     """Those of the `named` cards on which a dot could be seen. One under another at home cannot."""
-    pairs = zip(DECK, DECK[len(SUITS) :], strict=False)
-    buried = [card for card, above in pairs if position.is_home(above)]
-    return [card for card in DECK if card in named and card not in {*unknown, *buried}]
+    above = dict(zip(DECK, DECK[len(SUITS) :], strict=False))
+    known = sorted({*named} - {*unknown}, key=number_of)
+    return [card for card in known if not position.is_home(above.get(card, UNKNOWN))]
 
 
 def height_for(sprites: Iterable[Sprite]) -> int:

@@ -17,7 +17,7 @@ from ...deals.shuffles import seed_name
 from ...game.cards import DECK, Card
 from ...game.game import filled_in
 from ...game.moves import REDEAL
-from ...game.plays import moved_card
+from ...game.plays import first_and_last_cards, moved_card
 from ...game.position import Position, has_missed_goal
 from ...game.wording import missed_goal, narrated, pass_text, percent, score_text, win_words
 from .. import svg
@@ -103,7 +103,7 @@ def _scenes(playback: Playback) -> Iterator[Scene]:
             position = position.play(move)
         scene = svg.scene_of(position, unknown)
         if better := playback.marks.get(step, Paragraph()).moves:
-            moved = [moved_card(position, better[0]), better[-1].card]
+            moved = [*first_and_last_cards(position, better)]
         if step != playback.turning_point:
             yield svg.marked(scene, moved)
             continue

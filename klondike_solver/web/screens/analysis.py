@@ -20,7 +20,7 @@ from ...engine.limits import Limits, Verdict
 from ...game.errors import MoveError
 from ...game.game import Game, with_every_card
 from ...game.moves import Move, Moves
-from ...game.plays import moved_card, turn_of_stock
+from ...game.plays import first_and_last_cards, turn_of_stock
 from ...game.wording import as_sentence, in_words, win_words
 from ...system.files import Json
 from .analysis_display import AnalysisDisplay
@@ -150,9 +150,8 @@ class Analysis(AnalysisState, Screen):
         elif advantage := answer.fields.get("advantage"):
             display.say(advantage, look="faint")
         if answer.moves:
-            first = answer.moves[0]
-            cards = {moved_card(self.game.position, first), answer.moves[-1].card}
-            tap.highlight = Highlight(cards, arrow=first)
+            cards = first_and_last_cards(self.game.position, answer.moves)
+            tap.highlight = Highlight(cards, arrow=answer.moves[0])
 
     # Looking at the hidden cards
 
@@ -194,7 +193,7 @@ class Analysis(AnalysisState, Screen):
         self._end_review(tap.display)
         self._watch(answer.moves, WATCH, tap.display)
         keep_solution(tap, self.game, answer)
-        tap.notes = tap.notes | {"solved_by": [*map(str, self.line)]}
+        tap.note("solved_by", [*map(str, self.line)])
 
     def on_speed(self, tap: Tap) -> None:
         """Change a solution's speed. The action has a value if the solution is playing."""

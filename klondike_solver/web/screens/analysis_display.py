@@ -193,7 +193,7 @@ class AnalysisDisplay:
         is_at_end = not is_trying and not self._game.undone
         step = min(self._now, same)
         remark = review.remark_before(step) if self._now <= same else None
-        review.draw(display, step, shows_chance=self._now <= same, go_to="revisit")
+        review.draw(display, step, shows_chance=self._now <= same)
 
         if not self._has_news:
             self._say_review(remark, verdicts)
@@ -209,7 +209,7 @@ class AnalysisDisplay:
                 Button("Summary", to_summary, "s"),
                 Button("Close", Action("close"), "Escape"),
             ],
-            [self._back("Back"), second, review.next_button(step, "revisit"), self._next("Next")],
+            [self._back("Back"), second, review.next_button(step), self._next("Next")],
         ]
 
     def _say_review(self, remark: Remark | None, verdicts: MoveVerdicts | None) -> None:
@@ -264,9 +264,7 @@ class AnalysisDisplay:
             if game.moves and not display.ending:
                 moved = [moved_card(game.positions[-2], game.moves[-1])]
             highlight = Highlight(moved)
-        table.draw(display, highlight.cards, highlight.is_knot, highlight.named)
-        if highlight.arrow:
-            display.arrow = table.arrow_for_next(highlight.arrow)
+        table.draw_with(display, highlight)
         if display.named:
             display.say(KEY_TO_DOTS, look="faint")
 

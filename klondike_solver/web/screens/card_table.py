@@ -9,7 +9,7 @@ from ...game.moves import Move
 from ...game.position import Position, foundation_tops
 from ...game.wording import counted, listed
 from ...pictures import art, svg
-from .display import Display
+from .display import Display, Highlight
 
 # The names of the piles. A column's name is its number, as in a move.
 WASTE = "waste"
@@ -71,12 +71,14 @@ class CardTable:
         display.top = self._top
         display.height = svg.height_for(self._scene.values())
 
-    def arrow_for_next(self, move: Move) -> dict[str, str]:
-        """The arrow for a move that could be made now."""
-        return svg.arrow_for(self.position, move, self.hidden, self._spread)
+    def draw_with(self, display: Display, highlight: Highlight) -> None:
+        """Put the cards on the display, with all that a highlight points out."""
+        self.draw(display, highlight.cards, highlight.is_knot, highlight.named)
+        if highlight.arrow:
+            display.arrow = self.arrow_for(self.position, highlight.arrow)
 
-    def arrow_for_last(self, before: Position, move: Move) -> dict[str, str]:
-        """The arrow for the move that has led here from the position `before`."""
+    def arrow_for(self, before: Position, move: Move) -> dict[str, str]:
+        """The arrow for a move from `before`, which is this position or the one that led to it."""
         return svg.arrow_for(before, move, self.hidden, self._spread)
 
     def box_of(self, card: Card) -> Box:

@@ -145,6 +145,8 @@ class Coaching(CoachState, Screen):
         if self.review:
             self.review = self.review.at(number_asked_for(tap.value, self.review.move))
 
+    on_revisit = on_go  # as the coach's review never leaves the game's own line
+
     def on_try(self, tap: Tap) -> None:
         """Show the better moves of the mark that is on show, as if they had been made."""
         tap.tries_better = True

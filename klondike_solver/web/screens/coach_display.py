@@ -94,7 +94,7 @@ class CoachDisplay:
             before = game_in_mid_turn(self._coach, step.done).undo().spelled_out()
             position = filled_in(before.start).play(*before.moves)
             lit = [moved_card(position, step.played.moves[-1])]
-            display.arrow = table.arrow_for_last(position, step.played.moves[-1])
+            display.arrow = table.arrow_for(position, step.played.moves[-1])
         if wanted:
             lit = [wanted.stand_in]
 

@@ -53,13 +53,10 @@ class CoachReview(NamedTuple):
             second = Button("My game", Action("show"), "p")
         elif remark:
             table = self._table(display)
-            highlight = remark.show(display, table.position)
-            table.draw(display, highlight.cards)
-            if highlight.arrow:
-                display.arrow = table.arrow_for_next(highlight.arrow)
+            table.draw_with(display, remark.show(display, table.position))
         else:
             self._show_step(display, review)
-        review.draw(display, now, shows_chance=not tap.tries_better, go_to="go")
+        review.draw(display, now, shows_chance=not tap.tries_better)
         if not review.summary:
             ask_for_review(display, REVIEW)
 
@@ -69,7 +66,7 @@ class CoachReview(NamedTuple):
             [
                 Button("Back", Action("go", "-1") if now else None, "ArrowLeft"),
                 second,
-                review.next_button(now, "go"),
+                review.next_button(now),
                 Button("Next", Action("go", "+1") if to_summary else None, "ArrowRight"),
             ],
         ]
@@ -94,7 +91,7 @@ class CoachReview(NamedTuple):
             before = self.filled.positions[now - 1]
             last = game.moves[now - 1]
             table.draw(display, [moved_card(before, last)])
-            display.arrow = table.arrow_for_last(before, last)
+            display.arrow = table.arrow_for(before, last)
             display.say(f"{now}. {narrated(game.positions[now - 1], [last])}.")
         else:
             table.draw(display)

@@ -113,7 +113,6 @@ class Display:
     spots: list[Spot] = field(default_factory=list)
     paragraphs: list[PanelText] = field(default_factory=list)
     graph: list[Json] = field(default_factory=list)
-    graph_action: str = "go"  # the name of the action that a tap on the graph sends, with its step
     step: int = 0
     lists: dict[str, list[Button]] = field(default_factory=dict)
     shows_choices: bool = False  # or else only the keyboard brings up that list
@@ -162,6 +161,10 @@ class Tap:
     placed_card: Card | None = None  # which the player has chosen, although it is greyed out
     tries_better: bool = False  # at a mark of the coach's review
     takes_its_time: bool = False  # over the verdicts
+
+    def note(self, name: str, value: object) -> None:
+        """Add a note, or replace it."""
+        self.notes = self.notes | {name: value}
 
     def forget(self, *names: str) -> None:
         """Drop some of the notes."""

@@ -29,7 +29,7 @@ def keep_par(tap: Tap, start: Position) -> None:
     win = short_win(start, tap.limits)
     if win.verdict is Verdict.WINNABLE and not win.limit:
         par = _Par(win.length, par_score(start, win, tap.limits))
-    tap.notes = tap.notes | {"par": dataclasses.asdict(par)}
+    tap.note("par", dataclasses.asdict(par))
 
 
 def show_win(tap: Tap, game: Game, has_par: bool) -> None:

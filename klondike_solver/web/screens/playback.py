@@ -60,7 +60,7 @@ def keep_solution(tap: Tap, game: Game, answer: Answer) -> None:
         words.say(f"With the {counted(before, 'move')} before, that makes {_length_of_list(game)}.")
     line = [*map(str, game.moves + game.undone)]
     solution = Solution(line, len(game.moves), words.paragraphs)
-    tap.notes = tap.notes | {"solution": dataclasses.asdict(solution)}
+    tap.note("solution", dataclasses.asdict(solution))
 
 
 def solution_for(tap: Tap, line: Moves) -> Solution | None:
@@ -76,4 +76,4 @@ def change_speed(tap: Tap) -> None:
     solution = typed(Solution, tap.notes.get("solution"))
     speeds = [*_SPEEDS_MS]
     solution.speed = speeds[(speeds.index(solution.speed) + 1) % len(speeds)]
-    tap.notes = tap.notes | {"solution": dataclasses.asdict(solution)}
+    tap.note("solution", dataclasses.asdict(solution))

@@ -9,7 +9,7 @@ from ...deals.parsing.json_text import typed
 from ...engine.limits import Verdict
 from ...game.errors import KlondikeError
 from ...game.moves import Move, Moves
-from ...game.plays import moved_card
+from ...game.plays import first_and_last_cards
 from ...game.position import Position
 from ...game.wording import percent
 from .display import Action, Button, Display, Highlight, PanelText, Tap
@@ -31,7 +31,7 @@ class Remark:
         if not better:
             return Highlight(())
         before.play(*better)  # which refuses notes that have been changed
-        return Highlight({moved_card(before, better[0]), better[-1].card}, arrow=better[0])
+        return Highlight(first_and_last_cards(before, better), arrow=better[0])
 
     def action_to_try(self, step: int) -> Action | None:
         """The action that plays the better moves from a step."""
@@ -55,11 +55,10 @@ class ReviewNotes:
         """Any remark on the move that was made from a step."""
         return self.remarks.get(str(step))
 
-    def draw(self, display: Display, step: int, shows_chance: bool, go_to: str) -> None:
-        """Draw the graph at a step. A tap on it sends the action `go_to`."""
+    def draw(self, display: Display, step: int, shows_chance: bool) -> None:
+        """Draw the graph at a step. A tap on it sends "revisit", with its own step."""
         display.notes["review"] = dataclasses.asdict(self)
         display.step = step
-        display.graph_action = go_to
         for each, chance in enumerate(self.chances):
             remark = self.remark_before(each)
             mark = f"{remark.lead} {remark.text}" if remark else ""
@@ -67,13 +66,13 @@ class ReviewNotes:
         if shows_chance and step < len(self.chances):
             display.figures += f" · Chance {percent(self.chances[step])}"
 
-    def next_button(self, step: int, go_to: str) -> Button:
+    def next_button(self, step: int) -> Button:
         """The button for the next mark after a step or, from the last, for the first."""
         marks = [each for each in range(len(self.line)) if self.remark_before(each)]
         ahead = [each for each in marks if each > step] or marks
         if not ahead:
             return Button("Next mistake", None, "m")
-        return Button("Next mistake", Action(go_to, str(ahead[0])), "m", "main")
+        return Button("Next mistake", Action("revisit", str(ahead[0])), "m", "main")
 
 
 def keep_review(tap: Tap, report: ReviewReport, summary: list[PanelText]) -> None:
@@ -86,7 +85,7 @@ def keep_review(tap: Tap, report: ReviewReport, summary: list[PanelText]) -> Non
     }
     line = [*map(str, report.game.moves)]
     notes = ReviewNotes(line, list(report.found.chances or ()), remarks, summary)
-    tap.notes = tap.notes | {"review": dataclasses.asdict(notes)}
+    tap.note("review", dataclasses.asdict(notes))
 
 
 def ask_for_review(display: Display, judge: Action) -> None:

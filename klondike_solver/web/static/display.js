@@ -40,7 +40,6 @@ import { Graph } from "../../pictures/page/graph.js";
  * @property {Spot[]} spots
  * @property {PanelText[]} paragraphs
  * @property {{chance: number, mark: string}[]} graph
- * @property {string} graph_action
  * @property {number} step
  * @property {Record<string, Button[]>} lists
  * @property {boolean} shows_choices
@@ -66,8 +65,6 @@ export const coloured = (text) =>
 export class Panel {
   /** @type {Display | null} */
   #display = null;
-  /** @type {Button[]} */
-  #buttons = [];
   #act;
   #pointTo;
   #graph;
@@ -79,7 +76,7 @@ export class Panel {
   constructor(act, pointTo) {
     this.#act = act;
     this.#pointTo = pointTo;
-    this.#graph = new Graph(byId("graph"), (step) => act({ name: `${this.#display?.graph_action}`, value: `${step}` }));
+    this.#graph = new Graph(byId("graph"), (step) => act({ name: "revisit", value: `${step}` }));
   }
 
   /** @param {{title: string, figures: string}} game */
@@ -109,7 +106,6 @@ export class Panel {
     // If the words do not fit, those that lead up to a question are the ones to keep in sight.
     const keepsEnd = display.picker && display.paragraphs[0]?.look !== "unknown";
     byId("panel").scrollTop = keepsEnd ? byId("panel").scrollHeight : 0;
-    this.#buttons = [...display.buttons.flat(), ...display.paragraphs.flatMap(({ button }) => button ?? [])];
 
     // The buttons are new, so the keyboard's place moves to the one that stands where the last did.
     const heir = place && document.querySelector(`[data-place="${place}"]`);
@@ -151,7 +147,10 @@ export class Panel {
    * @param {string} key
    */
   press(key) {
-    const action = this.#buttons.find((each) => each.key.toLowerCase() === key.toLowerCase())?.action;
+    if (!this.#display) return false;
+    const { buttons, paragraphs } = this.#display;
+    const pressable = [...buttons.flat(), ...paragraphs.flatMap(({ button }) => button ?? [])];
+    const action = pressable.find((each) => each.key.toLowerCase() === key.toLowerCase())?.action;
     if (action) this.#act(action);
     return Boolean(action);
   }
