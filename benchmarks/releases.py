@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import click
 
@@ -18,32 +18,56 @@ from benchmarks.commands import seconds_for
 from benchmarks.tables import Table
 from klondike_solver.game.wording import duration
 
-# Each rule set's share of deals, chosen so that they all take a similar time.
-_STUDIES = {ks.Rules(1): 100, ks.Rules(3): 25, ks.Rules(1, passes=1): 1, ks.Rules(3, passes=3): 2.5}
+# Each study's share of deals, chosen so that they all take a similar time.
+_STUDIES = (
+    ("stats", ks.Rules(1), 100),
+    ("stats", ks.Rules(3), 25),
+    ("stats", ks.Rules(1, passes=1), 2),
+    ("stats --measure home", ks.Rules(1, passes=1), 2),
+    ("stats", ks.Rules(3, passes=3), 5),
+    ("stats --measure home", ks.Rules(3, passes=3), 2),
+    ("generate", ks.Rules(1), 0.25),
+    ("generate", ks.Rules(3), 0.25),
+)
+_CALLS = {"decide": "`ks.decide`", "solve": "a quick `ks.solve`"}
 _TURNS = 200  # short turns, so that a change in the machine's load falls on both alike
+_LEAST_TURN = 10  # deals
+_CALLS_IN_TURN = 200  # as the first few, after the other has run, find the processor's caches cold
 PROCESS_RUNS = 20
 
-# It uses only the public API, so any release can run it. It gives some times, and the deals won.
+# It uses only the public API, so any release can run it. It prints the fields of a `_Timing`.
 _TIMER = """
 import json, sys, time
 import klondike_solver as ks
 CALLS = {"decide": ks.decide, "solve": lambda deal: ks.solve(deal, effort="quick").verdict}
+MEASURES = {"stats": [], "stats --measure home": ["home"]}
 for line in sys.stdin:
     work, draw, passes, first, stop = json.loads(line)
-    rules, seeds, times, won = ks.Rules(draw, passes), range(first, stop), [], 0
-    if work == "stats":
-        start = time.process_time()
-        won = ks.win_rates(rules, seeds, jobs=1).results[0].won
+    rules, seeds, times, won, moves = ks.Rules(draw, passes), range(first, stop), [], 0, 0
+    start = time.process_time()
+    if work in MEASURES:
+        won = ks.win_rates(rules, seeds, jobs=1, measure=MEASURES[work]).results[0].won
+    for each in ks.generate(rules, seeds) if work == "generate" else ():
+        won += 1
+        moves += sum(str(move) != "redeal" for move in each.moves)
+    if work not in CALLS:
         times = [(time.process_time() - start) / len(seeds)]
     for deal in [ks.deal(seed, rules) for seed in seeds if work in CALLS]:
         start = time.perf_counter()
         verdict = CALLS[work](deal)
         times.append(time.perf_counter() - start)
         won += verdict == "winnable"
-    print(json.dumps([times, won]), flush=True)
+    print(json.dumps([times, won, moves]), flush=True)
 """
 
-Timer = Callable[[str, ks.Rules, range], Any]
+
+class _Timing(NamedTuple):
+    times: list[float]  # for each call, or else for a deal of each turn
+    won: int
+    moves: int  # in all the wins of `generate`
+
+
+Timer = Callable[[str, ks.Rules, range], _Timing]
 
 
 def python_in(path: Path) -> Path:
@@ -63,16 +87,16 @@ def _timer(*python: str | Path) -> Iterator[Timer]:
     command = [*python, "-c", _TIMER]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
 
-        def timed(work: str, rules: ks.Rules, seeds: range) -> Any:
+        def timed(work: str, rules: ks.Rules, seeds: range) -> _Timing:
             assert run.stdin
             assert run.stdout
             request = work, rules.draw, rules.passes, seeds.start, seeds.stop
             print(json.dumps(request), file=run.stdin, flush=True)
             if not (line := run.stdout.readline()):
                 raise click.ClickException(f"{python[0]} cannot run klondike-solver")
-            return json.loads(line)
+            return _Timing(*json.loads(line))
 
-        for work in "stats", "solve":  # loads or compiles the search
+        for work in "stats", "solve", "generate":  # loads or compiles the search
             timed(work, ks.Rules(), range(2, 3))
         yield timed
 
@@ -81,17 +105,21 @@ def _side_by_side(other: float, own: float) -> tuple[str, ...]:
     return duration(other), duration(own), f"{other / own:.2f}"
 
 
-def _in_turns(timers: tuple[Timer, Timer], work: str, rules: ks.Rules, seeds: range) -> list[float]:
-    """Each one's mean time for a deal of a study, or its median for a call."""
-    size = math.ceil(len(seeds) / _TURNS)
-    times: tuple[list[float], list[float]] = [], []
+def _in_turns(
+    timers: tuple[Timer, Timer], work: str, rules: ks.Rules, seeds: range
+) -> list[_Timing]:
+    """Each one's timing of all the seeds."""
+    size = max(math.ceil(len(seeds) / _TURNS), _CALLS_IN_TURN if work in _CALLS else _LEAST_TURN)
+    totals = [_Timing([], 0, 0)] * len(timers)
     for part in (seeds[at : at + size] for at in range(0, len(seeds), size)):
-        (their_times, their_wins), (our_times, our_wins) = (t(work, rules, part) for t in timers)
-        if their_wins != our_wins:
+        theirs, ours = (timer(work, rules, part) for timer in timers)
+        if theirs.won != ours.won:
             raise click.ClickException(f"the verdicts differ in {part}, under {rules}")
-        times[0].extend(their_times)
-        times[1].extend(our_times)
-    return [*map(statistics.mean if work == "stats" else statistics.median, times)]
+        totals = [
+            _Timing(total.times + new.times, total.won + new.won, total.moves + new.moves)
+            for total, new in zip(totals, (theirs, ours), strict=True)
+        ]
+    return totals
 
 
 def compare(other_python: Path, first: int, count: int) -> None:
@@ -100,13 +128,18 @@ def compare(other_python: Path, first: int, count: int) -> None:
     # With -I the other Python cannot pick this checkout up in place of its own package.
     pythons = [str(other_python), "-I"], [sys.executable]
     with _timer(*pythons[0]) as theirs, _timer(*pythons[1]) as ours:
-        for rules, share in _STUDIES.items():
-            seeds = range(first, first + round(count * share))
-            times = _in_turns((theirs, ours), "stats", rules, seeds)
-            table.row(f"`stats`, a deal of {len(seeds):,} at {rules}", *_side_by_side(*times))
-        for work, name in ("decide", "`ks.decide`"), ("solve", "a quick `ks.solve`"):
+        for work, rules, share in _STUDIES:
+            seeds = range(first, first + math.ceil(count * share))
+            timings = _in_turns((theirs, ours), work, rules, seeds)
+            times = [statistics.mean(each.times) for each in timings]
+            table.row(f"`{work}`, a deal of {len(seeds):,} at {rules}", *_side_by_side(*times))
+            if all(each.moves for each in timings):
+                lengths = (f"{each.moves / each.won:.1f} moves" for each in timings)
+                table.row("the mean length of those wins", *lengths, "")
+        for work, name in _CALLS.items():
             for rules in ks.Rules(1), ks.Rules(3):
-                times = _in_turns((theirs, ours), work, rules, range(first, first + count))
+                timings = _in_turns((theirs, ours), work, rules, range(first, first + count))
+                times = [statistics.median(each.times) for each in timings]
                 table.row(f"{name}, the median of {count:,} at {rules}", *_side_by_side(*times))
 
     runs = range(min(count, PROCESS_RUNS))

@@ -43,8 +43,8 @@ def _call_for(is_standard: bool) -> Call:
     with loading:
         if machine_code.MODE == "python":
             return _plain_call
-        number = ctypes.c_int64
-        kind = ctypes.CFUNCTYPE(number, ctypes.c_void_p, number, ctypes.c_char_p, number, number)
+        word = ctypes.c_void_p  # for the size too, as ctypes converts this type the soonest
+        kind = ctypes.CFUNCTYPE(ctypes.c_int64, word, word, word, word, word)
         return kind((library() if is_standard else library(False)).address_of("answer"))
 
 

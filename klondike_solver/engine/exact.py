@@ -18,7 +18,7 @@ from ..game.plays import up_to_goal
 from ..game.position import Position
 from ..game.rules import Rules
 from ..kernel import protocol
-from ..kernel.protocol import DealAnswer, DecideAnswer, JobRequest, PackedGoal, PackedKnot
+from ..kernel.protocol import DecideAnswer, JobRequest, PackedGoal, PackedKnot
 from ..proof.checker import Knot
 from .calls import LIMITS, own_engine
 from .limits import Limit, Limits, UndecidedError, Verdict
@@ -199,27 +199,50 @@ def verdict_request(rules: Rules, max_nodes: int | None, memory: int | None) -> 
     return _request(rules, limits, protocol.WIN, ALL_CARDS_HOME, False, _NO_KNOT)
 
 
+# What the latest bare verdict was asked under, and its request.
+_latest: tuple[object, bytes] = None, b""
+
+
 def verdict_of(position: Position, limits: Limits) -> Verdict | None:
     """The verdict alone, by the quickest way. None for a goal, or for several unknown cards."""
+    global _latest
+    settings = position.rules, limits, TUNING
+    latest_settings, request = _latest
+    if settings != latest_settings:  # just to hash the rules would add a tenth to an easy verdict
+        if position.rules.goal:
+            return None
+        request = verdict_request(position.rules, limits.max_nodes, limits.memory)
+    _latest = settings, request
     body = packed_position(position)
-    if body.count(protocol.UNKNOWN_CARD) > 1 or position.rules.goal:
+    if body.count(protocol.UNKNOWN_CARD) > 1:
         return None
-    request = verdict_request(position.rules, limits.max_nodes, limits.memory)
     status, _nodes, _most_home = own_engine().ask(request + body, limits)  # a `DecideAnswer`
     return VERDICTS[status]
 
 
 class Decisions(NamedTuple):
-    """For each of many deals, its status, which is a key of `VERDICTS`, and its nodes."""
+    """For each of many deals, its status, which is a key of `VERDICTS`, and its nodes.
+
+    `cards_home` means something only if they were counted.
+    """
 
     statuses: list[int]
     nodes: list[int]
+    cards_home: list[int]
+
+    def at(self, place: int) -> Decision:
+        """One deal's decision."""
+        answer = DecideAnswer(self.statuses[place], self.nodes[place], self.cards_home[place])
+        return _decision_from(answer)._replace(cards_home=answer.most_home)
 
 
-def decide_deals(deals: bytes | Sequence[int], rules: Rules, limits: Limits) -> Decisions:
+def decide_deals(
+    deals: bytes | Sequence[int], rules: Rules, limits: Limits, *, counts_home: bool = False
+) -> Decisions:
     """Decide up to `MOST_DEALS` fresh deals. The limits apply to each one afresh.
 
     `deals` are decks, with a byte for each card, or else seeds of the default shuffle.
+    `counts_home` is as for `decide`.
     """
     if isinstance(deals, bytes):
         count = len(deals) // len(DECK)
@@ -234,10 +257,11 @@ def decide_deals(deals: bytes | Sequence[int], rules: Rules, limits: Limits) -> 
         redeals=packed_redeals(None if rules.passes is None else rules.passes - 1),
         count=count,
         are_seeds=not isinstance(deals, bytes),
+        counts_home=counts_home,
     )
     request = request_for(
         protocol.DECIDE_DEALS, JobRequest(deals=details), rules, limits.max_nodes, limits.memory
     )
     numbers = own_engine().ask(request + body, limits)
-    size = len(DealAnswer._fields)  # these are read by columns, which is far quicker
-    return Decisions(statuses=numbers[0::size], nodes=numbers[1::size])
+    size = len(DecideAnswer._fields)  # these are read by columns, which is far quicker
+    return Decisions(statuses=numbers[0::size], nodes=numbers[1::size], cards_home=numbers[2::size])

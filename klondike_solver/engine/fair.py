@@ -14,7 +14,6 @@ from ..game.game import filled_in
 from ..game.moves import Move
 from ..game.position import Position
 from ..game.rules import Rules
-from ..game.scoring import needs_points
 from ..kernel import amounts, protocol
 from ..kernel.amounts import PARTS_OF_A_HINT, SHORT_MEMORY
 from ..kernel.protocol import MOST_LISTED, NO_NODE_LIMIT, NONE, ONE, JobRequest
@@ -30,10 +29,8 @@ from .packing import (
     request_for,
 )
 
-# For results files. Raise them with any change to the moves that the player chooses.
-_VERSION = 3
-_VERSION_FOR_POINTS = 4
-_VERSION_FOR_GOAL_BY_ANY_SUIT = 5
+# For results files. Raise it with any change to the moves that the player chooses.
+FAIR_VERSION = 6
 
 NODES_FOR_SAMPLING = 1_000_000  # for a hint's winnable shares, if no limit is given
 
@@ -221,13 +218,6 @@ def _share(limits: Limits, parts: int, usual: int) -> int:
     if limits.time_limit is not None:
         allowed.append(int(min(limits.time_limit, _MOST_SECONDS) * _NODES_PER_SECOND))
     return min(allowed) // parts if allowed else usual
-
-
-def fair_version(rules: Rules) -> int:
-    """A number that changes whenever the player's games under these rules do."""
-    if rules.goal and rules.build == "any":
-        return _VERSION_FOR_GOAL_BY_ANY_SUIT
-    return _VERSION_FOR_POINTS if needs_points(rules) else _VERSION
 
 
 def usual_budget(rules: Rules) -> int:

@@ -126,22 +126,30 @@ def _near_0(points: int) -> int:
 
 
 def packed_position(position: Position) -> bytearray:
-    """The bytes of a `PackedPosition`. This is written for speed: an easy verdict is very quick."""
-    sizes: list[int] = []
-    cards: list[Card] = []
-    for column in position.columns:
-        down = column.face_down
-        up = column.face_up
-        sizes += len(down), len(up)
-        cards += down
-        cards += up
+    """The bytes of a `PackedPosition`.
+
+    This takes as long as an easy search, so it has no loop, which would add a sixth to that.
+    """
+    first, second, third, fourth, fifth, sixth, seventh = position.columns
+    (down1, up1), (down2, up2), (down3, up3), (down4, up4) = first, second, third, fourth
+    (down5, up5), (down6, up6), (down7, up7) = fifth, sixth, seventh
     stock = position.stock
     waste = position.waste
-    sizes += len(stock), len(waste), *position.foundations, packed_redeals(position.redeals_left)
-    cards += stock
-    cards += waste
-    cards += _PADDING[len(cards) :]
-    return bytearray(sizes) + bytearray(itemgetter(*cards)(_NUMBERS))
+    # fmt: off
+    cards = [
+        *down1, *up1, *down2, *up2, *down3, *up3, *down4, *up4,
+        *down5, *up5, *down6, *up6, *down7, *up7, *stock, *waste,
+    ]
+    if len(cards) < len(DECK):
+        cards += _PADDING[len(cards) :]
+    return bytearray([
+        len(down1), len(up1), len(down2), len(up2), len(down3), len(up3), len(down4), len(up4),
+        len(down5), len(up5), len(down6), len(up6), len(down7), len(up7), len(stock), len(waste),
+        *position.foundations,
+        packed_redeals(position.redeals_left),
+        *itemgetter(*cards)(_NUMBERS),
+    ])
+    # fmt: on
 
 
 def packed_cards(cards: Iterable[Card]) -> int:

@@ -18,8 +18,9 @@ from .packing import NO_DETAILS, ask_about, next_answer, next_line, replayed
 
 def decide(position: Position, *, limits: Limits = NO_LIMITS) -> Verdict:
     """Whether `position` can be won. This works out no moves, so it is far quicker than `solve`."""
-    expect_position(position)
-    expect_limits(limits)
+    if not (isinstance(position, Position) and limits is NO_LIMITS):  # to spare the usual call
+        expect_position(position)
+        expect_limits(limits)
     return exact.verdict_of(position, limits) or decision(with_every_card(position), limits).verdict
 
 

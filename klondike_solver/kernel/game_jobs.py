@@ -90,7 +90,8 @@ def _search_job(
         return
     if job == protocol.SWEEP:
         request = details.sweep
-        aim = sweeps.SweepAim(request.width, sweeps.ANY_WAY, 0, request.plays_stock_first)
+        manner = sweeps.STOCK_FIRST if request.plays_stock_first else sweeps.USUAL
+        aim = sweeps.SweepAim(request.width, sweeps.ANY_WAY, 0, manner)
         swept = sweeps.find_shorter(memory, game, request.shorter_than, aim, allowance, line)
     elif job == protocol.SHORTEN:
         _read_line(memory, rest, line)

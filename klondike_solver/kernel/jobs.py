@@ -73,6 +73,8 @@ def decide_deals(
 ) -> None:
     """Decide fresh deals, one after another."""
     set_up_search(memory, request.rules.draw, request.rules.worry_back, request.goal)
+    if request.counts_home:
+        count_cards_home(memory)
     memory.words = array_at(memory.words, body, request.count)
     memory.decks = array_at(memory.decks, body, request.count * CARD_COUNT)
     for number in range(request.count):
@@ -83,7 +85,8 @@ def decide_deals(
         else:
             read_deck(memory.decks, number * CARD_COUNT, request.redeals, memory.line.start)
         status = run_search(memory, allowance)
-        write_answer(memory, protocol.DealAnswer(status=status, nodes=memory.exact.search.nodes))
+        most_home = most_home_found(memory.exact)
+        write_answer(memory, protocol.DecideAnswer(status, memory.exact.search.nodes, most_home))
         if memory.stop_status == protocol.OUT_OF_TIME:  # a time limit is for each deal
             memory.stop_status = protocol.SEARCHING
 

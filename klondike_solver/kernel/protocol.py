@@ -7,7 +7,7 @@ The jobs of `jobs.py` run one search, and need no more than the cards:
 
     Job            Its record        Body                   Answer
     DECIDE         DecideRequest     a position             DecideAnswer, and a line if wanted
-    DECIDE_DEALS   DealsRequest      decks or seeds         a DealAnswer for each deal
+    DECIDE_DEALS   DealsRequest      decks or seeds         a DecideAnswer for each deal
     SHRINK_KNOT    KnotRequest       a position, and cards  KnotAnswer
     GUESS          GuessRequest      a view                 the unknown cards of each layout
 
@@ -161,7 +161,7 @@ class DecideAnswer(NamedTuple):
 
     status: int
     nodes: int
-    most_home: int  # the most cards home that it found. It means nothing but for `MOST_HOME`.
+    most_home: int  # the most cards home that it found. It means nothing unless it counted them.
 
 
 class DealsRequest(FullRecord):
@@ -172,13 +172,7 @@ class DealsRequest(FullRecord):
     redeals: int
     count: int
     are_seeds: int  # 8 bytes for each seed of the default shuffle, and not a byte for each card
-
-
-class DealAnswer(NamedTuple):
-    """How the exact search ended on one of many deals."""
-
-    status: int
-    nodes: int
+    counts_home: int  # find the most cards that can get home, and ignore the goal
 
 
 class KnotRequest(FullRecord):

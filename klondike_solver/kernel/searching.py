@@ -17,7 +17,7 @@ from .board.bits import NO_CARDS, Cards
 from .board.goal import read_goal
 from .board.stock import UNLIMITED, stride_of
 from .exact.loop import begin_search, continue_search
-from .exact.workspace import lay_out_table
+from .exact.table import lay_out_table
 from .lines import full_moves
 from .lines.piles import read_position, redeals_of, write_layout
 from .memory import SLICE, Memory
@@ -80,7 +80,7 @@ def count_nodes(memory: Memory, nodes: int) -> None:
 @kernel
 def use_table(memory: Memory, table_bytes: int) -> None:
     """Give the transposition table this much memory, or all that there is."""
-    lay_out_table(memory.exact, memory.rest, min(table_bytes, memory.rest_size))
+    lay_out_table(memory.exact.table, memory.rest, min(table_bytes, memory.rest_size))
 
 
 @routine

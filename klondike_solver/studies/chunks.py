@@ -19,6 +19,7 @@ from ..engine import exact
 from ..engine.hardness import ordinary_game, rating_of
 from ..engine.limits import Clock, Limits, UndecidedError, Verdict
 from ..engine.verdicts import decision
+from ..game.cards import DECK
 from ..game.errors import MoveError, errors_begun_with, expect, illegal_move_is_our_bug
 from ..game.moves import Move, length_of
 from ..game.position import Position, face_down_count, is_over, seen_so_far
@@ -70,6 +71,8 @@ def run_chunk(spec: StudySpec, chunk: Chunk) -> Rows:
             at: exact.decide_deals(decks.data, it, spec.limits) for at, it in rule_sets.items()
         }
         return rows.Verdicts(chunk.numbers, found)
+    if isinstance(decks, Decks) and spec.only_counts_home:
+        return _counted_home(spec, chunk, decks)
     done = []
     clock = Clock(Limits(cancel=spec.limits.cancel))
     columns = [positions_in(decks, rules) for rules in rule_sets.values()]
@@ -79,6 +82,23 @@ def run_chunk(spec: StudySpec, chunk: Chunk) -> Rows:
             if not clock.limit_reached():
                 done.append(work(spec, deal, at, position))
     return done
+
+
+def _counted_home(spec: StudySpec, chunk: Chunk, decks: Decks) -> list[Row]:
+    """The rows for fresh deals whose measures need only the most cards home, which is quicker."""
+    columns = []
+    for case in chunk.cases:
+        rules = spec.cases[case].rules
+        any_fresh_deal = Position.from_deck(DECK, rules)
+        decisions = exact.decide_deals(decks.data, rules, spec.limits, counts_home=True)
+        column = []
+        for place, deal in enumerate(chunk.numbers):
+            found = decisions.at(place)
+            outcome = OUTCOME_VERDICTS.index(found.verdict)
+            values = _measured(spec, any_fresh_deal, {}, found)
+            column.append(Row(deal, case, outcome, found.nodes, found.limit, values=values))
+        columns.append(column)
+    return [row for rows_of_deal in zip(*columns, strict=True) for row in rows_of_deal]
 
 
 def _decision(spec: StudySpec, position: Position, wants_line: bool = False) -> exact.Decision:

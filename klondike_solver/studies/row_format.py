@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
-from ..engine.fair import fair_version, game_budget
+from ..engine.fair import FAIR_VERSION, game_budget
 from ..engine.hardness import Difficulty
 from ..engine.limits import DEFAULT_MEMORY, Limit
 from ..game.errors import Remedy, ResultsFileError
@@ -28,7 +28,6 @@ class RowFormat:
         self._measures = spec.measures
         self._setting_names = [*FIRST_RULES, "shuffle", "player", *later]
         self._players = [player for _, player in spec.cases]
-        self._fair_versions = [fair_version(rules) for rules, _ in spec.cases]
         self._outcomes = [*map(outcomes_of, self._players)]
         self.has_other_fair_player = False  # whether a row that was read is another version's
         self._settings = [
@@ -42,7 +41,7 @@ class RowFormat:
             Limit.MEMORY: spec.limits.memory or DEFAULT_MEMORY,
         }
         self._usual_limits = [
-            f"nodes {game_budget(spec.limits, rules)} version {fair_version(rules)}"
+            f"nodes {game_budget(spec.limits, rules)} version {FAIR_VERSION}"
             if who is Player.FAIR
             else ""
             for rules, who in spec.cases
@@ -130,7 +129,7 @@ class RowFormat:
                 "give another file name"
             )
         fair = _FAIR_LIMIT.fullmatch(limit) if self._players[index] is Player.FAIR else None
-        if fair and int(fair[1] or 1) != self._fair_versions[index]:
+        if fair and int(fair[1] or 1) != FAIR_VERSION:
             self.has_other_fair_player = True
         elif limit != self._usual_limits[index] and outcome != UNDECIDED:
             raise ResultsFileError(

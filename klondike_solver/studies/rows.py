@@ -73,6 +73,15 @@ class StudySpec:
         return any(each.player is not Player.PERFECT for each in self.cases)
 
     @property
+    def only_counts_home(self) -> bool:
+        """Whether all that is wanted of a deal follows from the most cards that can get home."""
+        if self.verify or self.plays_games or any(rules.goal for rules, _ in self.cases):
+            return False
+        is_vegas = all(rules.scoring is Scoring.VEGAS for rules, _ in self.cases)
+        from_home = {Measure.HOME, Measure.BEST_SCORE} if is_vegas else {Measure.HOME}
+        return bool(self.measures) and from_home.issuperset(self.measures)
+
+    @property
     def has_old_grades(self) -> bool:
         """Whether this is a file's study from before grades followed hardness, and came with it."""
         return Measure.DIFFICULTY in self.measures and Measure.HARDNESS not in self.measures
@@ -139,7 +148,7 @@ class Verdicts:
 
     def __iter__(self) -> Iterator[Row]:
         for place, deal in enumerate(self.deals):
-            for case, (statuses, nodes) in self.found.items():
+            for case, (statuses, nodes, _) in self.found.items():
                 status = statuses[place]
                 yield Row(deal, case, OUTCOMES[status], nodes[place], LIMITS.get(status))
 

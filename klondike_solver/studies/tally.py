@@ -245,7 +245,7 @@ class Tally:
         statuses = (each.statuses for each in rows.found.values())
         for pattern, count in Counter(zip(*statuses, strict=True)).items():
             self._patterns[tuple(OUTCOMES[status] for status in pattern)] += count
-        for totals, (_, nodes) in zip(self._totals, rows.found.values(), strict=True):
+        for totals, (_, nodes, _) in zip(self._totals, rows.found.values(), strict=True):
             totals.nodes += sum(nodes)
             for bits, count in Counter(map(int.bit_length, nodes)).items():
                 totals.histogram[bits] += count

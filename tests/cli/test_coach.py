@@ -40,7 +40,7 @@ def test_a_program_gets_a_line_a_turn_and_can_resume(coach):
     assert third["moves"][-1] == "draw"
     assert third["ask"] == ["stock"] * 3
     assert slip == second | {"moves": [], "error": "the 5♥ is already in column 1"}
-    assert turns(coach("--json", "--resume", replies=["7H 2C 3C"]))[1]["error"].endswith("waste")
+    assert turns(coach("--json", "--resume", replies=["8D 2C 3C"]))[1]["error"].endswith("waste")
 
 
 def test_a_person_can_slip_go_back_and_play_their_own_moves(coach):

@@ -132,7 +132,8 @@ def key_paths(value, path=""):
         for key, inner in value.items():
             yield from key_paths(inner, f"{path}.{key}")
     elif isinstance(value, list) and value:
-        yield from key_paths(value[0], f"{path}[]")
+        for item in value:
+            yield from key_paths(item, f"{path}[]")
     else:
         yield f"{path} as {type(value).__name__}"
 

@@ -87,17 +87,23 @@ def test_a_proof_is_confirmed(klondike, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "options", "wins"),
+    ("name", "options", "wins", "deals"),
     [
-        ("other-rules.csv", "--spaces=any --spaces=kings --goal=9C,3jacks --measure=home", [3, 2]),
-        ("players.csv", "--player=fair --player=ordinary", [1, 0]),
+        (
+            "other-rules.csv",
+            "--spaces=any --spaces=kings --goal=9C,3jacks --measure=home",
+            [3, 2],
+            4,
+        ),
+        ("players.csv", "--player=fair --player=ordinary", [1, 0], 3),
     ],
 )
-def test_results_are_reported_on_and_extended(klondike, name, options, wins):
+def test_results_are_reported_on_and_extended(klondike, name, options, wins, deals):
+    """But no games are added to those of an earlier fair player."""
     assert [each.won for each in ks.read_study(FILES / name).results] == wins
     shutil.copy(FILES / name, name)
     study = klondike("stats", "--seeds=1..4", "--draw=3", *options.split(), "--out", name, "--json")
-    assert [each["deals"] for each in study.json["results"]] == [4, 4]
+    assert [each["deals"] for each in study.json["results"]] == [deals, deals]
     assert Path(name).read_text().startswith((FILES / name).read_text())
 
 

@@ -83,7 +83,7 @@ def test_the_restart_seed_and_the_ladder_never_change_a_verdict(position, seed):
 
 def test_a_table_so_small_that_it_forgets_never_changes_a_verdict():
     forgot = 0
-    for seed in range(1, 41):
+    for seed in 309, 1004, 1149, 1172, 1604:  # the hardest of the first 2,000
         position = ks.deal(seed, ks.Rules(draw=1, passes=1))
         roomy = exact.decide(position, ks.Limits())
         cramped = exact.decide(position, ks.Limits(memory=1))

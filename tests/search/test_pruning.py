@@ -234,12 +234,12 @@ def test_a_card_going_home_holds_its_slot_while_its_support_comes_down():
 
 def test_no_member_of_an_open_circle_is_in_the_table():
     waiting = 0
-    for nodes in range(140, 160):
+    for nodes in range(20, 160):
         exact.decide(ks.deal(160, ks.Rules(draw=1)), ks.Limits(max_nodes=nodes))
         work = kernel_memory().exact
         search = work.search
         table = work.table
-        entries = work.arena[table.start : table.start + table.capacity]
+        entries = table.arena[table.start : table.start + table.capacity]
         lost = {each.key for each in entries if each.fact & LOST}
         assert not lost & set(work.members[: search.member_count])
         waiting += search.member_count > search.depth + 1

@@ -1,7 +1,7 @@
 """Node counts and grades, which are the same on every machine.
 
 A refactoring leaves them alone. A change to a search updates its signature, and the benchmarks.
-A change to the fair player also raises its `fair_version`.
+A change to the fair player also raises `FAIR_VERSION`.
 """
 
 import pytest
@@ -10,16 +10,16 @@ import klondike_solver as ks
 
 
 def test_the_exact_search():
-    assert sum(timing.nodes for timing in ks.bench()) == 1406959
+    assert sum(timing.nodes for timing in ks.bench()) == 1156683
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "nodes", "lengths"),
     [
-        (ks.Rules(1), 4401248, [0, 110, 112, 114, 117, 106]),
-        (ks.Rules(3), 3278251, [0, 111, 109, 119, 106, 96]),
-        (ks.Rules(3, passes=3, worry_back=False), 859759, [0, 108, 0, 0, 106, 96]),
+        (ks.Rules(1), 4401117, [0, 110, 112, 114, 117, 106]),
+        (ks.Rules(3), 3278680, [0, 111, 109, 119, 106, 96]),
+        (ks.Rules(3, passes=3, worry_back=False), 623078, [0, 108, 0, 0, 107, 96]),
     ],
     ids=str,
 )
@@ -34,9 +34,9 @@ def test_the_beam_search(rules, nodes, lengths):
     ("rules", "nodes", "mean_score"),
     [
         (ks.Rules(1), 5724118, 327.5),
-        (ks.Rules(3), 7755265, 231.25),
-        (ks.Rules(1, scoring="vegas"), 7975200, -20.75),
-        (ks.Rules(3, scoring="vegas"), 3862122, -27.0),
+        (ks.Rules(3), 7437782, 212.5),
+        (ks.Rules(1, scoring="vegas"), 6818472, -20.75),
+        (ks.Rules(3, scoring="vegas"), 3464693, -25.75),
     ],
     ids=str,
 )

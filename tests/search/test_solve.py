@@ -12,7 +12,7 @@ from klondike_solver.kernel.board.bits import number_of
 from klondike_solver.kernel.board.steps import card_of
 from klondike_solver.kernel.lines import full_moves
 from klondike_solver.kernel.memory import SLICE
-from tests.judging import kernel_memory, kernel_says_winnable
+from tests.judging import kernel_memory, kernel_says_winnable, with_settings
 from tests.long_run import check_length
 from tests.positions import midgame, tight_pair, typed
 from tests.support import ROOT
@@ -134,7 +134,8 @@ def test_the_manuals_worked_example():
     assert exact.decide(position, ks.Limits(), wants_line=True).nodes == 2
     work = kernel_memory().exact
     assert cards_of(work.line[:4]) == ["QD", "QS", "JH", "JS"]
-    exact.decide(position, ks.Limits(max_nodes=1))
+    with with_settings(has_long_first_run=True):  # and so with no greedy line
+        exact.decide(position, ks.Limits(max_nodes=1))
     assert sorted(cards_of(work.steps[: work.frames[0].end_step])) == ["JH", "KD", "QH"]
 
 

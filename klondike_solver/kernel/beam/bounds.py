@@ -7,10 +7,10 @@ matters, and no move is forced.
 
 from ...game.rules import COLUMNS, STOCK_SIZE
 from ...game.scoring import Event
-from ...language import count, divided_up, highest, kernel, lowest, random_below
+from ...language import count, divided_up, highest, kernel, lowest, random_below, routine
 from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, below, has
-from ..board.cardsets import parents_of, suit_of
-from ..board.deadlock import ANYTHING, Possibilities, StockAccess, deadlock_in
+from ..board.cardsets import lowest_in_suits, parents_of, suit_of
+from ..board.deadlock import ANYTHING, Finding, StockAccess, Suspects, deadlock_in
 from ..board.goal import meets
 from ..board.state import KEY_BITS, LOCKED_PER_COLUMN, NO_CARD, Layout, State, key_of
 from ..board.stock import UNLIMITED, reach_from
@@ -25,25 +25,50 @@ _HOPELESS = -(1 << 30)  # in place of the points left, if the goal cannot be met
 
 @kernel
 def deadlock_at(
-    work: BeamWorkspace, state: State, waste_size: int, redeals: int, target: int
-) -> tuple[bool, Possibilities]:
-    """Run the whole deadlock test on a state of the beam.
-
-    Return whether a deadlock keeps `target` cards from meeting the goal and, if so, all that could
-    ever happen.
-    """
+    work: BeamWorkspace, state: State, waste_size: int, redeals: int, target: int, suspects: Cards
+) -> Finding:
+    """Run the deadlock test on a state of the beam, for `target` cards that meet the goal."""
     beam = work.beam
     reserve = state.stock if beam.draw == 1 and redeals == UNLIMITED else NO_CARDS
     reach = reach_from(waste_size, count(state.stock), beam.stride, redeals)
-    stock = StockAccess(reserve, reach, beam.stride, redeals)
+    stock = StockAccess(reserve, reach, beam.stride, redeals, NO_CARDS)
     returns = beam.worry_back != 0
-    return deadlock_in(state, work.stacking, stock, returns, ANYTHING, beam.goal, target, NO_CARDS)
+    changes = Suspects(suspects, waste_size)
+    return deadlock_in(state, work.stacking, stock, returns, changes, beam.goal, target, NO_CARDS)
+
+
+@routine
+def whole_deadlock_test(work: BeamWorkspace, node: BeamNode, state: State, redeals: int) -> Finding:
+    """Test whether anything keeps a node from getting every card home, with so many redeals."""
+    return deadlock_at(work, state, node.waste_size, redeals, CARD_COUNT, ANYTHING)
 
 
 @kernel
 def draws_for(cards: int, draw: int) -> int:
     """How many draws it takes to turn this many cards."""
-    return (cards + draw - 1) // draw
+    if draw == 1:  # this is worked out for every node, and to divide is slow
+        return cards
+    return (cards + 2) // 3 if draw == 3 else (cards + draw - 1) // draw
+
+
+@kernel
+def _fewest_detours(work: BeamWorkspace, counts: int, locked: Cards, tops: Cards) -> int:
+    """The fewest detours for some counts of locked cards. Those for lower counts must be known.
+
+    A wanted top may as well leave first if it needs no detour, or if it cannot avoid one.
+    """
+    wanted = work.beam.wanted
+    stacking = work.stacking
+    direct = lowest_in_suits(locked) & wanted
+    first = tops & (direct | (stacking.over_lower & wanted))
+    choices = first & -first if first else tops
+    fewest = CARD_COUNT if locked & wanted else 0
+    while choices:
+        card = lowest(choices)
+        choices &= choices - 1
+        rest = work.detours[counts - (stacking.weight[card] >> STOCK_SIZE)]
+        fewest = min(fewest, rest if has(direct, card) else rest + 1)
+    return fewest
 
 
 @kernel
@@ -59,32 +84,23 @@ def prepare_bound(work: BeamWorkspace, layout: Layout, root: State) -> None:
     stacking = work.stacking
     work.detours[0] = 0
     locked = tops = NO_CARDS
+    depths = 0  # the number of locked cards in each column, in four bits
     for counts in range(1, (root.layer >> STOCK_SIZE) + 1):
         for column in range(COLUMNS):  # add one to the mixed-radix number
-            pile = NO_CARDS
-            for depth in range(LOCKED_PER_COLUMN):
-                card = layout.locked[column * LOCKED_PER_COLUMN + depth]
-                if card == NO_CARD or not has(locked, card):
-                    break
-                pile |= 1 << card
-            tops &= ~pile
-            if card != NO_CARD and not has(locked, card):
+            depth = (depths >> (4 * column)) & 15
+            place = column * LOCKED_PER_COLUMN + depth
+            if depth < LOCKED_PER_COLUMN and layout.locked[place] != NO_CARD:
+                card = layout.locked[place]
                 locked |= 1 << card
-                tops |= 1 << card
+                tops = (tops & ~stacking.beneath[card]) | (1 << card)
+                depths += 1 << (4 * column)
                 break
-            locked &= ~pile
-
-        fewest = CARD_COUNT if locked & beam.wanted else 0
-        choices = tops
-        while choices:
-            card = lowest(choices)
-            choices &= choices - 1
-            lower_locked = locked & suit_of(card) & below(card)
-            unwanted = ~beam.wanted & (1 << card)
-            detour = 1 if lower_locked | unwanted else 0
-            rest = work.detours[counts - (stacking.weight[card] >> STOCK_SIZE)]
-            fewest = min(fewest, rest + detour)
-        work.detours[counts] = fewest
+            if depth:
+                top = layout.locked[place - 1]
+                locked &= ~(stacking.buried[top] | (1 << top))
+                tops &= locked
+                depths -= depth << (4 * column)
+        work.detours[counts] = _fewest_detours(work, counts, locked, tops)
 
     beam.wanted_stock = 0
     for index in range(count(root.stock)):
@@ -99,22 +115,32 @@ def prepare_bound(work: BeamWorkspace, layout: Layout, root: State) -> None:
 
 
 @kernel
+def note_covering(work: BeamWorkspace, state: State) -> None:
+    """Note the places of a state's wanted stock cards that come after a lower one of their suit.
+
+    That serves for its children too, as a step changes nothing below the top of the waste.
+    """
+    in_stock = remaining = state.layer & below(STOCK_SIZE)
+    places = 0
+    for place in range(count(in_stock)):
+        places |= int((work.lower_earlier[lowest(remaining)] & in_stock) != 0) << place
+        remaining &= remaining - 1
+    work.beam.covering = places
+
+
+@kernel
 def moves_needed(work: BeamWorkspace, state: State, waste_size: int, score: int) -> int:
-    """A lower bound on the moves that a line still needs from a state.
+    """A lower bound on the moves that a line still needs from a state. See `note_covering`.
 
     It counts a move home for each wanted card, the detours, and the draws to the last wanted card
     in the stock. A wanted card that covers a lower one of its suit in the waste must also make a
     detour or be drawn again. If the goal's total or its points take more moves of cards, those
     count instead.
     """
-    in_stock = remaining = state.layer & below(STOCK_SIZE)
-    covering = 0
-    for _ in range(waste_size):
-        covering += 1 if work.lower_earlier[lowest(remaining)] & in_stock else 0
-        remaining &= remaining - 1
     beam = work.beam
-    ahead = remaining & below(highest(remaining & beam.wanted_stock) + 1)
-    draws = draws_for(count(ahead), beam.draw)
+    covering = count(beam.covering & below(waste_size))
+    to_last_wanted = state.layer & below(highest(state.layer & beam.wanted_stock) + 1)
+    draws = draws_for(max(count(to_last_wanted) - waste_size, 0), beam.draw)
     moves = count(beam.wanted & ~state.home) + work.detours[state.layer >> STOCK_SIZE]
     least = max(beam.goal.total - count(state.home), 0)
     if beam.needs_points:  # a move earns at most for going home, and for turning a card
@@ -178,7 +204,7 @@ def _points_allowed(work: BeamWorkspace, node: BeamNode, state: State, redeals: 
     It is `_HOPELESS` if the deadlock keeps the goal from being met.
     """
     beam = work.beam
-    is_deadlocked, possible = deadlock_at(work, state, node.waste_size, redeals, CARD_COUNT)
+    is_deadlocked, possible, _ = whole_deadlock_test(work, node, state, redeals)
     if not is_deadlocked:
         return points_left(beam, state)
     if not meets(beam.goal, possible.home, beam.goal.total):

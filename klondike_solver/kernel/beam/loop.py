@@ -1,10 +1,13 @@
 """The beam search. If it never has to drop a node, it has proved that no line is better."""
 
+from ...game.rules import STOCK_SIZE
 from ...language import count, kernel, routine
-from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, cards_numbered
+from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, cards_numbered, has
+from ..board.deadlock import ANYTHING
 from ..board.goal import meets, read_goal
 from ..board.state import read_layout
-from ..board.stock import stride_of
+from ..board.steps import CARD_FIELD
+from ..board.stock import UNLIMITED, stride_of
 from ..lines.piles import Piles, crossed_kinds, redeals_of, write_layout
 from ..protocol import MOST_LENGTH
 from . import bounds
@@ -49,6 +52,8 @@ def _set_up(beam: Beam, settings: SweepSettings, redeals: int, widest: int) -> N
 
     read_goal(settings.goal, beam.goal)
     beam.barred = cards_numbered(settings.barred)
+    # Which twin a card lies on can change a line's length, but never its score.
+    beam.told_apart = NO_CARDS if settings.for_points or settings.is_rough else ALL_CARDS
     beam.wanted = cards_numbered(settings.wanted)
     beam.likely = beam.wanted if count(beam.wanted) >= settings.goal.total else ALL_CARDS
     beam.most_home = settings.most_home
@@ -71,7 +76,7 @@ def begin_sweep(work: BeamWorkspace, start: Piles) -> None:
     write_layout(start, NO_CARDS, 0, layout)
     _set_up(beam, work.settings, redeals_of(start), len(work.ranking))
     beam.nodes = 0
-    beam.is_exhaustive = not beam.barred
+    beam.is_exhaustive = not (beam.barred or work.settings.is_rough)
     beam.unseen = start.unseen
     beam.wave = beam.cursor = beam.expanded = beam.trail_length = beam.line_length = 0
     work.stacking.beneath[CARD_COUNT] = NO_CARDS  # as a C program's memory is not zeroed
@@ -82,6 +87,7 @@ def begin_sweep(work: BeamWorkspace, start: Piles) -> None:
         bounds.forget_visits(work)
     else:
         prepare_bound(work, layout, root)
+        bounds.note_covering(work, root)
     for wave in range(OPEN_WAVES):
         clear_wave(work, wave)
     crossed = NO_CARDS if only_counts(beam) else crossed_kinds(start)
@@ -90,6 +96,18 @@ def begin_sweep(work: BeamWorkspace, start: Piles) -> None:
     )
     add_arrival(work, beam.wave, arrival, NO_PARENT, 0, True)
     _begin_wave(work)
+
+
+@kernel
+def _suspects(work: BeamWorkspace, node: BeamNode) -> Cards:
+    """The cards that might have brought on a deadlock, since a node's parent had none."""
+    beam = work.beam
+    card = node.step & CARD_FIELD
+    has_reserve = beam.draw == 1 and beam.redeals == UNLIMITED
+    is_drawn = has(work.stacking.before_index[STOCK_SIZE], card) and not has_reserve
+    if is_drawn or node.parent == NO_PARENT or beam.keeps_score:
+        return ANYTHING
+    return (1 << card) & ~node.home
 
 
 @kernel
@@ -108,8 +126,10 @@ def _is_useless(work: BeamWorkspace, node: BeamNode) -> bool:
         return max(off_floor, by_floor) <= beam.best_score
     if beam.keeps_score:
         redeals = bounds.affordable_redeals(beam, state, node.score, redeals, node.free_redeals)
-    is_deadlocked, _ = deadlock_at(work, state, node.waste_size, redeals, beam.goal.total)
-    return is_deadlocked
+    suspects = _suspects(work, node)
+    return deadlock_at(
+        work, state, node.waste_size, redeals, beam.goal.total, suspects
+    ).is_deadlocked
 
 
 @kernel

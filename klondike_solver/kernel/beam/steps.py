@@ -102,6 +102,8 @@ def expand(work: BeamWorkspace, node: BeamNode, parent: int) -> None:
     uncovered, empty = _room(beam, node)
     homeward, movable = _choices(work, node, uncovered, empty)
     size = count(state.stock)
+    if not beam.for_points:
+        bounds.note_covering(work, state)
     reach = reach_from(node.waste_size, size, beam.stride, min(node.redeals, 1))
 
     # Each card for the tableau is tried on both of its parents, where both are uncovered.

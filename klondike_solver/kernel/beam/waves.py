@@ -15,7 +15,7 @@ from ..board.steps import Step
 from ..board.stock import after_redeal
 from ..board.variant import ANY_CARD, spaces
 from . import bounds, workspace
-from .bounds import deadlock_at, draws_for, moves_needed
+from .bounds import draws_for, moves_needed
 from .workspace import OPEN_WAVES, Beam, BeamNode, BeamWorkspace
 
 NO_PARENT = -1
@@ -90,7 +90,7 @@ def _cost_in_points(work: BeamWorkspace, node: BeamNode) -> int:
     else:
         shortfall = beam.best_score - node.score - bounds.points_left(beam, state)
         must_pay = node.redeals != 0 and not node.free_redeals
-        if must_pay and deadlock_at(work, state, node.waste_size, 0, CARD_COUNT)[0]:
+        if must_pay and bounds.whole_deadlock_test(work, node, state, 0).is_deadlocked:
             shortfall += min(node.score + _POINTS_BEFORE_REDEAL, beam.redeal_cost)
     cost = _COST_PER_POINT * shortfall - _FREE_REDEAL_WORTH * node.free_redeals
     return workspace.MOST_COST // 2 + cost
@@ -135,13 +135,10 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
         if least_length >= beam.best_length:
             return
 
-    # Which twin a card lies on can change a line's length, but never its score.
-    told_apart = NO_CARDS if beam.for_points else ALL_CARDS
-
     ring = wave % OPEN_WAVES
     bucket_count = workspace.BUCKETS_PER_NODE * beam.wave_capacity
     home_hash = hashed(state.home ^ (new.waste_size << 52))
-    tableau_hash = hashed((new.crossed & told_apart) ^ (new.parked << 1))
+    tableau_hash = hashed((new.crossed & beam.told_apart) ^ (new.parked << 1))
     mixed = (home_hash << 30) ^ (tableau_hash << 20)
     bucket = random_below(bucket_count, state.layer ^ mixed ^ (new.redeals << 57))
     while True:
@@ -156,7 +153,7 @@ def _add_node(work: BeamWorkspace, wave: int, new: Arrival, parent: int, step: S
             work.wave_sizes[ring] += 1
             break
         old = work.nodes[index]
-        if _is_same(old, new, told_apart):
+        if _is_same(old, new, beam.told_apart):
             is_lower = old.score > new.score and beam.for_points
             if is_lower or (old.score >= new.score and old.length <= new.length):
                 return

@@ -39,6 +39,7 @@ class SweepSettings(Record):
     stock_cost: int
     waste_cost: int
     for_points: int  # the score counts, and the length does not
+    is_rough: int  # of states that differ only in which twin a card lies on, it keeps one
     length_to_beat: int
     width: int
     wanted: int  # the set of cards that the sweep aims to get home, with a bit for each in `DECK`
@@ -94,6 +95,7 @@ class Beam(Record):
     width: int  # the most nodes expanded in one wave
     wave_capacity: int
     barred: Cards  # cards that may not go to the tableau
+    told_apart: Kinds  # the kinds for which it matters which twin a card lies on
     face_down_cost: int  # this and the next two are added to a node's cost, for each such card
     stock_cost: int
     waste_cost: int
@@ -122,6 +124,7 @@ class Beam(Record):
     trail_length: int
     line_length: int
     wanted_stock: int  # the places of the wanted cards in the layout's stock
+    covering: int  # see `note_covering` in bounds.py
 
 
 class BeamWorkspace(Record):

@@ -27,6 +27,15 @@ def suit_of(card: int) -> Cards:
 
 
 @kernel
+def lowest_in_suits(cards: Cards) -> Cards:
+    """The lowest of `cards` in each suit."""
+    found = NO_CARDS
+    for suit in (bits.CLUBS, bits.SPADES, bits.DIAMONDS, bits.HEARTS):
+        found |= cards & suit & -(cards & suit)
+    return found
+
+
+@kernel
 def successors(cards: Cards) -> Cards:
     """The next card up in each card's suit."""
     return (((cards & _LEFT_LANES) << 6) | ((cards & ~_LEFT_LANES) << 2)) & ALL_CARDS

@@ -58,9 +58,13 @@ class Stacking(Record):
     beneath: Annotated[Array[Cards], CARD_COUNT + 1]
     buried: Annotated[Array[Cards], CARD_COUNT]  # all the cards under a locked card
     earlier: Annotated[Array[Cards], CARD_COUNT]  # the stock cards ahead of a stock card
+    before_index: Annotated[Array[Cards], STOCK_SIZE + 1]  # the same, by the layout's order
     weight: Annotated[Array[int], CARD_COUNT]  # what a card adds to the layer
     over_lower: Cards  # locked cards that lie over a lower one of their suit, so cannot go home
     bottoms: Cards  # the lowest locked card of each column
+
+    # Room for the deadlock test to work in: the ordered cards that are left ahead of each place.
+    before_place: Annotated[Array[Cards], STOCK_SIZE + 1]
 
 
 class State(NamedTuple):
@@ -82,12 +86,14 @@ def read_layout(layout: Layout, stacking: Stacking) -> State:
     layer = 0
     for index in range(STOCK_SIZE):
         card = layout.stock[index]
+        stacking.before_index[index] = stock
         if card != NO_CARD:
             stacking.earlier[card] = stock
             stacking.beneath[card] = NO_CARDS
             stacking.weight[card] = 1 << index
             stock |= 1 << card
             layer += 1 << index
+    stacking.before_index[STOCK_SIZE] = stock
 
     weight = 1 << STOCK_SIZE
     for column in range(COLUMNS):

@@ -11,7 +11,7 @@ With unlimited passes a redeal costs nothing, so the two halves are equal.
 """
 
 from ...game.rules import STOCK_SIZE
-from ...language import count, kernel
+from ...language import count, kernel, lowest
 from ..protocol import MOST_REDEALS
 from .bits import Cards, below, has
 from .state import Stacking
@@ -28,6 +28,8 @@ UNLIMITED = MOST_REDEALS
 @kernel
 def stride_of(draw: int) -> int:
     """The places that drawing from a full stock turns up: every `draw`-th one."""
+    if draw == 1:  # the quickest searches would spend a while in the loop
+        return ALL_PLACES
     stride = 0
     place = draw - 1
     while 0 <= place < STOCK_SIZE:
@@ -82,6 +84,12 @@ def places_in(reach: Reach) -> int:
     one.
     """
     return (reach | this_pass(reach)) & ALL_PLACES
+
+
+@kernel
+def waste_size_in(reach: Reach, size: int) -> int:
+    """How many of `size` ordered cards must be in the waste, before one in a reach is played."""
+    return min(lowest(this_pass(reach) | (1 << STOCK_SIZE)) + 1, size)
 
 
 @kernel

@@ -57,7 +57,7 @@ from ..plain.positions import cards_in, unknown_cards, unknown_count
 from ..protocol import NO_NODE_LIMIT, REDEAL, UNKNOWN_CARD
 from ..searching import fixed_work
 from .ratings import add_option, rate_by_trial, sort_options
-from .sweeps import ANY_WAY, SweepAim, sweep_each_way
+from .sweeps import ANY_WAY, USUAL, SweepAim, sweep_each_way
 from .workspace import Option, Options
 
 LONGEST_SURE_LINE = 150
@@ -98,7 +98,7 @@ def find_sure_line(memory: Memory, view: PlainGame, max_moves: int, line: Moves)
             kept += 1
     ways.count = kept
     if kept:
-        aim = SweepAim(_SURE_WIDTH, ANY_WAY, 0, 0)
+        aim = SweepAim(_SURE_WIDTH, ANY_WAY, 0, USUAL)
         shorter_than = min(max_moves, LONGEST_SURE_LINE) + 1
         sweep_each_way(memory, view, shorter_than, aim, fixed_work(NO_NODE_LIMIT), line)
 

@@ -34,13 +34,19 @@ from ..searching import SHORT_BYTES, Allowance, left_since, run_sweep, start_fro
 
 ANY_WAY = -1  # in place of heights: each way to meet the goal gets a sweep
 
+# The manners in which a shorter line is looked for.
+USUAL = 0
+STOCK_FIRST = 1  # it keeps lines that play stock cards early, and gain only much later
+ROUGH = 2  # it never worries back, and ignores which twin a card lies on. So it proves nothing.
+
 _EVERY_CARD = (1 << CARD_COUNT) - 1
 _HEAD_STARTS = 4, 8, 14, 22, 32, 48  # card moves
 
 # What a sweep's bound may miss for each card that is face down, in the stock and in the waste: in
 # eighths of a move, or thirds of a point.
 _USUAL_RANKING = 12, 10, 2
-_STOCK_FIRST = 4, 12, 2  # for lines that play stock cards early, and gain only much later
+_STOCK_FIRST_RANKING = 4, 12, 2
+_ROUGH_RANKING = 6, 5, 2
 _RANKING_FOR_POINTS = 24, 24, 5
 
 
@@ -59,7 +65,7 @@ class SweepAim(NamedTuple):
     width: int
     heights: Heights  # that it builds the foundations up to
     barred: int  # the set of cards that may not move to the tableau
-    plays_stock_first: int
+    manner: int
 
 
 @kernel
@@ -105,7 +111,7 @@ def _set_up_sweep(memory: Memory, game: PlainGame, width: int) -> None:
     settings.goal = game.rules.goal
     settings.goal.total = memory.exact.search.goal.total
     set_score(game, settings)
-    settings.for_points = False
+    settings.for_points = settings.is_rough = False
     settings.length_to_beat = MOST_LENGTH
     settings.width = width
     settings.wanted = _EVERY_CARD
@@ -195,7 +201,12 @@ def _sweep_up_to(
     line = memory.choices.swept
     _set_up_sweep(memory, game, aim.width)
     settings = memory.beam.settings
-    _rank_by(settings, _STOCK_FIRST if aim.plays_stock_first else _USUAL_RANKING)
+    if aim.manner == ROUGH:
+        _rank_by(settings, _ROUGH_RANKING)
+        settings.is_rough = True
+        settings.rules.worry_back = False
+    else:
+        _rank_by(settings, _STOCK_FIRST_RANKING if aim.manner == STOCK_FIRST else _USUAL_RANKING)
     settings.length_to_beat = shorter_than
     settings.wanted = cards_up_to(aim.heights)
     settings.barred = aim.barred
@@ -209,7 +220,7 @@ def _sweep_up_to(
     if length_of(line) >= shorter_than:  # building by any suit, the beam counts too few moves
         line.length = 0
     beam = memory.beam.beam
-    is_whole = status == SEARCHING and not aim.barred
+    is_whole = status == SEARCHING and not aim.barred and aim.manner != ROUGH
     least_length = min(beam.least_dropped, beam.best_length) if is_whole else 0
     return Swept(status, least_length, 0, _is_widest(memory))
 
@@ -254,7 +265,7 @@ def sweep_each_way(
     least = bound = shorter_than
     swept = Swept(SEARCHING, 0, 0, 0)
     for index in range(ways.count):
-        one_way = SweepAim(width, ways.heights[index], aim.barred, aim.plays_stock_first)
+        one_way = SweepAim(width, ways.heights[index], aim.barred, aim.manner)
         swept = _sweep_up_to(memory, game, bound, one_way, left_since(memory, allowance, start))
         if memory.choices.swept.length:
             copy_moves(memory.choices.swept, line)
@@ -279,14 +290,14 @@ def shorten(
     shorter = memory.choices.shorter
     ahead = memory.choices.ahead
     start = memory.nodes
-    free = SweepAim(width, heights, 0, 0)
+    free = SweepAim(width, heights, 0, USUAL)
     first = find_shorter(memory, game, length_of(line), free, allowance, shorter)
     if shorter.length:
         copy_moves(shorter, line)
     if shorter.length or first.is_proved or first.status != SEARCHING:
         return first
 
-    near = SweepAim(width, heights, _EVERY_CARD & ~_cards_to_tableau(line), 0)
+    near = SweepAim(width, heights, _EVERY_CARD & ~_cards_to_tableau(line), USUAL)
     left = left_since(memory, allowance, start)
     status = find_shorter(memory, game, length_of(line), near, left, shorter).status
     if shorter.length:

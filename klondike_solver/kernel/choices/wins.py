@@ -9,7 +9,7 @@ from ..exact.loop import most_home_found
 from ..memory import Memory
 from ..plain.game import PlainGame, copy_game
 from ..plain.goals import heights_of, is_won, needs_points
-from ..plain.moves import Moves, make_redeals_cheapest, play_all, stop_at_goal
+from ..plain.moves import Moves, length_of, make_redeals_cheapest, play_all, stop_at_goal
 from ..plain.positions import drop_goal
 from ..protocol import MOST_LENGTH, SEARCHING, UNWINNABLE, WINNABLE
 from ..searching import (
@@ -23,6 +23,7 @@ from ..searching import (
 )
 from .sweeps import (
     ANY_WAY,
+    ROUGH,
     SweepAim,
     Swept,
     find_shorter,
@@ -31,6 +32,8 @@ from .sweeps import (
     sweep_for_points,
     take_line,
 )
+
+_LONG_WIN = 125  # moves. A narrow sweep that gives more has most likely missed a far better line.
 
 
 @kernel
@@ -118,19 +121,28 @@ def find_short_win(memory: Memory, game: PlainGame, allowance: Allowance, line: 
     start = memory.nodes
     status = find_win(memory, game, allowance, line)
     if line.length:
-        width = amounts.NARROW_WIDTH if needs_points(game) else amounts.USUAL_WIDTH
         left = for_sweeps(left_since(memory, allowance, start))
-        shorten(memory, game, width, ANY_WAY, left, line)
+        shorten(memory, game, _width_for_par(game), ANY_WAY, left, line)
     return status
+
+
+@kernel
+def _width_for_par(game: PlainGame) -> int:
+    return amounts.NARROW_WIDTH if needs_points(game) else amounts.USUAL_WIDTH
 
 
 @routine
 def find_win_for_deal(memory: Memory, game: PlainGame, table_bytes: int, line: Moves) -> None:
     """Win a deal that is known to be winnable, in a few more moves than par and far less time."""
-    aim = SweepAim(amounts.QUICK_WIDTH, ANY_WAY, 0, 0)
-    find_shorter(memory, game, MOST_LENGTH, aim, fixed_work(protocol.NO_NODE_LIMIT), line)
+    aim = SweepAim(amounts.ROUGH_WIDTH, ANY_WAY, 0, ROUGH)
+    unlimited = fixed_work(protocol.NO_NODE_LIMIT)
+    find_shorter(memory, game, MOST_LENGTH, aim, unlimited, line)
     if not line.length:  # in a tight deal, so narrow a beam may find no win
-        find_short_win(memory, game, Allowance(protocol.NO_NODE_LIMIT, table_bytes, 0), line)
+        find_win(memory, game, Allowance(protocol.NO_NODE_LIMIT, table_bytes, 0), line)
+        if line.length:
+            shorten(memory, game, amounts.QUICK_WIDTH, ANY_WAY, unlimited, line)
+        if length_of(line) > _LONG_WIN:
+            shorten(memory, game, _width_for_par(game), ANY_WAY, unlimited, line)
 
 
 @routine

@@ -6,6 +6,8 @@ support. With no card left to obey the rule, the game is exactly Draw 1 with unl
 
 Below that are rungs with *free* cards. A loss is mostly due to a few neighbouring kinds, but which
 ones differs from deal to deal. So each of these rungs sets all but one group of kinds free.
+A game in its last pass is mostly lost by the order of its stock, so it also has each of them with
+that order kept. An ordered card there is *freed* only once it has been played by the real rules.
 
 All the rungs keep a ban on worrying back: without it they could prove no loss that it causes.
 
@@ -24,7 +26,7 @@ from ..board.bits import ALL_CARDS, NO_CARDS, Cards, below, bit_of, has
 from ..board.forced import with_cards_freed
 from ..board.state import NO_CARD
 from ..board.stock import ALL_PLACES, UNLIMITED, relaxed_reach
-from . import order, table
+from . import backjumps, order, table
 from .workspace import Rung, Rungs, Visit, Workspace, key_on, state_in
 
 # A card can only ever lie in a run with a black king, or only with a red one: its *half* of the
@@ -79,10 +81,12 @@ def _both_ways(rows: tuple[tuple[int, int, int, int, int], ...]) -> dict[Cards, 
 
 _NOT_FREE = tuple(_both_ways(_BROAD + _FOR_HARD_DEALS).items())
 _BROAD_COUNT = len(_both_ways(_BROAD))
-_ORDERED_COUNT = 12  # on the first easier rung. The next has half as many.
+_ORDERED_COUNT = 12  # on the first easier rung, with unlimited passes
 _WAIT = 70
+_WAIT_WITH_FEW_PASSES = 120
 _WAIT_IN_LAST_PASS = 1000
 _FACTOR_IF_ORDERED = 5  # on the wait of a rung with both free and ordered cards
+_FACTOR_IN_LAST_PASS = 10  # the same, if every card is ordered
 
 # For each rung of `_NOT_FREE`, the set of the others that free all that it does, and more.
 _EASIER = tuple(
@@ -111,6 +115,7 @@ def _set_rung(
     rung.reserve = reserve
     rung.redeals = redeals
     rung.free = free
+    rung.freed = NO_CARDS
     rung.easier = easier
     rung.usual_wait = rung.wait = 0 if work.search.eager else wait
     rung.nodes = 0
@@ -119,17 +124,20 @@ def _set_rung(
 @kernel
 def build_ladder(work: Workspace, redeals: int) -> None:
     """Set up the rungs for the layout, with this many redeals left."""
-    wait = _WAIT if redeals else _WAIT_IN_LAST_PASS
     most = work.search.eager or _ORDERED_COUNT
     if redeals == UNLIMITED:
+        wait = _WAIT
+        fewest = most // 2
         ordered_rungs = 0 if work.search.stride == ALL_PLACES else 3
     else:  # the fewer the passes, the less a game with a reserve can prove
+        wait = _WAIT_WITH_FEW_PASSES if redeals else _WAIT_IN_LAST_PASS
+        fewest = most // 3
         ordered_rungs = 2 if redeals else 1
     for number in range(ordered_rungs):
         if number == 0:
             ordered = STOCK_SIZE
         elif number == ordered_rungs - 1:
-            ordered = most // 2
+            ordered = fewest
         else:
             ordered = most
         next_rung = 1 << (number + 1)
@@ -148,6 +156,22 @@ def widen_ladder(work: Workspace) -> None:
     _set_free_rungs(work, all_reserve, all_reserve + 1, size, 1)
     if all_reserve > 1:  # so the rung before it has just a few ordered cards
         _set_free_rungs(work, all_reserve - 1, all_reserve + 1 + size, size, _FACTOR_IF_ORDERED)
+    elif not work.rungs[0].redeals:
+        _set_last_pass_rungs(work, all_reserve + 1 + size)
+
+
+@kernel
+def _set_last_pass_rungs(work: Workspace, first: int) -> None:
+    """Give the real game a rung for each set of `_NOT_FREE`, with the stock as it really is."""
+    real = work.rungs[0]
+    ordered = work.rungs[work.search.all_reserve].reserve & ~real.reserve
+    real.easier |= below(len(_NOT_FREE)) << first
+    for index in range(len(_NOT_FREE)):
+        kept, wait = _NOT_FREE[index]
+        free = ALL_CARDS & ~(kept | ordered)
+        wait *= _FACTOR_IN_LAST_PASS
+        _set_rung(work, first + index, real.reserve, 0, free, wait, _EASIER[index] << first)
+        work.rungs[first + index].freed = ordered & ~kept
 
 
 @routine
@@ -178,7 +202,7 @@ def forget_easier_wins(work: Workspace) -> None:
     This is for when the target has risen: an easier rung may now lose a state that it has won.
     """
     search = work.search
-    table.forget_wins(work.table, work.arena)
+    table.forget_wins(work.table)
     for depth in range(search.depth + 1):
         work.frames[depth].untried_rungs = work.rungs[0].easier
     search.relax_at = 0
@@ -270,7 +294,8 @@ def begin_relaxing(work: Workspace, depth: int, number: int) -> Visit:
         order.forget_guides(work)
     redeals = UNLIMITED if easier.redeals == UNLIMITED else frame.redeals
     reach = relaxed_reach(frame.reach, count(frame.stock & ~easier.reserve), search.stride, redeals)
-    state = with_cards_freed(state_in(frame), work.stacking, easier.free, easier.reserve)
+    free = easier.free | (easier.freed & ~frame.stock)
+    state = with_cards_freed(state_in(frame), work.stacking, free, easier.reserve)
     return Visit(state, reach, redeals)
 
 
@@ -287,7 +312,7 @@ def end_in_win(work: Workspace) -> None:
         frame = work.frames[search.depth]
         order.note_guide(work, frame)
         fact = table.won_fact(easier.nodes - frame.nodes_at_entry)
-        table.record(work.table, work.arena, key_on(search.rung, state_in(frame)), fact)
+        table.record(work.table, key_on(search.rung, state_in(frame)), fact, NO_CARDS)
         search.member_count = frame.first_member
         search.depth -= 1
     if _may_skip_ahead(work, easier):
@@ -313,6 +338,6 @@ def end_in_loss(work: Workspace) -> None:
     least = easier.usual_wait // (_WAIT_RANGE if search.runs == 1 else _LATER_WAIT_FLOOR)
     easier.wait = max(easier.wait // 2, least)
     for depth in range(easier.relaxed_depth, search.depth + 1):
-        work.frames[depth].end_step = work.frames[depth].first_step
+        backjumps.refute(work.frames[depth], search.obstacles & ~(easier.free | easier.freed))
     if easier.relaxed_depth > work.rungs[search.rung].root_depth:
         order.penalise(work, work.frames[easier.relaxed_depth - 1].step)

@@ -15,27 +15,31 @@ a *circle*. A member that fails only because it meets another is not yet lost. S
 kept in a list, and go into the table together when the first of them has been searched out.
 """
 
+from ...game.rules import STOCK_SIZE
 from ...language import count, kernel, lowest, routine
-from ..board.bits import CARD_COUNT, NO_CARDS, Cards, has
-from ..board.deadlock import ANYTHING, StockAccess, deadlock_in
-from ..board.forced import make_forced_moves, with_cards_freed
+from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, has
+from ..board.cardsets import next_home, placeable
+from ..board.deadlock import ANYTHING, FEW_REDEALS, StockAccess, Suspects, deadlock_in
+from ..board.forced import make_forced_moves, safe_cards, with_cards_freed
 from ..board.goal import meets
-from ..board.state import NO_CARD, State, read_layout, set_aside
+from ..board.state import NO_CARD, State, empty_columns, open_slots, read_layout, set_aside
 from ..board.steps import HOMEWARD, add_steps, after_step, card_of, followers, reachable, split_step
-from ..board.stock import UNLIMITED, Reach, after_taking, reach_from
+from ..board.stock import ALL_PLACES, UNLIMITED, Reach, after_taking, reach_from, waste_size_in
 from ..board.variant import ANY_CARD, spaces
 from ..protocol import OUT_OF_MEMORY, OUT_OF_NODES, SEARCHING, UNWINNABLE, WINNABLE
-from . import ladder, order, pruning, table
+from . import backjumps, greedy, ladder, order, pruning, table
 from .ladder import build_ladder, widen_ladder
-from .workspace import Visit, Workspace, key_on, state_in
+from .workspace import NOT_LOST, Visit, Workspace, key_on, state_in
 
 _REAL_GAME = 0  # among the rungs
 
 # The nodes before the first restart. Most wins take far fewer, in the plain order of steps.
 _FIRST_RUN_WITH_RESERVE = 36
 _FIRST_RUN = 64
+_FIRST_RUN_WITH_FEW_PASSES = 200
 _LONG_FIRST_RUN = 1000
 _LATER_RUN = 900
+_LATER_RUN_WITH_FEW_PASSES = 500
 _RUN_GROWTH = 4  # each later run also gets the nodes so far, divided by this
 
 
@@ -45,8 +49,14 @@ def begin_search(work: Workspace, redeals: int) -> None:
     search = work.search
     search.nodes = search.restart_at = search.runs = search.line_length = 0
     search.target = search.goal.total
-    table.clear(work.table, work.arena)
-    build_ladder(work, redeals)
+    search.redeals = redeals
+
+
+@routine
+def _clear_for_first_run(work: Workspace) -> None:
+    """Forget the last search. This waits until it is needed, as a greedy win needs none of it."""
+    table.clear(work.table)
+    build_ladder(work, work.search.redeals)
     for code in range(len(work.penalties)):
         work.penalties[code] = 0
 
@@ -67,14 +77,21 @@ def continue_search(work: Workspace, budget: int) -> int:
     - a state on the path that has cost many nodes, to be tried again in an easier game. Each such
       game is a *rung*, and `ladder.py` has them;
     - as a rule, the next child of the deepest state on the path.
+
+    Before the first round, `greedy.py` may have a quick try.
     """
     search = work.search
     pause_at = min(search.nodes + budget, search.max_nodes)
     status = SEARCHING
     if search.target > CARD_COUNT:  # the goal has more points than all the cards could earn
         status = UNWINNABLE
+    elif not search.nodes:
+        if _suits_greedy_line(work) and greedy.wins_greedily(work):
+            _note_win(work, CARD_COUNT, ALL_CARDS)
+            return WINNABLE
+        _clear_for_first_run(work)
     while status == SEARCHING and search.nodes < pause_at:
-        if work.table.room == 0 and not table.make_room(work.table, work.arena):
+        if work.table.room == 0 and not table.make_room(work.table):
             return OUT_OF_MEMORY
         if search.nodes >= search.restart_at:
             node = _restart(work)
@@ -92,9 +109,7 @@ def continue_search(work: Workspace, budget: int) -> int:
             if search.rung != _REAL_GAME:  # a win in an easier game proves nothing
                 ladder.end_in_win(work)
                 break
-            if search.wants_line:
-                _write_winning_line(work)
-            search.target = home_if_won + 1
+            _note_win(work, home_if_won, work.rungs[_REAL_GAME].reserve)
             if home_if_won == CARD_COUNT or not search.counts_home:
                 return WINNABLE
             ladder.forget_easier_wins(work)
@@ -102,6 +117,23 @@ def continue_search(work: Workspace, budget: int) -> int:
     if status == SEARCHING and search.nodes >= search.max_nodes:
         return OUT_OF_NODES
     return status
+
+
+@kernel
+def _suits_greedy_line(work: Workspace) -> bool:
+    """Whether the search is for every card home, with all of them known and the stock a reserve."""
+    search = work.search
+    wants_all = search.target == CARD_COUNT or search.counts_home != 0
+    is_usual = not (search.free | search.unseen | search.has_long_first_run | search.eager)
+    return wants_all and is_usual and search.stride == ALL_PLACES and search.redeals == UNLIMITED
+
+
+@kernel
+def _note_win(work: Workspace, cards_home: int, reserve: Cards) -> None:
+    """Keep the line on the path, which gets so many cards home, and raise the target past it."""
+    if work.search.wants_line:
+        _write_winning_line(work, reserve)
+    work.search.target = cards_home + 1
 
 
 @kernel
@@ -115,11 +147,16 @@ def _restart(work: Workspace) -> Visit:
     layout = work.layout
     search.runs += 1
     if search.runs > 1:
-        search.restart_at = search.nodes + _LATER_RUN + search.nodes // _RUN_GROWTH
+        least = _LATER_RUN if real.redeals == UNLIMITED else _LATER_RUN_WITH_FEW_PASSES
+        search.restart_at = search.nodes + least + search.nodes // _RUN_GROWTH
     elif search.has_long_first_run:
         search.restart_at = _LONG_FIRST_RUN
+    elif real.redeals != UNLIMITED:
+        search.restart_at = _FIRST_RUN_WITH_FEW_PASSES
+    elif real.reserve:  # the greedy line has taken some nodes
+        search.restart_at = search.nodes + _FIRST_RUN_WITH_RESERVE
     else:
-        search.restart_at = _FIRST_RUN_WITH_RESERVE if real.reserve else _FIRST_RUN
+        search.restart_at = _FIRST_RUN
     first_wide_run = 1 if search.eager else 2
     if search.runs == first_wide_run:
         widen_ladder(work)
@@ -143,11 +180,15 @@ def _next_child(work: Workspace) -> Visit:
     step = order.take_best_step(work, frame)
     reach = frame.reach
     redeals = frame.redeals
-    ordered = frame.stock & ~work.rungs[search.rung].reserve
+    rung = work.rungs[search.rung]
+    ordered = frame.stock & ~rung.reserve
+    state = after_step(state_in(frame), stacking, step)
     if has(ordered, card_of(step)):
         waste_size, redeals = after_taking(card_of(step), stacking, ordered, reach, redeals)
         reach = reach_from(waste_size, count(ordered) - 1, search.stride, redeals)
-    return Visit(after_step(state_in(frame), stacking, step), reach, redeals)
+        if has(rung.freed, card_of(step)):
+            state = with_cards_freed(state, stacking, 1 << card_of(step), NO_CARDS)
+    return Visit(state, reach, redeals)
 
 
 @kernel
@@ -170,6 +211,8 @@ def _visit(work: Workspace, node: Visit) -> int:
         if not state.free:
             node = Visit(state, reach, UNLIMITED)
             return _visit_in(work, node, reserve, True, CARD_COUNT, NO_CARDS)
+    elif worry_back and not (search.unseen | state.free) and redeals <= FEW_REDEALS:
+        return _visit_in(work, node, reserve, True, search.target, NO_CARDS)
     return _visit_in(work, node, reserve, worry_back, search.target, search.unseen)
 
 
@@ -181,6 +224,7 @@ def _visit_in(
 
     Return the number of cards home if it is won, and otherwise 0. It is dropped if the
     transposition table has it as lost, if its circle has already met it, or if it is deadlocked.
+    The search's `obstacles` then say why.
     """
     search = work.search
     stacking = work.stacking
@@ -188,6 +232,7 @@ def _visit_in(
     rung = work.rungs[search.rung]
     search.nodes += 1
     rung.nodes += 1
+    search.obstacles = NOT_LOST
 
     state, _ = make_forced_moves(state, stacking, reserve, worry_back, NO_CARDS, None, 0)
     if state.locked == state.tops and not (state.stock & ~reserve):
@@ -200,10 +245,11 @@ def _visit_in(
             return max(count(home), 1)
 
     key = key_on(search.rung, state)
-    fact = table.fact_about(work.table, work.arena, key)
+    fact, obstacles = table.fact_about(work.table, key)
     if fact & table.LOST:  # so only a stock card that was out of reach then can help
         reach &= ~table.lost_reach(fact, redeals)
         if not reach:
+            search.obstacles = obstacles
             return 0
     if fact & table.WON:
         return target
@@ -214,21 +260,24 @@ def _visit_in(
     if is_in_circle:
         for member in range(parent.first_member, search.member_count):
             if work.members[member] == key:
+                search.obstacles = ALL_CARDS  # it is not lost yet, so nothing follows from it
                 return 0
     else:
-        suspects = ANYTHING if fact else _suspects(work, state, reserve, redeals)
-        stock = StockAccess(reserve, reach, search.stride, redeals)
+        suspects = _suspects(work, state, reserve, redeals)
+        stock = StockAccess(reserve, reach, search.stride, redeals, rung.freed)
         goal = search.goal
-        is_deadlocked, _ = deadlock_in(
-            state, stacking, stock, worry_back, suspects, goal, target, unseen
-        )
-        if is_deadlocked:
-            table.record(work.table, work.arena, key, table.lost_fact(reach, redeals, 0))
+        finding = deadlock_in(state, stacking, stock, worry_back, suspects, goal, target, unseen)
+        if finding.is_deadlocked:
+            search.obstacles = obstacles | finding.obstacles
+            fact = table.lost_fact(reach, redeals, 0)
+            table.record(work.table, key, fact, search.obstacles)
             return 0
 
     frame = work.frames[search.depth + 1]
     frame.locked, frame.tops, frame.loose, frame.home, frame.stock, frame.layer, frame.free = state
-    frame.reach = reach
+    frame.reach = frame.whole_reach = reach
+    frame.obstacles = frame.stock_obstacles = obstacles
+    frame.is_refuted = False
     frame.redeals = redeals
     frame.nodes_at_entry = rung.nodes
     frame.starts_circle = not is_in_circle
@@ -259,19 +308,19 @@ def _shows_unseen(work: Workspace, state: State, reserve: Cards, reach: Reach) -
 
 
 @kernel
-def _suspects(work: Workspace, state: State, reserve: Cards, redeals: int) -> Cards:
-    """The cards that might have brought on a deadlock since the parent was tested for one.
+def _suspects(work: Workspace, state: State, reserve: Cards, redeals: int) -> Suspects:
+    """What might have brought on a deadlock since the parent was tested for one.
 
-    As a rule they are the cards that have just come to the tableau. `ANYTHING` asks for the whole
-    test, as is needed after drawing in the last pass. With no cards the test is skipped.
+    A redeal that leaves few passes calls for the whole test. With no suspect, the test is skipped.
     """
     search = work.search
     parent = work.frames[max(work.search.depth, 0)]
     if search.depth < work.rungs[search.rung].root_depth:  # a harder rung may have just passed it
-        return NO_CARDS if search.rung and search.runs > 1 else ANYTHING
-    if (parent.stock ^ state.stock) & ~reserve and not redeals:
-        return ANYTHING
-    return state.loose & ~parent.loose
+        return Suspects(NO_CARDS if search.rung and search.runs > 1 else ANYTHING, STOCK_SIZE)
+    if redeals <= FEW_REDEALS and redeals != parent.redeals:
+        return Suspects(ANYTHING, 0)
+    first_buried = waste_size_in(parent.whole_reach, count(parent.stock & ~reserve))
+    return Suspects(state.loose & ~parent.loose, first_buried)
 
 
 @kernel
@@ -280,18 +329,24 @@ def _list_steps(work: Workspace, node: Visit, reserve: Cards, worry_back: bool, 
     search = work.search
     stacking = work.stacking
     state, reach, redeals = node
-    reach, forced = pruning.up_to_safe_card(
-        state, stacking, state.stock & ~reserve, worry_back, reach, search.stride, redeals
+    ordered = state.stock & ~reserve
+    homeward = next_home(state.home)
+    harmless = homeward & safe_cards(state.home, worry_back)
+    freed = work.rungs[search.rung].freed
+    if freed and not redeals:
+        harmless |= freed & (homeward | placeable(open_slots(state), empty_columns(state) > 0))
+    reach, forced = pruning.up_to_harmless_card(
+        harmless & ordered, stacking, ordered, reach, search.stride, redeals
     )
     if forced == NO_CARD:
         return add_steps(state, stacking, reserve, worry_back, reach, work.steps, end, work.waiting)
-    work.steps[end] = HOMEWARD | (forced << CARD_COUNT)
+    work.steps[end] = (HOMEWARD if has(homeward, forced) else 0) | (forced << CARD_COUNT)
     return end + 1
 
 
 @kernel
 def _backtrack(work: Workspace) -> int:
-    """Pop frames that have no step left to try, as lost. Return the search's status."""
+    """Pass any loss up, and pop the frames that have no step left. Return the search's status."""
     search = work.search
     while True:
         rung = work.rungs[search.rung]
@@ -307,18 +362,24 @@ def _backtrack(work: Workspace) -> int:
             or search.member_count == len(work.members)
         ):
             return OUT_OF_MEMORY
+        if search.obstacles != NOT_LOST:
+            backjumps.take_loss(work, frame, search.obstacles)
         if frame.end_step > frame.first_step:
             return SEARCHING
+        search.obstacles = backjumps.obstacles_of(work, frame)
         if frame.starts_circle:
-            fact = table.lost_fact(frame.reach, frame.redeals, rung.nodes - frame.nodes_at_entry)
+            nodes = rung.nodes - frame.nodes_at_entry
+            fact = table.lost_fact(frame.whole_reach, frame.redeals, nodes)
+            is_alone = search.member_count == frame.first_member + 1
+            obstacles = search.obstacles if is_alone else ALL_CARDS
             for member in range(frame.first_member, search.member_count):
-                table.record(work.table, work.arena, work.members[member], fact)
+                table.record(work.table, work.members[member], fact, obstacles)
             search.member_count = frame.first_member
         search.depth -= 1
 
 
 @routine
-def _write_winning_line(work: Workspace) -> None:
+def _write_winning_line(work: Workspace, reserve: Cards) -> None:
     """Write the winning path into the workspace's line, as steps of one card each.
 
     The frames do not hold the forced moves, so the path is played again from the root to find them.
@@ -328,7 +389,6 @@ def _write_winning_line(work: Workspace) -> None:
     stacking = work.stacking
     line = work.line
     end = 0
-    reserve = work.rungs[0].reserve
     worry_back = search.worry_back != 0
     for depth in range(search.depth + 2):
         state, end = make_forced_moves(state, stacking, reserve, worry_back, NO_CARDS, line, end)

@@ -54,7 +54,7 @@ def _cost_of_drawing(place: int, reach: Reach, redeals: int) -> int:
 
 
 @kernel
-def _priority_of(
+def priority_of(
     step: Step, state: State, stacking: Stacking, reserve: Cards, reach: Reach, redeals: int
 ) -> int:
     """A step's priority in the first run. Later runs add to it."""
@@ -122,7 +122,7 @@ def rate_steps(work: Workspace, frame: Frame, state: State, reserve: Cards) -> N
         return
     for index in range(frame.first_step, frame.end_step):
         step = work.steps[index]
-        priority = _priority_of(step, state, work.stacking, reserve, frame.reach, frame.redeals)
+        priority = priority_of(step, state, work.stacking, reserve, frame.reach, frame.redeals)
         if search.runs > 1:
             noise = _NOISE_ON_EASIER_RUNG if search.rung else _NOISE
             priority += random_below(noise, step ^ (search.nodes << 8) ^ search.seed)

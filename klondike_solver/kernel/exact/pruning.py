@@ -2,7 +2,8 @@
 
 A safe stock card is never drawn past, if taking it shifts no later draw: a line that draws past it
 could send it home on the way, and then carry on as before. Taking a card shifts nothing at Draw 1,
-in the last pass, or if it is the last card of the stock.
+in the last pass, or if it is the last card of the stock. The same goes for a card that would be
+freed by being played: see ladder.py.
 
 Sleep sets: say that step A loses from a state, and B is tried next. If A and B could be made in
 either order, B and then A leads to a state that also follows from A. That state is lost, so A
@@ -14,49 +15,52 @@ If any card may fill a space, all steps compete for the columns, and none sleeps
 from ...game.rules import STOCK_SIZE
 from ...language import count, kernel, lowest
 from ..board.bits import KINGS, Cards, below, has
-from ..board.cardsets import children_of, next_home, suit_of, twins_of
-from ..board.forced import safe_cards
-from ..board.state import NO_CARD, Stacking, State
+from ..board.cardsets import children_of, suit_of, twins_of
+from ..board.state import NO_CARD, Stacking
 from ..board.steps import HOMEWARD, card_of, support_of
 from ..board.stock import ALL_PLACES, UNLIMITED, Reach, place_of, this_pass
-from .workspace import Frame, Workspace, mark_tried
+from .workspace import Frame, Workspace, strike_out
 
 
 @kernel
-def up_to_safe_card(
-    state: State,
-    stacking: Stacking,
-    ordered: Cards,
-    worry_back: bool,
-    reach: Reach,
-    stride: int,
-    redeals: int,
-) -> tuple[Reach, int]:
-    """Cut a reach short at a safe stock card, which a line need never draw past.
+def reach_before(place: int, reach: Reach, size: int, stride: int, redeals: int) -> Reach:
+    """The part of a reach that draws neither to `place` nor past it. That needs no redeal.
 
-    Return the part of `reach` that needs trying, and a safe card that can go home before any other
+    But if taking the card at `place` would shift a later draw, all of the reach is returned.
+    `size` is the number of ordered cards.
+    """
+    ahead = this_pass(reach) & below(place)
+    shifts_nothing = stride == ALL_PLACES or not redeals or place == size - 1
+    if not shifts_nothing:
+        return reach
+    if redeals == UNLIMITED:  # the next pass is still there afterwards
+        ahead &= ~stride
+    return (ahead << STOCK_SIZE) | ahead
+
+
+@kernel
+def up_to_harmless_card(
+    cards: Cards, stacking: Stacking, ordered: Cards, reach: Reach, stride: int, redeals: int
+) -> tuple[Reach, int]:
+    """Cut a reach short at any of these `cards`, each of which can be played with no harm.
+
+    Return the part of `reach` that needs trying, and a card that can be played before any other
     step, or else `NO_CARD`. The card can go first if no other stock card could be played sooner. At
     Draw 1 one other does no harm, as that is on top of the waste again afterwards.
     """
-    cards = next_home(state.home) & safe_cards(state.home, worry_back) & ordered
     is_draw_1 = stride == ALL_PLACES
     forced = NO_CARD
     while cards:
         card = lowest(cards)
         cards &= cards - 1
         place = place_of(card, stacking, ordered)
-        ahead = this_pass(reach)
-        if not has(ahead, place):
+        if not has(this_pass(reach), place):
             continue
         if is_draw_1 or not redeals:
-            ahead &= below(place + 1)
             harmless_before = 1 if is_draw_1 else 0
-            forced = card if place <= lowest(ahead) + harmless_before else NO_CARD
-        elif place != count(ordered) - 1:
-            continue
-        elif redeals == UNLIMITED:
-            ahead = (ahead & ~stride) | (1 << place)  # the next pass is still there afterwards
-        reach = (ahead << STOCK_SIZE) | ahead
+            forced = card if place <= lowest(this_pass(reach)) + harmless_before else NO_CARD
+        just_there = ((1 << STOCK_SIZE) | 1) << place
+        reach = reach_before(place, reach, count(ordered), stride, redeals) | just_there
     return reach, forced
 
 
@@ -90,5 +94,5 @@ def put_steps_to_sleep(work: Workspace, parent: Frame, frame: Frame, reserve: Ca
             continue
         for tried in range(parent.end_step, parent.end_tried):
             if work.steps[tried] == step:
-                mark_tried(work, frame, index)
+                strike_out(work, frame, index, work.step_obstacles[tried])
                 break

@@ -14,8 +14,18 @@ space four times as large whenever it is half full. When the last space is full,
 facts of least worth are forgotten. That costs time but never changes a verdict.
 """
 
-from ...language import HASH_BITS, Array, Record, hashed, highest, kernel, routine
-from ..board.bits import below
+from ...language import (
+    HASH_BITS,
+    Array,
+    Record,
+    array_at,
+    hashed,
+    highest,
+    kernel,
+    routine,
+    size_of,
+)
+from ..board.bits import NO_CARDS, Cards, below
 from ..board.stock import REACH_BITS, UNLIMITED, Reach, as_seen_with
 
 _REDEAL_BITS = UNLIMITED.bit_length()
@@ -29,7 +39,7 @@ _SMALLEST = 128
 _SAMPLE = 4096
 _FULLEST_PERCENT = 80
 _MOST_THINNINGS = 64  # after which the table is plainly too small
-MOST_ENTRIES = 1 << HASH_BITS
+_MOST_ENTRIES = 1 << HASH_BITS
 
 
 class Entry(Record):
@@ -37,76 +47,87 @@ class Entry(Record):
 
     key: int
     fact: int
+    obstacles: Cards  # of the loss, if the fact has one
 
 
 class TranspositionTable(Record):
-    """The part of the arena that is in use."""
+    """The arena, and the part of it that is in use."""
 
+    arena: Array[Entry]
     start: int
     capacity: int
     room: int  # how many more entries it takes
     thinnings: int
 
 
+_ENTRY_SIZE = size_of(Entry)
+
+
 @kernel
-def _largest_size(arena: Array[Entry]) -> int:
+def lay_out_table(table: TranspositionTable, address: int, size: int) -> None:
+    """Make the `size` bytes at `address` the table's arena."""
+    table.arena = array_at(table.arena, address, min(size // _ENTRY_SIZE, _MOST_ENTRIES))
+
+
+@kernel
+def _largest_size(table: TranspositionTable) -> int:
     """The entries in the last and largest space. The smaller ones fit in the arena before it."""
-    return len(arena) * (_GROWTH - 1) // _GROWTH
+    return len(table.arena) * (_GROWTH - 1) // _GROWTH
 
 
 @kernel
-def _open_space(table: TranspositionTable, arena: Array[Entry], start: int, above: int) -> None:
+def _open_space(table: TranspositionTable, start: int, above: int) -> None:
     """Make the table an empty space at `start`, of the smallest size that exceeds `above`.
 
     The sizes are those that lead up to the largest by factors of `_GROWTH`.
     """
-    size = _largest_size(arena)
+    size = _largest_size(table)
     while size // _GROWTH > above:
         size //= _GROWTH
     table.start = start
     table.capacity = size
-    if size == _largest_size(arena):
+    if size == _largest_size(table):
         table.room = size * _FULLEST_PERCENT // 100
     else:
         table.room = size // 2
     for index in range(start, start + size):
-        arena[index].key = _EMPTY
+        table.arena[index].key = _EMPTY
 
 
 @kernel
-def clear(table: TranspositionTable, arena: Array[Entry]) -> None:
+def clear(table: TranspositionTable) -> None:
     """Empty the table, and move it back to the smallest space."""
     table.thinnings = 0
-    _open_space(table, arena, 0, _SMALLEST)
+    _open_space(table, 0, _SMALLEST)
 
 
 @kernel
-def _find(table: TranspositionTable, arena: Array[Entry], key: int) -> Entry:
+def _find(table: TranspositionTable, key: int) -> Entry:
     """The entry that holds `key`, or the empty one where it belongs."""
     index = (hashed(key) * table.capacity) >> HASH_BITS
     while True:
-        entry = arena[table.start + index]
+        entry = table.arena[table.start + index]
         if entry.key == key or entry.key == _EMPTY:
             return entry
         index = index + 1 if index + 1 < table.capacity else 0
 
 
 @kernel
-def _median_worth(table: TranspositionTable, arena: Array[Entry]) -> int:
+def _median_worth(table: TranspositionTable) -> int:
     """A worth that at most half of the facts exceed, judging by a sample."""
     worth = 0
     while True:
         balance = 0
         for index in range(table.start, table.start + min(table.capacity, _SAMPLE)):
-            if arena[index].key != _EMPTY:
-                balance += 1 if (arena[index].fact >> _WORTH_SHIFT) > worth else -1
+            if table.arena[index].key != _EMPTY:
+                balance += 1 if (table.arena[index].fact >> _WORTH_SHIFT) > worth else -1
         if balance <= 0:
             return worth
         worth += 1
 
 
 @routine
-def make_room(table: TranspositionTable, arena: Array[Entry]) -> bool:
+def make_room(table: TranspositionTable) -> bool:
     """Move a full table into the next space or, from the last, forget its facts of least worth.
 
     Return False if facts have been forgotten so often that the search should give up.
@@ -114,43 +135,45 @@ def make_room(table: TranspositionTable, arena: Array[Entry]) -> bool:
     start = table.start
     size = table.capacity
     dropped_worth = -1
-    if size == _largest_size(arena):
+    if size == _largest_size(table):
         table.thinnings += 1
-        dropped_worth = _median_worth(table, arena)
+        dropped_worth = _median_worth(table)
         table.room = size * _FULLEST_PERCENT // 100
     else:
-        _open_space(table, arena, start + size, size)
+        _open_space(table, start + size, size)
 
     # Going round from an empty entry, none is taken out from the probe path of one put back.
     index = 0
-    while arena[start + index].key != _EMPTY:
+    while table.arena[start + index].key != _EMPTY:
         index += 1
     for _ in range(size):
         index = index + 1 if index + 1 < size else 0
-        old = arena[start + index]
+        old = table.arena[start + index]
         key = old.key
-        fact = old.fact
         old.key = _EMPTY
-        if key != _EMPTY and (fact >> _WORTH_SHIFT) > dropped_worth:
-            new = _find(table, arena, key)
+        if key != _EMPTY and (old.fact >> _WORTH_SHIFT) > dropped_worth:
+            new = _find(table, key)
             new.key = key
-            new.fact = fact
+            new.fact = old.fact
+            new.obstacles = old.obstacles
             table.room -= 1
     return table.thinnings <= _MOST_THINNINGS
 
 
 @kernel
-def forget_wins(table: TranspositionTable, arena: Array[Entry]) -> None:
+def forget_wins(table: TranspositionTable) -> None:
     """Keep only the losses, which stay true when the target rises."""
     for index in range(table.start, table.start + table.capacity):
-        arena[index].fact &= ~WON
+        table.arena[index].fact &= ~WON
 
 
 @kernel
-def fact_about(table: TranspositionTable, arena: Array[Entry], key: int) -> int:
-    """The fact that the table holds for a key, or 0 if it holds none."""
-    entry = _find(table, arena, key)
-    return entry.fact if entry.key == key else 0
+def fact_about(table: TranspositionTable, key: int) -> tuple[int, Cards]:
+    """The fact that the table holds for a key, or 0 if it holds none, and its obstacles."""
+    entry = _find(table, key)
+    if entry.key != key:
+        return 0, NO_CARDS
+    return entry.fact, entry.obstacles
 
 
 @kernel
@@ -178,9 +201,9 @@ def lost_fact(reach: Reach, redeals: int, nodes: int) -> int:
 
 
 @kernel
-def record(table: TranspositionTable, arena: Array[Entry], key: int, fact: int) -> None:
+def record(table: TranspositionTable, key: int, fact: int, obstacles: Cards) -> None:
     """Add a fact to what is known about a state. A full table just forgets it."""
-    entry = _find(table, arena, key)
+    entry = _find(table, key)
     if entry.key == key:
         old = entry.fact
         redeals = max(_redeals_in(fact), _redeals_in(old))
@@ -188,7 +211,9 @@ def record(table: TranspositionTable, arena: Array[Entry], key: int, fact: int) 
         worth = max(fact, old) >> _WORTH_SHIFT
         flags = (fact & (WON | LOST)) | (old & LOST)
         entry.fact = (worth << _WORTH_SHIFT) | flags | (redeals << REACH_BITS) | reach
+        entry.obstacles |= obstacles
     elif table.room:
         entry.key = key
         entry.fact = fact
+        entry.obstacles = obstacles
         table.room -= 1

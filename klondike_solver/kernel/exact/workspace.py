@@ -2,20 +2,22 @@
 
 from typing import Annotated, NamedTuple
 
-from ...language import Array, Record, array_at, kernel, size_of
+from ...language import Array, Record, Small, kernel
 from ..board.bits import CARD_COUNT, Cards
 from ..board.goal import SearchGoal
 from ..board.state import KEY_BITS, Layout, Stacking, State, StoredState, key_of
 from ..board.steps import MOST_STEPS, MOST_WAITING_SUPPORTS, STEP_CODES, Step, card_of
 from ..board.stock import Reach
-from .table import MOST_ENTRIES, Entry, TranspositionTable
-
-_ENTRY_SIZE = size_of(Entry)
+from .table import TranspositionTable
 
 MOST_RUNGS = 42
 Rungs = int  # a set of them
 
 MOST_FRAMES = 1 << 11  # real searches stay far below; one that did not would run out of memory
+
+_MOST_MEMBERS = 2 * MOST_FRAMES
+
+NOT_LOST = -1  # in place of a loss's obstacles
 
 # Around one step, a card comes to the tableau at most once and goes home at most once.
 MOST_LINE = (MOST_FRAMES + 1) * 2 * CARD_COUNT
@@ -27,6 +29,7 @@ class Rung(Record):
     reserve: Cards  # the stock cards that are playable at any time. The rest obey the draw rule.
     redeals: int  # at the start of the search
     free: Cards
+    freed: Cards  # ordered cards that become free once they have been played
     usual_wait: int  # the nodes that a state must cost before it is relaxed to this rung
     easier: Rungs  # the rungs that this rung's own states are relaxed to
 
@@ -49,7 +52,8 @@ class Frame(StoredState):
     """A node on the path, and what is left to try from it."""
 
     free: Cards
-    reach: Reach
+    reach: Reach  # less the places that have been struck out since it was entered
+    whole_reach: Reach
     redeals: int
     first_step: int  # where its steps that are yet to be tried start, in the workspace's `steps`
     end_step: int  # where those end, and its steps that have been tried or are asleep start
@@ -60,6 +64,9 @@ class Frame(StoredState):
     first_member: int  # where its circle starts among the members
     starts_circle: int
     untried_rungs: Rungs  # the easier rungs that it has yet to be relaxed to
+    obstacles: Cards  # of all the losses so far, from it and below it
+    stock_obstacles: Cards  # of those that have struck places out of its reach
+    is_refuted: int  # one loss has shown all of its steps to lose
 
 
 class Guide(Record):
@@ -73,6 +80,7 @@ class Search(Record):
     """The settings of a search, and how far it has got."""
 
     stride: int
+    redeals: int
     worry_back: int
     max_nodes: int
     wants_line: int
@@ -95,6 +103,7 @@ class Search(Record):
     restart_at: int
     relax_at: int  # no state on the path is due to be relaxed before this count of nodes
     line_length: int
+    obstacles: Cards  # of the node that has just been found lost, or else `NOT_LOST`
 
 
 class Workspace(Record):
@@ -104,22 +113,16 @@ class Workspace(Record):
     layout: Layout
     stacking: Stacking
     table: TranspositionTable
-    arena: Array[Entry]
     rungs: Annotated[Array[Rung], MOST_RUNGS]
     penalties: Annotated[Array[int], STEP_CODES]  # by a step's code: see order.py
     guides: Annotated[Array[Guide], MOST_RUNGS * STEP_CODES]  # by rung, and then by a step's code
     waiting: Annotated[Array[Cards], MOST_WAITING_SUPPORTS]
     frames: Annotated[Array[Frame], MOST_FRAMES]
     steps: Annotated[Array[Step], MOST_STEPS]
-    priorities: Annotated[Array[int], MOST_STEPS]  # one for each step
-    members: Annotated[Array[int], MOST_STEPS]  # the keys met in each circle on the path
+    priorities: Annotated[Array[Small], MOST_STEPS]  # for each step that is yet to be tried
+    step_obstacles: Annotated[Array[Cards], MOST_STEPS]  # for each step that has lost
+    members: Annotated[Array[int], _MOST_MEMBERS]  # the keys met in each circle on the path
     line: Annotated[Array[Step], MOST_LINE]
-
-
-@kernel
-def lay_out_table(work: Workspace, address: int, size: int) -> None:
-    """Give the transposition table the `size` bytes at `address`."""
-    work.arena = array_at(work.arena, address, min(size // _ENTRY_SIZE, MOST_ENTRIES))
 
 
 @kernel
@@ -149,6 +152,14 @@ def mark_tried(work: Workspace, frame: Frame, index: int) -> Step:
     work.steps[last] = step
     frame.tried |= 1 << card_of(step)
     return step
+
+
+@kernel
+def strike_out(work: Workspace, frame: Frame, index: int, obstacles: Cards) -> None:
+    """Count the step at `index` as tried, since a loss with these obstacles covers it."""
+    mark_tried(work, frame, index)
+    work.step_obstacles[frame.end_step] = obstacles
+    frame.obstacles |= obstacles
 
 
 @kernel
