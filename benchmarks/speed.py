@@ -37,15 +37,16 @@ def peak_memory() -> str:
 
 def _measure(rules: ks.Rules, seeds: range) -> tuple[Answers, str]:
     """Time each deal alone, which costs a call from Python that `stats` shares among many."""
-
     answers = {}
-    limits = ks.Limits()
     ks.decide(ks.deal(seeds[0], rules))  # loads the search
     for seed in seeds:
         position = ks.deal(seed, rules)
         start = time.perf_counter()
-        decision = exact.decide(position, limits)
-        answers[seed] = Answer(decision.verdict, time.perf_counter() - start, decision.nodes)
+        verdict = ks.decide(position)
+        answers[seed] = Answer(verdict, time.perf_counter() - start)
+    for seed in seeds:
+        nodes = exact.decide(ks.deal(seed, rules), ks.Limits()).nodes
+        answers[seed] = answers[seed]._replace(nodes=nodes)
     return answers, peak_memory()
 
 

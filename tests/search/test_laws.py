@@ -8,7 +8,13 @@ from hypothesis import strategies as st
 
 import klondike_solver as ks
 from klondike_solver.engine import exact
-from tests.judging import eager_ladder, kernel_says_winnable, kernel_wins, with_settings
+from tests.judging import (
+    eager_ladder,
+    kernel_memory,
+    kernel_says_winnable,
+    kernel_wins,
+    with_settings,
+)
 from tests.long_run import check_verdict
 from tests.positions import midgame, tight_pair, under, with_cards_mapped
 
@@ -79,6 +85,18 @@ def test_the_restart_seed_and_the_ladder_never_change_a_verdict(position, seed):
         assert kernel_wins(position) == expected
     with eager_ladder(18):
         assert kernel_wins(position) == expected
+
+
+@pytest.mark.parametrize("worry_back", [True, False])
+def test_the_greedy_line_wins_most_deals_at_draw_1_and_changes_no_verdict(worry_back):
+    greedy_wins = 0
+    for seed in range(1, 201):
+        position = ks.deal(seed, ks.Rules(draw=1, worry_back=worry_back))
+        is_won = kernel_wins(position)
+        greedy_wins += not kernel_memory().exact.search.runs
+        with with_settings(has_long_first_run=True):  # which has no greedy line
+            assert kernel_wins(position) == is_won
+    assert greedy_wins > 100
 
 
 def test_a_table_so_small_that_it_forgets_never_changes_a_verdict():

@@ -45,6 +45,24 @@ def test_each_value_is_what_its_own_function_gives_or_blank(rules, out):
     assert {*result.means} == {*ALL, "hardness"} - {"difficulty"}
 
 
+@pytest.mark.parametrize("max_nodes", [None, 60])
+def test_cards_home_are_the_same_when_many_deals_are_counted_at_once(max_nodes):
+    both = ["home", "best_score"]
+
+    def rows_with(measures):
+        rules = [VEGAS, ks.Rules(3, scoring="vegas"), ks.Rules(1, passes=None, scoring="vegas")]
+        limits = ks.Limits(max_nodes=max_nodes)
+        study = ks.win_rates(rules, "1..30", measure=measures, limits=limits)
+        return [
+            (row.deal, row.rules, row.verdict, row.nodes, row.limit, *map(row.measures.get, both))
+            for row in study.rows
+        ]
+
+    at_once = rows_with(both)
+    assert len(at_once) == 90
+    assert at_once == rows_with([*both, "seconds"])  # each deal is timed alone
+
+
 def test_a_mean_and_its_interval(out):
     (result,) = ks.win_rates(VEGAS, "1..40", measure="home", out=out).results
     cards = [int(row["home"]) for row in rows_of(out)]
