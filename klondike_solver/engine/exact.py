@@ -212,7 +212,7 @@ def verdict_of(position: Position, limits: Limits) -> Verdict | None:
         if position.rules.goal:
             return None
         request = verdict_request(position.rules, limits.max_nodes, limits.memory)
-    _latest = settings, request
+    _latest = settings, request  # the very same objects are compared the soonest
     body = packed_position(position)
     if body.count(protocol.UNKNOWN_CARD) > 1:
         return None

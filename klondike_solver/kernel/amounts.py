@@ -11,7 +11,7 @@ SHORT_MEMORY = 16  # MiB for a fixed amount of work, such as the usual sweep of 
 # Widths of the beam.
 USUAL_WIDTH = 2500
 NARROW_WIDTH = 600  # A sweep that keeps score takes as long at this width as a usual one does.
-QUICK_WIDTH = 300  # for hints. Its wins are a few moves longer.
+QUICK_WIDTH = 300  # for hints, and if a rough sweep fails. Its wins are a few moves longer.
 ROUGH_WIDTH = 100  # for deals made to order. A rough sweep of this width does as well.
 
 # Narrow sweeps for points come first, because the higher the score to beat, the more one can prune.

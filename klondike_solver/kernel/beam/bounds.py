@@ -130,7 +130,9 @@ def note_covering(work: BeamWorkspace, state: State) -> None:
 
 @kernel
 def moves_needed(work: BeamWorkspace, state: State, waste_size: int, score: int) -> int:
-    """A lower bound on the moves that a line still needs from a state. See `note_covering`.
+    """A lower bound on the moves that a line still needs from a state.
+
+    `note_covering` must just have been called for the state, or for its parent.
 
     It counts a move home for each wanted card, the detours, and the draws to the last wanted card
     in the stock. A wanted card that covers a lower one of its suit in the waste must also make a

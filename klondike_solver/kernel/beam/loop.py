@@ -104,8 +104,8 @@ def _suspects(work: BeamWorkspace, node: BeamNode) -> Cards:
     beam = work.beam
     card = node.step & CARD_FIELD
     has_reserve = beam.draw == 1 and beam.redeals == UNLIMITED
-    is_drawn = has(work.stacking.before_index[STOCK_SIZE], card) and not has_reserve
-    if is_drawn or node.parent == NO_PARENT or beam.keeps_score:
+    may_be_drawn = has(work.stacking.before_index[STOCK_SIZE], card) and not has_reserve
+    if may_be_drawn or node.parent == NO_PARENT or beam.keeps_score:
         return ANYTHING
     return (1 << card) & ~node.home
 

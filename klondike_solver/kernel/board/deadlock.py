@@ -41,7 +41,7 @@ class StockAccess(NamedTuple):
     reach: Reach
     stride: int
     redeals: int
-    freed: Cards  # these cards become free once they have been played
+    freed_when_played: Cards  # these become free as they leave the stock
 
 
 class Suspects(NamedTuple):
@@ -172,9 +172,9 @@ def deadlock_in(
     It is if some card must stay face down or in the stock, and no `target` cards that could get
     home meet the goal.
 
-    To answer "not deadlocked" is always safe, and the test does so early in two cases. One is when
-    the `suspects` are seen to be in no other card's way. The other is when an `unseen` card could
-    show, as that might be any card.
+    To answer "not deadlocked" is always safe, and the test does so early if the `suspects` are
+    seen to be in no other card's way, if an `unseen` card could show, as that might be any card, or
+    if hardly any cards are left.
     """
     if stock.redeals <= FEW_REDEALS:
         return _pass_by_pass(state, stacking, stock, worry_back, suspects, goal, target, unseen)
@@ -192,7 +192,7 @@ def _in_any_pass(
     target: int,
     unseen: Cards,
 ) -> Finding:
-    """The test with no limit on passes, in which a place that comes into reach stays there."""
+    """The test with many passes, in which a place that comes into reach stays there."""
     reserve, reach, stride, redeals, _ = stock
     ordered = state.stock & ~reserve
     possible = Possibilities(state.locked, state.tops, face_up_in(state), state.home)
@@ -276,7 +276,7 @@ def _pass_by_pass(
     then to draw, just as far as the next card that is wanted. Cards keep their places when others
     are played. A later pass may stop at any place that some of those plays would shift into reach.
     """
-    reserve, reach, stride, redeals, freed = stock
+    reserve, reach, stride, redeals, freed_when_played = stock
     ordered = state.stock & ~reserve
     size = count(ordered)
     possible = Possibilities(state.locked, state.tops, face_up_in(state), state.home)
@@ -323,7 +323,8 @@ def _pass_by_pass(
         played |= below(drawn) & ~below(buried)
         playable |= _cards_between(stacking, buried, drawn)
         placed, sent, leaving = _new_moves(possible, room, playable, returning)
-        possible = _after(_Moves(placed | (playable & freed), sent, leaving), possible, stacking)
+        placed |= playable & freed_when_played
+        possible = _after(_Moves(placed, sent, leaving), possible, stacking)
         if unseen & (possible.face_up | playable):
             break
     return Finding(False, possible, NO_CARDS)

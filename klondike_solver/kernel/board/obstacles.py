@@ -1,7 +1,8 @@
 """The *obstacles* of a loss: the cards that have been in another card's way.
 
 Call a card *weightless* if, once it has made its first move, it takes up no slot or column, offers
-its slot even from home, and hides no card in its foundation. Such a move only ever gains.
+its slot even from home, and hides no card in its foundation. Such a move only ever gains. Unlike a
+free card (see forced.py), which is weightless too, it must be uncovered to go home.
 
 A move may fail only because a twin has the slot, a card is covered, or a parent has gone home. The
 cards to blame are obstacles, as the move could be made if they were weightless. So if a proof of

@@ -4,7 +4,7 @@ from ...language import kernel, routine
 from .. import fitted
 from ..amounts import LEAST_BUDGET, MEBIBYTE
 from ..board.bits import CARD_COUNT, NO_CARDS
-from ..board.variant import build, spaces
+from ..board.variant import ANY_CARD, build, spaces
 from ..fair import layouts, trials
 from ..fair.options import list_options
 from ..fair.value import load_network
@@ -19,7 +19,11 @@ from ..searching import count_cards_home, count_nodes, start_from_game, use_tabl
 from .workspace import Options
 
 _TABLE_BYTES = 4 * MEBIBYTE  # far more than a layout's nodes can fill
-_NODES_TO_RATE = 300  # for each layout. It is better to try many than to decide each one.
+
+# The nodes for each layout. It is better to try many than to decide each one. The chances are
+# fitted to the ratings that these give, so a stronger search needs fewer nodes, or a new fit.
+_NODES_TO_RATE = 300
+_NODES_TO_COUNT_HOME = 130  # where the search can jump back
 _NODES_TO_SHARE = 6000
 _SHARE_OF_EXTRAS = 0.6  # a guess at what a player earns of the points that are not for cards home
 
@@ -62,6 +66,14 @@ def _set_up_trial(memory: Memory, view: PlainGame, share_of_extras: float) -> in
     if rules.passes and not rules.has_goal:
         return trials.FOR_CARDS_HOME
     return trials.FOR_A_WIN
+
+
+@kernel
+def _nodes_to_rate(judging: int) -> int:
+    """The nodes for each layout, when they are judged in this way."""
+    if judging == trials.FOR_CARDS_HOME and spaces() != ANY_CARD:
+        return _NODES_TO_COUNT_HOME
+    return _NODES_TO_RATE
 
 
 @routine
@@ -174,7 +186,7 @@ def rate_by_trial(memory: Memory, view: PlainGame, budget: int, options: Options
             candidate = trial.candidates[index]
             _add_candidate(options, candidate, candidate.value, float(NONE))
     elif trial.candidate_count:
-        _run_trial(memory, view, judging, _NODES_TO_RATE, budget)
+        _run_trial(memory, view, judging, _nodes_to_rate(judging), budget)
         trials.settle_ratings(trial)
         options.nodes = trial.nodes
         for index in range(trial.candidate_count):
@@ -205,7 +217,7 @@ def lead_of(memory: Memory, view: PlainGame, address: int, budget: int) -> tuple
     use_network(memory, view.rules.draw, has_open_stock(view))
     judging = _set_up_trial(memory, view, _SHARE_OF_EXTRAS)
     _read_candidates(memory, address, 2)
-    _run_trial(memory, view, judging, _NODES_TO_RATE, budget)
+    _run_trial(memory, view, judging, _nodes_to_rate(judging), budget)
     lead, margin = trials.mean_and_margin(trial, trial.candidates[0], trial.candidates[1], 1.0)
     has_tried_all = trial.rounds.number == trial.rounds.total
     return lead, 0.0 if has_tried_all else margin

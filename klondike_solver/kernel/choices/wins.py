@@ -33,7 +33,7 @@ from .sweeps import (
     take_line,
 )
 
-_LONG_WIN = 125  # moves. A narrow sweep that gives more has most likely missed a far better line.
+_LONG_WIN = 125  # moves. In a tight deal, a longer line is worth the time of a wide sweep.
 
 
 @kernel

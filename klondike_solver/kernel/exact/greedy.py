@@ -11,11 +11,20 @@ from ..board.cardsets import cards_of, next_home, placeable
 from ..board.forced import make_forced_moves
 from ..board.state import State, empty_columns, open_slots, read_layout
 from ..board.steps import HOMEWARD, Step, add_steps, after_step, card_of
-from ..board.stock import UNLIMITED
+from ..board.stock import ALL_PLACES, UNLIMITED
 from .order import priority_of
 from .workspace import Workspace
 
 _NO_STEP = -1
+
+
+@kernel
+def is_worth_a_try(work: Workspace) -> bool:
+    """Whether the search is for every card home, with all of them known and the stock a reserve."""
+    search = work.search
+    wants_all = search.target == CARD_COUNT or search.counts_home != 0
+    is_usual = not (search.free | search.unseen | search.has_long_first_run | search.eager)
+    return wants_all and is_usual and search.stride == ALL_PLACES and search.redeals == UNLIMITED
 
 
 @routine

@@ -115,7 +115,7 @@ def _set_rung(
     rung.reserve = reserve
     rung.redeals = redeals
     rung.free = free
-    rung.freed = NO_CARDS
+    rung.freed_when_played = NO_CARDS
     rung.easier = easier
     rung.usual_wait = rung.wait = 0 if work.search.eager else wait
     rung.nodes = 0
@@ -171,7 +171,7 @@ def _set_last_pass_rungs(work: Workspace, first: int) -> None:
         free = ALL_CARDS & ~(kept | ordered)
         wait *= _FACTOR_IN_LAST_PASS
         _set_rung(work, first + index, real.reserve, 0, free, wait, _EASIER[index] << first)
-        work.rungs[first + index].freed = ordered & ~kept
+        work.rungs[first + index].freed_when_played = ordered & ~kept
 
 
 @routine
@@ -294,7 +294,7 @@ def begin_relaxing(work: Workspace, depth: int, number: int) -> Visit:
         order.forget_guides(work)
     redeals = UNLIMITED if easier.redeals == UNLIMITED else frame.redeals
     reach = relaxed_reach(frame.reach, count(frame.stock & ~easier.reserve), search.stride, redeals)
-    free = easier.free | (easier.freed & ~frame.stock)
+    free = easier.free | (easier.freed_when_played & ~frame.stock)
     state = with_cards_freed(state_in(frame), work.stacking, free, easier.reserve)
     return Visit(state, reach, redeals)
 
@@ -338,6 +338,8 @@ def end_in_loss(work: Workspace) -> None:
     least = easier.usual_wait // (_WAIT_RANGE if search.runs == 1 else _LATER_WAIT_FLOOR)
     easier.wait = max(easier.wait // 2, least)
     for depth in range(easier.relaxed_depth, search.depth + 1):
-        backjumps.refute(work.frames[depth], search.obstacles & ~(easier.free | easier.freed))
+        backjumps.refute(
+            work.frames[depth], search.obstacles & ~(easier.free | easier.freed_when_played)
+        )
     if easier.relaxed_depth > work.rungs[search.rung].root_depth:
         order.penalise(work, work.frames[easier.relaxed_depth - 1].step)

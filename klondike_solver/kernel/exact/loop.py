@@ -15,21 +15,17 @@ a *circle*. A member that fails only because it meets another is not yet lost. S
 kept in a list, and go into the table together when the first of them has been searched out.
 """
 
-from ...game.rules import STOCK_SIZE
 from ...language import count, kernel, lowest, routine
 from ..board.bits import ALL_CARDS, CARD_COUNT, NO_CARDS, Cards, has
-from ..board.cardsets import next_home, placeable
-from ..board.deadlock import ANYTHING, FEW_REDEALS, StockAccess, Suspects, deadlock_in
-from ..board.forced import make_forced_moves, safe_cards, with_cards_freed
-from ..board.goal import meets
-from ..board.state import NO_CARD, State, empty_columns, open_slots, read_layout, set_aside
-from ..board.steps import HOMEWARD, add_steps, after_step, card_of, followers, reachable, split_step
-from ..board.stock import ALL_PLACES, UNLIMITED, Reach, after_taking, reach_from, waste_size_in
-from ..board.variant import ANY_CARD, spaces
+from ..board.forced import make_forced_moves, with_cards_freed
+from ..board.state import read_layout
+from ..board.steps import HOMEWARD, after_step, card_of, followers, split_step
+from ..board.stock import UNLIMITED, after_taking, reach_from
 from ..protocol import OUT_OF_MEMORY, OUT_OF_NODES, SEARCHING, UNWINNABLE, WINNABLE
-from . import backjumps, greedy, ladder, order, pruning, table
+from . import backjumps, greedy, ladder, order, table
 from .ladder import build_ladder, widen_ladder
-from .workspace import NOT_LOST, Visit, Workspace, key_on, state_in
+from .visiting import visit
+from .workspace import NOT_LOST, Visit, Workspace, state_in
 
 _REAL_GAME = 0  # among the rungs
 
@@ -86,7 +82,7 @@ def continue_search(work: Workspace, budget: int) -> int:
     if search.target > CARD_COUNT:  # the goal has more points than all the cards could earn
         status = UNWINNABLE
     elif not search.nodes:
-        if _suits_greedy_line(work) and greedy.wins_greedily(work):
+        if greedy.is_worth_a_try(work) and greedy.wins_greedily(work):
             _note_win(work, CARD_COUNT, ALL_CARDS)
             return WINNABLE
         _clear_for_first_run(work)
@@ -103,7 +99,7 @@ def continue_search(work: Workspace, budget: int) -> int:
                 node = _next_child(work)
 
         while True:  # round again only if the node has raised the target
-            home_if_won = _visit(work, node)
+            home_if_won = visit(work, node)
             if not home_if_won:
                 break
             if search.rung != _REAL_GAME:  # a win in an easier game proves nothing
@@ -117,15 +113,6 @@ def continue_search(work: Workspace, budget: int) -> int:
     if status == SEARCHING and search.nodes >= search.max_nodes:
         return OUT_OF_NODES
     return status
-
-
-@kernel
-def _suits_greedy_line(work: Workspace) -> bool:
-    """Whether the search is for every card home, with all of them known and the stock a reserve."""
-    search = work.search
-    wants_all = search.target == CARD_COUNT or search.counts_home != 0
-    is_usual = not (search.free | search.unseen | search.has_long_first_run | search.eager)
-    return wants_all and is_usual and search.stride == ALL_PLACES and search.redeals == UNLIMITED
 
 
 @kernel
@@ -153,7 +140,7 @@ def _restart(work: Workspace) -> Visit:
         search.restart_at = _LONG_FIRST_RUN
     elif real.redeals != UNLIMITED:
         search.restart_at = _FIRST_RUN_WITH_FEW_PASSES
-    elif real.reserve:  # the greedy line has taken some nodes
+    elif real.reserve:  # a greedy line may have taken some nodes
         search.restart_at = search.nodes + _FIRST_RUN_WITH_RESERVE
     else:
         search.restart_at = _FIRST_RUN
@@ -186,162 +173,9 @@ def _next_child(work: Workspace) -> Visit:
     if has(ordered, card_of(step)):
         waste_size, redeals = after_taking(card_of(step), stacking, ordered, reach, redeals)
         reach = reach_from(waste_size, count(ordered) - 1, search.stride, redeals)
-        if has(rung.freed, card_of(step)):
+        if has(rung.freed_when_played, card_of(step)):
             state = with_cards_freed(state, stacking, 1 << card_of(step), NO_CARDS)
     return Visit(state, reach, redeals)
-
-
-@kernel
-def _visit(work: Workspace, node: Visit) -> int:
-    """Visit a node. Return the number of cards home if it wins at once, and otherwise 0.
-
-    The work is done by `_visit_in`, and each call of that below becomes a copy of its code. The
-    commonest games pass constants, so that their copies are spared the tests of those arguments.
-    """
-    search = work.search
-    state, reach, redeals = node
-    reserve = work.rungs[search.rung].reserve
-    worry_back = search.worry_back != 0
-    if worry_back and redeals == UNLIMITED and not search.unseen:
-        if search.target != CARD_COUNT:
-            node = Visit(state, reach, UNLIMITED)
-            return _visit_in(work, node, reserve, True, search.target, NO_CARDS)
-        if not (state.stock & ~reserve) and not reach:  # as the reserve, -1 is every card
-            return _visit_in(work, Visit(state, 0, UNLIMITED), -1, True, CARD_COUNT, NO_CARDS)
-        if not state.free:
-            node = Visit(state, reach, UNLIMITED)
-            return _visit_in(work, node, reserve, True, CARD_COUNT, NO_CARDS)
-    elif worry_back and not (search.unseen | state.free) and redeals <= FEW_REDEALS:
-        return _visit_in(work, node, reserve, True, search.target, NO_CARDS)
-    return _visit_in(work, node, reserve, worry_back, search.target, search.unseen)
-
-
-@kernel
-def _visit_in(
-    work: Workspace, node: Visit, reserve: Cards, worry_back: bool, target: int, unseen: Cards
-) -> int:
-    """Make a node's forced moves, and then find it won, drop it, or push it as a frame.
-
-    Return the number of cards home if it is won, and otherwise 0. It is dropped if the
-    transposition table has it as lost, if its circle has already met it, or if it is deadlocked.
-    The search's `obstacles` then say why.
-    """
-    search = work.search
-    stacking = work.stacking
-    state, reach, redeals = node
-    rung = work.rungs[search.rung]
-    search.nodes += 1
-    rung.nodes += 1
-    search.obstacles = NOT_LOST
-
-    state, _ = make_forced_moves(state, stacking, reserve, worry_back, NO_CARDS, None, 0)
-    if state.locked == state.tops and not (state.stock & ~reserve):
-        return CARD_COUNT  # nothing is face down, so the lowest card left can always go home
-    if unseen and _shows_unseen(work, state, reserve, reach):
-        return CARD_COUNT
-    if target < CARD_COUNT:
-        home = state.home | followers(state.home, (state.stock & reserve) | set_aside(state))
-        if meets(search.goal, home, target):
-            return max(count(home), 1)
-
-    key = key_on(search.rung, state)
-    fact, obstacles = table.fact_about(work.table, key)
-    if fact & table.LOST:  # so only a stock card that was out of reach then can help
-        reach &= ~table.lost_reach(fact, redeals)
-        if not reach:
-            search.obstacles = obstacles
-            return 0
-    if fact & table.WON:
-        return target
-
-    parent = work.frames[max(search.depth, 0)]
-    has_parent = search.depth >= rung.root_depth
-    is_in_circle = worry_back and has_parent and parent.layer == state.layer
-    if is_in_circle:
-        for member in range(parent.first_member, search.member_count):
-            if work.members[member] == key:
-                search.obstacles = ALL_CARDS  # it is not lost yet, so nothing follows from it
-                return 0
-    else:
-        suspects = _suspects(work, state, reserve, redeals)
-        stock = StockAccess(reserve, reach, search.stride, redeals, rung.freed)
-        goal = search.goal
-        finding = deadlock_in(state, stacking, stock, worry_back, suspects, goal, target, unseen)
-        if finding.is_deadlocked:
-            search.obstacles = obstacles | finding.obstacles
-            fact = table.lost_fact(reach, redeals, 0)
-            table.record(work.table, key, fact, search.obstacles)
-            return 0
-
-    frame = work.frames[search.depth + 1]
-    frame.locked, frame.tops, frame.loose, frame.home, frame.stock, frame.layer, frame.free = state
-    frame.reach = frame.whole_reach = reach
-    frame.obstacles = frame.stock_obstacles = obstacles
-    frame.is_refuted = False
-    frame.redeals = redeals
-    frame.nodes_at_entry = rung.nodes
-    frame.starts_circle = not is_in_circle
-    frame.untried_rungs = rung.easier
-    frame.first_member = parent.first_member if is_in_circle else search.member_count
-    work.members[search.member_count] = key
-    search.member_count += 1
-    frame.first_step = parent.end_tried if search.depth >= 0 else 0
-    node = Visit(state, reach, redeals)
-    frame.end_step = _list_steps(work, node, reserve, worry_back, frame.first_step)
-    frame.end_tried = frame.end_step
-    frame.tried = NO_CARDS
-    if has_parent and spaces() != ANY_CARD:
-        pruning.put_steps_to_sleep(work, parent, frame, reserve)
-    order.rate_steps(work, frame, state, reserve)
-    search.depth += 1
-    return 0
-
-
-@kernel
-def _shows_unseen(work: Workspace, state: State, reserve: Cards, reach: Reach) -> bool:
-    """Whether an unseen card has turned over in a column, or can be drawn to."""
-    unseen = work.search.unseen
-    ordered = state.stock & ~reserve
-    in_reach = reachable(unseen & ordered, work.stacking, ordered, reach)
-    face_down = state.locked & ~state.tops
-    return (in_reach | (unseen & ~(face_down | ordered))) != 0
-
-
-@kernel
-def _suspects(work: Workspace, state: State, reserve: Cards, redeals: int) -> Suspects:
-    """What might have brought on a deadlock since the parent was tested for one.
-
-    A redeal that leaves few passes calls for the whole test. With no suspect, the test is skipped.
-    """
-    search = work.search
-    parent = work.frames[max(work.search.depth, 0)]
-    if search.depth < work.rungs[search.rung].root_depth:  # a harder rung may have just passed it
-        return Suspects(NO_CARDS if search.rung and search.runs > 1 else ANYTHING, STOCK_SIZE)
-    if redeals <= FEW_REDEALS and redeals != parent.redeals:
-        return Suspects(ANYTHING, 0)
-    first_buried = waste_size_in(parent.whole_reach, count(parent.stock & ~reserve))
-    return Suspects(state.loose & ~parent.loose, first_buried)
-
-
-@kernel
-def _list_steps(work: Workspace, node: Visit, reserve: Cards, worry_back: bool, end: int) -> int:
-    """Write the steps of a node that need trying, from `end` on, and return the new end."""
-    search = work.search
-    stacking = work.stacking
-    state, reach, redeals = node
-    ordered = state.stock & ~reserve
-    homeward = next_home(state.home)
-    harmless = homeward & safe_cards(state.home, worry_back)
-    freed = work.rungs[search.rung].freed
-    if freed and not redeals:
-        harmless |= freed & (homeward | placeable(open_slots(state), empty_columns(state) > 0))
-    reach, forced = pruning.up_to_harmless_card(
-        harmless & ordered, stacking, ordered, reach, search.stride, redeals
-    )
-    if forced == NO_CARD:
-        return add_steps(state, stacking, reserve, worry_back, reach, work.steps, end, work.waiting)
-    work.steps[end] = (HOMEWARD if has(homeward, forced) else 0) | (forced << CARD_COUNT)
-    return end + 1
 
 
 @kernel
@@ -369,7 +203,7 @@ def _backtrack(work: Workspace) -> int:
         search.obstacles = backjumps.obstacles_of(work, frame)
         if frame.starts_circle:
             nodes = rung.nodes - frame.nodes_at_entry
-            fact = table.lost_fact(frame.whole_reach, frame.redeals, nodes)
+            fact = table.lost_fact(frame.first_reach, frame.redeals, nodes)
             is_alone = search.member_count == frame.first_member + 1
             obstacles = search.obstacles if is_alone else ALL_CARDS
             for member in range(frame.first_member, search.member_count):

@@ -9,6 +9,8 @@ restarts and relaxations. A fact, from its lowest bit:
      1 bit    WON: an easier rung has won from here, so relaxing to it again is no use
      6 bits   its worth: the bit length of the number of nodes that it took to learn
 
+A loss is kept with its obstacles. If a state is lost with two reaches, it has those of both.
+
 The table starts small enough for the processor's cache, and moves along its arena into a
 space four times as large whenever it is half full. When the last space is full, the
 facts of least worth are forgotten. That costs time but never changes a verdict.

@@ -29,7 +29,7 @@ class Rung(Record):
     reserve: Cards  # the stock cards that are playable at any time. The rest obey the draw rule.
     redeals: int  # at the start of the search
     free: Cards
-    freed: Cards  # ordered cards that become free once they have been played
+    freed_when_played: Cards  # ordered cards that become free as they leave the stock
     usual_wait: int  # the nodes that a state must cost before it is relaxed to this rung
     easier: Rungs  # the rungs that this rung's own states are relaxed to
 
@@ -53,7 +53,7 @@ class Frame(StoredState):
 
     free: Cards
     reach: Reach  # less the places that have been struck out since it was entered
-    whole_reach: Reach
+    first_reach: Reach  # as it was entered. A loss is recorded for all of this.
     redeals: int
     first_step: int  # where its steps that are yet to be tried start, in the workspace's `steps`
     end_step: int  # where those end, and its steps that have been tried or are asleep start
