@@ -35,8 +35,8 @@ def test_the_beam_search(rules, nodes, lengths):
     [
         (ks.Rules(1), 5724118, 327.5),
         (ks.Rules(3), 7437782, 212.5),
-        (ks.Rules(1, scoring="vegas"), 6818472, -20.75),
-        (ks.Rules(3, scoring="vegas"), 3464693, -25.75),
+        (ks.Rules(1, scoring="vegas"), 5459238, -20.75),
+        (ks.Rules(3, scoring="vegas"), 3073298, -23.25),
     ],
     ids=str,
 )

@@ -26,6 +26,7 @@ from ..board.bits import ALL_CARDS, NO_CARDS, Cards, below, bit_of, has
 from ..board.forced import with_cards_freed
 from ..board.state import NO_CARD
 from ..board.stock import ALL_PLACES, UNLIMITED, relaxed_reach
+from ..board.variant import ANY_CARD, spaces
 from . import backjumps, order, table
 from .workspace import Rung, Rungs, Visit, Workspace, key_on, state_in
 
@@ -156,7 +157,7 @@ def widen_ladder(work: Workspace) -> None:
     _set_free_rungs(work, all_reserve, all_reserve + 1, size, 1)
     if all_reserve > 1:  # so the rung before it has just a few ordered cards
         _set_free_rungs(work, all_reserve - 1, all_reserve + 1 + size, size, _FACTOR_IF_ORDERED)
-    elif not work.rungs[0].redeals:
+    elif not work.rungs[0].redeals and spaces() != ANY_CARD:  # where they would prove too little
         _set_last_pass_rungs(work, all_reserve + 1 + size)
 
 
