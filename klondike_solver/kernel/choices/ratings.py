@@ -23,7 +23,8 @@ _TABLE_BYTES = 4 * MEBIBYTE  # far more than a layout's nodes can fill
 # The nodes for each layout. It is better to try many than to decide each one. The chances are
 # fitted to the ratings that these give, so a stronger search needs fewer nodes, or a new fit.
 _NODES_TO_RATE = 300
-_NODES_TO_COUNT_HOME = 130  # where the search can jump back
+_NODES_WITH_FEW_PASSES = 130  # where the search prunes far more, unless any card fills a space
+_FEW_PASSES = 3
 _NODES_TO_SHARE = 6000
 _SHARE_OF_EXTRAS = 0.6  # a guess at what a player earns of the points that are not for cards home
 
@@ -69,10 +70,11 @@ def _set_up_trial(memory: Memory, view: PlainGame, share_of_extras: float) -> in
 
 
 @kernel
-def _nodes_to_rate(judging: int) -> int:
-    """The nodes for each layout, when they are judged in this way."""
-    if judging == trials.FOR_CARDS_HOME and spaces() != ANY_CARD:
-        return _NODES_TO_COUNT_HOME
+def _nodes_to_rate(view: PlainGame, judging: int) -> int:
+    """The nodes for each of a view's layouts, when they are judged in this way."""
+    has_few_passes = judging == trials.FOR_CARDS_HOME and view.rules.passes <= _FEW_PASSES
+    if has_few_passes and spaces() != ANY_CARD:
+        return _NODES_WITH_FEW_PASSES
     return _NODES_TO_RATE
 
 
@@ -186,7 +188,7 @@ def rate_by_trial(memory: Memory, view: PlainGame, budget: int, options: Options
             candidate = trial.candidates[index]
             _add_candidate(options, candidate, candidate.value, float(NONE))
     elif trial.candidate_count:
-        _run_trial(memory, view, judging, _nodes_to_rate(judging), budget)
+        _run_trial(memory, view, judging, _nodes_to_rate(view, judging), budget)
         trials.settle_ratings(trial)
         options.nodes = trial.nodes
         for index in range(trial.candidate_count):
@@ -217,7 +219,7 @@ def lead_of(memory: Memory, view: PlainGame, address: int, budget: int) -> tuple
     use_network(memory, view.rules.draw, has_open_stock(view))
     judging = _set_up_trial(memory, view, _SHARE_OF_EXTRAS)
     _read_candidates(memory, address, 2)
-    _run_trial(memory, view, judging, _nodes_to_rate(judging), budget)
+    _run_trial(memory, view, judging, _nodes_to_rate(view, judging), budget)
     lead, margin = trials.mean_and_margin(trial, trial.candidates[0], trial.candidates[1], 1.0)
     has_tried_all = trial.rounds.number == trial.rounds.total
     return lead, 0.0 if has_tried_all else margin
