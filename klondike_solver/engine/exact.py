@@ -89,7 +89,7 @@ def decide(
 
 def _most_home(position: Position, limits: Limits, wants_line: bool) -> Decision:
     answer, moves = _search(position, limits, protocol.MOST_HOME, ALL_CARDS_HOME, wants_line)
-    found = _decision_from(answer)._replace(cards_home=answer.most_home)
+    found = _count_from(answer)
     if not wants_line:
         return found
     with illegal_move_is_our_bug(position):
@@ -156,6 +156,11 @@ def decide_turning(view: Position, limits: Limits, *, wants_line: bool = False) 
 
 def _decision_from(answer: DecideAnswer) -> Decision:
     return Decision(VERDICTS[answer.status], LIMITS.get(answer.status), answer.nodes)
+
+
+def _count_from(answer: DecideAnswer) -> Decision:
+    """The decision of a search that has counted the cards home."""
+    return _decision_from(answer)._replace(cards_home=answer.most_home)
 
 
 def _search(
@@ -233,7 +238,7 @@ class Decisions(NamedTuple):
     def at(self, place: int) -> Decision:
         """One deal's decision."""
         answer = DecideAnswer(self.statuses[place], self.nodes[place], self.cards_home[place])
-        return _decision_from(answer)._replace(cards_home=answer.most_home)
+        return _count_from(answer)
 
 
 def decide_deals(
