@@ -30,7 +30,7 @@ from .packing import (
 )
 
 # For results files. Raise it with any change to the moves that the player chooses.
-FAIR_VERSION = 6
+FAIR_VERSION = 7
 
 NODES_FOR_SAMPLING = 1_000_000  # for a hint's winnable shares, if no limit is given
 

@@ -13,7 +13,7 @@ from klondike_solver.kernel.board.obstacles import Standstill, obstacles_in
 from klondike_solver.kernel.board.state import read_layout
 from klondike_solver.kernel.board.stock import reach_from
 from klondike_solver.kernel.exact.backjumps import obstacles_of
-from klondike_solver.kernel.exact.table import fact_about
+from klondike_solver.kernel.exact.table import entry_for
 from tests.judging import eager_ladder, kernel_memory, kernel_wins, with_settings
 from tests.positions import typed
 
@@ -215,11 +215,11 @@ def test_every_card_is_an_obstacle_for_the_states_of_a_circle():
         if not work.search.runs:
             continue
         for members in circles:
-            assert {fact_about(work.table, key)[1] for key in members} <= {0, ALL_CARDS}
+            assert {entry_for(work.table, key).obstacles for key in members} <= {0, ALL_CARDS}
         frame = work.frames[max(work.search.depth, 0)]
         if work.search.member_count > frame.first_member + 1:
             circles.add(tuple(work.members[frame.first_member : work.search.member_count]))
-    assert any(fact_about(work.table, members[-1])[1] for members in circles)
+    assert any(entry_for(work.table, members[-1]).obstacles for members in circles)
 
 
 def test_in_the_deadlock_test_a_freed_card_offers_its_slot_from_home():

@@ -11,7 +11,6 @@ from klondike_solver.kernel.board.bits import bit_of
 from klondike_solver.kernel.board.forced import with_cards_freed
 from klondike_solver.kernel.board.state import read_layout
 from klondike_solver.kernel.board.steps import add_steps
-from klondike_solver.kernel.exact.table import LOST
 from tests import brute_force
 from tests.judging import eager_ladder, kernel_memory, kernel_wins, with_settings
 from tests.positions import typed
@@ -239,8 +238,8 @@ def test_no_member_of_an_open_circle_is_in_the_table():
         work = kernel_memory().exact
         search = work.search
         table = work.table
-        entries = table.arena[table.start : table.start + table.capacity]
-        lost = {each.key for each in entries if each.fact & LOST}
+        entries = table.entries[: table.entry_count]
+        lost = {each.key for each in entries if each.is_lost}
         assert not lost & set(work.members[: search.member_count])
         waiting += search.member_count > search.depth + 1
     assert waiting

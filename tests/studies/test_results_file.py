@@ -99,7 +99,7 @@ def test_a_fair_study_resumes_only_with_the_same_budget(out):
     settings = {"seeds": "1..2", "player": "fair", "out": out}
     first = ks.win_rates(limits=ks.Limits(max_nodes=20), **settings)
     assert ks.win_rates(limits=ks.Limits(max_nodes=20), **settings) == first
-    with pytest.raises(ks.ResultsFileError, match=r"other limits \(nodes 1 version 6 where"):
+    with pytest.raises(ks.ResultsFileError, match=r"other limits \(nodes 1 version 7 where"):
         ks.win_rates(**settings)
 
 

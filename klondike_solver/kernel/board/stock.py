@@ -18,7 +18,6 @@ from .state import Stacking
 
 Reach = int
 
-REACH_BITS = 2 * STOCK_SIZE
 ALL_PLACES = (1 << STOCK_SIZE) - 1
 
 # A line needs at most one redeal for each stock card, so this many is as good as no limit.

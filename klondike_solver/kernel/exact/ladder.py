@@ -158,21 +158,7 @@ def widen_ladder(work: Workspace) -> None:
     if all_reserve > 1:  # so the rung before it has just a few ordered cards
         _set_free_rungs(work, all_reserve - 1, all_reserve + 1 + size, size, _FACTOR_IF_ORDERED)
     elif not work.rungs[0].redeals and spaces() != ANY_CARD:  # where they would prove too little
-        _set_last_pass_rungs(work, all_reserve + 1 + size)
-
-
-@kernel
-def _set_last_pass_rungs(work: Workspace, first: int) -> None:
-    """Give the real game a rung for each set of `_NOT_FREE`, with the stock as it really is."""
-    real = work.rungs[0]
-    ordered = work.rungs[work.search.all_reserve].reserve & ~real.reserve
-    real.easier |= below(len(_NOT_FREE)) << first
-    for index in range(len(_NOT_FREE)):
-        kept, wait = _NOT_FREE[index]
-        free = ALL_CARDS & ~(kept | ordered)
-        wait *= _FACTOR_IN_LAST_PASS
-        _set_rung(work, first + index, real.reserve, 0, free, wait, _EASIER[index] << first)
-        work.rungs[first + index].freed_when_played = ordered & ~kept
+        _set_free_rungs(work, 0, all_reserve + 1 + size, size, _FACTOR_IN_LAST_PASS)
 
 
 @routine
@@ -180,7 +166,7 @@ def _set_free_rungs(work: Workspace, number: int, first: int, size: int, factor:
     """Give rung `number` some easier rungs, which have the same stock and also have free cards.
 
     They are numbered from `first`, and follow the first `size` entries of `_NOT_FREE`. Their waits
-    are multiplied by `factor`.
+    are multiplied by `factor`. In the last pass, an ordered card is freed once it has been played.
     """
     all_reserve = work.search.all_reserve
     rung = work.rungs[number]
@@ -190,10 +176,12 @@ def _set_free_rungs(work: Workspace, number: int, first: int, size: int, factor:
     for index in range(size):
         kept, wait = _NOT_FREE[index]
         easier = (_EASIER[index] << first) & rungs
-        if number != all_reserve:
+        if number != all_reserve and rung.redeals:
             easier |= 1 << (all_reserve + 1 + index)  # its copy with no ordered card
         free = ALL_CARDS & ~(kept | ordered)
         _set_rung(work, first + index, rung.reserve, rung.redeals, free, wait * factor, easier)
+        if not rung.redeals:
+            work.rungs[first + index].freed_when_played = ordered & ~kept
 
 
 @kernel
@@ -312,8 +300,8 @@ def end_in_win(work: Workspace) -> None:
     while search.depth >= easier.root_depth:
         frame = work.frames[search.depth]
         order.note_guide(work, frame)
-        fact = table.won_fact(easier.nodes - frame.nodes_at_entry)
-        table.record(work.table, key_on(search.rung, state_in(frame)), fact, NO_CARDS)
+        key = key_on(search.rung, state_in(frame))
+        table.record_win(work.table, key, frame.reach, easier.nodes - frame.nodes_at_entry)
         search.member_count = frame.first_member
         search.depth -= 1
     if _may_skip_ahead(work, easier):
@@ -342,5 +330,3 @@ def end_in_loss(work: Workspace) -> None:
         backjumps.refute(
             work.frames[depth], search.obstacles & ~(easier.free | easier.freed_when_played)
         )
-    if easier.relaxed_depth > work.rungs[search.rung].root_depth:
-        order.penalise(work, work.frames[easier.relaxed_depth - 1].step)

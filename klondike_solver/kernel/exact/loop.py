@@ -53,8 +53,6 @@ def _clear_for_first_run(work: Workspace) -> None:
     """Forget the last search. This waits until it is needed, as a greedy win needs none of it."""
     table.clear(work.table)
     build_ladder(work, work.search.redeals)
-    for code in range(len(work.penalties)):
-        work.penalties[code] = 0
 
 
 @kernel
@@ -87,7 +85,7 @@ def continue_search(work: Workspace, budget: int) -> int:
             return WINNABLE
         _clear_for_first_run(work)
     while status == SEARCHING and search.nodes < pause_at:
-        if work.table.room == 0 and not table.make_room(work.table):
+        if table.is_crowded(work.table) and not table.make_room(work.table):
             return OUT_OF_MEMORY
         if search.nodes >= search.restart_at:
             node = _restart(work)
@@ -203,11 +201,13 @@ def _backtrack(work: Workspace) -> int:
         search.obstacles = backjumps.obstacles_of(work, frame)
         if frame.starts_circle:
             nodes = rung.nodes - frame.nodes_at_entry
-            fact = table.lost_fact(frame.first_reach, frame.redeals, nodes)
             is_alone = search.member_count == frame.first_member + 1
             obstacles = search.obstacles if is_alone else ALL_CARDS
             for member in range(frame.first_member, search.member_count):
-                table.record(work.table, work.members[member], fact, obstacles)
+                key = work.members[member]
+                table.record_loss(
+                    work.table, key, frame.first_reach, frame.redeals, obstacles, nodes
+                )
             search.member_count = frame.first_member
         search.depth -= 1
 

@@ -16,10 +16,10 @@ from ..board.stock import UNLIMITED, Reach, place_of, this_pass
 from ..board.variant import ANY_CARD, spaces
 from .workspace import Frame, Workspace, mark_tried
 
-# After a restart, each step's priority gains a random amount below this.
+# From the third run on, each step's priority gains a random amount below this. The amount stays the
+# same through a run, so that its lines tend to meet, and the transposition table can cut them off.
 _NOISE = 650
 _NOISE_ON_EASIER_RUNG = 45
-_PENALTY = 100
 _FOR_A_COLUMN = 150  # for a card that comes down to take a parked card, and so empty a column
 
 
@@ -124,11 +124,12 @@ def rate_steps(work: Workspace, frame: Frame, state: State, reserve: Cards) -> N
         step = work.steps[index]
         priority = priority_of(step, state, work.stacking, reserve, frame.reach, frame.redeals)
         if search.runs > 1:
-            noise = _NOISE_ON_EASIER_RUNG if search.rung else _NOISE
-            priority += random_below(noise, step ^ (search.nodes << 8) ^ search.seed)
             priority += _priority_after_restart(step, state, work.stacking, ordered, search.stride)
             priority += _bonus_from_guide(work, step, state)
-        work.priorities[index] = priority - work.penalties[code_of(step)]
+        if search.runs > 2:
+            noise = _NOISE_ON_EASIER_RUNG if search.rung else _NOISE
+            priority += random_below(noise, code_of(step) ^ (search.runs << 8) ^ search.seed)
+        work.priorities[index] = priority
 
 
 @kernel
@@ -142,15 +143,6 @@ def take_best_step(work: Workspace, frame: Frame) -> Step:
             most = work.priorities[index]
     frame.step = mark_tried(work, frame, best)
     return frame.step
-
-
-@kernel
-def penalise(work: Workspace, step: Step) -> None:
-    """Lower the priority of a step that led from a state that an easier rung wins to one it loses.
-
-    The step is likely to be on offer again after the next one, and to be as bad there.
-    """
-    work.penalties[code_of(step)] += _PENALTY
 
 
 @kernel

@@ -1,221 +1,227 @@
 """The transposition table: whole keys, so no collision can turn a win into a loss.
 
 It holds only finished facts, never a mark for "being searched", so it stays true across
-restarts and relaxations. A fact, from its lowest bit:
+restarts and relaxations.
 
-    48 bits   a reach: no line wins whose first stock card is one of these
-     5 bits   the redeals left in that reach
-     1 bit    LOST: the reach is filled in, and no line wins without a stock card either
-     1 bit    WON: an easier rung has won from here, so relaxing to it again is no use
-     6 bits   its worth: the bit length of the number of nodes that it took to learn
-
-A loss is kept with its obstacles. If a state is lost with two reaches, it has those of both.
-
-The table starts small enough for the processor's cache, and moves along its arena into a
-space four times as large whenever it is half full. When the last space is full, the
-facts of least worth are forgotten. That costs time but never changes a verdict.
+Entries lie in the order in which they came, and a hashed *index* holds their numbers. Most searches
+for a key find nothing, and read only the index, which is small enough for the processor's cache.
+The index grows with the entries. When there is no room for more of those, the ones of least worth
+are forgotten. That costs time but never changes a verdict.
 """
 
 from ...language import (
     HASH_BITS,
     Array,
+    Byte,
     Record,
+    Small,
     array_at,
+    end_of,
     hashed,
     highest,
     kernel,
     routine,
     size_of,
 )
-from ..board.bits import NO_CARDS, Cards, below
-from ..board.stock import REACH_BITS, UNLIMITED, Reach, as_seen_with
+from ..board.bits import NO_CARDS, Cards
+from ..board.stock import Reach, as_seen_with, places_in
 
-_REDEAL_BITS = UNLIMITED.bit_length()
-LOST = 1 << (REACH_BITS + _REDEAL_BITS)
-WON = LOST << 1
-_WORTH_SHIFT = WON.bit_length()
+_BLANK = 0  # the number of an entry that knows nothing, and so of every unused slot
+_NOT_WON = -1  # more places than any reach has
 
-_EMPTY = 0
+_SLOT_SIZE = 4
+_FIRST_SLOTS = 512
 _GROWTH = 4
-_SMALLEST = 128
+_SLOTS_FOR_AN_ENTRY = 4  # the index grows so as to have this many
+_FEWEST_SLOTS_FOR_AN_ENTRY = 2  # once it can grow no more
+_MOST_ENTRIES = (1 << HASH_BITS) // _FEWEST_SLOTS_FOR_AN_ENTRY
+
 _SAMPLE = 4096
-_FULLEST_PERCENT = 80
 _MOST_THINNINGS = 64  # after which the table is plainly too small
-_MOST_ENTRIES = 1 << HASH_BITS
 
 
 class Entry(Record):
-    """A key, which is never 0, and what is known about it."""
+    """What is known about a state. It may be lost with one reach, and won with another."""
 
     key: int
-    fact: int
-    obstacles: Cards  # of the loss, if the fact has one
+    lost_reach: Reach  # no line wins whose first stock card is one of these
+    obstacles: Cards  # of all its losses
+    won_places: Small  # an easier rung has won with these in reach
+    redeals: Byte  # those left in `lost_reach`
+    is_lost: Byte  # no line wins without a stock card, and `lost_reach` is filled in
+    worth: Byte  # the bit length of the most nodes that any of this took to learn
 
 
 class TranspositionTable(Record):
-    """The arena, and the part of it that is in use."""
+    """The entries and their index, and how much of each is in use."""
 
-    arena: Array[Entry]
-    start: int
-    capacity: int
-    room: int  # how many more entries it takes
+    entries: Array[Entry]
+    slots: Array[Small]  # the index
+    entry_count: int
+    slot_count: int
+    crowded_at: int  # the count of entries at which room must be made
     thinnings: int
 
 
-_ENTRY_SIZE = size_of(Entry)
+_BYTES_FOR_AN_ENTRY = size_of(Entry) + _FEWEST_SLOTS_FOR_AN_ENTRY * _SLOT_SIZE
 
 
 @kernel
 def lay_out_table(table: TranspositionTable, address: int, size: int) -> None:
-    """Make the `size` bytes at `address` the table's arena."""
-    table.arena = array_at(table.arena, address, min(size // _ENTRY_SIZE, _MOST_ENTRIES))
+    """Give the table the `size` bytes at `address`."""
+    most = min(size // _BYTES_FOR_AN_ENTRY, _MOST_ENTRIES)
+    table.entries = array_at(table.entries, address, most)
+    table.slots = array_at(table.slots, end_of(table.entries), most * _FEWEST_SLOTS_FOR_AN_ENTRY)
 
 
 @kernel
-def _largest_size(table: TranspositionTable) -> int:
-    """The entries in the last and largest space. The smaller ones fit in the arena before it."""
-    return len(table.arena) * (_GROWTH - 1) // _GROWTH
+def _slot_for(table: TranspositionTable, key: int) -> int:
+    """The slot that has the number of a key's entry, or the unused one where that belongs."""
+    slot = (hashed(key) * table.slot_count) >> HASH_BITS
+    while table.slots[slot] != _BLANK and table.entries[table.slots[slot]].key != key:
+        slot = slot + 1 if slot + 1 < table.slot_count else 0
+    return slot
 
 
 @kernel
-def _open_space(table: TranspositionTable, start: int, above: int) -> None:
-    """Make the table an empty space at `start`, of the smallest size that exceeds `above`.
-
-    The sizes are those that lead up to the largest by factors of `_GROWTH`.
-    """
-    size = _largest_size(table)
-    while size // _GROWTH > above:
-        size //= _GROWTH
-    table.start = start
-    table.capacity = size
-    if size == _largest_size(table):
-        table.room = size * _FULLEST_PERCENT // 100
+def _build_index(table: TranspositionTable, slot_count: int) -> None:
+    """Index the entries afresh in this many slots, or in all that there are."""
+    table.slot_count = min(slot_count, len(table.slots))
+    if table.slot_count < len(table.slots):
+        table.crowded_at = table.slot_count // _SLOTS_FOR_AN_ENTRY
     else:
-        table.room = size // 2
-    for index in range(start, start + size):
-        table.arena[index].key = _EMPTY
+        table.crowded_at = len(table.entries)
+    for slot in range(table.slot_count):
+        table.slots[slot] = _BLANK
+    for number in range(_BLANK + 1, table.entry_count):
+        table.slots[_slot_for(table, table.entries[number].key)] = number
+
+
+@kernel
+def _add_entry(table: TranspositionTable, key: int) -> None:
+    """Put an entry that knows nothing yet after all the others."""
+    entry = table.entries[table.entry_count]
+    entry.key = key
+    entry.lost_reach = entry.redeals = entry.is_lost = entry.worth = 0
+    entry.obstacles = NO_CARDS
+    entry.won_places = _NOT_WON
+    table.entry_count += 1
 
 
 @kernel
 def clear(table: TranspositionTable) -> None:
-    """Empty the table, and move it back to the smallest space."""
-    table.thinnings = 0
-    _open_space(table, 0, _SMALLEST)
+    """Empty the table, but for its blank entry."""
+    table.entry_count = table.thinnings = 0
+    _add_entry(table, 0)
+    _build_index(table, _FIRST_SLOTS)
 
 
 @kernel
-def _find(table: TranspositionTable, key: int) -> Entry:
-    """The entry that holds `key`, or the empty one where it belongs."""
-    index = (hashed(key) * table.capacity) >> HASH_BITS
-    while True:
-        entry = table.arena[table.start + index]
-        if entry.key == key or entry.key == _EMPTY:
-            return entry
-        index = index + 1 if index + 1 < table.capacity else 0
+def is_crowded(table: TranspositionTable) -> bool:
+    """Whether it is time to `make_room`."""
+    return table.entry_count >= table.crowded_at
 
 
 @kernel
 def _median_worth(table: TranspositionTable) -> int:
-    """A worth that at most half of the facts exceed, judging by a sample."""
+    """A worth that at most half of the entries exceed, judging by a sample."""
     worth = 0
     while True:
         balance = 0
-        for index in range(table.start, table.start + min(table.capacity, _SAMPLE)):
-            if table.arena[index].key != _EMPTY:
-                balance += 1 if (table.arena[index].fact >> _WORTH_SHIFT) > worth else -1
+        for number in range(0, table.entry_count, table.entry_count // _SAMPLE + 1):
+            balance += 1 if table.entries[number].worth > worth else -1
         if balance <= 0:
             return worth
         worth += 1
 
 
+@kernel
+def _thin(table: TranspositionTable) -> None:
+    """Forget the entries of least worth. This leaves the index out of date."""
+    dropped_worth = _median_worth(table)
+    kept = _BLANK + 1
+    for number in range(_BLANK + 1, table.entry_count):
+        if table.entries[number].worth > dropped_worth:
+            table.entries[kept] = table.entries[number]
+            kept += 1
+    table.entry_count = kept
+    table.thinnings += 1
+
+
 @routine
 def make_room(table: TranspositionTable) -> bool:
-    """Move a full table into the next space or, from the last, forget its facts of least worth.
+    """Enlarge a crowded table's index, and thin its entries if there is no room for more.
 
-    Return False if facts have been forgotten so often that the search should give up.
+    Return False if they have been thinned so often that the search should give up.
     """
-    start = table.start
-    size = table.capacity
-    dropped_worth = -1
-    if size == _largest_size(table):
-        table.thinnings += 1
-        dropped_worth = _median_worth(table)
-        table.room = size * _FULLEST_PERCENT // 100
-    else:
-        _open_space(table, start + size, size)
-
-    # Going round from an empty entry, none is taken out from the probe path of one put back.
-    index = 0
-    while table.arena[start + index].key != _EMPTY:
-        index += 1
-    for _ in range(size):
-        index = index + 1 if index + 1 < size else 0
-        old = table.arena[start + index]
-        key = old.key
-        old.key = _EMPTY
-        if key != _EMPTY and (old.fact >> _WORTH_SHIFT) > dropped_worth:
-            new = _find(table, key)
-            new.key = key
-            new.fact = old.fact
-            new.obstacles = old.obstacles
-            table.room -= 1
+    if table.entry_count == len(table.entries):
+        _thin(table)
+    _build_index(table, table.slot_count * _GROWTH)
     return table.thinnings <= _MOST_THINNINGS
 
 
 @kernel
 def forget_wins(table: TranspositionTable) -> None:
     """Keep only the losses, which stay true when the target rises."""
-    for index in range(table.start, table.start + table.capacity):
-        table.arena[index].fact &= ~WON
+    for number in range(table.entry_count):
+        table.entries[number].won_places = _NOT_WON
 
 
 @kernel
-def fact_about(table: TranspositionTable, key: int) -> tuple[int, Cards]:
-    """The fact that the table holds for a key, or 0 if it holds none, and its obstacles."""
-    entry = _find(table, key)
-    if entry.key != key:
-        return 0, NO_CARDS
-    return entry.fact, entry.obstacles
+def entry_for(table: TranspositionTable, key: int) -> Entry:
+    """A key's entry, or else the blank one. It is only to be read."""
+    return table.entries[table.slots[_slot_for(table, key)]]
 
 
 @kernel
-def _redeals_in(fact: int) -> int:
-    """The redeals that were left in a fact's reach."""
-    return (fact >> REACH_BITS) & below(_REDEAL_BITS)
+def lost_reach(entry: Entry, redeals: int) -> Reach:
+    """The reach, for a visit with `redeals` left, from which an entry shows that no line wins."""
+    return as_seen_with(entry.lost_reach, entry.redeals, redeals)
 
 
 @kernel
-def lost_reach(fact: int, redeals: int) -> Reach:
-    """The reach, for a visit with `redeals` left, from which a fact shows that no line wins."""
-    return as_seen_with(fact & below(REACH_BITS), _redeals_in(fact), redeals)
+def is_won(entry: Entry, reach: Reach) -> bool:
+    """Whether an easier rung has won from this state with no more than these places in reach.
+
+    An easier win proves nothing, so no harm is done if it had more redeals.
+    """
+    return not (entry.won_places & ~places_in(reach))
 
 
 @kernel
-def won_fact(nodes: int) -> int:
-    """The fact that an easier rung wins from a state, learnt in `nodes` nodes."""
-    return WON | (highest(nodes + 1) << _WORTH_SHIFT)
+def _number_to_write(table: TranspositionTable, key: int) -> int:
+    """The number of a key's entry, which is added if need be. With no room, it is `_BLANK`."""
+    slot = _slot_for(table, key)
+    has_room = table.entry_count < table.slot_count // _FEWEST_SLOTS_FOR_AN_ENTRY
+    if table.slots[slot] == _BLANK and has_room:
+        table.slots[slot] = table.entry_count
+        _add_entry(table, key)
+    return table.slots[slot]
 
 
 @kernel
-def lost_fact(reach: Reach, redeals: int, nodes: int) -> int:
-    """The fact that a state is lost with this reach and these redeals, learnt in `nodes` nodes."""
-    return LOST | (redeals << REACH_BITS) | reach | (highest(nodes + 1) << _WORTH_SHIFT)
+def record_loss(
+    table: TranspositionTable, key: int, reach: Reach, redeals: int, obstacles: Cards, nodes: int
+) -> None:
+    """Note that a state is lost with this reach and these redeals, as learnt in `nodes` nodes."""
+    number = _number_to_write(table, key)
+    if number == _BLANK:
+        return
+    entry = table.entries[number]
+    most = max(redeals, entry.redeals)
+    entry.lost_reach = as_seen_with(reach, redeals, most) | lost_reach(entry, most)
+    entry.redeals = most
+    entry.is_lost = True
+    entry.obstacles |= obstacles
+    entry.worth = max(entry.worth, highest(nodes + 1))
 
 
 @kernel
-def record(table: TranspositionTable, key: int, fact: int, obstacles: Cards) -> None:
-    """Add a fact to what is known about a state. A full table just forgets it."""
-    entry = _find(table, key)
-    if entry.key == key:
-        old = entry.fact
-        redeals = max(_redeals_in(fact), _redeals_in(old))
-        reach = lost_reach(fact, redeals) | lost_reach(old, redeals)
-        worth = max(fact, old) >> _WORTH_SHIFT
-        flags = (fact & (WON | LOST)) | (old & LOST)
-        entry.fact = (worth << _WORTH_SHIFT) | flags | (redeals << REACH_BITS) | reach
-        entry.obstacles |= obstacles
-    elif table.room:
-        entry.key = key
-        entry.fact = fact
-        entry.obstacles = obstacles
-        table.room -= 1
+def record_win(table: TranspositionTable, key: int, reach: Reach, nodes: int) -> None:
+    """Note that an easier rung wins from a state with this reach, as learnt in `nodes` nodes."""
+    number = _number_to_write(table, key)
+    if number == _BLANK:
+        return
+    entry = table.entries[number]
+    entry.won_places = places_in(reach)
+    entry.worth = max(entry.worth, highest(nodes + 1))

@@ -69,13 +69,14 @@ def _visit_in(
             return max(count(home), 1)
 
     key = key_on(search.rung, state)
-    fact, obstacles = table.fact_about(work.table, key)
-    if fact & table.LOST:  # so only a stock card that was out of reach then can help
-        reach &= ~table.lost_reach(fact, redeals)
+    known = table.entry_for(work.table, key)
+    obstacles = known.obstacles
+    if known.is_lost:  # so only a stock card that was out of reach then can help
+        reach &= ~table.lost_reach(known, redeals)
         if not reach:
             search.obstacles = obstacles
             return 0
-    if fact & table.WON:
+    if table.is_won(known, reach):
         return target
 
     parent = work.frames[max(search.depth, 0)]
@@ -93,8 +94,7 @@ def _visit_in(
         finding = deadlock_in(state, stacking, stock, worry_back, suspects, goal, target, unseen)
         if finding.is_deadlocked:
             search.obstacles = obstacles | finding.obstacles
-            fact = table.lost_fact(reach, redeals, 0)
-            table.record(work.table, key, fact, search.obstacles)
+            table.record_loss(work.table, key, reach, redeals, search.obstacles, 0)
             return 0
 
     frame = work.frames[search.depth + 1]

@@ -114,7 +114,6 @@ class Workspace(Record):
     stacking: Stacking
     table: TranspositionTable
     rungs: Annotated[Array[Rung], MOST_RUNGS]
-    penalties: Annotated[Array[int], STEP_CODES]  # by a step's code: see order.py
     guides: Annotated[Array[Guide], MOST_RUNGS * STEP_CODES]  # by rung, and then by a step's code
     waiting: Annotated[Array[Cards], MOST_WAITING_SUPPORTS]
     frames: Annotated[Array[Frame], MOST_FRAMES]
