@@ -10,7 +10,7 @@ import klondike_solver as ks
 
 
 def test_the_exact_search():
-    assert sum(timing.nodes for timing in ks.bench()) == 1156683
+    assert sum(timing.nodes for timing in ks.bench()) == 1062921
 
 
 @pytest.mark.slow
@@ -18,8 +18,8 @@ def test_the_exact_search():
     ("rules", "nodes", "lengths"),
     [
         (ks.Rules(1), 4401117, [0, 110, 112, 114, 117, 106]),
-        (ks.Rules(3), 3278680, [0, 111, 109, 119, 106, 96]),
-        (ks.Rules(3, passes=3, worry_back=False), 623078, [0, 108, 0, 0, 107, 96]),
+        (ks.Rules(3), 3278065, [0, 111, 109, 119, 106, 96]),
+        (ks.Rules(3, passes=3, worry_back=False), 601898, [0, 108, 0, 0, 107, 96]),
     ],
     ids=str,
 )
@@ -34,7 +34,7 @@ def test_the_beam_search(rules, nodes, lengths):
     ("rules", "nodes", "mean_score"),
     [
         (ks.Rules(1), 5724118, 327.5),
-        (ks.Rules(3), 7437782, 212.5),
+        (ks.Rules(3), 7624840, 212.5),
         (ks.Rules(1, scoring="vegas"), 5459238, -20.75),
         (ks.Rules(3, scoring="vegas"), 3073298, -23.25),
     ],
