@@ -114,11 +114,6 @@ WON_ONLY_BECAUSE = {
         "draw: 2 / passes: 3 / pass: 2 / stock: 6S 4S JD TS / waste: 5S 2S / foundations: QC TD QH"
         " AS / 1: KD QS / 2: JS / 3: KC QD / 4: KH / 5: 3S / 6: 7S / 7: KS 8S | 9S"
     ),
-    "there is no jump if any card may fill a space": (
-        "draw: 3 / passes: 1 / worry-back: no / spaces: any / build: suit / foundations: 4C 6D KH "
-        "6S / 1: QC 9S QS 8S TS 6C | 9D 8D / 2: 7D JS TC | KS / 3: 5C TD 7S KD KC | JC / 5: QD JD "
-        "/ 6: 9C / 7: 8C 7C"
-    ),
     "deadlock goes on to the next pass": (
         "draw: 4 / passes: 3 / pass: 2 / worry-back: no / waste: KH QC TH QD JD JH / foundations: "
         "TC 9D 9H KS / 1: KD / 3: QH JC TD / 5: KC"
@@ -139,10 +134,11 @@ WON_ONLY_BECAUSE = {
 
 DEALS_WON_ONLY_BECAUSE = {
     "a card of the next pass shifts the one after that": (37, ks.Rules(3, passes=3)),
-    "a card of the next pass covers none of this one": (4, ks.Rules(2, passes=2)),
-    "a jump keeps the obstacles that cut the reach short": (23, ks.Rules(1, passes=1)),
-    "and those of the table's, if that did": (18, ks.Rules(1, passes=1)),
+    "a card of the next pass covers none of this one": (92, ks.Rules(2, passes=2)),
+    "a jump keeps the obstacles that cut the reach short": (4702, ks.Rules(1, passes=1)),
+    "and those of the table's, if that did": (7058, ks.Rules(1, passes=1)),
     "deadlock has obstacles for the cards that it draws past": (304, ks.Rules(1, passes=1)),
+    "there is no jump if any card may fill a space": (7391, ks.Rules(3, passes=1, spaces="any")),
 }
 
 
@@ -156,7 +152,10 @@ def test_wins(guard):
 
 @pytest.mark.parametrize("guard", DEALS_WON_ONLY_BECAUSE)
 def test_deals(guard):
-    assert kernel_wins(ks.deal(*DEALS_WON_ONLY_BECAUSE[guard]))
+    position = ks.deal(*DEALS_WON_ONLY_BECAUSE[guard])
+    assert kernel_wins(position)
+    with with_settings(has_long_first_run=True):
+        assert kernel_wins(position)
 
 
 def cards(names):
@@ -207,7 +206,7 @@ def test_with_no_worrying_back_a_card_that_could_go_home_may_still_want_a_slot()
 
 
 def test_every_card_is_an_obstacle_for_the_states_of_a_circle():
-    position = ks.deal(160, ks.Rules(draw=1))
+    position = ks.deal(658, ks.Rules(draw=1))
     circles = set()
     for nodes in range(1, 400):
         exact.decide(position, ks.Limits(max_nodes=nodes))

@@ -10,7 +10,7 @@ from klondike_solver.engine import exact
 from klondike_solver.kernel.board.bits import bit_of
 from klondike_solver.kernel.board.forced import with_cards_freed
 from klondike_solver.kernel.board.state import read_layout
-from klondike_solver.kernel.board.steps import add_steps
+from klondike_solver.kernel.board.steps import add_steps, card_of
 from tests import brute_force
 from tests.judging import eager_ladder, kernel_memory, kernel_wins, with_settings
 from tests.positions import typed
@@ -83,10 +83,6 @@ WON_ONLY_BECAUSE = {
         "draw: 1 / stock: JS / foundations: TC QD 7H TS / 1: QC TH KS JH | QH / 2: KH 8H JC 9H "
         "KD | QS / 7: KC"
     ),
-    "a state met again is searched for new stock cards": (
-        "draw: 3 / passes: 2 / worry-back: no / stock: QH QD KS 9H JH 8H / foundations: QC JD 7H "
-        "JS / 1: KD KC QS KH | TH"
-    ),
     "an easier rung reaches all that the real game could": (
         "draw: 4 / passes: 2 / worry-back: no / stock: KD TC KC QS JC / foundations: 9C QD KH JS "
         "/ 1: QC / 3: KS"
@@ -98,14 +94,6 @@ WON_ONLY_BECAUSE = {
     "deadlock frees the slot of a card that can go home": (
         "draw: 3 / passes: 3 / worry-back: no / waste: KD 9S / foundations: KC JD QH 8S / 2: QS "
         "KS | QD JS / 3: TS / 4: KH"
-    ),
-    "deadlock reaches the card under a played one": (
-        "draw: 4 / passes: 2 / worry-back: no / stock: KD TC KC QS JC / foundations: 9C QD KH JS "
-        "/ 1: QC / 3: KS"
-    ),
-    "deadlock allows for later passes being shifted": (
-        "draw: 3 / passes: 2 / worry-back: no / stock: QH QD KS 9H JH 8H / foundations: QC JD 7H "
-        "JS / 1: KD KC QS KH | TH"
     ),
     "a step stays awake if its twin has moved": (
         "draw: 4 / passes: 2 / foundations: TC TD 7H JS / 1: 8H / 2: 9H JC QH KH KC | QC / 3: JH "
@@ -155,10 +143,6 @@ WON_ONLY_BECAUSE = {
         "draw: 3 / passes: 2 / worry-back: no / stock: KD JS 9S / waste: KC TS / foundations: QC "
         "QD QH 8S / 1: KS / 3: KH / 5: QS"
     ),
-    "deadlock draws on to cards that the table has struck out": (
-        "draw: 3 / passes: 3 / worry-back: no / stock: 9C 5C 7C / waste: 8C JC KH QH / "
-        "foundations: 4C QD JH JS / 1: TC QC | KD / 2: QS 6C | KS / 4: KC"
-    ),
     "a free card offers its slot from home": (
         "draw: 1 / worry-back: no / stock: TD JD / foundations: QC 7D KH QS / 1: 9D QD KS | KD / "
         "2: 8D | KC"
@@ -194,9 +178,13 @@ LOST_ONLY_BECAUSE = {
 
 DEALS_WON_ONLY_BECAUSE = {
     "home stands in for the tableau only if no reserve card must go first": (15046, ks.Rules(1)),
-    "a card is tried again if more redeals are left": (2, ks.Rules(3, passes=3)),
-    "deadlock draws on from a played card": (681, ks.Rules(3)),
-    "a step stays awake if a forced move has touched its support": (10361, ks.Rules(1)),
+    "a state met again is searched for new stock cards": (681, ks.Rules(3)),
+    "a card is tried again if more redeals are left": (6756, ks.Rules(3, passes=3)),
+    "deadlock reaches the card under a played one": (2, ks.Rules(3)),
+    "deadlock allows for later passes being shifted": (5, ks.Rules(3)),
+    "deadlock draws on to cards that the table has struck out": (12690, ks.Rules(3, passes=4)),
+    "deadlock draws on from a played card": (724, ks.Rules(3)),
+    "a step stays awake if a forced move has touched its support": (151380, ks.Rules(1)),
 }
 
 
@@ -273,3 +261,12 @@ def test_a_columns_last_card_does_not_wait_if_it_is_free():
     work = kernel_memory().exact
     free = sum(1 << bit_of(ks.Card(10, suit)) for suit in "HD")
     assert step_count(free) == step_count(0) + 1
+
+
+def test_a_columns_last_card_does_not_wait_if_its_support_is_a_king_from_the_reserve():
+    position = typed("stock: KS / foundations: KC KD TH TS / 1: QH / 2: JH JS KH | QS")
+    exact.decide(position, ks.Limits())
+    work = kernel_memory().exact
+    state = read_layout(work.layout, work.stacking)
+    end = add_steps(state, work.stacking, state.stock, False, 0, work.steps, 0, work.waiting)
+    assert [card_of(step) for step in work.steps[:end]] == [bit_of(ks.Card.from_text("QH"))]
