@@ -32,7 +32,7 @@ from .packing import (
 # For results files. Raise it with any change to the moves that the player chooses.
 FAIR_VERSION = 7
 
-NODES_FOR_SAMPLING = 1_000_000  # for a hint's winnable shares, if no limit is given
+NODES_FOR_SAMPLING = 900_000  # for a hint's winnable shares, if no limit is given
 
 _NODES_PER_SECOND = 2_000_000  # a pace that most machines keep, so that the clock rarely decides
 _MOST_SECONDS = 1e6
