@@ -26,7 +26,8 @@ from tests import brute_force, contradictions
 from tests.judging import check_both_checkers, eager_ladder, kernel_says_winnable, kernel_wins
 from tests.positions import any_goal, random_moves, small_position, tight_pair, under
 
-SIZES = {"any": (9, 16)}  # of positions, in cards
+# The fewest and most cards in a position. If any card fills a space, small ones are seldom lost.
+SIZES = {("any", "alternate"): (9, 16), ("any", "suit"): (20, 24), ("any", "any"): (20, 24)}
 MOST_STATES = 250
 MOST_STATES_BREADTH_FIRST = 1000
 MOST_STATES_FOR_CHECKERS = 20_000
@@ -205,7 +206,7 @@ CHECKS = {
 def main(name, count, spaces="kings", build="alternate"):
     check = CHECKS[name]
     outcomes = collections.Counter()
-    sizes = SIZES.get(spaces, (7, 12))
+    sizes = SIZES.get((spaces, build), (7, 12))
     for seed in itertools.count():
         pair = tight_pair(seed, kernel_says_winnable, *sizes, spaces=spaces, build=build)
         outcomes.update(map(check, pair))
