@@ -33,6 +33,10 @@ class Aim(NamedTuple):
         is_for_points = self.best_score and rules.scoring is Scoring.STANDARD
         return is_for_points or self.max_moves is not None or needs_points(rules)
 
+    def keeps_winnings(self, rules: Rules) -> bool:
+        """Whether no card may come back from a foundation, as its cost might never be made good."""
+        return rules.scoring is Scoring.VEGAS and not rules.goal and not self.may_undo
+
     def is_met(self, game: Game) -> bool:
         is_short = self.max_moves is None or length_of(game.moves) <= self.max_moves
         return game.position.is_won and is_short

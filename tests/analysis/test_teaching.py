@@ -10,6 +10,7 @@ from benchmarks.loss_claims import false_claims
 from klondike_solver.analysis.coaching.coach import session_of
 from klondike_solver.analysis.coaching.turns import proof_in
 from klondike_solver.deals.sessions import game_of
+from klondike_solver.game.position import without_worrying_back
 from tests.analysis.test_coach import SEVEN, started
 from tests.positions import LOSING_MOVES, typed
 
@@ -32,6 +33,30 @@ def test_a_turns_chance_is_that_of_a_hint():
     assert started(max_moves=130).turn.chance is None
     assert ks.Coach(ks.deal(2)).turn.chance == 1
     assert ks.Coach(ks.deal(15)).turn.chance == 0
+
+
+def test_a_vegas_chance_without_undo_is_for_play_that_takes_no_card_back():
+    view = ks.parse_position(
+        """
+        draw: 3
+        passes: 3
+        pass: 3
+        scoring: vegas
+        stock: KH
+        waste: 6S
+        foundations: 2C 7D 3H 4S
+        1: KS QH JS TH 9S 8D 7S
+        2: KC QD JC TD 9C 8H 7C 6H 5C
+        3: 9D
+        4: ?? | QS JH
+        5: KD QC JD TC 9H 8S
+        6: ?? ?? ?? | 6C 5H 4C
+        7: ?? | 8C
+        """
+    )
+    keeping_winnings = ks.hint(without_worrying_back(view)).chance
+    assert ks.Coach(view).turn.chance == keeping_winnings < 0.9
+    assert ks.Coach(view, undo=True).turn.chance == ks.hint(view).chance > 0.9
 
 
 def test_a_move_is_judged_without_the_card_that_it_turned():

@@ -7,6 +7,7 @@ from ...engine.fair import FairPlayer, hint_budgets
 from ...engine.limits import Clock, Limits, UndecidedError
 from ...game.cards import UNKNOWN
 from ...game.game import Game, known_cards, with_each_card, with_lone_card_deduced
+from ...game.position import without_worrying_back
 from ...game.wording import win_words
 from ..mistakes import Judge, Mistake
 from ..reasons import reason_for
@@ -39,6 +40,8 @@ def chance_for_turn(turn: Turn, before: Game, aim: Aim, limits: Limits) -> float
     view = before.position
     if not turn.moves or aim.counts_every_move(view.rules):
         return None
+    if aim.keeps_winnings(view.rules):
+        view = without_worrying_back(view)
     budget, _ = hint_budgets(limits, view.rules)
     try:
         return FairPlayer(budget, Clock(limits)).ratings(view).chance

@@ -180,7 +180,7 @@ class _Adviser:
         self._earliest = 0 if aim.may_undo else self._now
         self._pays = game.start.rules.scoring is Scoring.VEGAS and not game.start.rules.goal
         self._for_points = aim.best_score and not self._pays
-        self._keeps_winnings = self._pays and not aim.may_undo
+        self._keeps_winnings = aim.keeps_winnings(game.start.rules)
         self._searches = Searches(clock)
         if game.auto_home:
             self._searches = AutoHomeSearches(clock, self._positions[self._earliest])
