@@ -12,7 +12,7 @@ from ..engine.verdicts import decision
 from ..game.bounds import most_points
 from ..game.game import with_every_card
 from ..game.position import Position
-from ..game.rules import Rules, Scoring
+from ..game.scoring import has_payout
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,11 +57,6 @@ def grade(position: Position, *, limits: Limits = NO_LIMITS) -> Grade:
         best_score=score,
         hardness=rating.hardness if rating else None,
     )
-
-
-def has_payout(rules: Rules) -> bool:
-    """Whether even a lost game has a best score under these rules."""
-    return rules.scoring is Scoring.VEGAS and not rules.goal
 
 
 def short_win(position: Position, limits: Limits) -> Result:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..analysis.grades import Grade, grade, has_payout
+from ..analysis.grades import Grade, grade
 from ..engine.limits import Verdict
 from ..game.rules import Rules
+from ..game.scoring import has_payout
 from ..game.wording import counted, score_text, win_words
 from .blocks import More, Paragraph
 from .questions import Answer, Question

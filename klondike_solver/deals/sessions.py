@@ -11,7 +11,7 @@ from ..game.game import Game, known_cards, with_lone_card_deduced
 from ..game.moves import Move, length_of
 from ..game.position import Position, cards_on_show, deck_of, seen_so_far
 from ..game.rules import RuleOptions, Rules, Scoring
-from ..game.scoring import needs_points
+from ..game.scoring import has_payout, needs_points
 from ..system.files import Json
 from .formats import text
 from .formats.catalogue import read_board
@@ -35,7 +35,7 @@ class Aim(NamedTuple):
 
     def keeps_winnings(self, rules: Rules) -> bool:
         """Whether no card may come back from a foundation, as its cost might never be made good."""
-        return rules.scoring is Scoring.VEGAS and not rules.goal and not self.may_undo
+        return has_payout(rules) and not self.may_undo
 
     def is_met(self, game: Game) -> bool:
         is_short = self.max_moves is None or length_of(game.moves) <= self.max_moves

@@ -27,6 +27,11 @@ def needs_points(rules: Rules) -> bool:
     return rules.goal.points is not None and rules.scoring is Scoring.STANDARD
 
 
+def has_payout(rules: Rules) -> bool:
+    """Whether the game is played for money, so that even a lost one has a best score."""
+    return rules.scoring is Scoring.VEGAS and not rules.goal
+
+
 def starting_score(rules: Rules, cards_on_foundations: int = 0) -> int:
     """The score of a position whose history is not known."""
     if rules.scoring is Scoring.VEGAS:

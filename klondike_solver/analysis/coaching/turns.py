@@ -23,8 +23,7 @@ from ...game.game import Game, filled_in
 from ...game.moves import DRAW, Move, shared_length
 from ...game.plays import identity, once_round
 from ...game.position import Position, deck_of, without_goal, without_worrying_back
-from ...game.rules import Scoring
-from ...game.scoring import needs_points
+from ...game.scoring import has_payout, needs_points
 from ..knots import FOR_A_STORY
 from ..losses import (
     Proof,
@@ -178,7 +177,7 @@ class _Adviser:
         self._positions = game.positions
         self._now = len(game.moves)
         self._earliest = 0 if aim.may_undo else self._now
-        self._pays = game.start.rules.scoring is Scoring.VEGAS and not game.start.rules.goal
+        self._pays = has_payout(game.start.rules)
         self._for_points = aim.best_score and not self._pays
         self._keeps_winnings = aim.keeps_winnings(game.start.rules)
         self._searches = Searches(clock)

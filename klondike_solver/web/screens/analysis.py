@@ -7,7 +7,6 @@ from typing import Any, Self
 
 from ... import answers
 from ...analysis.generating import random_winnable_game
-from ...analysis.grades import has_payout
 from ...analysis.review import ReviewOutcome
 from ...answers.blocks import Advice, Paragraph
 from ...answers.explain import ExplanationReport
@@ -21,6 +20,7 @@ from ...game.errors import MoveError
 from ...game.game import Game, with_every_card
 from ...game.moves import Move, Moves
 from ...game.plays import first_and_last_cards, turn_of_stock
+from ...game.scoring import has_payout
 from ...game.wording import as_sentence, in_words, win_words
 from ...system.files import Json
 from .analysis_display import AnalysisDisplay
